@@ -1,0 +1,96 @@
+"""One conversation with an agent, in terms that no host owns."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Via(StrEnum):
+    """How a human input reached the agent."""
+
+    PROMPT = "prompt"
+    MID_RUN = "mid-run"
+    REFUSAL = "refusal"
+
+
+class Ending(StrEnum):
+    """How a tool call ended. Only OK and ERROR take part in clusters."""
+
+    OK = "ok"
+    ERROR = "error"
+    NOTHING_FOUND = "nothing-found"  # a search without a match, whatever the host flags it as
+    REFUSED = "refused"  # by the user
+    BLOCKED = "blocked"  # by rematch, another hook or a permission rule
+    ABORTED = "aborted"  # cut off, or left without a result
+
+
+@dataclass(slots=True, kw_only=True, frozen=True)
+class Event:
+    at: float = 0.0  # seconds since the epoch; 0 where the host records no time
+    inherited: bool = False  # copied into a fork from the session that it was forked from
+    subagent: bool = False
+
+
+@dataclass(slots=True, frozen=True)
+class Input(Event):
+    """Words that a person typed for the agent."""
+
+    text: str
+    via: Via = Via.PROMPT
+
+
+@dataclass(slots=True, frozen=True)
+class Reply(Event):
+    """One model call that was answered, which is one turn."""
+
+    model: str  # without the provider
+    tokens: int = 0  # input, cache and output together
+    text: str = ""  # the end of what the model said
+
+
+@dataclass(slots=True, frozen=True)
+class Call(Event):
+    """A tool call together with its result."""
+
+    tool: str  # in lower case; every host's shell tool is "bash"
+    ending: Ending
+    command: str = ""
+    read: tuple[str, ...] = ()  # absolute, or relative to the session's cwd
+    changed: tuple[str, ...] = ()
+    written: str = ""  # the start of the text that an edit or write puts in a file
+    message: str = ""  # the result's text, shortened; empty when the call ended OK
+
+
+@dataclass(slots=True, frozen=True)
+class Interrupt(Event):
+    """The user stopped the running agent."""
+
+
+@dataclass(slots=True, frozen=True)
+class Injection(Event):
+    """Text from a hook or extension that the host recorded as given to the model."""
+
+    text: str
+
+
+@dataclass(slots=True, frozen=True)
+class Shell(Event):
+    """A command that the user ran from inside the host."""
+
+    command: str
+
+
+@dataclass(slots=True, frozen=True)
+class Compaction(Event):
+    """The host replaced earlier context with a summary."""
+
+
+@dataclass(slots=True, frozen=True)
+class Session:
+    host: str
+    id: str
+    cwd: str
+    # The main thread in the order it happened, abandoned branches included; then each subagent's events.
+    events: tuple[Event, ...]
+    branch: str | None = None  # where the host records one
+    parent: str | None = None  # set when the transcript is a subagent's own
+    skipped: tuple[str, ...] = ()  # one note for each line that could not be read, such as "line 7: cut off"

@@ -1,0 +1,39 @@
+"""Words and their stems, as predicates and cues compare them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# Japanese, Chinese, Thai and Korean put no reliable space around a word.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+")
+_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return str(EnglishStemmer().stemWord(word))
+
+
+def stem_phrase(phrase: str) -> str:
+    return " ".join(map(stem, words(phrase)))
+
+
+class Vocabulary:
+    """The stemmed words of some texts. `cartTotal` counts both whole and as `cart total`."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        spellings = dict.fromkeys(form for text in texts for form in (text, _CAMEL_HUMP.sub(" ", text)))
+        self._stems = "\n".join(f" {stem_phrase(form)} " for form in spellings)
+
+    def __contains__(self, phrase: str) -> bool:
+        wanted = stem_phrase(phrase)
+        return bool(wanted) and (wanted if _HAS_UNSPACED.search(wanted) else f" {wanted} ") in self._stems

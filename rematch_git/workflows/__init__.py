@@ -1,0 +1,1 @@
+"""The verbs of rematch, usable as a Python API."""
