@@ -1,0 +1,174 @@
+"""Turning one Claude Code file, of version 1.0 or later, into a Session."""
+
+from pathlib import Path
+
+from rematch_git.core.session import Ending, Session, Via
+from rematch_git.hosts.claude_code.rows import BOOKKEEPING, ROW, Attachment, Block, Message, Row
+from rematch_git.hosts.claude_code.wording import INTERRUPT, failed, refusal_reason, typed_words
+from rematch_git.hosts.records import Records, seconds, text_of, token_sum, value_of, whole_characters
+from rematch_git.hosts.thread import Thread
+
+# For these events, a hook's plain output is given to the model.
+_PLAIN_OUTPUT_EVENTS = ("SessionStart", "UserPromptSubmit")
+
+
+class Reader:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._main = Thread()
+        self._sidechain = Thread(subagent=True)  # version 1 keeps subagents' rows in their parent's file
+        self._seen: set[str] = set()
+        self._reply_id: str | None = None
+        self._first: Row | None = None  # of the main thread, and not copied from another session
+        self._first_of_subagent: Row | None = None
+        self._opened_at = 0.0
+        self._forked = False
+        self._copying = False
+
+    def read(self) -> Session:
+        records = Records(self._path)
+        for row in records.each(ROW, BOOKKEEPING):
+            if not self._opened_at:
+                self._opened_at = seconds(row.timestamp)
+            if row.type not in BOOKKEEPING and row.uuid not in self._seen:
+                self._row(row, records)
+        first = self._first or self._first_of_subagent or Row("")
+        name = whole_characters(self._path.stem)
+        session_id = first.session_id or name
+        forked_at = self._opened_at if self._forked else 0.0
+        return Session(
+            host="claude-code",
+            id=(first.agent_id or name) if first.is_sidechain else session_id,
+            cwd=first.cwd or "",
+            events=self._main.events(forked_at) + self._sidechain.events(),
+            branch=None if first.git_branch in ("", "HEAD") else first.git_branch,
+            parent=session_id if first.is_sidechain else None,
+            skipped=records.skipped,
+        )
+
+    def _row(self, row: Row, records: Records) -> None:
+        if row.uuid:
+            self._seen.add(row.uuid)
+        if row.is_sidechain:
+            thread = self._sidechain
+            self._first_of_subagent = self._first_of_subagent or row
+        else:
+            thread = self._main
+            self._follow_session(row)
+        thread.at = seconds(row.timestamp)
+        if row.type == "assistant" and row.message:
+            self._assistant(thread, row, row.message)
+        elif row.type == "user" and row.message:
+            _user(thread, row, row.message)
+        elif row.type == "attachment" and row.attachment:
+            _attachment(thread, row.attachment)
+        elif row.type == "system":
+            if row.subtype == "compact_boundary":
+                thread.compaction()
+        elif row.type in ("assistant", "user", "attachment"):
+            records.note_unfamiliar()
+        else:
+            records.note_unknown(row.type)
+        if row.forked_from or (row.request_session_id and row.request_session_id != row.session_id):
+            self._inherit(thread)
+
+    def _follow_session(self, row: Row) -> None:
+        """Older versions copy rows into a new file under their old session id, so the last id is the file's."""
+        first = self._first
+        if first is None or not (first.cwd and first.session_id):
+            self._first = row if row.cwd or row.session_id else first
+        elif row.session_id and row.session_id != first.session_id:
+            self._main.inherit()
+            self._sidechain.inherit()
+            self._first = row
+        elif self._copying and row.type == "user" and seconds(row.timestamp) >= self._opened_at:
+            self._copying = False
+            self._first = row
+
+    def _inherit(self, thread: Thread) -> None:
+        if thread is self._main:
+            thread.inherit()
+            self._sidechain.inherit()
+            self._forked = True
+            self._copying = True
+
+    def _assistant(self, thread: Thread, row: Row, message: Message) -> None:
+        if row.is_api_error_message or message.model == "<synthetic>":
+            return
+        # Each content block has a row of its own, which repeats the message's id and usage.
+        if message.id is None or message.id != self._reply_id:
+            self._reply_id = message.id
+            thread.reply(message.model or "")
+        if used := message.usage:
+            thread.reply_tokens = token_sum(
+                used.input_tokens,
+                used.output_tokens,
+                used.cache_read_input_tokens,
+                used.cache_creation_input_tokens,
+            )
+        for block in message.blocks:
+            if block.type == "tool_use":
+                thread.call(block.id, block.name, block.input)
+            elif block.text:
+                thread.reply_text = block.text
+
+
+def _user(thread: Thread, row: Row, message: Message) -> None:
+    texts = []
+    has_image = has_result = False
+    for block in message.blocks:
+        if block.type == "tool_result":
+            has_result = True
+            _result(thread, row, block)
+        elif block.type == "image":
+            has_image = True
+        elif block.text.startswith(INTERRUPT):
+            thread.interrupt()
+        elif block.text:
+            texts.append(block.text)
+    if (texts or has_image) and _from_a_person(row):
+        _prompt(
+            thread,
+            texts,
+            has_image=has_image and not has_result,
+            via=Via.MID_RUN if has_result else Via.PROMPT,
+        )
+
+
+def _from_a_person(row: Row) -> bool:
+    if row.is_meta or row.is_compact_summary or row.row_source in ("harness", "hook"):
+        return False
+    return row.origin is None or row.origin.kind == "human"
+
+
+def _prompt(thread: Thread, texts: list[str], *, has_image: bool, via: Via) -> None:
+    words = "\n".join(filter(None, map(typed_words, texts)))
+    if words.startswith("<bash-input>"):
+        thread.shell(words.removeprefix("<bash-input>").partition("</bash-input>")[0])
+    elif words or (has_image and not texts):
+        thread.input(words, via)
+
+
+def _result(thread: Thread, row: Row, block: Block) -> None:
+    if block.is_error:
+        call = thread.take(block.tool_use_id)
+        text = text_of(value_of(block.content))
+        ending, message = failed(row, call.command, text)
+        thread.end(call, ending, message)
+        if ending is Ending.REFUSED and (reason := refusal_reason(row, text)):
+            thread.input(reason, Via.REFUSAL)
+    elif block.tool_use_id in thread.open_calls:
+        thread.end(thread.open_calls.pop(block.tool_use_id), Ending.OK)
+
+
+def _attachment(thread: Thread, attachment: Attachment) -> None:
+    if attachment.type == "hook_additional_context":
+        content = value_of(attachment.content)
+        for text in content if isinstance(content, list) else [content]:
+            thread.injection(text_of(text))
+    elif attachment.type == "hook_success" and attachment.hook_event in _PLAIN_OUTPUT_EVENTS:
+        thread.injection(text_of(value_of(attachment.content)))
+    elif attachment.type == "queued_command" and attachment.command_mode in (None, "prompt"):
+        from_a_person = attachment.origin is None or attachment.origin.kind == "human"
+        if from_a_person and not attachment.is_meta and (words := typed_words(text_of(attachment.prompt))):
+            thread.input(words, Via.MID_RUN)

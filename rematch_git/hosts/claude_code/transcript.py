@@ -1,0 +1,62 @@
+"""Claude Code's sessions: where they are kept, and reading one with its subagents."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.session import Call, Session
+from rematch_git.hosts.claude_code.conversation import Reader
+from rematch_git.hosts.records import head
+from rematch_git.hosts.stores import Found, Search, folder_from, stamp_of
+from rematch_git.hosts.thread import with_subagents
+
+
+def recognises(record: dict[str, Any], path: Path) -> bool:
+    if "type" not in record:
+        return False
+    if record["type"] in ("user", "assistant") and isinstance(record.get("message"), dict):
+        return True
+    return "leafUuid" in record or ("sessionId" in record and ("uuid" in record or "operation" in record))
+
+
+def read(path: Path) -> Session:
+    session = Reader(path).read()
+    files = _subagent_files(path) or _subagent_files_beside(path, session)
+    return with_subagents(session, files, lambda file: Reader(file).read())
+
+
+def stamp(path: Path) -> str:
+    return stamp_of([path, *_subagent_files(path)])
+
+
+def _subagent_files(path: Path) -> list[Path]:
+    return sorted((path.with_suffix("") / "subagents").rglob("agent-*.jsonl"))
+
+
+def _subagent_files_beside(path: Path, session: Session) -> list[Path]:
+    """Version 2.0 puts the subagents of all sessions in the project's folder."""
+    if session.parent or not any(
+        isinstance(event, Call) and event.tool == "task" for event in session.events
+    ):
+        return []
+    return [file for file in sorted(path.parent.glob("agent-*.jsonl")) if _parent_of(file) == session.id]
+
+
+def _parent_of(path: Path) -> object:
+    try:
+        return next(head(path), {}).get("sessionId")
+    except (OSError, RematchError):
+        return None
+
+
+def discover(search: Search) -> Iterator[Found]:
+    store = folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "projects"
+    files = (file for project in search.children(store) for file in search.children(project))
+    return search.among(
+        "claude-code", (file for file in files if not file.name.startswith("agent-")), _cwd_of
+    )
+
+
+def _cwd_of(path: Path) -> object:
+    return next((record["cwd"] for record in head(path) if "cwd" in record), None)

@@ -1,0 +1,88 @@
+"""What Claude Code's own phrases mean. Older versions record little else about who said or stopped what."""
+
+import re
+
+from rematch_git.core.session import Ending
+from rematch_git.hosts.claude_code.rows import Row
+from rematch_git.hosts.endings import failure
+
+INTERRUPT = "[Request interrupted by user"
+
+_HOST_OPENINGS = (
+    "<command-name>",
+    "<command-message>",
+    "<command-args>",
+    "<local-command-",
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "<task-notification>",
+    "<bash-notification>",
+    "<agent-notification>",
+    "<teammate-message",
+    "<user-prompt-submit-hook>",
+    "<session-start-hook>",
+    "<post-tool-use-hook>",
+    "<user-memory-input>",
+    "Caveat: The messages below were generated",
+    "This session is being continued from a previous conversation",
+    "Implement the following plan:",
+    "Stop hook feedback:",
+    "Operation stopped by hook",
+    "Tool loaded.",
+)
+_ADDED_BLOCK = re.compile(r"<(system-reminder|ide_[a-z_]+)>.*?(?:</\1>|\Z)", re.DOTALL)
+_REFUSALS = (
+    "The user doesn't want to proceed with this tool use",
+    "The user doesn't want to take this action",
+    "User rejected tool use",
+)
+_REASON = re.compile(r"(?:the user said|provided the following reason for the rejection):\s*(.+)", re.DOTALL)
+_CLARIFY = "The user wants to clarify these questions."
+_ABORTED = re.compile(
+    r"\[Request interrupted by user|Sibling tool call errored|Cancelled: parallel tool call"
+    r"|Interrupted by user|Streaming fallback|Tool permission request failed"
+)
+_BLOCKED = re.compile(
+    r"PreToolUse:\S+ hook |Hook PreToolUse:|\S+ operation blocked by hook|Blocked by hook"
+    r"|Permission (?:to use|for this)\b.{0,2000}? (?:has been|was) (?:auto-)?denied"
+    r"|Claude requested permissions? to |This command requires approval"
+    r"|This Bash command contains multiple operations",
+    re.DOTALL,
+)
+_EXIT = re.compile(r"(?:Error: )?Exit code (-?\d{1,9})\s*")
+
+
+def typed_words(text: str) -> str:
+    """A user row's text without what the host added, which may be all of it."""
+    if "<" in text:
+        text = _ADDED_BLOCK.sub("", text)
+    text = text.strip()
+    return "" if text.startswith(_HOST_OPENINGS) else text
+
+
+def failed(row: Row, command: str, text: str) -> tuple[Ending, str]:
+    """The ending and message of a result that is flagged as an error."""
+    text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    source = row.permission_decision.source if row.permission_decision else None
+    if row.tool_call_ended == "stopped_during_run" or _ABORTED.match(text):
+        return Ending.ABORTED, text
+    if source == "user_reject" or text.startswith(_REFUSALS):
+        return Ending.REFUSED, text
+    if row.denial or _BLOCKED.match(text):
+        return Ending.BLOCKED, text
+    if exited := _EXIT.match(text):
+        output = text[exited.end() :]
+        if output.startswith(INTERRUPT):
+            return Ending.ABORTED, output
+        return failure(command, output, int(exited[1])), output or text
+    return failure(command, text, None), text
+
+
+def refusal_reason(row: Row, text: str) -> str:
+    """What the user said when refusing a tool, if anything."""
+    if row.user_feedback:
+        return row.user_feedback
+    if said := _REASON.search(text):
+        # Choosing to talk over the agent's questions brings a page of the host's instructions with it.
+        return _CLARIFY if said[1].startswith(_CLARIFY) else typed_words(said[1])
+    return text if row.holds_persons_words and not text.startswith(_REFUSALS) else ""

@@ -1,0 +1,1 @@
+"""omp (oh-my-pi) as a host."""

@@ -1,0 +1,63 @@
+"""omp's sessions: pi's format with a title slot, and subagents in a folder beside the file."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rematch_git.core.session import Session
+from rematch_git.hosts.pi import transcript as pi
+from rematch_git.hosts.pi.entries import Reader
+from rematch_git.hosts.records import head
+from rematch_git.hosts.stores import Found, Search, data_home, stamp_of
+from rematch_git.hosts.thread import with_subagents
+
+
+def recognises(record: dict[str, Any], path: Path) -> bool:
+    if record.get("type") == "title":
+        return "title" in record or "pad" in record
+    return pi.recognises(record, path) and _written_by_omp(path)
+
+
+def _written_by_omp(path: Path) -> bool:
+    """Before the title slot, omp's files differ from pi's only in small ways, which show by the first prompt."""
+    if ".omp" in path.parts:
+        return True
+    for record in head(path):
+        if record.get("type") in ("title", "session_init") or "model" in record:
+            return True
+        if isinstance(message := record.get("message"), dict):
+            return "attribution" in message
+    return False
+
+
+def read(path: Path) -> Session:
+    reader = Reader(path, "omp")
+    session = reader.read()
+    # A fork gets a copy of the subagents' files too.
+    return with_subagents(
+        session, _subagent_files(path), lambda file: Reader(file, "omp", subagent=True).read(reader.forked_at)
+    )
+
+
+def stamp(path: Path) -> str:
+    return stamp_of([path, *_subagent_files(path)])
+
+
+def _subagent_files(path: Path) -> list[Path]:
+    """The advisor's files are left out: it watches the session and does none of its work."""
+    folder = path.with_suffix("")
+    if not folder.is_dir():
+        return []
+    return sorted(file for file in folder.rglob("*.jsonl") if file.is_file() and "__advisor" not in file.name)
+
+
+def discover(search: Search) -> Iterator[Found]:
+    config = Path.home() / (os.environ.get("PI_CONFIG_DIR") or ".omp")
+    data = data_home() / "omp"
+    stores = [folder / "agent" / "sessions" for folder in (config, *search.children(config / "profiles"))]
+    stores += [folder / "sessions" for folder in (data, *search.children(data / "profiles"))]
+    for found in search.among("omp", pi.session_files(search, stores), pi.cwd_of):
+        # A moved store may hold the sessions of both programs.
+        yield found if _written_by_omp(Path(found.source)) else replace(found, host="pi")

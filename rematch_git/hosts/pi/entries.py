@@ -1,0 +1,214 @@
+"""The session file that pi writes (versions 1 to 3), and that omp extends.
+
+Entries form a tree, but they are written in the order they happened. Reading them in that order gives the
+whole session, abandoned branches included, so the tree itself is never built.
+"""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.json import Decoder
+
+from rematch_git.core.session import Ending, Session, Via
+from rematch_git.hosts.pi.results import failed, resolve_paths
+from rematch_git.hosts.records import Records, seconds, text_of, token_sum, whole_characters
+from rematch_git.hosts.thread import Thread
+
+BOOKKEEPING = frozenset(
+    {
+        "branch_summary",
+        "credential_pin",
+        "custom",
+        "label",
+        "mcp_tool_selection",
+        "mode_change",
+        "model_change",
+        "model_usage",
+        "reset_boundary",
+        "service_tier_change",
+        "session_info",
+        "thinking_level_change",
+        "title",
+        "title_change",
+    }
+)
+_USER_INTERRUPT = 0x04000000  # a bit of omp's `errorId`
+_NOT_THE_USER = ("TTSR", "__omp.silent_abort")
+_EXPANDED_SKILL = re.compile(r'<skill name="([^"]+)"[^>]*>.*?\n</skill>\s*', re.DOTALL)
+
+
+class Block(Struct, gc=False):
+    type: str = ""
+    text: str = ""
+    id: str = ""
+    name: str = ""
+    arguments: Any = None
+
+
+class Usage(Struct, rename="camel", gc=False):
+    input: float | None = 0
+    output: float | None = 0
+    cache_read: float | None = 0
+    cache_write: float | None = 0
+
+
+class Message(Struct, rename="camel", gc=False):
+    role: str
+    content: str | list[Block] | None = None
+    timestamp: Any = None
+    attribution: str | None = None
+    synthetic: bool | None = None
+    steering: bool | None = None
+    model: str | None = None
+    usage: Usage | None = None
+    stop_reason: str | None = None
+    error_message: str | None = None
+    error_id: int | None = None
+    tool_call_id: str = ""
+    tool_name: str = "unknown"
+    is_error: bool | None = None
+    details: Raw = Raw()
+    command: str = ""
+    custom_type: str = ""
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "\n".join([block.text for block in self.content if block.text])
+        return self.content or ""
+
+
+class Entry(Struct, rename="camel", gc=False):
+    type: str
+    id: Any = None
+    timestamp: Any = None
+    message: Message | None = None
+    cwd: str = ""
+    parent_session: str | None = None
+    branched_from: str | None = None
+    custom_type: str = ""
+    content: Any = None
+    details: Any = None
+    attribution: str | None = None
+
+
+_ENTRY = Decoder(Entry)
+
+
+class Reader:
+    def __init__(self, path: Path, host: str, *, subagent: bool = False) -> None:
+        self._path = path
+        self._host = host
+        self._thread = Thread(subagent=subagent)
+        self._header: Entry | None = None
+        self._spawned = path.name.startswith("__advisor")
+        self._mid_run = False
+        self._doubtful_interrupt: int | None = None
+        self.forked_at = 0.0
+
+    def read(self, forked_at: float = 0.0) -> Session:
+        records = Records(self._path)
+        for entry in records.each(_ENTRY, BOOKKEEPING):
+            if entry.type == "message" and entry.message:
+                self._thread.at = seconds(entry.timestamp or entry.message.timestamp)
+                self._message(entry.message)
+            elif entry.type not in BOOKKEEPING:
+                self._other(entry, records)
+        header = self._header or Entry("session")
+        origin = header.parent_session or header.branched_from
+        # A fork copies entries with their times, so they are older than its own header.
+        self.forked_at = seconds(header.timestamp) if origin and not self._spawned else forked_at
+        return Session(
+            host=self._host,
+            id=text_of(header.id) or _id_in(self._path.name),
+            cwd=header.cwd,
+            events=self._thread.events(self.forked_at),
+            parent=_id_in(origin or self._path.absolute().parent.name) if self._spawned else None,
+            skipped=records.skipped,
+        )
+
+    def _other(self, entry: Entry, records: Records) -> None:
+        self._thread.at = seconds(entry.timestamp)
+        if entry.type == "session":
+            self._header = self._header or entry
+        elif entry.type == "session_init":
+            self._spawned = True
+        elif entry.type == "compaction":
+            self._thread.compaction()
+        elif entry.type == "custom_message":
+            self._custom_message(entry)
+        elif entry.type == "ttsr_injection":
+            # Older omp versions word a rule's abort like the user's; only what follows tells them apart.
+            if self._doubtful_interrupt is not None:
+                self._thread.retract(self._doubtful_interrupt)
+        elif entry.type == "message":
+            records.note_unfamiliar()
+        else:
+            records.note_unknown(entry.type)
+
+    def _custom_message(self, entry: Entry) -> None:
+        """Advisor notes, rule reminders and job results come this way too, and are nobody's input."""
+        if entry.custom_type.startswith("rematch"):
+            self._thread.injection(text_of(entry.content))
+        elif entry.custom_type == "skill-prompt" and entry.attribution != "agent" and not self._spawned:
+            details = entry.details if isinstance(entry.details, dict) else {}
+            command = f"/skill:{text_of(details.get('name'))} {text_of(details.get('args'))}"
+            self._thread.input(text_of(details.get("prompt")) or command.strip())
+
+    def _message(self, message: Message) -> None:
+        role = message.role
+        if role == "toolResult":
+            self._mid_run = True
+            call = self._thread.take(message.tool_call_id, message.tool_name)
+            if message.is_error:
+                self._thread.end(call, *failed(self._host, call, message.text, message.details))
+            else:
+                if self._host == "omp" and (call.read or call.tool == "edit"):
+                    resolve_paths(call, message.details)
+                self._thread.end(call, Ending.OK)
+        elif role == "assistant":
+            self._assistant(message)
+        elif role == "user":
+            self._user(message)
+        elif role == "bashExecution":
+            self._thread.shell(message.command)
+        elif role in ("custom", "hookMessage") and message.custom_type.startswith("rematch"):
+            self._thread.injection(message.text)
+
+    def _user(self, message: Message) -> None:
+        if message.attribution == "agent" or message.synthetic or self._spawned:
+            return
+        self._doubtful_interrupt = None
+        text = message.text
+        if skill := _EXPANDED_SKILL.match(text):
+            text = f"/skill:{skill[1]} {text[skill.end() :]}".strip()
+        self._thread.input(text, Via.MID_RUN if message.steering or self._mid_run else Via.PROMPT)
+
+    def _assistant(self, message: Message) -> None:
+        thread = self._thread
+        self._mid_run = False
+        self._doubtful_interrupt = None
+        if message.content or message.stop_reason not in ("aborted", "error"):
+            used = message.usage or Usage()
+            tokens = token_sum(used.input, used.output, used.cache_read, used.cache_write)
+            thread.reply(message.model or "", tokens, message.text)
+        else:
+            thread.asked(message.model or "")
+        for block in message.content if isinstance(message.content, list) else ():
+            if block.type == "toolCall":
+                thread.call(block.id, block.name, block.arguments)
+        if message.stop_reason == "aborted" and not self._spawned:
+            self._aborted(message.error_id, message.error_message or "")
+
+    def _aborted(self, flags: int | None, reason: str) -> None:
+        if (flags or 0) & _USER_INTERRUPT or reason.startswith("Interrupted by user"):
+            self._thread.interrupt()
+        elif not flags and not reason.startswith(_NOT_THE_USER):
+            self._doubtful_interrupt = self._thread.interrupt()
+
+
+def _id_in(name: str) -> str:
+    """The session id in a file's name, `<time>_<id>.jsonl`."""
+    return whole_characters(name.removesuffix(".jsonl").rpartition("_")[2]) or "unknown"

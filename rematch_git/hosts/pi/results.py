@@ -1,0 +1,78 @@
+"""Tool results in pi and omp, which flag aborts, refusals and blocks just like errors."""
+
+import re
+
+from msgspec import Raw, Struct
+from msgspec.json import Decoder
+
+from rematch_git.core.session import Ending
+from rematch_git.hosts.endings import failure
+from rematch_git.hosts.records import decode
+from rematch_git.hosts.thread import OpenCall
+
+_ABORTED = re.compile(
+    r"Tool (?:call )?was not executed|Skipped due to |Tool execution was aborted"
+    r"|(?:(?:The |This )?[Oo]peration (?:was )?a|Request was a|A)borted\b|\[?Command (?:cancelled|aborted)"
+)
+_REFUSED = re.compile(r"(?:Tool|Eval prelude) call (?:denied|rejected) by user|Blocked by user")
+_BLOCKED = re.compile(
+    r"rematch:|Tool execution was blocked|Extension (?:failed, blocking|.{1,500} (?:failed:|timed out after))"
+    r'|Tool "[^"]+" is blocked by '
+)
+_EXIT = re.compile(r"Command exited with code (-?\d{1,9})\s*$")
+_NOISE = re.compile(r"^(?:\(no output\)|Wall time: [\d.]+ seconds)$", re.MULTILINE)
+_TROUBLE = re.compile(
+    r"\n|err|fail|not |no such|denied|invalid|timed out|exit|ENOENT|spawn|No bash", re.IGNORECASE
+)
+
+
+class Source(Struct):
+    type: str = ""
+    value: str = ""
+
+
+class Meta(Struct):
+    source: Source | None = None
+
+
+class Details(Struct, rename="camel"):
+    path: str | None = None
+    source_path: str | None = None
+    resolved_path: str | None = None
+    per_file_results: "list[Details]" = []  # noqa: RUF012 (msgspec copies the default)
+    meta: Meta | None = None
+
+
+_DETAILS = Decoder(Details)
+
+
+def failed(host: str, call: OpenCall, text: str, details: Raw) -> tuple[Ending, str]:
+    """The ending and message of a result that is flagged as an error."""
+    if exited := _EXIT.search(text, max(0, len(text) - 100)):
+        output = _NOISE.sub("", text[: exited.start()]).strip()
+        return failure(call.command, output, int(exited[1])), output or exited[0]
+    if _ABORTED.match(text) or text.rstrip().endswith(("Command aborted", "[Command cancelled]")):
+        return Ending.ABORTED, text
+    if _REFUSED.match(text):
+        return Ending.REFUSED, text
+    if _BLOCKED.match(text):
+        return Ending.BLOCKED, text
+    # pi stores an extension's reason bare, whereas its shell tool always says what went wrong.
+    if host == "pi" and call.command and bytes(details) == b"{}" and not _TROUBLE.search(text):
+        return Ending.BLOCKED, text
+    return failure(call.command, text, None), text
+
+
+def resolve_paths(call: OpenCall, raw: Raw) -> None:
+    """Prefer the files that omp says it used: its tools accept ranges, addresses and several edit syntaxes."""
+    details = decode(_DETAILS, raw) if raw else None
+    if details is None:
+        return
+    if call.read:
+        source = details.meta.source if details.meta else None
+        path = details.resolved_path or (source.value if source and source.type == "path" else "")
+        call.read = (path,) if path else call.read
+    else:
+        files = details.per_file_results or [details]
+        paths = [path for file in files for path in (file.source_path, file.path) if path]
+        call.changed = tuple(dict.fromkeys(paths)) or call.changed

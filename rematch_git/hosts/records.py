@@ -1,0 +1,155 @@
+"""Reading JSON records from transcripts, which may be huge, damaged or still being written.
+
+Each reader declares the fields it needs as msgspec structs. Everything else in a line is passed over
+without being built, which is where the speed comes from.
+"""
+
+import json
+from collections.abc import Container, Iterator
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec import Raw
+from msgspec.json import Decoder
+
+from rematch_git.core.errors import RematchError
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 2048 * MEGABYTE
+MAX_LINE_BYTES = 64 * MEGABYTE
+MAX_NOTES = 1000
+HEAD_LINES = 200
+
+_LAST_MOMENT = 32_503_680_000  # the year 3000; anything later is damage, and breaks date arithmetic
+_MOST_TOKENS = 10**9
+_ANYTHING: Decoder[Any] = Decoder()
+
+T = TypeVar("T")
+
+
+def decode(decoder: Decoder[T], data: bytes | str | Raw) -> T | None:
+    """The value in `data`, or None when it is not JSON of the decoder's shape."""
+    try:
+        return decoder.decode(data)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        return decoder.decode(_mended(data))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _mended(data: bytes | str | Raw) -> str:
+    """The same JSON without a byte-order mark, and with U+FFFD for bad bytes and lone surrogates."""
+    text = data if isinstance(data, str) else bytes(data).decode("utf-8-sig", "replace")
+    return whole_characters(json.dumps(json.loads(text), ensure_ascii=False))
+
+
+def whole_characters(text: str) -> str:
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def value_of(data: bytes | str | Raw) -> Any:
+    return decode(_ANYTHING, data) if data else None
+
+
+def lines(path: Path, buffer: int = MEGABYTE) -> Iterator[bytes]:
+    with path.open("rb", buffering=buffer) as file:
+        for line in iter(partial(file.readline, MAX_LINE_BYTES), b""):
+            if len(line) == MAX_LINE_BYTES:
+                raise RematchError(
+                    f"{path} has a line longer than the limit of {MAX_LINE_BYTES // MEGABYTE} MB; "
+                    "remove that line from a copy and give the copy"
+                )
+            yield line
+
+
+def check_size(path: Path, limit: int) -> None:
+    if path.stat().st_size > limit:
+        raise RematchError(
+            f"{path} is larger than the limit of {limit // MEGABYTE} MB; leave this session out"
+        )
+
+
+def head(path: Path) -> Iterator[dict[str, Any]]:
+    """The JSON objects among a file's first lines, read only as far as the caller goes."""
+    for line in islice(lines(path, buffer=16 * 1024), HEAD_LINES):
+        record = value_of(line) if line.lstrip(b"\xef\xbb\xbf \t").startswith(b"{") else None
+        if isinstance(record, dict):
+            yield record
+
+
+class Records:
+    """One JSON Lines file, and a note for each line of it that could not be used."""
+
+    def __init__(self, path: Path) -> None:
+        check_size(path, MAX_FILE_BYTES)
+        self._path = path
+        self._number = 0
+        self._notes: list[str] = []
+        self._unlisted = 0
+
+    def each(self, decoder: Decoder[T], bookkeeping: Container[str] = ()) -> Iterator[T]:
+        """Every record of the decoder's shape. Those of a `bookkeeping` type may have any shape."""
+        for self._number, line in enumerate(lines(self._path), 1):
+            try:
+                yield decoder.decode(line)
+            except (ValueError, RecursionError):
+                record = decode(decoder, line)
+                if record is not None:
+                    yield record
+                elif line.strip():
+                    self._note_unreadable(line, bookkeeping)
+
+    def _note_unreadable(self, line: bytes, bookkeeping: Container[str]) -> None:
+        record = value_of(line)
+        if not isinstance(record, dict):
+            self._note("cut off" if line.lstrip().startswith(b"{") else "not a JSON object")
+        elif text_of(record.get("type")) not in bookkeeping:
+            self.note_unfamiliar()
+
+    def note_unfamiliar(self) -> None:
+        self._note("a field has an unexpected type")
+
+    def note_unknown(self, kind: str) -> None:
+        self._note(f"unknown record type {kind[:40]!r}")
+
+    def _note(self, cause: str) -> None:
+        if len(self._notes) < MAX_NOTES:
+            self._notes.append(f"line {self._number}: {cause}")
+        else:
+            self._unlisted += 1
+
+    @property
+    def skipped(self) -> tuple[str, ...]:
+        return (*self._notes, f"and {self._unlisted} more lines") if self._unlisted else tuple(self._notes)
+
+
+def seconds(time: object) -> float:
+    """Seconds since the epoch for an ISO time or a count of milliseconds; 0 for anything else."""
+    try:
+        if isinstance(time, str):
+            moment = datetime.fromisoformat(time).timestamp()
+        else:
+            moment = time / 1000 if isinstance(time, int | float) else 0.0
+    except (ValueError, OverflowError, OSError):
+        return 0.0
+    return moment if 0 < moment < _LAST_MOMENT else 0.0
+
+
+def token_sum(*counts: float | None) -> int:
+    total = sum(filter(None, counts))
+    return int(total) if 0 < total < _MOST_TOKENS else 0
+
+
+def text_of(content: object) -> str:
+    """The words in a message's content, which is a string or a list of strings and text blocks."""
+    if isinstance(content, str):
+        return content
+    if not isinstance(content, list):
+        return ""
+    texts = (block.get("text") if isinstance(block, dict) else block for block in content)
+    return "\n".join(text for text in texts if isinstance(text, str))

@@ -1,0 +1,185 @@
+"""Collecting the events of one agent's thread while its transcript is read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.session import (
+    Call,
+    Compaction,
+    Ending,
+    Event,
+    Injection,
+    Input,
+    Interrupt,
+    Reply,
+    Session,
+    Shell,
+    Via,
+)
+from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
+from rematch_git.hosts.endings import shortened
+
+COMMAND_LENGTH = 2000
+WRITTEN_LENGTH = 1000
+REPLY_LENGTH = 500
+
+
+@dataclass(slots=True)
+class OpenCall:
+    """A tool call whose result has not been read yet. `place` is kept for it among the events."""
+
+    place: int
+    at: float
+    tool: str
+    command: str
+    read: tuple[str, ...]
+    changed: tuple[str, ...]
+    written: str
+
+
+class Thread:
+    """A reader sets `at` for each record, then calls the method for what the record shows."""
+
+    def __init__(self, *, subagent: bool = False) -> None:
+        self.at = 0.0
+        self.subagent = subagent
+        self.open_calls: dict[str, OpenCall] = {}
+        self._events: list[Event | None] = []
+        self._inherited = 0
+        self._answering: set[str] = set()
+        self._unanswered: dict[str, tuple[int, float]] = {}
+        # The latest reply, which some hosts spread over several records.
+        self._reply_place = -1
+        self._reply_at = 0.0
+        self._reply_model = ""
+        self.reply_tokens = 0
+        self.reply_text = ""
+
+    def input(self, text: str, via: Via = Via.PROMPT) -> int:
+        """In a subagent's thread, the "user" is the parent agent, so nothing is added."""
+        return self._add(None if self.subagent else Input(text, via, at=self.at))
+
+    def interrupt(self) -> int:
+        """Stopping a subagent is recorded in its parent's thread too, when the user did it."""
+        return self._add(None if self.subagent else Interrupt(at=self.at))
+
+    def injection(self, text: str) -> None:
+        if text:
+            self._add(Injection(text, at=self.at, subagent=self.subagent))
+
+    def shell(self, command: str) -> None:
+        self._add(Shell(command.strip()[:COMMAND_LENGTH], at=self.at, subagent=self.subagent))
+
+    def compaction(self) -> None:
+        self._add(Compaction(at=self.at, subagent=self.subagent))
+
+    def reply(self, model: str, tokens: int = 0, text: str = "") -> None:
+        """Start a reply. `reply_tokens` and `reply_text` may be set until the next one starts."""
+        self._finish_reply()
+        self._answering.add(model)
+        self._reply_place = self._add(None)
+        self._reply_at = self.at
+        self._reply_model = model
+        self.reply_tokens = tokens
+        self.reply_text = text
+
+    def asked(self, model: str) -> None:
+        """Note a model call that may have brought nothing back, so that the model is still named."""
+        if model and model not in self._unanswered:
+            self._unanswered[model] = (self._add(None), self.at)
+
+    def call(self, key: str, tool: str, arguments: object) -> OpenCall:
+        if key in self.open_calls:
+            self.end(self.open_calls[key], Ending.ABORTED)
+        command, paths, written = describe(tool, arguments)
+        tool = tool_name(tool)
+        call = self.open_calls[key] = OpenCall(
+            self._add(None),
+            self.at,
+            tool,
+            command,
+            paths if tool in READING_TOOLS else (),
+            paths if tool in CHANGING_TOOLS or command else (),
+            written[:WRITTEN_LENGTH],
+        )
+        return call
+
+    def take(self, key: str, tool: str = "unknown") -> OpenCall:
+        """The call that a result belongs to. One is made up when the call's own line was lost."""
+        if key not in self.open_calls:
+            self.call(key, tool, None)
+        return self.open_calls.pop(key)
+
+    def end(self, call: OpenCall, ending: Ending, message: str = "") -> None:
+        """Only a call that ended well has touched its files."""
+        ok = ending is Ending.OK
+        self._events[call.place] = Call(
+            call.tool,
+            ending,
+            call.command[:COMMAND_LENGTH],
+            _files(call.read) if ok and call.read else (),
+            _files(call.changed) if ok and call.changed else (),
+            call.written,
+            "" if ok else shortened(message),
+            at=call.at,
+            subagent=self.subagent,
+        )
+
+    def retract(self, place: int) -> None:
+        self._events[place] = None
+
+    def inherit(self) -> None:
+        """Everything so far was copied from the session that this one was forked from."""
+        self._inherited = len(self._events)
+
+    def events(self, forked_at: float = 0.0) -> tuple[Event, ...]:
+        """Finish the thread. What happened before `forked_at` is inherited too."""
+        self._finish_reply()
+        for call in self.open_calls.values():
+            self.end(call, Ending.ABORTED)
+        for model, (place, at) in self._unanswered.items():
+            if self._answering and model not in self._answering:
+                self._events[place] = Reply(model, at=at, subagent=self.subagent)
+        if not (self._inherited or forked_at):
+            return tuple(filter(None, self._events))
+        return tuple(
+            replace(event, inherited=True) if place < self._inherited or 0 < event.at < forked_at else event
+            for place, event in enumerate(self._events)
+            if event
+        )
+
+    def _add(self, event: Event | None) -> int:
+        self._events.append(event)
+        return len(self._events) - 1
+
+    def _finish_reply(self) -> None:
+        if self._reply_place >= 0:
+            self._events[self._reply_place] = Reply(
+                self._reply_model,
+                self.reply_tokens,
+                self.reply_text[-REPLY_LENGTH:],
+                at=self._reply_at,
+                subagent=self.subagent,
+            )
+
+
+def _files(paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Leave out web pages and the hosts' internal addresses, skills aside."""
+    return tuple([path for path in paths if "://" not in path or path.startswith("skill://")])
+
+
+def with_subagents(session: Session, files: Iterable[Path], read: Callable[[Path], Session]) -> Session:
+    """Add the subagents' own files. One that cannot be read is noted, and the session still counts."""
+    events = list(session.events)
+    skipped = list(session.skipped)
+    for file in files:
+        try:
+            child = read(file)
+        except (OSError, RematchError) as error:
+            skipped.append(f"subagent file left out: {error}")
+            continue
+        events += child.events
+        skipped += (f"{file.name}, {note}" for note in child.skipped)
+    return replace(session, events=tuple(events), skipped=tuple(skipped))
