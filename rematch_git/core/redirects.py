@@ -1,12 +1,20 @@
-"""Which human inputs reject, revert or correct the agent's work, decided without a model."""
+"""Which human inputs reject, revert or correct the agent's work, decided without a model.
 
-import re
+Cues in the words and signs in what happened around them earn points. docs/classifier.md gives the method.
+"""
+
 from collections.abc import Sequence
 from enum import StrEnum
 
-from rematch_git.core.classifier.prose import fold, own_words, sentences
-from rematch_git.core.session import Call, Event, Input, Reply
-from rematch_git.core.words import words
+from rematch_git.core.classifier.language import Sense, languages_of
+from rematch_git.core.classifier.prose import Prose
+from rematch_git.core.classifier.setting import Setting, settings
+from rematch_git.core.classifier.topics import content_words
+from rematch_git.core.classifier.wording import findings
+from rematch_git.core.session import Event, Via
+
+_ENOUGH = 10
+_CUES_COUNTED = 3  # or any long message would collect enough weak ones
 
 
 class Kind(StrEnum):
@@ -16,34 +24,57 @@ class Kind(StrEnum):
     MARK = "mark"  # the user ran `rematch mark`; no classifier gives it
 
 
-_CUES = {
-    Kind.REVERT: r"\b(undo|revert|roll back) (that|this|it)\b",
-    Kind.NEGATION: r"^(no|nope)[,.!] |^(dont|do not|stop \w+ing)\b",
-    Kind.CORRECTION: r"\b(wrong|instead|i said|i meant|why did you|you forgot)\b",
-}
-_PLAIN = "no not dont that thats this it the a use undo revert wrong try again change stop please for to"
-
-
 def classify(events: Sequence[Event]) -> list[Kind | None]:
-    """One label for each input of the main thread, in order."""
-    labels: list[Kind | None] = []
-    agent_acted = False
-    for event in events:
-        if isinstance(event, Reply | Call):
-            agent_acted = True
-        elif isinstance(event, Input) and not event.subagent:
-            text = "\n".join(sentences(event.text)) if agent_acted else ""
-            labels.append(next((kind for kind, cue in _CUES.items() if re.search(cue, text)), None))
-    return labels
+    """One label for each input of the main thread, in order. None is an input that is no redirect."""
+    return [_kind(setting) if setting.follows_agent else None for setting in settings(events)]
 
 
 def names_topic(text: str) -> bool:
+    """Whether a redirect says what it is about: "no, use tabs" does, "no, undo that" does not."""
     return bool(topic_words(text))
 
 
 def asks_to_remember(text: str) -> bool:
-    return any(re.search(r"^(remember|always|never)\b|from now on", line) for line in sentences(text))
+    """Whether the text gives an instruction that is meant to outlast the session."""
+    prose = Prose(text)
+    return any(
+        any(phrase.is_in(prose) for phrase in language.lasting)
+        and not any(phrase.is_in(prose) for phrase in language.passing)
+        for language in languages_of(prose)
+    )
 
 
 def topic_words(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(words(fold(own_words(text)))) if word not in _PLAIN.split()]
+    """The content words in order, in lower case and without repeats. Code blocks and logs are left out."""
+    return content_words(text)
+
+
+def _kind(setting: Setting) -> Kind | None:
+    if setting.user_restored:
+        return Kind.REVERT
+    stopped = setting.interrupted or setting.refused
+    found = findings(Prose(setting.input.text), answering=setting.asked and not stopped)
+
+    def points(*senses: Sense) -> float:
+        return sum([finding.points for finding in found if finding.sense in senses][:_CUES_COUNTED])
+
+    objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION)
+    if objection + points(Sense.AGAINST) + _signs(setting) < _ENOUGH:
+        return None
+    # These two count against entries without a class, so their own evidence must be enough.
+    if points(Sense.REVERT) + 6 * setting.agent_restored >= _ENOUGH:
+        return Kind.REVERT
+    if points(Sense.NEGATION, Sense.ANSWER) + 4 * stopped >= _ENOUGH:
+        return Kind.NEGATION
+    return Kind.CORRECTION
+
+
+def _signs(setting: Setting) -> int:
+    """Points for what happened around the input. Of the ways to cut in, only the strongest counts."""
+    cut_in = max(
+        10 * (setting.input.via is Via.REFUSAL),
+        7 * setting.refused,
+        5 * setting.interrupted,
+        2 * (setting.input.via is Via.MID_RUN),
+    )
+    return cut_in + 4 * setting.repeated + 6 * setting.agent_restored + 6 * setting.admitted

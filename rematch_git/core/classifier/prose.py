@@ -7,46 +7,83 @@ import unicodedata
 _HEAD, _TAIL = 3000, 1000
 
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_TAGGED = re.compile(r"<([a-z][\w-]{2,40})(?: [^<>\n]{0,200})?>[ \t]*\n.*?(?:</\1>|\Z)", re.DOTALL)
-_PASTED_LINE = re.compile(
+_TAGGED = re.compile(r"^<([a-z][\w-]{2,40})(?: [^<>\n]{0,200})?>$.*?(?:</\1>|\Z)", re.DOTALL | re.MULTILINE)
+_PASTED_START = re.compile(
     r"""
-    ^(?: [ ]{4} | \t )(?! \s*(?:[-*]|\d+[.)])[ ] )           # indented, unless it is a list item
-    | ^\s*(?: [>$|│⎿●⏺✓✗✘❯➜#] | // | @@ | \+ | ---[ ] | \{ | \} | \[?\d{2,4}[-:/]\d\d[-:/]\d\d )
-    | ^\s*\[? (?: ERROR | WARN | INFO | DEBUG | FAIL | FATAL | Traceback | npm[ ](?:ERR|warn|error) | E[ ]{2} )
-    | ^\s*(?i: [\w.]{0,60}(?:error|exception|warning) | fatal | hint | panic | remote | note | help )
-        (?:\[\w+\])? :
-    | ^\s*(?: at[ ]\S+[ ]\( | File[ ]" | [\w./\\-]{1,200}:\d+: | (?:ba|z)?sh: )
-    | [{};]\s*$
+      (?: [ ]{4} | \t ) (?! \s{0,12} (?:[-*]|\d+[.)]) [ ] )    # indented, unless it is a list item
+    | \s{0,3} (?:
+          [>$|│⎿●⏺✓✗✘❌❯➜{}+] | // | @@ | ---[ ] | \[? \d{2,4} [-:/] \d\d [-:/] \d\d
+        | \[? (?: ERROR | WARN | INFO | DEBUG | FAIL | FATAL | Traceback | npm[ ](?:ERR|warn|error) | E[ ]{2} )
+        | (?i: [\w.]{0,60} (?:error|exception|warning) | fatal | hint | panic | remote ) (?:\[\w+\])? :
+        | at[ ]\S+[ ]\( | File[ ]" | [\w./\\-]{1,200} :\d+: | (?:ba|z)?sh:
+      )
     """,
     re.VERBOSE,
 )
-_URL = re.compile(r"https?://\S+|\[(?:image|pasted text)[^\]\n]{0,60}\]", re.IGNORECASE)
+_CODE_ENDINGS = ("{", "}", ");")
+_LINK = re.compile(r"https?://\S+|\[(?:image|pasted text)[^\]\n]{0,60}\]", re.IGNORECASE)
 _QUOTED = re.compile(
-    r"""`[^`\n]{1,200}`|"[^"\n]{1,300}"|“[^”\n]{1,300}”|「[^」\n]{1,200}」|«[^»\n]{1,200}»"""
+    r"""`[^`\n]{1,200}` | "[^"\n]{1,300}" | “[^”\n]{1,300}” | 「[^」\n]{1,200}」 | «[^»\n]{1,200}»
+    | (?<!\w) '[^'\n]{1,80}' (?!\w)""",
+    re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=。)|(?<=[!?])(?=[^\x00-\x7f])")
-_BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.):])\s+")
-_APOSTROPHES = str.maketrans("", "", "'’‘")
+_BULLET = re.compile(r"^ {0,12}(?:[-*•]|\d{1,2}[.):]) ", re.MULTILINE)
+_APOSTROPHE_OR_ACCENT = re.compile("['’‘\u0300-\u036f]")
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
+_PAUSE = re.compile(r"\.{2,}|[;:、—–()]|(?<!\S)-+(?!\S)|(?<=\w)-+(?!\S)")
+# A path or an identifier is one token, so that `--no-verify` and `undo.py` object to nothing.
+# Each character is a token in the scripts that put no reliable space around a word.
+_LETTER = r"(?:[^\W\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])"
+_TOKEN = re.compile(rf"{_LETTER}+(?:[-./]{_LETTER}+)*|[\w,?.!。\n]")
+_SENTENCE_ENDS = frozenset("?.!。\n")
 
 
 def own_words(text: str) -> str:
     """The lines that the person typed, in their original spelling."""
     if len(text) > _HEAD + _TAIL:
-        fence_is_open = text.count("```", 0, len(text) - _TAIL) % 2
-        head = _FENCED.sub("\n", text[:_HEAD])
-        text = f"{head}\n{'```' * fence_is_open}{text[-_TAIL:]}"
-    text = _TAGGED.sub("\n", _FENCED.sub("\n", text.strip()))
-    typed = (line for line in text.splitlines() if not _PASTED_LINE.search(line))
-    return _URL.sub(" ", unicodedata.normalize("NFKC", "\n".join(typed)))
+        text = _both_ends(text)
+    text = _TAGGED.sub("\n", _FENCED.sub("\n", "\n".join(text.strip().splitlines())))
+    typed = (line for line in text.split("\n") if not _is_pasted(line))
+    return _LINK.sub(" ", unicodedata.normalize("NFKC", "\n".join(typed)))
 
 
 def fold(text: str) -> str:
-    """Lower case without apostrophes, which many people leave out."""
-    return text.lower().translate(_APOSTROPHES)
+    """Lower case without apostrophes or accents, which many people leave out."""
+    bare = _APOSTROPHE_OR_ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
+    return unicodedata.normalize("NFC", bare)
 
 
-def sentences(text: str) -> list[str]:
-    """The person's own sentences, folded, with `_` in place of anything that they quote."""
-    lines = fold(_QUOTED.sub("_", own_words(text))).splitlines()
-    parts = (part for line in lines for part in _SENTENCE_END.split(_BULLET.sub("", line.strip())))
-    return [" ".join(part.split()) for part in parts if part.strip()]
+def tokens(folded: str) -> list[str]:
+    return _TOKEN.findall(folded)
+
+
+class Prose:
+    """A text as phrases are matched against it: a sentence to a line, and a space after each token.
+
+    Every pause is a comma, a question keeps its mark, and whatever is quoted becomes the token `0`.
+    """
+
+    def __init__(self, text: str) -> None:
+        unquoted = _QUOTED.sub(" 0 ", _BULLET.sub("", own_words(text)))
+        found = tokens(_PAUSE.sub(",", _DRAWN_OUT.sub(r"\1", fold(unquoted))))
+        self.tokens = frozenset(found)
+        lines, sentence = [], ""
+        for token in [*found, "\n"]:
+            if token not in _SENTENCE_ENDS:
+                sentence += f"{token} "
+            elif sentence:
+                lines.append(f"{sentence}? \n" if token == "?" else f"{sentence}\n")
+                sentence = ""
+        self.text = "".join(lines)
+
+
+def _is_pasted(line: str) -> bool:
+    return bool(_PASTED_START.match(line)) or line.rstrip().endswith(_CODE_ENDINGS)
+
+
+def _both_ends(text: str) -> str:
+    head, tail = text[:_HEAD], text[-_TAIL:]
+    # The tail's first line has lost its start, by which a pasted line is known.
+    tail = tail.partition("\n")[2] or tail
+    reopened = "```" if tail.count("```") % 2 else ""
+    return _FENCED.sub("\n", head) + f"\n{reopened}{tail}"

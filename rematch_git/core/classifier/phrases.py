@@ -1,0 +1,75 @@
+"""The notation of the word lists, which docs/classifier.md describes.
+
+A phrase has no unbounded repetition, so matching is linear in the text. It becomes a regular expression
+only when a text holds the words that it needs, which spares most of the cost of starting and of matching.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from rematch_git.core.classifier.prose import Prose, fold, tokens
+
+_STARTS = {"^^": r"\A", "^": r"(?:^|(?<=, ))"}
+_ANY_TOKEN_START = r"(?<![^ \n])"
+_SIGNS = {
+    "$": r"(?=[,?\n])",
+    "$$": r"(?=\n\Z)",
+    "..": r"(?:[^\n,]{1,22}? )??",
+    "...": r"(?:[^\n]{1,90}? )??",
+}
+
+
+class Phrase:
+    def __init__(self, notation: str, sets: Mapping[str, str]) -> None:
+        self.notation = notation
+        self._sets = sets
+        self._parts = fold(notation).split()
+        required = (part for part in self._parts if part[0] not in "^$.[!")
+        choices = (self._choices(part) for part in required)
+        self._needs = [frozenset(map(_first_token, some)) for some in choices if "*" not in "".join(some)]
+
+    def could_be_in(self, prose: Prose) -> bool:
+        return not any(map(prose.tokens.isdisjoint, self._needs))
+
+    def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
+        return (match.span(1) for match in self.pattern.finditer(prose.text))
+
+    def is_in(self, prose: Prose) -> bool:
+        return self.could_be_in(prose) and bool(self.pattern.search(prose.text))
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        first, *rest = self._parts
+        if first in _STARTS:
+            start = rf"{_STARTS[first]}(?:{self._any_of('@filler|,')}\n?){{0,5}}"
+        else:
+            start, rest = _ANY_TOKEN_START, self._parts
+        return re.compile(f"{start}({''.join(map(self._expression, rest))})", re.MULTILINE)
+
+    def _expression(self, part: str) -> str:
+        if part in _SIGNS:
+            return _SIGNS[part]
+        if part.startswith("["):
+            return self._any_of(part[1:-1]) + "?+"
+        if part.startswith("!"):
+            return f"(?!{self._any_of(part[1:])})"
+        return self._any_of(part)
+
+    def _any_of(self, part: str) -> str:
+        longest_first = sorted(self._choices(part), key=len, reverse=True)
+        return f"(?:(?:{'|'.join(map(_spelling, longest_first))}) )"
+
+    def _choices(self, part: str) -> list[str]:
+        named = (self._sets[choice[1:]] if choice[0] == "@" else choice for choice in part.split("|"))
+        return "|".join(named).split("|")
+
+
+def _first_token(choice: str) -> str:
+    word = choice.partition("_")[0]
+    return word if word.isascii() else tokens(word)[0]
+
+
+def _spelling(choice: str) -> str:
+    pieces = (" ".join(tokens(piece.replace("_", " "))) for piece in choice.split("*"))
+    return r"[^ \n,?]{0,30}".join(map(re.escape, pieces))

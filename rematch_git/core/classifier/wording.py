@@ -1,0 +1,44 @@
+"""The cues in an input's own words, and the points that each earns there."""
+
+from dataclasses import dataclass
+
+from rematch_git.core.classifier.language import Sense, languages_of
+from rematch_git.core.classifier.prose import Prose
+
+# People object first and explain afterwards, while a long brief is full of "do not" and "instead".
+# Both lengths are in characters of prose.
+_OPENING = 280
+_BRIEF = 900
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    sense: Sense
+    points: float
+    notation: str
+
+
+def findings(prose: Prose, *, answering: bool) -> list[Finding]:
+    """Each cue once, strongest first. Words count for one cue only."""
+    cues = [cue for each in languages_of(prose) for cue in each.cues if cue.phrase.could_be_in(prose)]
+    cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, -cue.points))
+    taken = bytearray(len(prose.text))
+    found = []
+    for cue in cues:
+        starts = []
+        for start, end in cue.phrase.spans(prose):
+            if taken.find(1, start, end) < 0:
+                taken[start:end] = b"\1" * (end - start)
+                starts.append(start)
+        if starts and cue.points:
+            points = cue.points * _weight_at(starts[0], len(prose.text))
+            if answering and cue.sense is Sense.ANSWER:
+                points /= 2
+            found.append(Finding(cue.sense, points, cue.phrase.notation))
+    return sorted(found, key=lambda finding: -finding.points)
+
+
+def _weight_at(position: int, length: int) -> float:
+    if length <= _BRIEF:
+        return 1 if position < _OPENING else 0.6
+    return 1 if position == 0 else 0.7 if position < _OPENING else 0.25
