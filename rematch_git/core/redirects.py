@@ -10,11 +10,10 @@ from rematch_git.core.classifier.language import Sense, languages_of
 from rematch_git.core.classifier.prose import Prose
 from rematch_git.core.classifier.setting import Setting, settings
 from rematch_git.core.classifier.topics import content_words
-from rematch_git.core.classifier.wording import findings
+from rematch_git.core.classifier.wording import Wording
 from rematch_git.core.session import Event, Via
 
 _ENOUGH = 10
-_CUES_COUNTED = 3  # or any long message would collect enough weak ones
 
 
 class Kind(StrEnum):
@@ -53,11 +52,7 @@ def _kind(setting: Setting) -> Kind | None:
     if setting.user_restored:
         return Kind.REVERT
     stopped = setting.interrupted or setting.refused
-    found = findings(Prose(setting.input.text), answering=setting.asked and not stopped)
-
-    def points(*senses: Sense) -> float:
-        return sum([finding.points for finding in found if finding.sense in senses][:_CUES_COUNTED])
-
+    points = Wording(setting.input.text, answering=setting.asked and not stopped).points
     objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION)
     if objection + points(Sense.AGAINST) + _signs(setting) < _ENOUGH:
         return None

@@ -13,7 +13,7 @@ _PASTED_START = re.compile(
       (?: [ ]{4} | \t ) (?! \s{0,12} (?:[-*]|\d+[.)]) [ ] )    # indented, unless it is a list item
     | \s{0,3} (?:
           [>$|│⎿●⏺✓✗✘❌❯➜{}+] | // | @@ | ---[ ] | \[? \d{2,4} [-:/] \d\d [-:/] \d\d
-        | \[? (?: ERROR | WARN | INFO | DEBUG | FAIL | FATAL | Traceback | npm[ ](?:ERR|warn|error) | E[ ]{2} )
+        | \[? (?: ERROR | WARN | INFO | DEBUG | FAIL | FATAL | Traceback | npm[ ](?:ERR|warn|error) | E[ ]{2})
         | (?i: [\w.]{0,60} (?:error|exception|warning) | fatal | hint | panic | remote ) (?:\[\w+\])? :
         | at[ ]\S+[ ]\( | File[ ]" | [\w./\\-]{1,200} :\d+: | (?:ba|z)?sh:
       )

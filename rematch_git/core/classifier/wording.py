@@ -9,6 +9,9 @@ from rematch_git.core.classifier.prose import Prose
 # Both lengths are in characters of prose.
 _OPENING = 280
 _BRIEF = 900
+# Weak cues add up in a short remark. In a long message they meet by chance.
+_REMARK = 180
+_CUES_COUNTED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +21,19 @@ class Finding:
     notation: str
 
 
-def findings(prose: Prose, *, answering: bool) -> list[Finding]:
+class Wording:
+    def __init__(self, text: str, *, answering: bool) -> None:
+        prose = Prose(text)
+        self.findings = _findings(prose, answering=answering)
+        self._support = _REMARK / max(_REMARK, len(prose.text))
+
+    def points(self, *senses: Sense) -> float:
+        """The strongest cue of these senses, with what the next ones add to it."""
+        found = [finding.points for finding in self.findings if finding.sense in senses]
+        return sum(found[:1]) + self._support * sum(found[1:_CUES_COUNTED])
+
+
+def _findings(prose: Prose, *, answering: bool) -> list[Finding]:
     """Each cue once, strongest first. Words count for one cue only."""
     cues = [cue for each in languages_of(prose) for cue in each.cues if cue.phrase.could_be_in(prose)]
     cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, -cue.points))
@@ -35,7 +50,7 @@ def findings(prose: Prose, *, answering: bool) -> list[Finding]:
             if answering and cue.sense is Sense.ANSWER:
                 points /= 2
             found.append(Finding(cue.sense, points, cue.phrase.notation))
-    return sorted(found, key=lambda finding: -finding.points)
+    return sorted(found, key=lambda finding: -abs(finding.points))
 
 
 def _weight_at(position: int, length: int) -> float:
