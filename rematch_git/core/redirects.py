@@ -59,17 +59,17 @@ def _kind(setting: Setting) -> Kind | None:
     # These two count against entries without a class, so their own evidence must be enough.
     if points(Sense.REVERT) + 6 * setting.agent_restored >= _ENOUGH:
         return Kind.REVERT
-    if points(Sense.NEGATION, Sense.ANSWER) + 4 * stopped >= _ENOUGH:
+    if points(Sense.NEGATION, Sense.ANSWER) + 3 * stopped >= _ENOUGH:
         return Kind.NEGATION
     return Kind.CORRECTION
 
 
 def _signs(setting: Setting) -> int:
-    """Points for what happened around the input. Of the ways to cut in, only the strongest counts."""
+    """Points for what happened around the input. Of the signs of cutting in, only the strongest counts."""
     cut_in = max(
         10 * (setting.input.via is Via.REFUSAL),
         7 * setting.refused,
         5 * setting.interrupted,
-        2 * (setting.input.via is Via.MID_RUN),
+        2 * (setting.input.via is Via.MID_RUN or setting.proposed),
     )
     return cut_in + 4 * setting.repeated + 6 * setting.agent_restored + 6 * setting.admitted

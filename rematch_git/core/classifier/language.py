@@ -42,6 +42,7 @@ class Language:
     lasting: tuple[Phrase, ...]  # an instruction meant for later sessions too
     passing: tuple[Phrase, ...]  # one that is not, whatever else it says
     asks: tuple[Phrase, ...]  # the agent waits for an answer, without a question mark
+    proposes: tuple[Phrase, ...]  # it says what it would do or is about to do
     admits: tuple[Phrase, ...]  # the agent owns up to a mistake
     plain_words: frozenset[str]  # those that name no topic
 
@@ -78,6 +79,7 @@ def language(code: str) -> Language:
         lasting=phrases("lasting"),
         passing=phrases("passing"),
         asks=phrases("asks"),
+        proposes=phrases("proposes"),
         admits=phrases("admits"),
         plain_words=_word_set(sections["plain words"]),
     )

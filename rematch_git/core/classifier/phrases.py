@@ -51,7 +51,7 @@ class Phrase:
         if part in _SIGNS:
             return _SIGNS[part]
         if part.startswith("["):
-            return self._any_of(part[1:-1]) + "?+"
+            return self._any_of(part[1:-1]) + "?"
         if part.startswith("!"):
             return f"(?!{self._any_of(part[1:])})"
         return self._any_of(part)

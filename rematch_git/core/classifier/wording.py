@@ -6,7 +6,8 @@ from rematch_git.core.classifier.language import Sense, languages_of
 from rematch_git.core.classifier.prose import Prose
 
 # People object first and explain afterwards, while a long brief is full of "do not" and "instead".
-# Both lengths are in characters of prose.
+# Lengths are in characters of prose.
+_FIRST_WORDS = 60
 _OPENING = 280
 _BRIEF = 900
 # Weak cues add up in a short remark. In a long message they meet by chance.
@@ -46,14 +47,18 @@ def _findings(prose: Prose, *, answering: bool) -> list[Finding]:
                 taken[start:end] = b"\1" * (end - start)
                 starts.append(start)
         if starts and cue.points:
-            points = cue.points * _weight_at(starts[0], len(prose.text))
+            points = cue.points * _weight_at(starts[0], prose)
             if answering and cue.sense is Sense.ANSWER:
                 points /= 2
             found.append(Finding(cue.sense, points, cue.phrase.notation))
     return sorted(found, key=lambda finding: -abs(finding.points))
 
 
-def _weight_at(position: int, length: int) -> float:
-    if length <= _BRIEF:
-        return 1 if position < _OPENING else 0.6
-    return 1 if position == 0 else 0.7 if position < _OPENING else 0.25
+def _weight_at(position: int, prose: Prose) -> float:
+    length = len(prose.text)
+    in_first_words = position < min(_FIRST_WORDS, prose.text.find("\n"))
+    if in_first_words or length <= _OPENING:
+        return 1
+    if position < _OPENING:
+        return 0.85 if length <= _BRIEF else 0.7
+    return 0.6 if length <= _BRIEF else 0.25
