@@ -1,0 +1,102 @@
+"""Codex's settings folder, its trust in hooks, and its one-shot command."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from rematch_git.core.errors import RematchError
+from rematch_git.hosts import one_shot, settings_files
+from rematch_git.hosts.codex.app_server import list_hooks
+from rematch_git.hosts.hooks_adapter import HooksAdapter, is_ours
+from rematch_git.hosts.one_shot import Answer, Question
+from rematch_git.shipped_files import HOOKS
+
+PROGRAM = "codex"
+
+_HOW_TO_TRUST = "start `codex` and trust them when it asks, or under /hooks"
+
+
+def settings_folder() -> Path:
+    return settings_files.folder_from("CODEX_HOME", Path.home() / ".codex")
+
+
+def adapter() -> HooksAdapter:
+    return HooksAdapter(
+        "codex.json",
+        settings_folder() / "hooks.json",
+        next_step=f"Codex runs them only once you allow it: {_HOW_TO_TRUST}.",
+        keeps_positions=True,
+    )
+
+
+def obstacles() -> list[str]:
+    config = _config()
+    if config.get("features", {}).get("hooks") is False:
+        return [f"{_config_path()} turns every hook off: remove `hooks = false` from [features]."]
+    untrusted = f"Codex does not trust rematch's hooks yet: {_HOW_TO_TRUST}."
+    if not any("hooks.json:" in key for key in config.get("hooks", {}).get("state", {})):
+        return [untrusted]
+    # Only Codex can tell whether a stored hash fits its hook, and its editor extensions put no program on PATH.
+    executable = shutil.which(PROGRAM)
+    if executable is None:
+        return []
+    ours = list(filter(is_ours, list_hooks(executable)))
+    states = {hook["trustStatus"] for hook in ours}
+    if not ours:
+        return [f"Codex does not load the hooks in {adapter().path}: start `codex` and see /hooks."]
+    if "modified" in states:
+        return [f"rematch's hooks were modified since Codex trusted them: {_HOW_TO_TRUST}."]
+    if "untrusted" in states:
+        return [untrusted]
+    if not all(hook["enabled"] for hook in ours):
+        return ["A hook of rematch's is turned off in Codex: start `codex` and turn it on under /hooks."]
+    return []
+
+
+def ask(question: Question) -> Answer:
+    flags = [
+        "--json",
+        "--ephemeral",
+        "--skip-git-repo-check",
+        "--sandbox",
+        "read-only",
+        *question.model_flag(),
+    ]
+    for setting in _plain_settings(question):
+        flags += ["--config", setting]
+    output = one_shot.run([PROGRAM, "exec", *flags, "-"], question)
+    items = [event["item"] for event in output.of_type("item.completed")]
+    texts = [item["text"] for item in items if item["type"] == "agent_message"]
+    usages = [event["usage"] for event in output.of_type("turn.completed")]
+    tokens = sum(usage["input_tokens"] + usage["output_tokens"] for usage in usages)
+    error = next((event["error"]["message"] for event in output.of_type("turn.failed")), None)
+    return output.answer(texts[-1] if texts else "", tokens, error)
+
+
+def _plain_settings(question: Question) -> list[str]:
+    lines = (HOOKS / "hosts" / "codex-one-shot.toml").read_text(encoding="utf-8").splitlines()
+    system = question.file("system.md", question.system)
+    # Tables are merged with the user's, so each MCP server is turned off by name.
+    servers = ", ".join(f"{_quoted(name)} = {{enabled = false}}" for name in _config().get("mcp_servers", {}))
+    return [
+        *(line for line in lines if line and not line.startswith("#")),
+        f"model_instructions_file={_quoted(system)}",
+        f"mcp_servers={{{servers}}}",
+    ]
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _config_path() -> Path:
+    return settings_folder() / "config.toml"
+
+
+def _config() -> dict[str, Any]:
+    try:
+        return tomllib.loads(settings_files.read_text(_config_path()))
+    except tomllib.TOMLDecodeError as error:
+        raise RematchError(f"{_config_path()} is not valid TOML ({error}): fix it and try again.") from error

@@ -1,0 +1,54 @@
+"""OpenCode's settings folder and one-shot command."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from rematch_git.core.errors import RematchError
+from rematch_git.hosts import one_shot, settings_files
+from rematch_git.hosts.one_shot import Answer, Question
+from rematch_git.hosts.script_adapter import ScriptAdapter
+
+PROGRAM = "opencode"
+
+
+def settings_folder() -> Path:
+    # OPENCODE_CONFIG_DIR only adds a folder: OpenCode still loads the plugins in this one.
+    return settings_files.folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
+
+
+def adapter() -> ScriptAdapter:
+    return ScriptAdapter("opencode.js", settings_folder() / "plugins" / "rematch.js")
+
+
+def obstacles() -> list[str]:
+    if os.environ.get("OPENCODE_PURE", "").lower() in ("1", "true"):
+        return ["OPENCODE_PURE keeps OpenCode from loading plugins: unset it."]
+    return []
+
+
+def ask(question: Question) -> Answer:
+    flags = ["--pure", "--agent", "rematch", "--title", "rematch", "--format", "json", *question.model_flag()]
+    variables = {"OPENCODE_DB": ":memory:", "OPENCODE_CONFIG_CONTENT": json.dumps(_plain_config(question))}
+    output = one_shot.run([PROGRAM, "run", *flags], question, variables)
+    text = "".join(event["part"]["text"] for event in output.of_type("text"))
+    tokens = sum(_tokens(event["part"].get("tokens", {})) for event in output.of_type("step_finish"))
+    error = next((event["error"] for event in output.of_type("error")), None)
+    return output.answer(text, tokens, error and (error.get("data", {}).get("message") or error.get("name")))
+
+
+def _plain_config(question: Question) -> dict[str, Any]:
+    try:
+        users_own = json.loads(os.environ.get("OPENCODE_CONFIG_CONTENT") or "{}")
+    except ValueError as error:
+        raise RematchError("OPENCODE_CONFIG_CONTENT is not plain JSON: fix or unset it.") from error
+    # From a file, because OpenCode expands {env:...} and {file:...} in the settings themselves.
+    system = Path(question.file("system.md", question.system)).as_posix()
+    agent = {"mode": "primary", "prompt": f"{{file:{system}}}", "permission": {"*": "deny"}}
+    return {**users_own, "snapshot": False, "share": "disabled", "agent": {"rematch": agent}}
+
+
+def _tokens(counts: dict[str, Any]) -> int:
+    uncached = sum(counts.get(kind, 0) for kind in ("input", "output", "reasoning"))
+    return int(uncached + sum(counts.get("cache", {}).values()))

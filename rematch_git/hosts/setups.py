@@ -1,0 +1,104 @@
+"""Set a host up for rematch, check that set-up, and borrow the host's model.
+
+Each host's `setup` module knows its own folders and flags. Everything here works at user level.
+"""
+
+import importlib
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol, cast
+
+from rematch_git.core.errors import RematchError
+from rematch_git.hosts import HOSTS
+from rematch_git.hosts.one_shot import Answer, Question, empty_folder
+
+__all__ = ["Answer", "ask", "detected", "diagnose", "install", "installed", "uninstall"]
+
+
+class Adapter(Protocol):
+    """What rematch puts among a host's settings."""
+
+    @property
+    def path(self) -> Path: ...
+    def install(self, command: Sequence[str]) -> list[str]: ...
+    def uninstall(self) -> list[str]: ...
+    def command(self) -> list[str] | None:
+        """The command that the installed adapter starts; None when it is not installed."""
+
+    def is_current(self, command: Sequence[str]) -> bool:
+        """Whether the adapter is what this release would install for that command."""
+
+
+class Setup(Protocol):
+    """A host's `setup` module."""
+
+    PROGRAM: str
+
+    def settings_folder(self) -> Path: ...
+    def adapter(self) -> Adapter: ...
+    def obstacles(self) -> list[str]:
+        """What, in the host's own settings, keeps an installed adapter from working."""
+
+    def ask(self, question: Question) -> Answer: ...
+
+
+def detected() -> list[str]:
+    """The hosts that this user has: the program is on PATH, or its settings folder exists."""
+    return [
+        host
+        for host in HOSTS
+        if shutil.which(_setup(host).PROGRAM) or _setup(host).settings_folder().is_dir()
+    ]
+
+
+def install(host: str, command: Sequence[str]) -> list[str]:
+    """Make the host run `command hook HOST`. Returns a line for each change."""
+    return _setup(host).adapter().install(command)
+
+
+def uninstall(host: str) -> list[str]:
+    """Undo `install` and nothing else. Returns a line for each change."""
+    return _setup(host).adapter().uninstall()
+
+
+def installed(host: str) -> bool:
+    """Whether the host has an adapter. Unreadable settings hold none; `diagnose` names them."""
+    try:
+        return _setup(host).adapter().command() is not None
+    except RematchError:
+        return False
+
+
+def diagnose(host: str) -> list[str]:
+    """Why this host's sessions would not reach rematch: a line for each problem, with its remedy."""
+    setup = _setup(host)
+    try:
+        return _adapter_problems(host, setup.adapter()) or setup.obstacles()
+    except RematchError as error:
+        return [str(error)]
+
+
+def ask(host: str, system: str, prompt: str, *, model: str | None, timeout: float) -> Answer:
+    """One model call through the host and the user's login, without tools, hooks or a stored session."""
+    setup = _setup(host)
+    with empty_folder() as folder:
+        return setup.ask(Question(system, prompt, model, timeout, folder))
+
+
+def _adapter_problems(host: str, adapter: Adapter) -> list[str]:
+    remedy = f"run `rematch init --host {host}`"
+    command = adapter.command()
+    if command is None:
+        return [f"The adapter for {host} is not installed in {adapter.path}: {remedy}."]
+    if command and not shutil.which(command[0]):
+        return [f"The adapter for {host} starts {command[0]}, which is gone: {remedy}."]
+    if not command or not adapter.is_current(command):
+        return [f"The adapter for {host} in {adapter.path} is outdated or was edited: {remedy}."]
+    return []
+
+
+def _setup(host: str) -> Setup:
+    if host not in HOSTS:
+        raise RematchError(f"Unknown host {host!r}: choose from {', '.join(HOSTS)}.")
+    return cast(Setup, importlib.import_module(f"rematch_git.hosts.{host.replace('-', '_')}.setup"))
