@@ -5,13 +5,13 @@ Cues in the words and signs in what happened around them earn points. docs/class
 
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from rematch_git.core.classifier.language import Sense, languages_of
-from rematch_git.core.classifier.prose import Prose
-from rematch_git.core.classifier.setting import Setting, settings
-from rematch_git.core.classifier.topics import content_words
-from rematch_git.core.classifier.wording import Wording
 from rematch_git.core.session import Event, Via
+
+# Most importers want only `Kind`, so the classifier and its patterns are imported on first use.
+if TYPE_CHECKING:
+    from rematch_git.core.classifier.setting import Setting
 
 _ENOUGH = 10
 
@@ -25,6 +25,8 @@ class Kind(StrEnum):
 
 def classify(events: Sequence[Event]) -> list[Kind | None]:
     """One label for each input of the main thread, in order. None is an input that is no redirect."""
+    from rematch_git.core.classifier.setting import settings
+
     return [_kind(setting) if setting.follows_agent else None for setting in settings(events)]
 
 
@@ -35,6 +37,9 @@ def names_topic(text: str) -> bool:
 
 def asks_to_remember(text: str) -> bool:
     """Whether the text gives an instruction that is meant to outlast the session."""
+    from rematch_git.core.classifier.language import languages_of
+    from rematch_git.core.classifier.prose import Prose
+
     prose = Prose(text)
     return any(
         any(phrase.is_in(prose) for phrase in language.lasting)
@@ -45,10 +50,15 @@ def asks_to_remember(text: str) -> bool:
 
 def topic_words(text: str) -> list[str]:
     """The content words in order, in lower case and without repeats. Code blocks and logs are left out."""
+    from rematch_git.core.classifier.topics import content_words
+
     return content_words(text)
 
 
-def _kind(setting: Setting) -> Kind | None:
+def _kind(setting: "Setting") -> Kind | None:
+    from rematch_git.core.classifier.language import Sense
+    from rematch_git.core.classifier.wording import Wording
+
     if setting.user_restored:
         return Kind.REVERT
     stopped = setting.interrupted or setting.refused
@@ -64,7 +74,7 @@ def _kind(setting: Setting) -> Kind | None:
     return Kind.CORRECTION
 
 
-def _signs(setting: Setting) -> int:
+def _signs(setting: "Setting") -> int:
     """Points for what happened around the input. Of the signs of cutting in, only the strongest counts."""
     cut_in = max(
         10 * (setting.input.via is Via.REFUSAL),

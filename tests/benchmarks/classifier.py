@@ -25,6 +25,7 @@ class Turn:
     previous: str
     label: str
     lang: str
+    ambiguous: bool = False  # the labeller was in doubt
 
     @property
     def half(self):
@@ -36,7 +37,7 @@ class Turn:
 
 def read_turns(path):
     rows = map(json.loads, path.read_bytes().splitlines())
-    return [Turn(row["text"], row["previous"], row["label"], row["lang"]) for row in rows]
+    return [Turn(**row) for row in rows]
 
 
 def print_scores(name, results, flagged_as=REDIRECTS):
@@ -86,6 +87,7 @@ def main():
         of_half = [(turn, kind) for turn, kind in results if turn.half == half]
         print_scores(f"{half} half", of_half)
         print_scores("  as negation or revert", of_half, flagged_as={"negation", "revert"})
+        print_scores("  without doubtful labels", [pair for pair in of_half if not pair[0].ambiguous])
         for lang in sorted({turn.lang for turn, _ in of_half}):
             print_scores(f"  {lang}", [(turn, kind) for turn, kind in of_half if turn.lang == lang])
     print_scores("both halves", results)

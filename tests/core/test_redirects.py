@@ -324,10 +324,6 @@ def test_any_text_gets_a_label_and_clean_topic_words():
         assert all(word == word.strip() == word.casefold() for word in found)
 
 
-def test_importing_the_classifier_loads_no_word_list():
-    program = (
-        "import rematch_git.core.redirects\n"
-        "from rematch_git.core.classifier.language import language\n"
-        "print(language.cache_info().currsize)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "0"
+def test_importing_the_kinds_does_not_load_the_classifier():
+    program = "import sys, rematch_git.core.redirects; print('rematch_git.core.classifier' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
