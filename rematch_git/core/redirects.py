@@ -80,6 +80,7 @@ def _signs(setting: "Setting") -> int:
         10 * (setting.input.via is Via.REFUSAL),
         7 * setting.refused,
         5 * setting.interrupted,
-        2 * (setting.input.via is Via.MID_RUN or setting.proposed),
+        3 * (setting.input.via is Via.MID_RUN),
+        2 * (setting.proposed or setting.volunteered),
     )
     return cut_in + 4 * setting.repeated + 6 * setting.agent_restored + 6 * setting.admitted

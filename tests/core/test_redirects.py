@@ -181,9 +181,15 @@ def test_a_reason_for_refusing_a_tool_is_a_redirect():
     assert kind_of("the fixtures folder is for that", via=Via.REFUSAL) is Kind.CORRECTION
 
 
+def test_mild_words_are_a_redirect_only_when_volunteered():
+    assert kind_of("it should be a set") is Kind.CORRECTION
+    assert kind_of("it should be a set?") is None
+    assert kind_of("it should be a set", Reply("model", text="Which type do you want?")) is None
+
+
 def test_words_typed_mid_run_need_less():
-    assert kind_of("it should be a set") is None
-    assert kind_of("it should be a set", via=Via.MID_RUN) is Kind.CORRECTION
+    assert kind_of("a set rather than a list, because order is free") is None
+    assert kind_of("a set rather than a list, because order is free", via=Via.MID_RUN) is Kind.CORRECTION
     assert kind_of("also add a test", via=Via.MID_RUN) is None
 
 

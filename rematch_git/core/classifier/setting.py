@@ -28,6 +28,11 @@ class Setting:
     agent_restored: bool  # the agent did, just after
     admitted: bool  # the agent's answer owns up to a mistake
 
+    @property
+    def volunteered(self) -> bool:
+        """Neither an answer nor a question, in both of which mild words are often innocent."""
+        return not self.asked and "?" not in self.input.text and "？" not in self.input.text
+
 
 def settings(events: Sequence[Event]) -> Iterator[Setting]:
     """One for each input of the main thread."""
