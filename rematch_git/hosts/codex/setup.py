@@ -38,7 +38,7 @@ def obstacles() -> list[str]:
     untrusted = f"Codex does not trust rematch's hooks yet: {_HOW_TO_TRUST}."
     if not any("hooks.json:" in key for key in config.get("hooks", {}).get("state", {})):
         return [untrusted]
-    # Only Codex can tell whether a stored hash fits its hook, and its editor extensions put no program on PATH.
+    # Only Codex can tell whether a stored hash fits its hook. Its editor extensions put nothing on PATH.
     executable = shutil.which(PROGRAM)
     if executable is None:
         return []
