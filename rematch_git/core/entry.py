@@ -1,0 +1,96 @@
+"""An entry: one lesson, as people write and review it."""
+
+import json
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.predicate import Trigger
+
+_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where a lesson came from. The words themselves stay in the journal."""
+
+    session: str
+    input: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Guard:
+    """Regular expressions over a tool call. Every part that is given must hold."""
+
+    action: str = "warn"
+    command: str | None = None
+    path: str | None = None
+    text: str | None = None
+    failures: int | None = None  # the same call has just failed this many times in a row
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    text: str
+    trigger: Trigger = field(default_factory=Trigger)
+    redirect_class: str | None = None
+    cues: tuple[str, ...] = ()
+    branch: str | None = None  # None for a shared entry
+    domain: str | None = None
+    pinned: bool = False
+    builtin: bool = False
+    families: tuple[str, ...] = ()
+    sibling_of: str | None = None
+    replaces: str | None = None
+    reason: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    source: str | None = None  # who wrote it, when not a person: "model", or what it was imported from
+    guard: Guard | None = None
+    procedure: str | None = None
+    script: str | None = None
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of what the entry says and when it applies.
+
+        Counters in users' repositories are filed under it, so it can never change for an existing entry:
+        a new field may take part only when it is set, and stems are hashed as written, not as stemmed.
+        """
+        guard = self.guard
+        parts = {
+            "text": one_line(self.text),
+            "stems": sorted({one_line(stem).casefold() for stem in self.trigger.stems}),
+            "paths": sorted(set(self.trigger.paths)),
+            "class": self.redirect_class,
+            "cues": sorted({one_line(cue).casefold() for cue in self.cues}),
+            "families": sorted(set(self.families)),
+            "guard": guard and [guard.action, guard.command, guard.path, guard.text, guard.failures],
+            "procedure": one_line(self.procedure or ""),
+            "script": (self.script or "").strip(),
+        }
+        return short_hash(json.dumps({name: part for name, part in parts.items() if part}, sort_keys=True), 8)
+
+    @property
+    def capped(self) -> bool:
+        """Whether the entry counts towards the caps."""
+        return not (self.pinned or self.builtin)
+
+    def in_scope(self, branch: str) -> bool:
+        return self.branch in (None, branch)
+
+
+def one_line(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def id_fault(entry_id: str) -> str | None:
+    """Why an id cannot be a file name on every system, if it cannot."""
+    if not _ID.fullmatch(entry_id):
+        return "an id is 1 to 64 lower-case letters, digits, '-' or '_', such as use-pnpm"
+    if WINDOWS_DEVICE.fullmatch(entry_id):
+        return "Windows reserves this file name; choose another id"
+    return None

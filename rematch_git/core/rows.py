@@ -1,0 +1,157 @@
+"""Sidecar rows, and the fold from a session's set of rows to what that session did."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Final, Literal
+
+import msgspec
+
+from rematch_git.core.counters import Flag
+from rematch_git.core.decision import trial_key
+from rematch_git.core.hashes import short_hash
+
+FORMAT: Final = 1
+LabelSource = Literal["embedded", "model"]
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+
+
+class Result(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What one session showed about one version and round of an entry."""
+
+    entry: str
+    version: str
+    round: Count = 1
+    loaded: bool = False
+    hit: bool = False
+    recurrence: tuple[Count, ...] = ()  # the inputs that redirected the agent in the entry's class
+    harm: tuple[Literal["cluster", "interrupt"], ...] = ()
+    withheld: bool = False
+    exported: bool = False
+    motivating: bool = False
+    guarded: Count = 0
+    opened: bool = False
+
+    @property
+    def trial(self) -> str:
+        return trial_key(self.entry, self.version, self.round)
+
+
+class _Row(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+    format: Literal[1]
+    session: str
+    at: Annotated[datetime, msgspec.Meta(tz=True)]
+    branch: str
+
+
+class SessionRow(_Row, frozen=True, tag="session"):
+    host: str
+    family: str
+    events: Count
+    inputs: Count
+    turns: Count
+    tokens: Count
+    labels: LabelSource
+    marks: Count = 0  # how many mark rows the predicates took into account
+    errors: tuple[str, ...] = ()
+    results: tuple[Result, ...] = ()
+
+    @property
+    def rank(self) -> tuple[int, bool, int]:
+        return self.events, self.labels == "model", self.marks
+
+
+class MarkRow(_Row, frozen=True, tag="mark"):
+    """The user says that an input is a redirect, or denies it."""
+
+    input: Count
+    redirect: bool
+    serial: Count  # its place among the session's marks; the last for an input stands
+    entries: tuple[str, ...] | None = None  # None when its class is unknown, so it counts for all
+
+    def counts_for(self, entry_id: str) -> bool:
+        return self.redirect and (self.entries is None or entry_id in self.entries)
+
+
+class DisableRow(_Row, frozen=True, tag="disable"):
+    entry: str
+    version: str
+    round: Count = 1
+
+
+class EvidenceRow(_Row, frozen=True, tag="evidence"):
+    """A near-duplicate of the entry was proposed."""
+
+    entry: str
+    input: Count | None = None
+
+
+Row = SessionRow | MarkRow | DisableRow | EvidenceRow
+
+
+def line_of(row: Row) -> bytes:
+    return msgspec.json.encode(row)
+
+
+def ref_of(row: Row) -> str:
+    """How a decision names a row."""
+    return f"{row.session}-{short_hash(line_of(row), 8)}"
+
+
+def session_of(ref: str) -> str:
+    return ref.rpartition("-")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """A counted session: its winning row, with marks and disables applied."""
+
+    row: SessionRow
+    flags: Mapping[str, int]  # by trial
+    amendments: tuple[MarkRow | DisableRow, ...]
+
+    @property
+    def refs(self) -> list[str]:
+        return [ref_of(self.row), *sorted(map(ref_of, self.amendments))]
+
+
+def standing_marks(rows: Iterable[Row]) -> dict[int, MarkRow]:
+    marks = [row for row in rows if isinstance(row, MarkRow)]
+    return {mark.input: mark for mark in sorted(marks, key=lambda mark: (mark.serial, ref_of(mark)))}
+
+
+def observe(session_rows: Iterable[Row]) -> Observation | None:
+    """Fold the rows of one session. Their order and repetition do not matter."""
+    rows = set(session_rows)
+    counted = [row for row in rows if isinstance(row, SessionRow)]
+    if not counted:
+        return None
+    winner = counted[0] if len(counted) == 1 else max(counted, key=lambda row: (row.rank, ref_of(row)))
+    marks = standing_marks(rows)
+    disables = [row for row in rows if isinstance(row, DisableRow)]
+    disabled = {trial_key(row.entry, row.version, row.round) for row in disables}
+    flags = {result.trial: flags_of(result, marks, result.trial in disabled) for result in winner.results}
+    return Observation(winner, flags, (*marks.values(), *disables))
+
+
+_FACTS = tuple(map(int, Flag))
+
+
+def flags_of(result: Result, marks: Mapping[int, MarkRow], disabled: bool = False) -> int:
+    recurred = any(index not in marks for index in result.recurrence) or any(
+        mark.counts_for(result.entry) for mark in marks.values()
+    )
+    # In the order of Flag's members. Plain integers, because a cold start folds every row.
+    facts = (
+        result.loaded,
+        result.hit,
+        recurred,
+        result.harm or disabled,
+        disabled,
+        result.withheld,
+        result.exported,
+        result.motivating,
+        result.guarded,
+        result.opened,
+    )
+    return sum(bit for bit, fact in zip(_FACTS, facts, strict=True) if fact)

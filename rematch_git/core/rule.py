@@ -1,0 +1,148 @@
+"""The decision table, and its replay over sessions in time order."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from rematch_git.core.counters import Flag, Outcome
+from rematch_git.core.decision import Status
+from rematch_git.core.library import Trial
+from rematch_git.core.policy import Thresholds
+
+
+@dataclass(slots=True)
+class Record:
+    """What the table knows about a trial after some sessions."""
+
+    days_old: float = 0
+    matches: list[Outcome] = field(default_factory=list)
+    recurrences: list[Outcome] = field(default_factory=list)
+    harms: list[Outcome] = field(default_factory=list)
+    in_scope: list[Outcome] = field(default_factory=list)  # since the admission
+    hits: int = 0  # among those in scope
+
+    @property
+    def matched(self) -> int:
+        return len(self.matches)
+
+    @property
+    def recurrence(self) -> int:
+        return len(self.recurrences)
+
+    @property
+    def harm(self) -> int:
+        return len(self.harms)
+
+    def add(self, outcome: Outcome, trial: Trial, admitted: datetime) -> None:
+        self.days_old = (outcome.at - admitted) / timedelta(days=1)
+        if outcome.matched:
+            self.matches.append(outcome)
+            if Flag.RECURRENCE in outcome.flags:
+                self.recurrences.append(outcome)
+            if Flag.HARM in outcome.flags:
+                self.harms.append(outcome)
+        if outcome.at >= admitted and trial.entry.in_scope(outcome.branch):
+            self.in_scope.append(outcome)
+            self.hits += Flag.HIT in outcome.flags
+
+
+def _close_together(outcomes: list[Outcome], count: int, days: int) -> bool:
+    return len(outcomes) >= count and outcomes[-1].at - outcomes[-count].at <= timedelta(days=days)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    status: Status
+    holds: Callable[[Record, Thresholds], bool]
+    becomes: Status
+    because: str
+
+
+# The first line that holds wins.
+TABLE = (
+    Line(
+        Status.PROVISIONAL,
+        lambda r, t: r.matched >= t.keep_matches and r.recurrence == 0 and r.harm == 0,
+        Status.KEPT,
+        "{r.matched} matched sessions, no recurrence, no harm",
+    ),
+    Line(
+        Status.PROVISIONAL,
+        lambda r, t: r.recurrence >= t.retire_recurrences,
+        Status.RETIRED,
+        "the agent was still redirected in {r.recurrence} of {r.matched} matched sessions",
+    ),
+    Line(
+        Status.PROVISIONAL,
+        lambda r, t: r.harm >= t.retire_harms,
+        Status.RETIRED,
+        "harm in {r.harm} of {r.matched} matched sessions",
+    ),
+    Line(
+        Status.PROVISIONAL,
+        lambda r, t: r.matched >= t.dormant_matches,
+        Status.DORMANT,
+        "{r.matched} matched sessions without a clear result",
+    ),
+    Line(
+        Status.PROVISIONAL,
+        lambda r, t: r.days_old >= t.trial_days and r.matched in (1, 2),
+        Status.DORMANT,
+        "matched only {r.matched} in {t.trial_days} days",
+    ),
+    Line(  # the sweep
+        Status.PROVISIONAL,
+        lambda r, t: (
+            r.days_old >= t.trial_days
+            and r.matched == 0
+            and len(r.in_scope) >= t.sweep_sessions
+            and r.hits <= t.sweep_hits
+        ),
+        Status.DORMANT,
+        "never matched in {t.trial_days} days and {t.sweep_sessions} or more sessions",
+    ),
+    Line(
+        Status.KEPT,
+        lambda r, t: _close_together(r.harms, t.retire_harms, t.window_days),
+        Status.RETIRED,
+        "harm in {t.retire_harms} matched sessions within {t.window_days} days",
+    ),
+    Line(
+        Status.KEPT,
+        lambda r, t: _close_together(r.recurrences, t.retire_recurrences, t.window_days),
+        Status.RETIRED,
+        "the agent was still redirected in {t.retire_recurrences} matched sessions within {t.window_days} days",
+    ),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    because: str
+    after: Outcome  # the session that settled it
+    sessions: tuple[str, ...]  # those that it rests on
+
+
+def replay(
+    trial: Trial,
+    admitted: datetime,
+    outcomes: Iterable[Outcome],
+    thresholds: Thresholds,
+    may_keep: Callable[[datetime], bool] = lambda _: True,
+) -> Verdict | None:
+    """The first change from the trial's recorded status, given sessions in time order."""
+    if trial.entry.pinned:
+        return None
+    lines = [line for line in TABLE if line.status is trial.recorded]
+    if trial.entry.builtin:
+        lines = [line for line in lines if line.becomes is not Status.DORMANT]
+    record = Record()
+    for outcome in outcomes:
+        record.add(outcome, trial, admitted)
+        line = next((line for line in lines if line.holds(record, thresholds)), None)
+        if line and (line.becomes is not Status.KEPT or may_keep(outcome.at)):
+            grounds = record.matches or record.in_scope[: thresholds.sweep_sessions]
+            because = line.because.format(r=record, t=thresholds)
+            return Verdict(line.becomes, because, outcome, tuple(ground.session for ground in grounds))
+    return None

@@ -1,0 +1,38 @@
+"""Finding secrets in text, with the patterns of detect-secrets and a few that it lacks."""
+
+import re
+from functools import cache
+
+_MORE = {
+    "API key": r"\b(?:sk-[\w-]{20,}|AIza[\w-]{35}|github_pat_\w{22,}|hf_[A-Za-z0-9]{30,}|npm_[A-Za-z0-9]{36})",
+    "bearer token": r"(?i)\bbearer\s+(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*",
+    "password or token": (
+        r"""(?i)(?:password|passwd|secret|token|api[_-]?key|access[_-]?key)\w{0,20}["']?\s?[:=]\s?["']?"""
+        r"""(?=[^\s"']{0,200}\d)[^\s"'$<{(][^\s"']{7,}"""
+    ),
+    "private key": r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{0,30}-----|\Z)",
+}
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+    from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+
+    detectors = get_mapping_from_secret_type_to_class()  # type: ignore[var-annotated]
+    return [(kind, re.compile(pattern)) for kind, pattern in _MORE.items()] + [
+        (kind, pattern)
+        for kind, detector in detectors.items()
+        if kind != "Public IP (ipv4)"
+        for pattern in getattr(detector(), "denylist", ())
+    ]
+
+
+def secret_in(text: str) -> str | None:
+    """The kind of the first secret in the text."""
+    return next((kind for kind, pattern in _patterns() if pattern.search(text)), None)
+
+
+def redact(text: str) -> str:
+    for _, pattern in _patterns():
+        text = pattern.sub("[secret]", text)
+    return text
