@@ -1,0 +1,1 @@
+"""What hosts and Git call. Everything on the usual path here imports next to nothing."""

@@ -1,0 +1,88 @@
+"""The one place where Git is started."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from rematch_git.core.errors import RematchError
+
+# Git gives these to its hooks. Inherited, they would aim our calls at another index or repository.
+_INHERITED = {
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_AUTHOR_DATE",
+    "GIT_COMMON_DIR",
+    "GIT_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_REFLOG_ACTION",
+    "GIT_WORK_TREE",
+}
+_FIXED = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+
+
+class GitError(RematchError):
+    pass
+
+
+class Git:
+    """Git in one worktree. It runs none of the user's hooks, and takes paths literally."""
+
+    def __init__(self, top: Path | str, variables: Mapping[str, str] | None = None) -> None:
+        self.top = Path(top)
+        self._variables = dict(variables or {})
+
+    def using(self, **variables: str) -> "Git":
+        """The same worktree with more environment, such as GIT_INDEX_FILE."""
+        return Git(self.top, self._variables | variables)
+
+    def run(self, *arguments: str, stdin: bytes = b"", timeout: float | None = None) -> bytes:
+        own = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        try:
+            done = subprocess.run(
+                ["git", "-c", f"core.hooksPath={os.devnull}", *arguments],
+                cwd=self.top,
+                env=own | _FIXED | self._variables,
+                input=stdin,
+                capture_output=True,
+                timeout=timeout,
+                # In a session of its own, Git outlives a kill of ours and so leaves no lock behind.
+                start_new_session=True,
+            )
+        except FileNotFoundError:
+            raise GitError(f"cannot start git in {self.top}; install Git and put it on PATH") from None
+        except subprocess.TimeoutExpired:
+            raise GitError(f"git {arguments[0]} did not answer in {timeout} seconds") from None
+        if done.returncode:
+            lines = done.stderr.decode(errors="replace").strip().splitlines() or ["it gave no reason"]
+            cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[-1])
+            raise GitError(f"git {arguments[0]} failed: {cause}")
+        return done.stdout
+
+    def text(self, *arguments: str, stdin: bytes = b"") -> str:
+        return os.fsdecode(self.run(*arguments, stdin=stdin)).rstrip("\n")
+
+    def ask(self, *arguments: str) -> str | None:
+        """For questions that Git answers with "no" by failing."""
+        try:
+            return self.text(*arguments)
+        except GitError:
+            return None
+
+    def names(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        """The records of a command that was given `-z`."""
+        return [os.fsdecode(name) for name in self.run(*arguments, stdin=stdin).split(b"\0") if name]
+
+    def blobs(self, object_ids: Iterable[str]) -> Iterator[bytes]:
+        """The contents of several objects, in order, through one process."""
+        wanted = list(object_ids)
+        output = self.run("cat-file", "--batch", stdin="\n".join(wanted).encode()) if wanted else b""
+        start = 0
+        for object_id in wanted:
+            end = output.index(b"\n", start)
+            size = output[start:end].rpartition(b" ")[2]
+            if not size.isdigit():
+                raise GitError(f"this clone lacks the object {object_id}; run `git fetch`")
+            start = end + 1 + int(size) + 1
+            yield output[end + 1 : start - 1]

@@ -1,0 +1,58 @@
+"""Where a repository is. Hooks import this module, so it starts no process and imports only `os`."""
+
+import os
+
+DETACHED = "HEAD"
+POLICY = ".rematch/policy.yaml"
+COUNTERS = ".rematch/counters"
+
+
+class Location:
+    """One worktree of a clone."""
+
+    def __init__(self, top: str, git_dir: str) -> None:
+        self.top = top
+        self.git_dir = git_dir
+        common = _first_line(os.path.join(git_dir, "commondir"))
+        self.common = os.path.realpath(os.path.join(git_dir, common)) if common else git_dir
+        self.data = os.path.join(self.common, "rematch")  # the clone's journal, cache and log
+        self.cache = os.path.join(self.data, "cache")
+
+    @property
+    def initialised(self) -> bool:
+        return os.path.isdir(self.data)
+
+    @property
+    def key(self) -> str:
+        """Tells this worktree's cache files from those of the clone's other worktrees."""
+        return "main" if self.git_dir == self.common else "linked-" + os.path.basename(self.git_dir)
+
+    def branch(self) -> str:
+        head = _first_line(os.path.join(self.git_dir, "HEAD"))
+        if head == "ref: refs/heads/.invalid":  # a reftable repository, which only Git can read
+            from rematch_git.store.git import Git
+
+            return Git(self.top).ask("symbolic-ref", "--quiet", "--short", "HEAD") or DETACHED
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else DETACHED
+
+
+def locate(folder: str) -> Location | None:
+    """The worktree that holds a folder."""
+    folder = os.path.realpath(folder)
+    while True:
+        marker = os.path.join(folder, ".git")
+        if os.path.isfile(os.path.join(marker, "HEAD")):
+            return Location(folder, os.path.realpath(marker))
+        if (link := _first_line(marker)).startswith("gitdir: "):
+            return Location(folder, os.path.realpath(os.path.join(folder, link.removeprefix("gitdir: "))))
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return file.readline(8192).rstrip(b"\r\n").decode(errors="replace")
+    except OSError:
+        return ""
