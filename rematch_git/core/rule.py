@@ -45,6 +45,10 @@ class Record:
             self.in_scope.append(outcome)
             self.hits += Flag.HIT in outcome.flags
 
+    def grounds(self, thresholds: Thresholds) -> list[Outcome]:
+        """The sessions that a decision rests on: the matches, or for the sweep those that passed it by."""
+        return self.matches or self.in_scope[: thresholds.sweep_sessions]
+
 
 def _close_together(outcomes: list[Outcome], count: int, days: int) -> bool:
     return len(outcomes) >= count and outcomes[-1].at - outcomes[-count].at <= timedelta(days=days)
@@ -57,6 +61,27 @@ class Line:
     becomes: Status
     because: str
 
+
+# An entry that hardly ever applies is shelved under either rule.
+LAPSES = (
+    Line(
+        Status.PROVISIONAL,
+        lambda r, t: r.days_old >= t.trial_days and r.matched in (1, 2),
+        Status.DORMANT,
+        "matched only {r.matched} in {t.trial_days} days",
+    ),
+    Line(  # the sweep
+        Status.PROVISIONAL,
+        lambda r, t: (
+            r.days_old >= t.trial_days
+            and r.matched == 0
+            and len(r.in_scope) >= t.sweep_sessions
+            and r.hits <= t.sweep_hits
+        ),
+        Status.DORMANT,
+        "never matched in {t.trial_days} days and {t.sweep_sessions} or more sessions",
+    ),
+)
 
 # The first line that holds wins.
 TABLE = (
@@ -84,23 +109,7 @@ TABLE = (
         Status.DORMANT,
         "{r.matched} matched sessions without a clear result",
     ),
-    Line(
-        Status.PROVISIONAL,
-        lambda r, t: r.days_old >= t.trial_days and r.matched in (1, 2),
-        Status.DORMANT,
-        "matched only {r.matched} in {t.trial_days} days",
-    ),
-    Line(  # the sweep
-        Status.PROVISIONAL,
-        lambda r, t: (
-            r.days_old >= t.trial_days
-            and r.matched == 0
-            and len(r.in_scope) >= t.sweep_sessions
-            and r.hits <= t.sweep_hits
-        ),
-        Status.DORMANT,
-        "never matched in {t.trial_days} days and {t.sweep_sessions} or more sessions",
-    ),
+    *LAPSES,
     Line(
         Status.KEPT,
         lambda r, t: _close_together(r.harms, t.retire_harms, t.window_days),
@@ -111,7 +120,8 @@ TABLE = (
         Status.KEPT,
         lambda r, t: _close_together(r.recurrences, t.retire_recurrences, t.window_days),
         Status.RETIRED,
-        "the agent was still redirected in {t.retire_recurrences} matched sessions within {t.window_days} days",
+        "the agent was still redirected in {t.retire_recurrences} matched sessions "
+        "within {t.window_days} days",
     ),
 )
 
@@ -142,7 +152,7 @@ def replay(
         record.add(outcome, trial, admitted)
         line = next((line for line in lines if line.holds(record, thresholds)), None)
         if line and (line.becomes is not Status.KEPT or may_keep(outcome.at)):
-            grounds = record.matches or record.in_scope[: thresholds.sweep_sessions]
+            grounds = record.grounds(thresholds)
             because = line.because.format(r=record, t=thresholds)
             return Verdict(line.becomes, because, outcome, tuple(ground.session for ground in grounds))
     return None

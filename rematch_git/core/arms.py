@@ -1,0 +1,124 @@
+"""Sessions with an entry beside sessions without it, and the gap between them at equal length."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import sqrt
+
+from rematch_git.core.counters import Counters, Flag, Outcome
+from rematch_git.core.decision import Stratum
+
+# The fewest human inputs in each band of session length. Sessions are compared only within a band.
+BANDS = (0, 3, 6, 12)
+
+# Plain integers, because every outcome of a kept entry passes here after every session.
+_WITH = int(Flag.MATCHED)
+_WITH_MASK = int(Flag.MATCHED | Flag.MOTIVATING)
+_WITHHELD = int(Flag.HIT | Flag.WITHHELD)
+_WITHHELD_MASK = int(Flag.MATCHED | Flag.WITHHELD | Flag.EXPORTED | Flag.MOTIVATING)
+
+
+def is_with(outcome: Outcome) -> bool:
+    return int(outcome.flags) & _WITH_MASK == _WITH
+
+
+def is_without(outcome: Outcome) -> bool:
+    """Only chance makes a fair control: a session that lacked the entry for another reason is in no arm."""
+    return int(outcome.flags) & _WITHHELD_MASK == _WITHHELD
+
+
+@dataclass(frozen=True, slots=True)
+class Arms:
+    """Raw counts of the sessions in which the predicate hit. `matched` is the number of sessions."""
+
+    with_entry: Counters
+    history: Counters
+    withheld: Counters
+
+    @property
+    def without(self) -> Counters:
+        past, live = self.history, self.withheld
+        return Counters(past.matched + live.matched, past.recurrence + live.recurrence, past.harm + live.harm)
+
+    def __str__(self) -> str:
+        with_entry, without = self.with_entry, self.without
+        return (
+            f"recurrence in {with_entry.recurrence} of {with_entry.matched} sessions with the entry and "
+            f"{without.recurrence} of {without.matched} without; harm in {with_entry.harm} of "
+            f"{with_entry.matched} with and {without.harm} of {without.matched} without "
+            f"({self.history.matched} past, {self.withheld.matched} withheld)"
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """The rate with the entry less the rate without it, and the standard error that chance alone gives."""
+
+    difference: float
+    error: float
+
+
+class Rates:
+    """How often one signal showed, by arm and by band of length."""
+
+    def __init__(self) -> None:
+        # For each band: quiet sessions without the entry, those with the signal, and the same two with it.
+        self._bands = [[0, 0, 0, 0] for _ in BANDS]
+
+    def add(self, with_entry: bool, inputs: int, showed: bool, sessions: int = 1) -> None:
+        # A redirect is itself an input, and an interrupt is followed by one. Left in the length, that input
+        # would move the session to a longer band, and the adjustment would hide the effect that is sought.
+        band = bisect_right(BANDS, max(inputs - showed, 0)) - 1
+        self._bands[band][2 * with_entry + showed] += sessions
+
+    def gap(self) -> Gap | None:
+        """The Mantel-Haenszel risk difference. None while no band has both arms, and sessions that differ."""
+        excess = weight = variance = 0.0
+        for quiet_without, showed_without, quiet_with, showed_with in self._bands:
+            without, with_entry = quiet_without + showed_without, quiet_with + showed_with
+            if without and with_entry:
+                total, showed = without + with_entry, showed_without + showed_with
+                share = without * with_entry / total
+                excess += showed_with - with_entry * showed / total
+                weight += share
+                variance += share * showed * (total - showed) / (total * (total - 1))
+        return Gap(excess / weight, sqrt(variance) / weight) if variance else None
+
+
+class Comparison:
+    """Both signals in both arms, starting from the history that an admission froze."""
+
+    def __init__(self, history: Iterable[Stratum]) -> None:
+        self.recurrence, self.harm = Rates(), Rates()
+        for stratum in history:
+            for rates, showed in ((self.recurrence, stratum.recurrence), (self.harm, stratum.harm)):
+                showed = min(showed, stratum.sessions)  # a decision file can be edited by hand
+                rates.add(False, stratum.inputs, True, showed)
+                rates.add(False, stratum.inputs, False, stratum.sessions - showed)
+
+    def add(self, outcome: Outcome, sessions: int = 1) -> None:
+        """`outcome` is in one of the arms. -1 sessions takes it out again."""
+        loaded = Flag.LOADED in outcome.flags
+        self.recurrence.add(loaded, outcome.inputs, Flag.RECURRENCE in outcome.flags, sessions)
+        self.harm.add(loaded, outcome.inputs, Flag.HARM in outcome.flags, sessions)
+
+
+def count_arms(history: Iterable[Stratum], outcomes: Iterable[Outcome]) -> Arms:
+    past, live = list(history), list(outcomes)
+    return Arms(
+        with_entry=_counted(list(filter(is_with, live))),
+        history=Counters(
+            sum(stratum.sessions for stratum in past),
+            sum(stratum.recurrence for stratum in past),
+            sum(stratum.harm for stratum in past),
+        ),
+        withheld=_counted(list(filter(is_without, live))),
+    )
+
+
+def _counted(outcomes: list[Outcome]) -> Counters:
+    return Counters(
+        len(outcomes),
+        sum(Flag.RECURRENCE in outcome.flags for outcome in outcomes),
+        sum(Flag.HARM in outcome.flags for outcome in outcomes),
+    )

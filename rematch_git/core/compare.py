@@ -1,0 +1,203 @@
+"""`rule: compare`: the same counters, judged against sessions without the entry. See docs/compare.md."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from rematch_git.core.arms import BANDS, Arms, Comparison, Gap, count_arms, is_with, is_without
+from rematch_git.core.counters import Flag, Outcome
+from rematch_git.core.decision import Status, Stratum
+from rematch_git.core.library import Trial
+from rematch_git.core.policy import Thresholds
+from rematch_git.core.rule import LAPSES, Record, Verdict
+
+TRIAL_SESSIONS = 40  # matched and withheld together
+WATCHED_MATCHES = 100  # a kept entry answers for its latest matches, so a long good past hides nothing
+CLEAN_MATCHES = 4  # a policy can ask for more, never for fewer
+HARMS = 4  # the fewest that can be evidence
+DISABLES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """A gap is evidence when it is `errors` standard errors beyond `margin`."""
+
+    errors: float
+    margin: float = 0
+
+    def rose(self, gap: Gap | None) -> bool:
+        return gap is not None and gap.difference >= self.margin + self.errors * gap.error
+
+    def fell(self, gap: Gap | None) -> bool:
+        return gap is not None and -gap.difference >= self.margin + self.errors * gap.error
+
+
+# Looking after every session gives chance many tries, so the bars are high until the trial's last session.
+# `rematch check` replays old keeps against these numbers: a different keep needs a new rule name.
+KEEP_EARLY, KEEP_AT_END = Bar(2.3), Bar(1.45)
+RETIRE_EARLY, RETIRE_AT_END = Bar(2.0, margin=0.1), Bar(0.7, margin=0.1)
+DOUBT = Bar(1.0)  # this much more harm holds back an early keep
+
+
+class _Evidence:
+    """What the rule knows about a trial after some sessions."""
+
+    def __init__(self, trial: Trial, thresholds: Thresholds) -> None:
+        self.trial = trial
+        self.watching = trial.recorded is Status.KEPT
+        self.clean_needed = max(CLEAN_MATCHES, thresholds.keep_matches)
+        self.comparison = Comparison(_history(trial))
+        self.matches: deque[Outcome] = deque()
+        self.withheld: list[Outcome] = []
+        self.disables: list[Outcome] = []
+        self.clean = self.harms = 0
+
+    @property
+    def sessions(self) -> int:
+        return len(self.matches) + len(self.withheld)
+
+    def add(self, outcome: Outcome) -> None:
+        if Flag.DISABLED in outcome.flags and outcome.matched:
+            self.disables.append(outcome)
+        if is_with(outcome):
+            self.matches.append(outcome)
+            self._count_match(outcome, 1)
+            if self.watching and len(self.matches) > WATCHED_MATCHES:
+                self._count_match(self.matches.popleft(), -1)
+        elif is_without(outcome):
+            self.withheld.append(outcome)
+            self.comparison.add(outcome)
+
+    def _count_match(self, outcome: Outcome, sessions: int) -> None:
+        self.comparison.add(outcome, sessions)
+        if Flag.HARM in outcome.flags:
+            self.harms += sessions
+        elif Flag.RECURRENCE not in outcome.flags:
+            self.clean += sessions
+
+    def finding(self) -> tuple[Status, str] | None:
+        """The first line that holds wins."""
+        builtin = self.trial.entry.builtin
+        # A built-in stays on trial past the end, where the low bars would give chance endless tries.
+        over = self.sessions == TRIAL_SESSIONS if builtin else self.sessions >= TRIAL_SESSIONS
+        at_end = over and not self.watching
+        harm = self.comparison.harm.gap()
+        if len(self.disables) >= DISABLES:
+            return Status.RETIRED, f"disabled in {len(self.disables)} matched sessions"
+        if self.harms >= HARMS and (RETIRE_AT_END if at_end else RETIRE_EARLY).rose(harm):
+            return Status.RETIRED, "more harm than in sessions of like length without it"
+        if self.watching:
+            return None
+        if self.clean >= self.clean_needed:
+            recurrence = self.comparison.recurrence.gap()
+            if (
+                KEEP_AT_END.fell(recurrence)
+                if at_end
+                else KEEP_EARLY.fell(recurrence) and not DOUBT.rose(harm)
+            ):
+                return Status.KEPT, "less recurrence than in sessions of like length without it"
+        if at_end and not builtin:
+            return Status.DORMANT, f"no clear result in {self.sessions} matching sessions"
+        return None
+
+    def verdict(self, status: Status, reason: str, after: Outcome, also: Iterable[Outcome] = ()) -> Verdict:
+        live = [*self.matches, *self.withheld]
+        grounds = sorted({*live, *self.disables, *also}, key=lambda outcome: (outcome.at, outcome.session))
+        because = f"{reason}: {arms(self.trial, live)}"
+        return Verdict(status, because, after, tuple(ground.session for ground in grounds))
+
+
+def replay(
+    trial: Trial,
+    admitted: datetime,
+    outcomes: Iterable[Outcome],
+    thresholds: Thresholds,
+    may_keep: Callable[[datetime], bool] = lambda _: True,
+) -> Verdict | None:
+    """The first change from the trial's recorded status, given sessions in time order."""
+    if trial.entry.pinned or trial.recorded.archived:
+        return None
+    evidence, record = _Evidence(trial, thresholds), Record()
+    for outcome in outcomes:
+        evidence.add(outcome)
+        # Only harm can turn against a kept entry, and a disable is harm.
+        if evidence.watching and Flag.HARM not in outcome.flags:
+            continue
+        if finding := evidence.finding():
+            if finding[0] is not Status.KEPT or may_keep(outcome.at):
+                return evidence.verdict(*finding, outcome)
+        elif not (evidence.watching or trial.entry.builtin):
+            record.add(outcome, trial, admitted)
+            if line := next((line for line in LAPSES if line.holds(record, thresholds)), None):
+                reason = line.because.format(r=record, t=thresholds)
+                return evidence.verdict(line.becomes, reason, outcome, record.grounds(thresholds))
+    return None
+
+
+def arms(trial: Trial, outcomes: Iterable[Outcome]) -> Arms:
+    """Both arms as raw counts. Sessions that motivated the entry are in neither."""
+    return count_arms(_history(trial), outcomes)
+
+
+def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -> str:
+    """One line on what would decide the entry next."""
+    if trial.entry.pinned:
+        return "pinned, so it is counted but never decided"
+    if trial.status.archived:
+        return f"{trial.status}; `rematch revive {trial.entry.id}` starts a new round"
+    seen = list(outcomes)
+    evidence = _evidence_of(trial, seen, thresholds)
+    if finding := evidence.finding():
+        return f"due to be {finding[0]}: {finding[1]}"
+    disables = _more(DISABLES - len(evidence.disables), "disable")
+    harms = _run_until(Status.RETIRED, Flag.HARM, trial, seen, thresholds)
+    ways = [
+        f"retired after {disables}" + (f", or {_more(harms, 'match')} in a row with harm" if harms else "")
+    ]
+    if evidence.watching:
+        return ways[0]
+    without = arms(trial, seen).without
+    if clean := _run_until(Status.KEPT, Flag(0), trial, seen, thresholds):
+        ways.insert(0, f"kept after {_more(clean, 'clean match')} in a row")
+    else:
+        ways.insert(
+            0,
+            "a keep needs more recurrence in sessions without the entry "
+            f"(so far {without.recurrence} of {without.matched})",
+        )
+    if not trial.entry.builtin:
+        ways.append(
+            f"otherwise dormant after {_more(TRIAL_SESSIONS - evidence.sessions, 'matching session')}"
+        )
+    return "; ".join(ways)
+
+
+def _run_until(
+    status: Status, flags: Flag, trial: Trial, seen: list[Outcome], thresholds: Thresholds
+) -> int | None:
+    """How many like matches in a row bring this status, at the length that can be compared best."""
+    runs = []
+    for inputs in BANDS:
+        evidence = _evidence_of(trial, seen, thresholds)
+        for run in range(1, WATCHED_MATCHES + 1):
+            evidence.add(Outcome("", datetime.min, Flag.MATCHED | flags, inputs=inputs + 1))
+            if finding := evidence.finding():
+                runs += [run] if finding[0] is status else []
+                break
+    return min(runs, default=None)
+
+
+def _evidence_of(trial: Trial, outcomes: list[Outcome], thresholds: Thresholds) -> _Evidence:
+    evidence = _Evidence(trial, thresholds)
+    for outcome in outcomes:
+        evidence.add(outcome)
+    return evidence
+
+
+def _history(trial: Trial) -> tuple[Stratum, ...]:
+    return trial.admission.without if trial.admission else ()
+
+
+def _more(count: int, noun: str) -> str:
+    return f"{count} more {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")
