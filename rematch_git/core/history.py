@@ -1,0 +1,46 @@
+"""Past sessions as a control: what they show for an entry that none of them had."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rematch_git.core.counters import Flag
+from rematch_git.core.decision import Decision, Stratum
+from rematch_git.core.digest import Digest
+from rematch_git.core.entry import Evidence
+from rematch_git.core.rows import flags_of
+from rematch_git.core.signals import Reading
+
+
+def harmed(digests: Sequence[Digest]) -> list[bool]:
+    """Whether each session would have counted as harm, had an entry been admitted just before it.
+
+    A session's clusters are held against the errors of the other sessions. A baseline that held its own
+    errors too would make no past cluster new, and every entry would look worse than the past.
+    """
+    sessions_with = Counter(signature for digest in digests for signature in set(digest.errors))
+    return [
+        bool(digest.interrupts)
+        or any(sessions_with[error.signature] <= 1 for cluster in digest.clusters for error in cluster)
+        for digest in digests
+    ]
+
+
+def without_arm(
+    admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
+) -> tuple[Stratum, ...]:
+    """The past sessions that the predicate hits, but for those that motivated the entry or had it."""
+    sessions: Counter[int] = Counter()
+    recurrences: Counter[int] = Counter()
+    harms: Counter[int] = Counter()
+    for reading, harm in zip(past, harmed([reading.digest for reading in past]), strict=True):
+        digest = reading.digest
+        had = (*digest.loaded, *digest.exported, *digest.guarded)
+        if any(trial.partition("@")[0] == admission.entry for trial in had):
+            continue
+        result = reading.result(admission, evidence)
+        if result.hit and not result.motivating:
+            inputs = len(digest.inputs)
+            sessions[inputs] += 1
+            recurrences[inputs] += bool(flags_of(result, reading.marks) & Flag.RECURRENCE)
+            harms[inputs] += harm
+    return tuple(Stratum(n, sessions[n], recurrences[n], harms[n]) for n in sorted(sessions))
