@@ -1,0 +1,100 @@
+"""rematch's own entries in the user's index: noted before they go in, so that they can always come out."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+
+from filelock import BaseFileLock, FileLock
+
+from rematch_git.store.git import Git
+from rematch_git.store.git_activity import git_dir_of
+
+NOTE = "rematch-staged"  # in the worktree's Git folder; the pre-commit hook looks for it too
+_FORMAT = 1
+
+Objects = Mapping[str, str]  # "MODE ID" by path
+
+
+def exclusively(git: Git) -> BaseFileLock:
+    """Keeps rematch's other processes off this worktree's index. A kill releases it."""
+    return FileLock(git_dir_of(git) / "rematch-mutex")
+
+
+def store_blobs(git: Git, files: Mapping[str, bytes]) -> dict[str, str]:
+    """Write the files as `git add` would, line endings and filters included."""
+    known = in_index(git, files)
+    objects = {}
+    for path, content in files.items():
+        hashing = ("-c", "core.safecrlf=false", "hash-object", "-w", "--stdin", f"--path={path}")
+        mode = known[path].split()[0] if path in known else _mode_of(git, path, content)
+        objects[path] = f"{mode} {git.text(*hashing, stdin=content)}"
+    return objects
+
+
+def _mode_of(git: Git, path: str, content: bytes) -> str:
+    return "100755" if content.startswith(b"#!") and os.access(git.top / path, os.X_OK) else "100644"
+
+
+def in_index(git: Git, paths: Iterable[str]) -> dict[str, str]:
+    listed = _listing(git, ("ls-files", "--stage", "-z"), paths)
+    return {path: f"{mode} {object_id}" for path, (mode, object_id, _) in listed.items()}
+
+
+def in_commit(git: Git, commit: str | None, paths: Iterable[str]) -> dict[str, str]:
+    listed = _listing(git, ("ls-tree", "-r", "-z", commit), paths) if commit else {}
+    return {path: f"{mode} {object_id}" for path, (mode, _, object_id) in listed.items()}
+
+
+def _listing(git: Git, command: tuple[str, ...], paths: Iterable[str]) -> dict[str, list[str]]:
+    wanted = set(paths)
+    # A command line holds only so many paths, so for many we list their top folders.
+    limits = wanted if len(wanted) <= 50 else {path.partition("/")[0] for path in wanted}
+    records = (record.partition("\t") for record in git.names(*command, "--", *limits)) if wanted else ()
+    return {path: fields.split() for fields, _, path in records if path in wanted}
+
+
+def head_of(git: Git) -> str | None:
+    return git.ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+
+
+def put(git: Git, objects: Objects) -> None:
+    """Set index entries, in whichever index `git` is aimed at. The working tree is not touched."""
+    records = "".join(f"{mode_and_id}\t{path}\0" for path, mode_and_id in objects.items())
+    git.run("update-index", "--add", "-z", "--index-info", stdin=os.fsencode(records))
+
+
+def refresh(git: Git, paths: Iterable[str]) -> None:
+    """Record sizes and times. Without them, Git's plumbing takes the files for modified."""
+    git.ask("add", "--refresh", "--", *{path.partition("/")[0] for path in paths})
+
+
+def stage(git: Git, objects: Objects) -> None:
+    """Stage files until `withdraw` is called. What the user has staged already stays theirs."""
+    present = in_index(git, objects)
+    if ours := {path: entry for path, entry in objects.items() if present.get(path) != entry}:
+        note = git_dir_of(git) / NOTE
+        draft = note.with_suffix(".new")
+        draft.write_text(json.dumps({"format": _FORMAT, "objects": noted(git) | ours}))
+        draft.replace(note)
+        put(git, ours)
+
+
+def noted(git: Git) -> dict[str, str]:
+    try:
+        return dict(json.loads((git_dir_of(git) / NOTE).read_bytes())["objects"])
+    except FileNotFoundError:
+        return {}
+
+
+def withdraw(git: Git) -> None:
+    """Unstage whatever rematch staged and no commit took. Left in the index, it would block merges."""
+    if not (ours := noted(git)):
+        return
+    present, committed = in_index(git, ours), in_commit(git, head_of(git), ours)
+    if left := {
+        path: committed.get(path) or "0 " + "0" * len(entry.split()[1])
+        for path, entry in ours.items()
+        if present.get(path) == entry != committed.get(path)
+    }:
+        put(git, left)
+    (git_dir_of(git) / NOTE).unlink(missing_ok=True)
