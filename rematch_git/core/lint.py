@@ -4,11 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
+from functools import cache
+from importlib import resources
 
 from rematch_git.core.delivery import MARKER_START
-from rematch_git.core.entry import Entry
+from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.secrets import secret_in
 
+MODEL_SOURCE = "model"
 LONGEST = {"text": 1_000, "reason": 1_000, "procedure": 20_000, "script": 20_000}
 _PERSONAL_PATH = re.compile(r"(?<![\w.*/-])(?:/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)\w[\w.-]*")
 
@@ -25,7 +28,33 @@ def lint(entry: Entry) -> list[Fault]:
         for name, text in _texts(entry)
         if len(text) > LONGEST.get(name, len(text))
     ]
-    return too_long or hazards(entry)
+    return too_long or hazards(entry) + (unsafe_advice(entry) if entry.source == MODEL_SOURCE else [])
+
+
+def unsafe_advice(entry: Entry) -> list[Fault]:
+    """More faults, for text that no teammate wrote. A guard is left out: it names what it forbids."""
+    texts = {"text": entry.text, "procedure": entry.procedure or "", "script": entry.script or ""}
+    plain = {name: unicodedata.normalize("NFKC", text).replace("\u2019", "'") for name, text in texts.items()}
+    return [
+        Fault(name, f"{name} {cause}")
+        for name, text in plain.items()
+        for cause, patterns in _unsafe_patterns().items()
+        # The agent is given the text on one line, and a shell joins lines that end in a backslash.
+        if any(
+            pattern.search(one_line(text) if name == "text" else text.replace("\\\n", " "))
+            for pattern in patterns
+        )
+    ]
+
+
+@cache
+def _unsafe_patterns() -> dict[str, list[re.Pattern[str]]]:
+    by_cause: dict[str, list[re.Pattern[str]]] = {}
+    listing = resources.files(__package__).joinpath("unsafe_advice.txt").read_text(encoding="utf-8")
+    for section in listing.strip().split("\n\n")[1:]:
+        heading, *lines = section.splitlines()
+        by_cause[heading.strip("[]")] = [re.compile(line, re.IGNORECASE) for line in lines]
+    return by_cause
 
 
 def hazards(entry: Entry) -> list[Fault]:

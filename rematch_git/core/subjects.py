@@ -1,0 +1,30 @@
+"""The words of a text that can go into an entry's predicate or cues, and so into Git."""
+
+import re
+from functools import cache, lru_cache
+from importlib import resources
+
+from rematch_git.core.redirects import topic_words
+from rematch_git.core.words import stem
+
+_LONGEST_WORD = 24
+_MAIL_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+")
+# The folders of an absolute path hold the user's name.
+_HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\s\\/]+")
+_SERIAL_NUMBER = re.compile(r"\d{3}|\d\D+\d\D+\d")
+
+
+@lru_cache(maxsize=4096)
+def subjects(text: str) -> dict[str, str]:
+    """Each stem with its first spelling, in the order of the text. Callers share the result."""
+    found: dict[str, str] = {}
+    for word in topic_words(_MAIL_ADDRESS.sub(" ", _HOME.sub("~", text))):
+        if len(word) <= _LONGEST_WORD and not _SERIAL_NUMBER.search(word) and stem(word) not in _vague():
+            found.setdefault(stem(word), word)
+    return found
+
+
+@cache
+def _vague() -> frozenset[str]:
+    lines = resources.files(__package__).joinpath("vague_words.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(stem(word) for line in lines if not line.startswith("#") for word in line.split())
