@@ -10,6 +10,9 @@ _GUARD = re.compile(r"\[rematch guard=[^\]\s]{1,200}\]")
 _QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|\d?>&\d""", re.DOTALL)
 _SEPARATOR = re.compile(r"[;|&\n]")
 _SEARCH = re.compile(r"[\s(]*+(?:\w+=\S*\s+)*+(?:git\s+(?:-C\s+\S+\s+)?|\S*/)?(?:[efpz]?grep|rg|ag|ack)\s")
+_TROUBLE = re.compile(
+    r"\n|err|fail|not |no such|denied|invalid|timed out|exit|ENOENT|spawn|No bash", re.IGNORECASE
+)
 
 
 def failure(command: str, output: str, exit_code: int | None) -> Ending:
@@ -19,6 +22,11 @@ def failure(command: str, output: str, exit_code: int | None) -> Ending:
     if exit_code == 1 and _ends_in_search(command, silent=not output.strip()):
         return Ending.NOTHING_FOUND
     return Ending.ERROR
+
+
+def is_bare_reason(text: str) -> bool:
+    """pi and OpenCode store an extension's reason for a block bare, whereas a shell says what went wrong."""
+    return not _TROUBLE.search(text)
 
 
 def _ends_in_search(command: str, *, silent: bool) -> bool:

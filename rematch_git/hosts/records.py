@@ -82,19 +82,44 @@ def head(path: Path) -> Iterator[dict[str, Any]]:
             yield record
 
 
-class Records:
-    """One JSON Lines file, and a note for each line of it that could not be used."""
+class Notes:
+    """A note for each record that could not be used. `number` is that of the record being read."""
 
-    def __init__(self, path: Path) -> None:
-        check_size(path, MAX_FILE_BYTES)
-        self._path = path
-        self._number = 0
+    def __init__(self, unit: str) -> None:
+        self.number = 0
+        self._unit = unit
         self._notes: list[str] = []
         self._unlisted = 0
 
+    def note_unfamiliar(self) -> None:
+        self._note("a field has an unexpected type")
+
+    def note_unknown(self, kind: str) -> None:
+        self._note(f"unknown record type {kind[:40]!r}")
+
+    def _note(self, cause: str) -> None:
+        if len(self._notes) < MAX_NOTES:
+            self._notes.append(f"{self._unit} {self.number}: {cause}")
+        else:
+            self._unlisted += 1
+
+    @property
+    def skipped(self) -> tuple[str, ...]:
+        return (*self._notes, f"and {self._unlisted} more") if self._unlisted else tuple(self._notes)
+
+
+class Records(Notes):
+    """One JSON Lines file."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("line")
+        check_size(path, MAX_FILE_BYTES)
+        self._path = path
+
     def each(self, decoder: Decoder[T], bookkeeping: Container[str] = ()) -> Iterator[T]:
         """Every record of the decoder's shape. Those of a `bookkeeping` type may have any shape."""
-        for self._number, line in enumerate(lines(self._path), 1):
+        for line in lines(self._path):
+            self.number += 1
             try:
                 yield decoder.decode(line)
             except (ValueError, RecursionError):
@@ -110,22 +135,6 @@ class Records:
             self._note("cut off" if line.lstrip().startswith(b"{") else "not a JSON object")
         elif text_of(record.get("type")) not in bookkeeping:
             self.note_unfamiliar()
-
-    def note_unfamiliar(self) -> None:
-        self._note("a field has an unexpected type")
-
-    def note_unknown(self, kind: str) -> None:
-        self._note(f"unknown record type {kind[:40]!r}")
-
-    def _note(self, cause: str) -> None:
-        if len(self._notes) < MAX_NOTES:
-            self._notes.append(f"line {self._number}: {cause}")
-        else:
-            self._unlisted += 1
-
-    @property
-    def skipped(self) -> tuple[str, ...]:
-        return (*self._notes, f"and {self._unlisted} more lines") if self._unlisted else tuple(self._notes)
 
 
 def seconds(time: object) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from rematch_git.core.delivery import trials_in
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import (
     Call,
@@ -68,6 +69,10 @@ class Thread:
     def injection(self, text: str) -> None:
         if text:
             self._add(Injection(text, at=self.at, subagent=self.subagent))
+
+    def rules(self, text: str) -> None:
+        """A rules file that the host gave to the model. Of that, only the entries exported to it matter."""
+        self.injection(" ".join(f"[rematch exported={trial}]" for trial in trials_in(text, "exported")))
 
     def shell(self, command: str) -> None:
         self._add(Shell(command.strip()[:COMMAND_LENGTH], at=self.at, subagent=self.subagent))

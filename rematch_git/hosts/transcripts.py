@@ -5,16 +5,22 @@ A *source* is a transcript's path, or `<path to opencode.db>#<session id>`.
 
 import gc
 import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
 from rematch_git.hosts import HOSTS
+from rematch_git.hosts.claude_code import transcript as claude_code
+from rematch_git.hosts.codex import transcript as codex
+from rematch_git.hosts.omp import transcript as omp
+from rematch_git.hosts.opencode import database
+from rematch_git.hosts.opencode import transcript as opencode
+from rematch_git.hosts.pi import transcript as pi
 from rematch_git.hosts.records import MAX_FILE_BYTES, check_size, head
 from rematch_git.hosts.stores import Found, Search, stamp_of
 
@@ -22,12 +28,16 @@ __all__ = ["Discovery", "Found", "discover", "locate", "read", "stamp"]
 
 
 class Transcripts(Protocol):
-    """What each host's `transcript` module offers."""
+    """What the `transcript` module offers of a host that writes JSON Lines."""
 
     def recognises(self, record: dict[str, Any], path: Path) -> bool: ...
     def read(self, path: Path) -> Session: ...
     def stamp(self, path: Path) -> str: ...
     def discover(self, search: Search) -> Iterator[Found]: ...
+
+
+# omp comes before pi, whose format it extends.
+_LINE_WRITERS: tuple[Transcripts, ...] = (omp, pi, claude_code, codex)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,23 +56,30 @@ def read(source: str) -> Session:
 
 
 def _read(source: str) -> Session:
-    path = Path(source)
+    path, session_id = _split(source)
     if not os.path.isfile(path):
         cause = "is not a file" if os.path.exists(path) else "does not exist"
         raise RematchError(f"{source} {cause}; give the path of a transcript")
+    start = _start_of(path)
+    if opencode.owns(start):
+        return opencode.read(path, start, session_id)
     check_size(path, MAX_FILE_BYTES)
     if host := _writer_of(path):
         return host.read(path)
+    if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise RematchError(f"{source} is in UTF-16, which no host writes; save it as UTF-8")
     raise RematchError(f"{source} is not a transcript; give a session file of {', '.join(HOSTS)}")
 
 
 def stamp(source: str) -> str | None:
     """A cheap string that changes when the session or one of its subagents does. None when it is gone."""
-    path = Path(source)
+    path, session_id = _split(source)
     if not os.path.isfile(path):
         return None
     try:
-        host = _writer_of(path)
+        if session_id:
+            return database.stamp(path, session_id)
+        host = None if opencode.owns(_start_of(path)) else _writer_of(path)
         return host.stamp(path) if host else stamp_of([path])
     except (OSError, RematchError):
         return "unreadable"  # `read` says why
@@ -72,8 +89,8 @@ def discover(tops: Sequence[Path], since: float = 0.0) -> Discovery:
     """The main sessions that ran in or below one of `tops`, and were modified at or after `since`."""
     search = Search(tops, since)
     found: dict[str, Found] = {}
-    for host in _hosts():
-        for session in host.discover(search):
+    for sessions in [*(host.discover(search) for host in _LINE_WRITERS), opencode.discover(search)]:
+        for session in sessions:
             found.setdefault(session.source, session)
     oldest_first = sorted(found.values(), key=lambda session: (session.modified, session.source))
     return Discovery(tuple(oldest_first), tuple(dict.fromkeys(search.problems)))
@@ -81,16 +98,25 @@ def discover(tops: Sequence[Path], since: float = 0.0) -> Discovery:
 
 def locate(host: str, session_id: str) -> str | None:
     """The source of a session whose hook payload names no transcript."""
-    return None
+    finder = {"codex": codex.locate, "opencode": opencode.locate}.get(host)
+    return finder(session_id) if finder else None
 
 
-def _hosts() -> Iterator[Transcripts]:
-    for name in list(HOSTS)[:3]:
-        yield cast(Transcripts, import_module(f"rematch_git.hosts.{name.replace('-', '_')}.transcript"))
+def _split(source: str) -> tuple[Path, str]:
+    file, _, session_id = source.rpartition("#")
+    if session_id and os.path.isfile(file) and not os.path.exists(source):
+        return Path(file), session_id
+    return Path(source), ""
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4096)
 
 
 def _writer_of(path: Path) -> Transcripts | None:
-    return next((host for record in head(path) for host in _hosts() if host.recognises(record, path)), None)
+    writers = (host for record in head(path) for host in _LINE_WRITERS if host.recognises(record, path))
+    return next(writers, None)
 
 
 @contextmanager

@@ -73,7 +73,7 @@ class Reader:
             self._inherit(thread)
 
     def _follow_session(self, row: Row) -> None:
-        """Older versions copy rows into a new file under their old session id, so the last id is the file's."""
+        """Older versions copy rows to a new file under their old session id, so the last id is its own."""
         first = self._first
         if first is None or not (first.cwd and first.session_id):
             self._first = row if row.cwd or row.session_id else first

@@ -21,7 +21,7 @@ def recognises(record: dict[str, Any], path: Path) -> bool:
 
 
 def _written_by_omp(path: Path) -> bool:
-    """Before the title slot, omp's files differ from pi's only in small ways, which show by the first prompt."""
+    """Before the title slot, omp's files differ from pi's in small ways that show by the first prompt."""
     if ".omp" in path.parts:
         return True
     for record in head(path):

@@ -6,7 +6,7 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from rematch_git.core.session import Ending
-from rematch_git.hosts.endings import failure
+from rematch_git.hosts.endings import failure, is_bare_reason
 from rematch_git.hosts.records import decode
 from rematch_git.hosts.thread import OpenCall
 
@@ -21,9 +21,6 @@ _BLOCKED = re.compile(
 )
 _EXIT = re.compile(r"Command exited with code (-?\d{1,9})\s*$")
 _NOISE = re.compile(r"^(?:\(no output\)|Wall time: [\d.]+ seconds)$", re.MULTILINE)
-_TROUBLE = re.compile(
-    r"\n|err|fail|not |no such|denied|invalid|timed out|exit|ENOENT|spawn|No bash", re.IGNORECASE
-)
 
 
 class Source(Struct):
@@ -39,7 +36,7 @@ class Details(Struct, rename="camel"):
     path: str | None = None
     source_path: str | None = None
     resolved_path: str | None = None
-    per_file_results: "list[Details]" = []  # noqa: RUF012 (msgspec copies the default)
+    per_file_results: "list[Details]" = []
     meta: Meta | None = None
 
 
@@ -57,14 +54,13 @@ def failed(host: str, call: OpenCall, text: str, details: Raw) -> tuple[Ending, 
         return Ending.REFUSED, text
     if _BLOCKED.match(text):
         return Ending.BLOCKED, text
-    # pi stores an extension's reason bare, whereas its shell tool always says what went wrong.
-    if host == "pi" and call.command and bytes(details) == b"{}" and not _TROUBLE.search(text):
+    if host == "pi" and call.command and bytes(details) == b"{}" and is_bare_reason(text):
         return Ending.BLOCKED, text
     return failure(call.command, text, None), text
 
 
 def resolve_paths(call: OpenCall, raw: Raw) -> None:
-    """Prefer the files that omp says it used: its tools accept ranges, addresses and several edit syntaxes."""
+    """Prefer the files that omp says it used: its tools accept ranges, addresses and many edit syntaxes."""
     details = decode(_DETAILS, raw) if raw else None
     if details is None:
         return

@@ -1,0 +1,45 @@
+"""What Codex's shell commands and scripts do. It has no tool for reading: it runs `cat` or `sed`."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+from rematch_git.hosts.records import value_of
+
+_READER = re.compile(r"(?:^|[;&\n])\s*+(cd|cat|nl|head|tail|sed -n\s++\S++) ([^|;&<>\n]++)(?![<>])")
+_WORD = re.compile(r"""'([^']*+)'|"([^"]*+)"|(\S++)""")
+_NO_FILE = re.compile(r"[-+]|\d+$|.*[*$`]")
+_SCRIPT_CALL = re.compile(
+    r"""tools\.(?:(apply_patch)\(\s*+|exec_command\(\s*+\{[^{}]{0,300}?\bcmd["']?\s*+:\s*+)"""
+    r"""(?:("(?:[^"\\]++|\\.)*+")|'((?:[^'\\]++|\\.)*+)'|`((?:[^`\\]++|\\.)*+)`)""",
+    re.DOTALL,
+)
+
+
+def files_shown(command: str, folder: object) -> tuple[str, ...]:
+    """The files that a command prints. Newer rollouts list them, and older ones leave it to this."""
+    files = []
+    for program, arguments in _READER.findall(command.partition("<<")[0]):
+        words = [word for word in map("".join, _WORD.findall(arguments)) if word and not _NO_FILE.match(word)]
+        if program != "cd":
+            files += [within(folder, word) for word in words]
+        elif words:
+            folder = within(folder, words[0])
+    return tuple(files)
+
+
+def within(folder: object, path: str) -> str:
+    if not isinstance(folder, str) or path.startswith("~") or path[1:2] == ":":
+        return path
+    if folder.startswith("file://"):
+        folder = re.sub(r"^/(?=\w:)", "", unquote(folder.removeprefix("file://")))
+    return posixpath.join(folder, path)
+
+
+def first_call_in(script: str) -> tuple[str, str] | None:
+    """The tool and argument of a script's first command or patch. Nothing else names one that never ran."""
+    found = _SCRIPT_CALL.search(script)
+    if not found:
+        return None
+    argument = value_of(found[2]) if found[2] else found[3] or found[4]
+    return found[1] or "exec_command", argument or ""

@@ -1,0 +1,104 @@
+"""OpenCode's sessions: the file that `opencode export` prints, and the rows of its database."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Raw, Struct, field
+from msgspec.json import Decoder
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.session import Session
+from rematch_git.hosts.opencode import database
+from rematch_git.hosts.opencode.messages import Header, Time, session_of
+from rematch_git.hosts.records import MEGABYTE, check_size, decode, seconds
+from rematch_git.hosts.stores import Found, Search, data_home
+
+MAX_EXPORT_BYTES = 256 * MEGABYTE  # an export is one JSON value, so all of it is in memory at once
+
+_DATABASE = b"SQLite format 3\0"
+_EXPORT = re.compile(
+    rb'(?:\xef\xbb\xbf)?(?:Exporting session: \w+)?\s*(?=\{\s*"(?:info|messages)"\s*:.*"ses_)', re.DOTALL
+)
+
+
+class _Info(Struct):
+    id: str
+    directory: str = ""
+    parent: str | None = field(default=None, name="parentID")
+    time: Time = field(default_factory=Time)
+
+
+class _Message(Struct, gc=False):
+    info: Raw = Raw()
+    parts: list[Raw] = field(default_factory=list)
+
+
+class _Export(Struct):
+    info: _Info
+    messages: list[_Message]
+
+
+def owns(start: bytes) -> bool:
+    """Whether a file that starts with these bytes is an export or a database."""
+    return start.startswith(_DATABASE) or _EXPORT.match(start) is not None
+
+
+def read(path: Path, start: bytes, session_id: str) -> Session:
+    if export := _EXPORT.match(start):
+        return _read_export(path, export.end())
+    if session_id:
+        return database.read(path, session_id)
+    latest = "".join(f", such as {path}#{name}" for name, _, _ in database.main_sessions(path)[-1:])
+    raise RematchError(f"{path} holds all of OpenCode's sessions; add # and the id of one{latest}")
+
+
+def _read_export(path: Path, offset: int) -> Session:
+    check_size(path, MAX_EXPORT_BYTES)
+    with path.open("rb", buffering=0) as file:
+        file.seek(offset)
+        export = decode(Decoder(_Export), file.read())
+    if export is None:
+        raise RematchError(f"{path} is not a whole OpenCode export; run `opencode export ID > FILE` again")
+    info = export.info
+    header = Header(info.id, info.directory, info.parent, seconds(info.time.created))
+    return session_of(header, ((message.info, message.parts) for message in export.messages))
+
+
+def sources_in(path: Path, start: bytes) -> list[str]:
+    """One source for an export, and one for each main session of a database."""
+    if not start.startswith(_DATABASE):
+        return [str(path)]
+    return [f"{path}#{name}" for name, _, _ in database.main_sessions(path)]
+
+
+def discover(search: Search) -> Iterator[Found]:
+    for path in _databases(search):
+        try:
+            sessions = database.main_sessions(path)
+        except RematchError as error:
+            search.problems.append(str(error))
+            continue
+        for name, cwd, modified in sessions:
+            if modified >= search.since and search.covers(cwd):
+                yield Found("opencode", f"{path}#{name}", modified)
+
+
+def locate(session_id: str) -> str | None:
+    busy = None
+    for path in _databases(Search([], 0.0)):
+        try:
+            if database.stamp(path, session_id):
+                return f"{path}#{session_id}"
+        except RematchError:
+            busy = busy or f"{path}#{session_id}"  # reading it will say what is wrong
+    return busy
+
+
+def _databases(search: Search) -> list[Path]:
+    """Each release channel has its own file. OPENCODE_DB is a path, or a name in the data folder."""
+    folder = data_home() / "opencode"
+    usual = [file for file in search.children(folder) if file.match("opencode*.db")]
+    chosen = folder / os.environ.get("OPENCODE_DB", "opencode.db")
+    return [file for file in dict.fromkeys([chosen, *usual]) if os.path.isfile(file)]
