@@ -18,10 +18,14 @@ _SERIAL_NUMBER = re.compile(r"\d{3}|\d\D+\d\D+\d")
 def subjects(text: str) -> dict[str, str]:
     """Each stem with its first spelling, in the order of the text. Callers share the result."""
     found: dict[str, str] = {}
-    for word in topic_words(_MAIL_ADDRESS.sub(" ", _HOME.sub("~", text))):
+    for word in topic_words(_MAIL_ADDRESS.sub(" ", without_home(text))):
         if len(word) <= _LONGEST_WORD and not _SERIAL_NUMBER.search(word) and stem(word) not in _vague():
             found.setdefault(stem(word), word)
     return found
+
+
+def without_home(text: str) -> str:
+    return _HOME.sub("~", text)
 
 
 @cache

@@ -1,0 +1,96 @@
+"""Asking the chosen model. Data goes out without secrets, and a reply must fit its schema."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from importlib import resources
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.secrets import redact
+from rematch_git.core.subjects import without_home
+from rematch_git.hosts import setups
+from rematch_git.models import endpoint
+from rematch_git.models.call_log import CallLog
+from rematch_git.models.choice import OPENAI, Choice
+
+_OBJECT_START = re.compile(r'\{\s*"')
+
+
+class BadReply(RematchError):
+    """The model answered, but not in the form that it was asked for."""
+
+
+@dataclass(frozen=True)
+class Model:
+    choice: Choice
+    log: CallLog
+    clock: Callable[[], datetime]
+
+    def ask(self, purpose: str, data: Mapping[str, object], session: str = "") -> dict[str, Any]:
+        """`purpose` names the instructions and schema in prompts/. `data` never joins the instructions."""
+        system, schema = _shipped(f"{purpose}.md"), json.loads(_shipped(f"{purpose}.json"))
+        prompt = json.dumps(_sendable(data), ensure_ascii=False)
+        call = self.log.start(purpose, str(self.choice), session, self.clock(), self.choice.daily_calls)
+        started, tokens = time.monotonic(), 0
+        try:
+            answer = self._answer(system, prompt, schema)
+            tokens = answer.tokens
+            reply = _validated(answer.text, schema)
+        except RematchError as error:
+            cause = redact("".join(c for c in str(error) if c.isprintable()))
+            self.log.finish(call, tokens, time.monotonic() - started, cause)
+            raise type(error)(cause) from None
+        self.log.finish(call, tokens, time.monotonic() - started, "ok")
+        return reply
+
+    def _answer(self, system: str, prompt: str, schema: dict[str, Any]) -> setups.Answer:
+        choice = self.choice
+        if choice.backend == OPENAI:
+            return endpoint.ask(choice, system, prompt, schema)
+        return setups.ask(choice.backend, system, prompt, model=choice.name, timeout=choice.timeout)
+
+
+def private(text: str) -> str:
+    """The text as a model sees it: without secrets, or the user's name in paths."""
+    return without_home(redact(text)).encode(errors="replace").decode()
+
+
+def excerpt(text: str, length: int) -> str:
+    """Both ends of a long text. Secrets go first, because half of one would not be recognised."""
+    text = private(text)
+    tail = length // 3
+    return text if len(text) <= length else f"{text[: length - tail]} […] {text[-tail:]}"
+
+
+def _sendable(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {name: _sendable(part) for name, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_sendable(part) for part in value]
+    return private(value) if isinstance(value, str) else value
+
+
+def _validated(text: str, schema: dict[str, Any]) -> dict[str, Any]:
+    """Models put their JSON in fences or after their thoughts, so the first object that fits is taken."""
+    text = text.rpartition("</think>")[2]
+    cause = None
+    for start in list(_OBJECT_START.finditer(text))[:20]:
+        with suppress(ValueError, RecursionError):
+            reply: dict[str, Any] = json.JSONDecoder().raw_decode(text, start.start())[0]
+            fault = best_match(Draft202012Validator(schema).iter_errors(reply))
+            if fault is None:
+                return reply
+            cause = cause or f"{fault.json_path} fails the schema's `{fault.validator}`"
+    raise BadReply(f"the model's reply is unusable ({cause or 'no JSON'}); a larger model may do better")
+
+
+def _shipped(name: str) -> str:
+    return resources.files(__package__).joinpath("prompts", name).read_text(encoding="utf-8")

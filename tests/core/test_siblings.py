@@ -1,0 +1,24 @@
+import pytest
+
+from rematch_git.core.counters import Flag, Outcome
+from rematch_git.core.siblings import splits
+from tests.learning.digests import START
+
+CLEAN, HARM, RECURRED = Flag.MATCHED, Flag.MATCHED | Flag.HARM, Flag.MATCHED | Flag.RECURRENCE
+
+
+@pytest.mark.parametrize(
+    ("seen", "families"),
+    [
+        ({"claude": [CLEAN, CLEAN], "gpt": [CLEAN, HARM]}, ["gpt"]),
+        ({"claude": [CLEAN], "gpt": [HARM]}, []),
+        ({"claude": [CLEAN, CLEAN, RECURRED], "gpt": [HARM]}, []),
+        ({"claude": [CLEAN, CLEAN], "gpt": [RECURRED, Flag.HARM]}, []),
+        ({"claude": [CLEAN, CLEAN], "unknown": [HARM]}, []),
+    ],
+)
+def test_a_harmed_family_splits_off_only_beside_one_that_is_clean_twice(seen, families):
+    outcomes = [
+        Outcome("s", START, flags, family=family) for family, all_flags in seen.items() for flags in all_flags
+    ]
+    assert [split.family for split in splits(outcomes)] == families
