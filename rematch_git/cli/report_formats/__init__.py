@@ -1,0 +1,1 @@
+"""A report in words, laid out for a terminal, Markdown, a web page or JSON."""

@@ -1,0 +1,128 @@
+"""A report as JSON. Scripts rely on these names: add fields, never change one."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
+from rematch_git.core.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
+from rematch_git.core.report.breakdowns import Group
+from rematch_git.core.report.comparison import Comparison
+from rematch_git.core.report.local import Local, Quote
+from rematch_git.core.report.rates import Rate
+from rematch_git.core.report.summary import Report
+from rematch_git.core.times import iso
+
+Fields = dict[str, Any]
+
+
+def fields_of(report: Report) -> Fields:
+    criterion, use, size = report.criterion, report.criterion.use, report.size
+    return {
+        "format": 1,
+        "verdict": criterion.verdict.value,
+        "advice": verdict_of(report).detail,
+        "reasons": [str(reason) for reason in reasons_for(report)],
+        "warnings": list(report.warnings),
+        "at": iso(report.at),
+        "rule": report.rule,
+        "kept": [trial.name for trial in criterion.kept],
+        "still_kept": [trial.name for trial in criterion.still_kept],
+        "fallen": [trial.name for trial in criterion.fallen],
+        "chance": {
+            "keeps": _rounded(report.chance.keeps),
+            "trials": [
+                {"name": o.trial.name, "rule": o.rule, "clean": _rounded(o.clean), "keep": _rounded(o.keep)}
+                for o in report.chance.judged
+            ],
+        },
+        "use": {
+            "sessions": use.sessions,
+            "first": use.first and use.first.isoformat(),
+            "days_since_first": use.days_since_first,
+            "days_used": use.days_used,
+            "missing": {
+                "days_since_first": max(0, DAYS_SINCE_FIRST - use.days_since_first),
+                "days_used": max(0, DAYS_USED - use.days_used),
+            },
+        },
+        "triggers": [_trial(trial) for trial in report.trials],
+        "families": [_group(group) for group in report.families],
+        "domains": [_group(group) for group in report.domains],
+        "weeks": [
+            {"monday": week.monday.isoformat(), "with": _arm(week.with_entry), "without": _arm(week.without)}
+            for week in report.weeks
+        ],
+        "library": {
+            "entries": size.entries,
+            **{status.value: count for status, count in size.statuses.items()},
+            "builtin": size.builtin,
+            "loaded": size.loaded,
+            "bytes": size.bytes,
+            "tokens": size.tokens,
+        },
+        "local": report.local and _local(report.local),
+    }
+
+
+def _trial(trial: Comparison) -> Fields:
+    admission, change = trial.admission, trial.change
+    return {
+        "name": trial.name,
+        "id": admission.entry,
+        "version": admission.version,
+        "round": admission.round,
+        "status": trial.status and trial.status.value,
+        "builtin": trial.builtin,
+        "text": admission.text,
+        "trigger": {"stems": list(admission.trigger.stems), "paths": list(admission.trigger.paths)},
+        **asdict(trial.counters),
+        "with": _arm(trial.with_entry),
+        "without": {**_arm(trial.without), "history": _arm(trial.history), "live": _arm(trial.live_without)},
+        "motivating": trial.motivating,
+        "change": change and {name: _rounded(value) for name, value in asdict(change).items()},
+        "finding": trial.finding.value,
+        "guarded": trial.guarded,
+        "life": [{"status": d.status.value, "at": iso(d.at), "because": d.because} for d in trial.decisions],
+    }
+
+
+def _local(local: Local) -> Fields:
+    overall = {name: value for name, value in asdict(local.overall).items() if name != "name"}
+    return {
+        **overall,
+        "stored": local.stored,
+        "first": iso(local.first),
+        "last": iso(local.last),
+        "hosts": dict(local.hosts),
+        "inputs": local.inputs,
+        "redirects": local.redirects,
+        "lengths": [asdict(part) for part in local.by_length],
+        "families": [asdict(part) for part in local.by_family],
+        "weeks": [
+            {"monday": monday.isoformat(), "sessions": rate.sessions, "redirected": rate.count}
+            for monday, rate in local.by_week
+        ],
+        "corrections": [_quote(quote) for quote in (*local.repeated, *local.single)],
+        "errors": [_quote(quote) for quote in local.failures],
+    }
+
+
+def _quote(quote: Quote) -> Fields:
+    return {"text": quote.text, "sessions": quote.sessions, "last": iso(quote.last)}
+
+
+def _group(group: Group) -> Fields:
+    return {
+        "name": group.name or None,
+        "entries": group.entries,
+        "kept": group.kept,
+        **asdict(group.counters),
+    }
+
+
+def _arm(rate: Rate) -> Fields:
+    return {"sessions": rate.sessions, "recurrence": rate.count}
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4)

@@ -1,0 +1,179 @@
+"""The sections that come from Git, and so are the same in every clone."""
+
+from collections.abc import Iterator, Sequence
+
+from rematch_git.cli.report_formats.document import (
+    Block,
+    Cell,
+    Figure,
+    Prose,
+    Section,
+    Table,
+    Tone,
+    counted,
+    percent,
+    rate_cell,
+)
+from rematch_git.core.counters import Counters
+from rematch_git.core.decision import Status
+from rematch_git.core.entry import one_line
+from rematch_git.core.kill_criterion import kept_by_rule
+from rematch_git.core.report.breakdowns import Group
+from rematch_git.core.report.chance import Odds
+from rematch_git.core.report.comparison import Comparison, Finding
+from rematch_git.core.report.summary import BYTES_PER_TOKEN, Report
+
+_COUNTERS = ("Matched", "Recurrence", "Harm")
+_STATUS_TONES: dict[Status, Tone] = {
+    Status.KEPT: "good",
+    Status.PROVISIONAL: "open",
+    Status.DORMANT: "quiet",
+    Status.RETIRED: "bad",
+}
+_FINDINGS = {
+    Finding.TOO_FEW: Cell("too few sessions", tone="quiet"),
+    Finding.CLEARLY_LOWER: Cell("lower", "beyond noise", "good"),
+    Finding.LOWER: Cell("lower", "within noise"),
+    Finding.SAME: Cell("the same"),
+    Finding.HIGHER: Cell("higher", "within noise"),
+    Finding.CLEARLY_HIGHER: Cell("higher", "beyond noise", "bad"),
+}
+
+
+def shared_sections(report: Report) -> list[Section]:
+    """Those with nothing to say have no blocks."""
+    return [
+        Section("Recurrence with and without each entry", [*_comparisons(report)]),
+        Section("Recurrence by week", [Figure("recurrence")] if report.weeks else []),
+        Section("Keeps by chance", [*_chance(report)]),
+        Section("Library", [*_library(report)]),
+        Section("Each entry's life", [Figure("lives")] if report.criterion.use.sessions else []),
+        Section("Guards", [*_guards(report)]),
+        Section("By model family and domain", [*_groups(report)]),
+    ]
+
+
+def _comparisons(report: Report) -> Iterator[Block]:
+    trials = [trial for trial in report.trials if trial.status or trial.with_entry.sessions]
+    if not any(trial.with_entry.sessions or trial.without.sessions for trial in trials):
+        return
+    yield Table(
+        ("Entry and trigger", "Without", "With", "Change", "Finding"),
+        [_comparison(trial) for trial in sorted(trials, key=lambda t: list(Finding).index(t.finding) or 9)],
+        "<>>><",
+    )
+    motivating = sum(trial.motivating for trial in trials)
+    yield Prose(
+        "Of the sessions that the trigger hit, those in which you redirected the agent in the entry's class. "
+        "Without: history as recorded at the admission, and live sessions that did not get the entry. "
+        "The change is in percentage points, with its 95% interval; it is within noise when that includes 0. "
+        "Sessions that motivated an entry are left out"
+        + (f", among them {motivating:,} live." if motivating else "."),
+        method=True,
+    )
+
+
+def _comparison(trial: Comparison) -> list[Cell]:
+    change = Cell("")
+    if found := trial.change:
+        change = Cell(_points(found.estimate), f"{_points(found.low)} to {_points(found.high)}", change=found)
+    name = Cell(trial.name, str(trial.admission.trigger))
+    return [name, rate_cell(trial.without), rate_cell(trial.with_entry), change, _FINDINGS[trial.finding]]
+
+
+def _points(difference: float) -> str:
+    # Near zero the sign decides the finding, so it must not be rounded away.
+    return f"{difference * 100:+.{1 if abs(difference) < 0.01 else 0}f}" if difference else "0"
+
+
+def _chance(report: Report) -> Iterator[Block]:
+    chance = report.chance
+    if not chance.known:
+        return
+    rows = [_odds(odds) for odds in chance.judged]
+    yield Table(("Judged trial", "Clean without it", "Chance of a keep", "Kept"), rows, "<>><")
+    rules = {odds.rule for odds in chance.judged}
+    method = ["The chance is that of an entry that does nothing; the sum is the figure beside the verdict."]
+    if "table" in rules:
+        method.append(
+            f"The table keeps after {chance.run} clean sessions in a row (no recurrence, no harm), so it is "
+            f"the clean share to the power of {chance.run}."
+        )
+    if "compare" in rules:
+        method.append("For `rule: compare` it is the most that the rule let through in simulation.")
+    yield Prose(" ".join(method), method=True)
+
+
+def _odds(odds: Odds) -> list[Cell]:
+    sessions = odds.trial.without.sessions
+    clean = Cell("too few sessions", tone="quiet")
+    if odds.clean is not None:
+        clean = Cell(f"{percent(odds.clean)} of {sessions:,}")
+    keep = Cell("" if odds.keep is None else percent(odds.keep))
+    return [Cell(odds.trial.name), clean, keep, Cell("yes" if kept_by_rule(odds.trial) else "no")]
+
+
+def _library(report: Report) -> Iterator[Block]:
+    size = report.size
+    if not size.entries:
+        yield Prose("There are no entries. `rematch add` makes one.")
+        return
+    statuses = ", ".join(
+        f"{size.statuses[status]} {status}" for status in _STATUS_TONES if size.statuses[status]
+    )
+    cost = "none of them"
+    if size.loaded:
+        cost = f"{size.loaded}, for about {size.tokens:,} tokens ({size.bytes:,} bytes / {BYTES_PER_TOKEN})"
+    yield Prose(
+        f"{counted(size.entries, 'entry', 'entries')}: {statuses}. A new session on this branch gets {cost}."
+    )
+    rows = [
+        [
+            Cell(trial.name, one_line(trial.admission.text)),
+            Cell(status, "built-in" if trial.builtin else "pinned" if trial.pinned else "", tone),
+            *_counters(trial.counters),
+        ]
+        for status, tone in _STATUS_TONES.items()
+        for trial in report.trials
+        if trial.status is status
+    ]
+    if rows:
+        yield Table(("Entry", "Status", *_COUNTERS), rows, "<<>>>")
+    if waiting := size.entries - len(rows):
+        yield Prose(f"Not admitted yet, and so not listed: {waiting}. `rematch decide` admits them.")
+
+
+def _guards(report: Report) -> Iterator[Block]:
+    rows = [
+        [Cell(trial.name), Cell(trial.entry.guard.action), Cell(f"{trial.guarded:,}")]
+        for trial in report.trials
+        if trial.status and trial.entry and trial.entry.guard
+    ]
+    if rows and report.criterion.use.sessions:
+        yield Table(("Entry", "Action", "Sessions in which it fired"), rows, "<<>")
+
+
+def _groups(report: Report) -> Iterator[Block]:
+    if not report.families:
+        return
+    yield _group_table("Model family", report.families)
+    if any(group.name for group in report.domains):
+        yield _group_table("Domain", report.domains)
+    yield Prose("Sums of the library's counters: a session counts once for each entry that it matched.", True)
+
+
+def _group_table(title: str, groups: Sequence[Group]) -> Table:
+    rows = [
+        [
+            Cell(group.name) if group.name else Cell("no domain", tone="quiet"),
+            Cell(str(group.entries)),
+            Cell(str(group.kept)),
+            *_counters(group.counters),
+        ]
+        for group in groups
+    ]
+    return Table((title, "Entries", "Kept", *_COUNTERS), rows, "<>>>>>")
+
+
+def _counters(counters: Counters) -> list[Cell]:
+    return [Cell(f"{count:,}") for count in (counters.matched, counters.recurrence, counters.harm)]

@@ -1,0 +1,1 @@
+"""The numbers in `rematch report`, from tallies, decisions and digests."""

@@ -1,0 +1,67 @@
+"""How many entries the rule would have kept if no entry did anything."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rematch_git.core.compare import USELESS_KEPT
+from rematch_git.core.decision import Status
+from rematch_git.core.kill_criterion import RULES, kept_by_rule
+from rematch_git.core.policy import Policy
+from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """The chance that one trial ends in a keep although its entry does nothing."""
+
+    trial: Comparison
+    rule: str
+    clean: float | None  # the share of clean sessions without the entry; None with too few of them
+    keep: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Chance:
+    judged: tuple[Odds, ...]
+    run: int  # the clean sessions in a row that the table asks for
+
+    @property
+    def known(self) -> tuple[Odds, ...]:
+        return tuple(odds for odds in self.judged if odds.keep is not None)
+
+    @property
+    def keeps(self) -> float | None:
+        return sum(odds.keep or 0 for odds in self.known) if self.known else None
+
+    @property
+    def kept(self) -> int:
+        """Real keeps among the same trials that `keeps` sums over."""
+        return sum(kept_by_rule(odds.trial) for odds in self.known)
+
+
+def chance_of(trials: Iterable[Comparison], policy: Policy) -> Chance:
+    run = policy.thresholds.keep_matches
+    judged = []
+    for trial in trials:
+        if rule := _judge_of(trial, policy):
+            sessions = trial.without.sessions
+            clean = trial.clean_without / sessions if sessions >= SESSIONS_IN_ARM else None
+            by_table = None if clean is None else clean**run
+            judged.append(Odds(trial, rule, clean, USELESS_KEPT if rule == "compare" else by_table))
+    return Chance(tuple(judged), run)
+
+
+def _judge_of(trial: Comparison, policy: Policy) -> str | None:
+    """The rule under which a trial has had its chance of a keep, if it has."""
+    if trial.builtin:
+        return None
+    for decision in trial.decisions[1:]:
+        # An entry that was shelved for want of sessions never came near a keep.
+        unheard = (
+            decision.status is Status.DORMANT and decision.counters.matched < policy.thresholds.keep_matches
+        )
+        if decision.by in RULES and not unheard:
+            return decision.by
+    # The table keeps on the first sessions or never, so a trial that is past them has lost its chance.
+    passed = policy.rule == "table" and trial.counters.matched >= policy.thresholds.keep_matches
+    return "table" if passed and not trial.pinned else None

@@ -1,0 +1,82 @@
+"""All that a report says, before it is put into words."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from rematch_git.core.decision import Status
+from rematch_git.core.delivery import trials_in
+from rematch_git.core.kill_criterion import Criterion, Use, kill_criterion
+from rematch_git.core.library import Library
+from rematch_git.core.policy import Policy
+from rematch_git.core.report.breakdowns import Group, Week, by_domain, by_family, by_week
+from rematch_git.core.report.chance import Chance, chance_of
+from rematch_git.core.report.comparison import Comparison, Tallies, comparisons_of
+from rematch_git.core.report.local import Local
+
+BYTES_PER_TOKEN = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    statuses: Mapping[Status, int]
+    builtin: int
+    loaded: int  # entries that a new session on this branch is given
+    bytes: int  # of the text that it is given
+
+    @classmethod
+    def of(cls, library: Library, loaded: int, text: str) -> "Size":
+        found = Counter(trial.status for trial in library)
+        statuses = {status: found[status] for status in Status}
+        return cls(statuses, sum(entry.builtin for entry in library.entries), loaded, len(text.encode()))
+
+    @property
+    def entries(self) -> int:
+        return sum(self.statuses.values())
+
+    @property
+    def tokens(self) -> int:
+        """An estimate: each model cuts text up in its own way."""
+        return -(-self.bytes // BYTES_PER_TOKEN)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    name: str  # of the repository
+    at: datetime
+    rule: str
+    criterion: Criterion
+    chance: Chance
+    trials: tuple[Comparison, ...]
+    families: tuple[Group, ...]
+    domains: tuple[Group, ...]
+    weeks: tuple[Week, ...]
+    size: Size
+    local: Local | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def report_of(
+    name: str,
+    now: datetime,
+    library: Library,
+    policy: Policy,
+    tallies: Mapping[str, Tallies],
+    sessions_by_day: Mapping[date, int],
+    delivered: str,
+) -> Report:
+    """The part that every clone agrees on. `delivered` is the text that a new session would get."""
+    trials = comparisons_of(library, tallies)
+    return Report(
+        name=name,
+        at=now,
+        rule=policy.rule,
+        criterion=kill_criterion(trials, Use.of(sessions_by_day, now.date())),
+        chance=chance_of(trials, policy),
+        trials=trials,
+        families=by_family(trials),
+        domains=by_domain(trials, policy),
+        weeks=by_week(trials),
+        size=Size.of(library, len(trials_in(delivered)), delivered),
+    )
