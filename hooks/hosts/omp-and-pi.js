@@ -72,11 +72,12 @@ export default function rematch(pi) {
 
   on("tool_call", async ({ toolName, toolCallId, input }, ctx) => {
     const session = sessionOf(ctx);
-    if (!session.guards) return undefined;
     // omp's `i` is the model's note on its intent, worded anew each time.
     const call = JSON.stringify([toolName, { ...input, i: undefined }]);
     session.running.set(toolCallId, call);
     const failures = call === session.lastCall ? session.failures : 0;
+    // Without patterns to match, only a repeated failure is worth a process.
+    if (!session.guards && !failures) return undefined;
     const request = { ...payload("PreToolUse", session), tool_name: toolName, tool_input: input, failures };
     const reply = await ask(host, { ...request, model: ctx.model?.id }, TOOL_TIMEOUT_MS);
     const verdict = reply.hookSpecificOutput ?? {};

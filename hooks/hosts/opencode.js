@@ -33,7 +33,7 @@ export const Rematch = async ({ client, directory }) => {
     const session = await sessionOf(sessionID);
     const isSubagent = session.id !== session.mainId;
     const isNew = !session.prompted;
-    Object.assign(session, { prompted: true, failures: 0 });
+    Object.assign(session, { prompted: true, failures: 0, model: message.model?.modelID });
     if (!session.due) return;
     session.due = false;
 
@@ -45,7 +45,7 @@ export const Rematch = async ({ client, directory }) => {
     }
     const source = history.length === 0 ? "startup" : isNew ? "resume" : "compact";
     const event = isSubagent ? "SubagentStart" : "SessionStart";
-    const reply = await ask({ ...payload(event, session), source, model: message.model?.modelID }, START_TIMEOUT_MS);
+    const reply = await ask({ ...payload(event, session), source, model: session.model }, START_TIMEOUT_MS);
     session.guards = reply.guards === true;
     session.text = reply.hookSpecificOutput?.additionalContext;
     show(reply.systemMessage);
@@ -64,12 +64,13 @@ export const Rematch = async ({ client, directory }) => {
   // The reason to deny the call, if there is one.
   async function guard({ tool, sessionID, callID }, { args }) {
     const session = await sessionOf(sessionID);
-    if (!session.guards) return undefined;
     // The description is the model's note on its intent, worded anew each time.
     const call = JSON.stringify([tool, { ...args, description: undefined }]);
     const failures = call === session.lastCall ? session.failures : 0;
     const request = { ...payload("PreToolUse", session), tool_name: tool, tool_input: args, failures };
-    const reply = await ask(request, TOOL_TIMEOUT_MS);
+    // Without patterns to match, only a repeated failure is worth a process.
+    const isWatched = session.guards || failures > 0;
+    const reply = isWatched ? await ask({ ...request, model: session.model }, TOOL_TIMEOUT_MS) : {};
     const verdict = reply.hookSpecificOutput ?? {};
     show(reply.systemMessage);
     if (verdict.permissionDecision === "deny") return verdict.permissionDecisionReason;

@@ -53,15 +53,14 @@ class Answer:
 
 @dataclass(frozen=True)
 class Output:
-    """What the program printed: its JSON lines, and its complaints."""
-
     program: str
-    events: list[dict[str, Any]]
+    stdout: str
     stderr: str
     exit_code: int
 
     def of_type(self, kind: str) -> list[dict[str, Any]]:
-        return [event for event in self.events if event.get("type") == kind]
+        """The JSON lines of one type."""
+        return [event for event in _json_objects(self.stdout) if event.get("type") == kind]
 
     def answer(self, text: str, tokens: int, error: object = None) -> Answer:
         """The answer, unless the host reported an error, failed, or said nothing."""
@@ -115,7 +114,7 @@ def run(argv: Sequence[str], question: Question, variables: Mapping[str, str] | 
             ) from None
         finally:
             kill_tree(process)
-    return Output(program, list(_json_objects(stdout)), stderr, process.returncode)
+    return Output(program, stdout, stderr, process.returncode)
 
 
 def kill_tree(process: subprocess.Popen[str]) -> None:

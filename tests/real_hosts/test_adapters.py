@@ -104,7 +104,8 @@ def test_the_text_survives_a_compaction_in_mid_run(host, hook, project, server):
         session.turn("Now count to one.", overflow)
 
     last = server.requests[-1]
-    assert "Work on the shop." in last
+    assert "It holds the tax rate." not in last
+    assert last.tools
     assert last.text.count(TEXT) == 1
 
 
@@ -148,13 +149,13 @@ def test_failures_counts_the_same_call_failing_in_a_row(host, hook, project):
 
 
 @pytest.mark.parametrize("host", SCRIPT_HOSTS, indirect=True)
-def test_without_guards_a_tool_call_starts_no_process(host, hook, project):
+def test_without_patterns_only_a_repeated_failure_starts_a_process(host, hook, project):
     hook.answer(guards=False)
 
-    host.converse(project.path, "Make a file.", host.shell("touch denied"))
+    host.converse(project.path, "Make a file.", host.shell("touch denied"), *[host.shell("exit 3")] * 2)
 
     assert (project.path / "denied").exists()
-    assert hook.requests("PreToolUse") == []
+    assert [(call["failures"], call["model"]) for call in hook.requests("PreToolUse")] == [(1, host.model)]
 
 
 BROKEN = {

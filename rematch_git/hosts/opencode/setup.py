@@ -12,6 +12,9 @@ from rematch_git.hosts.script_adapter import ScriptAdapter
 
 PROGRAM = "opencode"
 
+# No stored session, and none of Claude Code's instructions or skills.
+_ISOLATED = {"OPENCODE_DB": ":memory:", "OPENCODE_DISABLE_CLAUDE_CODE": "1"}
+
 
 def settings_folder() -> Path:
     # OPENCODE_CONFIG_DIR only adds a folder: OpenCode still loads the plugins in this one.
@@ -30,7 +33,7 @@ def obstacles() -> list[str]:
 
 def ask(question: Question) -> Answer:
     flags = ["--pure", "--agent", "rematch", "--title", "rematch", "--format", "json", *question.model_flag()]
-    variables = {"OPENCODE_DB": ":memory:", "OPENCODE_CONFIG_CONTENT": json.dumps(_plain_config(question))}
+    variables = {**_ISOLATED, "OPENCODE_CONFIG_CONTENT": json.dumps(_plain_config(question))}
     output = one_shot.run([PROGRAM, "run", *flags], question, variables)
     text = "".join(event["part"]["text"] for event in output.of_type("text"))
     tokens = sum(_tokens(event["part"].get("tokens", {})) for event in output.of_type("step_finish"))
@@ -46,7 +49,20 @@ def _plain_config(question: Question) -> dict[str, Any]:
     # From a file, because OpenCode expands {env:...} and {file:...} in the settings themselves.
     system = Path(question.file("system.md", question.system)).as_posix()
     agent = {"mode": "primary", "prompt": f"{{file:{system}}}", "permission": {"*": "deny"}}
-    return {**users_own, "snapshot": False, "share": "disabled", "agent": {"rematch": agent}}
+    plain = {**users_own, "snapshot": False, "share": "disabled", "agent": {"rematch": agent}}
+    return plain | {"mcp": {name: {"enabled": False} for name in _mcp_servers(question)}}
+
+
+def _mcp_servers(question: Question) -> list[str]:
+    """OpenCode starts these even for an agent without tools, unless each is turned off by name."""
+    # Asking OpenCode costs a start of it, so first see whether the settings mention any.
+    if not any('"mcp"' in settings_files.read_text(path) for path in settings_folder().glob("*.json*")):
+        return []
+    output = one_shot.run([PROGRAM, "debug", "config", "--pure"], question, _ISOLATED)
+    try:
+        return list(json.loads(output.stdout).get("mcp", {}))
+    except ValueError:
+        return []
 
 
 def _tokens(counts: dict[str, Any]) -> int:

@@ -28,7 +28,7 @@ class Host:
 
     Each driver also makes the model's steps in its host's own tools:
 
-    - `shell(command)` and `read(path)` return one step;
+    - `shell(command)`, `read(path)` and `create(path, line)` return one step;
     - `delegate(task)` returns the steps that start a subagent and wait for it, and
       `report(text)` the step with which that subagent ends.
     """

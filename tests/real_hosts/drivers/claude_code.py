@@ -13,6 +13,7 @@ class ClaudeCode(Host):
         self.environment |= {
             "ANTHROPIC_BASE_URL": self.server.url,
             "ANTHROPIC_API_KEY": "dummy",
+            "CLAUDE_CODE_AUTO_COMPACT_WINDOW": "200000",
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_MAX_RETRIES": "1",
@@ -30,6 +31,9 @@ class ClaudeCode(Host):
 
     def read(self, path):
         return Step(tool="Read", input={"file_path": str(path)})
+
+    def create(self, path, line):
+        return Step(tool="Write", input={"file_path": str(path), "content": line})
 
     def delegate(self, task):
         errand = {"description": "Errand", "prompt": task, "subagent_type": "general-purpose"}

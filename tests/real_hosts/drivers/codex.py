@@ -60,6 +60,10 @@ class Codex(Host):
     def read(self, path):
         return self.shell(f"cat '{path}'")
 
+    def create(self, path, line):
+        patch = f"*** Begin Patch\n*** Add File: {path}\n+{line}\n*** End Patch"
+        return Step(tool="exec", input=f"text(await tools.apply_patch({json.dumps(patch)}));")
+
     def delegate(self, task):
         errand = {"task_name": "errand", "message": task, "fork_turns": "none"}
         return [

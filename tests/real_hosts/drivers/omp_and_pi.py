@@ -33,6 +33,9 @@ class Pi(Host):
     def read(self, path):
         return Step(tool="read", input={"path": str(path)})
 
+    def create(self, path, line):
+        return Step(tool="write", input={"path": str(path), "content": line})
+
 
 class Omp(Pi):
     name = program = "omp"

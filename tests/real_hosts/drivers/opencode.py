@@ -44,6 +44,9 @@ class OpenCode(Host):
     def read(self, path):
         return Step(tool="read", input={"filePath": str(path)})
 
+    def create(self, path, line):
+        return Step(tool="write", input={"filePath": str(path), "content": line})
+
     def delegate(self, task):
         return [
             Step(tool="task", input={"description": "Errand", "prompt": task, "subagent_type": "general"})
