@@ -9,8 +9,9 @@ from rematch_git.core.hashes import short_hash
 
 
 def guard_to_approve(entry: Entry) -> Guard | None:
+    """Imported blocks are among them, because nothing tells whether a model wrote an imported rule."""
     guard = entry.guard
-    return guard if guard and guard.action == "block" and entry.source == "model" else None
+    return guard if guard and guard.action == "block" and entry.source else None
 
 
 def approval_hash(entry: Entry) -> str | None:

@@ -54,6 +54,11 @@ def test_procedures_warnings_and_a_persons_blocks_need_no_approval(fields):
     assert in_effect(entry, set()) == entry
 
 
+@pytest.mark.parametrize("source", ["model", "omp rule no-npm"])
+def test_a_block_that_no_person_is_known_to_have_written_awaits_approval(source):
+    assert in_effect(replace(RELEASE, guard=BLOCK, source=source), set()).guard is None
+
+
 def test_an_approval_holds_for_just_the_script_and_guard_that_were_shown():
     entry = replace(RELEASE, script="ls", guard=BLOCK, source="model")
     approved = {approval_hash(entry)}
