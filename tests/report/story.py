@@ -15,7 +15,7 @@ from rematch_git.core.policy import Policy
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.redirects import Kind
 from rematch_git.core.report.comparison import Tallies
-from rematch_git.core.report.local import local_of
+from rematch_git.core.report.local import Quote, local_of
 from rematch_git.core.report.summary import report_of
 from rematch_git.core.rule import replay
 
@@ -173,3 +173,29 @@ def quarter():
                 flags["stop-repeating"] |= Flag.GUARDED * (dice.random() < 0.05)
                 story.session(day, flags, family)
     return story
+
+
+MARKUP = (
+    "<script>document.title = 1</script>",
+    '"><img src=x onerror=alert(1)> &amp; </title></svg>',
+    "**bold** _it_ ~~out~~ `code` [link](x.md) ![image](x.png)",
+    "a | b \\| c\n\n# heading\n- item",
+    "[bold red]rich[/] :smile: {{ 7 * 7 }}",
+)
+
+
+def told_with(text):
+    """A report with the text in every place that holds users' words."""
+    story = Story()
+    story.admit("entry", text, history=(8, 4, 1), stems=(text,), domain="web")
+    for day in range(4):
+        story.session(day, {"entry": CLEAN}, family=text)
+    story.decide("entry", Status.RETIRED, on(5), "user", because=text)
+    story.talk(0, family=text)
+    story.talk(1)
+    report = story.report(6)
+    quotes = (Quote(text, 2, on(1)),)
+    domains = tuple(replace(group, name=text) for group in report.domains)
+    return replace(
+        report, name=text, domains=domains, local=replace(report.local, repeated=quotes, failures=quotes)
+    )

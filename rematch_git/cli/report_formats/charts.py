@@ -15,7 +15,9 @@ from rematch_git.core.times import day
 
 WEEKS_DRAWN = 104
 _LEAST_WEEKS = 6
+_LEAST_TOP = 4
 _TICKS = 6
+_FLAG_ROOM = 7
 _WEEK = timedelta(weeks=1)
 
 
@@ -64,7 +66,9 @@ class Column:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    x: float
+    """Admissions that are too close together for a numbered flag each."""
+
+    places: Sequence[float]
     label: str
 
 
@@ -100,37 +104,35 @@ class Life:
 def weekly(rates: Mapping[date, Rate], axis: Axis, trials: Iterable[Comparison]) -> Weekly:
     drawn = {monday: rate for monday, rate in rates.items() if rate.sessions and axis.holds(monday)}
     top = _round_top(max((rate.sessions for rate in drawn.values()), default=1))
-    admitted: dict[str, list[Comparison]] = {}
-    for trial in trials:
-        if axis.holds(trial.admission.at):
-            admitted.setdefault(day(trial.admission.at), []).append(trial)
-    marks = [
-        Mark(
-            axis.place(group[0].admission.at), f"{when}: admitted {', '.join(trial.name for trial in group)}"
-        )
-        for when, group in sorted(admitted.items())
-    ]
     undrawn = sum(bool(rate.sessions) for rate in rates.values()) - len(drawn)
-    return Weekly(axis, top, _columns(drawn, axis, top), marks, undrawn)
+    return Weekly(axis, top, _columns(drawn, axis, top), _marks(trials, axis), undrawn)
 
 
 def lives(trials: Sequence[Comparison], axis: Axis, now: datetime) -> list[Life]:
-    """A row for each trial, the oldest first. All rows share one scale."""
+    """A row for each trial, the oldest first."""
     ordered = sorted(trials, key=lambda trial: trial.admission.at)
-    rates = [
-        {
-            date.fromisoformat(monday): recurrence_with(tally)
-            for monday, tally in trial.tallies.by_week.items()
-        }
-        for trial in ordered
-    ]
-    top = max((rate.sessions for weeks in rates for rate in weeks.values()), default=1)
     found = []
-    for place, (trial, weeks) in enumerate(zip(ordered, rates, strict=True)):
+    for place, trial in enumerate(ordered):
+        by_week = trial.tallies.by_week.items()
+        weeks = {date.fromisoformat(monday): recurrence_with(tally) for monday, tally in by_week}
+        top = max([_LEAST_TOP, *(rate.sessions for rate in weeks.values())])
         later = (t.admission.at for t in ordered[place + 1 :] if t.admission.entry == trial.admission.entry)
         end = now if trial.status else next(later, now)
         found.append(Life(trial, _stages(trial, axis, end), _columns(weeks, axis, top)))
     return found
+
+
+def _marks(trials: Iterable[Comparison], axis: Axis) -> list[Mark]:
+    groups: list[list[tuple[float, str, str]]] = []
+    for at, name in sorted((trial.admission.at, trial.name) for trial in trials if not trial.builtin):
+        if axis.holds(at):
+            if not groups or axis.place(at) - groups[-1][0][0] >= _FLAG_ROOM:
+                groups.append([])
+            groups[-1].append((axis.place(at), name, day(at)))
+    return [
+        Mark([x for x, _, _ in group], ", ".join(f"{name} ({when})" for _, name, when in group))
+        for group in groups
+    ]
 
 
 def _stages(trial: Comparison, axis: Axis, end: datetime) -> list[Stage]:

@@ -8,7 +8,6 @@ from rematch_git.cli.report_formats.document import (
     Figure,
     Prose,
     Quotes,
-    Section,
     Table,
     counted,
     percent,
@@ -18,17 +17,12 @@ from rematch_git.core.report.rates import Rate
 from rematch_git.core.times import day
 
 
-def local_sections(local: Local) -> list[Section]:
-    return [
-        Section("Corrections that no entry covers", [*_corrections(local)]),
-        Section("Sessions in this clone", [*_sessions(local)]),
-        Section(
-            "Errors that the agent keeps getting stuck on", [_quotes(local.failures)] * bool(local.failures)
-        ),
-    ]
+def failures(local: Local) -> Iterator[Block]:
+    if local.failures:
+        yield _quotes(local.failures)
 
 
-def _corrections(local: Local) -> Iterator[Block]:
+def corrections(local: Local) -> Iterator[Block]:
     if local.repeated:
         yield Prose("You made these in more than one session:")
         yield _quotes(local.repeated)
@@ -37,6 +31,9 @@ def _corrections(local: Local) -> Iterator[Block]:
         yield _quotes(local.single)
     if local.repeated or local.single:
         yield Prose("`rematch add` turns one into an entry, and `rematch reflect` drafts entries for you.")
+        yield Prose(
+            "Quoted from your transcripts, with known secrets removed. `--no-local` leaves them out.", True
+        )
 
 
 def _quotes(quotes: Sequence[Quote]) -> Quotes:
@@ -48,14 +45,14 @@ def _quotes(quotes: Sequence[Quote]) -> Quotes:
     )
 
 
-def _sessions(local: Local) -> Iterator[Block]:
+def sessions(local: Local) -> Iterator[Block]:
     overall = local.overall
     read = counted(overall.sessions, "session")
     if local.stored > overall.sessions:
         read = f"The latest {overall.sessions:,} of {local.stored:,} sessions"
     first, last = day(local.first), day(local.last)
     span = f"on {first}" if first == last else f"from {first} to {last}"
-    hosts = ", ".join(f"{host} {sessions:,}" for host, sessions in local.hosts)
+    hosts = ", ".join(f"{host} {count:,}" for host, count in local.hosts)
     yield Prose(
         f"{read}, {span} ({hosts}). You redirected the agent in {overall.redirected:,} of them, "
         f"with {local.redirects:,} of your {counted(local.inputs, 'input')}."

@@ -1,23 +1,58 @@
 """The order in which a report says things."""
 
-from rematch_git.cli.report_formats.document import Document, counted
-from rematch_git.cli.report_formats.local_sections import local_sections
-from rematch_git.cli.report_formats.shared_sections import shared_sections
+from rematch_git.cli.report_formats import local_sections, shared_sections
+from rematch_git.cli.report_formats.document import Document, Figure, Prose, Section, counted
 from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
 from rematch_git.core.report.summary import Report
 from rematch_git.core.times import day
 
+_WITH_HISTORY = (
+    "`rematch audit` holds the rule files that you already have against these sessions, and "
+    "`rematch backtest` shows how each rule would judge entries on them."
+)
+_WITHOUT_HISTORY = (
+    "`rematch import --history` reads your past sessions. Run it before you add entries: they are compared "
+    "with the history that is there when they are admitted."
+)
+
 
 def document_of(report: Report) -> Document:
-    live = report.criterion.use.sessions
-    shared = shared_sections(report)
-    local = local_sections(report.local) if report.local else []
-    sections = [*shared, *local] if live else [*local, *shared]
+    live = counted(report.criterion.use.sessions, "live session")
     return Document(
         title=f"rematch report: {report.name}",
-        subtitle=f"{day(report.at)}, {counted(live, 'live session')}, rule: {report.rule}",
+        subtitle=f"{day(report.at)}, {live}, rule: {report.rule}",
         verdict=verdict_of(report),
         reasons=reasons_for(report),
         warnings=report.warnings,
-        sections=[section for section in sections if section.blocks],
+        sections=[section for section in _sections(report) if section.blocks],
     )
+
+
+def _sections(report: Report) -> list[Section]:
+    local = report.local
+    corrections = Section(
+        "Corrections that no entry covers", [*local_sections.corrections(local)] if local else []
+    )
+    sessions = Section("Sessions in this clone", [*local_sections.sessions(local)] if local else [])
+    failures = Section(
+        "Errors that the agent got stuck on", [*local_sections.failures(local)] if local else []
+    )
+    comparisons = Section("Recurrence with and without each entry", [*shared_sections.comparisons(report)])
+    library = Section("Library", [*shared_sections.library(report)])
+    if not report.criterion.use.sessions:
+        first_steps = _WITH_HISTORY if local else _WITHOUT_HISTORY
+        return [sessions, corrections, failures, comparisons, library, Section("Next", [Prose(first_steps)])]
+    matched = any(week.with_entry.sessions for week in report.weeks)
+    return [
+        comparisons,
+        Section("Recurrence by week", [Figure("recurrence")] if matched else []),
+        Section("Each entry's life", [Figure("lives")] if report.trials else []),
+        corrections,
+        library,
+        Section("Keeps by chance", [*shared_sections.keeps_by_chance(report)]),
+        Section("Guards", [*shared_sections.guards(report)]),
+        Section("By model family", [*shared_sections.breakdown("Family", report.families)]),
+        Section("By domain", [*shared_sections.breakdown("Domain", report.domains)]),
+        sessions,
+        failures,
+    ]

@@ -32,7 +32,6 @@ def _figures(report: Report) -> dict[str, object]:
     axis = charts.Axis.over([today, *admitted, *(week.monday for week in report.weeks)], today)
     figures: dict[str, object] = {
         "axis": axis,
-        "weeks": report.weeks,
         "recurrence": charts.weekly({w.monday: w.with_entry for w in report.weeks}, axis, report.trials),
         "lives": charts.lives(report.trials, axis, report.at),
     }

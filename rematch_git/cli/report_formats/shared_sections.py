@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from rematch_git.cli.report_formats.document import (
     Block,
     Cell,
-    Figure,
     Prose,
-    Section,
     Table,
     Tone,
     counted,
@@ -31,35 +29,22 @@ _STATUS_TONES: dict[Status, Tone] = {
     Status.RETIRED: "bad",
 }
 _FINDINGS = {
-    Finding.TOO_FEW: Cell("too few sessions", tone="quiet"),
     Finding.CLEARLY_LOWER: Cell("lower", "beyond noise", "good"),
     Finding.LOWER: Cell("lower", "within noise"),
     Finding.SAME: Cell("the same"),
     Finding.HIGHER: Cell("higher", "within noise"),
     Finding.CLEARLY_HIGHER: Cell("higher", "beyond noise", "bad"),
+    Finding.TOO_FEW: Cell("too few sessions", tone="quiet"),
 }
 
 
-def shared_sections(report: Report) -> list[Section]:
-    """Those with nothing to say have no blocks."""
-    return [
-        Section("Recurrence with and without each entry", [*_comparisons(report)]),
-        Section("Recurrence by week", [Figure("recurrence")] if report.weeks else []),
-        Section("Keeps by chance", [*_chance(report)]),
-        Section("Library", [*_library(report)]),
-        Section("Each entry's life", [Figure("lives")] if report.criterion.use.sessions else []),
-        Section("Guards", [*_guards(report)]),
-        Section("By model family and domain", [*_groups(report)]),
-    ]
-
-
-def _comparisons(report: Report) -> Iterator[Block]:
+def comparisons(report: Report) -> Iterator[Block]:
     trials = [trial for trial in report.trials if trial.status or trial.with_entry.sessions]
-    if not any(trial.with_entry.sessions or trial.without.sessions for trial in trials):
+    if not any(trial.with_entry.sessions or not trial.builtin for trial in trials):
         return
     yield Table(
         ("Entry and trigger", "Without", "With", "Change", "Finding"),
-        [_comparison(trial) for trial in sorted(trials, key=lambda t: list(Finding).index(t.finding) or 9)],
+        [_comparison(trial) for trial in sorted(trials, key=lambda t: [*_FINDINGS].index(t.finding))],
         "<>>><",
     )
     motivating = sum(trial.motivating for trial in trials)
@@ -86,7 +71,7 @@ def _points(difference: float) -> str:
     return f"{difference * 100:+.{1 if abs(difference) < 0.01 else 0}f}" if difference else "0"
 
 
-def _chance(report: Report) -> Iterator[Block]:
+def keeps_by_chance(report: Report) -> Iterator[Block]:
     chance = report.chance
     if not chance.known:
         return
@@ -97,7 +82,8 @@ def _chance(report: Report) -> Iterator[Block]:
     if "table" in rules:
         method.append(
             f"The table keeps after {chance.run} clean sessions in a row (no recurrence, no harm), so it is "
-            f"the clean share to the power of {chance.run}."
+            f"the clean share to the power of {chance.run}. In history, recurrence and harm are taken to be "
+            "independent among sessions of one length."
         )
     if "compare" in rules:
         method.append("For `rule: compare` it is the most that the rule let through in simulation.")
@@ -113,7 +99,7 @@ def _odds(odds: Odds) -> list[Cell]:
     return [Cell(odds.trial.name), clean, keep, Cell("yes" if kept_by_rule(odds.trial) else "no")]
 
 
-def _library(report: Report) -> Iterator[Block]:
+def library(report: Report) -> Iterator[Block]:
     size = report.size
     if not size.entries:
         yield Prose("There are no entries. `rematch add` makes one.")
@@ -143,26 +129,19 @@ def _library(report: Report) -> Iterator[Block]:
         yield Prose(f"Not admitted yet, and so not listed: {waiting}. `rematch decide` admits them.")
 
 
-def _guards(report: Report) -> Iterator[Block]:
+def guards(report: Report) -> Iterator[Block]:
     rows = [
         [Cell(trial.name), Cell(trial.entry.guard.action), Cell(f"{trial.guarded:,}")]
         for trial in report.trials
         if trial.status and trial.entry and trial.entry.guard
     ]
-    if rows and report.criterion.use.sessions:
+    if rows:
         yield Table(("Entry", "Action", "Sessions in which it fired"), rows, "<<>")
 
 
-def _groups(report: Report) -> Iterator[Block]:
-    if not report.families:
+def breakdown(title: str, groups: Sequence[Group]) -> Iterator[Block]:
+    if not any(group.name for group in groups):
         return
-    yield _group_table("Model family", report.families)
-    if any(group.name for group in report.domains):
-        yield _group_table("Domain", report.domains)
-    yield Prose("Sums of the library's counters: a session counts once for each entry that it matched.", True)
-
-
-def _group_table(title: str, groups: Sequence[Group]) -> Table:
     rows = [
         [
             Cell(group.name) if group.name else Cell("no domain", tone="quiet"),
@@ -172,7 +151,8 @@ def _group_table(title: str, groups: Sequence[Group]) -> Table:
         ]
         for group in groups
     ]
-    return Table((title, "Entries", "Kept", *_COUNTERS), rows, "<>>>>>")
+    yield Table((title, "Entries", "Kept", *_COUNTERS), rows, "<>>>>>")
+    yield Prose("Built-ins aside. A session counts once for each entry that it matched.", method=True)
 
 
 def _counters(counters: Counters) -> list[Cell]:

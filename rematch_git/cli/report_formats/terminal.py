@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table as RichTable
 from rich.text import Text
@@ -15,7 +15,17 @@ _STYLES = {"": "", "good": "green", "bad": "red", "open": "blue", "quiet": "dim"
 _TABLE_WIDTH = 64  # below it, a row becomes a short list
 
 
-def terminal_parts(document: Document, width: int) -> Iterator[RenderableType]:
+def print_on(console: Console, document: Document) -> None:
+    """Without the spaces that pad a table's lines, since reports get pasted."""
+    lines = []
+    for segments in console.render_lines(Group(*_parts(document, console.width)), pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        lines.append(line)
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def _parts(document: Document, width: int) -> Iterator[RenderableType]:
     """Only `Text`, never `str`: rich would read a string as markup."""
     verdict = document.verdict
     yield _text(document.title, "bold")
@@ -57,8 +67,9 @@ def _block(block: Block, width: int) -> Iterator[RenderableType]:
 def _table(table: Table) -> RichTable:
     drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, (title, side) in enumerate(zip(table.columns, table.align, strict=True)):
-        justify = "right" if side == ">" else "left"
-        drawn.add_column(Text(title), justify=justify, overflow="fold", no_wrap=place > 0)  # type: ignore[arg-type]
+        drawn.add_column(
+            Text(title), justify="right" if side == ">" else "left", overflow="fold", no_wrap=place > 0
+        )
     for row in table.rows:
         drawn.add_row(*map(_cell, row))
     return drawn

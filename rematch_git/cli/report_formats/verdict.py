@@ -46,7 +46,7 @@ def _keeps(report: Report) -> Reason:
         return Reason(
             question, "No", f"A keep on {MATCHES_FOR_KEEP} or more matches counts, built-ins aside."
         )
-    detail = f"It kept {len(kept)}: {_names(kept)}. Still kept: {len(still)}."
+    detail = f"{len(kept)} kept ({_names(kept)}), {len(still)} still kept."
     return Reason(question, "Yes", detail, "good")
 
 
@@ -73,12 +73,11 @@ def _fall(report: Report) -> Reason:
         detail = f"A trigger needs {SESSIONS_IN_ARM} matching sessions with its entry and as many without."
         return Reason(question, TOO_FEW, detail, "quiet")
     fallen = report.criterion.fallen
-    among = f"of {len(compared)} with enough sessions"
+    detail = f"Lower for {len(fallen)} of {len(compared)} with enough sessions"
     if not fallen:
-        return Reason(question, "No", f"It is lower for 0 {among}.")
+        return Reason(question, "No", f"{detail}.")
     clear = sum(trial.finding is Finding.CLEARLY_LOWER for trial in fallen)
-    detail = f"It is lower for {len(fallen)} {among}: {_names(fallen)}. Beyond noise: {clear}."
-    return Reason(question, "Yes", detail, "good")
+    return Reason(question, "Yes", f"{detail} ({_names(fallen)}), {clear or 'none'} beyond noise.", "good")
 
 
 def _use(use: Use) -> Reason:

@@ -135,11 +135,16 @@ def _failures(digests: Sequence[Digest]) -> tuple[Quote, ...]:
         sessions.update(errors.keys())
         latest.update(errors)
     return tuple(
-        Quote(_quoted(f"{error.program or error.tool}: {error.message}"), count, at)
+        Quote(_quoted(_named(error)), count, at)
         for signature, count in sessions.most_common(LISTED)
         if count > 1
         for error, at in [latest[signature]]
     )
+
+
+def _named(error: Failure) -> str:
+    prefix = f"{error.program or error.tool}: "
+    return prefix + error.message.removeprefix(prefix)
 
 
 def _quoted(text: str) -> str:

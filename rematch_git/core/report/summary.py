@@ -68,6 +68,8 @@ def report_of(
 ) -> Report:
     """The part that every clone agrees on. `delivered` is the text that a new session would get."""
     trials = comparisons_of(library, tallies)
+    # A built-in matches every session, so it would drown the user's own entries in any sum.
+    own = [trial for trial in trials if not trial.builtin]
     return Report(
         name=name,
         at=now,
@@ -75,8 +77,8 @@ def report_of(
         criterion=kill_criterion(trials, Use.of(sessions_by_day, now.date())),
         chance=chance_of(trials, policy),
         trials=trials,
-        families=by_family(trials),
-        domains=by_domain(trials, policy),
-        weeks=by_week(trials),
+        families=by_family(own),
+        domains=by_domain(own, policy),
+        weeks=by_week(own),
         size=Size.of(library, len(trials_in(delivered)), delivered),
     )
