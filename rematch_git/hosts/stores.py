@@ -15,22 +15,32 @@ class Found:
     modified: float
 
 
+# For each file that a search has opened: its stamp then, its host, and the folder that its session ran in.
+Origins = dict[str, tuple[str, str, str]]
+
+
 class Search:
     """A search for the sessions that ran in some worktrees, and the stores that it could not read."""
 
-    def __init__(self, tops: Sequence[Path], since: float) -> None:
+    def __init__(self, tops: Sequence[Path], since: float, known: Origins | None = None) -> None:
         self.since = since
         self.problems: list[str] = []
-        self._tops = [top.resolve() for top in tops]
+        self.origins: Origins = {}
+        self._known = known or {}
+        self._tops = {top.resolve() for top in tops}
         self._covered: dict[str, bool] = {}
 
     def covers(self, cwd: object) -> bool:
         if not isinstance(cwd, str) or "\0" in cwd or not os.path.isabs(cwd):
             return False
         if cwd not in self._covered:
-            folder = Path(os.path.realpath(cwd))
-            self._covered[cwd] = any(folder.is_relative_to(top) for top in self._tops)
+            self._covered[cwd] = self._top_of(Path(os.path.realpath(cwd))) in self._tops
         return self._covered[cwd]
+
+    def _top_of(self, folder: Path) -> Path | None:
+        """A repository inside ours, such as a submodule, has sessions of its own."""
+        outwards = (folder, *folder.parents)
+        return next((top for top in outwards if top in self._tops or os.path.exists(top / ".git")), None)
 
     def children(self, folder: Path) -> list[Path]:
         """What a folder holds. A host that is not installed has no folder, which is no problem."""
@@ -42,15 +52,21 @@ class Search:
             self.problems.append(f"cannot list {folder}: {error.strerror}")
             return []
 
-    def among(self, host: str, files: Iterable[Path], cwd_of: Callable[[Path], object]) -> Iterator[Found]:
-        """The wanted transcripts among `files`. Only those that are recent enough are opened."""
+    def among(self, files: Iterable[Path], origin_of: Callable[[Path], tuple[str, str]]) -> Iterator[Found]:
+        """The wanted transcripts among `files`. Only those that are recent enough, and new, are opened."""
         for file in files:
             try:
                 if file.suffix != ".jsonl" or not file.is_file():
                     continue
                 modified = file.stat().st_mtime
-                if modified >= self.since and self.covers(cwd_of(file)):
-                    yield Found(host, str(file), modified)
+                if modified < self.since:
+                    continue
+                source, stamp = str(file), stamp_of([file])
+                known = self.origins.get(source) or self._known.get(source)
+                origin = known if known and known[0] == stamp else (stamp, *origin_of(file))
+                _, host, cwd = self.origins[source] = origin
+                if self.covers(cwd):
+                    yield Found(host, source, modified)
             except OSError as error:
                 self.problems.append(f"cannot read {file}: {error.strerror}")
             except RematchError as error:

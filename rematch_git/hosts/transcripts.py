@@ -22,9 +22,19 @@ from rematch_git.hosts.opencode import database
 from rematch_git.hosts.opencode import transcript as opencode
 from rematch_git.hosts.pi import transcript as pi
 from rematch_git.hosts.records import MAX_FILE_BYTES, check_size, head
-from rematch_git.hosts.stores import Found, Search, stamp_of
+from rematch_git.hosts.stores import Found, Origins, Search, stamp_of
 
-__all__ = ["Discovery", "Found", "discover", "locate", "read", "stamp"]
+__all__ = [
+    "Discovery",
+    "Found",
+    "Origins",
+    "discover",
+    "is_transcript",
+    "locate",
+    "read",
+    "sources_in",
+    "stamp",
+]
 
 
 class Transcripts(Protocol):
@@ -32,7 +42,6 @@ class Transcripts(Protocol):
 
     def recognises(self, record: dict[str, Any], path: Path) -> bool: ...
     def read(self, path: Path) -> Session: ...
-    def stamp(self, path: Path) -> str: ...
     def discover(self, search: Search) -> Iterator[Found]: ...
 
 
@@ -44,12 +53,13 @@ _LINE_WRITERS: tuple[Transcripts, ...] = (omp, pi, claude_code, codex)
 class Discovery:
     found: tuple[Found, ...]  # oldest first
     problems: tuple[str, ...]  # one line for each store or file that could not be read
+    origins: Origins  # give it to the next search as `known`, which then opens no unchanged file
 
 
 def read(source: str) -> Session:
     """The session in `source`, with its subagents' events. The host is told from the content."""
     try:
-        with _no_garbage_collection():
+        with no_garbage_collection():
             return _read(source)
     except OSError as error:
         raise RematchError(f"cannot read {source}: {error.strerror}; check the path") from error
@@ -72,34 +82,46 @@ def _read(source: str) -> Session:
 
 
 def stamp(source: str) -> str | None:
-    """A cheap string that changes when the session or one of its subagents does. None when it is gone."""
+    """A string that changes with the session and its subagents, got without reading it. None when gone."""
     path, session_id = _split(source)
     if not os.path.isfile(path):
         return None
     try:
         if session_id:
             return database.stamp(path, session_id)
-        host = None if opencode.owns(_start_of(path)) else _writer_of(path)
-        return host.stamp(path) if host else stamp_of([path])
+        # The subagents of omp and Claude Code are in a folder that is named like their parent's file.
+        return stamp_of([*codex.files_of(path), *path.with_suffix("").rglob("*.jsonl")])
     except (OSError, RematchError):
         return "unreadable"  # `read` says why
 
 
-def discover(tops: Sequence[Path], since: float = 0.0) -> Discovery:
+def discover(tops: Sequence[Path], since: float = 0.0, known: Origins | None = None) -> Discovery:
     """The main sessions that ran in or below one of `tops`, and were modified at or after `since`."""
-    search = Search(tops, since)
+    search = Search(tops, since, known)
     found: dict[str, Found] = {}
     for sessions in [*(host.discover(search) for host in _LINE_WRITERS), opencode.discover(search)]:
         for session in sessions:
             found.setdefault(session.source, session)
     oldest_first = sorted(found.values(), key=lambda session: (session.modified, session.source))
-    return Discovery(tuple(oldest_first), tuple(dict.fromkeys(search.problems)))
+    return Discovery(tuple(oldest_first), tuple(dict.fromkeys(search.problems)), search.origins)
 
 
 def locate(host: str, session_id: str) -> str | None:
     """The source of a session whose hook payload names no transcript."""
     finder = {"codex": codex.locate, "opencode": opencode.locate}.get(host)
     return finder(session_id) if finder else None
+
+
+def sources_in(path: Path) -> list[str]:
+    """What a file that the user names stands for: itself, or each session in OpenCode's database."""
+    if path.suffix != ".db" or not path.is_file():
+        return [str(path)]
+    return [f"{path}#{name}" for name, _, _ in database.main_sessions(path)]
+
+
+def is_transcript(source: str) -> bool:
+    path, _ = _split(source)
+    return opencode.owns(_start_of(path)) or _writer_of(path) is not None
 
 
 def _split(source: str) -> tuple[Path, str]:
@@ -120,7 +142,7 @@ def _writer_of(path: Path) -> Transcripts | None:
 
 
 @contextmanager
-def _no_garbage_collection() -> Iterator[None]:
+def no_garbage_collection() -> Iterator[None]:
     """Reading makes many objects and no cycles, so the collector would only walk them again and again."""
     enabled = gc.isenabled()
     gc.disable()

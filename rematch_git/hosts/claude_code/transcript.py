@@ -7,8 +7,8 @@ from typing import Any
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Call, Session
 from rematch_git.hosts.claude_code.conversation import Reader
-from rematch_git.hosts.records import head
-from rematch_git.hosts.stores import Found, Search, folder_from, stamp_of
+from rematch_git.hosts.records import head, text_of
+from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
 
 
@@ -24,10 +24,6 @@ def read(path: Path) -> Session:
     session = Reader(path).read()
     files = _subagent_files(path) or _subagent_files_beside(path, session)
     return with_subagents(session, files, lambda file: Reader(file).read())
-
-
-def stamp(path: Path) -> str:
-    return stamp_of([path, *_subagent_files(path)])
 
 
 def _subagent_files(path: Path) -> list[Path]:
@@ -53,10 +49,8 @@ def _parent_of(path: Path) -> object:
 def discover(search: Search) -> Iterator[Found]:
     store = folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "projects"
     files = (file for project in search.children(store) for file in search.children(project))
-    return search.among(
-        "claude-code", (file for file in files if not file.name.startswith("agent-")), _cwd_of
-    )
+    return search.among((file for file in files if not file.name.startswith("agent-")), _origin_of)
 
 
-def _cwd_of(path: Path) -> object:
-    return next((record["cwd"] for record in head(path) if "cwd" in record), None)
+def _origin_of(path: Path) -> tuple[str, str]:
+    return "claude-code", next((text_of(record["cwd"]) for record in head(path) if "cwd" in record), "")

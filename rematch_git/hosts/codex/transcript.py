@@ -15,7 +15,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
 from rematch_git.hosts.codex.conversation import Reader
 from rematch_git.hosts.codex.header import Header, header_of, is_bare_header
-from rematch_git.hosts.stores import Found, Search, folder_from, stamp_of
+from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
 
 _STORES = ("sessions", "archived_sessions")
@@ -59,19 +59,11 @@ def _read(path: Path, neighbours: _Neighbours, seen: set[str], *, subagent: bool
     # What a subagent was given of its parent's history is in the parent's thread already.
     events = tuple(event for event in reader.events() if not (subagent and event.inherited))
     session = Session("codex", header.id, header.cwd, events, header.branch, header.parent, tuple(skipped))
-    children = (
-        file
-        for child in reader.tools.subagents
-        if child not in seen
-        for file in _first(neighbours, child, seen)
-    )
-    return with_subagents(session, children, lambda file: _read(file, neighbours, seen, subagent=True))
-
-
-def _first(neighbours: _Neighbours, thread_id: str, seen: set[str]) -> list[Path]:
-    """A subagent's file. Agents also message their parents and siblings, which are not theirs to add."""
-    seen.add(thread_id)
-    return neighbours.of(thread_id)[:1]
+    # Agents also message their parents and siblings, which are not theirs to add.
+    children = [child for child in dict.fromkeys(reader.tools.subagents) if child not in seen]
+    seen.update(children)
+    files = [file for child in children for file in neighbours.of(child)[:1]]
+    return with_subagents(session, files, lambda file: _read(file, neighbours, seen, subagent=True))
 
 
 def _read_origin(reader: Reader, header: Header, neighbours: _Neighbours, seen: set[str]) -> list[str]:
@@ -102,15 +94,15 @@ def _thread_in(name: str) -> str:
     return found[0] if found else name
 
 
-def stamp(path: Path) -> str:
-    """Subagents need no look: when one ends, its parent's file says so."""
-    return stamp_of(_thread_files(path, _Neighbours(path)))
+def files_of(path: Path) -> list[Path]:
+    """Those that a change shows in. When a subagent ends, its parent's file says so."""
+    return _thread_files(path, _Neighbours(path)) if _is_rollout(path.name) else [path]
 
 
 def discover(search: Search) -> Iterator[Found]:
     files = (file for store in _STORES for file in _tree(search, _home() / store, depth=3))
     threads: dict[str, Found] = {}
-    for found in search.among("codex", _uncompressed(search, files), _cwd_of):
+    for found in search.among(_uncompressed(search, files), _origin_of):
         first = threads.setdefault(thread := _thread_in(Path(found.source).name), found)
         threads[thread] = replace(first, modified=max(first.modified, found.modified))
     return iter(threads.values())
@@ -137,9 +129,9 @@ def _uncompressed(search: Search, files: Iterator[Path]) -> Iterator[Path]:
             yield file
 
 
-def _cwd_of(path: Path) -> str | None:
+def _origin_of(path: Path) -> tuple[str, str]:
     header = header_of(path)
-    return None if header.parent else header.cwd
+    return "codex", "" if header.parent else header.cwd
 
 
 def _home() -> Path:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from rematch_git.core.session import Session
 from rematch_git.hosts.pi import transcript as pi
 from rematch_git.hosts.pi.entries import Reader
 from rematch_git.hosts.records import head
-from rematch_git.hosts.stores import Found, Search, data_home, stamp_of
+from rematch_git.hosts.stores import Found, Search, data_home
 from rematch_git.hosts.thread import with_subagents
 
 
@@ -41,10 +40,6 @@ def read(path: Path) -> Session:
     )
 
 
-def stamp(path: Path) -> str:
-    return stamp_of([path, *_subagent_files(path)])
-
-
 def _subagent_files(path: Path) -> list[Path]:
     """The advisor's files are left out: it watches the session and does none of its work."""
     folder = path.with_suffix("")
@@ -58,6 +53,9 @@ def discover(search: Search) -> Iterator[Found]:
     data = data_home() / "omp"
     stores = [folder / "agent" / "sessions" for folder in (config, *search.children(config / "profiles"))]
     stores += [folder / "sessions" for folder in (data, *search.children(data / "profiles"))]
-    for found in search.among("omp", pi.session_files(search, stores), pi.cwd_of):
-        # A moved store may hold the sessions of both programs.
-        yield found if _written_by_omp(Path(found.source)) else replace(found, host="pi")
+    return search.among(pi.session_files(search, stores), _origin_of)
+
+
+def _origin_of(path: Path) -> tuple[str, str]:
+    """A moved store may hold the sessions of both programs."""
+    return "omp" if _written_by_omp(path) else "pi", pi.origin_of(path)[1]

@@ -66,13 +66,6 @@ def _read_export(path: Path, offset: int) -> Session:
     return session_of(header, ((message.info, message.parts) for message in export.messages))
 
 
-def sources_in(path: Path, start: bytes) -> list[str]:
-    """One source for an export, and one for each main session of a database."""
-    if not start.startswith(_DATABASE):
-        return [str(path)]
-    return [f"{path}#{name}" for name, _, _ in database.main_sessions(path)]
-
-
 def discover(search: Search) -> Iterator[Found]:
     for path in _databases(search):
         try:

@@ -6,8 +6,8 @@ from typing import Any
 
 from rematch_git.core.session import Session
 from rematch_git.hosts.pi.entries import Reader
-from rematch_git.hosts.records import head
-from rematch_git.hosts.stores import Found, Search, folder_from, stamp_of
+from rematch_git.hosts.records import head, text_of
+from rematch_git.hosts.stores import Found, Search, folder_from
 
 
 def recognises(record: dict[str, Any], path: Path) -> bool:
@@ -21,12 +21,8 @@ def read(path: Path) -> Session:
     return Reader(path, "pi").read()
 
 
-def stamp(path: Path) -> str:
-    return stamp_of([path])
-
-
 def discover(search: Search) -> Iterator[Found]:
-    return search.among("pi", session_files(search, [Path.home() / ".pi" / "agent" / "sessions"]), cwd_of)
+    return search.among(session_files(search, [Path.home() / ".pi" / "agent" / "sessions"]), origin_of)
 
 
 def session_files(search: Search, stores: list[Path]) -> Iterator[Path]:
@@ -38,5 +34,6 @@ def session_files(search: Search, stores: list[Path]) -> Iterator[Path]:
     yield from search.children(folder_from("PI_CODING_AGENT_SESSION_DIR", stores[0]))
 
 
-def cwd_of(path: Path) -> object:
-    return next((record.get("cwd") for record in head(path) if record.get("type") == "session"), None)
+def origin_of(path: Path) -> tuple[str, str]:
+    header = next((record for record in head(path) if record.get("type") == "session"), {})
+    return "pi", text_of(header.get("cwd"))

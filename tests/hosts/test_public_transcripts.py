@@ -1,0 +1,54 @@
+"""`trace` against counts that were made independently for other people's published transcripts."""
+
+import json
+
+import pytest
+
+from rematch_git.workflows.trace import trace
+from tests.hosts.transcript_files import PUBLIC
+
+pytestmark = pytest.mark.skipif(
+    not PUBLIC.is_dir(), reason="the public transcripts are not beside the checkout"
+)
+EXPECTED = json.loads((PUBLIC / "expected.json").read_bytes()) if PUBLIC.is_dir() else {"absent": {}}
+
+# Texts by which a host flags as an error a call that was stopped or never allowed to run.
+NOT_ERRORS = ("Command aborted", "Sibling tool call errored", "Permission for this action was denied")
+
+
+def messages(name):
+    records = map(json.loads, (PUBLIC / name).read_bytes().splitlines())
+    return [record["message"] for record in records if "message" in record and not record.get("isSidechain")]
+
+
+def blocks(message):
+    return message["content"] if isinstance(message.get("content"), list) else []
+
+
+def stopped_calls(name):
+    results = [message for message in messages(name) if message.get("isError")]
+    results += [block for message in messages(name) for block in blocks(message) if block.get("is_error")]
+    return sum(any(text in json.dumps(result["content"]) for text in NOT_ERRORS) for result in results)
+
+
+def notes_typed_with_an_approval(name):
+    """Claude Code stores these beside the tool's result, and the expected counts skip every such row."""
+    kinds = ([block["type"] for block in blocks(message)] for message in messages(name))
+    return sum(row == ["tool_result", "text"] for row in kinds)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_trace_agrees_with_the_expected_counts(name):
+    expected, traced = EXPECTED[name], trace(str(PUBLIC / name))
+    detail = expected["detail"]
+    reasons = detail.get("rejections_with_feedback", 0)
+
+    assert len(traced.inputs) == expected["human_inputs"] + reasons + notes_typed_with_an_approval(name)
+    assert traced.interrupts == expected["interrupts"]
+    assert traced.tool_calls == expected["tool_calls"]
+    assert traced.tool_errors == expected["tool_errors"] - detail.get("rejections", 0) - stopped_calls(name)
+    assert list(traced.models) == expected["models"]
+    assert traced.subagents.tool_calls == detail.get("sidechain_tool_calls", 0)
+    assert traced.skipped == ()
+    # The file that oh-my-pi ships was written by pi.
+    assert traced.host == ("pi" if "oh-my-pi" in name else name.partition("/")[0])

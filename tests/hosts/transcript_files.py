@@ -1,0 +1,89 @@
+"""Recorded transcripts, and putting them where their hosts keep them."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from rematch_git.core.session import Call, Input
+from rematch_git.hosts import transcripts
+
+RECORDED = Path(__file__).parent / "recorded"
+PUBLIC = Path(__file__).parents[3] / "shared" / "data" / "public"
+SHOP = "/srv/code/shop"
+
+_OPENCODE_TABLES = """
+CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id, directory, time_created, time_updated);
+CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id, time_created, time_updated, data);
+CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id, session_id, time_updated, data);
+CREATE TABLE IF NOT EXISTS credential (id, secret);
+"""
+
+
+def recording(host, name):
+    return RECORDED / host / f"{name}.{'json' if host == 'opencode' else 'jsonl'}"
+
+
+def recorded_text(host, name, cwd=SHOP):
+    return recording(host, name).read_text(encoding="utf-8").replace(SHOP, Path(cwd).as_posix())
+
+
+def records(host, name):
+    return [json.loads(line) for line in recording(host, name).read_bytes().splitlines()]
+
+
+def write(path, content):
+    """Write text, or a list of records as JSON Lines."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = content if isinstance(content, str) else "".join(json.dumps(record) + "\n" for record in content)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def read(source):
+    return transcripts.read(str(source))
+
+
+def of_kind(session, kind):
+    return [event for event in session.events if isinstance(event, kind)]
+
+
+def said(session):
+    return [event.text for event in of_kind(session, Input)]
+
+
+def endings(session):
+    return [call.ending.value for call in of_kind(session, Call)]
+
+
+def store(home, host, name, cwd=SHOP):
+    """Keep a recording as its host would have, had it run in `cwd`. Returns its source."""
+    text = recorded_text(host, name, cwd)
+    if host == "opencode":
+        return store_export(home / ".local/share/opencode/opencode.db", json.loads(text))
+    if host == "codex":
+        thread = records(host, name)[0]["payload"]["id"]
+        rewind = "_01a2ae13-1c00-7000-8000-000000000000" if name == "rewind" else ""
+        place = f".codex/sessions/2026/12/25/rollout-2026-12-25T16-40-00-{thread}{rewind}.jsonl"
+    elif host == "claude-code":
+        place = f".claude/projects/shop/{name}.jsonl"
+    else:
+        place = f".{host}/agent/sessions/shop/2026-12-25_{name}.jsonl"
+    return str(write(home / place, text))
+
+
+def store_export(database, export):
+    database.parent.mkdir(parents=True, exist_ok=True)
+    info = export["info"]
+    with closing(sqlite3.connect(database)) as db, db:
+        db.executescript(_OPENCODE_TABLES)
+        times = info["time"]["created"], info["time"]["updated"]
+        row = (info["id"], info.get("parentID"), info["directory"], *times)
+        db.execute("REPLACE INTO session VALUES (?, ?, ?, ?, ?)", row)
+        for message in export["messages"]:
+            key, at = message["info"]["id"], message["info"]["time"]["created"]
+            row = (key, info["id"], at, at, json.dumps(message["info"]))
+            db.execute("REPLACE INTO message VALUES (?, ?, ?, ?, ?)", row)
+            rows = [(part["id"], key, info["id"], at, json.dumps(part)) for part in message["parts"]]
+            db.executemany("REPLACE INTO part VALUES (?, ?, ?, ?, ?)", rows)
+    return f"{database}#{info['id']}"
