@@ -10,7 +10,12 @@ from rematch_git.core.session import Call, Ending
 ERRORS_IN_CLUSTER = 3
 RESULTS_IN_WINDOW = 6
 
-_SETUP = re.compile(r"(?:\s*(?:cd\s+\S+\s*(?:&&|;)|\w+=\S*\s|(?:sudo|env|time)\s|timeout\s+\S+\s))*\s*(\S*)")
+_WORD = r"""(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&])*"""
+_SETUP = re.compile(
+    rf"(?:[\s(]*(?:(?:cd\s+|export\s+){_WORD}\s*(?:&&|;|\n)"
+    rf"|\w+={_WORD}\s|(?:sudo|env|time)\s|timeout\s+\S+\s))*"
+    r"[\s(]*([^\s;)]*)"
+)
 _EXIT_LINE = re.compile(r"(?:exit code|(?:command|process) exited with code|wall time)\b", re.IGNORECASE)
 _TELLING = re.compile(r"error|fail|fatal|not found|no such|cannot|denied|exception|invalid", re.IGNORECASE)
 _PARTICULARS = re.compile(r"""\S*[/\\]\S*|'[^']*'|"[^"]*"|`[^`]*`|\b[0-9a-f]{7,}\b|\d+""")

@@ -8,7 +8,20 @@ from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.words import stem, words
 
 DISTANCE = 6
-_NEGATIONS = {"no", "not", "never", "avoid", "without", "stop", "instead", "rather", "over"}
+_NEGATIONS = {
+    stem(word)
+    for language in (
+        "no not never avoid without stop instead rather over",
+        "nicht nie niemals kein keine keinen ohne",
+        "nunca jamás sin não sem",
+        "ne pas jamais sans",
+        "non mai senza",
+        "не нельзя никогда без",
+    )
+    for word in language.split()
+}
+# English contractions, and negations in scripts that put no space around a word.
+_FUSED_NEGATION = re.compile(r"n['’]t\b|(?<=\bdo)nt\b|(?<=\bcan)not\b|[不别別勿]|禁止|ない|ません|않|마세요")
 _FILLERS = {"of", "than", "to", "a", "an", "the", "ever"}
 _OPPOSITES = (
     ("before", "after"),
@@ -58,7 +71,7 @@ def _opposed(one: str, other: str) -> bool:
 
 
 def _stems(text: str) -> list[str]:
-    spelled_out = re.sub(r"n['’]t\b|(?<=\bdo)nt\b|(?<=\bcan)not\b", " not", text.lower())
+    spelled_out = _FUSED_NEGATION.sub(" not ", text.lower())
     return [stem(word) for word in words(spelled_out) if word not in _FILLERS]
 
 

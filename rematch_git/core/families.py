@@ -3,13 +3,20 @@
 import re
 
 UNKNOWN = "unknown"
-_FAMILIES = ("claude", "gpt", "gemini", "gemma", "qwen", "deepseek", "llama", "kimi", "glm", "grok")
-_OTHER_NAMES = {"opus": "claude", "sonnet": "claude", "haiku": "claude", "o": "gpt", "codex": "gpt"}
+_NAMES = {
+    "claude": ("opus", "sonnet", "haiku"),
+    "gpt": ("chatgpt", "codex"),
+    "llama": ("codellama",),
+    "mistral": ("codestral", "devstral", "magistral", "mixtral"),
+    "qwen": ("qwq",),
+    **dict.fromkeys(("deepseek", "gemini", "gemma", "glm", "grok", "kimi", "minimax", "nova"), ()),
+}
+_FAMILY_OF_WORD = {word: family for family, others in _NAMES.items() for word in (family, *others)}
 
 
 def family_of(model: str) -> str:
     """`claude` for `anthropic/claude-sonnet-4-5`: a known family in the name, or else its first word."""
     words: list[str] = re.findall("[a-z]+", model.lower().rpartition("/")[2])
-    known = [word for word in words if word in _FAMILIES]
+    known = [_FAMILY_OF_WORD[word] for word in words if word in _FAMILY_OF_WORD]
     first = (known or words or [UNKNOWN])[0]
-    return _OTHER_NAMES.get(first, first)
+    return "gpt" if first == "o" else first  # o3, o4-mini

@@ -54,8 +54,9 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
     if len(busiest) >= caps.provisional_per_branch:
         yield Refusal(
             "provisional_per_branch",
-            f"provisional_per_branch is {caps.provisional_per_branch}, and {len(busiest)} entries are on trial; "
-            "wait for a decision, `rematch retire` one, or `rematch policy caps set provisional_per_branch N`",
+            f"provisional_per_branch is {caps.provisional_per_branch}, and {len(busiest)} entries are on "
+            "trial; wait for a decision, `rematch retire` one, or "
+            "`rematch policy caps set provisional_per_branch N`",
         )
 
     kept = kept_in_scope(candidate, library)
@@ -115,6 +116,11 @@ def _broken_reference(candidate: Entry, library: Library) -> Refusal | None:
         if target and (target == candidate.id or not library.get(target)):
             return Refusal(field, f"{field} names {target}, which is no other entry; `rematch ls` lists them")
     replaced = library.get(candidate.replaces)
+    if replaced and replaced.entry.replaces == candidate.id:
+        name = replaced.entry.id
+        return Refusal(
+            "replaces", f"{name} already replaces {candidate.id}; drop `replaces` from one of them"
+        )
     if replaced and candidate.branch and replaced.entry.branch != candidate.branch:
         return Refusal(
             "replaces", f"an entry for one branch cannot replace {replaced.entry.id}; give it the same scope"

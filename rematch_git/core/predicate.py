@@ -1,5 +1,6 @@
 """The predicate: does an entry apply to a session?"""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +10,7 @@ from rematch_git.core.words import Vocabulary, stem_phrase
 
 STEMS_NEEDED = 2
 INPUTS_READ = 5
+_SPELLINGS = 1_000  # of one trigger's braces; `{1..999999999}` would never finish
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,17 +61,29 @@ def match(trigger: Trigger, task: Task) -> Match:
 
 
 def matching_paths(globs: tuple[str, ...], paths: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filter(_matcher(globs).match, paths)) if globs else ()
+    return tuple(path for path in paths if _matcher(globs).match(_composed(path))) if globs else ()
+
+
+def _composed(path: str) -> str:
+    """macOS can spell an accent in a file name as two characters."""
+    return unicodedata.normalize("NFC", path)
 
 
 @cache
 def _matcher(globs: tuple[str, ...]) -> Any:
     """As in .gitignore, a glob without a slash matches at any depth, and a folder matches all in it."""
     from wcmatch import glob
+    from wcmatch._wcparse import PatternLimitException
 
     patterns = []
-    for pattern in globs:
+    for pattern in map(_composed, globs):
         body = pattern.rstrip("/")
         rooted = body.removeprefix("./").lstrip("/") if "/" in body else f"**/{body}"
-        patterns += [rooted] if rooted.endswith("*") else [rooted, f"{rooted}/**"]
-    return glob.compile(patterns, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX, limit=0)
+        # In `app/[id]/page.tsx` the brackets are part of the name, so a glob is also read that way.
+        for form in {rooted, rooted.replace("[", "\\[")}:
+            patterns += [form] if form.endswith("*") else [form, f"{form}/**"]
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX
+    try:
+        return glob.compile(patterns, flags=flags | glob.BRACE, limit=_SPELLINGS + len(patterns))
+    except PatternLimitException:
+        return glob.compile(patterns, flags=flags, limit=0)

@@ -4,14 +4,21 @@ import re
 from functools import cache
 
 _MORE = {
-    "API key": r"\b(?:sk-[\w-]{20,}|AIza[\w-]{35}|github_pat_\w{22,}|hf_[A-Za-z0-9]{30,}|npm_[A-Za-z0-9]{36})",
+    "API key": (
+        r"\b(?:sk-(?=[\w-]{0,200}[\dA-Z])[\w-]{20,}|AIza[\w-]{35}|github_pat_\w{22,}"
+        r"|hf_[A-Za-z0-9]{30,}|npm_[A-Za-z0-9]{36})"
+    ),
     "bearer token": r"(?i)\bbearer\s+(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*",
     "password or token": (
-        r"""(?i)(?:password|passwd|secret|token|api[_-]?key|access[_-]?key)\w{0,20}["']?\s?[:=]\s?["']?"""
+        r"""(?i)(?:password|passwd|secret|token(?!i[sz]|s\b)|api[_-]?key|access[_-]?key)\w{0,20}"""
+        r"""["']?[ \t]{0,20}[:=][ \t]{0,20}["']?"""
         r"""(?=[^\s"']{0,200}\d)[^\s"'$<{(][^\s"']{7,}"""
     ),
     "private key": r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{0,30}-----|\Z)",
 }
+_OPEN_ENDED = ("JSON Web Token", "Stripe Access Key")
+# `://user:<password>@host` shows where a secret goes, and holds none.
+_PLACEHOLDER = re.compile(r"<[\w-]{1,40}>(?=@)")
 
 
 @cache
@@ -19,8 +26,9 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
     from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 
     detectors = get_mapping_from_secret_type_to_class()  # type: ignore[var-annotated]
+    # Some of its patterns stop inside the secret, which is enough to find one but not to remove it.
     return [(kind, re.compile(pattern)) for kind, pattern in _MORE.items()] + [
-        (kind, pattern)
+        (kind, pattern if kind not in _OPEN_ENDED else re.compile(rf"{pattern.pattern}[\w+/=-]*"))
         for kind, detector in detectors.items()
         if kind != "Public IP (ipv4)"
         for pattern in getattr(detector(), "denylist", ())
@@ -29,6 +37,7 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
 
 def secret_in(text: str) -> str | None:
     """The kind of the first secret in the text."""
+    text = _PLACEHOLDER.sub("", text)
     return next((kind for kind, pattern in _patterns() if pattern.search(text)), None)
 
 
