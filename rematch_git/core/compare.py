@@ -10,13 +10,15 @@ from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status, Stratum
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
-from rematch_git.core.rule import LAPSES, Record, Verdict
+from rematch_git.core.rule import LAPSES, RARE_MATCHES, Record, Verdict
 
 TRIAL_SESSIONS = 40  # matched and withheld together
 WATCHED_MATCHES = 100  # a kept entry answers for its latest matches, so a long good past hides nothing
 CLEAN_MATCHES = 4  # a policy can ask for more, never for fewer
+CONTROLS = 4  # the fewest sessions without the entry that a keep can rest on
 HARMS = 4  # the fewest that can be evidence
 DISABLES = 2
+USELESS_KEPT = 0.1  # at most this share of entries that do nothing is kept; the benchmark's test holds it
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,7 @@ class Bar:
 # `rematch check` replays old keeps against these numbers: a different keep needs a new rule name.
 KEEP_EARLY, KEEP_AT_END = Bar(2.3), Bar(1.45)
 RETIRE_EARLY, RETIRE_AT_END = Bar(2.0, margin=0.1), Bar(0.7, margin=0.1)
+RETIRE_KEPT = Bar(1.5, margin=0.1)  # once a kept entry has more matches than any trial
 DOUBT = Bar(1.0)  # this much more harm holds back an early keep
 
 
@@ -48,6 +51,7 @@ class _Evidence:
         self.watching = trial.recorded is Status.KEPT
         self.clean_needed = max(CLEAN_MATCHES, thresholds.keep_matches)
         self.comparison = Comparison(_history(trial))
+        self.past = sum(stratum.sessions for stratum in _history(trial))
         self.matches: deque[Outcome] = deque()
         self.withheld: list[Outcome] = []
         self.disables: list[Outcome] = []
@@ -80,22 +84,22 @@ class _Evidence:
         """The first line that holds wins."""
         builtin = self.trial.entry.builtin
         # A built-in stays on trial past the end, where the low bars would give chance endless tries.
-        over = self.sessions == TRIAL_SESSIONS if builtin else self.sessions >= TRIAL_SESSIONS
-        at_end = over and not self.watching
+        at_end = self.sessions == TRIAL_SESSIONS if builtin else self.sessions >= TRIAL_SESSIONS
+        if self.watching:
+            harm_bar = RETIRE_KEPT if len(self.matches) > TRIAL_SESSIONS else RETIRE_EARLY
+        else:
+            harm_bar = RETIRE_AT_END if at_end else RETIRE_EARLY
         harm = self.comparison.harm.gap()
         if len(self.disables) >= DISABLES:
             return Status.RETIRED, f"disabled in {len(self.disables)} matched sessions"
-        if self.harms >= HARMS and (RETIRE_AT_END if at_end else RETIRE_EARLY).rose(harm):
+        if self.harms >= HARMS and harm_bar.rose(harm):
             return Status.RETIRED, "more harm than in sessions of like length without it"
         if self.watching:
             return None
-        if self.clean >= self.clean_needed:
+        if self.clean >= self.clean_needed and self.past + len(self.withheld) >= CONTROLS:
             recurrence = self.comparison.recurrence.gap()
-            if (
-                KEEP_AT_END.fell(recurrence)
-                if at_end
-                else KEEP_EARLY.fell(recurrence) and not DOUBT.rose(harm)
-            ):
+            clear_early = KEEP_EARLY.fell(recurrence) and not DOUBT.rose(harm)
+            if clear_early or (at_end and KEEP_AT_END.fell(recurrence)):
                 return Status.KEPT, "less recurrence than in sessions of like length without it"
         if at_end and not builtin:
             return Status.DORMANT, f"no clear result in {self.sessions} matching sessions"
@@ -129,7 +133,9 @@ def replay(
                 return evidence.verdict(*finding, outcome)
         elif not (evidence.watching or trial.entry.builtin):
             record.add(outcome, trial, admitted)
-            if line := next((line for line in LAPSES if line.holds(record, thresholds)), None):
+            line = next((line for line in LAPSES if line.holds(record, thresholds)), None)
+            # An entry does not lapse for the matches that withholding took from it.
+            if line and (not record.matched or evidence.sessions <= RARE_MATCHES):
                 reason = line.because.format(r=record, t=thresholds)
                 return evidence.verdict(line.becomes, reason, outcome, record.grounds(thresholds))
     return None
@@ -146,20 +152,20 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
         return "pinned, so it is counted but never decided"
     if trial.status.archived:
         return f"{trial.status}; `rematch revive {trial.entry.id}` starts a new round"
-    seen = list(outcomes)
-    evidence = _evidence_of(trial, seen, thresholds)
+    evidence = _evidence_of(trial, outcomes, thresholds)
+    seen = [*evidence.matches, *evidence.withheld]
     if finding := evidence.finding():
         return f"due to be {finding[0]}: {finding[1]}"
     disables = _more(DISABLES - len(evidence.disables), "disable")
     harms = _run_until(Status.RETIRED, Flag.HARM, trial, seen, thresholds)
     ways = [
-        f"retired after {disables}" + (f", or {_more(harms, 'match')} in a row with harm" if harms else "")
+        f"retired after {disables}" + (f", or as few as {_more(harms, 'match')} with harm" if harms else "")
     ]
     if evidence.watching:
         return ways[0]
     without = arms(trial, seen).without
     if clean := _run_until(Status.KEPT, Flag(0), trial, seen, thresholds):
-        ways.insert(0, f"kept after {_more(clean, 'clean match')} in a row")
+        ways.insert(0, f"kept after as few as {_more(clean, 'clean match')}")
     else:
         ways.insert(
             0,
@@ -188,7 +194,7 @@ def _run_until(
     return min(runs, default=None)
 
 
-def _evidence_of(trial: Trial, outcomes: list[Outcome], thresholds: Thresholds) -> _Evidence:
+def _evidence_of(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -> _Evidence:
     evidence = _Evidence(trial, thresholds)
     for outcome in outcomes:
         evidence.add(outcome)

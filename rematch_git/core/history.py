@@ -1,7 +1,8 @@
 """Past sessions as a control: what they show for an entry that none of them had."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from rematch_git.core.counters import Flag
 from rematch_git.core.decision import Decision, Stratum
@@ -9,6 +10,15 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Evidence
 from rematch_git.core.rows import flags_of
 from rematch_git.core.signals import Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """All that a rule sees of a matching session."""
+
+    inputs: int
+    recurrence: bool
+    harm: bool
 
 
 def harmed(digests: Sequence[Digest]) -> list[bool]:
@@ -25,13 +35,11 @@ def harmed(digests: Sequence[Digest]) -> list[bool]:
     ]
 
 
-def without_arm(
+def samples_without(
     admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
-) -> tuple[Stratum, ...]:
+) -> list[Sample]:
     """The past sessions that the predicate hits, but for those that motivated the entry or had it."""
-    sessions: Counter[int] = Counter()
-    recurrences: Counter[int] = Counter()
-    harms: Counter[int] = Counter()
+    samples = []
     for reading, harm in zip(past, harmed([reading.digest for reading in past]), strict=True):
         digest = reading.digest
         had = (*digest.loaded, *digest.exported, *digest.guarded)
@@ -39,8 +47,23 @@ def without_arm(
             continue
         result = reading.result(admission, evidence)
         if result.hit and not result.motivating:
-            inputs = len(digest.inputs)
-            sessions[inputs] += 1
-            recurrences[inputs] += bool(flags_of(result, reading.marks) & Flag.RECURRENCE)
-            harms[inputs] += harm
-    return tuple(Stratum(n, sessions[n], recurrences[n], harms[n]) for n in sorted(sessions))
+            recurred = bool(flags_of(result, reading.marks) & Flag.RECURRENCE)
+            samples.append(Sample(len(digest.inputs), recurred, harm))
+    return samples
+
+
+def strata(samples: Iterable[Sample]) -> tuple[Stratum, ...]:
+    by_length: dict[int, list[Sample]] = {}
+    for sample in samples:
+        by_length.setdefault(sample.inputs, []).append(sample)
+    return tuple(
+        Stratum(inputs, len(alike), sum(s.recurrence for s in alike), sum(s.harm for s in alike))
+        for inputs, alike in sorted(by_length.items())
+    )
+
+
+def without_arm(
+    admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
+) -> tuple[Stratum, ...]:
+    """What an admission freezes, so that every clone compares with the same past."""
+    return strata(samples_without(admission, past, evidence))

@@ -9,6 +9,8 @@ from rematch_git.core.decision import Status
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
 
+RARE_MATCHES = 2
+
 
 @dataclass(slots=True)
 class Record:
@@ -66,7 +68,7 @@ class Line:
 LAPSES = (
     Line(
         Status.PROVISIONAL,
-        lambda r, t: r.days_old >= t.trial_days and r.matched in (1, 2),
+        lambda r, t: r.days_old >= t.trial_days and 1 <= r.matched <= RARE_MATCHES,
         Status.DORMANT,
         "matched only {r.matched} in {t.trial_days} days",
     ),
