@@ -1,0 +1,105 @@
+from itertools import permutations
+
+import msgspec
+import pytest
+
+from rematch_git.core.counters import Counters, Flag, Tally
+from rematch_git.core.rows import (
+    DisableRow,
+    EvidenceRow,
+    MarkRow,
+    Result,
+    Row,
+    SessionRow,
+    flags_of,
+    line_of,
+    observe,
+    ref_of,
+    session_of,
+)
+from tests.core.builders import START, outcomes
+
+HEAD = {"format": 1, "session": "abc", "at": START, "branch": "main"}
+VERSION = "12345678"
+TRIAL = f"a@{VERSION}"
+
+
+def row(events=4, labels="embedded", tokens=0, **result):
+    results = (Result("a", VERSION, **{"loaded": True, "hit": True, **result}),)
+    sizes = {"events": events, "inputs": 2, "turns": 2, "tokens": tokens}
+    return SessionRow(**HEAD, **sizes, host="pi", family="gpt", labels=labels, results=results)
+
+
+def mark(index, redirect=True, serial=0, entries=None):
+    return MarkRow(**HEAD, input=index, redirect=redirect, serial=serial, entries=entries)
+
+
+def flags(*rows):
+    """Whatever their order, and however often each is repeated."""
+    [found] = {observe(order * 2).flags[TRIAL] for order in permutations(rows)}
+    return Flag(found)
+
+
+def test_the_row_with_most_events_wins_then_the_better_labels_then_the_hash():
+    assert observe([row(4, "model"), row(5)]).row == row(5)
+    assert observe([row(4, "model"), row(4)]).row == row(4, "model")
+    equals = [row(tokens=tokens) for tokens in range(4)]
+    assert {observe(order).row for order in permutations(equals)} == {max(equals, key=ref_of)}
+
+
+def test_a_resumed_session_is_one_session():
+    assert flags(row(4), row(9, recurrence=(1, 2))) == Flag.MATCHED | Flag.RECURRENCE
+
+
+def test_marks_alone_are_no_counted_session():
+    assert observe([mark(1), EvidenceRow(**HEAD, entry="a")]) is None
+
+
+def test_a_mark_beats_any_classifier():
+    assert Flag.RECURRENCE in flags(row(labels="model"), mark(1))
+    assert Flag.RECURRENCE in flags(row(), mark(1, entries=("a",)))
+    assert Flag.RECURRENCE not in flags(row(recurrence=(1,)), mark(1, entries=("b",)))
+
+
+def test_an_unmark_denies_only_its_own_input():
+    assert Flag.RECURRENCE not in flags(row(recurrence=(1,)), mark(1, False))
+    assert Flag.RECURRENCE in flags(row(recurrence=(1, 2)), mark(1, False))
+
+
+def test_the_last_mark_on_an_input_stands():
+    assert Flag.RECURRENCE not in flags(row(), mark(1), mark(1, False, 1))
+    assert Flag.RECURRENCE in flags(row(), mark(1), mark(1, False, 1), mark(1, True, 2))
+
+
+def test_a_disable_is_harm_for_its_own_version_and_round():
+    disable = DisableRow(**HEAD, entry="a", version=VERSION)
+    assert flags(row(), disable) == Flag.MATCHED | Flag.HARM | Flag.DISABLED
+    assert flags(row(), DisableRow(**HEAD, entry="a", version=VERSION, round=2)) == Flag.MATCHED
+    assert flags(row(), DisableRow(**HEAD, entry="a", version="87654321")) == Flag.MATCHED
+    assert observe([row(), disable]).refs == [ref_of(row()), ref_of(disable)]
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        *((name, True) for name in ("loaded", "hit", "withheld", "exported", "motivating", "opened")),
+        ("recurrence", (0,)),
+        ("harm", ("cluster", "interrupt")),
+        ("guarded", 3),
+    ],
+)
+def test_each_fact_sets_the_flag_of_its_name(field, value):
+    assert flags_of(Result("a", VERSION, **{field: value}), {}) == Flag[field.upper()]
+
+
+@pytest.mark.parametrize("original", [row(harm=("cluster",)), mark(1), EvidenceRow(**HEAD, entry="a")])
+def test_a_row_reads_back_from_its_line(original):
+    assert msgspec.json.decode(line_of(original), type=Row) == original
+    assert session_of(ref_of(original)) == "abc"
+
+
+def test_counters_rise_only_in_matched_sessions():
+    tally = Tally.of(outcomes("crhbd.pRH"))
+    assert tally.counters == Counters(matched=5, recurrence=2, harm=3)
+    assert tally.missed == 0
+    assert Tally({int(Flag.LOADED | Flag.RECURRENCE): 2}).missed == 2
