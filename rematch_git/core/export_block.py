@@ -1,0 +1,63 @@
+"""The block that `rematch export` keeps in a file that belongs to the user."""
+
+import re
+from collections.abc import Sequence
+
+from rematch_git.core.errors import RematchError
+
+BEGIN = "<!-- rematch:begin v1 (`rematch export` rewrites this block; edit the entries instead) -->"
+END = "<!-- rematch:end -->"
+_HEADING = "## Lessons learned in this repository"
+_EDGE = re.compile(r"(?m)(?:^|(?<=\A\ufeff))[ \t]*<!-- rematch:(begin|end)\b[^\n]*?-->[ \t]*(?=\r?$)")
+
+
+def marker(trial: str) -> str:
+    return f"[rematch exported={trial}]"
+
+
+def with_block(text: str, lines: Sequence[str]) -> str:
+    """`text` with these lines as its block, or without a block when there are none.
+
+    Adding a block and taking it out again gives back the very same text.
+    """
+    newline = "\r\n" if "\r\n" in text else "\n"
+    block = newline.join([BEGIN, _HEADING, "", *lines, END])
+    if not (span := _span(text)):
+        if not lines:
+            return text
+        # A file that lacked a final newline still lacks one, which is how removal knows.
+        if text and not text.endswith("\n"):
+            return text + 2 * newline + block
+        return text + (newline if text else "") + block + newline
+    before, after = text[: span[0]], text[span[1] :]
+    if lines:
+        return before + block + after
+    if not after:
+        return before.removesuffix(2 * newline)
+    if before.endswith(2 * newline) or (before == newline and after == newline):
+        before = before.removesuffix(newline)
+    return before + after.removeprefix(newline)
+
+
+def block_in(text: str) -> str:
+    span = _span(text)
+    return text[span[0] : span[1]] if span else ""
+
+
+def blanked(text: str) -> str:
+    """`text` with empty lines in place of its block, so that the other lines keep their numbers."""
+    block = block_in(text)
+    return text.replace(block, "\n" * block.count("\n"), 1)
+
+
+def _span(text: str) -> tuple[int, int] | None:
+    edges = list(_EDGE.finditer(text))
+    if not edges:
+        return None
+    if [edge[1] for edge in edges] != ["begin", "end"]:
+        lines = ", ".join(str(text.count("\n", 0, edge.start()) + 1) for edge in edges[:10])
+        raise RematchError(
+            f"the rematch:begin and rematch:end comments (line {lines}) are not one pair; "
+            "repair or delete the block"
+        )
+    return edges[0].start(), edges[1].end()

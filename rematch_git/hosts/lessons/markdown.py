@@ -1,0 +1,162 @@
+"""Splitting a Markdown document into rules that each make sense alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from rematch_git.core.entry import one_line
+from rematch_git.core.words import words
+from rematch_git.hosts.lessons.lesson import Lesson
+
+_LISTS = ("bullet_list", "ordered_list")
+_CODE = ("fence", "code_block")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_TAG = re.compile(r"</?[A-Za-z][^<>\n]*>")
+_CHECKBOX = re.compile(r"^\[[ xX]\] ")
+# Under "Don't" or "Before you push", an item means something else than it does alone.
+_GOVERNING_HEADING = re.compile(
+    r"(?i)^\W*(?:never|avoid|don['’]?ts?|do not|forbidden|prohibited|anti-?patterns|when|before|after|if)\b"
+    r"|\b(?:not to do|to avoid)\b"
+)
+_NAMES_RULES = re.compile(r"(?i)\b(?:rules|guidelines|conventions|principles)\b")
+
+
+def rules_in(markdown: str) -> list[Lesson]:
+    """One rule for each list item, paragraph and table row, with the words that introduce it."""
+    tree = Node(MarkdownIt("commonmark").enable("table").parse(markdown))
+    return [rule for rule in _rules(tree.children, "") if _says_something(rule.text)]
+
+
+def _rules(nodes: Sequence[Node], lead: str) -> Iterator[Lesson]:
+    heading, governing = "", dict[str, str]()
+    for node, attached in _with_attachments(nodes):
+        context = _joined(lead, *governing.values())
+        if node.type == "heading":
+            heading = _text(node).strip("*_: ")
+            governing = {level: text for level, text in governing.items() if level < node.tag}
+            if _GOVERNING_HEADING.search(heading):
+                governing[node.tag] = f"{heading}:"
+        elif node.type == "paragraph":
+            yield from _paragraph(node, attached, context)
+        elif node.type in (*_LISTS, "blockquote"):
+            yield from _rules(node.children, context)
+        elif node.type == "list_item":
+            yield from _item(node, context)
+        elif node.type == "table":
+            yield from _table(node, context)
+        elif node.type == "html_block":
+            yield from _between_tags(node, context)
+        elif node.type in _CODE and heading:
+            yield _rule([node], context or f"{heading}:")
+
+
+def _with_attachments(nodes: Sequence[Node]) -> list[tuple[Node, list[Node]]]:
+    """Code belongs to the paragraph before it, and a list or table to the paragraph that announces it."""
+    groups: list[tuple[Node, list[Node]]] = []
+    for node in nodes:
+        owner, attached = groups[-1] if groups else (None, [])
+        if owner and owner.type == "paragraph":
+            announced = node.type in (*_LISTS, "table") and not attached and _announces(owner)
+            if announced or (node.type in _CODE and all(other.type in _CODE for other in attached)):
+                attached.append(node)
+                continue
+        groups.append((node, []))
+    return groups
+
+
+def _paragraph(node: Node, attached: list[Node], lead: str) -> Iterator[Lesson]:
+    if attached and attached[0].type not in _CODE and not _are_steps(node, attached[0]):
+        yield from _rules(attached, _joined(lead, _as_lead(node)))
+    elif attached or not (_is_reference(node) or _text(node).endswith(":")):
+        yield _rule([node, *attached], lead)
+
+
+def _item(item: Node, lead: str) -> Iterator[Lesson]:
+    """An item that only announces its list gives way to that list. Any other is one rule with its details."""
+    parts = item.children
+    if len(parts) == 1 or any(_announces(part) for part in parts[:1]):
+        yield from _rules(parts, lead)
+    elif parts and not _is_reference(parts[0]):
+        yield _rule(parts, lead)
+
+
+def _table(table: Node, lead: str) -> Iterator[Lesson]:
+    header, *rows = (row for section in table.children for row in section.children)
+    for row in rows:
+        cells = zip(map(_text, header.children), map(_text, row.children), strict=False)
+        said = "; ".join(f"{name}: {cell}".removeprefix(": ") for name, cell in cells if cell)
+        yield Lesson(_joined(lead, said), _line(row)).fitted()
+
+
+def _between_tags(block: Node, lead: str) -> Iterator[Lesson]:
+    """People wrap rules in tags such as <important>, which Markdown takes for HTML."""
+    bare = _TAG.sub("", _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), block.content))
+    unindented = "\n".join(line.strip() for line in bare.split("\n"))
+    tree = Node(MarkdownIt("commonmark", {"html": False}).parse(unindented))
+    for rule in _rules(tree.children, lead):
+        yield replace(rule, line=_line(block) + (rule.line or 1) - 1)
+
+
+def _rule(nodes: Sequence[Node], lead: str) -> Lesson:
+    whole = "\n\n".join(filter(None, [lead, *map(_markdown, nodes)]))
+    return Lesson(_joined(lead, *map(_text, nodes)), _line(nodes[0])).fitted(whole)
+
+
+def _text(node: Node) -> str:
+    """The node on one line."""
+    if node.type == "inline":
+        comments = [child.content for child in node.children if child.type == "html_inline"]
+        said = _COMMENT.sub("", node.content) if any(map(_COMMENT.match, comments)) else node.content
+        return _CHECKBOX.sub("", one_line(said))
+    if node.type in _CODE:
+        return ", ".join(f"`{line.strip()}`" for line in node.content.splitlines() if line.strip())
+    parts = list(filter(None, map(_text, node.children)))
+    if node.type == "ordered_list":
+        return " ".join(f"({number}) {part}" for number, part in enumerate(parts, 1))
+    return ("; " if node.type == "bullet_list" else " ").join(parts)
+
+
+def _markdown(node: Node) -> str:
+    return f"```{node.info}\n{node.content}```" if node.type in _CODE else _text(node)
+
+
+def _announces(node: Node) -> bool:
+    text = _text(node)
+    is_label = bool(re.fullmatch(r"\*\*[^*]+[^*.!]\*\*", text))
+    return node.type == "paragraph" and (is_label or text.rstrip("*_").endswith((":", "：")))
+
+
+def _as_lead(paragraph: Node) -> str:
+    return re.sub(r"^\*\*([^*]+)\*\*:?$", r"\1", _text(paragraph)).rstrip(":：") + ":"
+
+
+def _are_steps(paragraph: Node, listing: Node) -> bool:
+    return listing.type == "ordered_list" and not _NAMES_RULES.search(_text(paragraph))
+
+
+def _is_reference(node: Node) -> bool:
+    """A table of contents, a row of badges, or an import such as @AGENTS.md."""
+    inline = [child for block in node.children if block.type == "inline" for child in block.children]
+    outside_links = "".join(child.content or _text(child) or "x" for child in inline if _is_said(child))
+    return node.type == "paragraph" and not words(re.sub(r"(?<!\S)@\S+", "", outside_links))
+
+
+def _is_said(node: Node) -> bool:
+    empty = node.type == "text" and not node.content
+    return not empty and node.type not in ("link", "image", "softbreak", "hardbreak", "html_inline")
+
+
+def _says_something(text: str) -> bool:
+    found = words(text)
+    return len(found) > 1 or any(len(word) > 3 and not word.isascii() for word in found)
+
+
+def _joined(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def _line(node: Node) -> int:
+    return node.map[0] + 1 if node.map else 1

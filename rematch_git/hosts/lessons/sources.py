@@ -1,0 +1,114 @@
+"""Every kind of source by name, and reading those that the user asks for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from rematch_git.core.errors import RematchError
+from rematch_git.hosts.lessons import omp_databases, omp_stores, rule_files
+from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
+
+Finder = Callable[[Project], list[Store]]
+
+
+def _files(*patterns: str) -> Finder:
+    return lambda project: rule_files.stores_matching(project, *patterns)
+
+
+KINDS: dict[str, Finder] = {
+    "agents-md": _files("AGENTS.md", ".{omp,agents}/AGENTS.md"),
+    "claude-md": _files("CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"),
+    "cursor": _files(".cursorrules", ".cursor/rules/**/*.{mdc,md}"),
+    "copilot": _files(".github/copilot-instructions.md", ".github/instructions/**/*.md"),
+    "skills": _files(".{agents,claude,codex,cursor,github,omp,opencode,pi}/skills/*/SKILL.md"),
+    "omp-rules": omp_stores.rules,
+    "omp-skills": omp_stores.managed_skills,
+    "omp-memory": omp_stores.memory,
+    "sharpshooter": omp_stores.sharpshooter,
+    "mnemopi": omp_stores.mnemopi,
+    "autoresearch": omp_stores.autoresearch,
+}
+RULE_KINDS = ("agents-md", "claude-md", "cursor", "copilot", "omp-rules")
+_OMP = ("omp-rules", "omp-skills", "omp-memory", "sharpshooter", "mnemopi", "autoresearch")
+_TEXT_SUFFIXES = ("", ".md", ".mdc", ".markdown", ".txt")
+
+
+@dataclass(slots=True)
+class Harvest:
+    lessons: list[tuple[Store, Lesson]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # one line for each store that could not be read
+
+
+def harvest(
+    project: Project, sources: Sequence[str], cwd: Path, default: Sequence[str] = tuple(KINDS)
+) -> Harvest:
+    """A source is a kind, `omp`, or a path from `cwd`. A `default` kind may well be missing."""
+    result = Harvest()
+    stores: dict[Path, Store] = {}
+    for source in sources or default:
+        with _noting(result.problems, source):
+            found = _stores(source, project, cwd, result.problems)
+            if sources and not found:
+                raise RematchError(f"{source}: found no such store for this repository; give its path")
+            # CLAUDE.md is often a link to AGENTS.md.
+            for store in found:
+                stores.setdefault(store.path.resolve(), store)
+    for store in stores.values():
+        with _noting(result.problems, str(store.path)):
+            result.lessons += [(store, lesson) for lesson in store.read()]
+    return result
+
+
+def _stores(source: str, project: Project, cwd: Path, problems: list[str]) -> list[Store]:
+    if source in KINDS:
+        return KINDS[source](project)
+    if source == "omp":
+        stores = []
+        for kind in _OMP:
+            with _noting(problems, kind):
+                stores += KINDS[kind](project)
+        return stores
+    path = cwd / Path(source).expanduser()
+    if path.is_dir():
+        return [_store_at(file, project) for file in _files_in(path)]
+    if not path.is_file():
+        raise RematchError(f"{source} is neither a file nor one of: {', '.join([*KINDS, 'omp'])}")
+    return [_store_at(path, project)]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """A skill is one lesson, whatever else its folder holds."""
+    files = sorted(
+        file for file in folder.rglob("*") if file.suffix in (".md", ".mdc", ".db") and file.is_file()
+    )
+    skills = {file.parent for file in files if file.name == "SKILL.md"}
+    return [file for file in files if file.name == "SKILL.md" or skills.isdisjoint(file.parents)]
+
+
+def _store_at(path: Path, project: Project) -> Store:
+    name = project.relative(path) or path.name
+    if omp_databases.is_database(path):
+        # autoresearch names its file after the project's absolute path.
+        return Store("omp database", path, partial(omp_databases.read_database, path))
+    if path.name == "learned.md":
+        return Store(name, path, partial(omp_stores.read_memory, path))
+    if path.suffix.lower() not in _TEXT_SUFFIXES:
+        hint = "transcripts go to `rematch import --history`" if path.suffix == ".jsonl" else "give Markdown"
+        return Store(name, path, partial(_refuse, f"{path} is no store that rematch knows; {hint}"))
+    return rule_files.store_at(path, project)
+
+
+def _refuse(message: str) -> list[Lesson]:
+    raise RematchError(message)
+
+
+@contextmanager
+def _noting(problems: list[str], name: str) -> Iterator[None]:
+    try:
+        yield
+    except RematchError as error:
+        problems.append(str(error))
+    except OSError as error:
+        problems.append(f"cannot read {error.filename or name} ({error.strerror}); fix that and try again")

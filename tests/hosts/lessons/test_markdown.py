@@ -1,0 +1,72 @@
+import pytest
+
+from rematch_git.hosts.lessons.markdown import rules_in
+
+CASES = {
+    "items and paragraphs": (
+        "# Style\n\nUse tabs\nin Makefiles.\n\n* Use pnpm.\n* [x] Run `make  test`.\n",
+        ["Use tabs in Makefiles.", "Use pnpm.", "Run `make test`."],
+    ),
+    "a lead-in governs its list": (
+        "You must never:\n- push to main\n- edit dist/\n",
+        ["You must never: push to main", "You must never: edit dist/"],
+    ),
+    "a forbidding heading governs its section only": (
+        "## Don't\n### Git\n- push to main\n## Style\n- use tabs\n",
+        ["Don't: push to main", "use tabs"],
+    ),
+    "a label gives way to its items": (
+        "- **Tests**\n  - use pytest\n  - mock nothing\n",
+        ["Tests: use pytest", "Tests: mock nothing"],
+    ),
+    "details stay with their rule": (
+        "- Use pnpm.\n  - not npm\n  - not yarn\n",
+        ["Use pnpm. not npm; not yarn"],
+    ),
+    "steps are one rule": (
+        "To release:\n\n1. bump the version\n2. tag it\n",
+        ["To release: (1) bump the version (2) tag it"],
+    ),
+    "numbered rules are not": (
+        "Our rules:\n\n1. use tabs\n2. be brief\n",
+        ["Our rules: use tabs", "Our rules: be brief"],
+    ),
+    "code is no list": (
+        "Run the checks:\n\n```sh\n- make lint\n# then\n```\n",
+        ["Run the checks: `- make lint`, `# then`"],
+    ),
+    "code under a heading": ("## Build\n```\nmake all\n```\n", ["Build: `make all`"]),
+    "table rows": (
+        "| Task | Command |\n|--|--|\n| test | `make test` |\n",
+        ["Task: test; Command: `make test`"],
+    ),
+    "comments say nothing": ("<!--\n- an old rule\n-->\n- Use pnpm. <!-- why? -->\n", ["Use pnpm."]),
+    "tags are only wrapping": ("<important>\n    - Never force push.\n</important>\n", ["Never force push."]),
+    "quotes": ("> Never force push.\n", ["Never force push."]),
+    "links and imports are no rules": (
+        "- [Set up](#set-up)\n\n@docs/style.md\n\n![a badge](b.svg)\n\n---\n",
+        [],
+    ),
+    "unspaced scripts": ("- 不要使用空格缩进\n", ["不要使用空格缩进"]),
+}
+
+
+@pytest.mark.parametrize(("markdown", "expected"), CASES.values(), ids=CASES)
+def test_a_document_splits_into_rules_that_stand_alone(markdown, expected):
+    assert [rule.text for rule in rules_in(markdown)] == expected
+
+
+def test_a_rule_knows_its_line():
+    rules = rules_in("# Title\n\n- Use pnpm.\n\n<rules>\nUse tabs.\n</rules>\n")
+    assert [rule.line for rule in rules] == [3, 6]
+
+
+def test_a_rule_too_long_for_an_entry_becomes_a_procedure():
+    code = "step --number one\n" * 80
+    (rule,) = rules_in(f"Deploy with these commands only. In order:\n\n```sh\n{code}```\n")
+    assert rule.text == "Deploy with these commands only."
+    assert f"```sh\n{code}```" in rule.procedure
+
+
+def test_deep_nesting_does_not_crash():
+    assert [rule.text for rule in rules_in("Use pnpm.\n\n" + ">" * 5000 + " deep down\n")] == ["Use pnpm."]
