@@ -26,6 +26,7 @@ HEAD_LINES = 200
 _LAST_MOMENT = 32_503_680_000  # the year 3000; anything later is damage, and breaks date arithmetic
 _MOST_TOKENS = 10**9
 _ANYTHING: Decoder[Any] = Decoder()
+_TEXT = Decoder(str)
 
 T = TypeVar("T")
 
@@ -54,6 +55,14 @@ def whole_characters(text: str) -> str:
 
 def value_of(data: bytes | str | Raw) -> Any:
     return decode(_ANYTHING, data) if data else None
+
+
+def text_in(data: Raw) -> str:
+    """The words in a field that was left undecoded."""
+    try:
+        return _TEXT.decode(data)
+    except (ValueError, RecursionError):
+        return text_of(value_of(data))
 
 
 def lines(path: Path, buffer: int = MEGABYTE) -> Iterator[bytes]:
@@ -160,5 +169,5 @@ def text_of(content: object) -> str:
         return content
     if not isinstance(content, list):
         return ""
-    texts = (block.get("text") if isinstance(block, dict) else block for block in content)
-    return "\n".join(text for text in texts if isinstance(text, str))
+    texts = [block.get("text") if isinstance(block, dict) else block for block in content]
+    return "\n".join([text for text in texts if isinstance(text, str)])

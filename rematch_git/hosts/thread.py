@@ -147,13 +147,11 @@ class Thread:
         for model, (place, at) in self._unanswered.items():
             if self._answering and model not in self._answering:
                 self._events[place] = Reply(model, at=at, subagent=self.subagent)
-        if not (self._inherited or forked_at):
-            return tuple(filter(None, self._events))
-        return tuple(
-            replace(event, inherited=True) if place < self._inherited or 0 < event.at < forked_at else event
-            for place, event in enumerate(self._events)
-            if event
-        )
+        for place, event in enumerate(self._events) if self._inherited or forked_at else ():
+            if event and (place < self._inherited or 0 < event.at < forked_at):
+                # No one else has the event yet, and a copy of each would double the time to read a fork.
+                object.__setattr__(event, "inherited", True)
+        return tuple(filter(None, self._events))
 
     def _add(self, event: Event | None) -> int:
         self._events.append(event)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.claude_code.rows import BOOKKEEPING, ROW, Attachment, Block, Message, Row
-from rematch_git.hosts.claude_code.wording import INTERRUPT, failed, refusal_reason, typed_words
+from rematch_git.hosts.claude_code.wording import CLARIFY, INTERRUPT, failed, refusal_reason, typed_words
 from rematch_git.hosts.records import Records, seconds, text_of, token_sum, value_of, whole_characters
 from rematch_git.hosts.thread import Thread
 
@@ -156,7 +156,8 @@ def _result(thread: Thread, row: Row, block: Block) -> None:
         ending, message = failed(row, call.command, text)
         thread.end(call, ending, message)
         if ending is Ending.REFUSED and (reason := refusal_reason(row, text)):
-            thread.input(reason, Via.REFUSAL)
+            # Choosing to talk over the agent's questions is an answer from a menu, and objects to nothing.
+            thread.input(reason, Via.PROMPT if reason == CLARIFY else Via.REFUSAL)
     elif block.tool_use_id in thread.open_calls:
         thread.end(thread.open_calls.pop(block.tool_use_id), Ending.OK)
 
@@ -168,6 +169,8 @@ def _attachment(thread: Thread, attachment: Attachment) -> None:
             thread.injection(text_of(text))
     elif attachment.type == "hook_success" and attachment.hook_event in _PLAIN_OUTPUT_EVENTS:
         thread.injection(text_of(value_of(attachment.content)))
+    elif attachment.type in ("instructions", "nested_memory"):
+        thread.rules(bytes(attachment.files or attachment.content).decode(errors="replace"))
     elif attachment.type == "queued_command" and attachment.command_mode in (None, "prompt"):
         from_a_person = attachment.origin is None or attachment.origin.kind == "human"
         if from_a_person and not attachment.is_meta and (words := typed_words(text_of(attachment.prompt))):

@@ -77,6 +77,7 @@ class Origin(Struct, gc=False):
 class Attachment(Struct, rename="camel", gc=False):
     type: str = ""
     content: Raw = Raw()
+    files: Raw = Raw()
     hook_event: str | None = None
     prompt: Any = None
     command_mode: str | None = None

@@ -37,7 +37,7 @@ _REFUSALS = (
     "User rejected tool use",
 )
 _REASON = re.compile(r"(?:the user said|provided the following reason for the rejection):\s*(.+)", re.DOTALL)
-_CLARIFY = "The user wants to clarify these questions."
+CLARIFY = "The user wants to clarify these questions."
 _ABORTED = re.compile(
     r"\[Request interrupted by user|Sibling tool call errored|Cancelled: parallel tool call"
     r"|Interrupted by user|Streaming fallback|Tool permission request failed"
@@ -84,5 +84,5 @@ def refusal_reason(row: Row, text: str) -> str:
         return row.user_feedback
     if said := _REASON.search(text):
         # Choosing to talk over the agent's questions brings a page of the host's instructions with it.
-        return _CLARIFY if said[1].startswith(_CLARIFY) else typed_words(said[1])
+        return CLARIFY if said[1].startswith(CLARIFY) else typed_words(said[1])
     return text if row.holds_persons_words and not text.startswith(_REFUSALS) else ""

@@ -27,6 +27,7 @@ _RULES = ("# AGENTS.md instructions", "<user_instructions>")
 _FROM_HOST = re.compile(r"<(?:[a-z]+_[a-z_]+|skill)[ >]|# AGENTS\.md instructions|Warning: ")
 _IMAGE_TAG = re.compile(r"</?image\b[^>]*>")
 _USER_SHELL = re.compile(r"<user_shell_command>\s*<command>(.*?)</command>", re.DOTALL)
+_HOOK_TEXT = "hooks.additional_context"
 _IDE_REQUEST = "## My request for Codex:"
 _COPYING_GAP = 1.0  # seconds
 
@@ -158,9 +159,11 @@ class Reader:
 
     def _message(self, message: Payload) -> None:
         """A message to the model. Only the newest rollouts say who wrote each of its blocks."""
+        kinds = (message.labels.content_item_kinds if message.labels else None) or []
+        if message.role != "user" and kinds and _HOOK_TEXT not in kinds:
+            return
         content = value_of(message.content)
         texts = [text_of([block]) for block in content] if isinstance(content, list) else [text_of(content)]
-        kinds = (message.labels.content_item_kinds if message.labels else None) or []
         typed, unlabelled = [], []
         for place, text in enumerate(texts):
             kind = kinds[place] if place < len(kinds) else ""
@@ -169,7 +172,7 @@ class Reader:
             elif text.startswith(_RULES):
                 self._thread.rules(text)
             elif message.role != "user":
-                if kind == "hooks.additional_context" or (not kind and MARKER_START in text):
+                if kind == _HOOK_TEXT or (not kind and MARKER_START in text):
                     self._thread.injection(text)
             elif shell := _USER_SHELL.match(text):
                 self._thread.shell(shell[1])

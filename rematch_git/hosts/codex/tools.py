@@ -22,6 +22,8 @@ _HEADER = re.compile(
     r"(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?"
     r"(?:(?:Exit code:|Process exited with code) (-?\d{1,9})|Process running with session ID (\d{1,12}))"
 )
+# How most outputs start, before they are decoded.
+_SUCCESS = re.compile(rb'"(?:Chunk ID: \w+\\nWall time: [\w. ]+\\nProcess exited with code|Exit code:) 0\\n')
 _ABORTED = re.compile(r"(?:Wall time: .*\n)?aborted\b|Script terminated")
 _BLOCKED = re.compile(r"blocked by PreToolUse hook|rejected by (?:configuration|user approval settings)")
 _REFUSED = re.compile(r"rejected by user|user (?:rejected|cancelled) MCP tool call")
@@ -183,6 +185,8 @@ class Tools:
 
 def _result(output: Raw) -> tuple[str, int | None, str | None]:
     """An output's text, and the exit code or the still running process that it names."""
+    if _SUCCESS.match(memoryview(output)):
+        return "", 0, None
     value = value_of(output)
     text = text_of(value.get("content") if isinstance(value, dict) else value)
     if header := _HEADER.match(text):

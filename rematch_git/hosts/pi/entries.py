@@ -13,7 +13,7 @@ from msgspec.json import Decoder
 
 from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.pi.results import failed, resolve_paths
-from rematch_git.hosts.records import Records, seconds, text_of, token_sum, whole_characters
+from rematch_git.hosts.records import Records, seconds, text_in, text_of, token_sum, whole_characters
 from rematch_git.hosts.thread import Thread
 
 BOOKKEEPING = frozenset(
@@ -41,7 +41,7 @@ _EXPANDED_SKILL = re.compile(r'<skill name="([^"]+)"[^>]*>.*?\n</skill>\s*', re.
 
 class Block(Struct, gc=False):
     type: str = ""
-    text: str = ""
+    text: Raw = Raw()  # most of a file is the text of results, which is needed only when a call failed
     id: str = ""
     name: str = ""
     arguments: Any = None
@@ -76,7 +76,7 @@ class Message(Struct, rename="camel", gc=False):
     @property
     def text(self) -> str:
         if isinstance(self.content, list):
-            return "\n".join([block.text for block in self.content if block.text])
+            return "\n".join([text_in(block.text) for block in self.content if block.text])
         return self.content or ""
 
 
