@@ -10,7 +10,7 @@ import zlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import TypedDict
 
     class Card(TypedDict):
@@ -45,13 +45,24 @@ def is_withheld(card: Card, session_id: str | None) -> bool:
     return value / 2**32 < card["withhold"]
 
 
-def render(cards: Iterable[Card], branch: str, family: str | None, session_id: str | None, cap: int) -> str:
-    """What does not fit in `cap` bytes is left out whole. Earlier cards go first."""
+def render(
+    cards: Iterable[Card],
+    branch: str,
+    family: str | None,
+    session_id: str | None,
+    cap: int,
+    exported: Sequence[str] = (),
+) -> str:
+    """What does not fit in `cap` bytes is left out whole. Earlier cards go first.
+
+    The host gives the agent the `exported` trials from files of its own, so they get a marker and no text.
+    """
     heading = f"{_HEADING} [rematch branch={branch}]"
-    room = cap - len(heading.encode(errors="replace"))
-    lines = []
+    lines = [f"[rematch exported={trial}]" for trial in exported]
+    versions_exported = {trial.partition(".")[0] for trial in exported}
+    room = cap - len("\n".join([heading, *lines]).encode(errors="replace"))
     for card in cards:
-        if not applies(card, branch, family):
+        if not applies(card, branch, family) or card["trial"].partition(".")[0] in versions_exported:
             continue
         # The marker follows the text, so text that a host cut short does not pass for loaded.
         line = f"- {card['text']} [rematch entry={card['trial']}]"

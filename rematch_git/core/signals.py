@@ -13,10 +13,10 @@ from rematch_git.core.library import Library
 from rematch_git.core.predicate import Task, match
 from rematch_git.core.redirects import Kind
 from rematch_git.core.rows import FORMAT, MarkRow, Result, Row, SessionRow, standing_marks
+from rematch_git.core.skill import skill_name
 from rematch_git.core.words import Vocabulary, words
 
 SIGNATURES_IN_ROW = 100
-SKILL_PREFIX = "rematch-"
 _PLAIN_REJECTIONS = (Kind.REVERT, Kind.NEGATION, Kind.MARK)
 
 
@@ -102,10 +102,10 @@ class Reading:
             recurrence=tuple(at for at in self.recurrences(admission.redirect_class) if at not in motives),
             harm=tuple(harm),
             withheld=not loaded and trial.partition("@")[2] in digest.withheld,
-            exported=trial in digest.exported,
+            exported=any(key.startswith(f"{admission.entry}@") for key in digest.exported),
             motivating=bool(motives),
             guarded=digest.guarded.count(trial),
-            opened=SKILL_PREFIX + admission.entry in digest.skills_opened,
+            opened=skill_name(admission.entry) in digest.skills_opened,
         )
 
 

@@ -1,0 +1,28 @@
+"""The `rematch` command. Hooks are dispatched here, before click is imported."""
+
+import os
+import sys
+
+
+def main() -> None:
+    folder, arguments = ".", sys.argv[1:]
+    if "hook" in arguments[:3] and "-C" in arguments[:-1]:
+        at = arguments.index("-C")
+        folder, arguments = arguments[at + 1], arguments[:at] + arguments[at + 2 :]
+    if arguments[:2] == ["hook", "git"]:
+        from rematch_git.hook import git_events
+
+        sys.exit(git_events.main(arguments[2:]))
+    if len(arguments) == 2 and arguments[0] == "hook" and not arguments[1].startswith("-"):
+        from rematch_git.hook import agent_events
+
+        agent_events.main(arguments[1], folder)
+        os._exit(0)  # the host is waiting, and tearing the interpreter down would take a tenth longer
+
+    from rematch_git.cli.main import rematch
+
+    rematch(prog_name="rematch")
+
+
+if __name__ == "__main__":
+    main()

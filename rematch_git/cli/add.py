@@ -1,0 +1,99 @@
+"""`rematch add`"""
+
+import click
+
+from rematch_git.cli.options import comma_separated, commit_option, json_option, repository
+from rematch_git.cli.output import plural, print_json, report_commits, say, warn
+from rematch_git.core.entry import Entry, Guard
+from rematch_git.core.errors import RematchError
+from rematch_git.core.predicate import Trigger, match
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.admit import admit, past_sessions, readings
+from rematch_git.workflows.committing import commit_decisions
+
+
+@click.command()
+@click.argument("entry_id", metavar="ID")
+@click.option("--text", required=True, help="What the agent is told.")
+@click.option("--stems", multiple=True, metavar="A,B", help="Words of the tasks that it applies to.")
+@click.option("--paths", multiple=True, metavar="GLOB", help="Files of the tasks that it applies to.")
+@click.option("--class", "redirect_class", metavar="NAME", help="A name for the correction it should end.")
+@click.option("--cues", multiple=True, metavar="A,B", help="Words by which that correction is recognised.")
+@click.option("--branch", help="Load it on this branch only.")
+@click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms.")
+@click.option("--replaces", metavar="ID", help="The entry that it merges or revises.")
+@click.option("--families", multiple=True, metavar="A,B", help="Give it to these model families only.")
+@click.option("--reason", help="Why it exists, for reviewers.")
+@click.option("--block", metavar="REGEX", help="Stop shell commands that match, and give the lesson.")
+@click.option("--warn", "warn_at", metavar="REGEX", help="Repeat the lesson at shell commands that match.")
+@commit_option
+@json_option
+def add(
+    entry_id: str,
+    text: str,
+    stems: tuple[str, ...],
+    paths: tuple[str, ...],
+    redirect_class: str | None,
+    cues: tuple[str, ...],
+    branch: str | None,
+    domain: str | None,
+    replaces: str | None,
+    families: tuple[str, ...],
+    reason: str | None,
+    block: str | None,
+    warn_at: str | None,
+    no_commit: bool,
+    as_json: bool,
+) -> None:
+    """Put a new lesson on trial, and commit it.
+
+    Without --stems and --paths it applies to every session.
+
+    \b
+    Example:
+      rematch add use-pnpm --text "Install packages with pnpm." \\
+        --stems install,package,dependency \\
+        --class wrong-package-manager --cues pnpm,npm
+    """
+    if block and warn_at:
+        raise click.UsageError("Give --block or --warn, not both.")
+    repo = repository()
+    entry = Entry(
+        id=entry_id,
+        text=text.strip(),
+        trigger=Trigger(comma_separated(stems), comma_separated(paths)),
+        redirect_class=redirect_class,
+        cues=comma_separated(cues),
+        branch=branch,
+        domain=domain,
+        replaces=replaces,
+        families=comma_separated(families),
+        reason=reason,
+        guard=Guard("block" if block else "warn", block or warn_at) if block or warn_at else None,
+    )
+    admission = admit(repo, entry)
+    refusal = admission.refusal
+    preview = None if refusal else _preview(repo, entry)
+    if as_json:
+        why = {"limit": refusal.limit, "message": refusal.message} if refusal else {"past": preview}
+        print_json({"outcome": admission.outcome, "id": admission.id, **why})
+    if refusal and admission.outcome == "refused":
+        raise RematchError(f"{entry_id} is refused: {refusal.message}")
+    if refusal:
+        (warn if as_json else say)(f"No entry was made: {refusal.message}.")
+        return
+    if not as_json:
+        say(f"{entry_id} is on trial. It applies {'when: ' * (entry.trigger != Trigger())}{entry.trigger}.")
+        if preview and preview["sessions"]:
+            say(
+                f"It would have matched {preview['matched']} of {plural(preview['sessions'], 'past session')}."
+            )
+    if entry.cues and not entry.redirect_class:
+        warn("--cues have no effect without --class: every plain rejection will count as recurrence")
+    if not no_commit:
+        report_commits(commit_decisions(repo, typed=True, only=entry_id), as_json)
+
+
+def _preview(repo: Repository, entry: Entry) -> dict[str, int]:
+    past = readings(repo.view(), past_sessions(repo))
+    return {"sessions": len(past), "matched": sum(match(entry.trigger, reading.task).hit for reading in past)}

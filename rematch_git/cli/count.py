@@ -1,0 +1,107 @@
+"""`rematch count`, `decide` and `sync`: the worker's steps, by hand."""
+
+import os
+
+import click
+
+from rematch_git.cli.options import commit_option, json_option, repository
+from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
+from rematch_git.core.messages import news_line
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import committing
+from rematch_git.workflows.briefing import already_told
+from rematch_git.workflows.catch_up import catch_up
+from rematch_git.workflows.count import count
+from rematch_git.workflows.decide import decide
+
+_NOTES_SHOWN = 5
+
+
+@click.command("count")
+@click.argument("files", nargs=-1, type=click.Path(), metavar="[FILE]...")
+@commit_option
+@json_option
+def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> None:
+    """Count transcripts, decide, and commit the decisions.
+
+    Without files, it counts the sessions that are waiting. Counting twice changes nothing.
+
+    \b
+    Example:
+      rematch count ~/.omp/agent/sessions/*/*.jsonl
+    """
+    repo = repository()
+    if files:
+        results = count(repo, [os.path.abspath(file) for file in files])
+    else:
+        results = [result for found in catch_up(repo).values() for result in found]
+    for result in results:
+        more = len(result.notes) - _NOTES_SHOWN
+        for note in [*result.notes[:_NOTES_SHOWN], *[f"and {more} more lines"] * (more > 0)]:
+            warn(note if result.outcome == "refused" else f"{result.source}: {note}")
+    if not as_json:
+        outcomes = [result.outcome for result in results]
+        already = f" ({outcomes.count('unchanged')} counted before)" if "unchanged" in outcomes else ""
+        say(f"Counted {plural(outcomes.count('counted'), 'session')}{already}.")
+    decide_and_commit(repo, no_commit, as_json, {"sessions": results})
+    if any(result.outcome == "refused" for result in results):
+        raise SystemExit(1)
+
+
+@click.command("decide")
+@commit_option
+@json_option
+def decide_command(no_commit: bool, as_json: bool) -> None:
+    """Apply the rule to the counters as they stand, and commit the decisions.
+
+    \b
+    Example:
+      git pull && rematch decide
+    """
+    repo = repository()
+    if not decide_and_commit(repo, no_commit, as_json, {}) and not as_json:
+        say("No status changes.")
+    if repo.view().policy_problems:
+        raise SystemExit(1)
+
+
+@click.command("sync")
+@json_option
+def sync_command(as_json: bool) -> None:
+    """Commit whatever is waiting: decisions, entries and rows.
+
+    \b
+    Example:
+      rematch sync && git push
+    """
+    repo = repository()
+    decide(repo)
+    committed = committing.sync(repo)
+    if as_json:
+        print_json(committed)
+    elif not committed.commits and not committed.obstacle:
+        say("Nothing is waiting.")
+    report_commits(committed, as_json)
+    if committed.obstacle:
+        raise SystemExit(1)
+
+
+def decide_and_commit(repo: Repository, no_commit: bool, as_json: bool, fields: dict[str, object]) -> bool:
+    """Returns whether a status changed."""
+    decisions = decide(repo)
+    view = repo.view()
+    warn_of([*view.problems, *view.ledger.problems()])
+    if view.policy_problems:
+        warn("no decision is made until the policy is mended")
+    already_told(repo, decisions)
+    committed = committing.Committed() if no_commit else committing.commit_decisions(repo, typed=True)
+    if as_json:
+        told = [
+            {"id": d.entry, "status": d.status, "because": d.because, "counters": d.counters}
+            for d in decisions
+        ]
+        print_json({**fields, "decisions": told, "commits": committed.commits})
+    else:
+        say(*(line[:1].upper() + line[1:] + "." for line in map(news_line, decisions)))
+    report_commits(committed, as_json)
+    return bool(decisions)

@@ -1,0 +1,50 @@
+"""`rematch load` and `rematch hook`: what agents are given."""
+
+import click
+
+from rematch_git.cli.options import json_option, repository
+from rematch_git.cli.output import print_json, warn_of
+from rematch_git.core.delivery import trials_in
+from rematch_git.core.families import family_of
+from rematch_git.hosts import HOSTS
+from rematch_git.workflows.briefing import load
+
+
+@click.command("load")
+@click.option(
+    "--session", metavar="ID", help="The session's id, which decides what `rule: compare` withholds."
+)
+@click.option("--host", type=click.Choice(list(HOSTS)), default="omp", help="Apply this host's size cap.")
+@click.option("--model", help="The agent's model, for entries that only some families get.")
+@json_option
+def load_command(session: str | None, host: str, model: str | None, as_json: bool) -> None:
+    """Print the text that an agent gets at the start of a session.
+
+    \b
+    Example:
+      rematch load --host claude-code
+    """
+    repo = repository()
+    text = load(repo, session, host, model and family_of(model))
+    warn_of(repo.view().problems)
+    if as_json:
+        print_json({"text": text, "entries": [trial.partition("@")[0] for trial in trials_in(text)]})
+    elif text:
+        click.echo(text)
+
+
+@click.command()
+@click.argument("host", type=click.Choice(list(HOSTS)))
+def hook(host: str) -> None:
+    """Answer a host's event, given as JSON on standard input.
+
+    The adapters that `rematch init` installs call this, and its Git hooks call `rematch hook git EVENT`.
+    For a host it always exits 0, and logs failures for `rematch doctor`.
+
+    \b
+    Example:
+      echo '{"hook_event_name": "SubagentStart"}' | rematch hook omp
+    """
+    from rematch_git.hook import agent_events
+
+    agent_events.main(host)

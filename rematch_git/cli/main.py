@@ -1,0 +1,158 @@
+"""The command table. A command's module is imported only when it runs."""
+
+import os
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+import click
+
+from rematch_git import __version__
+from rematch_git.core.errors import RematchError
+from rematch_git.core.plain import plain_line
+
+# Each command, the module that holds it, and its line in `rematch --help`.
+SECTIONS = {
+    "Get started": [
+        ("demo", "demo", "Watch the whole loop in a scratch repository."),
+        ("init", "init", "Set up this repository and your agents."),
+        ("doctor", "doctor", "Find out why the loop is not running."),
+    ],
+    "Write entries": [
+        ("add", "add", "Put a new lesson on trial."),
+        ("edit", "edit", "Change an entry, which starts a new trial."),
+        ("learn", "learn", "Draft an entry from a complaint."),
+        ("proposals", "proposals", "List the drafts in this clone's inbox."),
+        ("accept", "accept", "Admit a proposal."),
+        ("decline", "decline", "Turn a proposal down for good."),
+        ("tune", "tune", "Propose a better predicate for an entry."),
+        ("approve", "approve", "Let a script or a model's guard take effect."),
+        ("import", "import_", "Bring in rule files, or past sessions."),
+        ("export", "export", "Write kept entries out for other tools."),
+    ],
+    "See what happened": [
+        ("ls", "ls", "List entries with their counters."),
+        ("show", "show", "Show one entry."),
+        ("why", "why", "Explain a session, or an entry's numbers."),
+        ("log", "log", "Show an entry's life from Git history."),
+        ("diff", "diff", "Compare entries between revisions."),
+        ("report", "report", "Say whether lessons are paying off."),
+        ("audit", "audit", "Hold existing rule files against history."),
+        ("backtest", "backtest", "Try both rules on your own sessions."),
+        ("trace", "trace", "Show what rematch reads in a transcript."),
+    ],
+    "Overrule": [
+        ("mark", "marks", "Say that an input was a redirect."),
+        ("unmark", "marks", "Say that an input was no redirect."),
+        ("disable", "marks", "Mute an entry here, and count harm."),
+        ("enable", "marks", "Unmute an entry."),
+        ("retire", "lifecycle", "End an entry's trial by hand."),
+        ("revive", "lifecycle", "Give an archived entry a new round."),
+        ("rollback", "rollback", "Return to the entry that another replaced."),
+        ("promote", "lifecycle", "Share a branch's entry with all branches."),
+        ("pin", "lifecycle", "Exempt an entry from automatic decisions."),
+        ("unpin", "lifecycle", "Let the rule decide again."),
+    ],
+    "Run the loop by hand": [
+        ("load", "load", "Print the text that an agent gets."),
+        ("count", "count", "Count transcripts, decide and commit."),
+        ("decide", "count", "Apply the rule to the counters."),
+        ("reflect", "reflect", "Learn from the sessions that wait."),
+        ("sync", "count", "Commit whatever is waiting."),
+        ("check", "check", "Check a pull request."),
+        ("hook", "load", "Answer a host's or Git's event."),
+    ],
+    "Configure": [
+        ("policy", "policy", "Show or change the repository's policy."),
+        ("model", "model", "Choose the model that drafts entries."),
+        ("on", "switches", "Resume in this clone."),
+        ("off", "switches", "Pause in this clone."),
+        ("completion", "completion", "Print the completion script for a shell."),
+        ("uninstall", "switches", "Remove adapters and hooks; keep the data."),
+    ],
+}
+_MODULES = {name: module for section in SECTIONS.values() for name, module, _ in section}
+
+
+def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+    if folder:
+        os.chdir(folder)
+
+
+def _with_folder_option(command: click.Command) -> click.Command:
+    if not any("-C" in parameter.opts for parameter in command.params):
+        folder = click.Path(exists=True, file_okay=False)
+        about = "Run as if started in DIR."
+        settings: dict[str, Any] = {"is_eager": True, "expose_value": False, "callback": _enter}
+        command.params.append(
+            click.Option(["-C", "_folder"], type=folder, metavar="DIR", help=about, **settings)
+        )
+        for inner in getattr(command, "commands", {}).values():
+            _with_folder_option(inner)
+    return command
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = import_module(f"rematch_git.cli.{_MODULES[cmd_name]}")
+        commands = [found for found in vars(module).values() if isinstance(found, click.Command)]
+        return _with_folder_option(next((c for c in commands if c.name == cmd_name), commands[0]))
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and not ctx.resilient_parsing and not args[0].startswith("-"):
+            synonyms = {"list": "ls", "status": "ls", "remove": "retire", "rm": "retire", "delete": "retire"}
+            close = synonyms.get(args[0]) or next(iter(get_close_matches(args[0], _MODULES)), None)
+            ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean {close!r}?" if close else ""))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), summary) for name, _, summary in section])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except Exception as error:
+            if not (line := _expected(error)):
+                raise
+            click.echo(f"rematch: {plain_line(line)}", err=True)
+            ctx.exit(1)
+
+
+def _expected(error: Exception) -> str | None:
+    import sqlite3
+
+    if isinstance(error, RematchError):
+        return str(error)
+    remedy = "nothing is lost: mend that and run the command again"
+    if isinstance(error, OSError):
+        return f"{error.filename or 'input or output'}: {error.strerror or error}; {remedy}"
+    if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
+        return f"cannot use this clone's journal in .git/rematch: {error}; {remedy}"
+    return None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="rematch %(version)s")
+def rematch() -> None:
+    """Find out which lessons for coding agents really help.
+
+    \b
+    Examples:
+      rematch init
+      rematch add use-pnpm --text "Install packages with pnpm."
+      rematch why use-pnpm
+    """
+
+
+_with_folder_option(rematch)

@@ -1,0 +1,34 @@
+"""What many commands take."""
+
+from collections.abc import Iterable
+
+import click
+
+from rematch_git.core.errors import RematchError
+from rematch_git.store.repository import Repository
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+commit_option = click.option("--no-commit", is_flag=True, help="Leave the commit to `rematch sync`.")
+
+
+def repository() -> Repository:
+    """The repository around the current folder, in which rematch must be set up."""
+    return Repository.open().require_set_up()
+
+
+def entry_ids(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    try:
+        return [entry.id for entry in repository().view().library.entries if entry.id.startswith(typed)]
+    except RematchError:
+        return []
+
+
+entry_argument = click.argument("entry_id", metavar="ID", shell_complete=entry_ids)
+
+
+def comma_separated(values: Iterable[str]) -> tuple[str, ...]:
+    """The items of an option that may be repeated. Commas inside a glob's braces separate nothing."""
+    import re
+
+    items = (item.strip() for value in values for item in re.split(r",(?![^{}]*\})", value))
+    return tuple(dict.fromkeys(filter(None, items)))

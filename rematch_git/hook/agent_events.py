@@ -1,0 +1,127 @@
+"""`rematch hook HOST`. It always exits 0, and prints nothing but the host's protocol."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from rematch_git.hosts import HOSTS
+from rematch_git.store.briefing import mark_told, read_briefing, told
+from rematch_git.store.location import Location, locate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from rematch_git.store.briefing import Briefing
+
+_NEWS_SHOWN = 3
+
+
+def main(host: str, folder: str = ".") -> None:
+    location = None
+    try:
+        if os.environ.get("REMATCH_DISABLE") or host not in HOSTS or sys.stdin.isatty():
+            return
+        location = locate(folder)  # so that a payload that cannot be read is logged somewhere
+        request = json.loads(sys.stdin.buffer.read())
+        cwd = request["cwd"] = _text(request, "cwd") or os.path.abspath(folder)
+        location = locate(cwd)
+        if location and location.initialised and (reply := _answer(host, request, location)):
+            sys.stdout.write(json.dumps(reply))
+            sys.stdout.flush()
+    except Exception as error:
+        if location and location.initialised:
+            from rematch_git.store import log
+
+            log.write(location, log.ERROR, f"the {host} hook failed: {type(error).__name__}: {error}")
+
+
+def _answer(host: str, request: dict[str, Any], location: Location) -> dict[str, Any] | None:
+    briefing = read_briefing(location) or _new_briefing(location)
+    if not briefing or not briefing["enabled"]:
+        return None
+    event = request.get("hook_event_name")
+    if event in ("SessionStart", "SessionEnd", "Stop"):
+        _hand_over(host, request, location, ended=event == "SessionEnd")
+    if event in ("SessionStart", "SubagentStart"):
+        return _start_reply(host, request, location, briefing)
+    return None
+
+
+def _new_briefing(location: Location) -> Briefing | None:
+    from rematch_git.store.repository import Repository
+    from rematch_git.workflows.briefing import refresh_briefing
+
+    repo = Repository(location)
+    return refresh_briefing(repo) if repo.settings.enabled else None
+
+
+def _start_reply(
+    host: str, request: dict[str, Any], location: Location, briefing: Briefing
+) -> dict[str, Any]:
+    from rematch_git.core import delivery
+    from rematch_git.hosts.exports import exported_trials
+
+    family = None
+    if (model := _text(request, "model")) and any(card["families"] for card in briefing["cards"]):
+        from rematch_git.core.families import family_of
+
+        family = family_of(model)
+    exported = exported_trials(host, location.top, request["cwd"])
+    session_id = _text(request, "session_id")
+    text = delivery.render(briefing["cards"], location.branch(), family, session_id, HOSTS[host], exported)
+    event = request["hook_event_name"]
+    reply: dict[str, Any] = {}
+    if text:
+        reply["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": text}
+    if event == "SessionStart" and briefing["news"] and (line := _news(location, briefing["news"])):
+        reply["systemMessage"] = line
+    return reply
+
+
+def _news(location: Location, news: dict[str, str]) -> str | None:
+    already = told(location)
+    names = [name for name in news if name not in already]
+    if not names:
+        return None
+    try:
+        mark_told(location, names)
+    except OSError:
+        return None
+    more = f"; and {len(names) - _NEWS_SHOWN} more (`rematch ls`)" if len(names) > _NEWS_SHOWN else ""
+    return "rematch: " + "; ".join(news[name] for name in names[-_NEWS_SHOWN:]) + more
+
+
+def _hand_over(host: str, request: dict[str, Any], location: Location, ended: bool) -> None:
+    """Note the session, and leave the counting to a worker. The agent gets its entries even if this fails."""
+    from rematch_git.hook.detach import start_worker
+    from rematch_git.store import pending
+
+    session_id, transcript = _text(request, "session_id") or "", _text(request, "transcript_path")
+    pid = str(request.get("pid") or os.environ.get("REMATCH_HOST_PID"))
+    try:
+        pending.note(
+            location,
+            {
+                "format": pending.FORMAT,
+                "host": host,
+                "session": session_id,
+                "transcript": transcript and os.path.join(request["cwd"], os.path.expanduser(transcript)),
+                "top": location.top,
+                "branch": location.branch(),
+                "pid": int(pid) if pid.isdecimal() else None,
+                "ended": ended,
+            },
+        )
+        start_worker(location.top, "" if ended else session_id)
+    except (OSError, ValueError) as error:
+        from rematch_git.store import log
+
+        log.write(location, log.ERROR, f"the {host} hook could not start the worker: {error}")
+
+
+def _text(request: dict[str, Any], field: str) -> str | None:
+    value = request.get(field)
+    return value if isinstance(value, str) and value else None

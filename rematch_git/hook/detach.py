@@ -1,0 +1,19 @@
+"""Starting the worker so that the host neither waits for it nor takes it down."""
+
+import os
+import sys
+
+
+def start_worker(top: str, starting: str) -> None:
+    # -P keeps the user's repository off the module path.
+    command = [sys.executable, "-P", "-m", "rematch_git.hook.worker", top, starting]
+    if sys.platform == "win32":
+        import subprocess
+
+        flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
+        nothing = subprocess.DEVNULL
+        subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing, creationflags=flags)
+    else:
+        # Importing subprocess would cost more than all the rest of the hook.
+        silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
+        os.posix_spawn(sys.executable, command, os.environ, file_actions=silence, setsid=True)

@@ -1,0 +1,27 @@
+"""The detached process. Nobody sees its output, so a failure goes to the log for `rematch doctor`."""
+
+import os
+import sys
+
+from rematch_git.store import log
+from rematch_git.store.location import locate
+
+
+def main(top: str, starting: str) -> None:
+    if not (location := locate(top)):
+        return
+    try:
+        if hasattr(os, "nice"):
+            os.nice(5)  # the agent comes first
+        os.chdir(location.common)  # the user may remove the worktree at any time
+
+        from rematch_git.store.repository import Repository
+        from rematch_git.workflows.worker import work
+
+        work(Repository(location), starting or None)
+    except Exception as error:
+        log.write(location, log.ERROR, f"the worker failed: {type(error).__name__}: {error}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

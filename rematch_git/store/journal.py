@@ -1,0 +1,159 @@
+"""The journal: what this clone has counted and written, whichever branch is checked out.
+
+It is written before the working tree, so whatever a crash or `git clean` takes can be written again.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import msgspec
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.rows import Row, line_of, ref_of
+from rematch_git.store import clock
+
+if TYPE_CHECKING:
+    from rematch_git.core.digest import Digest
+
+T = TypeVar("T")
+FORMAT = 1
+_TABLES = """
+CREATE TABLE IF NOT EXISTS rows (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, branch TEXT, line BLOB, sidecar TEXT);
+CREATE INDEX IF NOT EXISTS rows_by_sidecar ON rows (sidecar);
+CREATE TABLE IF NOT EXISTS files (
+    path TEXT PRIMARY KEY, kind TEXT, body BLOB, branch TEXT, written REAL, message TEXT, sealed INTEGER);
+CREATE INDEX IF NOT EXISTS files_by_kind ON files (kind);
+CREATE TABLE IF NOT EXISTS digests (session TEXT PRIMARY KEY, at REAL, history INTEGER, body BLOB);
+CREATE INDEX IF NOT EXISTS digests_by_time ON digests (at);
+CREATE TABLE IF NOT EXISTS records (kind TEXT, key TEXT, body BLOB, PRIMARY KEY (kind, key));
+"""
+
+
+class FileKind(StrEnum):
+    SIDECAR = "sidecar"
+    DECISION = "decision"
+    ENTRY = "entry"  # written in the background, so hidden from `git status` until it is committed
+    CHANGE = "change"  # written by a typed command that did not commit; the working tree has the truth
+
+
+@dataclass(frozen=True, slots=True)
+class OwnFile:
+    """A file that this clone wrote for a commit."""
+
+    path: str
+    kind: FileKind
+    body: bytes
+    branch: str
+    written: float
+    message: str = ""  # for its commit
+    sealed: bool = False  # Git has been given it
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(mode=0o700, exist_ok=True)
+        db = sqlite3.connect(self.path, timeout=120, isolation_level=None)
+        found = db.execute("PRAGMA user_version").fetchone()[0]
+        if found > FORMAT:
+            raise RematchError(f"{self.path} has format {found}, from a newer rematch; upgrade rematch")
+        if not found:
+            db.executescript(f"BEGIN IMMEDIATE; {_TABLES} PRAGMA user_version = {FORMAT}; COMMIT;")
+        return db
+
+    def query(self, sql: str, *values: object) -> list[tuple]:  # type: ignore[type-arg]
+        """Reading does not create a journal, so it works in a read-only checkout."""
+        return self._db.execute(sql, values).fetchall() if self.path.exists() else []
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. One inside another is part of the outer one."""
+        if self._db.in_transaction:
+            yield self._db
+            return
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield self._db
+
+    def add_rows(self, rows: Iterable[Row]) -> None:
+        with self.transaction() as db:
+            values = [(ref_of(row), row.branch, line_of(row)) for row in rows]
+            db.executemany("INSERT OR IGNORE INTO rows (ref, branch, line) VALUES (?, ?, ?)", values)
+
+    def add_file(self, file: OwnFile) -> None:
+        with self.transaction() as db:
+            db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(file))
+
+    def forget_file(self, path: str) -> None:
+        with self.transaction() as db:
+            db.execute("DELETE FROM files WHERE path = ?", (path,))
+
+    def files(self, where: str = "TRUE", *values: object) -> list[OwnFile]:
+        found = self.query(f"SELECT * FROM files WHERE {where} ORDER BY written, rowid", *values)
+        return [
+            OwnFile(path, FileKind(kind), body, branch, written, message, bool(sealed))
+            for path, kind, body, branch, written, message, sealed in found
+        ]
+
+    def add_digest(self, digest: "Digest", *, history: bool) -> None:
+        """History never takes the place of a session that was counted, nor a shorter copy of a longer one."""
+        with self.transaction() as db:
+            known = self.digest(digest.session)
+            if known and history and (known.events > digest.events or not self.is_history(digest.session)):
+                return
+            values = (digest.session, digest.at.timestamp(), history, msgspec.json.encode(digest))
+            db.execute("REPLACE INTO digests VALUES (?, ?, ?, ?)", values)
+
+    def digest(self, session: str) -> "Digest | None":
+        return next(iter(self._digests("WHERE session = ?", session)), None)
+
+    def is_history(self, session: str) -> bool:
+        return bool(self.query("SELECT 1 FROM digests WHERE session = ? AND history", session))
+
+    def digests(self, *, history: bool | None = None, latest: int = -1) -> "list[Digest]":
+        """Oldest first. `history` chooses imported or counted sessions; None gives both."""
+        clause = "WHERE ?1 IS NULL OR history = ?1 ORDER BY at DESC, rowid DESC LIMIT ?2"
+        return self._digests(clause, history, latest)[::-1]
+
+    def digests_named(self, start: str) -> "list[Digest]":
+        """Those whose hash or id starts so."""
+        by_id = "instr(json_extract(CAST(body AS TEXT), '$.id'), ?1) = 1"
+        return self._digests(f"WHERE instr(session, ?1) = 1 OR {by_id}", start)
+
+    def _digests(self, clause: str, *values: object) -> "list[Digest]":
+        from rematch_git.core.digest import Digest
+
+        decoder = msgspec.json.Decoder(Digest)
+        return [decoder.decode(body) for (body,) in self.query(f"SELECT body FROM digests {clause}", *values)]
+
+    def put(self, kind: str, key: str, value: object) -> None:
+        """Keep anything that msgspec can encode. The journal's format version covers it."""
+        with self.transaction() as db:
+            db.execute("REPLACE INTO records VALUES (?, ?, ?)", (kind, key, msgspec.json.encode(value)))
+
+    def get(self, kind: str, key: str, shape: type[T]) -> T | None:
+        found = self.query("SELECT body FROM records WHERE kind = ? AND key = ?", kind, key)
+        return msgspec.json.decode(found[0][0], type=shape) if found else None
+
+    def all(self, kind: str, shape: type[T]) -> dict[str, T]:
+        """By key, in the order in which they were last put."""
+        found = self.query("SELECT key, body FROM records WHERE kind = ? ORDER BY rowid", kind)
+        return {key: msgspec.json.decode(body, type=shape) for key, body in found}
+
+    def remove(self, kind: str, key: str) -> None:
+        with self.transaction() as db:
+            db.execute("DELETE FROM records WHERE kind = ? AND key = ?", (kind, key))
+
+
+def own_file(path: str, kind: FileKind, body: bytes, branch: str, message: str = "") -> OwnFile:
+    return OwnFile(path, kind, body, branch, clock.now().timestamp(), message)

@@ -1,0 +1,166 @@
+"""The ledger: every row, folded and indexed. It is a cache, so deleting it loses nothing."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections import defaultdict
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from rematch_git.core.counters import Counters, Flag, Outcome, Tally
+from rematch_git.core.problems import Problem
+from rematch_git.core.rows import Observation, Row, observe
+from rematch_git.core.times import from_epoch
+from rematch_git.store.journal import Journal
+from rematch_git.store.ledger_update import HIT, TROUBLED, update
+from rematch_git.store.location import COUNTERS
+from rematch_git.store.sidecars import decode_row
+from rematch_git.store.trees import RevisionTree, Tree
+
+Axis = Literal["family", "branch", "week", "length"]
+_NAME = "ledger-1"  # the number changes with the tables
+_REVISIONS_KEPT = 4
+_OUTCOME = "session, at, COALESCE(flags, 0), branch, family, inputs"
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def tally(self, trial: str) -> Tally:
+        total = Tally()
+        for part in self.by("family", trial).values():
+            total.update(part)
+        return total
+
+    def counters(self, trial: str) -> Counters:
+        return self.tally(trial).counters
+
+    def by(self, axis: Axis, trial: str) -> dict[str, Tally]:
+        """A week is its Monday's date. A length is a number of human inputs, and the last holds all longer."""
+        tallies: dict[str, Tally] = defaultdict(Tally)
+        query = (
+            "SELECT key, flags, sessions FROM tallies WHERE trial = ? AND axis = ? AND sessions ORDER BY key"
+        )
+        for key, flags, sessions in self._db.execute(query, (trial, axis)):
+            tallies[key][flags] = sessions
+        return dict(tallies)
+
+    def counters_by(self, axis: Axis, trial: str) -> dict[str, Counters]:
+        return {key: tally.counters for key, tally in self.by(axis, trial).items() if tally.counters.matched}
+
+    def sessions_by_day(self) -> dict[str, int]:
+        return dict(
+            self._db.execute("SELECT key, sessions FROM tallies WHERE trial = '' AND sessions ORDER BY key")
+        )
+
+    def hits(self, trial: str) -> list[Outcome]:
+        """The sessions in which the predicate hit, in time order."""
+        return self._outcomes(trial, HIT)
+
+    def troubles(self, trial: str) -> list[Outcome]:
+        """The matched sessions with recurrence or harm, in time order."""
+        return self._outcomes(trial, TROUBLED)
+
+    def outcomes(self, trial: str) -> list[Outcome]:
+        """All sessions with a result for the trial, in time order. This reads the whole ledger."""
+        return self._outcomes(trial, "TRUE")
+
+    def _outcomes(self, trial: str, condition: str) -> list[Outcome]:
+        tables = "outcomes JOIN sessions USING (session)"
+        query = f"SELECT {_OUTCOME} FROM {tables} WHERE trial = ? AND {condition} ORDER BY at, session"
+        return [_outcome(*found) for found in self._db.execute(query, (trial,))]
+
+    def sessions_from(self, start: datetime, trial: str, branch: str | None, limit: int) -> list[Outcome]:
+        """The first sessions at or after a time, on one branch or all, as a trial saw them."""
+        flags = "SELECT flags FROM outcomes WHERE outcomes.session = sessions.session AND trial = ?"
+        query = (
+            f"SELECT session, at, COALESCE(({flags}), 0), branch, family, inputs FROM sessions "
+            f"WHERE at >= ? AND {'branch = ?' if branch else '? IS NULL'} ORDER BY at, session LIMIT ?"
+        )
+        return [
+            _outcome(*found) for found in self._db.execute(query, (trial, start.timestamp(), branch, limit))
+        ]
+
+    def error_signatures(self, before: datetime, sessions: int) -> list[str]:
+        """Those of the latest sessions, newest first."""
+        query = "SELECT errors FROM sessions WHERE at <= ? ORDER BY at DESC LIMIT ?"
+        found = self._db.execute(query, (before.timestamp(), sessions))
+        return [signature for (errors,) in found for signature in errors.split()]
+
+    def rows_of(self, session: str) -> list[Row]:
+        return self._rows("session = ?", session)
+
+    def evidence_for(self, entry_id: str) -> list[Row]:
+        return self._rows("evidence_for = ?", entry_id)
+
+    def _rows(self, condition: str, value: str) -> list[Row]:
+        found = self._db.execute(f"SELECT DISTINCT line FROM rows WHERE {condition} ORDER BY line", (value,))
+        return [decode_row(line) for (line,) in found]
+
+    def observation(self, session: str) -> Observation | None:
+        return observe(self.rows_of(session))
+
+    def sessions_named(self, start: str) -> list[str]:
+        query = "SELECT session FROM sessions WHERE session >= ?1 AND session < ?1 || '~' LIMIT 10"
+        return [session for (session,) in self._db.execute(query, (start,))]
+
+    def problems(self) -> list[Problem]:
+        found = self._db.execute("SELECT problems FROM sources WHERE problems IS NOT NULL ORDER BY path")
+        return [problem for (noted,) in found for problem in msgspec.json.decode(noted, type=list[Problem])]
+
+
+def working_ledger(cache: Path, key: str, tree: Tree, journal: Journal) -> Ledger:
+    path = cache / f"{_NAME}-{key}.db"
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        return _updated(path, tree, journal)
+    except (OSError, sqlite3.Error):
+        with suppress(OSError):
+            path.unlink()  # it may be damaged; the next command builds a new one
+        return _updated(":memory:", tree, journal)
+
+
+def revision_ledger(cache: Path, tree: RevisionTree) -> Ledger:
+    """Named by the tree of the sidecars. A new one starts as a copy of the last, since most rows are shared."""
+    sidecars = tree.object_at(COUNTERS)
+    path = cache / f"{_NAME}-{sidecars}.revision"
+    try:
+        if sidecars and not path.exists():
+            _build_revision(path, tree)
+        db = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+        db.execute("SELECT * FROM state")
+        return Ledger(db)
+    except (OSError, sqlite3.Error):
+        with suppress(OSError):
+            for damaged in cache.glob("*.revision") if sidecars else ():
+                damaged.unlink()
+        return _updated(":memory:", tree, None)
+
+
+def _build_revision(path: Path, tree: RevisionTree) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    earlier = sorted(path.parent.glob(f"{_NAME}-*.revision"), key=lambda other: other.stat().st_mtime)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        if earlier:
+            shutil.copyfile(earlier[-1], draft)
+        with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+            update(db, tree, None)
+        draft.replace(path)
+    for old in earlier[: 1 - _REVISIONS_KEPT]:
+        old.unlink(missing_ok=True)
+
+
+def _updated(path: Path | str, tree: Tree, journal: Journal | None) -> Ledger:
+    db = sqlite3.connect(path, timeout=120, isolation_level=None)
+    update(db, tree, journal)
+    return Ledger(db)
+
+
+def _outcome(session: str, at: int, flags: int, branch: str, family: str, inputs: int) -> Outcome:
+    return Outcome(session, from_epoch(at), Flag(flags), branch, family, inputs)

@@ -1,0 +1,75 @@
+"""Remembers what YAML files were parsed into, by their content, since importing the parser is slow."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+import rematch_git
+from rematch_git.core.decision import Decision
+from rematch_git.core.entry import Entry
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.policy import Policy
+from rematch_git.core.problems import BadFile, Problem
+from rematch_git.store.atomic import write_whole
+from rematch_git.store.location import POLICY
+
+_MOST = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    problems: tuple[Problem, ...] = ()
+    policy: Policy | None = None
+    entry: Entry | None = None
+    decision: Decision | None = None
+
+
+class ParsedFiles:
+    def __init__(self, cache: Path) -> None:
+        self._path = cache / "parsed.json"
+        self._release = f"{rematch_git.__version__} {os.stat(rematch_git.__file__).st_mtime_ns}"
+        self._grown = False
+        try:
+            self._known = msgspec.json.decode(self._path.read_bytes(), type=dict[str, msgspec.Raw])
+        except (OSError, msgspec.DecodeError):
+            self._known = {}
+
+    def parse(self, path: str, data: bytes | Problem, *, is_decision: bool = False) -> Parsed:
+        if isinstance(data, Problem):
+            return Parsed((data,))
+        key = short_hash(f"{self._release} {path} {is_decision} {short_hash(data, 32)}", 24)
+        if key in self._known:
+            return msgspec.json.decode(self._known[key], type=Parsed)
+        parsed = _parse(path, data, is_decision)
+        with suppress(UnicodeError):  # a file name that is not UTF-8
+            self._known[key] = msgspec.Raw(msgspec.json.encode(parsed))
+            self._grown = True
+        return parsed
+
+    def save(self) -> None:
+        if self._grown:
+            with suppress(OSError):
+                write_whole(self._path, msgspec.json.encode(dict(list(self._known.items())[-_MOST:])))
+            self._grown = False
+
+
+def _parse(path: str, data: bytes, is_decision: bool) -> Parsed:
+    from rematch_git.core.lint import hazards
+    from rematch_git.store.decision_files import parse_decision
+    from rematch_git.store.entry_files import line_of, parse_entry
+    from rematch_git.store.policy_file import parse_policy
+
+    try:
+        if path == POLICY:
+            policy, problems = parse_policy(data, path)
+            return Parsed(tuple(problems), policy=policy)
+        if is_decision:
+            return Parsed(decision=parse_decision(data, path))
+        entry = parse_entry(data, path)
+    except BadFile as error:
+        return Parsed((error.problem,))
+    faults = tuple(Problem(path, line_of(data, fault.field), fault.message) for fault in hazards(entry))
+    return Parsed(faults) if faults else Parsed(entry=entry)

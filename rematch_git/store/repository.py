@@ -1,0 +1,95 @@
+"""A repository as rematch sees it from one worktree."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from rematch_git.core.errors import RematchError
+from rematch_git.store.atomic import write_whole
+from rematch_git.store.git import Git
+from rematch_git.store.journal import Journal
+from rematch_git.store.ledger import revision_ledger, working_ledger
+from rematch_git.store.location import POLICY, Location, locate
+from rematch_git.store.parsed_files import ParsedFiles
+from rematch_git.store.settings import Settings
+from rematch_git.store.trees import RevisionTree, WorkingTree, inside
+from rematch_git.store.view import View
+
+LOCK_SECONDS = 300
+
+
+class Repository:
+    def __init__(self, location: Location) -> None:
+        self.location = location
+        self.top = Path(location.top)
+        self.data = Path(location.data)
+        self.cache = Path(location.cache)
+        self.git = Git(self.top)
+        self.settings = Settings(self.git)
+        self.journal = Journal(self.data / "journal.db")
+
+    @classmethod
+    def open(cls, folder: Path | str = ".") -> "Repository":
+        if location := locate(os.fspath(folder)):
+            return cls(location)
+        raise RematchError(f"{Path(folder).absolute()} is in no Git worktree; go to one, or run `git init`")
+
+    def require_set_up(self) -> "Repository":
+        if not os.path.lexists(self.top / POLICY) and not self.settings.enabled:
+            raise RematchError(f"rematch is not set up in {self.top}; run `rematch init`")
+        return self
+
+    @cached_property
+    def _parsed(self) -> ParsedFiles:
+        return ParsedFiles(self.cache)
+
+    def view(self) -> View:
+        """The working tree and the journal as they are now. Ask again after a change."""
+        tree = WorkingTree(self.top)
+        own = self.journal.files("kind = 'decision' OR kind = 'entry' AND NOT sealed")
+        return View(
+            tree, self._parsed, lambda: working_ledger(self.cache, self.location.key, tree, self.journal), own
+        )
+
+    def at(self, revision: str) -> View:
+        """What a commit or tree holds, and nothing of the journal."""
+        tree = RevisionTree(self.git, revision)
+        return View(tree, self._parsed, lambda: revision_ledger(self.cache, tree))
+
+    def branch(self) -> str:
+        return self.location.branch()
+
+    def worktrees(self) -> list[Path]:
+        """The tops of the clone's worktrees, this one first. Some may be gone."""
+        records = self.git.names("worktree", "list", "--porcelain", "-z")
+        listed = [Path(line.removeprefix("worktree ")) for line in records if line.startswith("worktree ")]
+        return list(dict.fromkeys([self.top, *(top.resolve() for top in listed)]))
+
+    def read(self, path: str) -> bytes | None:
+        place = inside(self.top, path)
+        return place.read_bytes() if place.is_file() else None
+
+    def write(self, path: str, data: bytes) -> None:
+        write_whole(inside(self.top, path), data)
+
+    def changed(self) -> None:
+        """Tell every worktree's hooks that the journal holds something new for them."""
+        write_whole(self.data / "changed", os.urandom(8))
+
+    @contextmanager
+    def lock(self, timeout: float = LOCK_SECONDS) -> Iterator[None]:
+        """One writer in the clone at a time. It may be taken again, and dies with its process."""
+        from filelock import FileLock, Timeout
+
+        self.data.mkdir(mode=0o700, exist_ok=True)
+        lock = FileLock(self.data / "lock", is_singleton=True)
+        try:
+            lock.acquire(timeout=timeout, poll_interval=0.02)
+        except Timeout:
+            raise RematchError("another rematch process is busy in this clone; try again") from None
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,35 @@
+"""This clone's own choices, kept in `git config rematch.*`."""
+
+from rematch_git.store.git import Git
+
+
+class Settings:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+
+    @property
+    def enabled(self) -> bool:
+        return self._git.ask("config", "--local", "--type=bool", "rematch.enabled") == "true"
+
+    @property
+    def muted(self) -> list[str]:
+        """The ids of the entries that `rematch disable` keeps from this clone's agents."""
+        return (self._git.ask("config", "--local", "--get-all", "rematch.mute") or "").split()
+
+    def mute(self, entry_id: str) -> None:
+        self._git.run(
+            "config", "--local", "--fixed-value", "--replace-all", "rematch.mute", entry_id, entry_id
+        )
+
+    def unmute(self, entry_id: str) -> None:
+        self._git.ask("config", "--local", "--fixed-value", "--unset-all", "rematch.mute", entry_id)
+
+    def get(self, name: str) -> str | None:
+        return self._git.ask("config", "--local", "--get", f"rematch.{name}")
+
+    def set(self, name: str, value: str | None) -> None:
+        """None removes the setting."""
+        if value is None:
+            self._git.ask("config", "--local", "--unset-all", f"rematch.{name}")
+        else:
+            self._git.run("config", "--local", "--replace-all", "--", f"rematch.{name}", value)

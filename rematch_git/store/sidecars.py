@@ -1,0 +1,61 @@
+"""Sidecar files: JSON Lines, named by their content, in a folder for each branch."""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from rematch_git.core.entry import WINDOWS_DEVICE
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.problems import Problem
+from rematch_git.core.rows import FORMAT, Row
+from rematch_git.core.times import day
+from rematch_git.store.location import COUNTERS
+
+decode_row = msgspec.json.Decoder(Row).decode
+
+
+class _AnyFormat(msgspec.Struct):
+    format: int
+
+
+def sidecar_of(branch: str, lines: Iterable[bytes]) -> tuple[str, bytes]:
+    """The path and content of the sidecar that holds these rows."""
+    dated = sorted((decode_row(line).at, line) for line in set(lines))
+    body = b"".join(line + b"\n" for _, line in dated)
+    return f"{COUNTERS}/{folder_of(branch)}/{day(dated[-1][0])}-{short_hash(body, 12)}.jsonl", body
+
+
+def folder_of(branch: str) -> str:
+    """The branch's name where every file system can tell it from all others; else a likeness and a hash."""
+    parts = branch.split("/")
+    portable = all(re.fullmatch(r"[a-z0-9_]([\w.-]*[\w-])?", part, re.ASCII) for part in parts)
+    reserved = any(WINDOWS_DEVICE.fullmatch(part) for part in parts)
+    if portable and branch == branch.lower() and len(branch) <= 80 and not reserved:
+        return branch
+    likeness = "-".join(re.findall("[a-z0-9]+", branch.lower()))[:40] or "branch"
+    return f"{likeness}+{short_hash(branch, 8)}"
+
+
+def parse_sidecar(data: bytes, path: str) -> tuple[list[Row], list[Problem]]:
+    rows, problems = [], []
+    for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+        try:
+            if line.strip():
+                rows.append(decode_row(line))
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            problems.append(Problem(path, number, _cause(line, error)))
+            if len(problems) == 10:
+                break
+    return rows, problems
+
+
+def _cause(line: bytes, error: Exception) -> str:
+    try:
+        found = msgspec.json.decode(line, type=_AnyFormat).format
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        found = FORMAT
+    if found > FORMAT:
+        return f"has format {found}, from a newer rematch; upgrade rematch"
+    return f"is no row ({error}); restore the file from Git"

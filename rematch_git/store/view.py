@@ -1,0 +1,66 @@
+"""A view: the policy, library and counters of the working tree with its journal, or of one revision."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from rematch_git.core.decision import Decision
+from rematch_git.core.entry import Entry
+from rematch_git.core.library import Library
+from rematch_git.core.policy import Policy
+from rematch_git.core.problems import Problem
+from rematch_git.store.journal import FileKind, OwnFile
+from rematch_git.store.ledger import Ledger
+from rematch_git.store.location import POLICY
+from rematch_git.store.parsed_files import ParsedFiles
+from rematch_git.store.trees import Tree, is_link
+
+
+class View:
+    """A bad file is left out and named in `problems`. It stops no other file."""
+
+    def __init__(
+        self, tree: Tree, parsed: ParsedFiles, ledger: Callable[[], Ledger], own: Iterable[OwnFile] = ()
+    ) -> None:
+        self.tree = tree
+        self._open_ledger = ledger
+        policies = [parsed.parse(*file) for file in tree.read(tree.listing(POLICY))]
+        self.has_policy = bool(policies)
+        self.policy = next((found.policy for found in policies if found.policy), Policy())
+        self.policy_problems = [problem for found in policies for problem in found.problems]
+        self.problems = list(self.policy_problems)
+        self.entry_paths: dict[str, str] = {}  # by id
+        self.decisions_by_path: dict[str, Decision] = {}
+        self.library = self._read_library(parsed, own)
+        parsed.save()
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return self._open_ledger()
+
+    def _read_library(self, parsed: ParsedFiles, own: Iterable[OwnFile]) -> Library:
+        folder = self.policy.entries_dir
+        listing = self.tree.listing(folder)
+        wanted = {path: listing[path] for path in sorted(listing) if _belongs(path, listing[path], folder)}
+        depth = folder.count("/") + 1
+        files = {path: (data, path.count("/") > depth) for path, data in self.tree.read(wanted)}
+        for file in own:
+            files.setdefault(file.path, (file.body, file.kind is FileKind.DECISION))
+        entries: list[Entry] = []
+        for path, (data, is_decision) in files.items():
+            found = parsed.parse(path, data, is_decision=is_decision)
+            self.problems += found.problems
+            if found.decision:
+                self.decisions_by_path[path] = found.decision
+            elif found.entry and (first := self.entry_paths.setdefault(found.entry.id, path)) != path:
+                self.problems.append(Problem(path, 1, f"has the same id as {first}; rename one of them"))
+            elif found.entry:
+                entries.append(found.entry)
+        return Library(entries, self.decisions_by_path.values())
+
+
+def _belongs(path: str, stamp: str, folder: str) -> bool:
+    """Editors and systems leave hidden files beside the real ones."""
+    parts = path.removeprefix(f"{folder}/").split("/")
+    if len(parts) > 2 or (path.startswith(f"{folder}/") and any(part.startswith(".") for part in parts)):
+        return False
+    return is_link(stamp) or path.lower().endswith((".yaml", ".yml"))

@@ -1,0 +1,157 @@
+"""Admission: every way in passes the gate here, and every new version starts its trial here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rematch_git.core.decision import Decision, Status
+from rematch_git.core.digest import Digest
+from rematch_git.core.entry import Entry, id_fault
+from rematch_git.core.gate import Refusal, duplicate_refusal, judge
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.history import without_arm
+from rematch_git.core.library import Trial
+from rematch_git.core.messages import commit_message
+from rematch_git.core.problems import BadFile
+from rematch_git.core.rows import FORMAT, EvidenceRow, standing_marks
+from rematch_git.core.signals import Reading, cues_by_class
+from rematch_git.store import clock, waiting
+from rematch_git.store.journal import FileKind
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+
+PAST_SESSIONS = 1_000
+BASELINE_SIGNATURES = 2_000
+THROUGH_THE_GATE = "passed the gate"
+SEEN_IN_A_FILE = "a new version of the entry's file"
+
+
+@dataclass(frozen=True, slots=True)
+class Admission:
+    outcome: Literal["admitted", "duplicate", "refused"]
+    id: str  # for a duplicate, that of the entry which already says it
+    refusal: Refusal | None = None
+    decision: Decision | None = None
+
+
+def admit(repo: Repository, candidate: Entry, *, by: str = "user") -> Admission:
+    """Put a new entry through the gate and, if it passes, write it and its admission. Nothing is committed."""
+    from rematch_git.store.entry_files import entry_bytes
+
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        candidate, refusal = vet(candidate, view)
+        if refusal and refusal.duplicate_of:
+            _add_evidence(repo, view, candidate, refusal.duplicate_of)
+            return Admission("duplicate", refusal.duplicate_of, refusal)
+        if refusal:
+            return Admission("refused", candidate.id, refusal)
+        earlier = [d.round for d in view.library.life_of(candidate.id) if d.version == candidate.version]
+        decision = admission_of(repo, view, candidate, by, THROUGH_THE_GATE, max(earlier, default=0) + 1)
+        kind = FileKind.CHANGE if by == "user" else FileKind.ENTRY
+        path = f"{view.policy.entries_dir}/{candidate.id}.yaml"
+        waiting.write_file(repo, path, kind, entry_bytes(candidate), commit_message(decision))
+        record_decision(repo, view, decision)
+        return Admission("admitted", candidate.id, decision=decision)
+
+
+def vet(candidate: Entry, view: View) -> tuple[Entry, Refusal | None]:
+    """The candidate as its file would read back, and what the gate says. This changes nothing."""
+    from rematch_git.core.duplicates import near_duplicates
+    from rematch_git.core.lint import lint
+    from rematch_git.store.entry_files import entry_bytes, parse_entry
+
+    if fault := id_fault(candidate.id):
+        return candidate, Refusal("id", fault)
+    if faults := lint(candidate):
+        return candidate, Refusal("lint", faults[0].message)
+    try:
+        candidate = parse_entry(entry_bytes(candidate), f"{candidate.id}.yaml")
+    except BadFile as error:
+        return candidate, Refusal("lint", error.problem.message)
+    namesake = view.library.get(candidate.id)
+    if namesake and near_duplicates(candidate, namesake.entry):
+        return candidate, duplicate_refusal(namesake)
+    stem = f"{view.policy.entries_dir}/{candidate.id}"
+    if namesake or any(problem.path.rpartition(".")[0] == stem for problem in view.problems):
+        remedy = f"choose another id, or change that entry with `rematch edit {candidate.id}`"
+        return candidate, Refusal("id", f"the id {candidate.id} is taken; {remedy}")
+    return candidate, judge(candidate, view.library, view.policy.caps, clock.now())
+
+
+def admit_unseen(repo: Repository) -> list[Decision]:
+    """Start the trial of each version that someone wrote or edited by hand."""
+    if not _unseen(repo.view()):
+        return []
+    with repo.lock():
+        view = repo.view()
+        past = past_sessions(repo)
+        admissions = [
+            admission_of(repo, view, t.entry, "user", SEEN_IN_A_FILE, t.round, past) for t in _unseen(view)
+        ]
+        for admission in admissions:
+            record_decision(repo, view, admission)
+        return admissions
+
+
+def _unseen(view: View) -> list[Trial]:
+    return [trial for trial in view.library if not trial.admission]
+
+
+def past_sessions(repo: Repository) -> list[Digest]:
+    return repo.journal.digests(latest=PAST_SESSIONS)
+
+
+def readings(view: View, digests: Iterable[Digest], *more: Entry) -> list[Reading]:
+    """Past sessions, ready to be held against the library's entries and `more`."""
+    cues = cues_by_class([*view.library.entries, *more])
+    return [Reading(digest, cues, standing_marks(view.ledger.rows_of(digest.session))) for digest in digests]
+
+
+def admission_of(
+    repo: Repository,
+    view: View,
+    entry: Entry,
+    by: str,
+    because: str,
+    round_number: int,
+    past: list[Digest] | None = None,
+) -> Decision:
+    now = clock.now()
+    before = [digest for digest in (past_sessions(repo) if past is None else past) if digest.at <= now]
+    signatures = [signature for digest in reversed(before) for signature in digest.errors]
+    signatures += view.ledger.error_signatures(now, PAST_SESSIONS)
+    admission = Decision(
+        entry=entry.id,
+        status=Status.PROVISIONAL,
+        text=entry.text,
+        because=because,
+        version=entry.version,
+        round=round_number,
+        at=now,
+        by=by,
+        trigger=entry.trigger,
+        redirect_class=entry.redirect_class,
+        cues=entry.cues,
+        baseline=frozenset(list(dict.fromkeys(signatures))[:BASELINE_SIGNATURES]),
+    )
+    return replace(admission, without=without_arm(admission, readings(view, before, entry), entry.evidence))
+
+
+def record_decision(repo: Repository, view: View, decision: Decision) -> None:
+    waiting.write_decision(repo, decision, view.policy.entries_dir, commit_message(decision))
+
+
+def _add_evidence(repo: Repository, view: View, candidate: Entry, entry_id: str) -> None:
+    """A candidate that no session motivated is named by its text, so saying it twice adds nothing."""
+    grounds = [(item.session, item.input) for item in candidate.evidence]
+    known = {row.session for row in view.ledger.evidence_for(entry_id)}
+    rows = [
+        EvidenceRow(
+            format=FORMAT, session=session, at=clock.now(), branch=repo.branch(), entry=entry_id, input=index
+        )
+        for session, index in grounds or [(short_hash(candidate.text, 16), None)]
+        if session not in known
+    ]
+    waiting.write_rows(repo, rows)

@@ -1,0 +1,126 @@
+"""What agents are given and users are told, prepared so that a hook has only to read it."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import rematch_git
+from rematch_git.core import delivery
+from rematch_git.core.decision import Decision, Status
+from rematch_git.core.entry import one_line
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.library import Trial
+from rematch_git.core.messages import news_line
+from rematch_git.core.plain import plain_line
+from rematch_git.core.problems import BadFile
+from rematch_git.hosts import HOSTS
+from rematch_git.hosts.exports import exported_trials
+from rematch_git.store import log
+from rematch_git.store.briefing import mark_told, read_briefing, save_briefing, stamps_of, told
+from rematch_git.store.location import POLICY
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+
+if TYPE_CHECKING:
+    from rematch_git.core.delivery import Card
+    from rematch_git.store.briefing import Briefing
+
+_NOTICE = "notice"
+
+
+def load(
+    repo: Repository, session_id: str | None = None, host: str = "omp", family: str | None = None
+) -> str:
+    """The text that an agent gets."""
+    cards = refresh_briefing(repo)["cards"]
+    exported = exported_trials(host, str(repo.top), str(repo.top))
+    return delivery.render(cards, repo.branch(), family, session_id, HOSTS[host], exported)
+
+
+def refresh_briefing(repo: Repository) -> "Briefing":
+    if current := read_briefing(repo.location):
+        return current
+    if any(not trial.admission for trial in repo.view().library):
+        _admit_what_can_be(repo)
+    watched = _watched(repo, repo.view())
+    stamps = stamps_of(watched)  # before the files are read, so that a change in between shows
+    view, already = repo.view(), told(repo.location)
+    trials = deliverable(view, repo.settings.muted)
+    briefing: Briefing = {
+        "watched": watched,
+        "stamps": stamps,
+        "enabled": repo.settings.enabled,
+        "cards": [_card(view, trial, trials) for trial in trials],
+        "news": {name: line for name, line in _news(repo, view).items() if name not in already},
+    }
+    if watched == _watched(repo, view) and all(trial.admission for trial in view.library):
+        with suppress(OSError):
+            save_briefing(repo.location, briefing)
+    return briefing
+
+
+def _admit_what_can_be(repo: Repository) -> None:
+    from rematch_git.workflows.admit import admit_unseen
+
+    try:
+        admit_unseen(repo)
+    except (OSError, sqlite3.Error, BadFile) as error:
+        log.write(repo.location, log.ERROR, f"cannot admit a new entry: {error}")
+
+
+def deliverable(view: View, muted: Iterable[str] = ()) -> list[Trial]:
+    """In the order in which they get a place: pinned, kept, then on trial, the oldest first."""
+    trials = [t for t in view.library if t.admission and not t.status.archived and t.entry.id not in muted]
+    return sorted(
+        trials,
+        key=lambda t: (not t.entry.pinned, t.status is not Status.KEPT, t.entry.builtin, t.decisions[0].at),
+    )
+
+
+def _card(view: View, trial: Trial, trials: list[Trial]) -> "Card":
+    entry = trial.entry
+    siblings = [other.entry for other in trials if other.entry.sibling_of == entry.id]
+    on_trial = trial.status is Status.PROVISIONAL and not entry.pinned and not entry.guard
+    return {
+        "trial": trial.key,
+        "text": one_line(entry.text),
+        "branch": entry.branch,
+        "families": list(entry.families),
+        "not_families": [family for sibling in siblings for family in sibling.families],
+        "withhold": view.policy.withhold if on_trial and view.policy.rule == "compare" else 0,
+    }
+
+
+def _watched(repo: Repository, view: View) -> list[str]:
+    folder = view.policy.entries_dir
+    files = [
+        *view.entry_paths.values(),
+        *view.decisions_by_path,
+        *(problem.path for problem in view.problems),
+    ]
+    paths = dict.fromkeys([POLICY, folder, *files, *(path.rpartition("/")[0] for path in files)])
+    others = [repo.data / "changed", repo.data.parent / "config", rematch_git.__file__]
+    return [*(str(repo.top / path) for path in paths), *map(str, others)]
+
+
+def notify(repo: Repository, line: str) -> None:
+    """Tell the user a line, once, at the next session start."""
+    repo.journal.put(_NOTICE, short_hash(line, 12), plain_line(line))
+    repo.changed()
+
+
+def already_told(repo: Repository, decisions: Iterable[Decision]) -> None:
+    """For decisions that a typed command has just printed."""
+    mark_told(repo.location, map(_name_of, decisions))
+
+
+def _news(repo: Repository, view: View) -> dict[str, str]:
+    news = {_name_of(d): news_line(d) for d in view.library.decisions if d.by != "user"}
+    for problem in view.problems:
+        news[short_hash(str(problem), 12)] = plain_line(f"skipped {problem}")
+    return news | repo.journal.all(_NOTICE, str)
+
+
+def _name_of(decision: Decision) -> str:
+    return f"{decision.trial}:{decision.status}"

@@ -1,0 +1,96 @@
+"""Counting: from transcripts to rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rematch_git.core.digest import Digest, digest_of
+from rematch_git.core.errors import RematchError
+from rematch_git.core.hashes import session_hash
+from rematch_git.core.rows import SessionRow, observe
+from rematch_git.core.signals import row_of
+from rematch_git.hosts import transcripts
+from rematch_git.store import clock, waiting
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.admit import admit_unseen
+
+COUNTED = "counted-source"  # the journal's record of each source's stamp when it was last counted
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    source: str
+    outcome: Literal["counted", "unchanged", "ignored", "refused"]
+    session: str | None = None
+    notes: tuple[str, ...] = ()  # why it was ignored or refused, or which lines were skipped
+
+
+def count(repo: Repository, sources: Sequence[str], branch: str | None = None) -> list[Counted]:
+    """Count transcripts. One that is refused does not stop the others. Nothing is decided or committed."""
+    tops = [str(top) for top in repo.worktrees()] if sources else []
+    read = [_read(repo, source, tops, branch or repo.branch()) for source in sources]
+    with repo.lock():
+        fresh = {row.session for row in record(repo, [digest for _, digest, _ in read if digest])}
+        with repo.journal.transaction():
+            for result, _, stamp in read:
+                repo.journal.put(COUNTED, result.source, stamp)
+    return [
+        Counted(result.source, "counted", result.session, result.notes) if result.session in fresh else result
+        for result, _, _ in read
+    ]
+
+
+def _read(repo: Repository, source: str, tops: list[str], branch: str) -> tuple[Counted, Digest | None, str]:
+    stamp = transcripts.stamp(source) or ""  # before reading, so that a later write shows
+    try:
+        session = transcripts.read(source)
+    except RematchError as error:
+        return Counted(source, "refused", notes=(str(error),)), None, stamp
+    known = repo.journal.digest(session_hash(session.id))
+    if known and not repo.journal.is_history(known.session):
+        branch = known.branch
+    # The folder that it ran in may be a worktree that is gone, or the same one under another name.
+    digest = digest_of(
+        session, source, tops if _within(session.cwd, tops) else [*tops, session.cwd], branch, clock.now()
+    )
+    if not digest:
+        why = (
+            "it is a subagent's; count its parent" if session.parent else "it lacks a human input or a reply"
+        )
+        return Counted(source, "ignored", notes=(why, *session.skipped)), None, stamp
+    return Counted(source, "unchanged", digest.session, session.skipped), digest, stamp
+
+
+def _within(folder: str, tops: list[str]) -> bool:
+    return any(f"{folder}/".replace("\\", "/").startswith(f"{top}/".replace("\\", "/")) for top in tops)
+
+
+def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
+    """Keep the digests, and write a row for each that outranks its session's rows: more events, better labels."""
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        rows = []
+        with repo.journal.transaction():
+            for digest in digests:
+                known = repo.journal.digest(digest.session)
+                if known and (known.events, known.labels == "model") > (
+                    digest.events,
+                    digest.labels == "model",
+                ):
+                    digest = known
+                repo.journal.add_digest(digest, history=False)
+                earlier = view.ledger.rows_of(digest.session)
+                row, standing = row_of(digest, view.library, earlier), observe(earlier)
+                if not standing or _outranks(row, standing.row):
+                    rows.append(row)
+            repo.journal.add_rows(rows)
+        waiting.write_rows(repo, [])
+        return rows
+
+
+def _outranks(row: SessionRow, standing: SessionRow) -> bool:
+    """Marks are applied when rows are folded. They need a new row only where they change a predicate's answer."""
+    if row.rank[:2] == standing.rank[:2]:
+        return row.marks > standing.marks and row.results != standing.results
+    return row.rank > standing.rank

@@ -1,0 +1,120 @@
+"""Deciding: the policy's rule, replayed over the ledger in time order."""
+
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from rematch_git.core import compare, rule
+from rematch_git.core.counters import Outcome, Tally
+from rematch_git.core.decision import Decision, Status
+from rematch_git.core.library import Library, Trial
+from rematch_git.core.rule import Verdict
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.admit import admit_unseen, record_decision
+
+
+def decide(repo: Repository) -> list[Decision]:
+    """Write every decision that the counters call for. Nothing is committed."""
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        if view.policy_problems:
+            return []  # a decision cannot be taken back, so none is made by a rule that nobody chose
+        domains = Domains(repo, view)
+        library, decisions = view.library, []
+        # The earliest first, because one keep can fill a domain and a retirement can make room in it.
+        while due := [found for trial in library if (found := _next_decision(view, library, trial, domains))]:
+            decision = min(
+                due, key=lambda decision: (decision.at, decision.status is Status.KEPT, decision.entry)
+            )
+            record_decision(repo, view, decision)
+            decisions.append(decision)
+            library = library.adding(decision)
+        return decisions
+
+
+class Domains:
+    """The cap on kept entries in a top-level domain, over all local branches."""
+
+    def __init__(self, repo: Repository, view: View) -> None:
+        self._repo, self._view = repo, view
+
+    @cached_property
+    def _elsewhere(self) -> list[Library]:
+        git, folder = self._repo.git, self._view.policy.entries_dir
+        heads = git.text("for-each-ref", "--format=%(objectname)", "refs/heads").split()
+        asked = "".join(f"{head}:{folder}\n" for head in heads).encode()
+        trees = git.text("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
+        return [self._repo.at(head).library for head in dict(zip(trees, heads, strict=True)).values()]
+
+    def rivals(self, library: Library, trial: Trial, at: datetime) -> list[str]:
+        """The entries in the trial's domain that were kept at that time, or have been since."""
+        trials = {}
+        for other in self._elsewhere:
+            trials |= {t.entry.id: t for t in other.adding(*library.decisions) if _holds_a_place(t, at)}
+        trials |= {t.entry.id: t for t in library}
+        policy, entry = self._view.policy, trial.entry
+        return [
+            name
+            for name, other in trials.items()
+            if _holds_a_place(other, at)
+            and name not in (entry.id, entry.replaces)
+            and policy.top_domain_of(other.entry) == policy.top_domain_of(entry)
+        ]
+
+    def has_room(self, library: Library, trial: Trial, at: datetime) -> bool:
+        cap = self._view.policy.caps.kept_per_domain
+        return not trial.entry.capped or len(self.rivals(library, trial, at)) < cap
+
+
+def _holds_a_place(trial: Trial, at: datetime) -> bool:
+    if not trial.entry.capped or not any(d.status is Status.KEPT for d in trial.decisions):
+        return False
+    # A retirement by the rule frees the place from its session on; one by hand frees it for all that waits.
+    retired_later = trial.standing and trial.standing.by != "user" and trial.standing.at > at
+    return trial.status is Status.KEPT or bool(trial.status is Status.RETIRED and retired_later)
+
+
+def _next_decision(view: View, library: Library, trial: Trial, domains: Domains) -> Decision | None:
+    if not trial.admission or not trial.standing or trial.status.archived or trial.entry.pinned:
+        return None
+    replay = compare.replay if view.policy.rule == "compare" else rule.replay
+    verdict = replay(
+        trial,
+        trial.admission.at,
+        steps(view, trial),
+        view.policy.thresholds,
+        lambda at: domains.has_room(library, trial, at),
+    )
+    return verdict and _decision(view, trial, verdict, max(verdict.after.at, trial.standing.at))
+
+
+def steps(view: View, trial: Trial) -> list[Outcome]:
+    """The sessions after which the rule's answer can change, in time order. The rest need not be read."""
+    ledger, thresholds = view.ledger, view.policy.thresholds
+    if trial.recorded is Status.KEPT:
+        return ledger.hits(trial.key) if view.policy.rule == "compare" else ledger.troubles(trial.key)
+    found = ledger.hits(trial.key)
+    if trial.admission:
+        admitted, branch = trial.admission.at, trial.entry.branch
+        found += ledger.sessions_from(admitted, trial.key, branch, thresholds.sweep_sessions)
+        found += ledger.sessions_from(admitted + timedelta(days=thresholds.trial_days), trial.key, None, 1)
+    return sorted(set(found), key=lambda outcome: (outcome.at, outcome.session))
+
+
+def _decision(view: View, trial: Trial, verdict: Verdict, at: datetime) -> Decision:
+    last = (verdict.after.at, verdict.after.session)
+    so_far = [outcome for outcome in view.ledger.hits(trial.key) if (outcome.at, outcome.session) <= last]
+    observations = filter(None, map(view.ledger.observation, verdict.sessions))
+    return Decision(
+        entry=trial.entry.id,
+        status=verdict.status,
+        text=trial.entry.text,
+        because=verdict.because,
+        version=trial.entry.version,
+        round=trial.round,
+        at=at,
+        by=view.policy.rule,
+        counters=Tally.of(so_far).counters,
+        rows=tuple(ref for observation in observations for ref in observation.refs),
+    )

@@ -1,0 +1,139 @@
+"""Setting a repository, its clone and the user's agents up, and undoing that."""
+
+import shutil
+import sys
+import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rematch_git import shipped_files
+from rematch_git.core.errors import RematchError
+from rematch_git.core.policy import Policy
+from rematch_git.hosts import HOSTS, setups
+from rematch_git.store import git_hooks, waiting
+from rematch_git.store.journal import FileKind
+from rematch_git.store.location import POLICY
+from rematch_git.store.policy_file import policy_bytes
+from rematch_git.store.repository import Repository
+from rematch_git.store.trees import WorkingTree
+from rematch_git.workflows.admit import admit_unseen
+from rematch_git.workflows.briefing import already_told, refresh_briefing
+from rematch_git.workflows.catch_up import watch_from_now
+from rematch_git.workflows.committing import Committed, commit_changes
+
+_MESSAGE = "rematch: set up\n"
+_ATTRIBUTES = ".rematch/.gitattributes"
+
+
+@dataclass(slots=True)
+class Changes:
+    lines: list[str] = field(default_factory=list)  # what was changed
+    problems: list[str] = field(default_factory=list)  # what could not be
+    paths: list[str] = field(default_factory=list)  # files for the commit
+
+
+def own_command() -> list[str]:
+    """How hosts and Git start this installation, whatever their PATH."""
+    script = shutil.which("rematch", path=sysconfig.get_path("scripts"))
+    return [script] if script else [sys.executable, "-P", "-m", "rematch_git"]
+
+
+def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = True) -> None:
+    """Write the files that a repository needs once. What is there stays as it is."""
+    with repo.lock():
+        if not repo.view().has_policy:
+            policy = Policy(
+                commit="ride" if repo.git.text("remote") else "auto", entries_dir=_free_folder(repo)
+            )
+            for shipped in sorted(shipped_files.ENTRIES.glob("*.yaml")) if builtins else ():
+                _add_file(repo, changes, f"{policy.entries_dir}/{shipped.name}", shipped.read_bytes())
+            _add_file(repo, changes, POLICY, policy_bytes(policy), f" with commit: {policy.commit}")
+        _add_file(repo, changes, _ATTRIBUTES, (shipped_files.HOOKS / "gitattributes").read_bytes())
+        if not repo.settings.enabled:
+            switch_on(repo)
+            changes.lines.append("Turned rematch on in this clone.")
+
+
+def _free_folder(repo: Repository) -> str:
+    """`entries`, unless the project keeps other things under that name."""
+    view = repo.view()
+    ours = {*view.entry_paths.values(), *view.decisions_by_path}
+    found = WorkingTree(repo.top).listing("entries")
+    taken = not ours and any(not path.rpartition("/")[2].startswith(".") for path in found)
+    return ".rematch/entries" if taken else "entries"
+
+
+def _add_file(repo: Repository, changes: Changes, path: str, body: bytes, note: str = "") -> None:
+    if repo.read(path) is None:
+        waiting.write_file(repo, path, FileKind.CHANGE, body, _MESSAGE)
+        changes.lines.append(f"Wrote {path}{note}.")
+        changes.paths.append(path)
+
+
+def set_up_hooks(repo: Repository, changes: Changes) -> None:
+    try:
+        changes.lines += git_hooks.install(repo.git, own_command())
+        for path in git_hooks.files_to_commit(repo.git):
+            waiting.write_file(repo, path, FileKind.CHANGE, repo.read(path) or b"", _MESSAGE)
+            changes.paths.append(path)
+    except (RematchError, OSError) as error:
+        changes.problems.append(f"the Git hooks were not installed: {error}")
+
+
+def set_up_hosts(hosts: Sequence[str], changes: Changes) -> None:
+    for host in hosts:
+        try:
+            changes.lines += setups.install(host, own_command())
+        except (RematchError, OSError) as error:
+            changes.problems.append(f"the adapter for {host} was not installed: {error}")
+
+
+def set_up_forge(repo: Repository, forge: str, changes: Changes) -> None:
+    from rematch_git.workflows import forges
+
+    for path, body in forges.install(repo, forge).items():
+        if repo.read(path) != body:
+            waiting.write_file(repo, path, FileKind.CHANGE, body, _MESSAGE)
+            changes.lines.append(f"Wrote {path}.")
+            changes.paths.append(path)
+
+
+def finish(repo: Repository, changes: Changes, *, commit: bool = True) -> Committed:
+    """Admit the entries, and commit all that was written as one."""
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        already_told(repo, view.library.decisions)
+        admissions = [
+            p for p, d in view.decisions_by_path.items() if view.entry_paths.get(d.entry) in changes.paths
+        ]
+        committed = commit_changes(repo, changes.paths + admissions) if commit else Committed()
+        refresh_briefing(repo)
+        return committed
+
+
+def switch_on(repo: Repository) -> None:
+    with repo.lock():
+        if not repo.settings.enabled:
+            watch_from_now(repo)
+            repo.settings.set("enabled", "true")
+
+
+def switch_off(repo: Repository) -> None:
+    repo.settings.set("enabled", "false")
+
+
+def uninstall(repo: Repository | None, hosts: Sequence[str] = tuple(HOSTS)) -> Changes:
+    """Remove what `init` installed. Entries, counters and the journal stay."""
+    changes = Changes()
+    for host in hosts:
+        try:
+            changes.lines += setups.uninstall(host)
+        except (RematchError, OSError) as error:
+            changes.problems.append(f"the adapter for {host} was not removed: {error}")
+    if repo:
+        changes.lines += git_hooks.uninstall(repo.git)
+        if repo.settings.get("enabled"):
+            repo.settings.set("enabled", None)
+            changes.lines.append("Turned rematch off in this clone.")
+    return changes
