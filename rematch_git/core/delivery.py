@@ -11,7 +11,7 @@ import zlib
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import TypedDict
+    from typing import NotRequired, TypedDict
 
     class Card(TypedDict):
         """An entry that may be delivered."""
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         branch: str | None
         families: list[str]  # only these get it; empty for all
         not_families: list[str]  # these get a sibling in its place
+        not_families_on: NotRequired[dict[str, list[str]]]  # likewise, but only on that branch
         withhold: float  # the share of sessions that go without it
 
 
@@ -31,7 +32,8 @@ _TRIAL = r"[a-z0-9_-]+@[0-9a-f]{8}(?:\.\d{1,6})?"
 
 def applies(card: Card, branch: str, family: str | None) -> bool:
     """An agent whose model is not known gets the parent, never a sibling."""
-    for_family = family not in card["not_families"] and (not card["families"] or family in card["families"])
+    displaced = [*card["not_families"], *card.get("not_families_on", {}).get(branch, ())]
+    for_family = family not in displaced and (not card["families"] or family in card["families"])
     return card["branch"] in (None, branch) and for_family
 
 

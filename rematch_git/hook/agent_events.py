@@ -6,7 +6,7 @@ import json
 import os
 import sys
 
-from rematch_git.hosts import HOSTS
+from rematch_git.hosts import HOSTS, SCRIPT_HOSTS
 from rematch_git.store.briefing import mark_told, read_briefing, told
 from rematch_git.store.location import Location, locate
 
@@ -39,23 +39,42 @@ def main(host: str, folder: str = ".") -> None:
 
 
 def _answer(host: str, request: dict[str, Any], location: Location) -> dict[str, Any] | None:
-    briefing = read_briefing(location) or _new_briefing(location)
-    if not briefing or not briefing["enabled"]:
+    event, briefing = request.get("hook_event_name"), read_briefing(location)
+    if not (briefing["enabled"] if briefing else _is_enabled(location)):
         return None
-    event = request.get("hook_event_name")
+    if event == "PreToolUse":
+        return _tool_reply(request, location, briefing or _new_briefing(location, admit=False))
+    reply = None
+    if event in ("SessionStart", "SubagentStart"):
+        if not briefing or not briefing["complete"]:
+            briefing = _new_briefing(location, admit=True)
+        reply = _start_reply(host, request, location, briefing)
     if event in ("SessionStart", "SessionEnd", "Stop"):
         _hand_over(host, request, location, ended=event == "SessionEnd")
-    if event in ("SessionStart", "SubagentStart"):
-        return _start_reply(host, request, location, briefing)
-    return None
+    return reply
 
 
-def _new_briefing(location: Location) -> Briefing | None:
+def _is_enabled(location: Location) -> bool:
+    """An end hook has little time, and needs nothing else of a new briefing."""
+    from rematch_git.store.git import Git
+    from rematch_git.store.settings import Settings
+
+    return Settings(Git(location.top)).enabled
+
+
+def _new_briefing(location: Location, *, admit: bool) -> Briefing:
     from rematch_git.store.repository import Repository
     from rematch_git.workflows.briefing import refresh_briefing
 
-    repo = Repository(location)
-    return refresh_briefing(repo) if repo.settings.enabled else None
+    return refresh_briefing(Repository(location), admit=admit)
+
+
+def _tool_reply(request: dict[str, Any], location: Location, briefing: Briefing) -> dict[str, Any] | None:
+    if not briefing["guards"]:
+        return None
+    from rematch_git.hook.guards import verdict
+
+    return verdict(request, briefing["guards"], location)
 
 
 def _start_reply(
@@ -78,6 +97,8 @@ def _start_reply(
         reply["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": text}
     if event == "SessionStart" and briefing["news"] and (line := _news(location, briefing["news"])):
         reply["systemMessage"] = line
+    if host in SCRIPT_HOSTS:
+        reply["guards"] = any(guard["patterns"] for guard in briefing["guards"])
     return reply
 
 

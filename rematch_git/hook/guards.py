@@ -13,16 +13,17 @@ if TYPE_CHECKING:
     from typing import Any
 
     from rematch_git.core.guard_cards import GuardCard
+    from rematch_git.store.location import Location
 
 
 def verdict(
-    payload: "dict[str, Any]", cards: "list[GuardCard]", top: str, branch: str, folder: str
+    payload: "dict[str, Any]", cards: "list[GuardCard]", location: "Location"
 ) -> "dict[str, Any] | None":
-    """The reply to a PreToolUse payload; None lets the call through. `folder` is this clone's own."""
+    """The reply to a PreToolUse payload; None lets the call through."""
     tool = str(payload.get("tool_name"))
     command, paths, written = describe(tool, payload.get("tool_input"))
     changes = tool.lower() in CHANGING_TOOLS or command
-    changed = _inside(top, payload.get("cwd") or top, paths) if changes else []
+    changed = _inside(location.top, payload["cwd"], paths) if changes else []
     subjects = {
         "command": command.casefold(),
         "path": "\n".join(changed).casefold(),
@@ -33,7 +34,7 @@ def verdict(
     if counts := [card["failures"] for card in cards if card["failures"]]:
         from rematch_git.hook.repeats import failures_before
 
-        failures = failures_before(payload, command, paths, min(counts), folder)
+        failures = failures_before(payload, command, paths, min(counts), location.data)
     cards = [card for card in cards if failures >= (card["failures"] or 0)]
     if not cards:
         return None
@@ -41,7 +42,7 @@ def verdict(
     from rematch_git.core.guard_cards import hits, reply_to
 
     model, session_id = str(payload.get("model") or ""), payload.get("session_id")
-    return reply_to(hits(cards, branch, model, session_id, command, changed, written, failures))
+    return reply_to(hits(cards, location.branch(), model, session_id, command, changed, written, failures))
 
 
 def _may_match(card: "GuardCard", subjects: dict[str, str]) -> bool:

@@ -11,3 +11,6 @@ HOSTS = {
     "codex": 10_000,
     "opencode": 40_000,
 }
+
+# Their adapters are scripts of rematch's, which take more in a reply than the hook protocol has.
+SCRIPT_HOSTS = ("omp", "pi", "opencode")

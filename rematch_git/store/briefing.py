@@ -14,13 +14,19 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from rematch_git.core.delivery import Card
+    from rematch_git.core.guard_cards import GuardCard
 
     class Briefing(TypedDict):
         watched: list[str]  # the files and folders that it was made from
         stamps: list[int]
         enabled: bool
+        complete: bool  # False while an entry that was written by hand awaits its admission
         cards: list[Card]
+        guards: list[GuardCard]
         news: dict[str, str]  # lines for the user, each under a name by which it is told once
+
+
+_FORMAT = 1
 
 
 def stamps_of(paths: Iterable[str]) -> list[int]:
@@ -64,4 +70,4 @@ def mark_told(location: Location, names: Iterable[str]) -> None:
 
 
 def _path(location: Location) -> str:
-    return os.path.join(location.cache, f"briefing-{location.key}.json")
+    return os.path.join(location.cache, f"briefing-{_FORMAT}-{location.key}.json")

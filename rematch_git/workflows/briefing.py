@@ -7,19 +7,23 @@ from typing import TYPE_CHECKING
 
 import rematch_git
 from rematch_git.core import delivery
+from rematch_git.core.approval import approval_hash, awaits_approval, in_effect
 from rematch_git.core.decision import Decision, Status
-from rematch_git.core.entry import one_line
+from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.guard_cards import guard_card
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.library import Trial
 from rematch_git.core.messages import news_line
 from rematch_git.core.plain import plain_line
 from rematch_git.core.problems import BadFile
+from rematch_git.core.skill import has_skill
 from rematch_git.hosts import HOSTS
 from rematch_git.hosts.exports import exported_trials
-from rematch_git.store import log
+from rematch_git.store import approvals, log
 from rematch_git.store.briefing import mark_told, read_briefing, save_briefing, stamps_of, told
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
+from rematch_git.store.skill_folders import skill_path, write_skills
 from rematch_git.store.view import View
 
 if TYPE_CHECKING:
@@ -38,26 +42,46 @@ def load(
     return delivery.render(cards, repo.branch(), family, session_id, HOSTS[host], exported)
 
 
-def refresh_briefing(repo: Repository) -> "Briefing":
-    if current := read_briefing(repo.location):
+def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
+    """Without `admit`, a version that is new stays out: in mid-session, its file may be half edited."""
+    current = read_briefing(repo.location)
+    if current and (current["complete"] or not admit):
         return current
-    if any(not trial.admission for trial in repo.view().library):
+    if admit and any(not trial.admission for trial in repo.view().library):
         _admit_what_can_be(repo)
     watched = _watched(repo, repo.view())
     stamps = stamps_of(watched)  # before the files are read, so that a change in between shows
     view, already = repo.view(), told(repo.location)
-    trials = deliverable(view, repo.settings.muted)
+    trials, approved = deliverable(view, repo.settings.muted), approvals.approved(repo)
+    entries = [in_effect(trial.entry, approved) for trial in trials]
+    skill_files = _write_skills(repo, entries)
+    cards = [_card(view, trial, trials) for trial in trials]
+    for card, entry in zip(cards, entries, strict=True):
+        if skill_files and has_skill(entry):
+            card["text"] += f" When this applies, first read the skill `{skill_path(repo, entry)}`."
+    news = _news(repo, view) | _approval_news(trials, approved)
     briefing: Briefing = {
-        "watched": watched,
-        "stamps": stamps,
+        "watched": [*watched, *skill_files],
+        "stamps": [*stamps, *stamps_of(skill_files)],
         "enabled": repo.settings.enabled,
-        "cards": [_card(view, trial, trials) for trial in trials],
-        "news": {name: line for name, line in _news(repo, view).items() if name not in already},
+        "complete": all(trial.admission for trial in view.library),
+        "cards": cards,
+        "guards": [guard_card(card, e.guard) for card, e in zip(cards, entries, strict=True) if e.guard],
+        "news": {name: line for name, line in news.items() if name not in already},
     }
-    if watched == _watched(repo, view) and all(trial.admission for trial in view.library):
+    if watched == _watched(repo, view):
         with suppress(OSError):
             save_briefing(repo.location, briefing)
     return briefing
+
+
+def _write_skills(repo: Repository, entries: list[Entry]) -> list[str]:
+    """The lessons are delivered even where their skills cannot be written."""
+    try:
+        return [str(path) for path in write_skills(repo, filter(has_skill, entries))]
+    except (OSError, BadFile) as error:
+        log.write(repo.location, log.ERROR, f"cannot write the entries' skills: {error}")
+        return []
 
 
 def _admit_what_can_be(repo: Repository) -> None:
@@ -80,14 +104,17 @@ def deliverable(view: View, muted: Iterable[str] = ()) -> list[Trial]:
 
 def _card(view: View, trial: Trial, trials: list[Trial]) -> "Card":
     entry = trial.entry
-    siblings = [other.entry for other in trials if other.entry.sibling_of == entry.id]
+    displaced: dict[str, list[str]] = {}  # by branch; under "" for all
+    for sibling in (other.entry for other in trials if other.entry.sibling_of == entry.id):
+        displaced.setdefault(sibling.branch or "", []).extend(sibling.families)
     on_trial = trial.status is Status.PROVISIONAL and not entry.pinned and not entry.guard
     return {
         "trial": trial.key,
         "text": one_line(entry.text),
         "branch": entry.branch,
         "families": list(entry.families),
-        "not_families": [family for sibling in siblings for family in sibling.families],
+        "not_families": displaced.pop("", []),
+        "not_families_on": displaced,
         "withhold": view.policy.withhold if on_trial and view.policy.rule == "compare" else 0,
     }
 
@@ -120,6 +147,13 @@ def _news(repo: Repository, view: View) -> dict[str, str]:
     for problem in view.problems:
         news[short_hash(str(problem), 12)] = plain_line(f"skipped {problem}")
     return news | repo.journal.all(_NOTICE, str)
+
+
+def _approval_news(trials: list[Trial], approved: frozenset[str]) -> dict[str, str]:
+    waiting = [trial.entry for trial in trials if awaits_approval(trial.entry, approved)]
+    return {
+        f"approve:{approval_hash(e)}": f"part of {e.id} waits for `rematch approve {e.id}`" for e in waiting
+    }
 
 
 def _name_of(decision: Decision) -> str:

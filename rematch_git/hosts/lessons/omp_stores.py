@@ -10,8 +10,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.hosts.lessons import omp_databases, rule_files
 from rematch_git.hosts.lessons.bun_hash import bun_hash
 from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
-from rematch_git.hosts.omp.setup import _config as read_config
-from rematch_git.hosts.omp.setup import settings_folder
+from rematch_git.hosts.omp.setup import read_config, settings_folder
 from rematch_git.hosts.settings_files import folder_from, read_json
 
 _CONTEXT = re.compile(r"(.*) _\(context: (.*)\)_")

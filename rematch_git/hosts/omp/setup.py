@@ -31,7 +31,7 @@ def adapter() -> ScriptAdapter:
 
 
 def obstacles() -> list[str]:
-    if "extension-module:rematch" in (_config().get("disabledExtensions") or []):
+    if "extension-module:rematch" in (read_config().get("disabledExtensions") or []):
         return [f"{_config_path()} turns rematch's extension off: take it out of `disabledExtensions`."]
     return []
 
@@ -46,7 +46,7 @@ def ask(question: Question) -> Answer:
 def _plain_config(model: str | None) -> dict[str, Any]:
     """Settings that keep out what omp's flags let in: MCP servers, context files and memory."""
     plain: dict[str, Any] = YAML(typ="safe").load(HOOKS / "hosts" / "omp-one-shot.yml")
-    config = _config()
+    config = read_config()
     # `cursor` names a source of rules and a model provider alike.
     if str(model or (config.get("modelRoles") or {}).get("default")).startswith("cursor/"):
         plain["disabledProviders"].remove("cursor")
@@ -60,7 +60,7 @@ def _config_path() -> Path:
     return next(filter(Path.exists, candidates), candidates[0])
 
 
-def _config() -> dict[str, Any]:
+def read_config() -> dict[str, Any]:
     try:
         config = YAML(typ="safe").load(settings_files.read_text(_config_path()))
     except YAMLError as error:

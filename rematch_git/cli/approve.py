@@ -1,0 +1,105 @@
+"""`rematch approve`"""
+
+import sys
+from dataclasses import replace
+
+import click
+
+from rematch_git.cli.options import entry_ids, json_option, repository
+from rematch_git.cli.output import print_json, print_table, say, warn_of
+from rematch_git.core.errors import RematchError
+from rematch_git.core.guards import patterns_of
+from rematch_git.core.plain import plain_line
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import approve as approvals
+from rematch_git.workflows.approve import Approval
+
+_HASH_SHOWN = 16
+
+
+@click.command()
+@click.argument("entry_id", metavar="[ID]", required=False, shell_complete=entry_ids)
+@click.option("--yes", is_flag=True, help="Approve without being asked.")
+@click.option(
+    "--hash", "seen", metavar="HASH", help="Approve without being asked, if this is still the hash."
+)
+@click.option("--revoke", is_flag=True, help="Take the approval back.")
+@json_option
+def approve(entry_id: str | None, yes: bool, seen: str | None, revoke: bool, as_json: bool) -> None:
+    """Let a script, or a blocking guard from a model or an import, take effect in this clone.
+
+    It shows what you approve, and binds the approval to the hash of that, so any change needs a new one.
+    rematch never runs a script; it hands it to the agent. Without an id, it lists what is waiting.
+
+    \b
+    Example:
+      rematch approve release-steps
+    """
+    if revoke and (yes or seen):
+        raise click.UsageError("--revoke goes with neither --yes nor --hash")
+    if not entry_id and (yes or seen or revoke):
+        raise click.UsageError("name the entry; `rematch approve` lists those that are waiting")
+    repo = repository()
+    warn_of(repo.view().problems)
+    if not entry_id:
+        _list(approvals.awaiting(repo), as_json)
+    elif revoke:
+        approvals.revoke(repo, entry_id)
+        _conclude({"id": entry_id, "given": False}, f"Revoked the approval of {entry_id}.", as_json)
+    else:
+        _approve(repo, approvals.approval_of(repo, entry_id), yes, seen, as_json)
+
+
+def _approve(repo: Repository, approval: Approval, yes: bool, seen: str | None, as_json: bool) -> None:
+    short = approval.hash[:_HASH_SHOWN]
+    if not as_json:
+        _show(approval)
+    if seen is not None and seen.strip().lower() not in (short, approval.hash):
+        raise RematchError(f"the hash of {approval.id} is now {short}, not {seen}; read it again")
+    if not (approval.given or yes or seen):
+        if as_json or not sys.stdin.isatty():
+            if as_json:
+                print_json(approval)
+            raise RematchError(
+                f"not approved; to approve, run `rematch approve {approval.id} --hash {short}`"
+            )
+        if not click.confirm("Approve it for this clone?"):
+            raise RematchError(f"not approved; the {approval.parts} of {approval.id} will take no effect")
+    approvals.approve(repo, approval)
+    done = "It was approved already." if approval.given else "Approved. It takes effect in the next session."
+    _conclude(replace(approval, given=True), done, as_json)
+
+
+def _show(approval: Approval) -> None:
+    say(f"{approval.id}: {plain_line(approval.text)}")
+    if approval.source:
+        say(f"source: {plain_line(approval.source)}")
+    if guard := approval.guard:
+        say("", "It blocks every tool call with:")
+        say(*(_indented(f"{part} matching {pattern}") for part, pattern in patterns_of(guard)))
+        say(*[_indented(f"{guard.failures} failures in a row before it")] if guard.failures else [])
+    if approval.script:
+        say("", "It gives the agent this script to run:", _indented(approval.script.strip()))
+    say("", f"hash: {approval.hash[:_HASH_SHOWN]}")
+
+
+def _indented(text: str) -> str:
+    """Every line has the bar, so that none can pass for rematch's own words."""
+    return "\n".join(f"  | {line}" for line in text.split("\n"))
+
+
+def _list(waiting: list[Approval], as_json: bool) -> None:
+    if as_json:
+        print_json(waiting)
+    elif waiting:
+        print_table(["entry", "waiting", "text"], [[a.id, a.parts, a.text] for a in waiting], cut=["text"])
+        say("`rematch approve ID` shows one and asks.")
+    else:
+        say("Nothing waits for approval.")
+
+
+def _conclude(result: object, line: str, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        say(line)
