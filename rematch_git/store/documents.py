@@ -120,6 +120,7 @@ class _Reading:
         text = node.text or ""
         if not node.plain:
             return text
+        text = text.replace("\xa0", " ").strip(" ")  # pasted from a page or a chat
         if place[0] in ("text", "guard") and re.match(r" #[^\s#]", self.source[node.end : node.end + 3]):
             self._complain(node, f"YAML drops the rest of the line from ` #` on; {QUOTE_IT}")
         if quoted := _CURLY.fullmatch(text):

@@ -14,6 +14,7 @@ from rematch_git.store.globs import glob_fault
 from rematch_git.store.yaml_faults import bad
 from rematch_git.store.yaml_text import Inline, yaml_bytes
 from rematch_git.store.yaml_tree import FORMAT
+from rematch_git.store.yaml_tree import line_of as line_of
 
 
 def parse_entry(data: bytes, path: str) -> Entry:
@@ -45,14 +46,6 @@ def parse_entry(data: bytes, path: str) -> Entry:
         procedure=values.get("procedure") or None,
         script=values.get("script") or None,
     )
-
-
-def line_of(data: bytes, field: str) -> int:
-    """Where a key such as `text` or `trigger.paths` stands; 1 if it does not."""
-    try:
-        return read_document(data, "", "entry").problem(tuple(field.split(".")), "").line
-    except BadFile:
-        return 1
 
 
 def entry_bytes(entry: Entry) -> bytes:

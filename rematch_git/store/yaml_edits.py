@@ -18,7 +18,7 @@ def edited(data: bytes, path: str, changes: Mapping[str, object]) -> bytes:
     for key, value in changes.items():
         source = _changed(tree.source, tree.root, key.split(".", 1), value)
         if source is None:
-            raise bad(path, 1, f"{key} is set through a YAML alias; change it by hand")
+            raise bad(path, 1, f"a YAML alias or `?` key is in the way of {key}; change it by hand")
         data = source.encode(tree.encoding)
         tree = parse_tree(data, path, Limits())
     return data
@@ -38,6 +38,8 @@ def _changed(source: str, mapping: Node, keys: Sequence[str], value: object) -> 
         added = [] if value is None else [f"{inline_text(name)}: {inline_text(value)}"]
         return _spliced(source, mapping, "{" + ", ".join([*others, *added]) + "}")
 
+    if any(source[_line_start(source, key.start) : key.start].strip(" ") for key, _ in pairs):
+        return None
     line_end = next(iter(re.findall(r"\r\n?|\n", source)), "\n")
     indent = pairs[0][0].start - _line_start(source, pairs[0][0].start) if pairs else 0
     text = pair_text(name, value, indent).replace("\n", line_end)

@@ -10,6 +10,7 @@ QUOTE_IT = "put the value in straight quotes, '…'"
 
 # What a line that YAML refuses is likely to suffer from. The first that is found is named.
 _CAUSES = (
+    (r"^```", "a Markdown code fence was pasted with the YAML; remove the ``` lines"),
     (r"^\s*\t|^[^:#]*[:-] *\t", "a tab stands where YAML needs spaces; replace it"),
     (
         r"^ *[^\S \t]|^[^:#]*[:-][^\S \t]",

@@ -85,6 +85,20 @@ def key_of(key: Node) -> str:
     return (key.text or "").lower().replace("-", "_")
 
 
+def line_of(data: bytes, field: str) -> int:
+    """Where a key such as `text` or `trigger.paths` stands; failing that, its parent or the first line."""
+    try:
+        node = parse_tree(data, "", Limits()).root
+    except BadFile:
+        return 1
+    line = 1
+    for name in field.split(".", 1):
+        for key, value in node.pairs or ():
+            if key_of(key) == name:
+                line, node = key.line, value
+    return line
+
+
 def _refuse_newer(root: Node, path: str) -> None:
     for key, value in root.pairs or ():
         number = value.text or ""

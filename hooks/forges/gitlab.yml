@@ -1,0 +1,23 @@
+# Written by `rematch init --ci gitlab`. rematch never changes this file again, so edit it freely.
+# It needs no token and writes nothing to the repository, so it also runs on merge requests from forks.
+rematch:
+  image: python:3.12
+  inherit:
+    default: [tags]
+  needs: []
+  interruptible: true
+  timeout: 10 minutes
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: "0" # a decision is checked against the rows and the policy of its time
+    REMATCH_PACKAGE: "@PACKAGE@"
+  before_script:
+    - pip install --quiet "$REMATCH_PACKAGE"
+  script:
+    - rematch diff "$CI_MERGE_REQUEST_DIFF_BASE_SHA" HEAD --format markdown > rematch.md
+    - rematch check --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+  artifacts:
+    when: always
+    expose_as: rematch diff
+    paths: [rematch.md]

@@ -1,0 +1,56 @@
+"""A diff for the reviewer of a pull request."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rematch_git.cli.diff_text import HEADINGS, breakdown, decision_line, field_lines, heading, summary_row
+from rematch_git.cli.escaping import markdown_text
+from rematch_git.cli.output import plural
+from rematch_git.core.changes import FieldChange
+from rematch_git.workflows.diff import Change, Diff, EntryDiff
+
+
+def markdown(found: Diff) -> str:
+    return "\n\n".join(_blocks(found))
+
+
+def _blocks(found: Diff) -> Iterator[str]:
+    yield "## rematch"
+    yield f"{markdown_text(heading(found))}." + ("" if found.entries else " No entry differs.")
+    if unread := {problem.path for problem in (*found.b.view.problems, *found.b.view.ledger.problems())}:
+        yield f"**{plural(len(unread), 'file')} could not be read**, which `rematch check` explains."
+    if found.entries:
+        yield _table(HEADINGS, map(summary_row, found.entries))
+    for entry in found.entries:
+        if entry.change is not Change.COUNTERS:
+            yield from _details(entry)
+    if found.policy:
+        yield "### Policy"
+        yield _fenced(found.policy)
+    if rows := [[entry.id, *row] for entry in found.entries for row in breakdown(entry)]:
+        yield "<details><summary>Counters by model family and by branch</summary>"
+        yield _table(["entry", "sessions", *HEADINGS[3:]], rows)
+        yield "</details>"
+
+
+def _details(entry: EntryDiff) -> Iterator[str]:
+    yield f"### {markdown_text(entry.id)}"
+    if entry.b and not any(change.field == "text" for change in entry.fields):
+        yield f"> {markdown_text(entry.b.text)}"
+    if entry.fields:
+        yield _fenced(entry.fields)
+    if entry.decisions:
+        yield "\n".join(f"- {markdown_text(decision_line(decision))}" for decision in entry.decisions)
+
+
+def _fenced(fields: Iterable[FieldChange]) -> str:
+    """The fence is longer than any run of backticks inside it, so nothing can close it early."""
+    body = "\n".join(field_lines(fields))
+    fence = "`" * (max(map(len, ["``", *re.findall("`+", body)])) + 1)
+    return f"{fence}diff\n{body}\n{fence}"
+
+
+def _table(headings: list[str], rows: Iterable[list[str]]) -> str:
+    rule = ["--:" if name in HEADINGS[3:] else "---" for name in headings]
+    lines = [headings, rule, *(list(map(markdown_text, row)) for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

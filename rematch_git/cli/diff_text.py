@@ -1,0 +1,75 @@
+"""The wording that the terminal and the Markdown form of a diff share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple
+from difflib import unified_diff
+
+from rematch_git.core.changes import LONG_FIELDS, FieldChange
+from rematch_git.core.counters import Counters
+from rematch_git.core.decision import Decision, Status
+from rematch_git.core.plain import plain_line
+from rematch_git.core.times import day
+from rematch_git.workflows.diff import Change, Diff, EntryDiff, Side
+from rematch_git.workflows.listing import Listed
+
+HEADINGS = ["entry", "change", "status", "matched", "recurrence", "harm"]
+
+
+def heading(found: Diff) -> str:
+    return f"From {_side(found.a)} to {_side(found.b)}"
+
+
+def _side(side: Side) -> str:
+    short = (side.commit or "")[:7]
+    if not short or side.name.startswith(short):
+        return short or side.name
+    return f"{side.name} ({short})"
+
+
+def summary_row(entry: EntryDiff) -> list[str]:
+    a, b = entry.a, entry.b
+    restarted = a and b and (a.version, a.round) != (b.version, b.round) and b.status is Status.PROVISIONAL
+    change = "revived" if entry.change is Change.STATUS else "edited, new trial"
+    sides = [side for side in (a, b) if side]
+    totals = [Counters(side.matched, side.recurrence, side.harm) for side in sides]
+    status = _moved(_status(side) for side in sides)
+    return [entry.id, change if restarted else entry.change, status, *_counters(totals)]
+
+
+def _status(side: Listed) -> str:
+    return f"{side.status} (replaced by {side.replaced_by})" if side.replaced_by else side.status
+
+
+def breakdown(entry: EntryDiff) -> list[list[str]]:
+    """A name and three counters, for each model family and each branch that they were counted on."""
+    sides = [side for side in (entry.a, entry.b) if side]
+    rows = []
+    for label, parts in (("by", [side.models for side in sides]), ("on", [side.branches for side in sides])):
+        for name in sorted({name for part in parts for name in part}):
+            rows.append([f"{label} {name}", *_counters([part.get(name, Counters()) for part in parts])])
+    return rows
+
+
+def _counters(sides: list[Counters]) -> list[str]:
+    return [_moved(values) for values in zip(*map(astuple, sides), strict=True)]
+
+
+def _moved(values: Iterable[object]) -> str:
+    return " → ".join(dict.fromkeys(map(str, values)))
+
+
+def field_lines(fields: Iterable[FieldChange]) -> Iterator[str]:
+    for change in fields:
+        if change.field in LONG_FIELDS:
+            yield f"  {change.field}:"
+            lines = list(unified_diff(change.a.splitlines(), change.b.splitlines(), lineterm="", n=2))
+            yield from (
+                "    …" if line[0] == "@" else f"{line[0]}   {line[1:]}".rstrip() for line in lines[3:]
+            )
+        else:
+            sides = (("-", change.a), ("+", change.b))
+            yield from (f"{sign} {change.field}: {plain_line(value)}" for sign, value in sides if value)
+
+
+def decision_line(decision: Decision) -> str:
+    return plain_line(f"{day(decision.at)} {decision.verb}: {decision.because}")

@@ -1,0 +1,55 @@
+"""`rematch log`"""
+
+import click
+
+from rematch_git.cli.diff_text import field_lines
+from rematch_git.cli.options import entry_ids, json_option
+from rematch_git.cli.output import print_json, say, warn
+from rematch_git.core.plain import plain_line
+from rematch_git.core.times import iso
+from rematch_git.store.repository import Repository
+from rematch_git.store.revisions import UNSHALLOW, is_shallow
+from rematch_git.workflows.log import Event, log
+
+
+@click.command("log")
+@click.argument("entry_id", metavar="[ID]", required=False, shell_complete=entry_ids)
+@click.option("--rev", metavar="REV", help="Read the history of a revision instead of this branch.")
+@click.option(
+    "-n", "--max-count", type=click.IntRange(min=1), metavar="N", help="Show only the latest N events."
+)
+@json_option
+def command(entry_id: str | None, rev: str | None, max_count: int | None, as_json: bool) -> None:
+    """Show the life of one entry, or of all: each edit and decision, who committed it, and its counters.
+
+    The oldest comes first, and times are UTC. Decisions keep their own time and text through a squash merge.
+
+    \b
+    Example:
+      rematch log use-pnpm
+    """
+    repo = Repository.open()
+    events = log(repo if rev else repo.require_set_up(), entry_id, rev)[-(max_count or 0) :]
+    if as_json:
+        print_json(events)
+        return
+    width = max((len(event.entry) for event in events), default=0)
+    for event in events:
+        who = f"{event.commit[:7]} {plain_line(event.author or '')}" if event.commit else "not committed yet"
+        when = iso(event.at)[:16].replace("T", " ")
+        say(
+            f"{when}  {event.entry:{width}}  {event.event:8}  {who}",
+            *(f"    {line}" for line in _about(event)),
+        )
+    if not events:
+        say("No entry has a history yet.")
+    if is_shallow(repo.git):
+        warn(f"older events may be missing or credited to the wrong commit; {UNSHALLOW}")
+
+
+def _about(event: Event) -> list[str]:
+    if event.because:
+        lines = [plain_line(event.because) + (" (by hand)" if event.by == "user" and event.counters else "")]
+        return [*lines, str(event.counters)] if event.counters else lines
+    left = [f"the earlier wording had {event.counters}"] if event.counters else []
+    return [*field_lines(event.fields), *left]

@@ -1,0 +1,51 @@
+"""What `rematch check` has to say."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Level(StrEnum):
+    ERROR = "error"
+    NOTICE = "notice"
+
+
+class Kind(StrEnum):
+    BAD_FILE = "bad-file"
+    DELETED_ENTRY = "deleted-entry"
+    DELETED_DECISION = "deleted-decision"
+    EDITED_RECORD = "edited-record"
+    UNSUPPORTED_KEEP = "unsupported-keep"
+    REFUSED_ENTRY = "refused-entry"
+    REMOVED_ROWS = "removed-rows"
+    RESTARTED_TRIAL = "restarted-trial"
+    CAP_PASSED = "cap-passed"
+    DUPLICATE = "duplicate"
+    PINNED = "pinned"
+    POLICY_CHANGED = "policy-changed"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    level: Level
+    kind: Kind
+    path: str
+    line: int
+    cause: str
+    remedy: str
+
+    @classmethod
+    def of(cls, level: Level, kind: Kind, path: str, line: int, message: str) -> "Finding":
+        """From a message in the usual form, "cause; remedy"."""
+        cause, _, remedy = message.partition("; ")
+        return cls(level, kind, path, line, cause, remedy or "correct the file")
+
+    @property
+    def is_error(self) -> bool:
+        return self.level is Level.ERROR
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause}; {self.remedy}"
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.level}: {self.message}"

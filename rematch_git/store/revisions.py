@@ -1,0 +1,114 @@
+"""Questions about a repository's history."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.times import from_epoch
+from rematch_git.store.git import Git
+
+UNSHALLOW = "this clone is shallow: run `git fetch --unshallow`, or set fetch-depth or GIT_DEPTH to 0 in CI"
+_REVERT = re.compile(r'\ARevert "|^This reverts (commit|merge request) ', re.MULTILINE)
+# Users' settings must not change what is parsed here.
+_LOG = ("-c", "log.follow=false", "log", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    path: str
+    before: str | None  # object ids; None where there is no file
+    after: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    id: str
+    parents: tuple[str, ...]
+    author: str
+    at: datetime
+    message: str
+    changes: tuple[FileChange, ...]
+
+    @property
+    def reverts(self) -> bool:
+        return bool(_REVERT.search(self.message))
+
+
+def is_shallow(git: Git) -> bool:
+    return git.ask("rev-parse", "--is-shallow-repository") == "true"
+
+
+def find_commit(git: Git, revision: str) -> str | None:
+    return git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+
+def commit_of(git: Git, revision: str) -> str:
+    if found := find_commit(git, revision):
+        return found
+    if revision == "HEAD":
+        raise RematchError("this branch has no commit yet; make one first")
+    raise RematchError(f"this clone has no revision {revision}; {_how_to_get(git, revision)}")
+
+
+def _how_to_get(git: Git, revision: str) -> str:
+    remotes = git.text("remote").split()
+    if known := next((name for name in remotes if find_commit(git, f"{name}/{revision}")), None):
+        return f"did you mean {known}/{revision}?"
+    shallow = is_shallow(git)
+    if not remotes or re.search(r"[~^@:]|^[0-9a-f]{7,}$", revision):
+        return UNSHALLOW if shallow else "check the name" + (", or run `git fetch`" if remotes else "")
+    remote = next((name for name in remotes if revision.startswith(f"{name}/")), remotes[0])
+    branch = revision.removeprefix(f"{remote}/")
+    target = revision if branch == revision else f"refs/remotes/{revision}"
+    if shallow:
+        return f"it is shallow: run `git fetch --unshallow {remote} {branch}:{target}`"
+    return f"check the name, or run `git fetch {remote} {branch}:{target}`"
+
+
+def merge_base(git: Git, one: str, other: str) -> str:
+    if found := git.ask("merge-base", commit_of(git, one), commit_of(git, other)):
+        return found
+    remedy = UNSHALLOW if is_shallow(git) else "name a branch that this one started from"
+    raise RematchError(f"{one} and {other} share no history here; {remedy}")
+
+
+def usual_base(git: Git) -> str:
+    """The branch that a pull request would go to."""
+    named = git.ask("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    for name in filter(None, (named, "origin/main", "origin/master", "main", "master")):
+        if find_commit(git, name):
+            return name
+    raise RematchError("no default branch was found; name the revision to compare with")
+
+
+def changed_paths(git: Git, before: str, after: str, *paths: str) -> list[str]:
+    return git.names("diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after, "--", *paths)
+
+
+def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> list[Commit]:
+    """The commits that changed the paths, parents first. A merge shows only what it changed by itself."""
+    if not heads:
+        return []
+    form = ("--format=%x01%H %at %P%x00%aN%x00%B", "--raw", "-c", "-z", "--no-abbrev", "--no-renames")
+    order = ("--full-history", "--date-order", "--reverse", *(["--diff-filter=D"] if removals else []))
+    output = git.run(*_LOG, *form, *order, *heads, "--", *paths)
+    commits = _commits(output.decode(errors="replace").split("\0"))
+    return [commit for commit in commits if commit.changes]
+
+
+def _commits(fields: list[str]) -> Iterator[Commit]:
+    at = 0
+    while at < len(fields) - 2:
+        commit, seconds, *parents = fields[at].lstrip("\n\x01").split()
+        author, message = fields[at + 1 : at + 3]
+        at += 3
+        changes = []
+        while at < len(fields) and not fields[at].startswith("\x01"):
+            if raw := fields[at].strip():
+                sides = raw.count(":") + 1
+                objects = [name if name.strip("0") else None for name in raw.split()[sides : 2 * sides]]
+                changes.append(FileChange(fields[at + 1], objects[0], objects[-1]))
+            at += 2 if raw else 1
+        yield Commit(commit, tuple(parents), author, from_epoch(int(seconds)), message, tuple(changes))

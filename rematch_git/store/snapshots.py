@@ -1,0 +1,36 @@
+"""rematch's files as the next commit would have them, as a Git tree. The user's index is only read."""
+
+import os
+import tempfile
+
+from rematch_git.store.git import Git
+
+
+def snapshot(git: Git, paths: list[str], *, staged: bool) -> str:
+    """What is staged, or else the working tree without the files that Git ignores."""
+    # During `git commit -a` or `git commit PATH`, the commit's index is not the usual one.
+    index = os.environ.get("GIT_INDEX_FILE") if staged else None
+    theirs = git.using(GIT_INDEX_FILE=index) if index else git
+    clean = not staged and not git.run("status", "--porcelain", "--untracked-files=all", "--", *paths)
+    if clean and (tree := git.ask("rev-parse", "--verify", "--quiet", "HEAD^{tree}")):
+        return tree  # nothing is written, so a read-only checkout can be checked
+    promised = set(theirs.names("diff-files", "-z", "--name-only", "--diff-filter=A", "--", *paths))
+    records = [
+        record
+        for record in theirs.names("ls-files", "-z", "--stage", "--", *paths)
+        if record.partition("\t")[0].endswith(" 0") and record.partition("\t")[2] not in promised
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        ours = git.using(GIT_INDEX_FILE=os.path.join(folder, "index"))
+        update = ("-c", "core.splitIndex=false", "update-index", "-z")
+        ours.run(*update, "--index-info", stdin=_joined(records))
+        if not staged:
+            changed = git.names(
+                "ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", *paths
+            )
+            ours.run(*update, "--add", "--remove", "--replace", "--stdin", stdin=_joined(changed))
+        return ours.text("write-tree")
+
+
+def _joined(records: list[str]) -> bytes:
+    return b"".join(os.fsencode(record) + b"\0" for record in records)

@@ -1,0 +1,88 @@
+"""Changes that are allowed, but that a reviewer should not miss."""
+
+from collections.abc import Iterator
+
+from rematch_git.core.changes import policy_changes
+from rematch_git.core.crowding import crowds
+from rematch_git.core.decision import Status
+from rematch_git.core.findings import Finding, Kind, Level
+from rematch_git.core.library import Library
+from rematch_git.store.location import POLICY
+from rematch_git.store.view import View
+from rematch_git.workflows.check.review import Review
+
+
+def findings(review: Review) -> Iterator[Finding]:
+    yield from _passed_caps(review)
+    if review.old:
+        yield from _restarts(review, review.old)
+    if review.old and not review.staged:  # the author of a commit knows these
+        yield from _pins(review, review.old)
+        yield from _policy(review, review.old)
+
+
+def _restarts(review: Review, old: View) -> Iterator[Finding]:
+    for was in old.library:
+        trial = review.new.library.get(was.entry.id)
+        if not trial or trial.entry.version == was.entry.version or trial.status is not Status.PROVISIONAL:
+            continue
+        counters = old.ledger.counters(was.key)
+        message = (
+            f"this edit restarts the trial of {was.entry.id}, which was {was.status} ({counters}); "
+            "undo the edit to get that back, or let the new wording earn its place"
+        )
+        yield review.at_field(
+            Level.NOTICE, Kind.RESTARTED_TRIAL, review.new.entry_paths[was.entry.id], "text", message
+        )
+
+
+def _pins(review: Review, old: View) -> Iterator[Finding]:
+    for entry in review.new.library.entries:
+        was = old.library.get(entry.id)
+        if entry.pinned and not (was and was.entry.pinned):
+            message = (
+                f"{entry.id} is now pinned, so no rule will decide it; `rematch unpin {entry.id}` undoes that"
+            )
+            yield review.at_field(
+                Level.NOTICE, Kind.PINNED, review.new.entry_paths[entry.id], "pinned", message
+            )
+
+
+def _policy(review: Review, old: View) -> Iterator[Finding]:
+    comparable = old.has_policy and not review.new.policy_problems
+    for change in policy_changes(old.policy, review.new.policy) if comparable else ():
+        message = (
+            f"{change.field} changes from {change.a or 'nothing'} to {change.b or 'nothing'}; "
+            "it will hold for everyone, so make sure that the team wants it"
+        )
+        yield review.at_field(Level.NOTICE, Kind.POLICY_CHANGED, POLICY, change.field, message)
+
+
+def _passed_caps(review: Review) -> Iterator[Finding]:
+    view = review.new
+    target = review.repo.at(review.target) if review.target else review.old
+    known = [] if review.everything or not target else crowds(target.library, view.policy)
+    settled = {(crowd.where, name) for crowd in known for name in crowd.entries}
+    for crowd in crowds(_once_merged(review), view.policy):
+        ours = [
+            name for name in crowd.entries if name in view.entry_paths and (crowd.where, name) not in settled
+        ]
+        if ours:
+            name = max(ours, key=lambda name: (not target or not target.library.get(name), name))
+            message = (
+                f"{crowd.limit} is {crowd.cap}, and {len(crowd.entries)} entries are {crowd.where}"
+                f"{' once this is merged' if review.target else ''} ({', '.join(crowd.entries)}); "
+                f"all stay in use, so `rematch retire` one, or `rematch policy caps set {crowd.limit} N`"
+            )
+            yield review.at_field(Level.NOTICE, Kind.CAP_PASSED, view.entry_paths[name], "text", message)
+
+
+def _once_merged(review: Review) -> Library:
+    """The target's entries with this side's changes, so that the notice comes before the merge."""
+    ours = review.new.library
+    if not review.target or not review.old:
+        return ours
+    theirs = review.repo.at(review.target).library
+    entries = {entry.id: entry for entry in theirs.entries}
+    entries |= {entry.id: entry for entry in ours.entries if entry not in review.old.library.entries}
+    return Library(entries.values(), [*theirs.decisions, *ours.decisions])

@@ -1,0 +1,134 @@
+"""Entries are never deleted, and decisions and sidecars never change."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from rematch_git.core.findings import Finding, Kind, Level
+from rematch_git.core.hashes import short_hash
+from rematch_git.store import revisions
+from rematch_git.store.location import COUNTERS
+from rematch_git.store.view import View
+from rematch_git.workflows.check.review import Review
+
+
+def findings(review: Review) -> Iterator[Finding]:
+    yield from _edited(review)
+    yield from _deleted_entries(review)
+    if review.old:
+        yield from _deleted_decisions(review, review.old)
+        yield from _removed_sidecars(review, review.old)
+
+
+def _edited(review: Review) -> Iterator[Finding]:
+    """A record is named by its content, so an edit shows even with nothing to compare with."""
+    view = review.new
+    listing = view.tree.listing(view.policy.entries_dir)
+    records = {path: listing[path] for path in view.decisions_by_path} | _sidecars(review, view)
+    for path, data in view.tree.read({path: stamp for path, stamp in records.items() if review.judges(path)}):
+        if isinstance(data, bytes) and not _named_by(data, path):
+            what = "sidecar" if path.endswith(".jsonl") else "decision"
+            line, remedy = _way_back(review, path, data)
+            cause = f"this {what} was edited or written by hand, so it does not match the hash in its name"
+            if what == "decision":
+                remedy += " (to change a status, use `rematch retire`, `revive` or `pin`)"
+            yield Finding(Level.ERROR, Kind.EDITED_RECORD, path, line, cause, remedy)
+
+
+def _named_by(data: bytes, path: str) -> bool:
+    length = 12 if path.endswith(".jsonl") else 6
+    return PurePosixPath(path).stem.endswith("-" + short_hash(_unix(data), length))
+
+
+def _way_back(review: Review, path: str, data: bytes) -> tuple[int, str]:
+    """The first line that differs from the file as it was committed, and how to get that back."""
+    for commit in revisions.history(review.repo.git, review.heads, path):
+        for original in review.repo.git.blobs(filter(None, [commit.changes[0].after])):
+            if _named_by(original, path):
+                pairs = zip([*_unix(original).split(b"\n"), None], _unix(data).split(b"\n"), strict=False)
+                line = next((number for number, (was, now) in enumerate(pairs, 1) if was != now), 1)
+                return line, f"restore it with {_restore(commit.id, path)}"
+    return 1, "remove it, since only rematch writes such files"
+
+
+def _deleted_entries(review: Review) -> Iterator[Finding]:
+    view, old = review.new, review.old
+    # An entry that cannot be read is reported as that.
+    present = {*view.entry_paths, *(PurePosixPath(problem.path).stem for problem in view.problems)}
+    gone = {name: path for name, path in old.entry_paths.items() if name not in present} if old else {}
+    for name, path in gone.items():
+        remedy = f"restore it with {_restore(review.start, path)}, then `rematch retire {name}`"
+        yield Finding(Level.ERROR, Kind.DELETED_ENTRY, path, 1, f"the entry {name} was deleted", remedy)
+    orphans = {d.entry: path for path, d in view.decisions_by_path.items() if review.judges(path)}
+    for name in orphans.keys() - present - gone.keys():
+        path = f"{view.policy.entries_dir}/{name}.yaml"
+        removals = revisions.history(review.repo.git, review.heads, path, removals=True)
+        way = (
+            f"restore it with {_restore(removals[-1].parents[0], path)}" if removals else f"commit {path} too"
+        )
+        cause = f"the entry {name} has decisions but no file"
+        remedy = f"{way}; `rematch retire {name}` takes an entry out of use"
+        yield Finding(Level.ERROR, Kind.DELETED_ENTRY, orphans[name], 1, cause, remedy)
+
+
+def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
+    view = review.new
+    present = {_record_name(path) for path in (*view.decisions_by_path, *(p.path for p in view.problems))}
+    for path, decision in old.decisions_by_path.items():
+        if _record_name(path) in present or decision.entry not in view.entry_paths or _was_forged(old, path):
+            continue
+        name = decision.entry
+        if _reverted(review, path):
+            cause = f"a revert removed the decision to {decision.verb} {name}"
+            remedy = (
+                "the same rows will bring it back; to overrule it, use `rematch retire`, `revive` or `pin`"
+            )
+            yield Finding(Level.NOTICE, Kind.DELETED_DECISION, path, 1, cause, remedy)
+        else:
+            cause = f"the decision to {decision.verb} {name} was deleted"
+            remedy = (
+                f"restore it with {_restore(review.start, path)}, and use `rematch retire`, `revive` or `pin`"
+            )
+            yield Finding(Level.ERROR, Kind.DELETED_DECISION, path, 1, cause, remedy)
+
+
+def _was_forged(old: View, path: str) -> bool:
+    """Removing a decision that rematch never wrote is the remedy, not a fault."""
+    return any(
+        isinstance(data, bytes) and not _named_by(data, path)
+        for _, data in old.tree.read(old.tree.listing(path))
+    )
+
+
+def _reverted(review: Review, path: str) -> bool:
+    git = review.repo.git
+    if review.local and revisions.find_commit(git, "REVERT_HEAD"):
+        return True
+    since = [*review.heads, f"^{review.start}"]
+    return any(commit.reverts for commit in revisions.history(git, since, path, removals=True))
+
+
+def _removed_sidecars(review: Review, old: View) -> Iterator[Finding]:
+    removed = _sidecars(review, old).keys() - _sidecars(review, review.new).keys()
+    for path in removed:
+        cause = "this sidecar was removed, probably by a revert, so its rows no longer count"
+        remedy = f"restore it with {_restore(review.start, path)}, or `rematch sync` where they were counted"
+        yield Finding(Level.NOTICE, Kind.REMOVED_ROWS, path, 1, cause, remedy)
+
+
+def _sidecars(review: Review, view: View) -> dict[str, str]:
+    listing = view.tree.listing(COUNTERS) if review.everything or review.sidecars_changed else {}
+    return {path: stamp for path, stamp in listing.items() if path.endswith(".jsonl")}
+
+
+def _record_name(path: str) -> tuple[str, ...]:
+    """The same wherever `entries_dir` is."""
+    return PurePosixPath(path).parts[-2:]
+
+
+def _restore(commit: str | None, path: str) -> str:
+    return f"`git checkout {(commit or '')[:10]} -- {shlex.quote(path)}`"
+
+
+def _unix(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n")
