@@ -9,7 +9,7 @@ from itertools import count
 
 from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.motives import Motive, task_inputs, task_of
+from rematch_git.core.motives import Motive, task_of
 from rematch_git.core.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trigger, match
 from rematch_git.core.secrets import redact
 from rematch_git.core.subjects import subjects
@@ -121,7 +121,7 @@ def _ranked_words(motives: Sequence[Motive], history: Sequence[Task]) -> list[st
     for motive in motives:
         changed = [path for deed in motive.deeds for path in deed.paths] or motive.digest.paths[:20]
         names = " ".join(posixpath.splitext(posixpath.basename(path))[0] for path in changed)
-        asked = [text for text in task_inputs(motive.digest)[:INPUTS_READ] if text != motive.text]
+        asked = motive.asked[:INPUTS_READ]
         sources = ((asked, _TASK_WEIGHT), ([names], _FILE_WEIGHT), ([motive.text], _COMPLAINT_WEIGHT))
         for texts, weight in sources:
             found = {root: word for text in texts for root, word in subjects(redact(text)).items()}

@@ -29,6 +29,11 @@ class Motive:
         return None if self.input is None else self.digest.inputs[self.input].redirect_class
 
     @property
+    def asked(self) -> list[str]:
+        """The task as it stood at the complaint. What the user asked for later is another matter."""
+        return task_inputs(replace(self.digest, inputs=self.digest.inputs[: self.input]))
+
+    @property
     def deeds(self) -> tuple[Deed, ...]:
         """What the agent did in the run that the complaint answers."""
         if self.input is None:

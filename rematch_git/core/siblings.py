@@ -1,10 +1,9 @@
 """The split by family: a sibling for the models that an entry harms while it serves others."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from rematch_git.core.counters import Counters, Outcome, Tally
+from rematch_git.core.counters import Counters
 from rematch_git.core.derive import free_id
 from rematch_git.core.entry import Entry
 from rematch_git.core.families import UNKNOWN
@@ -27,12 +26,9 @@ class Split:
         )
 
 
-def splits(outcomes: Iterable[Outcome]) -> list[Split]:
-    by_family = defaultdict(list)
-    for outcome in outcomes:
-        by_family[outcome.family].append(outcome)
-    counters = {family: Tally.of(seen).counters for family, seen in sorted(by_family.items())}
-    counters.pop(UNKNOWN, None)  # no agent could be given its sibling
+def splits(by_family: Mapping[str, Counters]) -> list[Split]:
+    # No agent could be given a sibling for the unknown family.
+    counters = {family: by_family[family] for family in sorted(by_family) if family != UNKNOWN}
     clean = [f for f, c in counters.items() if c.matched >= CLEAN_MATCHES and not c.harm and not c.recurrence]
     if not clean:
         return []

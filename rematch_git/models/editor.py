@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rematch_git.core.entry import Entry, Guard, one_line
-from rematch_git.core.motives import Motive, task_inputs
+from rematch_git.core.motives import Motive
 from rematch_git.models.model import Model, excerpt, private
 
 SHORTEST_QUOTE = 8
@@ -80,7 +80,7 @@ def is_quoted(quote: str, motives: Sequence[Motive]) -> bool:
 def _incident(motive: Motive) -> dict[str, object]:
     digest = motive.digest
     incident: dict[str, object] = {
-        "task": [excerpt(text, 400) for text in task_inputs(digest)[:2]],
+        "task": [excerpt(text, 400) for text in dict.fromkeys(motive.asked[:1] + motive.asked[-1:])],
         "agent_did": [
             excerpt(deed.command or f"wrote to {', '.join(deed.paths)}: {deed.written}", 200)
             for deed in motive.deeds[-_DEEDS_SHOWN:]

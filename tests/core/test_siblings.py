@@ -1,8 +1,7 @@
 import pytest
 
-from rematch_git.core.counters import Flag, Outcome
+from rematch_git.core.counters import Flag, Tally
 from rematch_git.core.siblings import splits
-from tests.learning.digests import START
 
 CLEAN, HARM, RECURRED = Flag.MATCHED, Flag.MATCHED | Flag.HARM, Flag.MATCHED | Flag.RECURRENCE
 
@@ -18,7 +17,5 @@ CLEAN, HARM, RECURRED = Flag.MATCHED, Flag.MATCHED | Flag.HARM, Flag.MATCHED | F
     ],
 )
 def test_a_harmed_family_splits_off_only_beside_one_that_is_clean_twice(seen, families):
-    outcomes = [
-        Outcome("s", START, flags, family=family) for family, all_flags in seen.items() for flags in all_flags
-    ]
-    assert [split.family for split in splits(outcomes)] == families
+    counters = {family: Tally(map(int, flags)).counters for family, flags in seen.items()}
+    assert [split.family for split in splits(counters)] == families

@@ -1,0 +1,113 @@
+"""This clone's inbox. A proposal reaches Git and the agent only when the user accepts it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+
+from rematch_git.core.derive import free_id
+from rematch_git.core.entry import Entry
+from rematch_git.core.errors import RematchError
+from rematch_git.core.gate import Refusal, judge
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.proposal import Proposal, State
+from rematch_git.store import clock
+from rematch_git.store.entry_files import trigger_fields
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.admit import Admission, admit, admit_unseen, vet
+
+_KIND = "proposal"
+
+
+def propose(
+    repo: Repository,
+    entry: Entry,
+    origin: str,
+    *,
+    note: str = "",
+    topic: Iterable[str] = (),
+    revises: str | None = None,
+    again: bool = False,
+) -> Proposal | None:
+    """None when the same lesson waits, was accepted or was declined. An id that is taken gets a number.
+
+    `again` is for what the user asks for by name: it takes the place of the earlier proposal.
+    """
+    key = short_hash(f"{entry.id} {entry.version} {revises}", 12)
+    proposal = Proposal(key, entry, origin, note, clock.now(), revises=revises, topic=tuple(topic))
+    with repo.lock(), repo.journal.transaction():
+        known = everything(repo)
+        same = [other for other in known if other.key == key or proposal.repeats(other)]
+        if same and not again:
+            return None
+        rivals = [other for other in known if other.state is State.WAITING and other not in same]
+        for outdated in [
+            *same,
+            *(other for other in rivals if revises and other.revises and other.id == entry.id),
+        ]:
+            repo.journal.remove(_KIND, outdated.key)
+        if not revises:
+            taken = {other.id for other in rivals} | set(repo.view().entry_paths)
+            proposal = replace(proposal, entry=replace(entry, id=free_id(entry.id, taken)))
+        repo.journal.put(_KIND, key, proposal)
+    return proposal
+
+
+def everything(repo: Repository) -> list[Proposal]:
+    """Answered ones too, oldest first."""
+    return list(repo.journal.all(_KIND, Proposal).values())
+
+
+def waiting(repo: Repository) -> list[Proposal]:
+    library = repo.view().library
+    return [p for p in everything(repo) if p.state is State.WAITING and not p.is_overtaken(library)]
+
+
+def find(repo: Repository, name: str, *, declined_too: bool = False) -> Proposal:
+    declined = [p for p in everything(repo) if declined_too and p.state is State.DECLINED]
+    by_id = {proposal.id: proposal for proposal in [*declined, *waiting(repo)]}
+    if name in by_id:
+        return by_id[name]
+    close = get_close_matches(name, by_id, n=1)
+    remedy = f"did you mean {close[0]}?" if close else "`rematch proposals` lists them"
+    raise RematchError(f"no proposal {name} is waiting; {remedy}")
+
+
+def obstacle(proposal: Proposal, view: View) -> Refusal | None:
+    """What the gate would say now."""
+    if proposal.revises:
+        return judge(proposal.entry, view.library, view.policy.caps, clock.now())
+    return vet(proposal.entry, view)[1]
+
+
+def accept(repo: Repository, proposal: Proposal, amended: Entry | None = None) -> Admission:
+    """Put it through the gate. A refused proposal stays in the inbox. Nothing is committed."""
+    entry = amended or proposal.entry
+    with repo.lock():
+        admission = _revise(repo, proposal, entry) if proposal.revises else admit(repo, entry)
+        if admission.outcome != "refused":
+            repo.journal.put(_KIND, proposal.key, replace(proposal, state=State.ACCEPTED))
+        return admission
+
+
+def decline(repo: Repository, proposal: Proposal) -> None:
+    with repo.lock():
+        repo.journal.put(_KIND, proposal.key, replace(proposal, state=State.DECLINED))
+
+
+def _revise(repo: Repository, proposal: Proposal, entry: Entry) -> Admission:
+    from rematch_git.workflows.lifecycle import change_entry
+
+    view = repo.view()
+    if proposal.is_overtaken(view.library):
+        raise RematchError(f"{proposal.id} has changed since; run `rematch tune {proposal.id}` again")
+    if replace(entry, trigger=proposal.entry.trigger) != proposal.entry:
+        raise RematchError("this proposal changes only --stems and --paths; `rematch edit` changes the rest")
+    revised = replace(view.library[entry.id].entry, trigger=entry.trigger)
+    if refusal := judge(revised, view.library, view.policy.caps, clock.now()):
+        return Admission("refused", entry.id, refusal)
+    change_entry(
+        repo, entry.id, {"trigger": trigger_fields(entry.trigger) or None}, f"rematch: tune {entry.id}\n"
+    )
+    admit_unseen(repo)
+    return Admission("admitted", entry.id, decision=repo.view().library[entry.id].admission)
