@@ -89,9 +89,9 @@ def digest_of(
         session=session_hash(session.id),
         id=session.id,
         host=session.host,
-        source=source,
+        source=storable(source),
         at=from_epoch(last) if last > 0 else now,
-        branch=delivery.branch_in(own_injected) or delivery.branch_in(injected) or branch,
+        branch=delivery.branch_in(own_injected) or delivery.branch_in(injected) or storable(branch),
         events=len(own),
         family=family_of(main_models.most_common(1)[0][0] if main_models else ""),
         models=_unique(reply.model for reply in replies if reply.model),
@@ -112,6 +112,11 @@ def digest_of(
         skills_opened=_skills_opened(calls),
         deeds=_deeds(placed, session.cwd, tops),
     )
+
+
+def storable(name: str) -> str:
+    """Readers give only whole characters, but a file's or branch's name may hold bytes that are no UTF-8."""
+    return name.encode(errors="backslashreplace").decode()
 
 
 def touched_paths(calls: Iterable[Call], cwd: str, tops: Sequence[str]) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ class Search:
     def __init__(self, tops: Sequence[Path], since: float, known: Origins | None = None) -> None:
         self.since = since
         self.problems: list[str] = []
+        self.missing: dict[str, str] = {}
         self.origins: Origins = {}
         self._known = known or {}
         self._tops = {top.resolve() for top in tops}
@@ -41,6 +42,14 @@ class Search:
         """A repository inside ours, such as a submodule, has sessions of its own."""
         outwards = (folder, *folder.parents)
         return next((top for top in outwards if top in self._tops or os.path.exists(top / ".git")), None)
+
+    def stores(self, host: str, places: Iterable[Path]) -> list[Path]:
+        """Those of a host's places that exist. If none does, the first is noted as missing."""
+        wanted = list(dict.fromkeys(places))
+        present = [place for place in wanted if not _is_absent(place)]
+        if not present:
+            self.missing[host] = str(wanted[0])
+        return present
 
     def children(self, folder: Path) -> list[Path]:
         """What a folder holds. A host that is not installed has no folder, which is no problem."""
@@ -71,6 +80,27 @@ class Search:
                 self.problems.append(f"cannot read {file}: {error.strerror}")
             except RematchError as error:
                 self.problems.append(str(error))
+
+
+def tops_for(cwd: str, tops: Sequence[str]) -> list[str]:
+    """The folders that a session's paths are relative to, given the tops of a clone's worktrees.
+
+    The session may know one of them by another name, through a link. If it ran in none, its folder serves.
+    """
+    if not os.path.isabs(cwd) and cwd[1:2] != ":":
+        return list(tops)
+    outwards = [cwd, *map(str, Path(cwd).parents)] if "\0" not in cwd else []
+    top = next((folder for folder in outwards if os.path.realpath(folder) in tops), cwd)
+    return [*tops, top]
+
+
+def _is_absent(place: Path) -> bool:
+    """A place that may not be looked at is not absent: reading it will say what is wrong."""
+    try:
+        place.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
 
 
 def folder_from(variable: str, default: Path) -> Path:

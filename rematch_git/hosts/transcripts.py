@@ -29,7 +29,7 @@ __all__ = [
     "Found",
     "Origins",
     "discover",
-    "is_transcript",
+    "is_foreign",
     "locate",
     "read",
     "sources_in",
@@ -53,6 +53,7 @@ _LINE_WRITERS: tuple[Transcripts, ...] = (omp, pi, claude_code, codex)
 class Discovery:
     found: tuple[Found, ...]  # oldest first
     problems: tuple[str, ...]  # one line for each store or file that could not be read
+    missing: dict[str, str]  # the hosts that have no store, and where it would be
     origins: Origins  # give it to the next search as `known`, which then opens no unchanged file
 
 
@@ -103,7 +104,9 @@ def discover(tops: Sequence[Path], since: float = 0.0, known: Origins | None = N
         for session in sessions:
             found.setdefault(session.source, session)
     oldest_first = sorted(found.values(), key=lambda session: (session.modified, session.source))
-    return Discovery(tuple(oldest_first), tuple(dict.fromkeys(search.problems)), search.origins)
+    return Discovery(
+        tuple(oldest_first), tuple(dict.fromkeys(search.problems)), search.missing, search.origins
+    )
 
 
 def locate(host: str, session_id: str) -> str | None:
@@ -119,9 +122,13 @@ def sources_in(path: Path) -> list[str]:
     return [f"{path}#{name}" for name, _, _ in database.main_sessions(path)]
 
 
-def is_transcript(source: str) -> bool:
+def is_foreign(source: str) -> bool:
+    """Whether a file can be read, and was written by no host."""
     path, _ = _split(source)
-    return opencode.owns(_start_of(path)) or _writer_of(path) is not None
+    try:
+        return not opencode.owns(_start_of(path)) and _writer_of(path) is None
+    except (OSError, RematchError):
+        return False
 
 
 def _split(source: str) -> tuple[Path, str]:

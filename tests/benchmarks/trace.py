@@ -25,11 +25,16 @@ SAMPLES = {
     "Claude Code 2.1.358, recording": recording("claude-code", "clean"),
     "Codex 0.177, recording": recording("codex", "clean"),
 }
+# Transcripts seldom grow this large by conversation. They do by screenshots, logs and whole files.
+LONG_RESULTS = "pi and omp, with 50 KB more in each tool result"
+SAMPLES[LONG_RESULTS] = SAMPLES["pi and omp"]
+RESULT = re.compile(rb'"role":"toolResult".*?"text":"')
+LOG = rb"src/cart.py:12: total = sum(item[\"price\"] for item in items)\n" * 800
 ID = re.compile(rb'("(?:uuid|id|call_id|tool_use_id|toolCallId)":\s?")')
 
 
 def repeat(sample, path, size):
-    header, _, body = sample.read_bytes().rstrip().partition(b"\n")
+    header, _, body = sample.rstrip().partition(b"\n")
     pieces = ID.sub(b"\\1\0", body + b"\n").split(b"\0")
     with path.open("wb") as file:
         file.write(header + b"\n")
@@ -60,7 +65,9 @@ def main():
             if not sample.exists():
                 print(f"| {name} | | | | | skipped: no public transcripts beside the checkout |")
                 continue
-            repeat(sample, path, options.megabytes * MEGABYTE)
+            data = sample.read_bytes()
+            data = RESULT.sub(lambda start: start[0] + LOG, data) if name == LONG_RESULTS else data
+            repeat(data, path, options.megabytes * MEGABYTE)
             runs = [
                 (cost("-c", LOADS, path)[0], *cost("-m", "rematch_git", "trace", "--json", path))
                 for _ in range(options.runs)

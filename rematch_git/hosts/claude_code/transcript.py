@@ -48,7 +48,10 @@ def _parent_of(path: Path) -> object:
 
 def discover(search: Search) -> Iterator[Found]:
     store = folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "projects"
-    files = (file for project in search.children(store) for file in search.children(project))
+    projects = (
+        project for found in search.stores("claude-code", [store]) for project in search.children(found)
+    )
+    files = (file for project in projects for file in search.children(project))
     return search.among((file for file in files if not file.name.startswith("agent-")), _origin_of)
 
 

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,12 @@ class _Neighbours:
     """The rollouts in the store that a file is in or, outside a store, in its folder."""
 
     def __init__(self, path: Path) -> None:
-        folders = list(path.absolute().parents)[:4]
-        home = next((folder.parent for folder in folders if folder.name in _STORES), None)
-        self._files = list(_rollouts(home)) if home else _rollouts_in(str(folders[0]))
+        self._folders = list(path.absolute().parents)[:4]
+
+    @cached_property
+    def _files(self) -> list[str]:
+        home = next((folder.parent for folder in self._folders if folder.name in _STORES), None)
+        return list(_rollouts(home)) if home else _rollouts_in(str(self._folders[0]))
 
     def of(self, thread_id: str) -> list[Path]:
         named = (Path(file) for file in self._files if thread_id in file) if _ID.fullmatch(thread_id) else ()
@@ -100,7 +104,8 @@ def files_of(path: Path) -> list[Path]:
 
 
 def discover(search: Search) -> Iterator[Found]:
-    files = (file for store in _STORES for file in _tree(search, _home() / store, depth=3))
+    stores = search.stores("codex", [_home() / name for name in _STORES])
+    files = (file for store in stores for file in _tree(search, store, depth=3))
     threads: dict[str, Found] = {}
     for found in search.among(_uncompressed(search, files), _origin_of):
         first = threads.setdefault(thread := _thread_in(Path(found.source).name), found)

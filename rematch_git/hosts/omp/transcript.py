@@ -53,7 +53,7 @@ def discover(search: Search) -> Iterator[Found]:
     data = data_home() / "omp"
     stores = [folder / "agent" / "sessions" for folder in (config, *search.children(config / "profiles"))]
     stores += [folder / "sessions" for folder in (data, *search.children(data / "profiles"))]
-    return search.among(pi.session_files(search, stores), _origin_of)
+    return search.among(pi.session_files(search, "omp", stores), _origin_of)
 
 
 def _origin_of(path: Path) -> tuple[str, str]:

@@ -93,5 +93,5 @@ def _databases(search: Search) -> list[Path]:
     """Each release channel has its own file. OPENCODE_DB is a path, or a name in the data folder."""
     folder = data_home() / "opencode"
     usual = [file for file in search.children(folder) if file.match("opencode*.db")]
-    chosen = folder / os.environ.get("OPENCODE_DB", "opencode.db")
-    return [file for file in dict.fromkeys([chosen, *usual]) if os.path.isfile(file)]
+    chosen = os.environ.get("OPENCODE_DB") or "opencode.db"
+    return search.stores("opencode", [folder / chosen, *usual])

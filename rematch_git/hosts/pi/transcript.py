@@ -1,5 +1,6 @@
 """pi's sessions: where they are kept, and reading one."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -22,16 +23,19 @@ def read(path: Path) -> Session:
 
 
 def discover(search: Search) -> Iterator[Found]:
-    return search.among(session_files(search, [Path.home() / ".pi" / "agent" / "sessions"]), origin_of)
+    return search.among(session_files(search, "pi", [Path.home() / ".pi" / "agent" / "sessions"]), origin_of)
 
 
-def session_files(search: Search, stores: list[Path]) -> Iterator[Path]:
-    """The main sessions in `stores`, and wherever the variables that pi and omp share have moved them."""
-    moved = folder_from("PI_CODING_AGENT_DIR", stores[0].parent) / "sessions"
-    for store in dict.fromkeys([*stores, moved]):
-        for project in search.children(store):
-            yield from search.children(project)
-    yield from search.children(folder_from("PI_CODING_AGENT_SESSION_DIR", stores[0]))
+def session_files(search: Search, host: str, usual: list[Path]) -> Iterator[Path]:
+    """The main sessions in the usual stores, and wherever the variables that pi and omp share moved them."""
+    moved = folder_from("PI_CODING_AGENT_DIR", usual[0].parent) / "sessions"
+    for store in search.stores(host, [moved, *usual, folder_from("PI_CODING_AGENT_SESSION_DIR", moved)]):
+        for child in search.children(store):
+            # A folder for each project, unless the user chose the store: then these are subagents' folders.
+            if child.suffix == ".jsonl":
+                yield child
+            elif not os.path.exists(f"{child}.jsonl"):
+                yield from search.children(child)
 
 
 def origin_of(path: Path) -> tuple[str, str]:

@@ -1,0 +1,85 @@
+"""`rematch trace`"""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+
+import click
+
+from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.core.plain import plain_line
+from rematch_git.core.session import Ending, Via
+from rematch_git.workflows.trace import Trace, TracedInput, trace
+
+_NOTES_SHOWN = 5
+_PATHS_SHOWN = 6
+
+
+@click.command("trace")
+@click.argument("file", type=click.Path(readable=False))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with whole inputs and every path.")
+def trace_command(file: str, as_json: bool) -> None:
+    """Show what rematch reads in a transcript: inputs, redirects, interrupts, tool errors and files.
+
+    It needs no repository, tells the host from the content, and changes nothing. FILE is a session file of
+    omp, pi, Claude Code or Codex, the output of `opencode export`, or opencode.db#ID.
+
+    \b
+    Example:
+      rematch trace ~/.claude/projects/-srv-shop/5c0375b4.jsonl
+    """
+    traced = trace(file)
+    for note in traced.skipped[:_NOTES_SHOWN]:
+        warn(f"skipped in {file}: {note}")
+    if len(traced.skipped) > _NOTES_SHOWN:
+        warn(f"more was skipped in {file}; --json lists it")
+    if as_json:
+        print_json(traced)
+    else:
+        say(*(f"{name:<11} {plain_line(value)}" for name, value in _facts(traced) if value))
+        say(*_inputs(traced.inputs))
+
+
+def _facts(traced: Trace) -> Iterator[tuple[str, str]]:
+    yield "Session", f"{traced.session} ({traced.host})"
+    if traced.parent:
+        yield "Part of", f"session {traced.parent}, as a subagent"
+    yield "Folder", traced.cwd + (f", on {traced.branch}" if traced.branch else "")
+    yield "Models", ", ".join(traced.models)
+    yield "Turns", f"{traced.turns:,}, with {plural(traced.tokens, 'token')}"
+    yield "Interrupts", str(traced.interrupts)
+    yield "Tool calls", ", ".join([f"{traced.tool_calls:,}", *_endings(traced)])
+    yield from _some("Changed", traced.changed)
+    yield from _some("Only read", sorted(set(traced.paths) - set(traced.changed)))
+    yield "Loaded", ", ".join(traced.loaded)
+    if (work := traced.subagents).tool_calls:
+        calls, errors = plural(work.tool_calls, "tool call"), plural(work.tool_errors, "error")
+        yield "Subagents", f"{calls}, {errors}, {plural(len(work.paths), 'file')}"
+
+
+def _endings(traced: Trace) -> Iterator[str]:
+    empty = traced.endings[Ending.NOTHING_FOUND]
+    yield f"of which {traced.tool_errors:,} failed" + (f" ({empty:,} only found nothing)" if empty else "")
+    for ending in (Ending.REFUSED, Ending.BLOCKED, Ending.ABORTED):
+        if traced.endings[ending]:
+            yield f"{traced.endings[ending]:,} {ending}"
+
+
+def _some(name: str, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+    more = len(paths) - _PATHS_SHOWN
+    for place, line in enumerate([*paths[:_PATHS_SHOWN], f"and {more:,} more" if more > 0 else ""]):
+        yield "" if place else name, line
+
+
+def _inputs(inputs: Sequence[TracedInput]) -> Iterator[str]:
+    redirects = sum(said.redirect is not None for said in inputs)
+    yield f"\n{plural(len(inputs), 'human input')}, {plural(redirects, 'redirect')}"
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
+    number = 0
+    for said in inputs:
+        # Numbered as `rematch why` and `rematch mark` do, for which a fork starts after what it inherited.
+        number += not said.inherited
+        notes = ["inherited"] * said.inherited + [said.via] * (said.via is not Via.PROMPT)
+        start = f"{'' if said.inherited else number:>4}  {said.redirect or '':<10}  "
+        start += f"({', '.join(notes)}) " if notes else ""
+        yield start + plain_line(said.text, max(20, width - len(start)))
