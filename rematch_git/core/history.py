@@ -35,6 +35,11 @@ def harmed(digests: Sequence[Digest]) -> list[bool]:
     ]
 
 
+def had_entry(digest: Digest, entry_id: str) -> bool:
+    """Whether the agent had any version of the entry, by any way."""
+    return any(key.startswith(f"{entry_id}@") for key in (*digest.loaded, *digest.exported, *digest.guarded))
+
+
 def samples_without(
     admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
 ) -> list[Sample]:
@@ -42,8 +47,7 @@ def samples_without(
     samples = []
     for reading, harm in zip(past, harmed([reading.digest for reading in past]), strict=True):
         digest = reading.digest
-        had = (*digest.loaded, *digest.exported, *digest.guarded)
-        if any(trial.partition("@")[0] == admission.entry for trial in had):
+        if had_entry(digest, admission.entry):
             continue
         result = reading.result(admission, evidence)
         if result.hit and not result.motivating:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rematch_git.core import compare, rule
 from rematch_git.core.counters import Flag, Outcome
-from rematch_git.core.decision import Decision, Status, Stratum
+from rematch_git.core.decision import Decision, Status
 from rematch_git.core.delivery import is_withheld
 from rematch_git.core.entry import Entry
 from rematch_git.core.history import Sample, strata
@@ -66,7 +66,7 @@ def live(
 ) -> Life:
     """`name` starts each session's id, and so settles which sessions the entry is withheld from."""
     replay = RULES[policy.rule]
-    trial = _admitted(strata(history))
+    trial = Trial(_ENTRY, 1, (replace(bare_admission(_ENTRY), without=strata(history)),))
     card: Card = {
         "trial": trial.key,
         "text": _ENTRY.text,
@@ -98,11 +98,10 @@ def live(
     return Life(Status.KEPT, took, number(later) if later else None)
 
 
-def _admitted(without: tuple[Stratum, ...]) -> Trial:
-    admission = Decision(
-        _ENTRY.id, Status.PROVISIONAL, _ENTRY.text, "", _ENTRY.version, 1, _ADMITTED, "user", without=without
-    )
-    return Trial(_ENTRY, 1, (admission,))
+def bare_admission(entry: Entry) -> Decision:
+    """Enough of an admission to hold sessions against the entry."""
+    bare = Decision(entry.id, Status.PROVISIONAL, entry.text, "", entry.version, 1, _ADMITTED, "user")
+    return replace(bare, trigger=entry.trigger, redirect_class=entry.redirect_class, cues=entry.cues)
 
 
 _FLAGS = {

@@ -30,7 +30,19 @@ def decide(repo: Repository) -> list[Decision]:
             record_decision(repo, view, decision)
             decisions.append(decision)
             library = library.adding(decision)
+        _explain_retirements(repo, decisions)
         return decisions
+
+
+def _explain_retirements(repo: Repository, decisions: list[Decision]) -> None:
+    retired = [decision.entry for decision in decisions if decision.status is Status.RETIRED]
+    if not retired:
+        return
+    from rematch_git.workflows.backtest import background_warning
+    from rematch_git.workflows.briefing import notify
+
+    if warning := background_warning(repo):
+        notify(repo, f"about retiring {', '.join(retired)}: {warning}")
 
 
 class Domains:
@@ -49,10 +61,11 @@ class Domains:
 
     def rivals(self, library: Library, trial: Trial, at: datetime) -> list[str]:
         """The entries in the trial's domain that were kept at that time, or have been since."""
-        trials = {}
+        trials: dict[str, Trial] = {}
         for other in self._elsewhere:
             trials |= {t.entry.id: t for t in other.adding(*library.decisions) if _holds_a_place(t, at)}
-        trials |= {t.entry.id: t for t in library}
+        # One that is still on trial here may be kept there. Any other status here is the later news.
+        trials |= {t.entry.id: t for t in library if t.status is not Status.PROVISIONAL}
         policy, entry = self._view.policy, trial.entry
         return [
             name
@@ -82,14 +95,14 @@ def _next_decision(view: View, library: Library, trial: Trial, domains: Domains)
     verdict = replay(
         trial,
         trial.admission.at,
-        steps(view, trial),
+        steps(view, trial, library),
         view.policy.thresholds,
         lambda at: domains.has_room(library, trial, at),
     )
-    return verdict and _decision(view, trial, verdict, max(verdict.after.at, trial.standing.at))
+    return _decision(view, trial, verdict, max(verdict.after.at, trial.standing.at)) if verdict else None
 
 
-def steps(view: View, trial: Trial) -> list[Outcome]:
+def steps(view: View, trial: Trial, library: Library | None = None) -> list[Outcome]:
     """The sessions after which the rule's answer can change, in time order. The rest need not be read."""
     ledger, thresholds = view.ledger, view.policy.thresholds
     if trial.recorded is Status.KEPT:
@@ -99,6 +112,10 @@ def steps(view: View, trial: Trial) -> list[Outcome]:
         admitted, branch = trial.admission.at, trial.entry.branch
         found += ledger.sessions_from(admitted, trial.key, branch, thresholds.sweep_sessions)
         found += ledger.sessions_from(admitted + timedelta(days=thresholds.trial_days), trial.key, None, 1)
+        # A keep that waits for room in its domain comes with the session that makes the room.
+        for other in library or view.library:
+            if other.recorded is Status.RETIRED and other.standing and other.standing.at >= admitted:
+                found += ledger.sessions_from(other.standing.at, trial.key, None, 1)
     return sorted(set(found), key=lambda outcome: (outcome.at, outcome.session))
 
 

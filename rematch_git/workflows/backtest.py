@@ -1,0 +1,100 @@
+"""Backtesting: both rules, tried on the sessions that this clone has seen."""
+
+from dataclasses import dataclass
+
+from rematch_git.core.backtest import (
+    FEWEST_SESSIONS,
+    MATCH_SHARE,
+    TRIALS,
+    Forecast,
+    Ground,
+    forecasts,
+    table_retires_most,
+)
+from rematch_git.core.compare import TRIAL_SESSIONS
+from rematch_git.core.entry import Entry
+from rematch_git.core.errors import RematchError
+from rematch_git.core.history import Sample, had_entry, harmed, samples_without
+from rematch_git.core.simulation import bare_admission
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.admit import past_sessions, readings
+
+WARNING_SESSIONS = 200
+# No file can have this id, so no session had the entry.
+_ANY_LESSON = Entry("*", "An entry without trigger or class.")
+
+
+@dataclass(frozen=True, slots=True)
+class Backtest:
+    rule: str  # the one in force
+    entry: str | None  # whose predicate and class were used
+    sessions: int  # those drawn from; the next two are among them
+    recurrence: int
+    harm: int
+    supposed_recurrence: float | None
+    past_matches: int
+    live_matches: int
+    matches_per_week: float
+    trials: int
+    seed: int
+    forecasts: list[Forecast]
+    warning: str | None
+
+
+def backtest(
+    repo: Repository,
+    entry_id: str | None = None,
+    *,
+    recurrence: float | None = None,
+    trials: int = TRIALS,
+    seed: int = 0,
+) -> Backtest:
+    """This changes nothing. `recurrence` supposes a mistake made in that share of matching sessions."""
+    view = repo.view()
+    if view.policy_problems:
+        raise RematchError(str(view.policy_problems[0]))
+    ground = _ground(repo, view, entry_id)
+    return Backtest(
+        rule=view.policy.rule,
+        entry=entry_id,
+        sessions=len(ground.samples),
+        recurrence=ground.recurrence,
+        harm=ground.harm,
+        supposed_recurrence=recurrence,
+        past_matches=ground.past_matches,
+        live_matches=TRIAL_SESSIONS,
+        matches_per_week=round(ground.matches_per_week, 2),
+        trials=trials,
+        seed=seed,
+        forecasts=forecasts(ground, view.policy, trials, seed, recurrence),
+        warning=background_warning(repo),
+    )
+
+
+def _ground(repo: Repository, view: View, entry_id: str | None) -> Ground:
+    entry = _ANY_LESSON if entry_id is None else view.library[entry_id].entry
+    digests = past_sessions(repo)
+    samples = samples_without(bare_admission(entry), readings(view, digests), entry.evidence)
+    if len(samples) < FEWEST_SESSIONS:
+        which = f" that match {entry_id} and did not have it" if entry_id else ""
+        raise RematchError(
+            f"too few sessions: a backtest needs {FEWEST_SESSIONS}{which}, and this clone has "
+            f"{len(samples)}; `rematch import --history` finds past ones"
+        )
+    times = [digest.at for digest in digests if not had_entry(digest, entry.id)]
+    return Ground.of(samples, 1 if entry_id else MATCH_SHARE, times)
+
+
+def background_warning(repo: Repository) -> str | None:
+    """One line, when the table is in force and would retire most good entries for harm not their own."""
+    policy = repo.view().policy
+    digests = repo.journal.digests(latest=WARNING_SESSIONS) if policy.rule == "table" else []
+    samples = [Sample(1, False, harm) for harm in harmed(digests)]
+    ground = Ground.of(samples, MATCH_SHARE, (digest.at for digest in digests))
+    if not table_retires_most(ground, policy):
+        return None
+    return (
+        f"{ground.harm} of your last {len(samples)} sessions had an interrupt or a new error cluster, so the "
+        "table would retire most good entries; see `rematch backtest`, then `rematch policy set rule compare`"
+    )
