@@ -7,7 +7,7 @@ import click
 
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import plural, print_json, print_table, say
-from rematch_git.core.backtest import TRIALS
+from rematch_git.core.backtest import SLOWEST, TRIALS
 from rematch_git.workflows import backtest as workflow
 
 _FEW_SESSIONS = 40
@@ -88,6 +88,8 @@ def _notes(result: workflow.Backtest) -> Iterator[str]:
     yield f"A good rule keeps the perfect entry and not the useless one. Your rule is {result.rule}."
     if not (result.recurrence if result.supposed_recurrence is None else result.supposed_recurrence):
         yield "With no recurrence to prevent, the two entries are the same; try `--recurrence 35%`."
+    if result.matches_per_week < SLOWEST:
+        yield "An entry that matches so seldom may be shelved before either rule can judge it."
     if result.sessions < _FEW_SESSIONS:
         yield f"{result.sessions} sessions are few, so take these shares as rough."
     if result.warning:

@@ -12,6 +12,7 @@ from rematch_git.core.simulation import RULES, Endings, Fork, live
 
 FEWEST_SESSIONS = 10
 MATCH_SHARE = 0.25  # of the sessions, for an imaginary entry
+SLOWEST = 1.0  # matches a week; an imaginary entry that lapsed for being rare would show nothing of a rule
 TRIALS = 500
 _QUICK_TRIALS = 100
 
@@ -25,11 +26,15 @@ class Ground:
     matches_per_week: float
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], share: float, times: Iterable[datetime]) -> "Ground":
-        """The entry matches `share` of the samples. Weeks without any session do not slow the pace."""
-        weeks = len({time.isocalendar()[:2] for time in times})
-        matches = len(samples) * share
-        return cls(tuple(samples), round(matches), matches / max(weeks, 1))
+    def imagined(cls, samples: Sequence[Sample], times: Iterable[datetime]) -> "Ground":
+        """For an entry that matches a share of all the sessions."""
+        matches = len(samples) * MATCH_SHARE
+        return cls(tuple(samples), round(matches), max(matches / _weeks(times), SLOWEST))
+
+    @classmethod
+    def matched(cls, samples: Sequence[Sample], times: Iterable[datetime]) -> "Ground":
+        """`samples` are what a real predicate matched among the sessions at `times`."""
+        return cls(tuple(samples), len(samples), len(samples) / _weeks(times))
 
     @property
     def harm(self) -> int:
@@ -86,6 +91,11 @@ def _endings(
         history = [fork.without for fork in drawn[TRIAL_SESSIONS:]]
         lives.append(live(policy, history, drawn[:TRIAL_SESSIONS], spacing, f"{seed}-{trial}"))
     return Endings.of(lives, TRIAL_SESSIONS)
+
+
+def _weeks(times: Iterable[datetime]) -> int:
+    """Weeks without any session do not slow the pace."""
+    return len({time.isocalendar()[:2] for time in times}) or 1
 
 
 def _cured(sample: Sample) -> Sample:

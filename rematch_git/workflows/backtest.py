@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from rematch_git.core.backtest import (
     FEWEST_SESSIONS,
-    MATCH_SHARE,
     TRIALS,
     Forecast,
     Ground,
@@ -83,7 +82,7 @@ def _ground(repo: Repository, view: View, entry_id: str | None) -> Ground:
             f"{len(samples)}; `rematch import --history` finds past ones"
         )
     times = [digest.at for digest in digests if not had_entry(digest, entry.id)]
-    return Ground.of(samples, 1 if entry_id else MATCH_SHARE, times)
+    return Ground.matched(samples, times) if entry_id else Ground.imagined(samples, times)
 
 
 def background_warning(repo: Repository) -> str | None:
@@ -91,7 +90,7 @@ def background_warning(repo: Repository) -> str | None:
     policy = repo.view().policy
     digests = repo.journal.digests(latest=WARNING_SESSIONS) if policy.rule == "table" else []
     samples = [Sample(1, False, harm) for harm in harmed(digests)]
-    ground = Ground.of(samples, MATCH_SHARE, (digest.at for digest in digests))
+    ground = Ground.imagined(samples, (digest.at for digest in digests))
     if not table_retires_most(ground, policy):
         return None
     return (

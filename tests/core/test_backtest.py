@@ -15,7 +15,7 @@ CLEAN, REDIRECTED, HARMED = Sample(1, False, False), Sample(2, True, False), Sam
 
 def ground(clean, redirected=0, harmed=0):
     samples = [CLEAN] * clean + [REDIRECTED] * redirected + [HARMED] * harmed
-    return Ground.of(samples, 0.25, [day(n / 4) for n in range(len(samples))])
+    return Ground.imagined(samples, [day(n / 4) for n in range(len(samples))])
 
 
 def endings(sessions, policy=None, trials=100, **options):
@@ -54,7 +54,13 @@ def test_the_seed_settles_the_result():
 
 def test_weeks_without_sessions_do_not_slow_the_pace():
     times = [day(-365)] * 10 + [day(0)] * 30
-    assert Ground.of([CLEAN] * 40, 0.25, times) == Ground((CLEAN,) * 40, 10, 5)
+    assert Ground.imagined([CLEAN] * 40, times) == Ground((CLEAN,) * 40, 10, 5)
+
+
+def test_sparse_sessions_still_try_the_rules_but_a_real_predicate_keeps_its_pace():
+    samples, times = [CLEAN, HARMED] * 10, [day(14 * n) for n in range(40)]
+    assert table_retires_most(Ground.imagined(samples, times), Policy())
+    assert Ground.matched(samples, times).matches_per_week == 0.5
 
 
 def test_the_warning_needs_ten_sessions_and_enough_harm_for_the_policy_in_force():

@@ -247,4 +247,5 @@ def test_compare_keeps_through_background_harm_on_history_and_withheld_sessions(
     assert len(keep.rows) == both.with_entry.matched + both.withheld.matched == number + 1
     assert str(both) in " ".join(shop.git("log", "-1", "--format=%b").split())
     assert all(LESSON in shop.run("load", "--session", f"later-{n}").stdout for n in range(12))
+    shop.run("check")
     assert rule.replay(trial, keep.at, outcomes, view.policy.thresholds).status is Status.RETIRED
