@@ -75,7 +75,7 @@ class Shop:
         return row["matched"], row["recurrence"], row["harm"]
 
     def start(self, task=TASK, *, model="claude-sonnet-4-5", loaded=True, name=None):
-        """A session that has got its entries and its task, an hour after the last. Go on with it, then `save`."""
+        """A session with its task and its entries, an hour after the last. Go on with it, then `save`."""
         self.wait(hours=1)
         sample = Sample(
             name or f"session-{next(_numbers)}", self.path, clock.now() - timedelta(minutes=5), model

@@ -85,9 +85,8 @@ def add(
     if not as_json:
         say(f"{entry_id} is on trial. It applies {'when: ' * (entry.trigger != Trigger())}{entry.trigger}.")
         if preview and preview["sessions"]:
-            say(
-                f"It would have matched {preview['matched']} of {plural(preview['sessions'], 'past session')}."
-            )
+            past = plural(preview["sessions"], "past session")
+            say(f"It would have matched {preview['matched']} of {past}.")
     if entry.cues and not entry.redirect_class:
         warn("--cues have no effect without --class: every plain rejection will count as recurrence")
     if not no_commit:

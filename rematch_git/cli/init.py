@@ -4,17 +4,25 @@ import sys
 
 import click
 
+from rematch_git.cli.history import run_history_import
 from rematch_git.cli.options import commit_option, json_option
-from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
-from rematch_git.hosts import HOSTS, setups
+from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
+from rematch_git.hosts import HOSTS, setups, transcripts
+from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import setup
+from rematch_git.workflows.backtest import background_warning
+from rematch_git.workflows.history import import_history
+from rematch_git.workflows.policy import change_policy
 
 
 @click.command()
 @click.option("--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="Default: all you have.")
 @click.option("--no-hooks", is_flag=True, help="Install no Git hooks, and adapters only for each --host.")
 @click.option("--no-builtins", is_flag=True, help="Start without the built-in entries.")
+@click.option(
+    "--history/--no-history", default=None, help="Import past sessions. Default: ask in a terminal."
+)
 @click.option("--ci", "forge", type=click.Choice(["github", "gitlab"]), help="Add the pull request workflow.")
 @commit_option
 @json_option
@@ -22,6 +30,7 @@ def init(
     hosts: tuple[str, ...],
     no_hooks: bool,
     no_builtins: bool,
+    history: bool | None,
     forge: str | None,
     no_commit: bool,
     as_json: bool,
@@ -36,20 +45,61 @@ def init(
     """
     repo, changes = Repository.open(), setup.Changes()
     chosen = list(hosts) or ([] if no_hooks else setups.detected())
+    asking = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     setup.set_up_repository(repo, changes, builtins=not no_builtins)
     if forge:
         setup.set_up_forge(repo, forge, changes)
-    if not no_hooks:
-        setup.set_up_hooks(repo, changes)
+    setup.set_up_hooks(repo, changes, wanted=not no_hooks)
     setup.set_up_hosts(chosen, changes)
-    committed = setup.finish(repo, changes, commit=not no_commit)
-    if as_json:
-        print_json({"changes": changes.lines, "problems": changes.problems, "commits": committed.commits})
-    else:
+    if not as_json:
         say(*changes.lines or ["Everything was set up already."])
+    # History comes before the first admissions, which freeze what they are compared with.
+    advice = _offer_history(repo, history, asking, as_json) + _offer_compare(repo, changes, asking)
+    committed = setup.finish(repo, changes, commit=not no_commit)
+    advice += _next_steps(repo, chosen)
+    if as_json:
+        told = {"changes": changes.lines, "problems": changes.problems, "advice": advice}
+        print_json({**told, "commits": committed.commits})
     report_commits(committed, as_json)
+    if advice and not as_json:
+        say("", *advice)
     warn_of(repo.view().problems)
     for problem in changes.problems:
         warn(problem)
     if changes.problems:
         sys.exit(1)
+
+
+def _offer_history(repo: Repository, wanted: bool | None, asking: bool, as_json: bool) -> list[str]:
+    if wanted is None and not repo.journal.digests(latest=1):
+        if not (found := len(transcripts.discover(repo.worktrees()).found)):
+            return []
+        offer = f"Your agents hold {plural(found, 'past session')} of this repository."
+        if not asking:
+            return [f"{offer} `rematch import --history` reads them, so that entries have a past to beat."]
+        wanted = click.confirm(f"{offer} Read them now? They stay in this clone.", default=True)
+    if wanted and as_json:
+        import_history(repo)
+    elif wanted:
+        run_history_import(repo, as_json=False)
+    return []
+
+
+def _offer_compare(repo: Repository, changes: setup.Changes, asking: bool) -> list[str]:
+    """Only the person who writes the policy is asked. A teammate is told."""
+    warning = background_warning(repo)
+    if not (warning and asking and POLICY in changes.paths):
+        return [warning] if warning else []
+    say(warning)
+    if click.confirm("Use `rule: compare`?", default=True):
+        change_policy(repo, "rule", "compare", setup.MESSAGE)
+    return []
+
+
+def _next_steps(repo: Repository, hosts: list[str]) -> list[str]:
+    steps = [problem for host in hosts if setups.installed(host) for problem in setups.diagnose(host)]
+    if not any(map(setups.installed, HOSTS)):
+        steps.append(f"No agent has an adapter yet: `rematch init --host {'|'.join(HOSTS)}`.")
+    if all(entry.builtin for entry in repo.view().library.entries):
+        steps.append('Next: `rematch add ID --text "…"` puts a lesson on trial. Then work as usual.')
+    return steps

@@ -66,9 +66,13 @@ class Library:
     def __getitem__(self, entry_id: str) -> Trial:
         if trial := self.get(entry_id):
             return trial
+        raise RematchError(self.lacks(entry_id))
+
+    def lacks(self, entry_id: str) -> str:
+        """The message for an id that names no entry."""
         close = get_close_matches(entry_id, self._trials, n=1)
         remedy = f"did you mean {close[0]}?" if close else "`rematch ls` lists them"
-        raise RematchError(f"there is no entry {entry_id}; {remedy}")
+        return f"there is no entry {entry_id}; {remedy}"
 
     def admission_of(self, trial: str) -> Decision | None:
         """The admission of any version and round, present or past."""

@@ -1,13 +1,29 @@
 """The time, which REMATCH_NOW overrides."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.times import utc
 
+_fixed: ContextVar[datetime | None] = ContextVar("fixed", default=None)
+
+
+@contextmanager
+def standing_at(moment: datetime) -> Iterator[None]:
+    token = _fixed.set(moment)
+    try:
+        yield
+    finally:
+        _fixed.reset(token)
+
 
 def now() -> datetime:
+    if fixed := _fixed.get():
+        return fixed
     given = os.environ.get("REMATCH_NOW")
     try:
         return utc(datetime.fromisoformat(given) if given else datetime.now(UTC))

@@ -41,7 +41,7 @@ class Ledger:
         return self.tally(trial).counters
 
     def by(self, axis: Axis, trial: str) -> dict[str, Tally]:
-        """A week is its Monday's date. A length is a number of human inputs, and the last holds all longer."""
+        """A week is its Monday's date. A length is a number of human inputs; the last holds all longer."""
         tallies: dict[str, Tally] = defaultdict(Tally)
         query = (
             "SELECT key, flags, sessions FROM tallies WHERE trial = ? AND axis = ? AND sessions ORDER BY key"
@@ -126,7 +126,7 @@ def working_ledger(cache: Path, key: str, tree: Tree, journal: Journal) -> Ledge
 
 
 def revision_ledger(cache: Path, tree: RevisionTree) -> Ledger:
-    """Named by the tree of the sidecars. A new one starts as a copy of the last, since most rows are shared."""
+    """Named by the sidecars' tree. A new one starts as a copy of the last, since most rows are shared."""
     sidecars = tree.object_at(COUNTERS)
     path = cache / f"{_NAME}-{sidecars}.revision"
     try:

@@ -31,7 +31,8 @@ CREATE INDEX IF NOT EXISTS rows_by_source ON rows (source);
 CREATE INDEX IF NOT EXISTS rows_by_session ON rows (session);
 CREATE INDEX IF NOT EXISTS evidence ON rows (evidence_for) WHERE evidence_for IS NOT NULL;
 CREATE TABLE IF NOT EXISTS sessions (
-    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, inputs INTEGER, errors TEXT) WITHOUT ROWID;
+    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, inputs INTEGER, errors TEXT
+) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS sessions_by_time ON sessions (at);
 CREATE INDEX IF NOT EXISTS sessions_by_branch ON sessions (branch, at);
 CREATE TABLE IF NOT EXISTS outcomes (

@@ -35,7 +35,7 @@ class Admission:
 
 
 def admit(repo: Repository, candidate: Entry, *, by: str = "user") -> Admission:
-    """Put a new entry through the gate and, if it passes, write it and its admission. Nothing is committed."""
+    """Put a new entry through the gate and, if it passes, write it and its admission. No commit."""
     from rematch_git.store.entry_files import entry_bytes
 
     with repo.lock():

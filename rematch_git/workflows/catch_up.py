@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import psutil
 
+from rematch_git.core.digest import storable
 from rematch_git.hosts import transcripts
 from rematch_git.store import log, pending
 from rematch_git.store.location import locate
@@ -41,11 +42,11 @@ def catch_up(repo: Repository, starting: str | None = None) -> dict[str, list[Co
     due: dict[tuple[str, str | None], list[str]] = defaultdict(list)
     claimed, finished = set(), []
     for session, noted in pending.sessions(repo.location):
-        source = session["transcript"] or transcripts.locate(session["host"], session["session"])
+        source = source_of(session)
         claimed.add(source and os.path.realpath(source))
         if session["session"] == starting and not session["ended"]:
             continue
-        idle = time.time() - max(noted, _modified(source))
+        idle = time.time() - max(noted, modified(source))
         running = not session["ended"] and _is_running(session)
         if running and idle < IDLE_SECONDS:
             continue
@@ -72,6 +73,23 @@ def catch_up(repo: Repository, starting: str | None = None) -> dict[str, list[Co
     return counted
 
 
+def source_of(session: "Pending") -> str | None:
+    return session["transcript"] or transcripts.locate(session["host"], session["session"])
+
+
+def uncounted(repo: Repository, idle: float) -> list[str]:
+    """The sessions that have not changed for `idle` seconds, and that no worker has counted or waits for."""
+    noted = {source_of(session): session for session, _ in pending.sessions(repo.location)}
+    running = {os.path.realpath(s) for s, session in noted.items() if s and _is_running(session)}
+    return [
+        source
+        for source in dict.fromkeys(filter(None, [*noted, *_unannounced(repo)]))
+        if os.path.realpath(source) not in running
+        and _is_due(repo, source)
+        and time.time() - modified(source) >= idle
+    ]
+
+
 def _unannounced(repo: Repository) -> list[str]:
     """Sessions in the hosts' stores of which no hook told."""
     since = repo.journal.get(*_SINCE, float)
@@ -85,10 +103,10 @@ def _unannounced(repo: Repository) -> list[str]:
 
 def _is_due(repo: Repository, source: str) -> bool:
     stamp = transcripts.stamp(source)
-    return stamp is not None and stamp != repo.journal.get(COUNTED, source, str)
+    return stamp is not None and stamp != repo.journal.get(COUNTED, storable(source), str)
 
 
-def _modified(source: str | None) -> float:
+def modified(source: str | None) -> float:
     path = source if source and os.path.exists(source) else (source or "").rpartition("#")[0]
     return os.path.getmtime(path) if os.path.exists(path) else 0
 

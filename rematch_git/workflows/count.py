@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rematch_git.core.digest import Digest, digest_of
+from rematch_git.core.digest import Digest, digest_of, storable
 from rematch_git.core.errors import RematchError
 from rematch_git.core.hashes import session_hash
 from rematch_git.core.rows import SessionRow, observe
 from rematch_git.core.signals import row_of
 from rematch_git.hosts import transcripts
+from rematch_git.hosts.stores import tops_for
 from rematch_git.store import clock, waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
@@ -28,19 +29,21 @@ class Counted:
 def count(repo: Repository, sources: Sequence[str], branch: str | None = None) -> list[Counted]:
     """Count transcripts. One that is refused does not stop the others. Nothing is decided or committed."""
     tops = [str(top) for top in repo.worktrees()] if sources else []
-    read = [_read(repo, source, tops, branch or repo.branch()) for source in sources]
+    read = [read_source(repo, source, tops, branch or repo.branch()) for source in sources]
     with repo.lock():
         fresh = {row.session for row in record(repo, [digest for _, digest, _ in read if digest])}
         with repo.journal.transaction():
             for result, _, stamp in read:
-                repo.journal.put(COUNTED, result.source, stamp)
+                repo.journal.put(COUNTED, storable(result.source), stamp)
     return [
         Counted(result.source, "counted", result.session, result.notes) if result.session in fresh else result
         for result, _, _ in read
     ]
 
 
-def _read(repo: Repository, source: str, tops: list[str], branch: str) -> tuple[Counted, Digest | None, str]:
+def read_source(
+    repo: Repository, source: str, tops: list[str], branch: str
+) -> tuple[Counted, Digest | None, str]:
     stamp = transcripts.stamp(source) or ""  # before reading, so that a later write shows
     try:
         session = transcripts.read(source)
@@ -49,10 +52,7 @@ def _read(repo: Repository, source: str, tops: list[str], branch: str) -> tuple[
     known = repo.journal.digest(session_hash(session.id))
     if known and not repo.journal.is_history(known.session):
         branch = known.branch
-    # The folder that it ran in may be a worktree that is gone, or the same one under another name.
-    digest = digest_of(
-        session, source, tops if _within(session.cwd, tops) else [*tops, session.cwd], branch, clock.now()
-    )
+    digest = digest_of(session, source, tops_for(session.cwd, tops), branch, clock.now())
     if not digest:
         why = (
             "it is a subagent's; count its parent" if session.parent else "it lacks a human input or a reply"
@@ -61,12 +61,8 @@ def _read(repo: Repository, source: str, tops: list[str], branch: str) -> tuple[
     return Counted(source, "unchanged", digest.session, session.skipped), digest, stamp
 
 
-def _within(folder: str, tops: list[str]) -> bool:
-    return any(f"{folder}/".replace("\\", "/").startswith(f"{top}/".replace("\\", "/")) for top in tops)
-
-
 def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
-    """Keep the digests, and write a row for each that outranks its session's rows: more events, better labels."""
+    """Keep the digests, and write a row for each that has more events or better labels than before."""
     with repo.lock():
         admit_unseen(repo)
         view = repo.view()
@@ -90,7 +86,7 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
 
 
 def _outranks(row: SessionRow, standing: SessionRow) -> bool:
-    """Marks are applied when rows are folded. They need a new row only where they change a predicate's answer."""
+    """Marks are applied when rows are folded. They need a new row only if they change a predicate's hit."""
     if row.rank[:2] == standing.rank[:2]:
         return row.marks > standing.marks and row.results != standing.results
     return row.rank > standing.rank

@@ -21,7 +21,7 @@ from rematch_git.workflows.briefing import already_told, refresh_briefing
 from rematch_git.workflows.catch_up import watch_from_now
 from rematch_git.workflows.committing import Committed, commit_changes
 
-_MESSAGE = "rematch: set up\n"
+MESSAGE = "rematch: set up"
 _ATTRIBUTES = ".rematch/.gitattributes"
 
 
@@ -65,16 +65,22 @@ def _free_folder(repo: Repository) -> str:
 
 def _add_file(repo: Repository, changes: Changes, path: str, body: bytes, note: str = "") -> None:
     if repo.read(path) is None:
-        waiting.write_file(repo, path, FileKind.CHANGE, body, _MESSAGE)
+        waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
         changes.lines.append(f"Wrote {path}{note}.")
         changes.paths.append(path)
 
 
-def set_up_hooks(repo: Repository, changes: Changes) -> None:
+def set_up_hooks(repo: Repository, changes: Changes, *, wanted: bool = True) -> None:
+    """A clone that never had Git hooks remembers that they are not wanted, so `doctor` does not miss them."""
+    if not wanted:
+        if repo.settings.get("hooks") is None:
+            repo.settings.set("hooks", "false")
+        return
+    repo.settings.set("hooks", "true")
     try:
         changes.lines += git_hooks.install(repo.git, own_command())
         for path in git_hooks.files_to_commit(repo.git):
-            waiting.write_file(repo, path, FileKind.CHANGE, repo.read(path) or b"", _MESSAGE)
+            waiting.write_file(repo, path, FileKind.CHANGE, repo.read(path) or b"", MESSAGE)
             changes.paths.append(path)
     except (RematchError, OSError) as error:
         changes.problems.append(f"the Git hooks were not installed: {error}")
@@ -93,7 +99,7 @@ def set_up_forge(repo: Repository, forge: str, changes: Changes) -> None:
 
     for path, body in forges.install(repo, forge).items():
         if repo.read(path) != body:
-            waiting.write_file(repo, path, FileKind.CHANGE, body, _MESSAGE)
+            waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
             changes.lines.append(f"Wrote {path}.")
             changes.paths.append(path)
 
@@ -133,6 +139,7 @@ def uninstall(repo: Repository | None, hosts: Sequence[str] = tuple(HOSTS)) -> C
             changes.problems.append(f"the adapter for {host} was not removed: {error}")
     if repo:
         changes.lines += git_hooks.uninstall(repo.git)
+        repo.settings.set("hooks", None)
         if repo.settings.get("enabled"):
             repo.settings.set("enabled", None)
             changes.lines.append("Turned rematch off in this clone.")

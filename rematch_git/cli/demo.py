@@ -1,0 +1,44 @@
+"""`rematch demo`"""
+
+import shlex
+import tempfile
+from pathlib import Path
+
+import click
+
+from rematch_git.cli.diff import print_diff
+from rematch_git.cli.ls import print_entries
+from rematch_git.cli.options import json_option
+from rematch_git.cli.output import print_json, say
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.demo import BRANCH, play
+from rematch_git.workflows.diff import diff
+from rematch_git.workflows.listing import listing
+
+
+@click.command()
+@click.argument("folder", required=False, metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path))
+@json_option
+def demo(folder: Path | None, as_json: bool) -> None:
+    """Send five weeks of made-up sessions through the real loop, in a scratch repository.
+
+    It needs no agent, model or network, and changes nothing outside DIR, by default a new temporary folder.
+
+    \b
+    Example:
+      rematch demo /tmp/shop
+    """
+    folder = (folder or Path(tempfile.mkdtemp(prefix="rematch-demo-"))).absolute()
+    for day, (first, *rest) in play(folder):
+        if not as_json:
+            say(f"day {day:>2}  {first}", *(f"        {line}" for line in rest))
+    repo = Repository.open(folder)
+    if as_json:
+        print_json({"path": str(folder), "entries": listing(repo.view())})
+        return
+    say("", "$ rematch ls --rev main")
+    print_entries(listing(repo.at("main")), [])
+    say("", "$ git log --oneline", repo.git.text("log", "--format=%h %s", "--no-show-signature"))
+    say("", f"$ rematch diff main {BRANCH}")
+    print_diff(diff(repo, "main", BRANCH))
+    say("", f"Look around: rematch -C {shlex.quote(str(folder))} why mock-the-database")

@@ -1,0 +1,34 @@
+"""`rematch doctor`"""
+
+import click
+
+from rematch_git.cli.options import json_option
+from rematch_git.cli.output import plural, print_json
+from rematch_git.core.errors import RematchError
+from rematch_git.core.plain import plain_line
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.doctor import examine
+
+_COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check every link of the loop, from the agent's start to the commit.
+
+    It exits with 1 when it finds a problem.
+
+    \b
+    Example:
+      rematch doctor
+    """
+    symptoms = examine(Repository.open().require_set_up())
+    problems = sum(symptom.level == "problem" for symptom in symptoms)
+    if as_json:
+        print_json({"healthy": not problems, "checks": symptoms})
+    for symptom in [] if as_json else symptoms:
+        level = click.style(f"{symptom.level:<7}", fg=_COLOURS[symptom.level])
+        click.echo(f"{level}  {symptom.area:<8}  {plain_line(symptom.message)}")
+    if problems:
+        raise RematchError(f"found {plural(problems, 'problem')}; each line says what to do")

@@ -1,0 +1,74 @@
+"""`rematch edit`"""
+
+import os
+import sys
+
+import click
+
+from rematch_git.cli.lifecycle import conclude
+from rematch_git.cli.options import comma_separated, commit_option, entry_argument, json_option, repository
+from rematch_git.core.errors import RematchError
+from rematch_git.store.atomic import write_whole
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import lifecycle
+
+
+@click.command()
+@entry_argument
+@click.option("--text", help="What the agent is told.")
+@click.option("--stems", multiple=True, metavar="A,B", help="Words of the tasks that it applies to.")
+@click.option("--paths", multiple=True, metavar="GLOB", help="Files of the tasks that it applies to.")
+@click.option("--class", "redirect_class", metavar="NAME", help="A name for the correction it should end.")
+@click.option("--cues", multiple=True, metavar="A,B", help="Words by which that correction is recognised.")
+@click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms.")
+@click.option("--replaces", metavar="ID", help="The entry that it merges or revises.")
+@click.option("--reason", help="Why it exists, for reviewers.")
+@commit_option
+@json_option
+def edit(entry_id: str, no_commit: bool, as_json: bool, **given: str | tuple[str, ...] | None) -> None:
+    """Change an entry, in your editor or with options. An empty value removes a field.
+
+    A change to what it says or when it applies is a new version, whose trial starts from zero.
+
+    \b
+    Example:
+      rematch edit use-pnpm --stems install,add,package
+    """
+    repo = repository()
+    keys = {"stems": "trigger.stems", "paths": "trigger.paths", "redirect_class": "class"}
+    changes = {
+        keys.get(name, name): (list(comma_separated(value)) if isinstance(value, tuple) else value) or None
+        for name, value in given.items()
+        if value not in (None, ())
+    }
+    before = repo.view().library
+    if changes:
+        lifecycle.change_entry(repo, entry_id, changes, f"rematch: edit {entry_id}")
+    else:
+        _in_editor(repo, entry_id)
+    trial, old = repo.view().library[entry_id], before.get(entry_id)
+    if old and old.key == trial.key:
+        state = "keeps its version and its counters"
+    elif before.admission_of(trial.key):
+        state = f"is back at the earlier version {trial.entry.version}, which is {trial.status}"
+    else:
+        state = f"is on trial as the new version {trial.entry.version}"
+    conclude(repo, entry_id, state, no_commit, as_json)
+
+
+def _in_editor(repo: Repository, entry_id: str) -> None:
+    """The editor gets a copy, so that a running agent never loads a half-written entry."""
+    _, data = lifecycle.entry_file(repo, entry_id)
+    if not sys.stdin.isatty() and not any(map(os.environ.get, ("GIT_EDITOR", "VISUAL", "EDITOR"))):
+        raise click.UsageError(
+            "There is no terminal for an editor. Give the change as options, such as --text."
+        )
+    draft = repo.data / "drafts" / f"{entry_id}.yaml"
+    write_whole(draft, data)
+    click.edit(filename=str(draft), editor=repo.git.ask("var", "GIT_EDITOR"))
+    try:
+        lifecycle.rewrite_entry(repo, entry_id, draft.read_bytes(), f"rematch: edit {entry_id}")
+    except RematchError as error:
+        refused = draft.replace(draft.with_suffix(".refused.yaml"))
+        raise RematchError(f"{error} (what you wrote is in {refused})") from None
+    draft.unlink()

@@ -1,0 +1,109 @@
+"""`rematch retire`, `revive`, `promote`, `pin` and `unpin`: the user's word on an entry."""
+
+import click
+
+from rematch_git.cli.options import commit_option, entry_argument, json_option, repository
+from rematch_git.cli.output import print_json, report_commits, say
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import lifecycle
+from rematch_git.workflows.committing import Committed
+from rematch_git.workflows.listing import listed
+
+
+@click.command()
+@entry_argument
+@click.option("--reason", help="Why, for reviewers.")
+@commit_option
+@json_option
+def retire(entry_id: str, reason: str | None, no_commit: bool, as_json: bool) -> None:
+    """Retire an entry by hand. Its file and counters stay.
+
+    \b
+    Example:
+      rematch retire use-pnpm --reason "We moved to bun."
+    """
+    repo = repository()
+    decision = lifecycle.retire(repo, entry_id, reason)
+    conclude(repo, entry_id, "is retired" if decision else "was retired already", no_commit, as_json)
+
+
+@click.command()
+@entry_argument
+@commit_option
+@json_option
+def revive(entry_id: str, no_commit: bool, as_json: bool) -> None:
+    """Give a retired or dormant entry a new round, with counters from zero.
+
+    \b
+    Example:
+      rematch revive use-pnpm
+    """
+    repo = repository()
+    decision = lifecycle.revive(repo, entry_id)
+    conclude(repo, entry_id, f"is on trial again, in round {decision.round}", no_commit, as_json)
+
+
+@click.command()
+@entry_argument
+@commit_option
+@json_option
+def promote(entry_id: str, no_commit: bool, as_json: bool) -> None:
+    """Share a branch's entry with all branches. It keeps its status and counters.
+
+    \b
+    Example:
+      rematch promote no-new-migrations
+    """
+    repo = repository()
+    lifecycle.promote(repo, entry_id)
+    conclude(repo, entry_id, "is shared: every branch that has its file loads it", no_commit, as_json)
+
+
+@click.command()
+@entry_argument
+@commit_option
+@json_option
+def pin(entry_id: str, no_commit: bool, as_json: bool) -> None:
+    """Insist on an entry: it is loaded and counted, but no rule decides it and no cap counts it.
+
+    A retired or dormant entry gets a new round.
+
+    \b
+    Example:
+      rematch pin use-pnpm
+    """
+    repo = repository()
+    lifecycle.pin(repo, entry_id)
+    conclude(repo, entry_id, "is pinned", no_commit, as_json)
+
+
+@click.command()
+@entry_argument
+@commit_option
+@json_option
+def unpin(entry_id: str, no_commit: bool, as_json: bool) -> None:
+    """Let the rule decide a pinned entry again, on all the counters that it has.
+
+    \b
+    Example:
+      rematch unpin use-pnpm
+    """
+    repo = repository()
+    lifecycle.unpin(repo, entry_id)
+    conclude(repo, entry_id, "is not pinned; `rematch decide` applies the rule now", no_commit, as_json)
+
+
+def conclude(repo: Repository, entry_id: str, state: str, no_commit: bool, as_json: bool) -> None:
+    """Commit what was done to an entry, and say so."""
+    committed = Committed() if no_commit else lifecycle.commit_entry(repo, entry_id)
+    view = repo.view()
+    if as_json:
+        print_json(listed(view, view.library[entry_id]))
+    else:
+        say(f"{entry_id} {state}.")
+    report_commits(committed, as_json)
+    path = view.entry_paths[entry_id]
+    if not (no_commit or as_json or committed.obstacle) and repo.git.names(
+        "status", "--porcelain", "-z", "--", path
+    ):
+        say(f"{path} holds uncommitted work of yours, so committing it is left to you.")

@@ -1,0 +1,104 @@
+"""`rematch mark`, `unmark`, `disable` and `enable`: the user's word on a session."""
+
+import click
+
+from rematch_git.cli.count import decide_and_commit
+from rematch_git.cli.options import commit_option, entry_argument, entry_ids, json_option, repository
+from rematch_git.cli.output import print_json, say
+from rematch_git.core.plain import plain_line
+from rematch_git.workflows import marks
+
+session_option = click.option(
+    "--session", metavar="SESSION", help="A transcript, or the start of an id or hash. Default: the latest."
+)
+input_option = click.option(
+    "--input", "number", type=click.IntRange(1), metavar="N", help="The input's number in `rematch why`."
+)
+
+
+@click.command()
+@click.argument("entries", nargs=-1, metavar="[ID]...", shell_complete=entry_ids)
+@session_option
+@input_option
+@commit_option
+@json_option
+def mark(
+    entries: tuple[str, ...], session: str | None, number: int | None, no_commit: bool, as_json: bool
+) -> None:
+    """Say that an input, by default your last, redirected the agent.
+
+    Name the entries whose lesson the agent ignored. Otherwise their cues decide, and a mark that holds no
+    cue counts against every matched entry.
+
+    \b
+    Example:
+      rematch mark use-pnpm --input 3
+    """
+    repo = repository()
+    marked = marks.mark(repo, session, number, entries)
+    if not as_json:
+        against = "every entry that matched" if marked.entries is None else ", ".join(marked.entries)
+        say(f"Marked {_named(marked)}", f"It counts as recurrence for {against}.")
+    decide_and_commit(repo, no_commit, as_json, {"mark": marked})
+
+
+@click.command()
+@session_option
+@input_option
+@commit_option
+@json_option
+def unmark(session: str | None, number: int | None, no_commit: bool, as_json: bool) -> None:
+    """Say that an input, by default the last redirect, was none.
+
+    The counters change. A decision that was made stands until `rematch revive`.
+
+    \b
+    Example:
+      rematch unmark --session 3fa9c1d2 --input 2
+    """
+    repo = repository()
+    marked = marks.unmark(repo, session, number)
+    if not as_json:
+        say(f"Unmarked {_named(marked)}")
+    decide_and_commit(repo, no_commit, as_json, {"mark": marked})
+
+
+def _named(marked: marks.Marked) -> str:
+    return f'input {marked.input} of session {marked.session[:8]}: "{plain_line(marked.text, 70)}"'
+
+
+@click.command()
+@entry_argument
+@session_option
+@commit_option
+@json_option
+def disable(entry_id: str, session: str | None, no_commit: bool, as_json: bool) -> None:
+    """Mute an entry in this clone, and add harm to its latest matched session.
+
+    \b
+    Example:
+      rematch disable use-pnpm
+    """
+    repo = repository()
+    harmed = marks.disable(repo, entry_id, session)
+    if not as_json:
+        harm = f"Session {harmed[:8]} counts as harm." if harmed else "No counter moves."
+        say(f"{entry_id} is disabled in this clone, from the next session on. {harm}")
+    decide_and_commit(repo, no_commit, as_json, {"id": entry_id, "harmed": harmed})
+
+
+@click.command()
+@entry_argument
+@json_option
+def enable(entry_id: str, as_json: bool) -> None:
+    """Unmute an entry. The harm that was counted stays.
+
+    \b
+    Example:
+      rematch enable use-pnpm
+    """
+    changed = marks.enable(repository(), entry_id)
+    if as_json:
+        print_json({"id": entry_id, "changed": changed})
+    else:
+        say(f"{entry_id} is enabled again." if changed else f"{entry_id} was not disabled.")

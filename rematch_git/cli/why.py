@@ -1,0 +1,126 @@
+"""`rematch why`"""
+
+import os
+
+import click
+
+from rematch_git.cli.options import entry_ids, json_option, repository
+from rematch_git.cli.output import plural, print_json, say
+from rematch_git.core.errors import RematchError
+from rematch_git.core.plain import plain_line
+from rematch_git.core.times import iso
+from rematch_git.workflows.explain_entry import Behind, EntryStory, explain_entry
+from rematch_git.workflows.explain_session import Effect, InputStory, SessionStory, explain_session
+from rematch_git.workflows.sessions import NoSuchSession
+
+_SESSIONS_SHOWN = 20
+
+
+@click.command()
+@click.argument("subject", required=False, metavar="[ID | SESSION]", shell_complete=entry_ids)
+@click.option("--session", metavar="SESSION", help="The session to explain when no other is named.")
+@click.option(
+    "--all", "everything", is_flag=True, help=f"List more than an entry's last {_SESSIONS_SHOWN} sessions."
+)
+@json_option
+def why(subject: str | None, session: str | None, everything: bool, as_json: bool) -> None:
+    """Explain a session, or an entry's numbers. It changes nothing.
+
+    A SESSION is a transcript, or the start of its id or hash. The default is the latest.
+
+    \b
+    Examples:
+      rematch why
+      rematch why use-pnpm
+    """
+    repo = repository()
+    library = repo.view().library
+    if subject and library.get(subject):
+        entry = explain_entry(repo, subject, None if everything or as_json else _SESSIONS_SHOWN)
+        return print_json(entry) if as_json else say(*_entry_lines(entry))
+    try:
+        story = explain_session(repo, subject or session)
+    except NoSuchSession:
+        if not subject or os.sep in subject:
+            raise
+        raise RematchError(f"{subject} is no session here, and {library.lacks(subject)}") from None
+    return print_json(story) if as_json else say(*_session_lines(story))
+
+
+def _session_lines(story: SessionStory) -> list[str]:
+    lines = [
+        f"Session {story.session[:8]}, {iso(story.at)}" + ("" if story.counted else " (not counted so far)"),
+        f"{story.host} with {story.family} on {story.branch}: "
+        f"{plural(story.turns, 'turn')}, {plural(story.tokens, 'token')}",
+        "",
+    ]
+    if story.inputs:
+        lines += [f"Inputs ({story.labels} labels)", *map(_input_line, story.inputs)]
+    else:
+        lines.append("Its transcript is in another clone, so only its row is known.")
+    for effect in story.entries:
+        lines += ["", *_effect_lines(effect)]
+    return lines if story.entries else [*lines, "", "No entry was loaded or on trial."]
+
+
+def _input_line(said: InputStory) -> str:
+    notes = [said.redirect, *said.classes, "unmarked" * said.denied, said.via * (said.via != "prompt")]
+    label = f"[{', '.join(filter(None, notes))}] " if any(notes) else ""
+    return f"  {said.number:>2}  {label}{plain_line(said.text, 90)}"
+
+
+def _effect_lines(effect: Effect) -> list[str]:
+    absent = "withheld" if effect.withheld else "given through an export" if effect.exported else "not loaded"
+    state = f"{'loaded' if effect.loaded else absent}, predicate {'hit' if effect.hit else 'missed'}"
+    lines = [f"{effect.id}@{effect.version}: {state}"]
+    if found := effect.predicate:
+        if found.stems_found or found.stems_missing:
+            missing = f"; not found: {', '.join(found.stems_missing)}" if found.stems_missing else ""
+            lines.append(f"  stems found: {', '.join(found.stems_found) or 'none'}{missing}")
+        if effect.paths:
+            lines.append(
+                f"  files matching {', '.join(effect.paths)}: {', '.join(found.paths_found[:5]) or 'none'}"
+            )
+    if effect.matched:
+        lines.append("  matched +1")
+        lines += [f"  recurrence +1: {'; '.join(effect.recurrence)}"] * bool(effect.recurrence)
+        lines += [f"  harm +1: {'; '.join(effect.harm)}"] * bool(effect.harm)
+    elif effect.recurrence and not effect.hit:
+        lines.append(f"  no counter moves, but missed +1: {'; '.join(effect.recurrence)}")
+    else:
+        lines.append("  no counter moves")
+    if effect.guard_hits:
+        lines.append(f"  its guard was hit {plural(effect.guard_hits, 'time')}")
+    if effect.skill_opened is not None:
+        lines.append(f"  its skill was {'opened' if effect.skill_opened else 'not opened'}")
+    return lines
+
+
+def _entry_lines(story: EntryStory) -> list[str]:
+    entry = story.entry
+    lines = [
+        f"{entry.id} is {entry.status}" + (f": {story.because}." if story.because else "."),
+        f"matched {entry.matched}, recurrence {entry.recurrence}, harm {entry.harm} "
+        f"(version {entry.version}, round {entry.round}, loaded in {plural(story.loaded, 'session')})",
+    ]
+    lines += [story.arms] if story.arms else []
+    lines += [f"Its guard was hit in {plural(story.guarded, 'session')}."] * bool(story.guarded)
+    lines += (
+        [f"Its skill was opened in {plural(story.opened, 'session')}."] if story.opened is not None else []
+    )
+    lines += [f"The same lesson was proposed again {plural(story.evidence, 'time')}."] * bool(story.evidence)
+    for title, total, sessions in (
+        ("Matched", entry.matched, story.matched),
+        ("Missed: its class recurred, but its predicate did not hit", entry.missed, story.missed),
+    ):
+        if sessions:
+            cut = f" (the last {len(sessions)} of {total:,}; --all lists the rest)" * (total > len(sessions))
+            lines += ["", title + cut, *(line for session in sessions for line in _behind_lines(session))]
+    return [*lines, "", "What decides it next", *(f"  {line}" for line in story.next)]
+
+
+def _behind_lines(session: Behind) -> list[str]:
+    causes = [f"recurrence: {cause}" for cause in session.recurrence]
+    causes += [f"harm: {cause}" for cause in session.harm if session.matched]
+    first = f"  {session.session[:8]}  {iso(session.at)}  {session.family} on {session.branch}"
+    return [first + ", clean" * (not causes), *(f"    {cause}" for cause in causes)]

@@ -1,0 +1,53 @@
+"""What the decision table is waiting for, in words."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from rematch_git.core.counters import Flag, Outcome, Tally
+from rematch_git.core.decision import Status
+from rematch_git.core.library import Trial
+from rematch_git.core.policy import Thresholds
+from rematch_git.core.times import day
+
+
+def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
+    """For a provisional or kept trial, given its outcomes in time order."""
+    matches = [outcome for outcome in outcomes if outcome.matched]
+    if trial.status is Status.KEPT:
+        return [
+            _watch(
+                matches, Flag.RECURRENCE, "recurrence", thresholds.retire_recurrences, thresholds.window_days
+            ),
+            _watch(matches, Flag.HARM, "harm", thresholds.retire_harms, thresholds.window_days),
+        ]
+    now = Tally.of(matches).counters
+    lines = [
+        "It cannot be kept in this round, since a keep needs no recurrence and no harm."
+        if now.recurrence or now.harm
+        else f"Kept after {_more(thresholds.keep_matches - now.matched, 'clean matched session')}.",
+        f"Retired after {_more(thresholds.retire_recurrences - now.recurrence, 'recurrence')} "
+        f"or {_more(thresholds.retire_harms - now.harm, 'harm')}.",
+    ]
+    if trial.entry.builtin or not trial.admission:
+        return lines
+    if now.recurrence or now.harm:
+        lines.append(f"Dormant after {_more(thresholds.dormant_matches - now.matched, 'matched session')}.")
+    end = day(trial.admission.at + timedelta(days=thresholds.trial_days))
+    if now.matched in (1, 2):
+        lines.append(f"Dormant at the first session from {end} on, if it has matched no more than twice.")
+    elif not now.matched:
+        lines.append(
+            f"Dormant from {end} on, if it has not matched in {thresholds.sweep_sessions} or more sessions "
+            f"and its predicate hit in at most {thresholds.sweep_hits}."
+        )
+    return lines
+
+
+def _watch(matches: Sequence[Outcome], flag: Flag, noun: str, limit: int, days: int) -> str:
+    line = f"Retired by {noun} in {limit} matched sessions within {days} days."
+    seen = [outcome for outcome in matches if flag in outcome.flags]
+    return f"{line} The last was on {day(seen[-1].at)}." if seen else line
+
+
+def _more(count: int, noun: str) -> str:
+    return f"{max(count, 1)} more {noun}{'s' * (count > 1)}"

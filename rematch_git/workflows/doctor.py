@@ -1,0 +1,192 @@
+"""Finding a loop that is silently dead. Each check follows one link, from the host's start to the commit."""
+
+import json
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+from rematch_git.core import delivery
+from rematch_git.core.errors import RematchError
+from rematch_git.core.times import iso
+from rematch_git.hosts import HOSTS, setups
+from rematch_git.store import clock, commits, git_hooks, log, waiting
+from rematch_git.store.journal import FileKind
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import approve, reflection
+from rematch_git.workflows.briefing import deliverable, load
+from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
+
+_IDLE_SECONDS = 600
+_RECENT = timedelta(days=7)
+_SESSIONS_WITHOUT_ENTRIES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Symptom:
+    area: str
+    level: str  # "ok", "note" or "problem"
+    message: str
+
+
+Findings = Iterator[tuple[str, str]]
+
+
+def examine(repo: Repository) -> list[Symptom]:
+    checks: dict[str, Callable[[Repository], Findings]] = {
+        "clone": _clone,
+        "files": _files,
+        "agents": _agents,
+        "loading": _loading,
+        "counting": _counting,
+        "commits": _commits,
+        "learning": _learning,
+    }
+    symptoms = []
+    for area, check in checks.items():
+        try:
+            symptoms += [Symptom(area, level, message) for level, message in check(repo)]
+        except (RematchError, OSError) as error:
+            symptoms.append(Symptom(area, "problem", str(error)))
+    return symptoms
+
+
+def _clone(repo: Repository) -> Findings:
+    if repo.settings.enabled:
+        yield "ok", "rematch is on."
+    elif repo.settings.get("enabled"):
+        yield "problem", "rematch is off in this clone: run `rematch on`."
+    else:
+        yield "problem", "rematch is not set up in this clone: run `rematch init`."
+
+
+def _files(repo: Repository) -> Findings:
+    view = repo.view()
+    problems = [*view.problems, *view.ledger.problems()]
+    yield from (("problem", str(problem)) for problem in problems)
+    if view.policy_problems:
+        yield "problem", "No decision is made until the policy is mended."
+    if not view.has_policy:
+        yield (
+            "problem",
+            "This branch has no .rematch/policy.yaml: merge the branch that has, or `rematch init`.",
+        )
+    elif not problems:
+        yield "ok", f"All files can be read. Entries: {len(view.library.entries)}."
+
+
+def _agents(repo: Repository) -> Findings:
+    installed = [host for host in HOSTS if setups.installed(host)]
+    for host in dict.fromkeys([*installed, *setups.detected()]):
+        problems = setups.diagnose(host)
+        if host in installed and not problems:
+            problems = _try_adapter(repo, host)
+        level = "problem" if host in installed or not installed else "note"
+        yield from [(level, line) for line in problems] or [("ok", f"The adapter for {host} answers.")]
+    if not installed and not setups.detected():
+        yield "problem", f"No agent has an adapter: run `rematch init --host {'|'.join(HOSTS)}`."
+
+
+def _try_adapter(repo: Repository, host: str) -> list[str]:
+    """Start what the host would start, with an event that records nothing."""
+    command = setups.command_of(host)
+    request = json.dumps({"hook_event_name": "SubagentStart", "cwd": str(repo.top)}).encode()
+    expected = repo.settings.enabled and load(repo, host=host)
+    try:
+        done = subprocess.run([*command, "hook", host], input=request, capture_output=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return [f"The adapter for {host} cannot start rematch ({error}): run `rematch init --host {host}`."]
+    if done.returncode or (expected and b"additionalContext" not in done.stdout):
+        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it gave no entries"
+        return [
+            f"The adapter for {host} starts {command[0]}, which fails ({said}): unset REMATCH_DISABLE if it "
+            f"is set, or run `rematch init --host {host}`."
+        ]
+    return []
+
+
+def _loading(repo: Repository) -> Findings:
+    view, muted = repo.view(), repo.settings.muted
+    yield from (
+        ("note", f"{name} is disabled in this clone until `rematch enable {name}`.") for name in muted
+    )
+    yield from (("note", line) for line in approve.diagnose(repo))
+    due = [t for t in deliverable(view, muted) if t.entry.in_scope(repo.branch()) and not t.entry.families]
+    if not due:
+        yield "note", "No entry is on trial or kept here, so agents get nothing: `rematch add` one."
+        return
+    for host in filter(setups.installed, HOSTS):
+        text = load(repo, host=host)
+        given = {
+            trial.partition("@")[0]
+            for kind in ("entry", "exported")
+            for trial in delivery.trials_in(text, kind)
+        }
+        if left_out := [trial.entry.id for trial in due if trial.entry.id not in given]:
+            yield "problem", f"{', '.join(left_out)}: past the size cap of {host}; shorten or retire entries."
+        # A session can only have had the entries that are older than it.
+        since = min(trial.decisions[0].at for trial in due) + timedelta(hours=1)
+        recent = [
+            d for d in repo.journal.digests(history=False, latest=50) if d.host == host and d.at > since
+        ]
+        last = [digest for digest in recent if digest.branch == repo.branch()][-_SESSIONS_WITHOUT_ENTRIES:]
+        if len(last) == _SESSIONS_WITHOUT_ENTRIES and not any(
+            d.loaded or d.withheld or d.exported for d in last
+        ):
+            yield (
+                "problem",
+                (
+                    f"The last {len(last)} sessions of {host} got no entry, so nothing can match. Restart it, "
+                    "without flags that turn off hooks or extensions."
+                ),
+            )
+
+
+def _counting(repo: Repository) -> Findings:
+    days = repo.view().ledger.sessions_by_day()
+    if days:
+        yield "ok", f"Sessions counted: {sum(days.values()):,}, the last on {max(days)}."
+    else:
+        yield "note", "No session has been counted yet."
+    if left := uncounted(repo, _IDLE_SECONDS):
+        yield (
+            "problem",
+            f"No hook had these sessions counted: {len(left)}, such as {left[-1]}. Run `rematch count`.",
+        )
+    for host, when in repo.journal.all(WITHOUT_TRANSCRIPT, float).items():
+        if time.time() - when < _RECENT.total_seconds():
+            yield (
+                "problem",
+                (
+                    f"A session of {host} left no transcript file, so it was not counted. Sessions that are kept "
+                    "in memory, Redis or SQL cannot be read: let the host keep them in files."
+                ),
+            )
+    lines = log.read(repo.location)
+    worked = max((at for at, _, message in lines if message.startswith("counted ")), default="")
+    recent = iso(clock.now() - _RECENT)
+    errors = {
+        message: at for at, level, message in lines if level == log.ERROR and at >= min(recent, lines[-1][0])
+    }
+    for message, at in list(errors.items())[-3:]:
+        yield "problem" if at >= worked else "note", f"{at} {message} (from {log.path_of(repo.location)})"
+
+
+def _commits(repo: Repository) -> Findings:
+    if repo.settings.get("hooks") == "false":
+        yield "note", "There are no Git hooks, by choice, so rows reach Git only through `rematch sync`."
+    else:
+        yield from [("problem", line) for line in git_hooks.diagnose(repo.git)] or [
+            ("ok", "The Git hooks are in place.")
+        ]
+    if not (files := [file for file in waiting.waiting_files(repo) if file.kind is not FileKind.SIDECAR]):
+        return
+    if obstacle := commits.obstacle(repo.git, typed=False):
+        yield "problem", f"Files that wait for a commit: {len(files)}. None can be made, because {obstacle}."
+    else:
+        yield "note", f"Files that wait for a commit: {len(files)}. `rematch sync` commits them now."
+
+
+def _learning(repo: Repository) -> Findings:
+    yield from (("problem", line) for line in reflection.diagnose(repo))

@@ -1,0 +1,105 @@
+"""Why an entry has its numbers: the sessions behind each, and what would decide it next."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from rematch_git.core import compare
+from rematch_git.core.counters import Flag, Outcome
+from rematch_git.core.decision import Status
+from rematch_git.core.library import Trial
+from rematch_git.core.outlook import outlook
+from rematch_git.store import clock
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.decide import Domains
+from rematch_git.workflows.explain_session import causes_in
+from rematch_git.workflows.listing import Listed, listed
+
+
+@dataclass(frozen=True, slots=True)
+class Behind:
+    """One session behind an entry's numbers."""
+
+    session: str
+    at: datetime
+    branch: str
+    family: str
+    matched: bool
+    recurrence: list[str]  # each a cause
+    harm: list[str]
+    guard_hits: int
+    skill_opened: bool
+
+
+@dataclass(frozen=True, slots=True)
+class EntryStory:
+    entry: Listed
+    because: str | None  # of the decision that gave the status
+    loaded: int  # sessions, whether or not the predicate hit
+    matched: list[Behind]
+    missed: list[Behind]
+    guarded: int  # sessions in which its guard was hit
+    opened: int | None  # sessions in which its skill was opened; None without one
+    evidence: int  # near-duplicates that were proposed
+    arms: str | None  # under `rule: compare`
+    next: list[str]
+
+
+def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) -> EntryStory:
+    """`latest` limits how many matched and missed sessions are told."""
+    view = repo.view()
+    trial = view.library[entry_id]
+    outcomes, tally = view.ledger.outcomes(trial.key), view.ledger.tally(trial.key)
+    matched = [outcome for outcome in outcomes if outcome.matched]
+    missed = [o for o in outcomes if Flag.RECURRENCE in o.flags and Flag.HIT not in o.flags]
+    start = -latest if latest else 0
+    return EntryStory(
+        entry=listed(view, trial),
+        because=trial.standing.because
+        if trial.standing and trial.recorded is not Status.PROVISIONAL
+        else None,
+        loaded=tally.having(Flag.LOADED),
+        matched=[_behind(repo, view, trial, outcome) for outcome in matched[start:]],
+        missed=[_behind(repo, view, trial, outcome) for outcome in missed[start:]],
+        guarded=tally.having(Flag.GUARDED),
+        opened=tally.having(Flag.OPENED) if trial.entry.procedure or trial.entry.script else None,
+        evidence=len(view.ledger.evidence_for(entry_id)),
+        arms=str(compare.arms(trial, outcomes)) if view.policy.rule == "compare" else None,
+        next=_next(repo, view, trial, outcomes),
+    )
+
+
+def _behind(repo: Repository, view: View, trial: Trial, outcome: Outcome) -> Behind:
+    observation = view.ledger.observation(outcome.session)
+    assert observation, "an outcome comes from a row"
+    result = next(result for result in observation.row.results if result.trial == trial.key)
+    recurrence, harm = causes_in(observation, result, repo.journal.digest(outcome.session), trial.admission)
+    where = (outcome.session, outcome.at, outcome.branch, outcome.family)
+    return Behind(*where, outcome.matched, recurrence, harm, result.guarded, result.opened)
+
+
+def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -> list[str]:
+    name, policy = trial.entry.id, view.policy
+    if trial.replaced_by:
+        return [
+            f"Nothing while {trial.replaced_by} is kept. `rematch rollback {trial.replaced_by}` undoes that."
+        ]
+    if trial.status.archived:
+        return [
+            f"Nothing. `rematch revive {name}` starts a new round, and `rematch edit {name}` a new version."
+        ]
+    lines = [f"It is disabled in this clone until `rematch enable {name}`."] * (name in repo.settings.muted)
+    if trial.entry.pinned:
+        return [*lines, f"Nothing while it is pinned. `rematch unpin {name}` lets the rule decide."]
+    if view.policy_problems:
+        lines.append(f"No decision is made until the policy is mended: {view.policy_problems[0]}")
+    if trial.status is Status.PROVISIONAL and not Domains(repo, view).has_room(
+        view.library, trial, clock.now()
+    ):
+        lines.append(
+            f"A keep waits, because kept_per_domain is {policy.caps.kept_per_domain} and its domain is full. "
+            "Retire an entry there, or `rematch policy caps set kept_per_domain N`."
+        )
+    if policy.rule == "compare":
+        return [*lines, compare.outlook(trial, outcomes, policy.thresholds)]
+    return lines + outlook(trial, outcomes, policy.thresholds)

@@ -1,0 +1,160 @@
+"""Why a session moved the counters that it moved."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from rematch_git.core.counters import Flag
+from rematch_git.core.decision import Decision
+from rematch_git.core.digest import Digest
+from rematch_git.core.plain import plain_line
+from rematch_git.core.predicate import Match, match
+from rematch_git.core.redirects import Kind
+from rematch_git.core.rows import MarkRow, Observation, Result, observe, standing_marks
+from rematch_git.core.signals import Reading, admissions_for, reading_of, row_of
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.sessions import SHORTEST_NAME, NoSuchSession, look_up
+
+_QUOTED = 80
+
+
+@dataclass(frozen=True, slots=True)
+class InputStory:
+    number: int
+    text: str
+    via: str
+    redirect: Kind | None
+    classes: list[str]  # empty when it names no entry's class
+    denied: bool  # by `rematch unmark`
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """What the session did to one entry."""
+
+    id: str
+    version: str
+    loaded: bool
+    withheld: bool
+    exported: bool
+    hit: bool
+    predicate: Match | None  # None where the transcript is in another clone
+    paths: tuple[str, ...]  # the predicate's globs
+    matched: bool
+    recurrence: list[str]  # each a cause; they move a counter only in a matched session
+    harm: list[str]
+    guard_hits: int
+    skill_opened: bool | None  # None without a skill
+
+
+@dataclass(frozen=True, slots=True)
+class SessionStory:
+    session: str
+    counted: bool  # False while it is running, or for history
+    at: datetime
+    host: str
+    branch: str
+    family: str
+    tokens: int
+    turns: int
+    labels: str
+    inputs: list[InputStory]  # empty where the transcript is in another clone
+    entries: list[Effect]
+
+
+def explain_session(repo: Repository, name: str | None = None) -> SessionStory:
+    """`name` is a transcript, or the start of a session's id or hash; None is the latest."""
+    view = repo.view()
+    try:
+        digest = look_up(repo, name)
+    except NoSuchSession:
+        others = view.ledger.sessions_named(name) if name and len(name) >= SHORTEST_NAME else []
+        if len(others) != 1 or not (observation := view.ledger.observation(others[0])):
+            raise
+        return _story(view, observation, None, counted=True)
+    rows = view.ledger.rows_of(digest.session)
+    standing = observe(rows)
+    counted = bool(standing and standing.row.events >= digest.events)
+    observation = standing if counted else observe([*rows, row_of(digest, view.library, rows)])
+    assert observation, "it has a session row either way"
+    return _story(view, observation, reading_of(digest, view.library, rows), counted)
+
+
+def _story(view: View, observation: Observation, reading: Reading | None, counted: bool) -> SessionStory:
+    row = observation.row
+    results = {result.trial: result for result in row.results}
+    for admission in admissions_for(reading.digest, view.library) if reading else ():
+        results.setdefault(admission.trial, Result(admission.entry, admission.version, admission.round))
+    return SessionStory(
+        session=row.session,
+        counted=counted,
+        at=row.at,
+        host=row.host,
+        branch=row.branch,
+        family=row.family,
+        tokens=row.tokens,
+        turns=row.turns,
+        labels=row.labels,
+        inputs=_inputs(reading) if reading else [],
+        entries=[_effect(view, observation, results[trial], reading) for trial in sorted(results)],
+    )
+
+
+def _inputs(reading: Reading) -> list[InputStory]:
+    stories = []
+    for index, said in enumerate(reading.digest.inputs):
+        mark = reading.marks.get(index)
+        kind = (Kind.MARK if mark.redirect else None) if mark else said.kind
+        classes = reading.classes.get(index, []) if kind else []
+        stories.append(InputStory(index + 1, said.text, said.via, kind, classes, bool(mark and not kind)))
+    return stories
+
+
+def _effect(view: View, observation: Observation, result: Result, reading: Reading | None) -> Effect:
+    admission, trial = view.library.admission_of(result.trial), view.library.get(result.entry)
+    recurrence, harm = causes_in(observation, result, reading.digest if reading else None, admission)
+    return Effect(
+        id=result.entry,
+        version=result.version,
+        loaded=result.loaded,
+        withheld=result.withheld,
+        exported=result.exported,
+        hit=result.hit,
+        predicate=match(admission.trigger, reading.task) if admission and reading else None,
+        paths=admission.trigger.paths if admission else (),
+        matched=result.loaded and result.hit,
+        recurrence=recurrence,
+        harm=harm,
+        guard_hits=result.guarded,
+        skill_opened=result.opened if trial and (trial.entry.procedure or trial.entry.script) else None,
+    )
+
+
+def causes_in(
+    observation: Observation, result: Result, digest: Digest | None, admission: Decision | None
+) -> tuple[list[str], list[str]]:
+    """The events behind recurrence and harm. Without the digest, only what the rows say."""
+    marks = standing_marks(observation.amendments)
+    classified = [index for index in result.recurrence if index not in marks]
+    marked = [index for index, mark in marks.items() if mark.counts_for(result.entry)]
+    recurrence = [_redirect(index, marks.get(index), digest) for index in sorted([*classified, *marked])]
+    harm = []
+    if "interrupt" in result.harm:
+        numbers = ", ".join(dict.fromkeys(str(index + 1) for index in digest.interrupts)) if digest else ""
+        harm.append(f"the user interrupted the agent after input {numbers}".removesuffix(" after input "))
+    if "cluster" in result.harm:
+        new = Reading(digest, {}, {}).new_clusters(admission.baseline) if digest and admission else []
+        harm += [
+            f"a new cluster of {len(errors)} tool errors, first `{errors[0].program or errors[0].tool}`: "
+            + plain_line(errors[0].message, _QUOTED)
+            for errors in new
+        ] or ["a new cluster of tool errors"]
+    if observation.flags.get(result.trial, 0) & Flag.DISABLED:
+        harm.append("the user disabled the entry")
+    return recurrence, harm
+
+
+def _redirect(index: int, mark: MarkRow | None, digest: Digest | None) -> str:
+    said = digest.inputs[index] if digest and index < len(digest.inputs) else None
+    kind = Kind.MARK if mark else (said and said.kind) or "redirect"
+    return f"input {index + 1} ({kind})" + (f': "{plain_line(said.text, _QUOTED)}"' if said else "")

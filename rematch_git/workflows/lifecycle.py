@@ -1,0 +1,164 @@
+"""What people do to an entry by hand. Nothing here commits but `commit_entry`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from rematch_git.core.decision import Decision, Status
+from rematch_git.core.entry import Entry
+from rematch_git.core.errors import RematchError
+from rematch_git.core.gate import judge, limits_passed
+from rematch_git.core.lint import lint
+from rematch_git.store import clock, waiting
+from rematch_git.store.entry_files import parse_entry
+from rematch_git.store.journal import FileKind
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.store.yaml_edits import edited
+from rematch_git.workflows.admit import THROUGH_THE_GATE, admission_of, admit_unseen, record_decision
+from rematch_git.workflows.committing import Committed, commit_changes, commit_decisions
+
+
+def retire(repo: Repository, entry_id: str, because: str | None = None) -> Decision | None:
+    """None when it is retired already."""
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        trial = view.library[entry_id]
+        if trial.recorded is Status.RETIRED:
+            return None
+        if faults := lint(Entry(entry_id, "", reason=because)):
+            raise RematchError(f"the {faults[0].message}")
+        matched = [outcome.session for outcome in view.ledger.hits(trial.key) if outcome.matched]
+        observations = filter(None, map(view.ledger.observation, matched))
+        decision = Decision(
+            entry=entry_id,
+            status=Status.RETIRED,
+            text=trial.entry.text,
+            because=because or "retired by hand",
+            version=trial.entry.version,
+            round=trial.round,
+            at=clock.now(),
+            by="user",
+            counters=view.ledger.counters(trial.key),
+            rows=tuple(ref for observation in observations for ref in observation.refs),
+        )
+        record_decision(repo, view, decision)
+        return decision
+
+
+def revive(repo: Repository, entry_id: str) -> Decision:
+    """Start a new round of an archived entry, with counters from zero."""
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        trial = view.library[entry_id]
+        _refuse_if_replaced(trial.replaced_by, entry_id)
+        if not trial.status.archived:
+            raise RematchError(
+                f"{entry_id} is {trial.status}; only a retired or dormant entry can be revived"
+            )
+        if refusal := judge(trial.entry, view.library, view.policy.caps, clock.now()):
+            raise RematchError(f"{entry_id} is refused: {refusal.message}")
+        return _new_round(repo, view, entry_id)
+
+
+def _new_round(repo: Repository, view: View, entry_id: str) -> Decision:
+    trial = view.library[entry_id]
+    decision = admission_of(repo, view, trial.entry, "user", THROUGH_THE_GATE, trial.round + 1)
+    record_decision(repo, view, decision)
+    return decision
+
+
+def _refuse_if_replaced(successor: str | None, entry_id: str) -> None:
+    if successor:
+        raise RematchError(f"{successor} replaces {entry_id}; `rematch rollback {successor}` brings it back")
+
+
+def pin(repo: Repository, entry_id: str) -> None:
+    """An archived entry gets a new round too, since a pin is the way to insist on one."""
+    with repo.lock():
+        trial = repo.view().library[entry_id]
+        _refuse_if_replaced(trial.replaced_by, entry_id)
+        change_entry(repo, entry_id, {"pinned": True}, f"rematch: pin {entry_id}")
+        if trial.status.archived:
+            _new_round(repo, repo.view(), entry_id)
+
+
+def unpin(repo: Repository, entry_id: str) -> None:
+    change_entry(repo, entry_id, {"pinned": None}, f"rematch: unpin {entry_id}")
+
+
+def promote(repo: Repository, entry_id: str) -> None:
+    """Make a branch's entry shared. It keeps its version, status and counters."""
+    with repo.lock():
+        view = repo.view()
+        trial = view.library[entry_id]
+        if not trial.entry.branch:
+            raise RematchError(f"{entry_id} is shared already; only an entry with a branch can be promoted")
+        limit = {Status.KEPT: "kept_general", Status.PROVISIONAL: "provisional_per_branch"}.get(trial.status)
+        for refusal in limits_passed(
+            replace(trial.entry, branch=None), view.library, view.policy.caps, clock.now()
+        ):
+            if refusal.limit == limit:
+                raise RematchError(f"{entry_id} is refused: {refusal.message}")
+        change_entry(repo, entry_id, {"branch": None, "scope": None}, f"rematch: promote {entry_id}")
+
+
+def entry_path(view: View, entry_id: str) -> str:
+    """Also for an entry whose file is bad, so that it can be mended."""
+    stem = f"{view.policy.entries_dir}/{entry_id}"
+    bad = next((problem.path for problem in view.problems if problem.path.rpartition(".")[0] == stem), None)
+    return view.entry_paths.get(entry_id) or bad or view.entry_paths[view.library[entry_id].entry.id]
+
+
+def entry_file(repo: Repository, entry_id: str) -> tuple[str, bytes]:
+    """Its path and content. One that waits for a commit may be in the journal only."""
+    path = entry_path(repo.view(), entry_id)
+    return path, repo.read(path) or b"".join(file.body for file in repo.journal.files("path = ?", path))
+
+
+def change_entry(repo: Repository, entry_id: str, changes: Mapping[str, object], message: str) -> None:
+    """Set keys of an entry's file, which may be dotted. None removes one. Comments stay."""
+    with repo.lock():
+        path, data = entry_file(repo, entry_id)
+        rewrite_entry(repo, entry_id, edited(data, path, changes), message)
+
+
+def rewrite_entry(repo: Repository, entry_id: str, data: bytes, message: str) -> None:
+    """A new version passes the gate, and starts a trial."""
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        path, before = entry_file(repo, entry_id)
+        entry, old = parse_entry(data, path), view.library.get(entry_id)
+        is_new = not old or old.entry.version != entry.version
+        refusal = judge(entry, view.library, view.policy.caps, clock.now())
+        # An entry that is in use has its place already.
+        exempt = refusal and old and not old.status.archived and hasattr(view.policy.caps, refusal.limit)
+        if refusal and not exempt and (is_new or refusal.limit in ("replaces", "sibling_of")):
+            raise RematchError(f"the change is refused: {refusal.message}")
+        if faults := [fault for fault in lint(entry) if not old or fault not in lint(old.entry)]:
+            raise RematchError(f"the change is refused: {faults[0].message}")
+        if data != before:
+            change_file(repo, path, data, message)
+            admit_unseen(repo)
+
+
+def change_file(repo: Repository, path: str, data: bytes, message: str) -> None:
+    """Write a file for a commit of ours, unless the user has uncommitted work in it: then it stays theirs."""
+    ours = [file.body for file in waiting.waiting_files(repo) if file.path == path]
+    untouched = repo.read(path) in (None, *ours) or not repo.git.names(
+        "status", "--porcelain", "-z", "--", path
+    )
+    if untouched:
+        waiting.write_file(repo, path, FileKind.CHANGE, data, f"{message}\n")
+    else:
+        repo.write(path, data)
+
+
+def commit_entry(repo: Repository, entry_id: str) -> Committed:
+    """Commit what was just done to one entry."""
+    with repo.lock():
+        first = commit_decisions(repo, typed=True, only=entry_id)
+        second = commit_changes(repo, [entry_path(repo.view(), entry_id)])
+        return Committed([*first.commits, *second.commits], first.obstacle or second.obstacle)

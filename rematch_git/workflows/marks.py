@@ -1,0 +1,110 @@
+"""What the user says about a session: marks, which beat any classifier, and disables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.errors import RematchError
+from rematch_git.core.library import Library
+from rematch_git.core.rows import FORMAT, DisableRow, MarkRow, standing_marks
+from rematch_git.core.signals import classes_cued, cues_by_class
+from rematch_git.store import clock, waiting
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.count import record
+from rematch_git.workflows.sessions import NoSuchSession, find_session
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    session: str
+    input: int  # counted from 1
+    text: str
+    redirect: bool
+    entries: tuple[str, ...] | None  # those that it counts against; None for all
+
+
+def mark(
+    repo: Repository, session: str | None = None, number: int | None = None, entry_ids: Sequence[str] = ()
+) -> Marked:
+    """Say that an input, by default the last, is a redirect. Without `entry_ids`, cues give its class."""
+    with repo.lock():
+        library = repo.view().library
+        named = [library[entry_id].entry for entry_id in entry_ids]
+        digest = find_session(repo, session)
+        index = _index(digest, number or len(digest.inputs))
+        classes = [entry.redirect_class for entry in named] or [
+            *classes_cued(digest.inputs[index].text, cues_by_class(library.entries))
+        ]
+        return _write(repo, digest, index, True, _holders(library, classes) if classes else None)
+
+
+def unmark(repo: Repository, session: str | None = None, number: int | None = None) -> Marked:
+    """Deny that an input, by default the last redirect, is one."""
+    with repo.lock():
+        digest = find_session(repo, session)
+        marks = standing_marks(repo.view().ledger.rows_of(digest.session))
+        inputs = enumerate(digest.inputs)
+        redirects = [at + 1 for at, said in inputs if (marks[at].redirect if at in marks else said.kind)]
+        if not number and not redirects:
+            raise RematchError(
+                f"session {digest.session[:8]} has no redirect; `rematch why` lists its inputs"
+            )
+        return _write(repo, digest, _index(digest, number or redirects[-1]), False, None)
+
+
+def _holders(library: Library, classes: Sequence[str | None]) -> tuple[str, ...]:
+    """A mark counts against the entries of its class, and against those without any."""
+    return tuple(entry.id for entry in library.entries if entry.redirect_class in (None, *classes))
+
+
+def _index(digest: Digest, number: int) -> int:
+    if not 1 <= number <= len(digest.inputs):
+        raise RematchError(f"the session's inputs are 1 to {len(digest.inputs)}; `rematch why` lists them")
+    return number - 1
+
+
+def _write(
+    repo: Repository, digest: Digest, index: int, redirect: bool, entries: tuple[str, ...] | None
+) -> Marked:
+    marks = standing_marks(repo.view().ledger.rows_of(digest.session))
+    last = marks.get(index)
+    if not last or (last.redirect, last.entries) != (redirect, entries):
+        serial = max((other.serial for other in marks.values()), default=0) + 1
+        row = MarkRow(FORMAT, digest.session, clock.now(), digest.branch, index, redirect, serial, entries)
+        waiting.write_rows(repo, [row])
+        if not repo.journal.is_history(digest.session):
+            record(repo, [digest])  # predicates do not read redirects, so a mark can change a hit
+    return Marked(digest.session, index + 1, digest.inputs[index].text, redirect, entries)
+
+
+def disable(repo: Repository, entry_id: str, session: str | None = None) -> str | None:
+    """Mute an entry in this clone. Returns its latest matched session, which now counts as harm."""
+    with repo.lock():
+        repo.view().library[entry_id]
+        if entry_id in repo.settings.muted:
+            return None
+        try:
+            find_session(repo, session)  # the session that the user is in may be the latest to match
+        except NoSuchSession:
+            if session:
+                raise
+        view = repo.view()
+        trial = view.library[entry_id]
+        latest = next((outcome for outcome in reversed(view.ledger.hits(trial.key)) if outcome.matched), None)
+        if latest:
+            version = trial.entry.version
+            row = DisableRow(
+                FORMAT, latest.session, clock.now(), latest.branch, entry_id, version, trial.round
+            )
+            waiting.write_rows(repo, [row])
+        repo.settings.mute(entry_id)
+        return latest.session if latest else None
+
+
+def enable(repo: Repository, entry_id: str) -> bool:
+    """Returns whether it was muted. The harm that was counted stays."""
+    if entry_id not in repo.settings.muted:
+        repo.view().library[entry_id]
+        return False
+    repo.settings.unmute(entry_id)
+    return True

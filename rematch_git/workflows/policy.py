@@ -1,0 +1,34 @@
+"""Reading and changing the policy by the dotted names of its settings."""
+
+import msgspec
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.policy import Policy
+from rematch_git.store.location import POLICY
+from rematch_git.store.policy_file import parse_policy, policy_bytes, setting_named, with_setting
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.lifecycle import change_file
+
+
+def settings_of(policy: Policy) -> dict[str, object]:
+    settings = {}
+    for name, value in msgspec.to_builtins(policy).items():
+        section = (
+            {f"{name}.{key}": inner for key, inner in value.items()}
+            if isinstance(value, dict)
+            else {name: value}
+        )
+        settings |= {key: ", ".join(v) if isinstance(v, list | tuple) else v for key, v in section.items()}
+    return settings
+
+
+def change_policy(repo: Repository, key: str, value: str, message: str | None = None) -> None:
+    """Comments stay. Nothing is committed."""
+    with repo.lock():
+        view, before = repo.view(), repo.read(POLICY)
+        after = with_setting(before or policy_bytes(view.policy), POLICY, key, value)
+        old, new = view.policy.entries_dir, parse_policy(after, POLICY)[0].entries_dir
+        if new != old and any(repo.read(path) for path in view.entry_paths.values()):
+            raise RematchError(f"the entries are still in {old}; first `git mv {old} {new}`")
+        if after != before:
+            change_file(repo, POLICY, after, message or f"rematch: set {setting_named(key)}")

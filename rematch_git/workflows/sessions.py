@@ -1,0 +1,70 @@
+"""Finding the session that a user means."""
+
+import os
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.errors import RematchError
+from rematch_git.hosts import transcripts
+from rematch_git.store import pending
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.catch_up import modified, source_of
+from rematch_git.workflows.count import read_source, record
+
+SHORTEST_NAME = 4
+
+
+class NoSuchSession(RematchError):
+    pass
+
+
+def find_session(repo: Repository, name: str | None = None) -> Digest:
+    """The session as it is now, counted up to here. `name` is as for `look_up`."""
+    digest = look_up(repo, name)
+    if not repo.journal.is_history(digest.session):
+        record(repo, [digest])
+    return digest
+
+
+def look_up(repo: Repository, name: str | None = None) -> Digest:
+    """`name` is a transcript, or the start of a session's id or hash; None is the latest. Nothing is written."""
+    if name and transcripts.stamp(os.path.abspath(name)):
+        return _read(repo, os.path.abspath(name))
+    if name and len(name) < SHORTEST_NAME:
+        raise NoSuchSession(f"{name} names no session; give at least {SHORTEST_NAME} characters of its id")
+    known = repo.journal.digests_named(name) if name else _latest_counted(repo)
+    found = {digest.session: digest for digest in known}
+    for source in _open_sources(repo, name):
+        try:
+            digest = _read(repo, source)
+        except RematchError:
+            continue  # it has only just started
+        found[digest.session] = digest
+        break
+    if not found:
+        what = f"there is no session {name} in this clone" if name else "this clone has seen no session yet"
+        raise NoSuchSession(f"{what}; give the path of a transcript")
+    if name and len(found) > 1:
+        if not (exact := [digest for digest in found.values() if digest.id == name]):
+            raise RematchError(f"{len(found)} sessions start with {name}; give more of the id")
+        return exact[0]
+    return max(found.values(), key=lambda digest: digest.at)
+
+
+def _latest_counted(repo: Repository) -> list[Digest]:
+    return repo.journal.digests(history=False, latest=1) or repo.journal.digests(latest=1)
+
+
+def _open_sources(repo: Repository, name: str | None) -> list[str]:
+    """The transcripts of sessions that may still be running, the last written first."""
+    sessions = [session for session, _ in pending.sessions(repo.location)]
+    wanted = [s for s in sessions if (s["session"].startswith(name) if name else s["top"] == str(repo.top))]
+    return sorted(filter(None, map(source_of, wanted)), key=modified, reverse=True)
+
+
+def _read(repo: Repository, source: str) -> Digest:
+    result, digest, _ = read_source(repo, source, [str(top) for top in repo.worktrees()], repo.branch())
+    if not digest:
+        cause = result.notes[0]
+        raise RematchError(cause if result.outcome == "refused" else f"{source} does not count: {cause}")
+    known = repo.journal.digest(digest.session)
+    return known if known and known.events >= digest.events else digest  # it may have a model's labels
