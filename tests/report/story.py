@@ -92,7 +92,9 @@ class Story:
         cards = [{"trial": t.key, "text": t.entry.text, **everyone} for t in library if not t.status.archived]
         delivered = delivery.render(cards, "main", None, None, 10_000)
         report = report_of("shop", on(day), library, self.policy, tallies, self.days, delivered)
-        return replace(report, local=local_of(self.digests, library, len(self.digests)))
+        return replace(
+            report, local=local_of(self.digests, library, len(self.digests)) if self.digests else None
+        )
 
 
 def _tallies(outcomes):

@@ -91,12 +91,13 @@ def _use(use: Use) -> Reason:
         )
         return Reason(question, "Not yet", detail, "quiet")
     detail = (
-        f"Days since the first live session: {use.days_since_first} of {DAYS_SINCE_FIRST}. "
-        f"Days with one: {use.days_used} of {DAYS_USED}. Daily use gets there on {use.earliest_stop}."
+        f"It is {since} since the first live session ({DAYS_SINCE_FIRST} needed), and {used} had one "
+        f"({DAYS_USED} needed). Daily use gets there on {use.earliest_stop}."
     )
     return Reason(question, "Not yet", detail, "quiet")
 
 
 def _names(trials: Sequence[Comparison]) -> str:
     more = f" and {len(trials) - _NAMED} more" if len(trials) > _NAMED else ""
-    return ", ".join(trial.name for trial in trials[:_NAMED]) + more
+    own_first = sorted(trials, key=lambda trial: trial.builtin)[:_NAMED]
+    return ", ".join(f"built-in {t.name}" if t.builtin else t.name for t in own_first) + more

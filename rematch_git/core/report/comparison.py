@@ -1,6 +1,6 @@
 """One trial's matching sessions, with the entry and without it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -49,6 +49,7 @@ class Comparison:
     decisions: tuple[Decision, ...]  # the trial's own, in time order, the admission first
     tallies: Tallies
     entry: Entry | None  # as its file is now, if it still has one
+    builtin: bool
     status: Status | None  # None once the entry has moved on to another version or round
     replaced: Decision | None = None  # the keep of the entry that has made this one dormant
 
@@ -60,10 +61,6 @@ class Comparison:
     def name(self) -> str:
         """The entry's id, with the version unless that is the present one."""
         return self.admission.entry if self.status else self.admission.trial
-
-    @property
-    def builtin(self) -> bool:
-        return bool(self.entry and self.entry.builtin)
 
     @property
     def pinned(self) -> bool:
@@ -128,8 +125,13 @@ class Comparison:
         return Finding.SAME
 
 
-def comparisons_of(library: Library, tallies: Mapping[str, Tallies]) -> tuple[Comparison, ...]:
-    """Every admitted trial, past ones too, by entry and then by age."""
+def comparisons_of(
+    library: Library, tallies: Mapping[str, Tallies], shipped: Collection[str]
+) -> tuple[Comparison, ...]:
+    """Every admitted trial, past ones too, by entry and then by age.
+
+    `shipped` are the ids of the built-ins, which tell one after its file has been removed.
+    """
     lives: dict[str, list[Decision]] = {}
     # Admissions first: a clone with a slow clock may date a decision before its admission.
     for decision in sorted(library.decisions, key=lambda d: d.status is not Status.PROVISIONAL):
@@ -144,5 +146,8 @@ def comparisons_of(library: Library, tallies: Mapping[str, Tallies]) -> tuple[Co
         entry = trial.entry if trial else None
         successor = library.get(trial.replaced_by) if trial and status is Status.DORMANT else None
         replaced = successor.standing if successor else None
-        comparisons.append(Comparison(tuple(life), tallies.get(key, Tallies()), entry, status, replaced))
+        builtin = entry.builtin if entry else life[0].entry in shipped
+        comparisons.append(
+            Comparison(tuple(life), tallies.get(key, Tallies()), entry, builtin, status, replaced)
+        )
     return tuple(sorted(comparisons, key=lambda comparison: comparison.admission.entry))

@@ -65,10 +65,9 @@ class Local:
     failures: tuple[Quote, ...]  # errors in the clusters of several sessions
 
 
-def local_of(digests: Iterable[Digest], library: Library, stored: int) -> Local | None:
+def local_of(digests: Iterable[Digest], library: Library, stored: int) -> Local:
+    """There must be at least one digest."""
     ordered = sorted(digests, key=lambda digest: (digest.at, digest.session))
-    if not ordered:
-        return None
     repeats = repeated_corrections(ordered, library)
     grouped = {motive.evidence for repeat in repeats for motive in repeat.motives}
     coverage = Coverage(library)

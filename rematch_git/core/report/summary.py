@@ -1,7 +1,7 @@
 """All that a report says, before it is put into words."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -65,9 +65,10 @@ def report_of(
     tallies: Mapping[str, Tallies],
     sessions_by_day: Mapping[date, int],
     delivered: str,
+    shipped: Collection[str] = (),
 ) -> Report:
     """The part that every clone agrees on. `delivered` is the text that a new session would get."""
-    trials = comparisons_of(library, tallies)
+    trials = comparisons_of(library, tallies, shipped)
     # A built-in matches every session, so it would drown the user's own entries in any sum.
     own = [trial for trial in trials if not trial.builtin]
     return Report(

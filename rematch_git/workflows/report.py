@@ -1,0 +1,56 @@
+"""The report: are lessons paying off in this repository?"""
+
+from dataclasses import replace
+from datetime import date
+
+from rematch_git.core import delivery
+from rematch_git.core.motives import with_marks
+from rematch_git.core.report.comparison import Tallies
+from rematch_git.core.report.local import Local, local_of
+from rematch_git.core.report.summary import Report, report_of
+from rematch_git.core.rows import standing_marks
+from rematch_git.hosts import HOSTS
+from rematch_git.shipped_files import ENTRIES
+from rematch_git.store import clock
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.backtest import background_warning
+from rematch_git.workflows.briefing import refresh_briefing
+
+LOCAL_SESSIONS = 500
+
+
+def report(repo: Repository, *, local: bool = True) -> Report:
+    """This counts, admits and decides nothing. Without `local`, this clone's digests are not read."""
+    view = repo.view()
+    ledger = view.ledger
+    tallies = {
+        trial: Tallies(ledger.tally(trial), ledger.by("family", trial), ledger.by("week", trial))
+        for trial in {decision.trial for decision in view.library.decisions}
+    }
+    days = {date.fromisoformat(day): sessions for day, sessions in ledger.sessions_by_day().items()}
+    cards = refresh_briefing(repo, admit=False)["cards"]
+    delivered = delivery.render(cards, repo.branch(), None, None, max(HOSTS.values()))
+    shipped = [file.stem for file in ENTRIES.glob("*.yaml")]
+    found = report_of(
+        repo.top.name, clock.now(), view.library, view.policy, tallies, days, delivered, shipped
+    )
+    warnings = []
+    if problems := len(view.problems) + len(ledger.problems()):
+        warnings.append(
+            f"Some files were left out for faults ({problems} in all). `rematch check` names them."
+        )
+    if local and (line := background_warning(repo)):
+        warnings.append(f"{line}.")
+    return replace(found, warnings=tuple(warnings), local=_local(repo, view) if local else None)
+
+
+def _local(repo: Repository, view: View) -> Local | None:
+    digests = [
+        with_marks(digest, standing_marks(view.ledger.rows_of(digest.session)))
+        for digest in repo.journal.digests(latest=LOCAL_SESSIONS)
+    ]
+    if not digests:
+        return None
+    [(stored,)] = repo.journal.query("SELECT COUNT(*) FROM digests")
+    return local_of(digests, view.library, stored)
