@@ -62,9 +62,9 @@ def _kind(setting: "Setting") -> Kind | None:
     if setting.user_restored:
         return Kind.REVERT
     stopped = setting.interrupted or setting.refused
-    points = Wording(setting.input.text, answering=setting.asked and not stopped).points
+    points = Wording(setting.input.text, answering=lambda: not stopped and setting.asked).points
     objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION)
-    if objection + points(Sense.AGAINST) + _signs(setting) < _ENOUGH:
+    if not _signs_reach(_ENOUGH - objection - points(Sense.AGAINST), setting):
         return None
     # These two count against entries without a class, so their own evidence must be enough.
     if points(Sense.REVERT) + 6 * setting.agent_restored >= _ENOUGH:
@@ -74,13 +74,19 @@ def _kind(setting: "Setting") -> Kind | None:
     return Kind.CORRECTION
 
 
-def _signs(setting: "Setting") -> int:
-    """Points for what happened around the input. Of the signs of cutting in, only the strongest counts."""
+def _signs_reach(needed: float, setting: "Setting") -> bool:
+    """Whether what happened around the input earns enough. Of the signs of cutting in, the strongest counts.
+
+    The signs in the agent's words are slow to read, so each is read only if it can change the answer.
+    """
     cut_in = max(
         10 * (setting.input.via is Via.REFUSAL),
         7 * setting.refused,
         5 * setting.interrupted,
         3 * (setting.input.via is Via.MID_RUN),
-        2 * (setting.proposed or setting.volunteered),
     )
-    return cut_in + 4 * setting.repeated + 6 * setting.agent_restored + 6 * setting.admitted
+    needed -= cut_in + 4 * setting.repeated + 6 * setting.agent_restored
+    unprompted = 0 if cut_in else 2
+    if 0 < needed <= 6 + unprompted:
+        needed -= 6 * setting.admitted
+    return needed <= 0 or (needed <= unprompted and (setting.volunteered or setting.proposed))

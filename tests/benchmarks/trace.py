@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tests.hosts.transcript_files import PUBLIC, recording
@@ -33,7 +34,10 @@ LOG = rb"src/cart.py:12: total = sum(item[\"price\"] for item in items)\n" * 800
 ID = re.compile(rb'("(?:uuid|id|call_id|tool_use_id|toolCallId)":\s?")')
 
 
-def repeat(sample, path, size):
+def repeat(name, path, size):
+    sample = SAMPLES[name].read_bytes()
+    if name == LONG_RESULTS:
+        sample = RESULT.sub(lambda start: start[0] + LOG, sample)
     header, _, body = sample.rstrip().partition(b"\n")
     pieces = ID.sub(b"\\1\0", body + b"\n").split(b"\0")
     with path.open("wb") as file:
@@ -61,13 +65,16 @@ def main():
     print("| Transcript | `json.loads` | `trace` | Ratio | Peak memory | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "session.jsonl")
+        # An installed package has its bytecode, which the first run makes here.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
         for name, sample in SAMPLES.items():
             if not sample.exists():
                 print(f"| {name} | | | | | skipped: no public transcripts beside the checkout |")
                 continue
-            data = sample.read_bytes()
-            data = RESULT.sub(lambda start: start[0] + LOG, data) if name == LONG_RESULTS else data
-            repeat(data, path, options.megabytes * MEGABYTE)
+            # A process's peak memory starts at its parent's, so this one must stay small.
+            with ProcessPoolExecutor(1) as elsewhere:
+                elsewhere.submit(repeat, name, path, options.megabytes * MEGABYTE).result()
             runs = [
                 (cost("-c", LOADS, path)[0], *cost("-m", "rematch_git", "trace", "--json", path))
                 for _ in range(options.runs)

@@ -16,8 +16,11 @@ class Edits:
     def follow(self, event: Event) -> bool:
         """Take in the next event, and say whether it threw one of the edits away."""
         if isinstance(event, Call) and event.ending is Ending.OK:
-            self._names.update(name for path in event.changed for name in _names_in(path))
+            for path in event.changed:
+                self._names.update(_names_in(path))
         elif not isinstance(event, Shell):
+            return False
+        if "git" not in event.command:
             return False
         thrown_away = False
         for verb, rest in _GIT.findall(event.command[:_LONGEST_COMMAND]) if self._names else ():

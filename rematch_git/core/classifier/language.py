@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 
 from rematch_git.core.classifier.phrases import Phrase
 from rematch_git.core.classifier.prose import Prose, fold
@@ -36,7 +36,7 @@ class Cue:
     phrase: Phrase
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Language:
     cues: tuple[Cue, ...]
     lasting: tuple[Phrase, ...]  # an instruction meant for later sessions too
@@ -46,6 +46,19 @@ class Language:
     admits: tuple[Phrase, ...]  # the agent owns up to a mistake
     plain_words: frozenset[str]  # those that name no topic
 
+    def cues_possible_in(self, prose: Prose) -> list[Cue]:
+        index = self._places_by_key
+        places = {place for key in index.keys() & prose.tokens for place in index[key]}.union(index[""])
+        return [cue for place in sorted(places) if (cue := self.cues[place]).phrase.could_be_in(prose)]
+
+    @cached_property
+    def _places_by_key(self) -> dict[str, list[int]]:
+        index: dict[str, list[int]] = defaultdict(list)
+        for place, cue in enumerate(self.cues):
+            for key in cue.phrase.keys or [""]:
+                index[key].append(place)
+        return index
+
 
 def languages_of(prose: Prose) -> list[Language]:
     return [language(code) for code in codes_of(prose)]
@@ -53,7 +66,8 @@ def languages_of(prose: Prose) -> list[Language]:
 
 def codes_of(prose: Prose) -> list[str]:
     """The languages of the scripts in a text, and the likeliest of those written in Latin letters."""
-    codes = [code for code, script in _SCRIPTS.items() if script.search(prose.text)]
+    scripts = () if prose.text.isascii() else _SCRIPTS.items()
+    codes = [code for code, script in scripts if script.search(prose.text)]
     if "ja" in codes and "zh" in codes:
         codes.remove("zh")
     markers = _markers()

@@ -28,10 +28,17 @@ class Phrase:
         choices = (self._choices(part) for part in required)
         self._needs = [frozenset(map(_first_token, some)) for some in choices if "*" not in "".join(some)]
 
+    @property
+    def keys(self) -> frozenset[str]:
+        """A text that holds the phrase has one of these words; empty if none is sure. Long words are rare."""
+        return max(self._needs, key=lambda some: min(map(len, some)), default=frozenset())
+
     def could_be_in(self, prose: Prose) -> bool:
         return not any(map(prose.tokens.isdisjoint, self._needs))
 
     def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
+        if self._parts[0] == "^^":  # searching would try, in vain, every later place too
+            return iter([found.span(1)] if (found := self.pattern.match(prose.text)) else [])
         return (match.span(1) for match in self.pattern.finditer(prose.text))
 
     def is_in(self, prose: Prose) -> bool:

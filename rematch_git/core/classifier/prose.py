@@ -49,6 +49,8 @@ def own_words(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower case without apostrophes or accents, which many people leave out."""
+    if text.isascii():
+        return text.lower().replace("'", "")
     bare = _APOSTROPHE_OR_ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
     return unicodedata.normalize("NFC", bare)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rematch_git.core.classifier.edits import Edits
 from rematch_git.core.classifier.language import languages_of
@@ -15,18 +16,38 @@ _FIRST_CALLS = 3  # a later `git restore` is the agent's own idea
 _COMPARED = 1000  # characters by which a repeated prompt is known
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Setting:
+    """Reading the agent's words costs more than reading the input, so it is done only when asked for."""
+
     input: Input
     follows_agent: bool
-    asked: bool  # the agent's last words were a question or an offer
-    proposed: bool  # they were a plan or an opinion, which people contest more often than a report
+    last_words: str  # the agent's
+    answer: str  # the agent's, to this input
     interrupted: bool
     refused: bool
     repeated: bool  # nearly the same words as the input before
     user_restored: bool  # the user threw away an edit of the agent's, just before
     agent_restored: bool  # the agent did, just after
-    admitted: bool  # the agent's answer owns up to a mistake
+
+    @cached_property
+    def _said(self) -> Prose:
+        return Prose(self.last_words[-_REPLY_END:])
+
+    @cached_property
+    def asked(self) -> bool:
+        """The agent's last words were a question or an offer."""
+        return self.input.via is Via.PROMPT and _asks(self._said)
+
+    @property
+    def proposed(self) -> bool:
+        """They were a plan or an opinion, which people contest more often than a report."""
+        return _proposes(self._said)
+
+    @property
+    def admitted(self) -> bool:
+        """The agent's answer owns up to a mistake."""
+        return _admits(self.answer)
 
     @property
     def volunteered(self) -> bool:
@@ -52,22 +73,20 @@ def settings(events: Sequence[Event]) -> Iterator[Setting]:
     follows_agent = False
     earlier = ""
     for given, before, after in zip(inputs, stretches, stretches[1:], strict=False):
-        work = [event for event in before if isinstance(event, Reply | Call)]
+        work = [event for event in before if isinstance(event, (Reply, Call))]
         follows_agent = follows_agent or bool(work)
         since = _since_agent_went_on(before)
         next_calls = [event for event in after if isinstance(event, Call)][:_FIRST_CALLS]
-        said = Prose(work[-1].text[-_REPLY_END:] if work and isinstance(work[-1], Reply) else "")
         yield Setting(
             input=given,
             follows_agent=follows_agent,
-            asked=given.via is Via.PROMPT and _asks(said),
-            proposed=_proposes(said),
+            last_words=work[-1].text if work and isinstance(work[-1], Reply) else "",
+            answer=next((event.text for event in after if isinstance(event, Reply) and event.text), ""),
             interrupted=any(isinstance(event, Interrupt) for event in since),
             refused=given.via is Via.REFUSAL or any(map(_is_refusal, since)),
             repeated=bool(work) and _repeats(given.text, earlier),
             user_restored=any(isinstance(event, Shell) and id(event) in restores for event in since),
             agent_restored=any(id(call) in restores for call in next_calls),
-            admitted=_admits(next((e.text for e in after if isinstance(e, Reply) and e.text), "")),
         )
         earlier = given.text
 

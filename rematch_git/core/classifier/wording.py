@@ -1,5 +1,6 @@
 """The cues in an input's own words, and the points that each earns there."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rematch_git.core.classifier.language import Sense, languages_of
@@ -23,7 +24,7 @@ class Finding:
 
 
 class Wording:
-    def __init__(self, text: str, *, answering: bool) -> None:
+    def __init__(self, text: str, *, answering: Callable[[], bool]) -> None:
         prose = Prose(text)
         self.findings = _findings(prose, answering=answering)
         self._support = _REMARK / max(_REMARK, len(prose.text))
@@ -34,9 +35,9 @@ class Wording:
         return sum(found[:1]) + self._support * sum(found[1:_CUES_COUNTED])
 
 
-def _findings(prose: Prose, *, answering: bool) -> list[Finding]:
+def _findings(prose: Prose, *, answering: Callable[[], bool]) -> list[Finding]:
     """Each cue once, strongest first. Words count for one cue only."""
-    cues = [cue for each in languages_of(prose) for cue in each.cues if cue.phrase.could_be_in(prose)]
+    cues = [cue for each in languages_of(prose) for cue in each.cues_possible_in(prose)]
     cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, -cue.points))
     taken = bytearray(len(prose.text))
     found = []
@@ -48,7 +49,7 @@ def _findings(prose: Prose, *, answering: bool) -> list[Finding]:
                 starts.append(start)
         if starts and cue.points:
             points = cue.points * _weight_at(starts[0], prose)
-            if answering and cue.sense is Sense.ANSWER:
+            if cue.sense is Sense.ANSWER and answering():
                 points /= 2
             found.append(Finding(cue.sense, points, cue.phrase.notation))
     return sorted(found, key=lambda finding: -abs(finding.points))

@@ -1,6 +1,5 @@
 """What Codex's shell commands and scripts do. It has no tool for reading: it runs `cat` or `sed`."""
 
-import posixpath
 import re
 from urllib.parse import unquote
 
@@ -18,7 +17,7 @@ _SCRIPT_CALL = re.compile(
 
 def files_shown(command: str, folder: object) -> tuple[str, ...]:
     """The files that a command prints. Newer rollouts list them, and older ones leave it to this."""
-    files = []
+    files: list[str] = []
     for program, arguments in _READER.findall(command.partition("<<")[0]):
         words = [word for word in map("".join, _WORD.findall(arguments)) if word and not _NO_FILE.match(word)]
         if program != "cd":
@@ -29,11 +28,11 @@ def files_shown(command: str, folder: object) -> tuple[str, ...]:
 
 
 def within(folder: object, path: str) -> str:
-    if not isinstance(folder, str) or path.startswith("~") or path[1:2] == ":":
+    if not (folder and isinstance(folder, str)) or path.startswith(("/", "~")) or path[1:2] == ":":
         return path
     if folder.startswith("file://"):
-        folder = re.sub(r"^/(?=\w:)", "", unquote(folder.removeprefix("file://")))
-    return posixpath.join(folder, path)
+        folder = unquote(folder.removeprefix("file:///" if folder[9:10] == ":" else "file://"))
+    return f"{folder}/{path}"
 
 
 def first_call_in(script: str) -> tuple[str, str] | None:

@@ -101,7 +101,10 @@ class Reader:
         if payload is None:
             records.note_unknown(kind)
         elif kind == "response_item":
-            if payload.type not in UNUSED_RESPONSE_ITEMS:
+            if payload.type in _OUTPUTS:
+                self._replying = False
+                self.tools.output(payload)
+            elif payload.type not in UNUSED_RESPONSE_ITEMS:
                 self._thread.at = seconds(line.timestamp)
                 self._response_item(payload, records)
         elif kind == "event_msg":
@@ -124,9 +127,6 @@ class Reader:
             self._reply()
             self._mid_run = True
             self.tools.start(item)
-        elif item.type in _OUTPUTS:
-            self._replying = False
-            self.tools.output(item)
         elif item.type != "message":
             records.note_unknown(item.type)
         elif item.role == "assistant":

@@ -137,7 +137,7 @@ class Tools:
                 text_of(problem.get("message") or problem.get("content")) if isinstance(problem, dict) else ""
             )
             self._end_by_status(self._owner(item.id, text_of(item.tool) or "mcp"), item.status, text)
-        else:
+        elif item.agent_thread_id or item.receiver_thread_ids:
             self.subagents += filter(None, [item.agent_thread_id, *(item.receiver_thread_ids or ())])
 
     def _command(self, item: Item) -> None:

@@ -112,7 +112,8 @@ class Reader:
         records = Records(self._path)
         for entry in records.each(_ENTRY, BOOKKEEPING):
             if entry.type == "message" and entry.message:
-                self._thread.at = seconds(entry.timestamp or entry.message.timestamp)
+                if entry.message.role != "toolResult":  # a call has the time at which it was made
+                    self._thread.at = seconds(entry.timestamp or entry.message.timestamp)
                 self._message(entry.message)
             elif entry.type not in BOOKKEEPING:
                 self._other(entry, records)
