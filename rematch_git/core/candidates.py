@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.decision import Status
-from rematch_git.core.derive import cues_for, derive_trigger, id_for
+from rematch_git.core.derive import cues_for, derive_trigger, id_for, widened_trigger
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
@@ -14,6 +15,7 @@ from rematch_git.core.labels import class_name
 from rematch_git.core.library import Library
 from rematch_git.core.motives import Motive, task_of
 from rematch_git.core.policy import Caps
+from rematch_git.core.predicate import Trigger, match
 from rematch_git.core.secrets import redact
 from rematch_git.core.subjects import subjects, without_home
 
@@ -69,11 +71,33 @@ def obstacle(candidate: Entry, library: Library, caps: Caps, now: datetime) -> R
                 "on-trial", f"{trial.entry.id} is on trial with this predicate ({candidate.trigger})"
             )
     # A kept cap is no obstacle while there is an entry to merge with.
-    passable = _KEPT_CAPS if kept_in_scope(candidate, library) else ()
+    passable = _KEPT_CAPS if must_replace(candidate, library, caps, now) else ()
     return next((r for r in limits_passed(candidate, library, caps, now) if r.limit not in passable), None)
 
 
 def must_replace(candidate: Entry, library: Library, caps: Caps, now: datetime) -> list[Entry]:
-    """The kept entries, when they are at their cap."""
-    full = any(refusal.limit in _KEPT_CAPS for refusal in limits_passed(candidate, library, caps, now))
-    return [trial.entry for trial in kept_in_scope(candidate, library)] if full else []
+    """At their cap, the kept entries that have no successor on trial. Two successors would pass the cap."""
+    if not any(refusal.limit in _KEPT_CAPS for refusal in limits_passed(candidate, library, caps, now)):
+        return []
+    challenged = {trial.entry.replaces for trial in library if trial.status is Status.PROVISIONAL}
+    return [trial.entry for trial in kept_in_scope(candidate, library) if trial.entry.id not in challenged]
+
+
+def merged(candidate: Entry, predecessor: Entry, motives: Sequence[Motive]) -> Entry:
+    """The candidate as a successor. It applies wherever its predecessor did, and to its own sessions."""
+    wider = widened_trigger(predecessor.trigger, motives, ())
+    options = (predecessor.trigger, wider, Trigger(wider.stems), Trigger(paths=wider.paths), Trigger())
+    tasks = [task_of(motive.digest) for motive in motives]
+    return replace(
+        candidate,
+        replaces=predecessor.id,
+        trigger=next(option for option in options if all(match(option, task).hit for task in tasks)),
+        redirect_class=predecessor.redirect_class or candidate.redirect_class,
+        cues=tuple(dict.fromkeys(predecessor.cues + candidate.cues)),
+        domain=predecessor.domain,
+        families=predecessor.families,
+        sibling_of=predecessor.sibling_of,
+        guard=predecessor.guard or candidate.guard,
+        procedure=predecessor.procedure,
+        script=predecessor.script,
+    )

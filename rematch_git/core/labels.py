@@ -1,11 +1,12 @@
 """A model's labels for a session's inputs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.redirects import Kind
+from rematch_git.core.signals import classes_cued
 from rematch_git.core.words import words
 
 _NO_CLASS = ("", "none", "null", "unknown", "n-a")
@@ -24,14 +25,15 @@ def class_name(text: str) -> str | None:
     return None if name in _NO_CLASS else name
 
 
-def relabelled(digest: Digest, labels: Iterable[Label], classes_offered: Iterable[str]) -> Digest:
-    """Inputs without a label keep the embedded classifier's."""
-    inputs = list(digest.inputs)
-    for label in labels:
-        # The first input follows no work of the agent's, except in a fork, which the classifier knows.
-        if label.input < len(inputs) and (label.input > 0 or inputs[0].kind):
+def relabelled(digest: Digest, labels: Iterable[Label], offered: Mapping[str, Sequence[str]]) -> Digest:
+    """`offered` has the cues of each class. They settle the class of a redirect that got no label."""
+    by_input = {label.input: label for label in labels}
+    inputs = []
+    for index, said in enumerate(digest.inputs):
+        if label := by_input.get(index):
             named = label.redirect_class if label.kind else None
-            inputs[label.input] = replace(
-                inputs[label.input], kind=label.kind, topical=named is not None, redirect_class=named
-            )
-    return replace(digest, inputs=tuple(inputs), labels="model", classes_offered=tuple(classes_offered))
+            said = replace(said, kind=label.kind, topical=named is not None, redirect_class=named)
+        elif said.kind:
+            said = replace(said, redirect_class=next(iter(classes_cued(said.text, offered)), None))
+        inputs.append(said)
+    return replace(digest, inputs=tuple(inputs), labels="model", classes_offered=tuple(offered))

@@ -37,13 +37,13 @@ class Tuning:
 
 
 def tune(entry: Entry, readings: Sequence[Reading]) -> Tuning | None:
-    """None when nothing was missed. It never loses a session with the redirect that is hit today."""
+    """None when nothing was missed. What is hit today stays hit: the entry may be why it went well."""
     relevant, others = _divided(entry, readings)
     missed = [(motive, task) for motive, task in relevant if not match(entry.trigger, task).hit]
     if not missed:
         return None
     tasks = [task for _, task in relevant]
-    held = [task for task in tasks if match(entry.trigger, task).hit]
+    held = [task for task in [*tasks, *others] if match(entry.trigger, task).hit]
 
     def reach(trigger: Trigger) -> Reach:
         return Reach(*(sum(match(trigger, task).hit for task in side) for side in (tasks, others)))

@@ -7,14 +7,15 @@ from difflib import get_close_matches
 from rematch_git.core.derive import free_id
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
-from rematch_git.core.gate import Refusal, judge
+from rematch_git.core.gate import Refusal
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.proposal import Proposal, State
 from rematch_git.store import clock
 from rematch_git.store.entry_files import trigger_fields
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.admit import Admission, admit, admit_unseen, vet
+from rematch_git.workflows.admit import Admission, admit, vet
+from rematch_git.workflows.lifecycle import change_entry
 
 _KIND = "proposal"
 
@@ -27,29 +28,45 @@ def propose(
     note: str = "",
     topic: Iterable[str] = (),
     revises: str | None = None,
-    again: bool = False,
 ) -> Proposal | None:
-    """None when the same lesson waits, was accepted or was declined. An id that is taken gets a number.
-
-    `again` is for what the user asks for by name: it takes the place of the earlier proposal.
-    """
-    key = short_hash(f"{entry.id} {entry.version} {revises}", 12)
-    proposal = Proposal(key, entry, origin, note, clock.now(), revises=revises, topic=tuple(topic))
-    with repo.lock(), repo.journal.transaction():
+    """None when the same lesson waits, was accepted or was declined. An id that is taken gets a number."""
+    with repo.lock():
+        proposal = _proposal(entry, origin, note, topic, revises)
         known = everything(repo)
-        same = [other for other in known if other.key == key or proposal.repeats(other)]
-        if same and not again:
-            return None
-        rivals = [other for other in known if other.state is State.WAITING and other not in same]
-        for outdated in [
-            *same,
-            *(other for other in rivals if revises and other.revises and other.id == entry.id),
-        ]:
-            repo.journal.remove(_KIND, outdated.key)
-        if not revises:
-            taken = {other.id for other in rivals} | set(repo.view().entry_paths)
-            proposal = replace(proposal, entry=replace(entry, id=free_id(entry.id, taken)))
-        repo.journal.put(_KIND, key, proposal)
+        return None if any(map(proposal.repeats, known)) else _store(repo, proposal, known)
+
+
+def put_forward(
+    repo: Repository,
+    entry: Entry,
+    origin: str,
+    *,
+    note: str = "",
+    topic: Iterable[str] = (),
+    revises: str | None = None,
+) -> Proposal:
+    """For what the user has just asked for: it takes the place of an earlier proposal of the same."""
+    with repo.lock():
+        return _store(repo, _proposal(entry, origin, note, topic, revises), everything(repo))
+
+
+def _proposal(entry: Entry, origin: str, note: str, topic: Iterable[str], revises: str | None) -> Proposal:
+    key = short_hash(f"{entry.id} {entry.version} {revises}", 12)
+    return Proposal(key, entry, origin, note, clock.now(), revises=revises, topic=tuple(topic))
+
+
+def _store(repo: Repository, proposal: Proposal, known: list[Proposal]) -> Proposal:
+    unanswered = [other for other in known if other.state is State.WAITING]
+    outdated = {other.key for other in known if proposal.repeats(other)}
+    if proposal.revises:
+        outdated |= {other.key for other in unanswered if other.revises and other.id == proposal.id}
+    else:
+        taken = {other.id for other in unanswered if other.key not in outdated} | set(repo.view().entry_paths)
+        proposal = replace(proposal, entry=replace(proposal.entry, id=free_id(proposal.id, taken)))
+    with repo.journal.transaction():
+        for key in outdated:
+            repo.journal.remove(_KIND, key)
+        repo.journal.put(_KIND, proposal.key, proposal)
     return proposal
 
 
@@ -75,9 +92,7 @@ def find(repo: Repository, name: str, *, declined_too: bool = False) -> Proposal
 
 def obstacle(proposal: Proposal, view: View) -> Refusal | None:
     """What the gate would say now."""
-    if proposal.revises:
-        return judge(proposal.entry, view.library, view.policy.caps, clock.now())
-    return vet(proposal.entry, view)[1]
+    return None if proposal.revises else vet(proposal.entry, view)[1]
 
 
 def accept(repo: Repository, proposal: Proposal, amended: Entry | None = None) -> Admission:
@@ -96,18 +111,11 @@ def decline(repo: Repository, proposal: Proposal) -> None:
 
 
 def _revise(repo: Repository, proposal: Proposal, entry: Entry) -> Admission:
-    from rematch_git.workflows.lifecycle import change_entry
-
     view = repo.view()
     if proposal.is_overtaken(view.library):
         raise RematchError(f"{proposal.id} has changed since; run `rematch tune {proposal.id}` again")
     if replace(entry, trigger=proposal.entry.trigger) != proposal.entry:
         raise RematchError("this proposal changes only --stems and --paths; `rematch edit` changes the rest")
-    revised = replace(view.library[entry.id].entry, trigger=entry.trigger)
-    if refusal := judge(revised, view.library, view.policy.caps, clock.now()):
-        return Admission("refused", entry.id, refusal)
-    change_entry(
-        repo, entry.id, {"trigger": trigger_fields(entry.trigger) or None}, f"rematch: tune {entry.id}\n"
-    )
-    admit_unseen(repo)
+    trigger = trigger_fields(entry.trigger) or None
+    change_entry(repo, entry.id, {"trigger": trigger}, f"rematch: tune {entry.id}")
     return Admission("admitted", entry.id, decision=repo.view().library[entry.id].admission)

@@ -1,11 +1,15 @@
-"""The background worker that a hook leaves behind: count, decide, and commit if the policy says so."""
+"""The background worker that a hook leaves behind: count, learn, decide, and commit if the policy says so."""
 
 from rematch_git.store import log
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.briefing import refresh_briefing
+from rematch_git.workflows.briefing import notify, refresh_briefing
 from rematch_git.workflows.catch_up import catch_up, wait_for_hosts
 from rematch_git.workflows.committing import commit_decisions
 from rematch_git.workflows.decide import decide
+from rematch_git.workflows.progress import all_progress
+from rematch_git.workflows.reflection import reflect, suggest, worktrees_set_up
+
+_SUGGESTED = ("clone", "suggested-from")
 
 
 def work(repo: Repository, starting: str | None = None) -> None:
@@ -15,8 +19,40 @@ def work(repo: Repository, starting: str | None = None) -> None:
     for result in (result for results in counted.values() for result in results):
         level = log.ERROR if result.outcome == "refused" else log.NOTE
         log.write(repo.location, level, "; ".join([f"{result.outcome} {result.source}", *result.notes[:3]]))
-    for top in dict.fromkeys([str(repo.top), *counted]):
-        settle(Repository.open(top))
+    worktrees = [Repository.open(top) for top in dict.fromkeys([str(repo.top), *counted])]
+    try:
+        # A decision is final, so the model's better labels come before it.
+        worktrees += _reflect(repo)
+    finally:
+        for worktree in {worktree.top: worktree for worktree in worktrees}.values():
+            settle(worktree)
+    _suggest(repo)
+
+
+def _reflect(repo: Repository) -> list[Repository]:
+    """Returns the worktrees that it may have written to."""
+    results = []
+    for result in reflect(repo):
+        results.append(result)
+        log.write(repo.location, log.NOTE, f"reflection on {result.session}: {result.message}")
+    if proposed := [result.id for result in results if result.id and result.outcome == "proposed"]:
+        _tell_of(repo, proposed)
+    return list(worktrees_set_up(repo)) if results else []
+
+
+def _suggest(repo: Repository) -> None:
+    """Most workers find nothing new in the journal, and need not read every digest to learn that."""
+    news = "SELECT count(*), total(length(body)), (SELECT max(number) FROM rows) FROM digests"
+    stamp = f"{repo.journal.query(news)} {sum(p.given_up for p in all_progress(repo).values())}"
+    if stamp != repo.journal.get(*_SUGGESTED, str):
+        if made := suggest(repo):
+            _tell_of(repo, [proposal.id for proposal in made])
+            refresh_briefing(repo)
+        repo.journal.put(*_SUGGESTED, stamp)
+
+
+def _tell_of(repo: Repository, proposals: list[str]) -> None:
+    notify(repo, f"new in the inbox: {', '.join(proposals)}; see `rematch proposals`")
 
 
 def settle(repo: Repository) -> None:

@@ -1,0 +1,149 @@
+"""What `learn`, `proposals`, `accept` and `tune` share: showing a draft, amending it, and admitting it."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import click
+
+from rematch_git.cli.options import comma_separated
+from rematch_git.cli.output import report_commits, say, warn
+from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.errors import RematchError
+from rematch_git.core.guards import patterns_of
+from rematch_git.core.lint import MODEL_SOURCE
+from rematch_git.core.predicate import Trigger
+from rematch_git.core.problems import BadFile
+from rematch_git.core.proposal import Proposal
+from rematch_git.store.entry_files import entry_bytes, parse_entry
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import inbox
+from rematch_git.workflows.admit import Admission
+from rematch_git.workflows.lifecycle import commit_entry
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_AMENDMENTS = (
+    click.option("--as", "new_id", metavar="ID", help="Give the entry this id."),
+    click.option("--text", help="Tell the agent this instead."),
+    click.option("--stems", multiple=True, metavar="A,B", help="Use these task words; '' for none."),
+    click.option("--paths", multiple=True, metavar="GLOB", help="Use these files; '' for none."),
+    click.option("--class", "redirect_class", metavar="NAME", help="Name the correction so."),
+    click.option("--cues", multiple=True, metavar="A,B", help="Recognise the correction by these words."),
+    click.option("--branch", help="Load it on this branch only."),
+    click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms."),
+    click.option("--replaces", metavar="ID", help="The entry that it merges or revises."),
+    click.option("--no-guard", is_flag=True, help="Leave the guard out."),
+)
+
+
+def amendment_options(command: Command) -> Command:
+    for option in reversed(_AMENDMENTS):
+        command = option(command)
+    return command
+
+
+def amended(entry: Entry, given: dict[str, Any]) -> Entry:
+    """`given` holds the values of `amendment_options`."""
+    names = ("redirect_class", "branch", "domain", "replaces")
+    named: dict[str, Any] = {name: given[name] or None for name in names if given[name] is not None}
+    entry = replace(entry, **named)
+    if given["text"] is not None:
+        source = None if entry.source == MODEL_SOURCE else entry.source
+        entry = replace(entry, text=given["text"].strip(), source=source)
+    stems, paths, cues = (
+        comma_separated(given[name]) if given[name] else present
+        for name, present in (
+            ("stems", entry.trigger.stems),
+            ("paths", entry.trigger.paths),
+            ("cues", entry.cues),
+        )
+    )
+    guard = None if given["no_guard"] else entry.guard
+    return replace(
+        entry, id=given["new_id"] or entry.id, trigger=Trigger(stems, paths), cues=cues, guard=guard
+    )
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def edited(entry: Entry) -> Entry:
+    """The entry after a turn in the user's editor. A faulty file is opened again, so no typing is lost."""
+    text = entry_bytes(entry).decode()
+    while True:
+        text = click.edit(text, extension=".yaml", require_save=False) or text
+        try:
+            return parse_entry(text.encode(), f"{entry.id}.yaml")
+        except BadFile as error:
+            warn(str(error.problem))
+            click.confirm("Edit it again?", default=True, abort=True)
+
+
+def describe(entry: Entry) -> list[str]:
+    """Everything that an agent would be given, so that nothing is accepted unseen."""
+    guard = entry.guard
+    facts = {
+        "text": one_line(entry.text),
+        "applies": str(entry.trigger),
+        "class": entry.redirect_class and f"{entry.redirect_class} (cues: {', '.join(entry.cues) or 'none'})",
+        "guard": guard and f"{guard.action} at " + ", ".join(" ".join(part) for part in patterns_of(guard)),
+        "branch": entry.branch,
+        "families": entry.families
+        and f"{', '.join(entry.families)}, in place of {entry.sibling_of or 'nothing'}",
+        "replaces": entry.replaces,
+        "procedure": entry.procedure and f"{len(entry.procedure):,} characters",
+        "script": entry.script and f"{len(entry.script):,} characters, which wait for `rematch approve`",
+    }
+    return [f"  {name:<10}{fact}" for name, fact in facts.items() if fact]
+
+
+def proposal_fields(proposal: Proposal) -> dict[str, object]:
+    entry = proposal.entry
+    return {
+        "id": entry.id,
+        "origin": proposal.origin,
+        "note": proposal.note,
+        "state": proposal.state,
+        "at": proposal.at,
+        "text": entry.text,
+        "trigger": entry.trigger,
+        "class": entry.redirect_class,
+        "cues": entry.cues,
+        "guard": entry.guard,
+        "branch": entry.branch,
+        "families": entry.families,
+        "sibling_of": entry.sibling_of,
+        "replaces": entry.replaces,
+        "revises": proposal.revises,
+        "source": entry.source,
+        "evidence": entry.evidence,
+        "procedure": entry.procedure,
+        "script": entry.script,
+    }
+
+
+def admission_fields(admission: Admission) -> dict[str, object]:
+    refusal = admission.refusal
+    why = {"limit": refusal.limit, "message": refusal.message} if refusal else {}
+    return {"outcome": admission.outcome, "id": admission.id, **why}
+
+
+def take(repo: Repository, proposal: Proposal, entry: Entry, no_commit: bool, as_json: bool) -> Admission:
+    """Accept a proposal, say what became of it, and commit."""
+    admission = inbox.accept(repo, proposal, entry)
+    if admission.outcome == "duplicate" and admission.refusal:
+        (warn if as_json else say)(f"No entry was made: {admission.refusal.message}.")
+    if admission.outcome == "admitted":
+        if not as_json:
+            say(f"{entry.id} is on trial.")
+        if not no_commit:
+            report_commits(commit_entry(repo, entry.id), as_json)
+    return admission
+
+
+def refused(proposal: Proposal, admission: Admission) -> RematchError:
+    cause = admission.refusal and admission.refusal.message
+    return RematchError(f"{proposal.id} is refused and stays in the inbox: {cause}")

@@ -1,0 +1,93 @@
+"""`rematch learn`"""
+
+from typing import Any
+
+import click
+
+from rematch_git.cli import drafts
+from rematch_git.cli.options import commit_option, json_option, repository
+from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.core.entry import Entry
+from rematch_git.core.plain import plain_line
+from rematch_git.core.proposal import LEARN
+from rematch_git.core.secrets import redact
+from rematch_git.core.subjects import subjects
+from rematch_git.core.times import day
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import inbox
+from rematch_git.workflows.learn import learn, preview, session_to_learn_from
+
+_MATCHES_SHOWN = 5
+
+
+@click.command("learn")
+@click.argument("complaint", nargs=-1, required=True)
+@click.option(
+    "--session", metavar="SESSION", help="A transcript, id or hash, in place of the latest session."
+)
+@click.option("--yes", "-y", is_flag=True, help="Accept the draft without asking.")
+@click.option("--no-model", is_flag=True, help="Use your own words although a model is chosen.")
+@drafts.amendment_options
+@commit_option
+@json_option
+def command(
+    complaint: tuple[str, ...],
+    session: str | None,
+    yes: bool,
+    no_model: bool,
+    no_commit: bool,
+    as_json: bool,
+    **amendments: Any,
+) -> None:
+    """Draft an entry from a complaint about the latest session.
+
+    It shows which past sessions the draft would have matched; then you accept, amend or cancel.
+    Without a terminal or --yes, the draft goes to the inbox. Without a model, your words are its text.
+
+    \b
+    Example:
+      rematch learn "Don't use npm here. Install with pnpm."
+    """
+    repo, said = repository(), " ".join(complaint)
+    use_model = not no_model and amendments["text"] is None
+    lesson = learn(repo, said, session_to_learn_from(repo, session), use_model=use_model)
+    if lesson.remark:
+        warn(lesson.remark)
+    entry = drafts.amended(lesson.entry, amendments)
+    if not as_json:
+        _show(repo, entry)
+    while not (yes or as_json) and drafts.has_terminal():
+        answer = click.prompt(
+            "[a]ccept, [e]dit or [c]ancel", type=click.Choice("aec", False), show_choices=False
+        )
+        if answer == "c":
+            say("Cancelled. Nothing was stored.")
+            return
+        if not (yes := answer == "a"):
+            _show(repo, entry := drafts.edited(entry))
+    past = preview(repo, entry)
+    proposal = inbox.put_forward(repo, entry, LEARN, topic=subjects(redact(said)))
+    admission = drafts.take(repo, proposal, entry, no_commit, as_json) if yes else None
+    if as_json:
+        outcome = (
+            drafts.admission_fields(admission) if admission else {"outcome": "proposed", "id": proposal.id}
+        )
+        matches = {"sessions": past.sessions, "matched": len(past.matched)}
+        print_json({**outcome, "draft": drafts.proposal_fields(proposal), "past": matches})
+    elif not admission:
+        say(f"It is in the inbox. `rematch accept {proposal.id}` puts it on trial.")
+    if admission and admission.outcome == "refused":
+        raise drafts.refused(proposal, admission)
+
+
+def _show(repo: Repository, entry: Entry) -> None:
+    past = preview(repo, entry)
+    say(entry.id, *drafts.describe(entry), "")
+    say(f"It would have matched {len(past.matched)} of {plural(past.sessions, 'past session')}.")
+    for digest in past.matched[:_MATCHES_SHOWN]:
+        flag = " (you made this correction)" if digest.session in past.redirected else ""
+        say(
+            f"  {day(digest.at)}  {digest.session[:8]}  {plain_line(redact(digest.inputs[0].text), 60)}{flag}"
+        )
+    if missed := past.redirected - {digest.session for digest in past.matched}:
+        say(f"It would have missed {plural(len(missed), 'session')} in which you made this correction.")

@@ -1,0 +1,54 @@
+"""`rematch reflect`"""
+
+import click
+
+from rematch_git.cli.options import commit_option, json_option, repository
+from rematch_git.cli.output import print_json, report_commits, say
+from rematch_git.core.errors import RematchError
+from rematch_git.core.plain import plain_line
+from rematch_git.workflows.catch_up import catch_up
+from rematch_git.workflows.committing import commit_decisions
+from rematch_git.workflows.decide import decide
+from rematch_git.workflows.model_settings import chosen
+from rematch_git.workflows.progress import forgive_failures
+from rematch_git.workflows.reflection import reflect, suggest
+
+
+@click.command("reflect")
+@click.option("--retry", is_flag=True, help="Also take up sessions on which the model failed three times.")
+@commit_option
+@json_option
+def command(retry: bool, no_commit: bool, as_json: bool) -> None:
+    """Learn now from the sessions that wait, as the background worker would.
+
+    With a model, each session takes at most three calls. Without one, corrections that
+    repeat across sessions become proposals.
+
+    \b
+    Example:
+      rematch reflect
+    """
+    repo = repository()
+    catch_up(repo)
+    if retry:
+        forgive_failures(repo)
+    results = []
+    for result in reflect(repo, typed=True):
+        results.append(result)
+        if not as_json and result.outcome != "failed":
+            say(plain_line(f"{result.session[:8]}  {result.message}"))
+    decide(repo)
+    proposed = [proposal.id for proposal in suggest(repo)]
+    if as_json:
+        print_json({"reflections": results, "proposed": proposed})
+    elif proposed or any(result.outcome == "proposed" for result in results):
+        say(*(f"proposed {name}" for name in proposed), "See `rematch proposals`.")
+    elif not results:
+        without = (
+            "No new correction repeats across sessions. With a `rematch model`, one correction is enough."
+        )
+        say("No session waits." if chosen(repo) else without)
+    if not no_commit:
+        report_commits(commit_decisions(repo, typed=True), as_json)
+    if results and results[-1].outcome == "failed":
+        raise RematchError(results[-1].message)

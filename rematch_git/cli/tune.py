@@ -1,0 +1,49 @@
+"""`rematch tune`"""
+
+import click
+
+from rematch_git.cli import drafts
+from rematch_git.cli.options import commit_option, entry_ids, json_option, repository
+from rematch_git.cli.output import print_json, say
+from rematch_git.workflows.suggesting import propose_tunings
+
+
+@click.command("tune")
+@click.argument("entry_id", metavar="[ID]", required=False, shell_complete=entry_ids)
+@click.option("--yes", "-y", is_flag=True, help="Accept what is proposed.")
+@commit_option
+@json_option
+def command(entry_id: str | None, yes: bool, no_commit: bool, as_json: bool) -> None:
+    """Propose a better predicate for an entry, or for every entry that needs one.
+
+    It reads this clone's sessions in which the entry's class recurred but its predicate missed. The
+    proposal goes to the inbox. Accepted, it is a new version, so the entry's trial starts again.
+
+    \b
+    Example:
+      rematch tune use-pnpm
+    """
+    repo = repository()
+    library, rows, refusals = repo.view().library, [], []
+    for proposal, tuning in propose_tunings(repo, entry_id):
+        if not as_json:
+            say(
+                proposal.id,
+                f"  now       {library[proposal.id].entry.trigger}",
+                f"  proposed  {tuning.trigger}",
+            )
+            say(f"It {tuning}." + ("" if yes else f" `rematch accept {proposal.id}` starts its trial."))
+        outcome: dict[str, object] = {"outcome": "proposed", "id": proposal.id}
+        if yes:
+            admission = drafts.take(repo, proposal, proposal.entry, no_commit, as_json)
+            outcome = drafts.admission_fields(admission)
+            refusals += [drafts.refused(proposal, admission)] if admission.outcome == "refused" else []
+        reach = {"before": tuning.before, "after": tuning.after, "total": tuning.total}
+        rows.append({**outcome, "trigger": tuning.trigger, **reach})
+    if as_json:
+        print_json(rows)
+    elif not rows:
+        whose = f"{entry_id}'s predicate has missed no" if entry_id else "no predicate has missed a new"
+        say(f"Nothing to tune: in this clone, {whose} session with a redirect of its class.")
+    if refusals:
+        raise refusals[0]

@@ -1,0 +1,36 @@
+"""The model of this clone, kept in `git config rematch.model.*`. A repository's files cannot choose one."""
+
+from dataclasses import fields
+
+from rematch_git.core.errors import RematchError
+from rematch_git.models.call_log import CallLog
+from rematch_git.models.choice import Choice
+from rematch_git.store.repository import Repository
+
+_KEYS = {field.name: "model." + field.name.replace("_", "-") for field in fields(Choice)}
+
+
+def chosen(repo: Repository) -> Choice | None:
+    if not (backend := repo.settings.get(_KEYS["backend"])):
+        return None
+    found = {name: repo.settings.get(key) for name, key in _KEYS.items() if name != "backend"}
+    try:
+        numbers = {name: int(text) for name in ("timeout", "daily_calls") if (text := found[name])}
+        return Choice(backend, found["name"], found["url"], found["key_variable"], **numbers)
+    except (ValueError, RematchError) as error:
+        raise RematchError(
+            f"git config rematch.model.* is faulty ({error}); choose with `rematch model`"
+        ) from None
+
+
+def choose(repo: Repository, choice: Choice | None) -> None:
+    """The back end goes last, so no worker sends one endpoint's key to another."""
+    with repo.lock():
+        repo.settings.set(_KEYS["backend"], None)
+        for name, key in reversed(_KEYS.items()):
+            value = getattr(choice, name, None)
+            repo.settings.set(key, None if value is None else str(value))
+
+
+def call_log(repo: Repository) -> CallLog:
+    return CallLog(repo.data / "model-calls")

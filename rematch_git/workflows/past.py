@@ -1,0 +1,56 @@
+"""The clone's past sessions, as learning reads them."""
+
+from functools import cached_property
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.motives import Motive, with_marks
+from rematch_git.core.proposal import REPEAT, State
+from rematch_git.core.repeats import Coverage, Repeat, repeated_corrections
+from rematch_git.core.rows import standing_marks
+from rematch_git.store.repository import Repository
+from rematch_git.workflows import inbox
+from rematch_git.workflows.admit import past_sessions
+
+
+class Past:
+    """A snapshot. Take a new one after a change."""
+
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self.view = repo.view()
+        self.proposals = inbox.everything(repo)
+
+    @cached_property
+    def digests(self) -> list[Digest]:
+        """Oldest first, with the user's marks applied."""
+        return [self.marked(digest) for digest in past_sessions(self.repo)]
+
+    def marked(self, digest: Digest) -> Digest:
+        return with_marks(digest, standing_marks(self.view.ledger.rows_of(digest.session)))
+
+    @cached_property
+    def repeats(self) -> list[Repeat]:
+        return repeated_corrections(self.digests, self.view.library)
+
+    @cached_property
+    def _coverage(self) -> Coverage:
+        return Coverage(self.view.library)
+
+    def is_open(self, motive: Motive) -> bool:
+        """Whether no entry covers it, and the user has neither declined it nor a model's draft to answer."""
+        standing = (
+            proposal
+            for proposal in self.proposals
+            if proposal.state is State.DECLINED
+            or (proposal.state is State.WAITING and proposal.origin != REPEAT)
+        )
+        return not self._coverage.covers(motive) and not any(
+            proposal.answers(motive) for proposal in standing
+        )
+
+    def with_repeats(self, motive: Motive) -> list[Motive]:
+        """The motive, then the same complaint elsewhere, the latest first."""
+        for repeat in self.repeats:
+            if any(other.evidence == motive.evidence for other in repeat.motives):
+                return [motive, *(m for m in reversed(repeat.motives) if m.evidence != motive.evidence)]
+        return [motive]
