@@ -37,7 +37,11 @@ class Git:
         """The same worktree with more environment, such as GIT_INDEX_FILE."""
         return Git(self.top, self._variables | variables)
 
-    def run(self, *arguments: str, stdin: bytes = b"", timeout: float | None = None) -> bytes:
+    def run(
+        self, *arguments: str, stdin: bytes = b"", timeout: float | None = None, may_prompt: bool = False
+    ) -> bytes:
+        """With `may_prompt`, Git keeps the terminal, where a signing key can ask for its passphrase."""
+        verb = arguments[2] if arguments[0] == "-c" else arguments[0]
         own = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         try:
             done = subprocess.run(
@@ -48,16 +52,16 @@ class Git:
                 capture_output=True,
                 timeout=timeout,
                 # In a session of its own, Git outlives a kill of ours and so leaves no lock behind.
-                start_new_session=True,
+                start_new_session=not may_prompt,
             )
         except FileNotFoundError:
             raise GitError(f"cannot start git in {self.top}; install Git and put it on PATH") from None
         except subprocess.TimeoutExpired:
-            raise GitError(f"git {arguments[0]} did not answer in {timeout} seconds") from None
+            raise GitError(f"git {verb} did not answer in {timeout} seconds") from None
         if done.returncode:
             lines = done.stderr.decode(errors="replace").strip().splitlines() or ["it gave no reason"]
             cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[-1])
-            raise GitError(f"git {arguments[0]} failed: {cause}")
+            raise GitError(f"git {verb} failed: {cause}")
         return done.stdout
 
     def text(self, *arguments: str, stdin: bytes = b"") -> str:

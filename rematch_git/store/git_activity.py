@@ -1,14 +1,15 @@
 """What the user's own Git is in the middle of."""
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-
-import psutil
+from typing import TYPE_CHECKING
 
 from rematch_git.store.git import Git
 from rematch_git.store.location import locate
+
+if TYPE_CHECKING:
+    import psutil  # each function imports it, since most counts need none of them
 
 _UNFINISHED = {
     "rebase-merge": "rebase",
@@ -41,6 +42,8 @@ def unfinished(git: Git) -> str | None:
 
 def running(git: Git) -> str | None:
     """The name of a Git command that is open in this worktree and may move HEAD."""
+    import psutil
+
     top = os.path.realpath(git.top)
     for process in psutil.process_iter():
         with suppress(psutil.Error):
@@ -51,13 +54,27 @@ def running(git: Git) -> str | None:
     return None
 
 
-def callers() -> list[psutil.Process]:
+def is_git(process_id: int) -> bool:
+    """Whether that Git process is still running."""
+    import psutil
+
+    try:
+        return bool(command_of(psutil.Process(process_id)))
+    except psutil.Error:
+        return False
+
+
+def callers() -> "list[psutil.Process]":
     """The Git processes that this one descends from, the nearest first."""
+    import psutil
+
     return [process for process in psutil.Process().parents() if command_of(process)]
 
 
-def command_of(process: psutil.Process) -> Sequence[str]:
+def command_of(process: "psutil.Process") -> list[str]:
     """The subcommand and arguments of a Git process; nothing for any other process."""
+    import psutil
+
     try:
         words = process.cmdline()[1:] if process.name() in ("git", "git.exe") else []
     except psutil.Error:

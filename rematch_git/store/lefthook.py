@@ -4,9 +4,6 @@ import io
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
 from rematch_git.store.git import Git
 
 _PREFIXES = ("", ".", ".config/")
@@ -64,7 +61,9 @@ def set_jobs(settings: Path, events: dict[str, bool]) -> bool:
     return True
 
 
-def _yaml() -> YAML:
+def _yaml() -> Any:
+    from ruamel.yaml import YAML  # slow to import, and most clones have no lefthook
+
     yaml = YAML()
     yaml.preserve_quotes = True
     yaml.width = 4096
@@ -74,6 +73,8 @@ def _yaml() -> YAML:
 
 def _load(settings: Path) -> Any:
     """None for a file that we must leave alone."""
+    from ruamel.yaml.error import YAMLError
+
     try:
         content = settings.read_bytes() if settings.exists() else b""
         document = _yaml().load(content) if content.strip() else {}

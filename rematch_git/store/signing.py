@@ -18,7 +18,7 @@ def write_commit(git: Git, tree: str, parents: Sequence[str], message: str, *, t
         return git.text(*arguments, stdin=body)
     try:  # commit-tree ignores commit.gpgSign
         if typed:
-            return git.run(*arguments, "-S", stdin=body).decode().strip()
+            return git.run(*arguments, "-S", stdin=body, may_prompt=True).decode().strip()
         _require_unlocked_key(git)
         silent = git.using(SSH_ASKPASS_REQUIRE="never", SSH_ASKPASS="", DISPLAY="")
         return silent.run(*arguments, "-S", stdin=body, timeout=_PATIENCE).decode().strip()

@@ -3,20 +3,22 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
 
-from filelock import BaseFileLock, FileLock
+from rematch_git.store.atomic import write_whole
+from rematch_git.store.git import Git, GitError
+from rematch_git.store.git_activity import git_dir_of, running, unfinished
 
-from rematch_git.store.git import Git
-from rematch_git.store.git_activity import git_dir_of
-
-NOTE = "rematch-staged"  # in the worktree's Git folder; the pre-commit hook looks for it too
+NOTE = "rematch-staged"  # in the worktree's Git folder
 _FORMAT = 1
 
 Objects = Mapping[str, str]  # "MODE ID" by path
 
 
-def exclusively(git: Git) -> BaseFileLock:
+def exclusively(git: Git) -> AbstractContextManager[object]:
     """Keeps rematch's other processes off this worktree's index. A kill releases it."""
+    from filelock import FileLock
+
     return FileLock(git_dir_of(git) / "rematch-mutex")
 
 
@@ -72,29 +74,38 @@ def stage(git: Git, objects: Objects) -> None:
     """Stage files until `withdraw` is called. What the user has staged already stays theirs."""
     present = in_index(git, objects)
     if ours := {path: entry for path, entry in objects.items() if present.get(path) != entry}:
-        note = git_dir_of(git) / NOTE
-        draft = note.with_suffix(".new")
-        draft.write_text(json.dumps({"format": _FORMAT, "objects": noted(git) | ours}))
-        draft.replace(note)
+        note = {"format": _FORMAT, "branch": git.text("symbolic-ref", "HEAD"), "objects": ours}
+        write_whole(git_dir_of(git) / NOTE, json.dumps(note).encode())
         put(git, ours)
-
-
-def noted(git: Git) -> dict[str, str]:
-    try:
-        return dict(json.loads((git_dir_of(git) / NOTE).read_bytes())["objects"])
-    except FileNotFoundError:
-        return {}
 
 
 def withdraw(git: Git) -> None:
     """Unstage whatever rematch staged and no commit took. Left in the index, it would block merges."""
-    if not (ours := noted(git)):
+    path_of_note = git_dir_of(git) / NOTE
+    if not path_of_note.exists():
         return
-    present, committed = in_index(git, ours), in_commit(git, head_of(git), ours)
-    if left := {
-        path: committed.get(path) or "0 " + "0" * len(entry.split()[1])
-        for path, entry in ours.items()
-        if present.get(path) == entry != committed.get(path)
-    }:
-        put(git, left)
-    (git_dir_of(git) / NOTE).unlink(missing_ok=True)
+    note = json.loads(path_of_note.read_bytes())
+    ours = note["objects"]
+    # Once its own branch has a file, whatever stages it again, such as a squash merge, is the user's doing.
+    taken = in_commit(git, git.ask("rev-parse", "--quiet", "--verify", note["branch"]), ours)
+    if ours := dict(ours.items() - taken.items()):
+        present, committed = in_index(git, ours), in_commit(git, head_of(git), ours)
+        left = {
+            path: committed.get(path) or "0 " + "0" * len(entry.split()[1])
+            for path, entry in ours.items()
+            if present.get(path) == entry != committed.get(path)
+        }
+        if left and not unfinished(git):
+            put(git, left)
+    path_of_note.unlink()
+
+
+def withdraw_abandoned(git: Git) -> bool:
+    """Withdraw, unless the user's Git is at work and may yet commit the files. Says whether all is out."""
+    if not (git_dir_of(git) / NOTE).exists():
+        return True
+    with exclusively(git), suppress(GitError):  # such as a held index.lock
+        if not running(git):
+            withdraw(git)
+            return True
+    return False

@@ -1,46 +1,62 @@
-"""Files that wait for a commit: written to the journal first, then to the working tree, and hidden there."""
+"""Files that wait for a commit: written to the journal first, then to the working tree, and hidden there.
 
-from collections.abc import Iterable
+A file is *sealed* once Git was seen to hold it. Until then a branch has one sidecar, which grows.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from rematch_git.core.decision import Decision
-from rematch_git.core.rows import Row
-from rematch_git.store.atomic import write_whole
+from rematch_git.core.rows import Row, line_of, ref_of
+from rematch_git.store import custody, hiding, staging
 from rematch_git.store.journal import FileKind, OwnFile, own_file
 from rematch_git.store.repository import Repository
-from rematch_git.store.sidecars import sidecar_of
+from rematch_git.store.sidecars import decode_row, sidecar_of
 from rematch_git.store.trees import inside
+from rematch_git.store.unlikeness import respaced
 
-_START, _END = b"# rematch: files that wait for a commit\n", b"# rematch: end\n"
+FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
+_OFFERED = "offered-file"  # by path, the id of the user's `git commit` process that has it
+_REPLACED = "replaced-sidecar"  # by path, one whose copies are still to be removed
 
 
 def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
     """Add rows to their branch's open sidecar. Rows that a crash left without one go along."""
     with repo.lock():
         repo.journal.add_rows(rows)
-        for (branch,) in repo.journal.query("SELECT DISTINCT branch FROM rows WHERE sidecar IS NULL"):
-            _extend_sidecar(repo, branch)
+        if not (branches := repo.journal.query("SELECT DISTINCT branch FROM rows WHERE sidecar IS NULL")):
+            return
+        sidecars = [file for file in reconcile(repo) if file.kind is FileKind.SIDECAR]
+        for (branch,) in branches:
+            file = gather(repo, branch, [file for file in sidecars if file.branch == branch])
+            repo.write(file.path, file.body)
+        if (repo.data / "git-hook").exists():
+            from rematch_git.store.git_hooks import repair
+
+            repair(repo.git)
 
 
-def _extend_sidecar(repo: Repository, branch: str) -> None:
+def gather(repo: Repository, branch: str, old: Sequence[OwnFile], more: Sequence[OwnFile] = ()) -> OwnFile:
+    """One sidecar in place of `old`, which also has the rows of `more` and the branch's loose ones."""
     journal = repo.journal
-    unsealed = journal.files("kind = 'sidecar' AND NOT sealed AND branch = ?", branch)
+    loose = journal.query("SELECT line FROM rows WHERE sidecar IS NULL AND branch = ?", branch)
     lines = [
-        line
-        for (line,) in journal.query("SELECT line FROM rows WHERE sidecar IS NULL AND branch = ?", branch)
+        *(line for (line,) in loose),
+        *(line for file in (*old, *more) for line in file.body.splitlines()),
     ]
-    path, body = sidecar_of(branch, [*lines, *(line for old in unsealed for line in old.body.splitlines())])
+    rows = set(map(decode_row, lines))
+    path, body = sidecar_of(branch, respaced(map(line_of, rows)))
     file = own_file(path, FileKind.SIDECAR, body, branch)
+    file = replace(file, written=min(other.written for other in [file, *old]))
     with journal.transaction() as db:
-        for old in unsealed:
-            journal.forget_file(old.path)
-            db.execute("UPDATE rows SET sidecar = ? WHERE sidecar = ?", (path, old.path))
-        db.execute("UPDATE rows SET sidecar = ? WHERE sidecar IS NULL AND branch = ?", (path, branch))
-        journal.add_file(replace(file, written=min(other.written for other in [file, *unsealed])))
-    for old in unsealed:
-        inside(repo.top, old.path).unlink(missing_ok=True)
-    hide(repo)
-    repo.write(path, body)
+        for other in old:
+            journal.forget_file(other.path)
+            journal.put(_REPLACED, other.path, other)
+        journal.remove(_REPLACED, path)
+        db.executemany("UPDATE rows SET sidecar = ? WHERE ref = ?", [(path, ref_of(row)) for row in rows])
+        journal.add_file(file)
+    _announce(repo)
+    return file
 
 
 def write_decision(repo: Repository, decision: Decision, entries_dir: str, message: str) -> None:
@@ -54,31 +70,111 @@ def write_file(repo: Repository, path: str, kind: FileKind, body: bytes, message
     with repo.lock():
         inside(repo.top, path)
         repo.journal.add_file(own_file(path, kind, body, repo.branch(), message))
-        hide(repo)
+        _announce(repo)
         repo.write(path, body)
         repo.changed()
 
 
 def waiting_files(repo: Repository) -> list[OwnFile]:
+    """As the journal has it. `reconcile` asks Git too."""
     return repo.journal.files("NOT sealed")
 
 
-def seal(repo: Repository, files: Iterable[OwnFile]) -> None:
-    for file in files:
-        if file.kind is FileKind.CHANGE:
-            repo.journal.forget_file(file.path)
+def reconcile(repo: Repository) -> list[OwnFile]:
+    """Take note of what the user's Git has done since. Returns what still waits. Hold the lock."""
+    staging.withdraw_abandoned(repo.git)
+    offered = _in_open_commits(repo)
+    files = [file for file in waiting_files(repo) if file.path not in offered]
+    theirs = _taken_over(repo, files)
+    for file in theirs:
+        repo.journal.forget_file(file.path)
+        repo.changed()
+    files = [file for file in files if file not in theirs]
+    held = custody.held(repo.git, [file.path for file in files if file.kind is not FileKind.CHANGE])
+    seal(repo, [file for file in files if file.path in held])
+    return [file for file in files if file.path not in held]
+
+
+def _taken_over(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
+    """The editable files that the user has changed since, and the changes that they committed or undid."""
+    editable = [file for file in files if file.kind in (FileKind.ENTRY, FileKind.CHANGE)]
+    tops = repo.worktrees() if editable else []
+    committed = (
+        staging.in_commit(repo.git, staging.head_of(repo.git), [f.path for f in editable]) if tops else {}
+    )
+    contents = dict(zip(committed, repo.git.blobs(e.split()[1] for e in committed.values()), strict=True))
+    theirs = []
+    for file in editable:
+        copies = filter(None, (hiding.copy_of(top, file) for top in tops))
+        intact = [hiding.is_intact(copy.read_bytes(), file) for copy in copies]
+        if file.kind is FileKind.ENTRY:
+            taken = not all(intact)
         else:
-            repo.journal.add_file(replace(file, sealed=True))
-    hide(repo)
+            taken = not any(intact) or hiding.is_intact(contents.get(file.path), file)
+        theirs += [file] * taken
+    return theirs
 
 
-def hide(repo: Repository) -> None:
-    """Plain untracked files would block `git worktree remove` and some merges."""
-    exclude = repo.data.parent / "info" / "exclude"
-    old = exclude.read_bytes() if exclude.exists() else b""
-    before, _, rest = old.partition(_START)
-    hidden = [f"/{file.path}\n".encode() for file in waiting_files(repo) if file.kind is not FileKind.CHANGE]
-    block = [b"\n" * (before[-1:] not in b"\n"), _START, *hidden, _END] if hidden else []
-    new = b"".join([before, *block, rest.partition(_END)[2]])
-    if new != old:
-        write_whole(exclude, new)
+def lost(repo: Repository, kind: FileKind) -> list[OwnFile]:
+    """Files that were committed once and that a reset, a revert or a deleted branch took away."""
+    paths = {path for (path,) in repo.journal.query("SELECT path FROM files WHERE sealed AND kind = ?", kind)}
+    gone = paths - custody.held(repo.git, paths)
+    return [file for path in sorted(gone) for file in repo.journal.files("path = ?", path)]
+
+
+def lay_out(repo: Repository, files: Collection[OwnFile]) -> dict[str, bytes]:
+    """Put files that are about to be committed into the working tree, where they may have vanished."""
+    with repo.journal.transaction():
+        for file in files:
+            if file.sealed:
+                repo.journal.add_file(replace(file, sealed=False))
+    _announce(repo)
+    for file in files:
+        if not hiding.is_intact(repo.read(file.path), file):
+            repo.write(file.path, file.body)
+    return {file.path: file.body for file in files}
+
+
+def offer(repo: Repository, files: Iterable[OwnFile], process_id: int) -> None:
+    """Until that `git commit` ends, the files stay as they are and go nowhere else."""
+    with repo.journal.transaction():
+        for file in files:
+            repo.journal.put(_OFFERED, file.path, process_id)
+
+
+def _in_open_commits(repo: Repository) -> set[str]:
+    if not (offered := repo.journal.all(_OFFERED, int)):
+        return set()
+    from rematch_git.store.git_activity import is_git
+
+    ended = {path for path, process_id in offered.items() if not is_git(process_id)}
+    with repo.journal.transaction():
+        for path in ended:
+            repo.journal.remove(_OFFERED, path)
+    return offered.keys() - ended
+
+
+def seal(repo: Repository, files: Collection[OwnFile]) -> None:
+    """Stop waiting for these files to be committed."""
+    done = hiding.clear_away(repo, [file for file in files if file.kind is not FileKind.CHANGE])
+    if files:
+        with repo.journal.transaction():
+            for file in files:
+                if file.kind is FileKind.CHANGE:
+                    repo.journal.forget_file(file.path)
+                elif file in done:
+                    repo.journal.add_file(replace(file, sealed=True))
+    _announce(repo)
+
+
+def _announce(repo: Repository) -> None:
+    """Bring the exclude file and the hook's flag into line with the journal."""
+    replaced = repo.journal.all(_REPLACED, OwnFile)
+    for file in hiding.clear_away(repo, replaced.values()):
+        repo.journal.remove(_REPLACED, replaced.pop(file.path).path)
+    files = repo.journal.query("SELECT path, kind FROM files WHERE NOT sealed")
+    hiding.hide(repo, [*replaced, *(path for path, kind in files if kind != FileKind.CHANGE)])
+    if files:
+        (repo.data / FLAG).touch()
+    else:
+        (repo.data / FLAG).unlink(missing_ok=True)

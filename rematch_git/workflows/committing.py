@@ -1,12 +1,15 @@
-"""Which waiting files go into which commit."""
+"""rematch's own commits of what is waiting."""
 
 from dataclasses import dataclass, field
 
-from rematch_git.core.decision import Status
-from rematch_git.store import waiting
-from rematch_git.store.journal import FileKind, OwnFile
+from rematch_git.core.hashes import short_hash
+from rematch_git.store import custody, waiting
+from rematch_git.store.journal import FileKind, OwnFile, own_file
+from rematch_git.store.location import COUNTERS, POLICY
 from rematch_git.store.repository import Repository
-from rematch_git.store.view import View
+from rematch_git.store.sidecars import parse_sidecar
+from rematch_git.workflows.cargo import Cargo
+from rematch_git.workflows.reverts import honour_reverts
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,17 +22,23 @@ class Commit:
 class Committed:
     commits: list[Commit] = field(default_factory=list)
     obstacle: str | None = None  # why the rest still waits
+    other_branches: list[str] = field(default_factory=list)  # whose rows `sync` left for a commit there
 
 
 def commit_decisions(repo: Repository, *, typed: bool, only: str | None = None) -> Committed:
-    """One commit for each waiting decision, with its entry and the rows it rests on. `only` is an entry's id."""
+    """A commit for each waiting decision, with its entry and the rows under it. `only` is an entry's id."""
     done = Committed()
     with repo.lock():
-        view = repo.view()
-        for file in waiting.waiting_files(repo):
-            decision = view.decisions_by_path.get(file.path)
-            if decision and only in (None, decision.entry) and (group := _group(repo, view, file)):
-                _commit(repo, group, file.message, typed, done)
+        honour_reverts(repo)
+        cargo = Cargo(repo)
+        for file in cargo.decisions:
+            decision = cargo.decision_in(file)
+            if done.obstacle or not decision or only not in (None, decision.entry):
+                continue
+            files = cargo.with_grounds(file)
+            if any(other.path == file.path for other in files) and (typed or cargo.is_welcome):
+                _commit(repo, files, file.message, typed, done)
+                cargo = Cargo(repo)
     return done
 
 
@@ -37,42 +46,43 @@ def commit_changes(repo: Repository, paths: list[str]) -> Committed:
     """Commit what a typed command wrote through `waiting.write_file` as FileKind.CHANGE, in one commit."""
     done = Committed()
     with repo.lock():
-        if files := [file for file in waiting.waiting_files(repo) if file.path in paths]:
+        cargo = Cargo(repo)
+        others = [file for file in cargo.waiting if file.kind is not FileKind.CHANGE]
+        if files := [file for file in (*cargo.changes, *others) if file.path in paths]:
             _commit(repo, files, files[0].message, True, done)
     return done
 
 
 def sync(repo: Repository) -> Committed:
-    """Commit everything that waits."""
+    """Commit everything that waits for this branch, and bring back the sidecars that reverts removed."""
     with repo.lock():
-        done = commit_decisions(repo, typed=True)
-        for file in waiting.waiting_files(repo):
-            if file.kind is FileKind.CHANGE:
-                _commit(repo, [file], file.message, True, done)
-        if sidecars := [file for file in waiting.waiting_files(repo) if file.kind is FileKind.SIDECAR]:
-            _commit(repo, sidecars, "rematch: record counters", True, done)
+        done = Committed()
+        changes = Cargo(repo).changes
+        if message := next((file.message for file in changes if file.path == POLICY), None):
+            _commit(repo, [file for file in changes if file.message == message], message, True, done)
+        decided = commit_decisions(repo, typed=True)
+        done = Committed([*done.commits, *decided.commits], done.obstacle or decided.obstacle)
+        cargo = Cargo(repo)
+        for message in dict.fromkeys(file.message for file in cargo.changes):
+            _commit(repo, [file for file in cargo.changes if file.message == message], message, True, done)
+        sidecars = {file.path: file for file in cargo.sidecars if cargo.belongs(file)}
+        done.other_branches = sorted({file.branch for file in cargo.sidecars if file.path not in sidecars})
+        if sidecars := _reverted_sidecars(repo) | sidecars:
+            if not repo.view().has_policy:
+                done.obstacle = done.obstacle or f"this branch has no {POLICY}"
+            _commit(repo, list(sidecars.values()), "rematch: record counters", True, done)
     return done
 
 
-def _group(repo: Repository, view: View, file: OwnFile) -> list[OwnFile]:
-    decision = view.decisions_by_path[file.path]
-    entry_path = view.entry_paths.get(decision.entry)
-    files = {other.path: other for other in waiting.waiting_files(repo)}
-    if not entry_path or file.path not in files:
-        return []
-    if decision.status is Status.PROVISIONAL and entry_path not in files:
-        committed = repo.at("HEAD").library.get(decision.entry) if repo.git.ask("rev-parse", "HEAD") else None
-        if not committed or committed.entry.version != decision.version:
-            return []  # it goes with the user's own commit of the entry
-    admission = view.library.admission_of(decision.trial)
-    wanted = {
-        file.path,
-        entry_path,
-        *(path for path, other in view.decisions_by_path.items() if other == admission),
-    }
-    for ref in decision.rows:
-        wanted |= {path for (path,) in repo.journal.query("SELECT sidecar FROM rows WHERE ref = ?", ref)}
-    return [files[path] for path in files if path in wanted]
+def _reverted_sidecars(repo: Repository) -> dict[str, OwnFile]:
+    """From history, so that anyone can restore a teammate's. One that was tampered with stays removed."""
+    removed = custody.removed_by_reverts(repo.git, COUNTERS)
+    files = {}
+    for path, body in zip(removed, repo.git.blobs(removed.values()), strict=True):
+        rows, problems = parse_sidecar(body, path)
+        if rows and not problems and path.endswith(f"-{short_hash(body, 12)}.jsonl"):
+            files[path] = own_file(path, FileKind.SIDECAR, body, rows[0].branch)
+    return files
 
 
 def _commit(repo: Repository, files: list[OwnFile], message: str, typed: bool, done: Committed) -> None:
@@ -81,19 +91,10 @@ def _commit(repo: Repository, files: list[OwnFile], message: str, typed: bool, d
     done.obstacle = done.obstacle or obstacle(repo.git, typed=typed)
     if done.obstacle:
         return
-    contents = {}
-    for file in files:
-        present = repo.read(file.path)
-        if present is None and file.kind is not FileKind.CHANGE:
-            repo.write(file.path, present := file.body)
-        if present is not None:
-            contents[file.path] = present
     try:
-        if contents:
-            done.commits.append(
-                Commit(commit(repo.git, contents, message, typed=typed), message.partition("\n")[0])
-            )
+        made = commit(repo.git, waiting.lay_out(repo, files), message, typed=typed)
     except CannotCommit as error:
         done.obstacle = str(error)
     else:
+        done.commits.append(Commit(made, message.partition("\n")[0]))
         waiting.seal(repo, files)

@@ -1,0 +1,100 @@
+"""`rematch hook git EVENT`. Only a staged entry that is wrong stops a commit; a fault of ours never does."""
+
+import sys
+import traceback
+from typing import TYPE_CHECKING
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.plain import plain_line
+from rematch_git.store.location import Location, locate
+
+if TYPE_CHECKING:
+    from rematch_git.store.repository import Repository
+
+REFUSED = 65  # no crash or usage error exits with this, so hooks/git/git-hook can tell them apart
+_LOCK_SECONDS = 10
+
+
+def main(arguments: list[str]) -> int:
+    events = {"pre-commit": _before_commit, "post-merge": _after_merge, "post-rewrite": _after_merge}
+    if not arguments or arguments[0] not in events:
+        print(f"rematch: usage: rematch hook git {'|'.join(events)}", file=sys.stderr)
+        return 2
+    try:
+        return events[arguments[0]](location) if (location := locate(".")) else 0
+    except (RematchError, OSError) as error:
+        _say(f"skipped its {arguments[0]} hook: {error}")
+    except Exception:
+        traceback.print_exc()
+    return 0
+
+
+def _before_commit(location: Location) -> int:
+    from rematch_git.store.open_commit import open_commit
+    from rematch_git.store.settings import Settings
+
+    commit = open_commit(location)
+    if commit and Settings(commit.git).enabled:
+        from rematch_git.hook.after_commit import watch
+
+        watch(location, commit.process_id)  # now, so that it is ready when the commit ends
+    else:
+        commit = None
+
+    from rematch_git.store.repository import Repository
+
+    repo = Repository(location)
+    if _refuses(repo):
+        return REFUSED
+    if commit:
+        from rematch_git.workflows.riding import ride
+
+        with repo.lock(_LOCK_SECONDS):
+            added = ride(repo, commit)
+        if added:
+            rows = [f"{added.rows} counter row{'s' * (added.rows > 1)}"] if added.rows else []
+            parts = [*(f"{d.verb} {d.entry}" for d in added.decisions), *added.changes, *rows]
+            _say(f"added to this commit: {', '.join(parts)}")
+    return 0
+
+
+def _refuses(repo: "Repository") -> bool:
+    from rematch_git.workflows.check import check_staged
+
+    findings = check_staged(repo)
+    for finding in findings:
+        _say(str(finding))
+    if refused := any(finding.is_error for finding in findings):
+        _say("the commit was stopped; `git commit --no-verify` skips this check")
+    return refused
+
+
+def _after_merge(location: Location) -> int:
+    from rematch_git.core.messages import news_line
+    from rematch_git.store import waiting
+    from rematch_git.store.repository import Repository
+    from rematch_git.workflows.briefing import already_told
+    from rematch_git.workflows.decide import decide
+    from rematch_git.workflows.reverts import honour_reverts
+
+    repo = Repository(location)
+    if not repo.settings.enabled:
+        return 0
+    with repo.lock(_LOCK_SECONDS):
+        decisions = [*honour_reverts(repo), *decide(repo)]
+        waits = waiting.reconcile(repo)
+    already_told(repo, decisions)
+    for decision in decisions:
+        _say(news_line(decision))
+    # Git still has the merge or rebase open while this hook runs.
+    if repo.view().policy.commit == "auto" and any(file.message for file in waits):
+        from rematch_git.hook.after_commit import watch
+        from rematch_git.store.git_activity import callers
+
+        watch(location, next((process.pid for process in callers()), 0), then_commit=True)
+    return 0
+
+
+def _say(line: str) -> None:
+    sys.stdout.buffer.write(f"rematch: {plain_line(line)}\n".encode(errors="replace"))
+    sys.stdout.flush()
