@@ -3,7 +3,7 @@
 import click
 
 from rematch_git.cli.options import json_option
-from rematch_git.cli.output import plural, print_json
+from rematch_git.cli.output import coloured, plural, print_json
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_line
 from rematch_git.store.repository import Repository
@@ -29,6 +29,6 @@ def doctor(as_json: bool) -> None:
         print_json({"healthy": not problems, "checks": symptoms})
     for symptom in [] if as_json else symptoms:
         level = click.style(f"{symptom.level:<7}", fg=_COLOURS[symptom.level])
-        click.echo(f"{level}  {symptom.area:<8}  {plain_line(symptom.message)}")
+        click.echo(f"{level}  {symptom.area:<8}  {plain_line(symptom.message)}", color=coloured())
     if problems:
         raise RematchError(f"found {plural(problems, 'problem')}; each line says what to do")

@@ -67,6 +67,7 @@ SECTIONS = {
         ("model", "model", "Choose the model that drafts entries."),
         ("on", "switches", "Resume in this clone."),
         ("off", "switches", "Pause in this clone."),
+        ("schema", "schema", "Print a format's JSON Schema, for editors."),
         ("completion", "completion", "Print the completion script for a shell."),
         ("uninstall", "switches", "Remove adapters and hooks; keep the data."),
     ],

@@ -1,5 +1,6 @@
 """Printing. Whatever passes through here cannot steer the terminal."""
 
+import os
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
     from rematch_git.workflows.committing import Committed
 
 _COLOURS = {"kept": "green", "retired": "red", "dormant": "dim", "provisional": "yellow"}
+
+
+def coloured() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
 def say(*lines: str) -> None:
@@ -44,7 +49,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], cut: 
     from rich.text import Text
 
     body = list(rows)
-    console = Console(width=None if sys.stdout.isatty() else 100_000, highlight=False)
+    console = Console(
+        width=None if sys.stdout.isatty() else 100_000, color_system="auto" if coloured() else None
+    )
     cells = [[Text(plain_line(str(cell)), _COLOURS.get(str(cell), "")) for cell in row] for row in body]
     widths = [max([len(name), *(row[at].cell_len for row in cells)]) for at, name in enumerate(headings)]
     room = console.width - sum(

@@ -5,6 +5,7 @@ import msgspec
 
 from rematch_git.cli.options import entry_argument, json_option, repository
 from rematch_git.cli.output import print_json, print_table, say
+from rematch_git.core.counters import Counters
 from rematch_git.core.entry import Entry
 from rematch_git.core.times import day
 from rematch_git.store.repository import Repository
@@ -42,7 +43,7 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
     say(f"{entry.id} is {row.status} (version {row.version}, round {row.round})", "", entry.text, "")
     say(*(f"{name + ':':<11} {value}" for name, value in _fields(entry, row).items() if value))
     say(f"{'file:':<11} {view.entry_paths[entry_id]}", "")
-    parts = [
+    parts: list[tuple[str, Listed | Counters]] = [
         ("all", row),
         *row.models.items(),
         *((f"on {name}", part) for name, part in row.branches.items()),

@@ -35,7 +35,7 @@ def why(subject: str | None, session: str | None, everything: bool, as_json: boo
     """
     repo = repository()
     library = repo.view().library
-    if subject and library.get(subject):
+    if subject and (library.get(subject) or subject in library.unreadable):
         entry = explain_entry(repo, subject, None if everything or as_json else _SESSIONS_SHOWN)
         return print_json(entry) if as_json else say(*_entry_lines(entry))
     try:

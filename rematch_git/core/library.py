@@ -1,13 +1,14 @@
 """Entries with their statuses, derived from the set of decisions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from rematch_git.core.decision import Decision, Status, trial_key
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
+from rematch_git.core.problems import Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,13 @@ class Trial:
 
 
 class Library:
-    def __init__(self, entries: Iterable[Entry], decisions: Iterable[Decision]) -> None:
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        decisions: Iterable[Decision],
+        unreadable: Mapping[str, Problem] | None = None,  # by id, the entries whose files are bad
+    ) -> None:
+        self.unreadable = unreadable or {}
         self.entries = tuple(sorted(entries, key=lambda entry: entry.id))
         self.decisions = tuple(sorted(set(decisions), key=_in_time_order))
         by_version = defaultdict(list)
@@ -70,6 +77,8 @@ class Library:
 
     def lacks(self, entry_id: str) -> str:
         """The message for an id that names no entry."""
+        if entry_id in self.unreadable:
+            return str(self.unreadable[entry_id])
         close = get_close_matches(entry_id, self._trials, n=1)
         remedy = f"did you mean {close[0]}?" if close else "`rematch ls` lists them"
         return f"there is no entry {entry_id}; {remedy}"
@@ -82,7 +91,7 @@ class Library:
         return [decision for decision in self.decisions if decision.entry == entry_id]
 
     def adding(self, *decisions: Decision) -> "Library":
-        return Library(self.entries, [*self.decisions, *decisions])
+        return Library(self.entries, [*self.decisions, *decisions], self.unreadable)
 
 
 def _in_time_order(decision: Decision) -> tuple[object, ...]:

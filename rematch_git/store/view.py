@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from rematch_git.core.decision import Decision
 from rematch_git.core.entry import Entry
@@ -46,6 +47,7 @@ class View:
         for file in own:
             files.setdefault(file.path, (file.body, file.kind is FileKind.DECISION))
         entries: list[Entry] = []
+        unreadable: dict[str, Problem] = {}
         for path, (data, is_decision) in files.items():
             found = parsed.parse(path, data, is_decision=is_decision)
             self.problems += found.problems
@@ -55,7 +57,9 @@ class View:
                 self.problems.append(Problem(path, 1, f"has the same id as {first}; rename one of them"))
             elif found.entry:
                 entries.append(found.entry)
-        return Library(entries, self.decisions_by_path.values())
+            elif found.problems and not is_decision:
+                unreadable[PurePosixPath(path).stem] = found.problems[0]
+        return Library(entries, self.decisions_by_path.values(), unreadable)
 
 
 def _belongs(path: str, stamp: str, folder: str) -> bool:

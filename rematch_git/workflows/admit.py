@@ -73,8 +73,7 @@ def vet(candidate: Entry, view: View) -> tuple[Entry, Refusal | None]:
     namesake = view.library.get(candidate.id)
     if namesake and near_duplicates(candidate, namesake.entry):
         return candidate, duplicate_refusal(namesake)
-    stem = f"{view.policy.entries_dir}/{candidate.id}"
-    if namesake or any(problem.path.rpartition(".")[0] == stem for problem in view.problems):
+    if namesake or candidate.id in view.library.unreadable:
         remedy = f"choose another id, or change that entry with `rematch edit {candidate.id}`"
         return candidate, Refusal("id", f"the id {candidate.id} is taken; {remedy}")
     return candidate, judge(candidate, view.library, view.policy.caps, clock.now())

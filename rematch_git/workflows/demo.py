@@ -1,4 +1,4 @@
-"""Five weeks in a scratch repository. The sessions are made up; all that happens to them is the real thing."""
+"""Five weeks in a scratch repository. The sessions are made up; all that happens to them is real."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta

@@ -5,13 +5,13 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from rematch_git.core import delivery
 from rematch_git.core.errors import RematchError
 from rematch_git.core.times import iso
 from rematch_git.hosts import HOSTS, setups
-from rematch_git.store import clock, commits, git_hooks, log, waiting
+from rematch_git.store import commits, git_hooks, log, waiting
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import approve, reflection
@@ -137,7 +137,7 @@ def _loading(repo: Repository) -> Findings:
             yield (
                 "problem",
                 (
-                    f"The last {len(last)} sessions of {host} got no entry, so nothing can match. Restart it, "
+                    f"The last {len(last)} sessions of {host} got no entry, so nothing matches. Restart it, "
                     "without flags that turn off hooks or extensions."
                 ),
             )
@@ -159,16 +159,14 @@ def _counting(repo: Repository) -> Findings:
             yield (
                 "problem",
                 (
-                    f"A session of {host} left no transcript file, so it was not counted. Sessions that are kept "
+                    f"A session of {host} left no transcript file, so it was not counted. Sessions kept "
                     "in memory, Redis or SQL cannot be read: let the host keep them in files."
                 ),
             )
     lines = log.read(repo.location)
     worked = max((at for at, _, message in lines if message.startswith("counted ")), default="")
-    recent = iso(clock.now() - _RECENT)
-    errors = {
-        message: at for at, level, message in lines if level == log.ERROR and at >= min(recent, lines[-1][0])
-    }
+    recent = iso(datetime.now(UTC) - _RECENT)  # the log keeps the real time, whatever REMATCH_NOW says
+    errors = {message: at for at, level, message in lines if level == log.ERROR and at >= recent}
     for message, at in list(errors.items())[-3:]:
         yield "problem" if at >= worked else "note", f"{at} {message} (from {log.path_of(repo.location)})"
 

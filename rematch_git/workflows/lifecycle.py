@@ -106,9 +106,9 @@ def promote(repo: Repository, entry_id: str) -> None:
 
 def entry_path(view: View, entry_id: str) -> str:
     """Also for an entry whose file is bad, so that it can be mended."""
-    stem = f"{view.policy.entries_dir}/{entry_id}"
-    bad = next((problem.path for problem in view.problems if problem.path.rpartition(".")[0] == stem), None)
-    return view.entry_paths.get(entry_id) or bad or view.entry_paths[view.library[entry_id].entry.id]
+    if not view.library.get(entry_id) and (problem := view.library.unreadable.get(entry_id)):
+        return problem.path
+    return view.entry_paths[view.library[entry_id].entry.id]
 
 
 def entry_file(repo: Repository, entry_id: str) -> tuple[str, bytes]:

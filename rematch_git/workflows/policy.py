@@ -11,7 +11,7 @@ from rematch_git.workflows.lifecycle import change_file
 
 
 def settings_of(policy: Policy) -> dict[str, object]:
-    settings = {}
+    settings: dict[str, object] = {}
     for name, value in msgspec.to_builtins(policy).items():
         section = (
             {f"{name}.{key}": inner for key, inner in value.items()}

@@ -26,7 +26,7 @@ def find_session(repo: Repository, name: str | None = None) -> Digest:
 
 
 def look_up(repo: Repository, name: str | None = None) -> Digest:
-    """`name` is a transcript, or the start of a session's id or hash; None is the latest. Nothing is written."""
+    """`name` is a transcript, or the start of an id or hash; None is the latest. It writes nothing."""
     if name and transcripts.stamp(os.path.abspath(name)):
         return _read(repo, os.path.abspath(name))
     if name and len(name) < SHORTEST_NAME:

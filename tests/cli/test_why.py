@@ -1,0 +1,68 @@
+import pytest
+
+from rematch_git.core.hashes import session_hash
+from tests.shop import CORRECTION, ENTRY, OTHER_TASK, TASK
+
+
+@pytest.fixture(autouse=True)
+def week(shop):
+    shop.add_lesson()
+    shop.run(
+        "add", "deploys", "--text", "Label every deployment.", "--paths", "deploy/**", "--class", "labels"
+    )
+    shop.work(name="clean")
+    shop.work(OTHER_TASK, CORRECTION, name="missed")
+    sample = shop.start("Install the date package.", name="rough", model="gpt-5")
+    for _ in range(3):
+        sample.call("bash", error="npm error: lock file is busy", command="npm install date")
+    shop.run("count", shop.save(sample.interrupt().say(CORRECTION).reply()))
+
+
+def test_why_explains_the_latest_session(shop, file_regression):
+    file_regression.check(shop.run("why").stdout)
+
+
+def test_why_explains_an_entry(shop, file_regression):
+    file_regression.check(shop.run("why", ENTRY).stdout)
+
+
+def test_show_gives_the_entry_with_its_breakdown(shop, file_regression):
+    file_regression.check(shop.run("show", ENTRY).stdout)
+
+
+def test_a_session_is_named_by_its_id_its_hash_or_its_file(shop, tmp_path):
+    for name in ("clean", session_hash("clean")[:8], tmp_path / "transcripts/clean.jsonl"):
+        assert shop.json("why", name)["session"] == session_hash("clean")
+
+
+def test_why_counts_nothing(shop):
+    story = shop.json("why", shop.session(TASK, CORRECTION))
+
+    assert not story["counted"]
+    assert story["entries"][1]["recurrence"]
+    assert shop.counters() == (2, 1, 1)
+
+
+def test_a_teammate_sees_the_causes_but_not_the_words(shop, tmp_path):
+    shop.run("sync")
+    shop.git("clone", ".", str(tmp_path / "clone"))
+    teammate = shop.beside(tmp_path / "clone")
+
+    told = teammate.run("why", session_hash("rough")[:8]).stdout + teammate.run("why", ENTRY).stdout
+
+    assert "recurrence +1: input 2 (redirect)" in told
+    assert "a new cluster of tool errors" in told
+    assert "npm here" not in told
+
+
+def test_a_mistyped_id_gets_a_suggestion(shop):
+    assert f"did you mean {ENTRY}?" in shop.run("why", "use-pnmp", code=1).stderr
+
+
+def test_words_of_a_transcript_cannot_steer_the_terminal(shop):
+    shop.work(TASK, "No, don't use npm \x1b]0;title\x07\x1b[2J here.")
+
+    for arguments in ([], [ENTRY]):
+        told = shop.run("why", *arguments).stdout
+        assert "\\x1b[2J" in told
+        assert "\x07" not in told
