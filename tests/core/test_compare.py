@@ -192,6 +192,7 @@ def test_an_entry_that_hardly_applies_lapses_as_under_the_table():
 
 def test_an_entry_does_not_lapse_for_the_matches_that_were_withheld():
     assert becomes(outcomes("cwc") + outcomes(".", 30)) is None
+    assert becomes(outcomes("cw") + outcomes(".", 30)) is DORMANT
 
 
 def test_a_keep_that_must_wait_is_not_shelved():
