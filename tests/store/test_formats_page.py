@@ -1,0 +1,47 @@
+"""docs/formats.md against the code."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from rematch_git.core.policy import Policy
+from rematch_git.store.decision_files import decision_name, parse_decision
+from rematch_git.store.documents import schema_of
+from rematch_git.store.entry_files import parse_entry
+from rematch_git.store.policy_file import parse_policy
+from rematch_git.store.sidecars import decode_row
+
+PAGE = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
+SECTIONS = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL))
+
+
+def example(section):
+    block = re.search(r"```\w+\n(.*?)```", SECTIONS[section], re.DOTALL)[1]
+    return block.encode(), block.splitlines()[0].removeprefix("# ")
+
+
+def test_the_examples_are_valid():
+    assert parse_entry(*example("Entry")).cues == ("pnpm", "npm")
+    assert example("Decision")[1].endswith(decision_name(parse_decision(*example("Decision"))))
+    assert parse_policy(*example("Policy"))[1] == []
+    assert decode_row(example("Sidecar row")[0]).results[0].recurrence == (1,)
+
+
+@pytest.mark.parametrize("kind", ["entry", "decision", "policy"])
+def test_every_key_is_described(kind):
+    described = set(re.findall(r"`(\w+)[`.]", SECTIONS[kind.title()]))
+    assert schema_of(kind)["properties"].keys() - described - {"format"} == set()
+
+
+def test_the_defaults_are_the_policys():
+    defaults = {}
+    for key, value in asdict(Policy()).items():
+        parts = (
+            {f"{key}.{name}": part for name, part in value.items()}
+            if isinstance(value, dict)
+            else {key: value}
+        )
+        defaults |= {name: str(part) for name, part in parts.items()}
+    assert dict(re.findall(r"^\| `([\w.]+)` \| `(.*?)` \|", SECTIONS["Policy"], re.MULTILINE)) == defaults
