@@ -11,17 +11,19 @@ from rematch_git.core.rule import Verdict
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import admit_unseen, record_decision
+from rematch_git.workflows.reverts import honour_reverts
 
 
 def decide(repo: Repository) -> list[Decision]:
     """Write every decision that the counters call for. Nothing is committed."""
     with repo.lock():
+        decisions = honour_reverts(repo)
         admit_unseen(repo)
         view = repo.view()
         if view.policy_problems:
-            return []  # a decision cannot be taken back, so none is made by a rule that nobody chose
+            return decisions  # a decision cannot be taken back, so none is made by a rule that nobody chose
         domains = Domains(repo, view)
-        library, decisions = view.library, []
+        library = view.library
         # The earliest first, because one keep can fill a domain and a retirement can make room in it.
         while due := [found for trial in library if (found := _next_decision(view, library, trial, domains))]:
             decision = min(

@@ -249,3 +249,12 @@ def test_compare_keeps_through_background_harm_on_history_and_withheld_sessions(
     assert all(LESSON in shop.run("load", "--session", f"later-{n}").stdout for n in range(12))
     shop.run("check")
     assert rule.replay(trial, keep.at, outcomes, view.policy.thresholds).status is Status.RETIRED
+
+
+def test_a_reverted_decision_starts_a_new_round_instead_of_coming_back(shop):
+    shop.add_lesson()
+    have(shop, "hh")
+    shop.git("revert", "--no-edit", "HEAD")
+
+    assert [(decision.status, decision.round) for decision in decide(shop.repo)] == [("provisional", 2)]
+    assert (status(shop), shop.counters()) == ("provisional", (0, 0, 0))
