@@ -13,7 +13,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.hosts import HOSTS
 from rematch_git.hosts.one_shot import Answer, Question, empty_folder
 
-__all__ = ["Answer", "ask", "detected", "diagnose", "install", "installed", "uninstall"]
+__all__ = ["Answer", "ask", "command_of", "detected", "diagnose", "install", "installed", "uninstall"]
 
 
 class Adapter(Protocol):
@@ -68,6 +68,11 @@ def installed(host: str) -> bool:
         return _setup(host).adapter().command() is not None
     except RematchError:
         return False
+
+
+def command_of(host: str) -> list[str]:
+    """The command that the installed adapter starts; empty when there is none."""
+    return (_setup(host).adapter().command() or []) if installed(host) else []
 
 
 def diagnose(host: str) -> list[str]:

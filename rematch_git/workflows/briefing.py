@@ -52,10 +52,11 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
     watched = _watched(repo, repo.view())
     stamps = stamps_of(watched)  # before the files are read, so that a change in between shows
     view, already = repo.view(), told(repo.location)
-    trials, approved = deliverable(view, repo.settings.muted), approvals.approved(repo)
+    muted, approved = repo.settings.muted, approvals.approved(repo)
+    trials = deliverable(view, muted)
     entries = [in_effect(trial.entry, approved) for trial in trials]
     skill_files = _write_skills(repo, entries)
-    cards = [_card(view, trial, trials) for trial in trials]
+    cards = cards_of(view, muted)
     for card, entry in zip(cards, entries, strict=True):
         if skill_files and has_skill(entry):
             card["text"] += f" When this applies, first read the skill `{skill_path(repo, entry)}`."
@@ -100,6 +101,12 @@ def deliverable(view: View, muted: Iterable[str] = ()) -> list[Trial]:
         trials,
         key=lambda t: (not t.entry.pinned, t.status is not Status.KEPT, t.entry.builtin, t.decisions[0].at),
     )
+
+
+def cards_of(view: View, muted: Iterable[str] = ()) -> "list[Card]":
+    """The entries that may be delivered, before any is given the path of its skill. This writes nothing."""
+    trials = deliverable(view, muted)
+    return [_card(view, trial, trials) for trial in trials]
 
 
 def _card(view: View, trial: Trial, trials: list[Trial]) -> "Card":

@@ -281,6 +281,12 @@ def test_a_host_is_asked_in_an_empty_folder_with_rematch_disabled(home, monkeypa
         setups.ask("pi", "System.", "Prompt.", model=None, timeout=60)
 
 
+def test_the_installed_command_can_be_read_back(home):
+    assert setups.command_of("codex") == []
+    setups.install("codex", ["/my tools/rematch"])
+    assert setups.command_of("codex") == ["/my tools/rematch"]
+
+
 def test_an_unknown_host_is_refused():
     with pytest.raises(RematchError, match="choose from omp, pi"):
         setups.install("vim", COMMAND)

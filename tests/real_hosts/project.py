@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from rematch_git.store.repository import Repository
 from tests.real_hosts.drivers.base import PATIENCE, eventually
 
 REMATCH = str(Path(sys.executable).with_name("rematch"))
@@ -41,9 +42,20 @@ class Project:
         redirect = ["--class", "wrong-package-manager", "--cues", "pnpm,npm"]
         self.rematch("add", ENTRY, "--text", LESSON, *trigger, *redirect)
 
+    def write_entry(self, entry_id, **fields):
+        """Write an entry by hand, and commit it."""
+        (self.path / "entries").mkdir(exist_ok=True)
+        (self.path / f"entries/{entry_id}.yaml").write_text(json.dumps(fields))
+        self.git("add", f"entries/{entry_id}.yaml")
+        self.git("commit", "--quiet", "--message", f"Add {entry_id}")
+
     def entry(self, entry_id=ENTRY, cwd=None):
         """The entry's row in `rematch ls --json`."""
         return next(row for row in json.loads(self.rematch("ls", "--json", cwd=cwd)) if row["id"] == entry_id)
+
+    def digests(self):
+        """What the journal holds of each counted session."""
+        return Repository.open(self.path).journal.digests()
 
     def wait_for_matched(self, count, entry_id=ENTRY, cwd=None):
         """Wait until the background worker has counted so many matched sessions. Returns the entry's row."""

@@ -23,6 +23,10 @@ def eventually(condition, explain=lambda: ""):
     return value
 
 
+def new_file_patch(path, line):
+    return f"*** Begin Patch\n*** Add File: {path}\n+{line}\n*** End Patch"
+
+
 class Host:
     """A real host, set up in a throw-away HOME to use the scripted model.
 

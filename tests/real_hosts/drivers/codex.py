@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.real_hosts.drivers.base import Host, Session
+from tests.real_hosts.drivers.base import Host, Session, new_file_patch
 from tests.real_hosts.model_server import Step
 
 CONFIG = """\
@@ -61,7 +61,7 @@ class Codex(Host):
         return self.shell(f"cat '{path}'")
 
     def create(self, path, line):
-        patch = f"*** Begin Patch\n*** Add File: {path}\n+{line}\n*** End Patch"
+        patch = new_file_patch(path, line)
         return Step(tool="exec", input=f"text(await tools.apply_patch({json.dumps(patch)}));")
 
     def delegate(self, task):

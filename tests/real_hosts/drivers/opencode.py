@@ -4,7 +4,7 @@ import json
 import socket
 import urllib.request
 
-from tests.real_hosts.drivers.base import PATIENCE, Host, Session
+from tests.real_hosts.drivers.base import PATIENCE, Host, Session, new_file_patch
 from tests.real_hosts.model_server import Step
 
 
@@ -45,6 +45,9 @@ class OpenCode(Host):
         return Step(tool="read", input={"filePath": str(path)})
 
     def create(self, path, line):
+        # GPT models are offered the patch tool in place of the others.
+        if self.model.startswith("gpt"):
+            return Step(tool="apply_patch", input={"patchText": new_file_patch(path, line)})
         return Step(tool="write", input={"filePath": str(path), "content": line})
 
     def delegate(self, task):

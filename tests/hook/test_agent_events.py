@@ -1,0 +1,94 @@
+import io
+import sys
+
+import pytest
+
+from rematch_git.core.delivery import trials_in
+from rematch_git.hook import agent_events
+from rematch_git.store import log, pending
+from rematch_git.workflows.worker import work
+from tests.shop import ENTRY, LESSON
+
+
+def given(reply):
+    return reply["hookSpecificOutput"]["additionalContext"] if reply else ""
+
+
+def test_a_start_gives_the_entries_and_a_start_or_end_leaves_a_worker(shop, ask_hook, workers):
+    shop.add_lesson()
+
+    assert LESSON in given(ask_hook("SessionStart", transcript_path="t.jsonl", pid=7))
+    assert LESSON in given(ask_hook("SubagentStart"))
+    assert ask_hook("SessionEnd", transcript_path="t.jsonl") is None
+
+    assert workers == [(str(shop.path), "s1"), (str(shop.path), "")]
+    ((session, _),) = pending.sessions(shop.repo.location)
+    assert (session["transcript"], session["ended"]) == (str(shop.path / "t.jsonl"), True)
+
+
+def test_only_script_adapters_are_told_whether_there_are_patterns(ask_hook, write_entry):
+    write_entry(ENTRY, LESSON, guard={"command": "npm"})
+
+    assert ask_hook("SessionStart", "opencode")["guards"] is True
+    assert set(ask_hook("SessionStart", "codex")) == {"hookSpecificOutput"}
+
+
+@pytest.mark.parametrize("event", ["SessionStart", "SessionEnd"])
+def test_nothing_happens_while_rematch_is_off_or_disabled(shop, ask_hook, workers, monkeypatch, event):
+    shop.add_lesson()
+    with monkeypatch.context() as patch:
+        patch.setenv("REMATCH_DISABLE", "1")
+        assert ask_hook(event) is None
+    shop.git("config", "rematch.enabled", "false")
+
+    assert ask_hook(event) is None
+    assert workers == []
+
+
+@pytest.mark.parametrize("payload", [b"", b"[]", b'{"cwd": ', b"\xff"])
+def test_a_payload_that_cannot_be_read_is_logged_and_answered_with_nothing(
+    shop, monkeypatch, capsys, payload
+):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(payload)))
+
+    agent_events.main("codex", str(shop.path))
+
+    assert capsys.readouterr() == ("", "")
+    assert "codex hook failed" in log.read(shop.repo.location)[-1][2]
+
+
+def test_the_cache_follows_edits_and_checkouts_and_survives_damage(shop, ask_hook, write_entry):
+    shop.git("branch", "before")
+    shop.add_lesson()
+    assert LESSON in given(ask_hook("SessionStart"))
+
+    shop.git("switch", "--quiet", "before")
+    assert LESSON not in given(ask_hook("SessionStart"))
+    shop.git("switch", "--quiet", "main")
+    write_entry(ENTRY, "Use yarn.")
+    assert "Use yarn." in given(ask_hook("SessionStart"))
+    (briefing,) = shop.repo.cache.glob("briefing-*")
+    briefing.write_bytes(briefing.read_bytes()[:40])
+    assert "Use yarn." in given(ask_hook("SessionStart"))
+
+
+def test_a_decision_is_told_once(shop, ask_hook):
+    shop.add_lesson()
+    for _ in range(4):
+        ask_hook("SessionEnd", "omp", transcript_path=str(shop.session()))
+        work(shop.repo)
+
+    assert ENTRY in ask_hook("SessionStart")["systemMessage"]
+    assert "systemMessage" not in ask_hook("SessionStart")
+
+
+def test_a_branchs_sibling_displaces_its_parent_only_on_that_branch(shop, ask_hook, write_entry):
+    write_entry("parent", LESSON)
+    write_entry("sibling", "Only pnpm.", sibling_of="parent", families=["gpt"], scope={"branch": "main"})
+
+    def entries():
+        return [t.partition("@")[0] for t in trials_in(given(ask_hook("SessionStart", model="gpt-5.5")))]
+
+    assert entries() == ["sibling"]
+    shop.git("switch", "--quiet", "--create", "other")
+    assert entries() == ["parent"]
