@@ -85,6 +85,11 @@ def test_a_bad_first_line_hides_nothing_after_it(saved, host):
     assert read(saved(b'{"type":"ses\n' + clean(host))) == replace(whole, skipped=("line 1: cut off",))
 
 
+def test_a_message_in_an_unknown_role_is_reported(saved):
+    (note,) = read(saved(clean("pi") + b'{"type":"message","message":{"role":"oracle"}}')).skipped
+    assert note.endswith("unknown record type 'oracle'")
+
+
 def test_endless_notes_are_summed_up(saved):
     skipped = read(saved(clean("pi") + b"junk\n" * (records.MAX_NOTES + 5))).skipped
     assert (len(skipped), skipped[-1]) == (records.MAX_NOTES + 1, "and 5 more")

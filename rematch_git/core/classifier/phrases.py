@@ -39,7 +39,17 @@ class Phrase:
     def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
         if self._parts[0] == "^^":  # searching would try, in vain, every later place too
             return iter([found.span(1)] if (found := self.pattern.match(prose.text)) else [])
-        return (match.span(1) for match in self.pattern.finditer(prose.text))
+        return (match.span(1) for match in self.pattern.finditer(prose.text, self._earliest_start(prose)))
+
+    def _earliest_start(self, prose: Prose) -> int:
+        """`str.find` gets to the first word many times faster than the pattern does."""
+        if not self._starts_with_a_word:
+            return 0
+        return max(0, min(map(prose.text.find, self._needs[0] & prose.tokens), default=0))
+
+    @cached_property
+    def _starts_with_a_word(self) -> bool:
+        return self._parts[0][0] not in "^$.[!" and "*" not in "".join(self._choices(self._parts[0]))
 
     def is_in(self, prose: Prose) -> bool:
         return self.could_be_in(prose) and bool(self.pattern.search(prose.text))

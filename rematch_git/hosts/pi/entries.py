@@ -34,6 +34,18 @@ BOOKKEEPING = frozenset(
         "title_change",
     }
 )
+_UNUSED_ROLES = frozenset(
+    {
+        "branchSummary",
+        "compactionSummary",
+        "custom",
+        "developer",
+        "fileMention",
+        "hookMessage",
+        "pythonExecution",
+        "system",
+    }
+)
 _USER_INTERRUPT = 0x04000000  # a bit of omp's `errorId`
 _NOT_THE_USER = ("TTSR", "__omp.silent_abort")
 _EXPANDED_SKILL = re.compile(r'<skill name="([^"]+)"[^>]*>.*?\n</skill>\s*', re.DOTALL)
@@ -114,7 +126,7 @@ class Reader:
             if entry.type == "message" and entry.message:
                 if entry.message.role != "toolResult":  # a call has the time at which it was made
                     self._thread.at = seconds(entry.timestamp or entry.message.timestamp)
-                self._message(entry.message)
+                self._message(entry.message, records)
             elif entry.type not in BOOKKEEPING:
                 self._other(entry, records)
         header = self._header or Entry("session")
@@ -158,7 +170,7 @@ class Reader:
             command = f"/skill:{text_of(details.get('name'))} {text_of(details.get('args'))}"
             self._thread.input(text_of(details.get("prompt")) or command.strip())
 
-    def _message(self, message: Message) -> None:
+    def _message(self, message: Message, records: Records) -> None:
         role = message.role
         if role == "toolResult":
             self._mid_run = True
@@ -177,6 +189,8 @@ class Reader:
             self._thread.shell(message.command)
         elif role in ("custom", "hookMessage") and message.custom_type.startswith("rematch"):
             self._thread.injection(message.text)
+        elif role not in _UNUSED_ROLES:
+            records.note_unknown(role)
 
     def _user(self, message: Message) -> None:
         if message.attribution == "agent" or message.synthetic or self._spawned:
