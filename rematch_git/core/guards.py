@@ -29,6 +29,8 @@ def guard_fault(guard: Guard) -> str | None:
         return "guard has no pattern; give it a `command`, `path` or `text`"
     if "command" in patterns and len(patterns) > 1:
         return "guard cannot match: `command` is for shell calls, `path` and `text` for edits; keep one kind"
+    if re.search(r"(^|/)\*", guard.path or ""):
+        return r"guard path is a glob, but must be a regular expression, such as ^src/.*\.js$"
     faults = (f"guard {part} {fault}" for part, text in patterns.items() if (fault := _pattern_fault(text)))
     return next(faults, None)
 

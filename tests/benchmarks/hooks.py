@@ -87,9 +87,8 @@ def main(rows=100_000, rounds=31):
         os.environ["HOME"] = folder
         top = Path(folder).resolve() / "shop"
         briefing = add_guards(build(top, rows))
-        print(
-            f"{len(briefing['cards'])} entries, {len(briefing['guards'])} guards, {rows:,} rows; target {TARGET}"
-        )
+        entries, guards = len(briefing["cards"]), len(briefing["guards"])
+        print(f"{entries} entries, {guards} guards, {rows:,} rows; target {TARGET}")
         for name, case in CASES.items():
             waited, processor, baseline = measure(top, *case, rounds)
             print(f"{name:26}{waited:5.2f}x waited {processor:5.2f}x processor  (baseline {baseline:.1f} ms)")
