@@ -20,7 +20,7 @@ def with_block(text: str, lines: Sequence[str]) -> str:
 
     Adding a block and taking it out again gives back the very same text.
     """
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = "\r\n" if "\r" in text else "\n"
     block = newline.join([BEGIN, _HEADING, "", *lines, END])
     if not (span := _span(text)):
         if not lines:

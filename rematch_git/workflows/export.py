@@ -1,0 +1,196 @@
+"""Writing entries where agents find them without rematch.
+
+The files are the only record of what is exported: each lesson in them ends in a marker that names its trial.
+"""
+
+import os
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from rematch_git.core import export_files
+from rematch_git.core.approval import awaits_approval, in_effect
+from rematch_git.core.decision import Status
+from rematch_git.core.errors import RematchError
+from rematch_git.core.library import Library, Trial
+from rematch_git.core.skill import has_skill
+from rematch_git.hosts import HOSTS, exports
+from rematch_git.store.approvals import approved
+from rematch_git.store.exported_files import ExportedBlock, ExportedFolder
+from rematch_git.store.repository import Repository
+
+
+class Target(StrEnum):
+    AGENTS_MD = "agents-md"
+    CLAUDE_MD = "claude-md"
+    OMP_RULES = "omp-rules"
+    SKILLS = "skills"
+    CLAUDE_SKILLS = "claude-skills"
+
+
+PLACES = {
+    Target.AGENTS_MD: exports.AGENTS_MD,
+    Target.CLAUDE_MD: exports.CLAUDE_MD,
+    Target.OMP_RULES: exports.OMP_RULES,
+    Target.SKILLS: exports.SKILLS,
+    Target.CLAUDE_SKILLS: exports.CLAUDE_SKILLS,
+}
+_BLOCKS = (Target.AGENTS_MD, Target.CLAUDE_MD)
+_SKILLS = (Target.SKILLS, Target.CLAUDE_SKILLS)
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """What one target holds afterwards."""
+
+    target: Target
+    place: str
+    entries: tuple[str, ...]
+    dropped: tuple[str, ...]  # entries that it held before
+    changed: tuple[str, ...]  # files that were, or would be, written or removed
+    notes: tuple[str, ...]
+    read_by: tuple[str, ...] = ()  # the hosts that read it when started at the top; empty after a dry run
+
+
+def export(
+    repo: Repository,
+    targets: Sequence[Target] = (),
+    ids: Sequence[str] = (),
+    *,
+    on_trial: bool = False,
+    remove: bool = False,
+    dry_run: bool = False,
+) -> list[Export]:
+    """Export the kept entries and those named. Without `targets`, to those in use, or else to AGENTS.md."""
+    library, approvals = repo.view().library, approved(repo)
+    for trial in map(library.__getitem__, ids):
+        if trial.status.archived:
+            name = trial.entry.id
+            raise RematchError(f"{name} is {trial.status}; `rematch revive {name}` before you export it")
+    named = {trial.entry.id for trial in library} if on_trial else set(ids)
+    plans = []
+    for target in dict.fromkeys(targets or targets_in_use(repo) or [Target.AGENTS_MD]):
+        place = _place(repo, target)
+        held = place.trials()
+        trials = [] if remove else _wanted(library, held, named)
+        notes = [note for trial in trials if (note := _note(trial, target, approvals))]
+        trials = [trial for trial in trials if not _obstacle(trial, target, approvals)]
+        changes = place.changes(_content(trials, target, approvals))
+        entries = tuple(trial.entry.id for trial in trials)
+        dropped = tuple(sorted({key.partition("@")[0] for key in held} - set(entries)))
+        notes += _hiding(repo, target) if trials else []
+        plans.append(
+            (place, changes, Export(target, PLACES[target], entries, dropped, tuple(changes), tuple(notes)))
+        )
+    if dry_run:
+        return [result for _, _, result in plans]
+    for place, changes, _ in plans:
+        place.apply(changes)
+    return [_with_readers(repo, result) for _, _, result in plans]
+
+
+def targets_in_use(repo: Repository) -> list[Target]:
+    """CLAUDE.md is left out where it is a link to AGENTS.md."""
+    used = [target for target in Target if _place(repo, target).trials()]
+    return list({(repo.top / PLACES[target]).resolve(): target for target in reversed(used)}.values())[::-1]
+
+
+def exported_now(repo: Repository) -> dict[str, float]:
+    """Each trial that the working tree exports, with the time at which its place last changed."""
+    return {
+        trial: (repo.top / PLACES[target]).stat().st_mtime
+        for target in targets_in_use(repo)
+        for trial in _place(repo, target).trials()
+    }
+
+
+def stale_exports(repo: Repository, library: Library) -> list[str]:
+    """One line for each exported lesson that has since been edited, archived or removed."""
+    live = {trial.key for trial in library if not trial.status.archived}
+    return [
+        f"{PLACES[target]} still holds an outdated {key.partition('@')[0]}; run `rematch export`"
+        for target in targets_in_use(repo)
+        for key in _place(repo, target).trials()
+        if key not in live
+    ]
+
+
+def _place(repo: Repository, target: Target) -> ExportedBlock | ExportedFolder:
+    return (ExportedBlock if target in _BLOCKS else ExportedFolder)(repo.top, PLACES[target])
+
+
+def _wanted(library: Library, held: Container[str], named: Container[str]) -> list[Trial]:
+    """An entry that was exported by name stays, until an edit starts a new trial that must be counted."""
+    return [
+        trial
+        for trial in library
+        if not trial.status.archived
+        and (trial.status is Status.KEPT or trial.entry.id in named or trial.key in held)
+    ]
+
+
+def _obstacle(trial: Trial, target: Target, approvals: Container[str]) -> str | None:
+    entry = trial.entry
+    if entry.branch:
+        return f"it is for the branch {entry.branch}; `rematch promote {entry.id}` shares it"
+    if entry.families:
+        return "it is only for some model families, and a file reaches them all"
+    if has_skill(entry) and target not in _SKILLS:
+        return "it is a procedure; export it with `--to skills`"
+    if entry.script and awaits_approval(entry, approvals):
+        return f"its script awaits `rematch approve {entry.id}`"
+    return None
+
+
+def _note(trial: Trial, target: Target, approvals: Container[str]) -> str | None:
+    entry = trial.entry
+    if obstacle := _obstacle(trial, target, approvals):
+        return f"{entry.id} is left out: {obstacle}"
+    guard = in_effect(entry, approvals).guard
+    if entry.guard and not (target is Target.OMP_RULES and guard and export_files.ttsr_fields(guard)):
+        return f"{entry.id} goes without its guard, which works only with rematch"
+    return None
+
+
+def _content(trials: list[Trial], target: Target, approvals: Container[str]) -> dict[str, str]:
+    """Lines by entry for a block, and texts by path for a folder."""
+    content = {}
+    for trial in trials:
+        if target in _BLOCKS:
+            content[trial.entry.id] = export_files.block_line(trial)
+        elif target in _SKILLS:
+            content |= export_files.exported_skill_files(trial)
+        else:
+            content |= export_files.omp_rule_files(trial, in_effect(trial.entry, approvals).guard)
+    return content
+
+
+def _hiding(repo: Repository, target: Target) -> list[str]:
+    """Most hosts read only one of AGENTS.md and CLAUDE.md, so making the second can hide the first."""
+    if target not in _BLOCKS or (repo.top / PLACES[target]).exists():
+        return []
+    other = next(block for block in _BLOCKS if block is not target)
+    losers = "omp, pi and OpenCode" if target is Target.AGENTS_MD else "Claude Code"
+    note = (
+        f"the new {PLACES[target]} hides {PLACES[other]} from {losers}; "
+        f"to avoid that, run `rematch export --remove --to {target}` and `rematch export --to {other}`"
+    )
+    return [note] if (repo.top / PLACES[other]).exists() else []
+
+
+def _with_readers(repo: Repository, result: Export) -> Export:
+    place, top = (repo.top / result.place).resolve(), str(repo.top)
+    readers, notes = [], list(result.notes)
+    for host in HOSTS:
+        here, elsewhere = set[str](), set[str]()
+        for file, trials in exports.exported_by_file(host, top, top).items():
+            if os.path.commonpath([place, os.path.realpath(file)]) == str(place):
+                here.update(trials)
+            # Hosts take two skills of one name for one.
+            elif not (result.target in _SKILLS and file.endswith("SKILL.md")):
+                elsewhere.update(trials)
+        if here:
+            readers.append(host)
+        if here & elsewhere:
+            notes.append(f"{host} gets some of these from another export too; `--remove` one of the two")
+    return replace(result, read_by=tuple(readers), notes=tuple(notes))

@@ -1,0 +1,46 @@
+"""When each entry was exported, from Git's history.
+
+omp, pi and OpenCode do not record the files that they load. Where no hook of ours ran either, only its time
+shows that a session may have had an exported lesson.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from rematch_git.core.delivery import trials_in
+from rematch_git.core.digest import Digest
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.export import PLACES, exported_now
+
+
+@dataclass(frozen=True, slots=True)
+class PastExports:
+    spans: dict[str, tuple[float, float]]  # by trial: first written and last removed, on any branch
+
+    def applied_to(self, digest: Digest) -> Digest:
+        """In doubt a session counts as having had the lesson, which only makes the without-arm smaller."""
+        at = digest.at.timestamp()
+        had = [trial for trial, (start, end) in sorted(self.spans.items()) if start <= at <= end]
+        return replace(digest, exported=tuple(dict.fromkeys([*digest.exported, *had])))
+
+
+def past_exports(repo: Repository) -> PastExports:
+    plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-renames", "--text"]
+    picked = ["--all", "--full-history", "--root", r"-G\[rematch exported=", "-U0", "--format=%x00%at %ct"]
+    log = repo.git.ask("log", *plain, *picked, "--", *PLACES.values()) or ""
+    added, removed = defaultdict[str, list[float]](list), defaultdict[str, list[float]](list)
+    for commit in f"\n{log}".split("\n\0")[1:]:
+        header, *lines = commit.split("\n")
+        times = list(map(float, header.split()))
+        for line in lines:
+            for trial in trials_in(line, "exported"):
+                (added if line.startswith("+") else removed)[trial] += times
+    present = exported_now(repo)
+    for trial, written in present.items():
+        added[trial].append(written)
+    spans = {}
+    for trial, times in added.items():
+        gone = trial not in present and max(removed[trial], default=0) >= max(times)
+        spans[trial] = (min(times), max(removed[trial]) if gone else math.inf)
+    return PastExports(spans)

@@ -1,0 +1,112 @@
+"""Turning the lessons of other stores into proposals."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from rematch_git.core.derive import cues_for_text, free_id, id_for, trigger_for_text
+from rematch_git.core.duplicates import near_duplicates
+from rematch_git.core.entry import Entry, id_fault
+from rematch_git.core.lint import unsafe_advice
+from rematch_git.core.predicate import Trigger
+from rematch_git.core.secrets import redact
+from rematch_git.core.subjects import without_home
+from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
+from rematch_git.hosts.lessons.sources import harvest
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows import inbox
+from rematch_git.workflows.admit import vet
+
+Outcome = Literal["proposed", "known", "duplicate", "refused"]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """What became of one lesson. `known` means that this clone's inbox has had it before."""
+
+    outcome: Outcome
+    id: str | None  # the proposal's; for a duplicate, that of the entry which already says it
+    text: str
+    source: str
+    line: int | None
+    twice: bool = False  # agents get it from the source as well, now or once it is accepted
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    lessons: tuple[Imported, ...]
+    problems: tuple[str, ...]  # the stores that could not be read
+
+
+def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | None = None) -> Import:
+    """Without `sources`, from every store that this repository has. Paths start at `cwd`, or at the top."""
+    found = harvest(project_of(repo), sources, cwd or repo.top)
+    with repo.lock():
+        view = repo.view()
+        # An entry's class is named after its id, so the id must be free before the inbox sees it.
+        taken = {*view.entry_paths, *(proposal.id for proposal in inbox.everything(repo))}
+        lessons = []
+        for store, lesson in found.lessons:
+            entry = entry_for(_portable(lesson, repo.top), store.name, taken)
+            lessons.append(_import(repo, view, entry, store, lesson))
+            taken.add(lessons[-1].id or "")
+    return Import(tuple(lessons), tuple(found.problems))
+
+
+def project_of(repo: Repository) -> Project:
+    files = repo.git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return Project(repo.top, tuple(files), tuple(repo.worktrees()))
+
+
+def entry_for(lesson: Lesson, source: str, taken: Container[str] = ()) -> Entry:
+    name = (lesson.name or "").lower()
+    entry_id = id_for(lesson.text, taken) if id_fault(name) else free_id(name, taken)
+    cues = cues_for_text(lesson.text)
+    return Entry(
+        id=entry_id,
+        text=lesson.text,
+        trigger=Trigger(paths=lesson.paths) if lesson.paths else trigger_for_text(lesson.text),
+        redirect_class=entry_id if cues else None,
+        cues=cues,
+        reason=lesson.reason and without_home(lesson.reason)[:1_000],
+        source=source,
+        guard=lesson.guard,
+        procedure=lesson.procedure,
+        script=lesson.script,
+    )
+
+
+def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Lesson) -> Imported:
+    """The gate's limits are left to `accept`, since they depend on the day and on what is accepted first."""
+    result = Imported("proposed", None, redact(entry.text), store.name, lesson.line)
+    if twin := next((trial for trial in view.library if near_duplicates(entry, trial.entry)), None):
+        twice = store.delivered and not twin.status.archived
+        archived = (f"the entry {twin.entry.id} is {twin.status}",) if twin.status.archived else ()
+        return replace(result, outcome="duplicate", id=twin.entry.id, twice=twice, notes=archived)
+    entry, refusal = vet(entry, view)
+    if refusal and refusal.limit in ("id", "lint"):
+        return replace(result, outcome="refused", notes=(refusal.message,))
+    notes = (*lesson.notes, *(fault.message for fault in unsafe_advice(entry)))
+    reminder = [f"{store.name} also gives this to agents; delete it there once you accept"] * store.delivered
+    proposal = inbox.propose(repo, entry, "import", note="; ".join([*notes, *reminder]))
+    if not proposal:
+        return replace(result, outcome="known")
+    return replace(result, id=proposal.entry.id, twice=store.delivered, notes=notes)
+
+
+def _portable(lesson: Lesson, top: Path) -> Lesson:
+    """An agent's own notes name files by absolute paths, which mean nothing in another clone."""
+
+    def relative(text: str) -> str:
+        return text.replace(f"{top}/", "")
+
+    procedure, reason = lesson.procedure, lesson.reason
+    return replace(
+        lesson,
+        text=relative(lesson.text),
+        procedure=procedure and relative(procedure),
+        reason=reason and relative(reason),
+    )
