@@ -6,9 +6,11 @@ import click
 
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
+from rematch_git.core.decision import Status
 from rematch_git.core.messages import news_line
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import committing
+from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import already_told
 from rematch_git.workflows.catch_up import catch_up
 from rematch_git.workflows.count import count
@@ -79,9 +81,11 @@ def sync_command(as_json: bool) -> None:
     committed = committing.sync(repo)
     if as_json:
         print_json(committed)
-    elif not committed.commits and not committed.obstacle:
+    elif not (committed.commits or committed.obstacle or committed.other_branches):
         say("Nothing is waiting.")
     report_commits(committed, as_json)
+    for branch in [] if as_json else committed.other_branches:
+        say(f"Rows of {branch} wait for a commit on that branch.")
     if committed.obstacle:
         raise SystemExit(1)
 
@@ -103,5 +107,7 @@ def decide_and_commit(repo: Repository, no_commit: bool, as_json: bool, fields: 
         print_json({**fields, "decisions": told, "commits": committed.commits})
     else:
         say(*(line[:1].upper() + line[1:] + "." for line in map(news_line, decisions)))
+        if any(d.status is Status.RETIRED for d in decisions) and (warning := background_warning(repo)):
+            say(warning)
     report_commits(committed, as_json)
     return bool(decisions)

@@ -45,6 +45,5 @@ def hook(host: str) -> None:
     Example:
       echo '{"hook_event_name": "SubagentStart"}' | rematch hook omp
     """
-    from rematch_git.hook import agent_events
-
-    agent_events.main(host)
+    # `__main__` answers every well-formed call before click is imported. This command is here for its help.
+    raise click.UsageError(f"Call it as `rematch hook {host}`.")

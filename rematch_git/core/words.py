@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Japanese, Chinese, Thai and Korean put no reliable space around a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -20,6 +18,8 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    from snowballstemmer.english_stemmer import EnglishStemmer  # it brings every other language along
+
     return str(EnglishStemmer().stemWord(word))
 
 

@@ -1,6 +1,7 @@
 """A repository as rematch sees it from one worktree."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -72,7 +73,15 @@ class Repository:
         return place.read_bytes() if place.is_file() else None
 
     def write(self, path: str, data: bytes) -> None:
-        write_whole(inside(self.top, path), data)
+        """The draft is made in the clone's folder, so that a kill leaves none in `git status`."""
+        place, draft = inside(self.top, path), self.data / f"draft-{os.getpid()}"
+        write_whole(draft, data)
+        if place.is_file():
+            shutil.copymode(place, draft)
+        elif place.exists():
+            raise RematchError(f"{path} is a folder where rematch needs a file; move it away")
+        place.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(draft, place)
 
     def changed(self) -> None:
         """Tell every worktree's hooks that the journal holds something new for them."""

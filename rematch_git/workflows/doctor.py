@@ -178,7 +178,9 @@ def _commits(repo: Repository) -> Findings:
         yield from [("problem", line) for line in git_hooks.diagnose(repo.git)] or [
             ("ok", "The Git hooks are in place.")
         ]
-    if not (files := [file for file in waiting.waiting_files(repo) if file.kind is not FileKind.SIDECAR]):
+    with repo.lock():
+        files = [file for file in waiting.reconcile(repo) if file.kind is not FileKind.SIDECAR]
+    if not files:
         return
     if obstacle := commits.obstacle(repo.git, typed=False):
         yield "problem", f"Files that wait for a commit: {len(files)}. None can be made, because {obstacle}."

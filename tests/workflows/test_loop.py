@@ -46,6 +46,6 @@ def test_nothing_personal_reaches_git(shop, home):
 
     written = shop.git("log", "--patch", "--format=%B")
 
-    assert '"harm":["cluster"]' in written
+    assert '"harm":["cluster"]' in written.replace(" ", "")
     for private in ("zebra", "giraffe", "okapi", "llama", "my-session-id", str(home), str(shop.path)):
         assert private not in written

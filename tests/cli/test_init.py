@@ -1,0 +1,112 @@
+import json
+
+import pytest
+
+from tests.plain_git import git, write
+from tests.shop import ENTRY
+
+
+def test_init_commits_its_files_once_and_leaves_the_users_work(plain_shop):
+    shop = plain_shop
+    write(shop.path, "staged.txt", "mine")
+    shop.git("add", "staged.txt")
+
+    shop.run("init")
+    again = shop.run("init")
+
+    assert shop.subjects() == ["rematch: set up", "Open the shop"]
+    assert "set up already" in again.stdout
+    assert shop.git("status", "--porcelain", "--ignored") == "A  staged.txt"
+    rows = shop.json("ls", "--rev", "HEAD")
+    assert len(rows) == 3
+    assert all(row["builtin"] and row["status"] == "provisional" for row in rows)
+    shop.run("check", "--base", "HEAD~1")
+
+
+@pytest.mark.parametrize(("remote", "commit"), [(False, "auto"), (True, "ride")])
+def test_the_commit_policy_depends_on_a_remote(plain_shop, tmp_path, remote, commit):
+    if remote:
+        plain_shop.git("remote", "add", "origin", str(tmp_path / "origin"))
+
+    plain_shop.run("init", "--no-hooks")
+
+    assert plain_shop.json("policy")["commit"] == commit
+
+
+def test_init_works_before_the_first_commit(plain_shop, tmp_path):
+    git(tmp_path, "init", "new")
+    new = plain_shop.beside(tmp_path / "new")
+
+    new.run("init")
+    new.add_lesson()
+
+    assert new.subjects() == [f"rematch: admit {ENTRY}", "rematch: set up"]
+
+
+def test_a_folder_named_entries_that_is_taken_stays_the_projects(plain_shop):
+    write(plain_shop.path, "entries/first-post.yaml", "title: Hello\n")
+
+    plain_shop.run("init", "--no-hooks")
+    plain_shop.add_lesson()
+
+    assert [file.name for file in (plain_shop.path / "entries").iterdir()] == ["first-post.yaml"]
+    assert (plain_shop.path / f".rematch/entries/{ENTRY}.yaml").exists()
+    assert plain_shop.run("ls").stderr == ""
+
+
+def test_a_teammates_init_commits_nothing(shop, tmp_path):
+    shop.add_lesson()
+    shop.git("clone", ".", str(tmp_path / "clone"))
+    teammate = shop.beside(tmp_path / "clone")
+
+    teammate.run("init")
+
+    assert teammate.subjects() == shop.subjects()
+    assert teammate.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_uninstall_undoes_just_what_init_did_and_keeps_the_data(plain_shop, home):
+    own = {"model": "opus", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+    settings = write(home, ".claude/settings.json", json.dumps(own))
+    hooks = sorted(plain_shop.path.glob(".git/hooks/*"))
+    assert "settings.json" in plain_shop.run("init", "--host", "claude-code").stdout
+    plain_shop.add_lesson()
+    plain_shop.work()
+
+    plain_shop.run("uninstall")
+
+    assert json.loads(settings.read_text()) == own
+    assert sorted(plain_shop.path.glob(".git/hooks/*")) == hooks
+    assert not plain_shop.repo.settings.enabled
+    assert plain_shop.counters() == (1, 0, 0)
+
+
+def test_settings_that_cannot_be_read_are_named_and_kept(plain_shop, home):
+    settings = write(home, ".claude/settings.json", '{"model": ')
+
+    result = plain_shop.run("init", "--host", "claude-code", "--host", "omp", code=1)
+
+    assert "settings.json" in result.stderr
+    assert settings.read_text() == '{"model": '
+    assert list(home.glob(".omp/agent/extensions/*"))
+
+
+def test_past_sessions_are_offered_and_read_before_the_first_admissions(plain_shop, home):
+    sample = plain_shop.start("Fix the failing test.", loaded=False).reply()
+    sample.save(home / ".omp/agent/sessions/shop/old.jsonl")
+    assert "1 past session" in plain_shop.run("init", "--no-hooks", "--history").stdout
+
+    assert plain_shop.repo.view().library["run-the-tests"].admission.without[0].sessions == 1
+    assert plain_shop.counters("run-the-tests") == (0, 0, 0)
+
+
+def test_without_a_terminal_history_is_only_mentioned(plain_shop, home):
+    plain_shop.start(loaded=False).reply().save(home / ".omp/agent/sessions/shop/old.jsonl")
+
+    assert "rematch import --history" in plain_shop.run("init", "--no-hooks").stdout
+    assert plain_shop.repo.journal.digests() == []
+
+
+def test_commands_say_when_there_is_no_repository_or_no_set_up(plain_shop, home):
+    assert "rematch init" in plain_shop.run("ls", code=1).stderr
+    assert "git init" in plain_shop.beside(home).run("init", code=1).stderr
