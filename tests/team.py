@@ -79,7 +79,7 @@ class Team:
             shop = self.random.choice([self.clone, self.linked.get(self.clone, self.clone)])
             getattr(self, name)(shop)
             self.done[name] += 1
-            assert shop.git("status", "--porcelain") == "", name
+            assert not shop.path.exists() or shop.git("status", "--porcelain") == "", name
 
     def _try(self, shop, verb, *arguments):
         """Git may refuse, as for an empty pick, but never because of a file that rematch wrote."""
@@ -224,12 +224,13 @@ class Team:
             clone.git("worktree", "remove", self.linked.pop(clone).path)
         tip = None
         while tip != (tip := self.forge.git("rev-parse", "HEAD")):
-            for self.clone in self.clones:
-                self.pull(self.clone)
-                for name in self._free_branches(self.clone):
-                    self.clone.git("branch", "-qD", name)
-                self.sync(self.clone)
-                self.merge_request(self.clone)
+            for clone in self.clones:
+                self.clone = clone
+                self.pull(clone)
+                for name in self._free_branches(clone):
+                    clone.git("branch", "-qD", name)
+                self.sync(clone)
+                self.merge_request(clone)
 
     def verify(self):
         """Returns the rows of `rematch ls` on which all agree."""

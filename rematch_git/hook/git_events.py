@@ -1,5 +1,6 @@
 """`rematch hook git EVENT`. Only a staged entry that is wrong stops a commit; a fault of ours never does."""
 
+import os
 import sys
 import traceback
 from typing import TYPE_CHECKING
@@ -33,7 +34,8 @@ def _before_commit(location: Location) -> int:
     from rematch_git.store.open_commit import open_commit
     from rematch_git.store.settings import Settings
 
-    commit = open_commit(location)
+    # A hook further out may run us again after the user's linters, which must not see our files.
+    commit = None if os.environ.get("REMATCH_FOLLOWS") else open_commit(location)
     if commit and Settings(commit.git).enabled:
         from rematch_git.hook.after_commit import watch
 
@@ -75,13 +77,12 @@ def _after_merge(location: Location) -> int:
     from rematch_git.store.repository import Repository
     from rematch_git.workflows.briefing import already_told
     from rematch_git.workflows.decide import decide
-    from rematch_git.workflows.reverts import honour_reverts
 
     repo = Repository(location)
     if not repo.settings.enabled:
         return 0
     with repo.lock(_LOCK_SECONDS):
-        decisions = [*honour_reverts(repo), *decide(repo)]
+        decisions = decide(repo)
         waits = waiting.reconcile(repo)
     already_told(repo, decisions)
     for decision in decisions:

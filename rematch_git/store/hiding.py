@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from rematch_git.core.problems import BadFile
@@ -15,6 +16,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.trees import inside
 
 _START, _END = b"# rematch: files that wait for a commit", b"# rematch: end"
+_DRAFTS = ".*.rematch-tmp"  # what a kill in the middle of `write_whole` leaves
 _BLOCK = re.compile(b"^%s\\s.*?^%s\r?\n?" % (_START, _END), re.MULTILINE | re.DOTALL)
 
 
@@ -24,7 +26,7 @@ def hide(repo: Repository, paths: Iterable[str]) -> None:
     old = exclude.read_bytes() if exclude.exists() else b""
     new = _BLOCK.sub(b"", old)
     if patterns := [os.fsencode("/" + re.sub(r"[\\*?\[]", r"\\\g<0>", path)) for path in paths]:
-        new += b"\n" * (new[-1:] not in b"\n") + b"\n".join([_START, *patterns, _END, b""])
+        new += b"\n" * (new[-1:] not in b"\n") + b"\n".join([_START, *patterns, _DRAFTS.encode(), _END, b""])
     if new != old:
         write_whole(exclude, new)
 
@@ -45,6 +47,10 @@ def clear_away(repo: Repository, files: Collection[OwnFile]) -> list[OwnFile]:
     """Remove the files from each worktree that does not track them. Returns those that are dealt with."""
     stuck = set()
     for top in repo.worktrees() if files else ():
+        for folder in {file.path.rpartition("/")[0] for file in files}:
+            with suppress(BadFile):
+                for draft in inside(top, folder).glob(_DRAFTS):
+                    draft.unlink(missing_ok=True)
         copies = {file: (place, _identity(place)) for file in files if (place := copy_of(top, file))}
         if not copies or not (location := locate(str(top))):
             continue

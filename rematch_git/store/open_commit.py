@@ -30,7 +30,7 @@ def open_commit(location: Location) -> OpenCommit | None:
     # `commit -a` works on index.lock. `commit PATH` has a third index, and the real one would miss our files.
     if index not in (real, real.with_suffix(".lock")):
         return None
-    if index == real:
+    if index == real:  # what an aborted commit left must not make an empty one succeed
         with staging.exclusively(git):
             staging.withdraw(git)
     aimed = git.using(GIT_INDEX_FILE=str(index))

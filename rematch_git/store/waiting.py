@@ -142,6 +142,13 @@ def offer(repo: Repository, files: Iterable[OwnFile], process_id: int) -> None:
             repo.journal.put(_OFFERED, file.path, process_id)
 
 
+def retract(repo: Repository, process_id: int) -> None:
+    """For a commit whose hooks run rematch a second time."""
+    for path, taker in repo.journal.all(_OFFERED, int).items():
+        if taker == process_id:
+            repo.journal.remove(_OFFERED, path)
+
+
 def _in_open_commits(repo: Repository) -> set[str]:
     if not (offered := repo.journal.all(_OFFERED, int)):
         return set()

@@ -23,6 +23,7 @@ class Ride:
 def ride(repo: Repository, commit: OpenCommit) -> Ride | None:
     """Stage what may go with the commit. Call it under the repository's lock."""
     index = commit.git
+    waiting.retract(repo, commit.process_id)
     honour_reverts(repo)
     admit_unseen(repo)
     cargo = Cargo(repo, index.text("write-tree"))
