@@ -93,13 +93,21 @@ def _start_reply(
     text = delivery.render(briefing["cards"], location.branch(), family, session_id, HOSTS[host], exported)
     event = request["hook_event_name"]
     reply: dict[str, Any] = {}
-    if text:
+    if text and not _is_given(host, request, text):
         reply["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": text}
     if event == "SessionStart" and briefing["news"] and (line := _news(location, briefing["news"])):
         reply["systemMessage"] = line
     if host in SCRIPT_HOSTS:
         reply["guards"] = any(guard["patterns"] for guard in briefing["guards"])
     return reply
+
+
+def _is_given(host: str, request: dict[str, Any], text: str) -> bool:
+    if (host, request.get("source")) != ("codex", "resume"):
+        return False
+    from rematch_git.hosts.codex.resumption import is_in_context
+
+    return is_in_context(text, _text(request, "transcript_path") or "")
 
 
 def _news(location: Location, news: dict[str, str]) -> str | None:

@@ -1,4 +1,5 @@
 import io
+import json
 import sys
 
 import pytest
@@ -24,6 +25,25 @@ def test_a_start_gives_the_entries_and_a_start_or_end_leaves_a_worker(shop, ask_
     assert workers == [(str(shop.path), "s1"), (str(shop.path), "")]
     ((session, _),) = pending.sessions(shop.repo.location)
     assert (session["transcript"], session["ended"]) == (str(shop.path / "t.jsonl"), True)
+
+
+def test_a_resumed_codex_session_is_given_only_what_its_context_lacks(ask_hook, write_entry, tmp_path):
+    write_entry(ENTRY, 'Prices are in "€".')
+    rollout = tmp_path / "rollout.jsonl"
+
+    def resume(*records):
+        lines = (json.dumps(record, ensure_ascii=False, separators=(",", ":")) for record in records)
+        rollout.write_text("\n".join(lines), encoding="utf-8")
+        return given(ask_hook("SessionStart", "codex", source="resume", transcript_path=str(rollout)))
+
+    text = resume()
+    injection, compaction = {"content": [{"text": text}]}, {"type": "compacted"}
+
+    assert "€" in text
+    assert resume(compaction, injection) == ""
+    assert resume(injection, compaction) == text
+    write_entry(ENTRY, "Prices are in cents.")
+    assert "cents" in resume(injection)
 
 
 def test_only_script_adapters_are_told_whether_there_are_patterns(ask_hook, write_entry):

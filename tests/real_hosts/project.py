@@ -43,7 +43,8 @@ class Project:
         self.rematch("add", ENTRY, "--text", LESSON, *trigger, *redirect)
 
     def write_entry(self, entry_id, **fields):
-        """Write an entry by hand, and commit it."""
+        """Write an entry by hand, and commit it. TASK hits its predicate, which is its own for the gate."""
+        fields["trigger"] = {"stems": ["install", "dependency", entry_id]}
         (self.path / "entries").mkdir(exist_ok=True)
         (self.path / f"entries/{entry_id}.yaml").write_text(json.dumps(fields))
         self.git("add", f"entries/{entry_id}.yaml")

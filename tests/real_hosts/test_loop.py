@@ -1,11 +1,9 @@
 """The whole loop on real hosts: after `init` and `add`, only the hooks run."""
 
-import subprocess
-
 import pytest
 
 from rematch_git.hosts import setups
-from tests.real_hosts.drivers.base import PATIENCE, eventually
+from tests.real_hosts.drivers.base import eventually
 from tests.real_hosts.project import CORRECTION, ENTRY, LESSON, TASK
 
 pytestmark = pytest.mark.real
@@ -34,6 +32,7 @@ def test_four_clean_sessions_end_in_a_keep_commit(host, shop):
     assert shop.entry()["status"] == "kept"
     assert counters(shop.entry()) == (4, 0, 0)
     assert shop.git("status", "--porcelain") == ""
+    assert host.name in shop.rematch("doctor")
 
 
 def test_two_corrected_sessions_end_in_a_retire_commit(host, shop):
@@ -90,6 +89,16 @@ def test_a_session_whose_host_was_killed_is_counted_at_the_next_start(host, shop
         assert counters(shop.wait_for_matched(1)) == (1, 0, 0)
 
 
+def test_the_agent_works_when_rematchs_own_files_are_damaged(host, shop):
+    (shop.path / ".rematch/policy.yaml").write_text("format: [")
+    (shop.path / ".git/rematch/journal.db").write_bytes(b"no database" * 1000)
+
+    requests = host.converse(shop.path, TASK, host.shell("touch made"), "Installed.")
+
+    assert (shop.path / "made").exists()
+    assert "Traceback" not in requests[-1]
+
+
 @omp_and_pi
 def test_a_new_session_in_the_same_process_counts_the_last_and_gets_the_entry(host, shop):
     with host.session(shop.path) as session:
@@ -120,15 +129,30 @@ def test_the_rematch_command_explains_marks_and_disables(host, shop, server):
     eventually(lambda: counters(shop.entry()) == (1, 1, 1), shop.entry)
 
 
-@pytest.mark.parametrize("host", ["opencode"], indirect=True)
-def test_a_session_of_opencode_run_is_counted_as_it_exits(host, shop, server):
-    environment = {**host.environment, "PWD": str(shop.path)}
-    subprocess.run(
-        ["opencode", "run"], input=TASK.encode(), cwd=shop.path, env=environment, timeout=PATIENCE, check=True
-    )
+def test_a_session_in_print_mode_is_counted_as_it_exits(host, shop, server):
+    host.run_once(shop.path, TASK)
 
-    assert LESSON in server.requests[-1]
+    assert any(LESSON in request for request in server.requests)
     assert counters(shop.wait_for_matched(1)) == (1, 0, 0)
+
+
+@omp_and_pi
+def test_a_session_without_a_file_still_gets_the_entry(host, shop, server):
+    host.run_once(shop.path, TASK, "--no-session")
+
+    assert LESSON in server.requests[0]
+
+
+def test_a_resumed_session_holds_the_entry_once_and_counts_once(host, shop):
+    with host.session(shop.path) as earlier:
+        earlier.turn(TASK, "Installed.")
+    shop.wait_for_matched(1)
+
+    with host.session(shop.path, resume=earlier) as session:
+        (request,) = session.turn(CORRECTION, "Switched.")
+
+    assert request.text.count(LESSON) == 1
+    eventually(lambda: counters(shop.entry()) == (1, 1, 0), shop.entry)
 
 
 def test_one_entry_collects_counters_from_three_hosts_and_two_families(make_host, project):

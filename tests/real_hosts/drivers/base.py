@@ -41,6 +41,8 @@ class Host:
     program: str
     # The model that sessions use. Its first word is the family.
     model: str
+    # The arguments with which the program answers one prompt from standard input, and exits.
+    print_mode = ("--print",)
 
     def __init__(self, server, home, environment):
         self.server = server
@@ -72,6 +74,11 @@ class Host:
         """A whole session of one turn. Returns that turn's requests."""
         with self.session(cwd) as session:
             return session.turn(prompt, *steps)
+
+    def run_once(self, cwd, prompt, *flags):
+        environment = {**self.environment, "PWD": str(cwd)}
+        argv = [self.program, *self.print_mode, *flags]
+        subprocess.run(argv, input=prompt.encode(), cwd=cwd, env=environment, timeout=PATIENCE, check=True)
 
     def write(self, path, content):
         """Write text, or anything else as JSON, to a path under HOME."""

@@ -27,6 +27,7 @@ stream_max_retries = 0
 class Codex(Host):
     name = program = "codex"
     model = "gpt-6.3-astra"
+    print_mode = ("exec", "-")
 
     def configure(self):
         self.environment["MOCK_KEY"] = "dummy"

@@ -11,6 +11,7 @@ from tests.real_hosts.model_server import Step
 class OpenCode(Host):
     name = program = "opencode"
     model = "gpt-scripted"
+    print_mode = ("run",)
 
     def configure(self):
         for feature in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"):

@@ -1,0 +1,22 @@
+"""Codex, unlike the other hosts, would add the entries again each time that a session is resumed.
+
+The start hook imports this module, so it looks at the rollout's bytes and parses nothing.
+"""
+
+import json
+
+_TAIL_BYTES = 4_000_000
+# After these, earlier injections are gone from what the model sees.
+_CUTS = (b'"type":"compacted"', b'"type":"thread_rolled_back"')
+
+
+def is_in_context(text: str, rollout: str) -> bool:
+    """False when in doubt: a lesson that arrives twice does less harm than one that never arrives."""
+    try:
+        with open(rollout, "rb") as file:
+            file.seek(max(0, file.seek(0, 2) - _TAIL_BYTES))
+            tail = file.read()
+    except OSError:
+        return False
+    injected = tail.rfind(b'"text":' + json.dumps(text, ensure_ascii=False).encode(errors="replace"))
+    return injected > max(map(tail.rfind, _CUTS))
