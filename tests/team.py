@@ -79,7 +79,8 @@ class Team:
             shop = self.random.choice([self.clone, self.linked.get(self.clone, self.clone)])
             getattr(self, name)(shop)
             self.done[name] += 1
-            assert not shop.path.exists() or shop.git("status", "--porcelain") == "", name
+            status = shop.git("status", "--porcelain", "-uall") if shop.path.exists() else ""
+            assert status == "", f"after {name}, operation {self.done.total()}: {status}"
 
     def _try(self, shop, verb, *arguments):
         """Git may refuse, as for an empty pick, but never because of a file that rematch wrote."""

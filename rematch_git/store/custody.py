@@ -5,6 +5,7 @@ from collections.abc import Collection
 from rematch_git.store import staging
 from rematch_git.store.git import Git
 
+_STASHES = 5  # the latest; some people keep hundreds
 _USUAL_DEFAULTS = ("main", "master")
 # Of a remote, only its default branch holds a file: other branches there may be deleted unmerged.
 _OTHER_BRANCHES = ("--branches", *(f"--remotes=*/{name}" for name in ("HEAD", *_USUAL_DEFAULTS)))
@@ -21,6 +22,13 @@ def held(git: Git, paths: Collection[str]) -> set[str]:
             git.names(*_NAMES, "--full-history", "--diff-filter=A", *unmerged, "--", *folders)
         )
     return found
+
+
+def stashed(git: Git, paths: Collection[str]) -> set[str]:
+    """Those that `git stash --all` took, and that `git stash pop` will put back."""
+    stashes = (git.ask("rev-list", "--walk-reflogs", "refs/stash") or "").split() if paths else []
+    untracked = (git.ask("rev-parse", "--quiet", "--verify", f"{stash}^3") for stash in stashes[:_STASHES])
+    return {path for commit in untracked for path in staging.in_commit(git, commit, paths)}
 
 
 def removed_by_reverts(git: Git, folder: str) -> dict[str, str]:

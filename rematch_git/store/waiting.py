@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from rematch_git.core.decision import Decision
+from rematch_git.core.hashes import short_hash
 from rematch_git.core.rows import Row, line_of, ref_of
 from rematch_git.store import custody, hiding, staging
 from rematch_git.store.journal import FileKind, OwnFile, own_file
@@ -17,7 +18,7 @@ from rematch_git.store.unlikeness import respaced
 
 FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
 _OFFERED = "offered-file"  # by path, the id of the user's `git commit` process that has it
-_REPLACED = "replaced-sidecar"  # by path, one whose copies are still to be removed
+_LITTER = "litter"  # by path, a file that waits no more, and whose untracked copies are still to be removed
 
 
 def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
@@ -51,8 +52,7 @@ def gather(repo: Repository, branch: str, old: Sequence[OwnFile], more: Sequence
     with journal.transaction() as db:
         for other in old:
             journal.forget_file(other.path)
-            journal.put(_REPLACED, other.path, other)
-        journal.remove(_REPLACED, path)
+            journal.put(_LITTER, other.path, other)
         db.executemany("UPDATE rows SET sidecar = ? WHERE ref = ?", [(path, ref_of(row)) for row in rows])
         journal.add_file(file)
     _announce(repo)
@@ -122,17 +122,34 @@ def lost(repo: Repository, kind: FileKind) -> list[OwnFile]:
     return [file for path in sorted(gone) for file in repo.journal.files("path = ?", path)]
 
 
-def lay_out(repo: Repository, files: Collection[OwnFile]) -> dict[str, bytes]:
+def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     """Put files that are about to be committed into the working tree, where they may have vanished."""
+    missing = {file.path for file in files if not hiding.is_intact(repo.read(file.path), file)}
+    stashed = custody.stashed(repo.git, missing)
     with repo.journal.transaction():
-        for file in files:
-            if file.sealed:
-                repo.journal.add_file(replace(file, sealed=False))
+        laid = [replace(_renamed(repo, f) if f.path in stashed else f, sealed=False) for f in files]
+        for file in set(laid) - set(files):
+            repo.journal.add_file(file)
     _announce(repo)
-    for file in files:
+    for file in laid:
         if not hiding.is_intact(repo.read(file.path), file):
             repo.write(file.path, file.body)
-    return {file.path: file.body for file in files}
+    return laid
+
+
+def _renamed(repo: Repository, file: OwnFile) -> OwnFile:
+    """The same record with another hash, because `git stash pop` fails if one of its files exists."""
+    if file.kind not in (FileKind.SIDECAR, FileKind.DECISION):
+        return file
+    body = file.body.replace(b"{", b"{ ", 1) if file.kind is FileKind.SIDECAR else file.body + b"#\n"
+    start, _, end = file.path.rpartition("-")
+    digest, _, suffix = end.partition(".")
+    path = f"{start}-{short_hash(body, len(digest))}.{suffix}"
+    with repo.journal.transaction() as db:
+        repo.journal.forget_file(file.path)
+        repo.journal.put(_LITTER, file.path, file)
+        db.execute("UPDATE rows SET sidecar = ? WHERE sidecar = ?", (path, file.path))
+    return replace(file, path=path, body=body)
 
 
 def offer(repo: Repository, files: Iterable[OwnFile], process_id: int) -> None:
@@ -163,24 +180,27 @@ def _in_open_commits(repo: Repository) -> set[str]:
 
 def seal(repo: Repository, files: Collection[OwnFile]) -> None:
     """Stop waiting for these files to be committed."""
-    done = hiding.clear_away(repo, [file for file in files if file.kind is not FileKind.CHANGE])
     if files:
         with repo.journal.transaction():
             for file in files:
                 if file.kind is FileKind.CHANGE:
                     repo.journal.forget_file(file.path)
-                elif file in done:
+                else:
+                    repo.journal.put(_LITTER, file.path, file)
                     repo.journal.add_file(replace(file, sealed=True))
     _announce(repo)
 
 
 def _announce(repo: Repository) -> None:
     """Bring the exclude file and the hook's flag into line with the journal."""
-    replaced = repo.journal.all(_REPLACED, OwnFile)
-    for file in hiding.clear_away(repo, replaced.values()):
-        repo.journal.remove(_REPLACED, replaced.pop(file.path).path)
-    files = repo.journal.query("SELECT path, kind FROM files WHERE NOT sealed")
-    hiding.hide(repo, [*replaced, *(path for path, kind in files if kind != FileKind.CHANGE)])
+    files = dict(repo.journal.query("SELECT path, kind FROM files WHERE NOT sealed"))
+    if litter := repo.journal.all(_LITTER, OwnFile):
+        cleared = hiding.clear_away(repo, [file for path, file in litter.items() if path not in files])
+        settled = {file.path for file in cleared} - custody.stashed(repo.git, litter)
+        with repo.journal.transaction():
+            for path in settled | (litter.keys() & files):
+                repo.journal.remove(_LITTER, litter.pop(path).path)
+    hiding.hide(repo, [*litter, *(path for path, kind in files.items() if kind != FileKind.CHANGE)])
     if files:
         (repo.data / FLAG).touch()
     else:

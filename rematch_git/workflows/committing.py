@@ -91,8 +91,9 @@ def _commit(repo: Repository, files: list[OwnFile], message: str, typed: bool, d
     done.obstacle = done.obstacle or obstacle(repo.git, typed=typed)
     if done.obstacle:
         return
+    files = waiting.lay_out(repo, files)
     try:
-        made = commit(repo.git, waiting.lay_out(repo, files), message, typed=typed)
+        made = commit(repo.git, {file.path: file.body for file in files}, message, typed=typed)
     except CannotCommit as error:
         done.obstacle = str(error)
     else:

@@ -30,8 +30,9 @@ def ride(repo: Repository, commit: OpenCommit) -> Ride | None:
     files = _chosen(repo, cargo, commit) if cargo.is_welcome else []
     if not files:
         return None
-    objects = staging.store_blobs(index, waiting.lay_out(repo, files))
-    waiting.offer(repo, files, commit.process_id)
+    laid = waiting.lay_out(repo, files)
+    objects = staging.store_blobs(index, {file.path: file.body for file in laid})
+    waiting.offer(repo, laid, commit.process_id)
     if commit.is_in_place:
         with staging.exclusively(index):
             staging.stage(index, objects)

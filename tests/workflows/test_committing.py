@@ -101,6 +101,19 @@ def test_a_file_that_vanishes_is_written_again_at_commit_time_and_not_before(sho
     assert (shop.subjects()[0], committed(shop), shop.git("status", "--porcelain")) == (KEEP, (4, 0, 0), "")
 
 
+@pytest.mark.parametrize("sessions", [1, 4])
+def test_what_a_stash_brings_back_late_disturbs_nothing(shop, sessions):
+    shop.work(times=sessions, commit=False)
+    shop.git("stash", "--all")
+    shop.work()
+    shop.run("sync")
+    shop.git("stash", "pop")
+    assert shop.git("status", "--porcelain") == ""
+    shop.run("sync")
+    assert (committed(shop), shop.git("status", "--porcelain", "--ignored")) == ((sessions + 1, 0, 0), "")
+    shop.run("check")
+
+
 @pytest.mark.parametrize("mode", ["--hard", "--mixed", "--soft"])
 def test_a_dropped_commit_loses_nothing(shop, mode):
     shop.work(times=4)
