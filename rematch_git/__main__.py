@@ -1,5 +1,6 @@
 """The `rematch` command. Hooks are dispatched here, before click is imported."""
 
+import io
 import os
 import sys
 
@@ -21,6 +22,8 @@ def main() -> None:
 
     from rematch_git.cli.main import rematch
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     rematch(prog_name="rematch")
 
 

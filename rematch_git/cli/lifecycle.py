@@ -3,10 +3,11 @@
 import click
 
 from rematch_git.cli.options import commit_option, entry_argument, json_option, repository
-from rematch_git.cli.output import print_json, report_commits, say
+from rematch_git.cli.output import print_json, report_commits, say, warn
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import lifecycle
 from rematch_git.workflows.committing import Committed
+from rematch_git.workflows.export import stale_exports
 from rematch_git.workflows.listing import listed
 
 
@@ -102,6 +103,8 @@ def conclude(repo: Repository, entry_id: str, state: str, no_commit: bool, as_js
     else:
         say(f"{entry_id} {state}.")
     report_commits(committed, as_json)
+    for line in stale_exports(repo, view.library):
+        warn(line)
     path = view.entry_paths[entry_id]
     if not (no_commit or as_json or committed.obstacle) and repo.git.names(
         "status", "--porcelain", "-z", "--", path

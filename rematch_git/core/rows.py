@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Final, Literal
 
 import msgspec
@@ -122,16 +123,24 @@ def standing_marks(rows: Iterable[Row]) -> dict[int, MarkRow]:
 
 def observe(session_rows: Iterable[Row]) -> Observation | None:
     """Fold the rows of one session. Their order and repetition do not matter."""
-    rows = set(session_rows)
+    rows = list(session_rows)
     counted = [row for row in rows if isinstance(row, SessionRow)]
     if not counted:
         return None
-    winner = counted[0] if len(counted) == 1 else max(counted, key=lambda row: (row.rank, ref_of(row)))
+    if len(rows) == 1:
+        return Observation(counted[0], dict(map(_unamended, counted[0].results)), ())
+    winner = max(counted, key=lambda row: (row.rank, ref_of(row)))
     marks = standing_marks(rows)
-    disables = [row for row in rows if isinstance(row, DisableRow)]
+    disables = [row for row in set(rows) if isinstance(row, DisableRow)]
     disabled = {trial_key(row.entry, row.version, row.round) for row in disables}
     flags = {result.trial: flags_of(result, marks, result.trial in disabled) for result in winner.results}
     return Observation(winner, flags, (*marks.values(), *disables))
+
+
+@lru_cache(maxsize=10_000)
+def _unamended(result: Result) -> tuple[str, int]:
+    """Few results differ, and a cold start folds millions."""
+    return result.trial, flags_of(result, {})
 
 
 _FACTS = tuple(map(int, Flag))
@@ -141,7 +150,7 @@ def flags_of(result: Result, marks: Mapping[int, MarkRow], disabled: bool = Fals
     recurred = any(index not in marks for index in result.recurrence) or any(
         mark.counts_for(result.entry) for mark in marks.values()
     )
-    # In the order of Flag's members. Plain integers, because a cold start folds every row.
+    # In the order of Flag's members.
     facts = (
         result.loaded,
         result.hit,

@@ -22,7 +22,7 @@ from rematch_git.store.sidecars import decode_row
 from rematch_git.store.trees import RevisionTree, Tree
 
 Axis = Literal["family", "branch", "week", "length"]
-_NAME = "ledger-1"  # the number changes with the tables
+_NAME = "ledger-2"  # the number changes with the tables
 _REVISIONS_KEPT = 4
 _OUTCOME = "session, at, COALESCE(flags, 0), branch, family, inputs"
 
@@ -67,7 +67,7 @@ class Ledger:
         return self._outcomes(trial, TROUBLED)
 
     def outcomes(self, trial: str) -> list[Outcome]:
-        """All sessions with a result for the trial, in time order. This reads the whole ledger."""
+        """The sessions that did more than load the entry, in time order. This reads the whole ledger."""
         return self._outcomes(trial, "TRUE")
 
     def _outcomes(self, trial: str, condition: str) -> list[Outcome]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from functools import cache
 from itertools import islice
@@ -12,7 +12,7 @@ import msgspec
 from rematch_git.core.counters import Flag
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.problems import Problem
-from rematch_git.core.rows import EvidenceRow, Row, line_of, observe
+from rematch_git.core.rows import EvidenceRow, Observation, Row, line_of, observe
 from rematch_git.store.journal import Journal
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.sidecars import decode_row, parse_sidecar
@@ -21,6 +21,8 @@ from rematch_git.store.trees import Tree, is_link
 HIT = f"flags & {Flag.HIT:d}"
 TROUBLED = f"flags & {Flag.MATCHED:d} = {Flag.MATCHED:d} AND flags & {Flag.RECURRENCE | Flag.HARM:d}"
 LONGEST_LENGTH = 10
+Moves = dict[tuple[str, str], Counter[tuple[str, int]]]  # by axis and key, then by trial and flags
+_ONLY_LOADED = int(Flag.LOADED)  # most outcomes are this, and only the tallies need them
 _JOURNAL = ""  # the source of the journal's rows; no file has this path
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
@@ -31,8 +33,7 @@ CREATE INDEX IF NOT EXISTS rows_by_source ON rows (source);
 CREATE INDEX IF NOT EXISTS rows_by_session ON rows (session);
 CREATE INDEX IF NOT EXISTS evidence ON rows (evidence_for) WHERE evidence_for IS NOT NULL;
 CREATE TABLE IF NOT EXISTS sessions (
-    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, inputs INTEGER, errors TEXT
-) WITHOUT ROWID;
+    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, inputs INTEGER, errors TEXT, trials BLOB);
 CREATE INDEX IF NOT EXISTS sessions_by_time ON sessions (at);
 CREATE INDEX IF NOT EXISTS sessions_by_branch ON sessions (branch, at);
 CREATE TABLE IF NOT EXISTS outcomes (
@@ -101,52 +102,52 @@ def _drop(db: sqlite3.Connection, source: str) -> set[str]:
 
 
 def _fold(db: sqlite3.Connection, sessions: Iterator[str]) -> None:
-    moved: Counter[tuple[str, str, str, int]] = Counter()
+    moved: Moves = defaultdict(Counter)
     while batch := list(islice(sessions, 500)):
         chosen = f"WHERE session IN ({','.join('?' * len(batch))})"
-        _tally(db, chosen, batch, moved, -1)
+        _tally(db, chosen, batch, moved, Counter.subtract)
         db.execute(f"DELETE FROM sessions {chosen}", batch)
         db.execute(f"DELETE FROM outcomes {chosen}", batch)
         rows = defaultdict(list)
         for session, line in db.execute(f"SELECT DISTINCT session, line FROM rows {chosen}", batch):
             rows[session].append(decode_row(line))
         observed = list(filter(None, map(observe, rows.values())))
+        db.executemany("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)", map(_columns, observed))
         db.executemany(
-            "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    row.session,
-                    int(row.at.timestamp()),
-                    row.branch,
-                    row.family,
-                    row.inputs,
-                    " ".join(row.errors),
-                )
-                for row in (seen.row for seen in observed)
-            ],
+            "INSERT INTO outcomes VALUES (?, ?, ?)",
+            [(o.row.session, *pair) for o in observed for pair in o.flags.items() if pair[1] != _ONLY_LOADED],
         )
-        outcomes = [(seen.row.session, *outcome) for seen in observed for outcome in seen.flags.items()]
-        db.executemany("INSERT INTO outcomes VALUES (?, ?, ?)", outcomes)
-        _tally(db, chosen, batch, moved, 1)
+        _tally(db, chosen, batch, moved, Counter.update)
     db.executemany(
         "INSERT INTO tallies VALUES (?, ?, ?, ?, ?) "
         "ON CONFLICT DO UPDATE SET sessions = sessions + excluded.sessions",
-        [(*cell, by) for cell, by in moved.items() if by],
+        [(trial, *place, flags, by) for place, part in moved.items() for (trial, flags), by in part.items()],
+    )
+
+
+def _columns(seen: Observation) -> tuple[object, ...]:
+    row, flags = seen.row, msgspec.msgpack.encode(seen.flags)
+    return (
+        row.session,
+        int(row.at.timestamp()),
+        row.branch,
+        row.family,
+        row.inputs,
+        " ".join(row.errors),
+        flags,
     )
 
 
 def _tally(
-    db: sqlite3.Connection, chosen: str, batch: list[str], moved: Counter[tuple[str, str, str, int]], by: int
+    db: sqlite3.Connection, chosen: str, batch: list[str], moved: Moves, apply: Callable[..., None]
 ) -> None:
-    for (day,) in db.execute(f"SELECT date(at, 'unixepoch') FROM sessions {chosen}", batch):
-        moved["", "day", day, 0] += by
-    columns = "trial, flags, family, branch, date(at, 'unixepoch'), inputs"
-    query = f"SELECT {columns} FROM outcomes JOIN sessions USING (session) {chosen}"
-    for trial, flags, family, branch, day, inputs in db.execute(query, batch):
-        moved[trial, "family", family, flags] += by
-        moved[trial, "branch", branch, flags] += by
-        moved[trial, "week", _monday(day), flags] += by
-        moved[trial, "length", str(min(inputs, LONGEST_LENGTH)), flags] += by
+    query = f"SELECT date(at, 'unixepoch'), family, branch, inputs, trials FROM sessions {chosen}"
+    for day, family, branch, inputs, flags in db.execute(query, batch):
+        apply(moved["day", day], [("", 0)])
+        pairs = list(msgspec.msgpack.decode(flags).items())
+        length = str(min(inputs, LONGEST_LENGTH))
+        for place in (("family", family), ("branch", branch), ("week", _monday(day)), ("length", length)):
+            apply(moved[place], pairs)
 
 
 @cache

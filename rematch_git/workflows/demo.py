@@ -19,6 +19,7 @@ from rematch_git.workflows.briefing import load
 from rematch_git.workflows.committing import commit_decisions, sync
 from rematch_git.workflows.count import count
 from rematch_git.workflows.decide import decide
+from rematch_git.workflows.history import import_history
 
 BRANCH = "checkout-flow"
 _DAYS = 36
@@ -44,6 +45,14 @@ _BRANCH_LESSON = Entry(
     "money-in-cents", "Keep amounts as whole cents.", Trigger(stems=("price", "total", "tax")), branch=BRANCH
 )
 # Each session: its day, the task, the file that the agent changes, and what the user says after that.
+_PAST = (
+    (-12, "Install the lodash package.", "package.json", "No, don't use npm here. We use pnpm."),
+    (-10, "Add the dayjs package as a dependency.", "package.json", None),
+    (-8, "Write a test for the login.", "test/login.js", None),
+    (-6, "Install the uuid package.", "package.json", "No, not npm again. Use pnpm."),
+    (-4, "Install a package for slugs.", "package.json", None),
+    (-2, "Install the pino package.", "package.json", "Stop using npm, it wrote a second lock file."),
+)
 _ON_MAIN = (
     (1, "Install the date-fns package.", "package.json", "Thanks."),
     (2, "Write a test for the cart.", "test/cart.js", "No, don't mock the database. Use the real one."),
@@ -73,7 +82,13 @@ def play(folder: Path) -> Iterator[tuple[int, list[str]]]:
         changes = setup.Changes()
         setup.set_up_repository(repo, changes, builtins=False)
         setup.finish(repo, changes)
-        lines = ["rematch init", *(_add(repo, lesson) for lesson in _LESSONS)]
+        past = [
+            _transcript(repo, start + timedelta(days=number), task, path, remark)
+            for number, task, path, remark in _PAST
+        ]
+        imported = import_history(repo, files=past).imported
+        lines = ["rematch init", f"rematch import --history: {imported} past sessions"]
+        lines += [_add(repo, lesson) for lesson in _LESSONS]
     yield 0, lines
     for number, task, path, remark in _ON_MAIN:
         yield number, _work(repo, start + timedelta(days=number), task, path, remark)
@@ -110,13 +125,19 @@ def _add(repo: Repository, lesson: Entry) -> str:
     return f'rematch add {lesson.id}: "{lesson.text}"'
 
 
+def _transcript(repo: Repository, at: datetime, task: str, path: str, remark: str | None) -> Path:
+    sample = Sample(f"demo-{day(at)}", repo.top, at, "gpt-5" if remark else "claude-sonnet-4-5").say(task)
+    if entries := load(repo, sample.id):
+        sample.inject(entries)
+    sample.call("edit", path=path).reply()
+    if remark:
+        sample.say(remark).reply()
+    return sample.save(repo.data / "demo" / f"{sample.id}.jsonl")
+
+
 def _work(repo: Repository, at: datetime, task: str, path: str, remark: str | None) -> list[str]:
     with clock.standing_at(at + timedelta(minutes=10)):
-        sample = Sample(f"demo-{day(at)}", repo.top, at, "gpt-5" if remark else "claude-sonnet-4-5")
-        sample.say(task).inject(load(repo, sample.id)).call("edit", path=path).reply()
-        if remark:
-            sample.say(remark).reply()
-        count(repo, [str(sample.save(repo.data / "demo" / f"{sample.id}.jsonl"))])
+        count(repo, [str(_transcript(repo, at, task, path, remark))])
         decisions = decide(repo)
         commit_decisions(repo, typed=False)
     return [

@@ -17,6 +17,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.workflows import approve, reflection
 from rematch_git.workflows.briefing import deliverable, load
 from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
+from rematch_git.workflows.export import stale_exports
 
 _IDLE_SECONDS = 600
 _RECENT = timedelta(days=7)
@@ -112,6 +113,7 @@ def _loading(repo: Repository) -> Findings:
         ("note", f"{name} is disabled in this clone until `rematch enable {name}`.") for name in muted
     )
     yield from (("note", line) for line in approve.diagnose(repo))
+    yield from (("problem", line) for line in stale_exports(repo, view.library))
     due = [t for t in deliverable(view, muted) if t.entry.in_scope(repo.branch()) and not t.entry.families]
     if not due:
         yield "note", "No entry is on trial or kept here, so agents get nothing: `rematch add` one."

@@ -45,9 +45,8 @@ def main():
                 cold.append(seconds(repo, name))
             pairs = [(seconds(small, name), seconds(large, name)) for _ in range(ROUNDS)]
             few, many = map(statistics.median, zip(*pairs, strict=True))
-            print(
-                f"{name:8}{few:8.2f}s{many:7.2f}s{many / few:7.2f}{cold[1]:10.1f}s{cold[2]:7.1f}s{cold[2] / cold[1]:7.1f}"
-            )
+            warm = f"{few:8.2f}s{many:7.2f}s{many / few:7.2f}"
+            print(f"{name:8}{warm}{cold[1]:10.1f}s{cold[2]:7.1f}s{cold[2] / cold[1]:7.1f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -65,6 +65,15 @@ def test_a_closed_pipe_is_no_error_to_report(shop):
     assert done.stderr == b""
 
 
+def test_text_that_the_outputs_encoding_lacks_is_escaped(shop):
+    shop.run("add", "tabs", "--text", "タブを使う。")
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+
+    assert (
+        b"\\u30bf" in subprocess.run([*REMATCH, "ls"], cwd=shop.path, env=narrow, capture_output=True).stdout
+    )
+
+
 def test_the_shell_completes_commands_and_ids(shop):
     shop.add_lesson()
 

@@ -12,9 +12,9 @@ _OPENING = """\
 
 <!-- Written by `make docs` from each command's help. -->
 
-Every command takes `-C DIR`, before or after its name, and then runs as if it were started there. The exit code is 0
-when it is done, 1 when it is refused or a check fails, and 2 for wrong usage. `REMATCH_NOW` sets the clock to an ISO
-time, and `NO_COLOR` turns colour off.
+Every command takes `-C DIR`, before or after its name, and then runs as if it were started there.
+The exit code is 0 when it is done, 1 when it is refused or a check fails, and 2 for wrong usage.
+`REMATCH_NOW` sets the clock to an ISO time, and `NO_COLOR` turns colour off.
 """
 
 

@@ -30,7 +30,11 @@ def work(top, file, dying_at=None):
     writes = itertools.count()
 
     def watch(event, arguments):
-        writing = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        writing = (
+            event == "open"
+            and str(arguments[0]).startswith(str(top))
+            and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        )
         if (writing or event in ("os.rename", "os.remove") or _changes_git(event, arguments)) and next(
             writes
         ) == dying_at:
