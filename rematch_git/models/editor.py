@@ -43,12 +43,12 @@ def edit(
 ) -> Edit:
     data: dict[str, object] = {
         "existing_lessons": [excerpt(entry.text, 200) for entry in commission.existing[:30]],
-        "incidents": [_incident(motive) for motive in commission.motives[:_MOTIVES_SHOWN]],
     }
     if commission.must_replace:
         data["must_replace_one_of"] = [{"id": e.id, "text": e.text} for e in commission.must_replace]
     if faults:
         data["rejected_draft"] = {"text": rejected and rejected.text, "faults": faults}
+    data["incidents"] = [_incident(motive) for motive in commission.motives[:_MOTIVES_SHOWN]]
     reply = model.ask("draft", data, commission.motives[0].digest.session)
     entry = reply["entry"]
     if entry is None:

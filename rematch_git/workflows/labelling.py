@@ -29,7 +29,7 @@ def label_session(repo: Repository, model: Model, digest: Digest) -> list[Label]
         offered = tuple(name for name in classes if not labels or name in offered)
         labels += labeller.label(model, digest, wanted, classes)
         note_progress(repo, digest.session, inputs=hashes, labels=tuple(labels), classes_offered=offered)
-    if labels and _can_recount(repo, digest):
+    if labels and digest.labels != "model" and _can_recount(repo, digest):
         cues = cues_by_class(view.library.entries)
         record(repo, [relabelled(digest, labels, {name: cues.get(name, ()) for name in offered})])
         decide(repo)

@@ -11,9 +11,12 @@ _KEYS = {field.name: "model." + field.name.replace("_", "-") for field in fields
 
 
 def chosen(repo: Repository) -> Choice | None:
-    if not (backend := repo.settings.get(_KEYS["backend"])):
+    # One call, so that all the values are of one choice.
+    listed = repo.git.ask("config", "--local", "--get-regexp", r"^rematch\.model\.") or ""
+    values = dict(line.removeprefix("rematch.").partition(" ")[::2] for line in listed.splitlines())
+    found = {name: values.get(key) for name, key in _KEYS.items()}
+    if not (backend := found["backend"]):
         return None
-    found = {name: repo.settings.get(key) for name, key in _KEYS.items() if name != "backend"}
     try:
         numbers = {name: int(text) for name in ("timeout", "daily_calls") if (text := found[name])}
         return Choice(backend, found["name"], found["url"], found["key_variable"], **numbers)
