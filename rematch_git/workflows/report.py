@@ -15,7 +15,7 @@ from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.backtest import background_warning
-from rematch_git.workflows.briefing import refresh_briefing
+from rematch_git.workflows.briefing import cards_of
 
 LOCAL_SESSIONS = 500
 
@@ -29,8 +29,7 @@ def report(repo: Repository, *, local: bool = True) -> Report:
         for trial in {decision.trial for decision in view.library.decisions}
     }
     days = {date.fromisoformat(day): sessions for day, sessions in ledger.sessions_by_day().items()}
-    cards = refresh_briefing(repo, admit=False)["cards"]
-    delivered = delivery.render(cards, repo.branch(), None, None, max(HOSTS.values()))
+    delivered = delivery.render(cards_of(view), repo.branch(), None, None, max(HOSTS.values()))
     shipped = [file.stem for file in ENTRIES.glob("*.yaml")]
     found = report_of(
         repo.top.name, clock.now(), view.library, view.policy, tallies, days, delivered, shipped

@@ -123,16 +123,18 @@ def lives(trials: Sequence[Comparison], axis: Axis, now: datetime) -> list[Life]
 
 
 def _marks(trials: Iterable[Comparison], axis: Axis) -> list[Mark]:
-    groups: list[list[tuple[float, str, str]]] = []
-    for at, name in sorted((trial.admission.at, trial.name) for trial in trials if not trial.builtin):
-        if axis.holds(at):
-            if not groups or axis.place(at) - groups[-1][0][0] >= _FLAG_ROOM:
-                groups.append([])
-            groups[-1].append((axis.place(at), name, day(at)))
-    return [
-        Mark([x for x, _, _ in group], ", ".join(f"{name} ({when})" for _, name, when in group))
-        for group in groups
-    ]
+    by_day: dict[str, list[Comparison]] = {}
+    for trial in sorted(trials, key=lambda trial: trial.admission.at):
+        if not trial.builtin and axis.holds(trial.admission.at):
+            by_day.setdefault(day(trial.admission.at), []).append(trial)
+    marks: list[Mark] = []
+    for when, admitted in by_day.items():
+        x, label = axis.place(admitted[0].admission.at), f"{when}: {', '.join(t.name for t in admitted)}"
+        if marks and x - marks[-1].places[0] < _FLAG_ROOM:
+            marks[-1] = Mark([*marks[-1].places, x], f"{marks[-1].label}; {label}")
+        else:
+            marks.append(Mark([x], label))
+    return marks
 
 
 def _stages(trial: Comparison, axis: Axis, end: datetime) -> list[Stage]:

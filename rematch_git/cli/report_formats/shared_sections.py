@@ -42,11 +42,14 @@ def comparisons(report: Report) -> Iterator[Block]:
     trials = [trial for trial in report.trials if trial.status or trial.with_entry.sessions]
     if not any(trial.with_entry.sessions or not trial.builtin for trial in trials):
         return
-    yield Table(
-        ("Entry and trigger", "Without", "With", "Change", "Finding"),
-        [_comparison(trial) for trial in sorted(trials, key=lambda t: [*_FINDINGS].index(t.finding))],
-        "<>>><",
-    )
+    trials.sort(key=lambda trial: ([*_FINDINGS].index(trial.finding), -trial.with_entry.sessions))
+    columns = ("Entry and trigger", "Without", "With", "Change", "Finding")
+    yield Table(columns, [_comparison(trial) for trial in trials], "<>>><")
+    if report.rule == "table" and not any(trial.without.sessions for trial in trials):
+        yield Prose(
+            "There is nothing to compare with. `rematch import --history` gives that to entries that you add "
+            "afterwards, and `rule: compare` withholds an entry on trial from some sessions."
+        )
     motivating = sum(trial.motivating for trial in trials)
     yield Prose(
         "Of the sessions that the trigger hit, those in which you redirected the agent in the entry's class. "
