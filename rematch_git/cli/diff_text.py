@@ -23,7 +23,7 @@ def _side(side: Side) -> str:
     short = (side.commit or "")[:7]
     if not short or side.name.startswith(short):
         return short or side.name
-    return f"{side.name} ({short})"
+    return f"{side.name} at {short}"
 
 
 def summary_row(entry: EntryDiff) -> list[str]:

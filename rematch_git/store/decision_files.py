@@ -22,6 +22,10 @@ def parse_decision(data: bytes, path: str) -> Decision:
     if fault := id_fault(entry_id):
         raise bad(path, 1, f"the folder's name is the entry's id: {fault}")
     document = read_document(data, path, "decision")
+    if ("text",) in document.lines and not {("status",), ("version",)} & document.lines.keys():
+        raise bad(
+            path, 1, "a subfolder holds an entry's decisions, not entries; move this file up one folder"
+        )
     values = document.valid_values()
     try:
         at = utc(datetime.fromisoformat(values["at"]))

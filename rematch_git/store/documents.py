@@ -118,8 +118,8 @@ class _Reading:
 
     def _text(self, node: Node, place: Place) -> str:
         text = node.text or ""
-        if not node.plain:
-            return text
+        if not node.plain:  # JSON escapes an emoji as two halves
+            return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = text.replace("\xa0", " ").strip(" ")  # pasted from a page or a chat
         if place[0] in ("text", "guard") and re.match(r" #[^\s#]", self.source[node.end : node.end + 3]):
             self._complain(node, f"YAML drops the rest of the line from ` #` on; {QUOTE_IT}")

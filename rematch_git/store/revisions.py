@@ -10,7 +10,7 @@ from rematch_git.core.times import from_epoch
 from rematch_git.store.git import Git
 
 UNSHALLOW = "this clone is shallow: run `git fetch --unshallow`, or set fetch-depth or GIT_DEPTH to 0 in CI"
-_REVERT = re.compile(r'\ARevert "|^This reverts (commit|merge request) ', re.MULTILINE)
+_REVERT = re.compile(r'^[ *]*(Revert "|This reverts (commit|merge request) )', re.MULTILINE)
 # Users' settings must not change what is parsed here.
 _LOG = ("-c", "log.follow=false", "log", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
 

@@ -8,9 +8,7 @@ from rematch_git.store.git import Git
 
 def snapshot(git: Git, paths: list[str], *, staged: bool) -> str:
     """What is staged, or else the working tree without the files that Git ignores."""
-    # During `git commit -a` or `git commit PATH`, the commit's index is not the usual one.
-    index = os.environ.get("GIT_INDEX_FILE") if staged else None
-    theirs = git.using(GIT_INDEX_FILE=index) if index else git
+    theirs = _of_the_commit(git) if staged else git
     clean = not staged and not git.run("status", "--porcelain", "--untracked-files=all", "--", *paths)
     if clean and (tree := git.ask("rev-parse", "--verify", "--quiet", "HEAD^{tree}")):
         return tree  # nothing is written, so a read-only checkout can be checked
@@ -30,6 +28,16 @@ def snapshot(git: Git, paths: list[str], *, staged: bool) -> str:
             )
             ours.run(*update, "--add", "--remove", "--replace", "--stdin", stdin=_joined(changed))
         return ours.text("write-tree")
+
+
+def any_staged(git: Git, paths: list[str]) -> bool:
+    return bool(_of_the_commit(git).run("diff-index", "--cached", "--name-only", "HEAD", "--", *paths))
+
+
+def _of_the_commit(git: Git) -> Git:
+    """During `git commit -a` or `git commit PATH`, the commit's index is not the usual one."""
+    index = os.environ.get("GIT_INDEX_FILE")
+    return git.using(GIT_INDEX_FILE=index) if index else git
 
 
 def _joined(records: list[str]) -> bytes:

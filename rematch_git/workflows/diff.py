@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import PurePosixPath
 
 from rematch_git.core.changes import FieldChange, entry_changes, policy_changes
 from rematch_git.core.decision import Decision
@@ -17,6 +18,7 @@ WORKING = "this clone"
 class Change(StrEnum):
     """The first that applies. What a reviewer must look at comes first."""
 
+    UNREADABLE = "unreadable"
     REMOVED = "removed"
     ADDED = "added"
     EDITED = "edited"
@@ -62,7 +64,7 @@ def diff(repo: Repository, a: str | None = None, b: str | None = None, *, workin
     first, second = first or "HEAD", b or second or "HEAD"
     start = revisions.commit_of(repo.git, first)
     if ranged == "..." and (parted := revisions.merge_base(repo.git, first, second)) != start:
-        first, start = f"where it left {first}", parted
+        first, start = f"the merge base with {first}", parted
     end = None if working else revisions.commit_of(repo.git, second)
     return between(
         Side(first, start, repo.at(start)),
@@ -80,7 +82,9 @@ def _entry_diff(name: str, a: View, b: View) -> EntryDiff | None:
     was, now = a.library.get(name), b.library.get(name)
     row_a, row_b = listed(a, was) if was else None, listed(b, now) if now else None
     fields = entry_changes(was.entry if was else None, now.entry if now else None)
-    if not row_a or not row_b:
+    if not row_b and any(PurePosixPath(problem.path).stem == name for problem in b.problems):
+        change, fields = Change.UNREADABLE, []
+    elif not row_a or not row_b:
         change = Change.ADDED if row_b else Change.REMOVED
     elif fields or row_a.version != row_b.version:
         change = Change.EDITED

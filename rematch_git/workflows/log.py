@@ -43,15 +43,17 @@ def log(repo: Repository, entry_id: str | None = None, revision: str | None = No
     """Oldest first. Without a revision, decisions that wait for a commit are included."""
     head = revisions.commit_of(repo.git, revision) if revision else revisions.find_commit(repo.git, "HEAD")
     view = repo.at(head) if revision and head else repo.view()
-    story = _Story(repo, view)
+    story = _Story(view)
     heads = [head] if head else []
     moves = revisions.history(repo.git, heads, POLICY)
     folders = {view.policy.entries_dir, *(repo.at(commit.id).policy.entries_dir for commit in moves)}
     names = [f"/{entry_id}{ending}" for ending in ("", ".yaml", ".yml")] if entry_id else [""]
-    for commit in revisions.history(
-        repo.git, heads, *(folder + name for folder in folders for name in names)
-    ):
-        story.read(commit, folders)
+    commits = revisions.history(repo.git, heads, *(folder + name for folder in folders for name in names))
+    steps = [(commit, list(_across_moves(commit.changes, folders))) for commit in commits]
+    objects = {name for _, changes in steps for c, _ in changes for name in (c.before, c.after) if name}
+    blobs = dict(zip(objects, repo.git.blobs(objects), strict=True))
+    for commit, changes in steps:
+        story.read(commit, changes, blobs)
     for decision in view.library.decisions:
         if entry_id in (None, decision.entry) and decision.entry in view.entry_paths:
             story.waiting(decision)
@@ -61,17 +63,14 @@ def log(repo: Repository, entry_id: str | None = None, revision: str | None = No
 
 
 class _Story:
-    def __init__(self, repo: Repository, view: View) -> None:
-        self._repo, self._view = repo, view
+    def __init__(self, view: View) -> None:
+        self._view = view
         self.events: list[Event] = []
         self._standing: set[Decision] = set()
         self._ever: set[Decision] = set()
         self._wording: dict[str, Entry | None] = {}
 
-    def read(self, commit: Commit, folders: set[str]) -> None:
-        changes = list(_across_moves(commit.changes, folders))
-        objects = [name for change, _ in changes for name in (change.before, change.after) if name]
-        blobs = dict(zip(objects, self._repo.git.blobs(objects), strict=True))
+    def read(self, commit: Commit, changes: list[tuple[FileChange, bool]], blobs: dict[str, bytes]) -> None:
         for change, is_decision in sorted(changes, key=lambda pair: pair[1]):
             before, after = blobs.get(change.before or ""), blobs.get(change.after or "")
             try:

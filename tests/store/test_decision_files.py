@@ -66,3 +66,8 @@ def test_a_version_that_looks_like_a_number_is_read_with_or_without_quotes(versi
 def test_a_bad_decision_names_its_cause(old, new, cause):
     with pytest.raises(BadFile, match=cause):
         parse_decision(decision_bytes(ADMISSION).replace(old, new), PATH)
+
+
+def test_an_entry_filed_in_a_subfolder_is_told_where_it_belongs():
+    with pytest.raises(BadFile, match="move this file up"):
+        parse_decision(b"text: Use pnpm.\ndomain: web\n", "entries/web/use-pnpm.yaml")

@@ -153,6 +153,10 @@ def test_a_file_name_that_is_no_id_is_refused(name):
     assert "the entry's id" in problem_in("text: x", f"entries/{name}").message
 
 
+def test_an_emoji_as_json_escapes_it_is_one_character():
+    assert parse_entry(json.dumps({"text": "😀 \ud800"}).encode(), PATH).text == "😀 \ufffd"
+
+
 def test_only_shipped_entries_are_built_in():
     assert not parse_entry(b"text: x\nbuiltin: true", PATH).builtin
     assert {parse_entry(file.read_bytes(), file.name).builtin for file in ENTRIES.glob("*.yaml")} == {True}
@@ -168,7 +172,7 @@ def test_every_field_is_written_so_that_any_yaml_reader_finds_it_valid(file_regr
 def test_any_text_reads_back_as_it_was_written():
     chance = random.Random(3)
     pieces = [
-        *" \n\t\r:#-'\"\\,[]{}&*!|>%@`?~“”’é\x00\x85\u2028\ufeff\ud800😀",
+        *" \n\t\r:#-'\"\\,[]{}&*!|>%@`?~“”’é\x00\x85\u2028\ufeff😀",
         "a",
         "b ",
         "null",

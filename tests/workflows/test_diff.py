@@ -80,6 +80,11 @@ def test_an_edit_shows_its_fields_and_a_comment_shows_nothing(branched):
     assert "edited, new trial" in branched.run("diff", "HEAD~").stdout
 
 
+def test_an_entry_that_broke_is_not_called_removed(branched):
+    commit_file(branched.path, "entries/use-pnpm.yaml", "[")
+    assert changes(branched, "main") == {ENTRY: "unreadable"}
+
+
 def test_a_revision_from_before_rematch_has_no_entries(branched):
     root = branched.git("rev-list", "--max-parents=0", "HEAD")
     [entry] = branched.json("diff", root)

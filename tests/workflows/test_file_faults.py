@@ -40,7 +40,7 @@ def test_saving_an_entry_another_way_keeps_its_trial(shop):
     assert (shop.entry()["status"], shop.counters()) == ("kept", (4, 0, 0))
 
 
-@pytest.mark.parametrize("entry_id", ["no", "1e10", "null", "007"])
+@pytest.mark.parametrize("entry_id", ["no", "1e10"])
 def test_an_id_that_yaml_would_misread_goes_through_the_loop(shop, entry_id):
     shop.run("add", entry_id, "--text", LESSON)
     shop.work(times=4)

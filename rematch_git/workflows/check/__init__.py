@@ -4,6 +4,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.findings import Finding, Kind, Level
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
+from rematch_git.store.snapshots import any_staged
 from rematch_git.workflows.check import entries, keeps, notices, records
 from rematch_git.workflows.check.review import Review, uncommitted_tree
 
@@ -28,8 +29,10 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
 
 def check_staged(repo: Repository) -> list[Finding]:
     """Only what the coming commit brings. A fault that is already committed blocks nobody."""
-    tree = uncommitted_tree(repo, staged=True)
     parents = [found for name in ("HEAD", "MERGE_HEAD") if (found := revisions.find_commit(repo.git, name))]
+    if parents and not any_staged(repo.git, [".rematch", repo.at(parents[0]).policy.entries_dir]):
+        return []
+    tree = uncommitted_tree(repo, staged=True)
     by_parent = []
     for parent in tuple(parents) or (None,):
         review = Review(repo, tree, parents, parent, local=True, staged=True)
@@ -46,9 +49,12 @@ def _findings(review: Review) -> list[Finding]:
             for problem in (*review.new.problems, *in_rows)
         ),
         *records.findings(review),
-        *keeps.findings(review),
         *entries.findings(review),
     ]
+    # A replay over an edited record would only advise against restoring it.
+    edited = {finding.path for finding in found if finding.kind is Kind.EDITED_RECORD}
+    if not any(path.endswith(".jsonl") for path in edited):
+        found += [finding for finding in keeps.findings(review) if finding.path not in edited]
     refused = {finding.path for finding in found if finding.is_error}
     found += [notice for notice in notices.findings(review) if notice.path not in refused]
     return sorted(

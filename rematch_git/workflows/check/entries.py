@@ -107,6 +107,6 @@ def _for_a_file(refusal: Refusal, entry: Entry) -> str:
     message = refusal.message.replace("give other --stems or --paths", "give it another trigger")
     message = message.replace("--replaces ID", "a line `replaces: ID`")
     if refusal.duplicate_of:
-        cause, _, remedy = message.partition("; ")
-        return f"{cause}; drop {entry.id} or add `replaces: {refusal.duplicate_of}` to it, and {remedy}"
+        cause, twin = message.partition("; ")[0], refusal.duplicate_of
+        return f"{cause}; add `replaces: {twin}` to revise it, or `rematch retire {entry.id}`"
     return message

@@ -43,7 +43,7 @@ class _Audit:
             return self._finding(Level.ERROR, Kind.UNSUPPORTED_KEEP, path, cause, remedy)
         if absent:
             cause = f"{len(absent)} of the rows that this keep rests on were committed and later removed"
-            remedy = "the keep stands; `rematch sync` in the clone that counted them restores them"
+            remedy = "the keep stands, and `rematch sync` restores rows that a revert removed"
             return review.at_field(Level.NOTICE, Kind.REMOVED_ROWS, path, "rows", f"{cause}; {remedy}")
         return None
 

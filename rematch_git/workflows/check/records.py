@@ -59,8 +59,8 @@ def _deleted_entries(review: Review) -> Iterator[Finding]:
     for name, path in gone.items():
         remedy = f"restore it with {_restore(review.start, path)}, then `rematch retire {name}`"
         yield Finding(Level.ERROR, Kind.DELETED_ENTRY, path, 1, f"the entry {name} was deleted", remedy)
-    orphans = {d.entry: path for path, d in view.decisions_by_path.items() if review.judges(path)}
-    for name in orphans.keys() - present - gone.keys():
+    orphans = {d.entry for path, d in view.decisions_by_path.items() if review.judges(path)}
+    for name in orphans - present - gone.keys():
         path = f"{view.policy.entries_dir}/{name}.yaml"
         removals = revisions.history(review.repo.git, review.heads, path, removals=True)
         way = (
@@ -68,7 +68,7 @@ def _deleted_entries(review: Review) -> Iterator[Finding]:
         )
         cause = f"the entry {name} has decisions but no file"
         remedy = f"{way}; `rematch retire {name}` takes an entry out of use"
-        yield Finding(Level.ERROR, Kind.DELETED_ENTRY, orphans[name], 1, cause, remedy)
+        yield Finding(Level.ERROR, Kind.DELETED_ENTRY, path, 1, cause, remedy)
 
 
 def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
@@ -81,7 +81,8 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
         if _reverted(review, path):
             cause = f"a revert removed the decision to {decision.verb} {name}"
             remedy = (
-                "the same rows will bring it back; to overrule it, use `rematch retire`, `revive` or `pin`"
+                "reverting rematch's own commit starts a new round, "
+                "but a decision that only rode along comes back with the next commit"
             )
             yield Finding(Level.NOTICE, Kind.DELETED_DECISION, path, 1, cause, remedy)
         else:
@@ -112,7 +113,7 @@ def _removed_sidecars(review: Review, old: View) -> Iterator[Finding]:
     removed = _sidecars(review, old).keys() - _sidecars(review, review.new).keys()
     for path in removed:
         cause = "this sidecar was removed, probably by a revert, so its rows no longer count"
-        remedy = f"restore it with {_restore(review.start, path)}, or `rematch sync` where they were counted"
+        remedy = f"restore it with {_restore(review.start, path)}, or with `rematch sync`"
         yield Finding(Level.NOTICE, Kind.REMOVED_ROWS, path, 1, cause, remedy)
 
 

@@ -21,8 +21,16 @@ class PullRequest:
     def file(self, pattern):
         return min(self.shop.path.glob(pattern))
 
-    def findings(self, base="main", revision=None):
-        return check(self.shop.repo, base, revision)
+    def findings(self, base="main"):
+        return check(self.shop.repo, base)
+
+    def only_finding(self):
+        """The same one with and without a base."""
+        [finding] = self.findings()
+        assert [(f.kind, f.path, f.line) for f in self.findings(None)] == [
+            (finding.kind, finding.path, finding.line)
+        ]
+        return finding
 
     def kinds(self, base="main"):
         return [f"{finding.level} {finding.kind}" for finding in self.findings(base)]

@@ -33,17 +33,23 @@ def test_the_lint_names_the_line(pull, text, cause):
     assert cause in finding.cause
 
 
-@pytest.mark.parametrize("base", ["main", None])
 @pytest.mark.parametrize("stage", ["written", "committed", "admitted"])
-def test_only_the_later_of_two_duplicates_is_refused(pull, base, stage):
+def test_only_the_later_of_two_duplicates_is_refused(pull, stage):
     pull.write_entry("again", LESSON)
     if stage != "written":
         pull.commit()
     if stage == "admitted":
         pull.shop.run("decide")
-    [finding] = pull.findings(base)
+    finding = pull.only_finding()
     assert (finding.is_error, finding.path) == (True, "entries/again.yaml")
     assert "use-pnpm (provisional) already says this" in finding.cause
+
+
+def test_a_duplicate_that_is_retired_passes(pull):
+    pull.write_entry("again", LESSON)
+    pull.commit()
+    pull.shop.run("retire", "again")
+    assert pull.findings() == []
 
 
 def test_a_duplicate_may_replace_its_original(pull):

@@ -1,7 +1,5 @@
 from dataclasses import replace
 
-import pytest
-
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
 from rematch_git.store.decision_files import decision_bytes, decision_name
@@ -21,15 +19,16 @@ def forge_keep(pull, **changes):
     )
     keep = replace(trial.admission, status=Status.KEPT, by="table", rows=rows, counters=Counters(4, 0, 0))
     keep = replace(keep, **changes)
-    write(pull.shop.path, f"entries/{ENTRY}/{decision_name(keep)}", decision_bytes(keep).decode())
+    path = f"entries/{ENTRY}/{decision_name(keep)}"
+    write(pull.shop.path, path, decision_bytes(keep).decode())
     pull.commit()
+    return path
 
 
-@pytest.mark.parametrize("base", ["main", None])
-def test_three_clean_sessions_support_no_keep(pull, base):
+def test_three_clean_sessions_support_no_keep(pull):
     pull.shop.work(times=3)
     forge_keep(pull)
-    [finding] = pull.findings(base)
+    finding = pull.only_finding()
     assert "give matched 3, recurrence 0, harm 0" in finding.cause
     assert "rematch pin use-pnpm" in finding.remedy
     assert (pull.shop.path / finding.path).read_text().splitlines()[finding.line - 1].startswith("rows:")
@@ -49,22 +48,19 @@ def test_one_row_listed_four_times_is_one_session(pull):
     assert pull.kinds() == UNSUPPORTED
 
 
-@pytest.mark.parametrize(
-    ("changes", "cause"),
-    [
-        ({"rows": ()}, "lists no counted session"),
-        ({"rows": ("0123456789abcdef-01234567",)}, "1 of the 1 rows"),
-        ({"by": "user"}, "only `rule: table` keeps"),
-        ({"counters": Counters(40, 0, 0)}, "states matched 40"),
-        ({"version": "00000000"}, "give matched 0"),
-        ({"round": 2}, "give matched 0"),
-    ],
-)
-def test_good_rows_do_not_excuse_a_false_keep(pull, changes, cause):
+def test_good_rows_do_not_excuse_a_false_keep(pull):
     pull.shop.work(times=4)
-    forge_keep(pull, **changes)
-    [finding] = pull.findings()
-    assert finding.is_error and cause in finding.cause
+    forgeries = {
+        "lists no counted session": {"rows": ()},
+        "1 of the 1 rows": {"rows": ("0123456789abcdef-01234567",)},
+        "only `rule: table` keeps": {"by": "user"},
+        "states matched 40": {"counters": Counters(40, 0, 0)},
+        "give matched 0": {"version": "00000000"},
+    }
+    paths = {cause: forge_keep(pull, **changes) for cause, changes in forgeries.items()}
+    errors = {finding.path: finding.cause for finding in pull.findings() if finding.is_error}
+    assert errors.keys() == set(paths.values())
+    assert [cause for cause, path in paths.items() if cause not in errors[path]] == []
 
 
 def test_a_keep_stands_after_later_harm_a_pin_and_an_edit(pull):

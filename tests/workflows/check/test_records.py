@@ -35,35 +35,32 @@ def test_a_crlf_checkout_passes(kept, tmp_path):
     assert windows.json("check") == []
 
 
-@pytest.mark.parametrize("base", ["main", None])
-def test_a_bad_file_is_one_error_with_its_line(pull, base):
+def test_a_bad_file_is_one_error_with_its_line(pull):
     write(pull.shop.path, "entries/use-pnpm.yaml", "text: x\ntriger: {}\n")
-    [finding] = pull.findings(base)
+    finding = pull.only_finding()
     assert str(finding) == "entries/use-pnpm.yaml:2: error: unknown key triger; did you mean trigger?"
 
 
-@pytest.mark.parametrize("base", ["main", None])
 @pytest.mark.parametrize(
     ("pattern", "old", "new", "line"), [(KEEP, b"no harm", b"great", 3), (SIDECAR, b'"omp"', b'"pi"', 1)]
 )
-def test_an_edited_record_is_an_error_until_it_is_restored(kept, base, pattern, old, new, line):
+def test_an_edited_record_is_an_error_until_it_is_restored(kept, pattern, old, new, line):
     file = kept.file(pattern)
     file.write_bytes(file.read_bytes().replace(old, new))
     kept.commit()
-    [finding] = [found for found in kept.findings(base) if found.kind == "edited-record"]
+    finding = kept.only_finding()
     assert (finding.level, kept.shop.path / finding.path, finding.line) == ("error", file, line)
     follow(kept, finding)
-    assert kept.findings(base) == []
+    assert kept.findings() == kept.findings(None) == []
 
 
-@pytest.mark.parametrize("base", ["main", None])
-def test_a_deleted_entry_is_an_error_until_it_is_restored(pull, base):
+def test_a_deleted_entry_is_an_error_until_it_is_restored(pull):
     pull.shop.git("rm", "entries/use-pnpm.yaml")
     pull.commit()
-    [finding] = pull.findings(base)
+    finding = pull.only_finding()
     assert (finding.level, finding.kind) == ("error", "deleted-entry")
     follow(pull, finding)
-    assert pull.findings(base) == []
+    assert pull.findings() == pull.findings(None) == []
 
 
 def test_deleting_an_entry_with_its_decisions_is_one_error(pull):
