@@ -48,7 +48,7 @@ def audit(files: tuple[str, ...], explain: bool, as_json: bool) -> None:
 
 
 def _print(result: Audit, explain: bool) -> None:
-    rules = sorted(result.rules, key=lambda rule: (-rule.corrected, -rule.applied))
+    rules = sorted(result.rules, key=lambda rule: (-rule.corrected, _always(rule), -rule.applied))
     never = [rule for rule in rules if not rule.applied]
     corrected = [rule for rule in rules if rule.corrected]
     say(
@@ -56,7 +56,10 @@ def _print(result: Audit, explain: bool) -> None:
         f"{len(corrected)}, and {len(never)} never applied.",
         "",
     )
-    rows = [(rule.applied, rule.corrected, _since(rule), _place(rule), rule.text) for rule in rules]
+    rows = [
+        ("always" if _always(rule) else rule.applied, rule.corrected, _since(rule), _place(rule), rule.text)
+        for rule in rules
+    ]
     print_table(["applied", "corrected", "since written", "where", "rule"], rows, cut=["rule"])
     for rule in rules if explain else corrected:
         say("", f"{_place(rule)}  {rule.text}", *[f"  applies: {rule.applies_when}"] * explain)
@@ -69,6 +72,10 @@ def _print(result: Audit, explain: bool) -> None:
         say("A rule about manner can apply without being named, so read one before you delete it.")
     if result.sessions < _FEW_SESSIONS:
         say(f"With fewer than {_FEW_SESSIONS} sessions, a zero says little.")
+
+
+def _always(rule: AuditedRule) -> bool:
+    return rule.applies_when == "always"
 
 
 def _since(rule: AuditedRule) -> str:

@@ -12,7 +12,7 @@ from rematch_git.core.predicate import Trigger, match, matching_paths
 from rematch_git.core.signals import Reading
 from rematch_git.core.subjects import subjects
 
-WORDS_NEEDED = 2
+LONG_RULE = 8  # content words
 _QUOTED = re.compile(r"`([^`]+)`")
 _COMMAND = re.compile(r"[a-z][\w-]*(?: [a-z][\w:-]*(?= |$))?(?= |$)")
 _PATH = re.compile(
@@ -116,9 +116,10 @@ def _correction(rule: Entry, past: Past) -> Correction | None:
         return None
     own, digest = subjects(rule.text), past.reading.digest
     quoted = {root for code in _QUOTED.findall(rule.text) if code.isalnum() for root in subjects(code)}
+    needed = 3 if len(own) > LONG_RULE else min(2, len(own))
     for text, said in past.redirects:
         shared = [root for root in own if root in said]
-        if shared and (len(shared) >= min(WORDS_NEEDED, len(own)) or not quoted.isdisjoint(shared)):
+        if shared and (len(shared) >= needed or not quoted.isdisjoint(shared)):
             if rule.trigger.paths and not matching_paths(rule.trigger.paths, digest.paths):
                 return None
             return Correction(digest.session, digest.at, text, tuple(own[root] for root in shared))

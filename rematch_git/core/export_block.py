@@ -20,9 +20,11 @@ def with_block(text: str, lines: Sequence[str]) -> str:
 
     Adding a block and taking it out again gives back the very same text.
     """
-    newline = "\r\n" if "\r" in text else "\n"
+    span = _span(text)
+    last_ending = re.findall(r"\r\n?|\n", text[: span[1]] if span else text)[-1:]
+    newline = "\n" if last_ending in ([], ["\n"]) else "\r\n"
     block = newline.join([BEGIN, _HEADING, "", *lines, END])
-    if not (span := _span(text)):
+    if not span:
         if not lines:
             return text
         # A file that lacked a final newline still lacks one, which is how removal knows.

@@ -29,11 +29,11 @@ _RIVALS = {
     "codex": ("AGENTS.override.md", AGENTS_MD),
     "opencode": (AGENTS_MD, CLAUDE_MD),
 }
+# Codex lists skills without their descriptions, so a skill alone does not give it the lesson.
 _SKILL_FOLDERS = {
     "omp": (SKILLS, CLAUDE_SKILLS),
     "pi": (SKILLS,),
     "claude-code": (CLAUDE_SKILLS,),
-    "codex": (SKILLS,),
     "opencode": (SKILLS, CLAUDE_SKILLS),
 }
 

@@ -33,6 +33,7 @@ def decide(repo: Repository) -> list[Decision]:
             decisions.append(decision)
             library = library.adding(decision)
         _explain_retirements(repo, decisions)
+        _point_to_exports(repo, library, decisions)
         return decisions
 
 
@@ -45,6 +46,17 @@ def _explain_retirements(repo: Repository, decisions: list[Decision]) -> None:
 
     if warning := background_warning(repo):
         notify(repo, f"about retiring {', '.join(retired)}: {warning}")
+
+
+def _point_to_exports(repo: Repository, library: Library, decisions: list[Decision]) -> None:
+    """An archived entry goes on reaching agents for as long as a file exports it."""
+    if not any(decision.status.archived or library[decision.entry].entry.replaces for decision in decisions):
+        return
+    from rematch_git.workflows.briefing import notify
+    from rematch_git.workflows.export import stale_exports
+
+    for line in stale_exports(repo, library):
+        notify(repo, line)
 
 
 class Domains:

@@ -79,6 +79,8 @@ def export(
         entries = tuple(trial.entry.id for trial in trials)
         dropped = tuple(sorted({key.partition("@")[0] for key in held} - set(entries)))
         notes += _hiding(repo, target) if trials else []
+        if paused := [t.entry.id for t in trials if t.status is Status.PROVISIONAL and t.key not in held]:
+            notes.append(f"the trial of {', '.join(paused)} rests in each agent that reads the export")
         plans.append(
             (place, changes, Export(target, PLACES[target], entries, dropped, tuple(changes), tuple(notes)))
         )

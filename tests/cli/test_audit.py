@@ -63,6 +63,14 @@ def test_a_rule_for_some_files_applies_only_where_they_were_touched(shop):
     assert counts(shop, "sql.mdc") == [(1, 0)]
 
 
+def test_a_long_rule_needs_more_shared_words(shop):
+    rule = "Database migrations of invoices, customers, refunds, coupons: reversible, idempotent, atomic."
+    (shop.path / "AGENTS.md").write_text(rule)
+    shop.work(MIGRATE, "No, invoices go to customers.")
+    shop.work(MIGRATE, "No, that database migration is not reversible.")
+    assert counts(shop) == [(2, 1)]
+
+
 def test_an_audit_changes_nothing(shop, rules):
     shop.work(MIGRATE, COMPLAINT)
 

@@ -3,7 +3,7 @@ import pytest
 from rematch_git.core.counters import Flag
 from rematch_git.store import clock
 from rematch_git.workflows.export import stale_exports
-from tests.shop import ENTRY, LESSON
+from tests.shop import CORRECTION, ENTRY, LESSON, TASK
 
 PLACES = {
     "agents-md": "AGENTS.md",
@@ -56,7 +56,7 @@ def test_an_export_is_written_never_imported_back_and_removed_without_trace(shop
 
 def test_the_rest_of_agents_md_stays_byte_for_byte(shop):
     shop.add_lesson()
-    original = b"\xef\xbb\xbf# Caf\xe9  \r\n\r\n* mixed\nendings"
+    original = b"\xef\xbb\xbf# Caf\xe9  \n\n* mixed\r\nendings"
     file = shop.path / "AGENTS.md"
     file.write_bytes(original)
     file.chmod(0o640)
@@ -71,7 +71,8 @@ def test_a_link_stays_a_link_but_none_is_followed_out_of_the_repository(shop, ho
     (shop.path / "CLAUDE.md").write_text("Ours.\n")
     (shop.path / "AGENTS.md").symlink_to("CLAUDE.md")
     (result,) = shop.json("export", ENTRY)
-    assert (len(result["read_by"]), result["notes"]) == (5, [])
+    assert len(result["read_by"]) == 5
+    assert result["notes"] == ["the trial of use-pnpm rests in each agent that reads the export"]
     assert (shop.path / "AGENTS.md").is_symlink()
     assert len(shop.json("export")) == 1
     (shop.path / ".omp").symlink_to(home)
@@ -143,6 +144,14 @@ def test_a_retired_entry_leaves_the_export_and_cannot_be_named(kept):
     kept.run("retire", ENTRY)
     assert "is retired" in kept.run("export", ENTRY, code=1).stderr
     assert kept.json("export")[0]["dropped"] == [ENTRY]
+
+
+def test_when_the_rule_retires_an_exported_entry_the_user_is_told_at_the_next_start(kept):
+    sessions = [kept.session(TASK, CORRECTION) for _ in range(2)]
+    kept.run("export")
+    kept.run("count", *sessions)
+    notices = kept.repo.journal.all("notice", str).values()
+    assert "AGENTS.md still holds an outdated use-pnpm; run `rematch export`" in notices
 
 
 def test_a_session_with_an_exported_entry_is_neither_matched_nor_without_it(kept):

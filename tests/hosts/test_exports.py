@@ -23,7 +23,7 @@ CASES = {
     "CLAUDE.md alone": ({"CLAUDE.md": LINE}, "", EVERY - {"codex"}),
     "omp rule": ({".omp/rules/rematch-a.md": LINE}, "", {"omp"}),
     "omp rule from below": ({".omp/rules/rematch-a.md": LINE}, "src", set()),
-    "skill": ({".agents/skills/rematch-a/SKILL.md": LINE}, "src", EVERY - {"claude-code"}),
+    "skill": ({".agents/skills/rematch-a/SKILL.md": LINE}, "src", {"omp", "pi", "opencode"}),
     "Claude skill": ({".claude/skills/rematch-a/SKILL.md": LINE}, "src", {"omp", "claude-code", "opencode"}),
     "nothing": ({}, "", set()),
 }

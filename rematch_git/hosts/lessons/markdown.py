@@ -26,7 +26,8 @@ _NAMES_RULES = re.compile(r"(?i)\b(?:rules|guidelines|conventions|principles)\b"
 
 def rules_in(markdown: str) -> list[Lesson]:
     """One rule for each list item, paragraph and table row, with the words that introduce it."""
-    tree = Node(MarkdownIt("commonmark").enable("table").parse(markdown))
+    # Text pasted from a web page has no-break spaces, after which a dash starts no list.
+    tree = Node(MarkdownIt("commonmark").enable("table").parse(markdown.replace("\u00a0", " ")))
     return [rule for rule in _rules(tree.children, "") if _says_something(rule.text)]
 
 

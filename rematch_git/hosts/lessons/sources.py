@@ -10,6 +10,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.hosts.lessons import omp_databases, omp_stores, rule_files
 from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
 
+MOST_LESSONS = 1_000
 Finder = Callable[[Project], list[Store]]
 
 
@@ -57,7 +58,11 @@ def harvest(
                 stores.setdefault(store.path.resolve(), store)
     for store in stores.values():
         with _noting(result.problems, str(store.path)):
-            result.lessons += [(store, lesson) for lesson in store.read()]
+            if len(lessons := store.read()) > MOST_LESSONS:
+                raise RematchError(
+                    f"{store.path} holds more than {MOST_LESSONS:,} lessons; import a part of it"
+                )
+            result.lessons += [(store, lesson) for lesson in lessons]
     return result
 
 

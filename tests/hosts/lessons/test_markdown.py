@@ -42,6 +42,7 @@ CASES = {
     ),
     "comments say nothing": ("<!--\n- an old rule\n-->\n- Use pnpm. <!-- why? -->\n", ["Use pnpm."]),
     "tags are only wrapping": ("<important>\n    - Never force push.\n</important>\n", ["Never force push."]),
+    "no-break spaces": ("-\u00a0Use pnpm.\n-\u00a0Use tabs.\n", ["Use pnpm.", "Use tabs."]),
     "quotes": ("> Never force push.\n", ["Never force push."]),
     "links and imports are no rules": (
         "- [Set up](#set-up)\n\n@docs/style.md\n\n![a badge](b.svg)\n\n---\n",

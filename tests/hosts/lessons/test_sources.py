@@ -83,6 +83,7 @@ def test_a_file_outside_the_repository_is_named_without_its_folder(top, home):
         ("wide.md", "Use pnpm.".encode("utf-16"), "UTF-8"),
         ("unmarked.md", "Use pnpm.".encode("utf-16-le"), "UTF-8"),
         ("huge.md", "word " * 300_000, "larger than"),
+        ("long.md", "- Use pnpm.\n" * 1_001, "more than 1,000 lessons"),
         ("torn.md", "<!-- rematch:begin v1 -->\n- Use pnpm.\n", "not one pair"),
         ("bare/SKILL.md", "No front matter.", "description"),
         ("session.jsonl", "{}", "--history"),
