@@ -63,8 +63,8 @@ def _kind(setting: "Setting") -> Kind | None:
         return Kind.REVERT
     stopped = setting.interrupted or setting.refused
     points = Wording(setting.input.text, answering=lambda: not stopped and setting.asked).points
-    objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION)
-    if not _signs_reach(_ENOUGH - objection - points(Sense.AGAINST), setting):
+    objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION, Sense.HINT)
+    if not _signs_reach(_ENOUGH - objection - points(Sense.AGAINST, Sense.FAILURE), setting):
         return None
     # These two count against entries without a class, so their own evidence must be enough.
     if points(Sense.REVERT) + 6 * setting.agent_restored >= _ENOUGH:

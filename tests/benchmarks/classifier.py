@@ -3,6 +3,9 @@
 FILE holds one turn to a line: `text`, `previous` (the agent's reply before it), `label` and `lang`. A hash of
 the text puts each turn in a half. Whoever edits the word lists may read the `read` half. The `blind` half is
 only ever scored, so its figures are the ones to believe; `--errors` never shows it.
+
+A model wrote the turns in written_turns.jsonl, and the lists were fixed to suit them. They show a change that
+breaks a language, and say nothing of real turns.
 """
 
 import argparse
@@ -16,6 +19,7 @@ from rematch_git.core.redirects import classify
 from rematch_git.core.session import Input, Reply
 
 TURNS = Path(__file__).parents[3] / "shared" / "data" / "turns.jsonl"
+WRITTEN = Path(__file__).with_name("written_turns.jsonl")
 REDIRECTS = {"negation", "revert", "correction"}
 
 
@@ -64,17 +68,33 @@ def print_speed(turns):
     print(f"an input 1,000 times as long takes {seconds(large.classified) / seconds(small.classified):.1f}x")
 
 
+def results_of(path):
+    return [(turn, turn.classified()) for turn in read_turns(path)]
+
+
+def print_languages(results):
+    for lang in sorted({turn.lang for turn, _ in results}):
+        print_scores(f"  {lang}", [(turn, kind) for turn, kind in results if turn.lang == lang])
+
+
+def print_halves(results):
+    for half in ("blind", "read"):
+        of_half = [(turn, kind) for turn, kind in results if turn.half == half]
+        print_scores(f"{half} half", of_half)
+        print_scores("  as negation or revert", of_half, flagged_as={"negation", "revert"})
+        print_scores("  without doubtful labels", [pair for pair in of_half if not pair[0].ambiguous])
+        print_languages(of_half)
+    print_scores("both halves", results)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, default=TURNS)
     parser.add_argument("--errors", action="store_true", help="list the read half's errors; score nothing")
     options = parser.parse_args()
-    if not options.file.is_file():
+    results = results_of(options.file) if options.file.is_file() else []
+    if not results:
         print(f"Skipped: there are no labelled turns at {options.file}. Name a file of them.")
-        return
-
-    turns = read_turns(options.file)
-    results = [(turn, turn.classified()) for turn in turns]
     if options.errors:
         for turn, kind in results:
             if turn.half == "read" and (turn.label in REDIRECTS) != (kind is not None):
@@ -83,15 +103,12 @@ def main():
 
     columns = ("turns", "redirects", "flagged", "right", "precision", "recall", "F1")
     print(" " * 28 + "".join(f"{column:>10}" for column in columns))
-    for half in ("blind", "read"):
-        of_half = [(turn, kind) for turn, kind in results if turn.half == half]
-        print_scores(f"{half} half", of_half)
-        print_scores("  as negation or revert", of_half, flagged_as={"negation", "revert"})
-        print_scores("  without doubtful labels", [pair for pair in of_half if not pair[0].ambiguous])
-        for lang in sorted({turn.lang for turn, _ in of_half}):
-            print_scores(f"  {lang}", [(turn, kind) for turn, kind in of_half if turn.lang == lang])
-    print_scores("both halves", results)
-    print_speed(turns)
+    if results:
+        print_halves(results)
+    written = results_of(WRITTEN)
+    print_scores("model-written, fitted", written)
+    print_languages(written)
+    print_speed([turn for turn, _ in results or written])
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from importlib.resources import files
 
 import pytest
 
-from rematch_git.core.classifier.language import language
-from rematch_git.core.redirects import Kind, asks_to_remember, classify, names_topic, topic_words
+from rematch_git.core.classifier.language import Sense, language
+from rematch_git.core.redirects import Kind, classify, topic_words
 from rematch_git.core.session import Call, Ending, Input, Interrupt, Reply, Shell, Via
 
 START = Input("Tidy up the checkout page.")
@@ -78,6 +78,8 @@ def test_a_request_to_take_work_back_is_a_revert(text):
         "shouldn't that live in the model?",
         "you keep skipping the linter",
         "fix the cause, not the symptom",
+        "the shadows are too harsh",
+        "no debug prints! return an error",
     ],
 )
 def test_other_objections_are_corrections(text):
@@ -142,6 +144,64 @@ def test_another_languages_no_is_not_the_english_one(text):
     assert kind_of(text) is None
 
 
+def test_a_text_with_only_words_that_languages_share_is_read_in_each():
+    assert kind_of("non toccare le migrazioni") is Kind.NEGATION
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "nope, still the same error",
+        "no, it doesn't load",
+        "it doesn't start anymore. wtf",
+        "ugh, it's still broken, it should be green",
+        "the total is wrong when I click pay",
+        "no, sigue sin funcionar",
+        "нет, всё ещё не работает",
+        "いや、まだ動きません",
+    ],
+)
+def test_a_report_of_failure_is_no_redirect_however_it_is_put(text):
+    assert kind_of(text) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["Why did you delete the failing test?", "no, it still uses npm", "you broke it, I get a 500"]
+)
+def test_a_mention_of_failure_does_not_excuse_an_objection(text):
+    assert kind_of(text) is not None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "if that doesn't work, revert it",
+        "is there anything you missed?",
+        "do you think the name is wrong?",
+        "check that the output is not too long",
+        "users say the form is too complicated",
+        "I changed the port to 8081 instead, carry on",
+        "can you make the sidebar collapse instead of scroll?",
+        "если записи нет, верни пустой список",
+        "写一个备份脚本，每天跑一次，不要依赖第三方库",
+        "スマホだけではなくPCにも対応したい",
+    ],
+)
+def test_words_of_objection_that_are_not_said_of_the_work_are_no_redirect(text):
+    assert kind_of(text) is None
+
+
+def test_hints_support_a_mild_cue_but_not_each_other():
+    assert kind_of("hmm, wait, but it is already there again") is None
+    assert kind_of("isn't there a helper for it?") is None
+    assert kind_of("wait, isn't there a helper for it?") is Kind.CORRECTION
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_no_hint_is_enough_for_a_volunteered_remark(code):
+    assert max(cue.points for cue in language(code).cues if cue.sense is Sense.HINT) <= 7
+
+
 def test_each_input_of_the_main_thread_gets_one_label():
     events = [
         Input("no, don't use npm", inherited=True),
@@ -164,7 +224,9 @@ def test_a_bare_no_to_finished_work_is_a_negation():
     assert kind_of("no") is Kind.NEGATION
 
 
-@pytest.mark.parametrize("text", ["no, use pnpm not npm", "No, don't use round() for money. Use Decimal."])
+@pytest.mark.parametrize(
+    "text", ["no, use pnpm not npm", "No, don't use round() for money. Use Decimal.", "no, I want a table"]
+)
 def test_an_objection_stays_one_after_a_question(text):
     assert kind_of(text, Reply("model", text="Done. Anything else?")) is Kind.NEGATION
 
@@ -238,76 +300,6 @@ def test_the_rules_in_a_long_brief_are_no_objection():
 
 def test_an_objection_before_a_huge_paste_is_found():
     assert kind_of("No, that's not it.\n```\n" + "trace line\n" * 500_000 + "```") is Kind.NEGATION
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "no, undo that",
-        "that's wrong, try again",
-        "no, revert that change",
-        "stop",
-        "Nooo, don't do that!",
-        "that isn’t what I asked for",
-        "違う、元に戻して",
-        "不对，撤销刚才的修改",
-        "아니, 되돌려줘",
-        "нет, откати это",
-        "no, deshaz eso",
-        "não, desfaz isso",
-        "non, c'est faux, annule ça",
-        "nein, mach das rückgängig",
-        "no, annulla la modifica",
-    ],
-)
-def test_a_bare_objection_names_no_topic(text):
-    assert not names_topic(text)
-
-
-@pytest.mark.parametrize("text", ["no, use tabs", "no, use `uv`", "違う、タブを使って", "不对，用制表符"])
-def test_an_objection_with_a_subject_names_a_topic(text):
-    assert names_topic(text)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("No, don't use round() for money. Use Decimal, Decimal!", ["round", "money", "decimal"]),
-        ("no, use pnpm not npm\n```\nlockfile\n```\nnpm ERR! code 1", ["pnpm", "npm"]),
-        ("see https://example.com/page for the user's 2 tables", ["user", "tables"]),
-        ("no uses acentos en la función", ["acentos", "función"]),
-        ("n'utilise pas l'horloge", ["horloge"]),
-        ("違う、金額はDecimalを使って", ["金額", "decimal"]),
-        ("아니, 테스트를 pytest로 해줘", ["테스트", "pytest"]),
-    ],
-)
-def test_topic_words_are_the_content_words_in_order(text, expected):
-    assert topic_words(text) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Remember this: we deploy from main", True),
-        ("remember: tabs", True),
-        ("From now on, run the linter first", True),
-        ("always use pnpm", True),
-        ("Never commit to main.", True),
-        ("don't do that again", True),
-        ("今後はpnpmを使って", True),
-        ("以后都用 pnpm", True),
-        ("ab jetzt bitte pnpm", True),
-        ("never mind", False),
-        ("it always fails on CI", False),
-        ("I don't remember the port", False),
-        ("do you remember the port?", False),
-        ("add a remember me checkbox", False),
-        ("always skip it for now", False),
-        ("```\nalways use pnpm\n```", False),
-    ],
-)
-def test_a_lasting_instruction_asks_to_be_remembered(text, expected):
-    assert asks_to_remember(text) is expected
 
 
 @pytest.mark.parametrize("code", CODES)

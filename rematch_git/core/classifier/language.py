@@ -26,6 +26,8 @@ class Sense(StrEnum):
     NEGATION = "negation"
     ANSWER = "answer"  # a negation, unless the agent has just asked something
     CORRECTION = "correction"
+    HINT = "hint"  # tone, or a word that bug reports and new tasks have too; never enough alone
+    FAILURE = "failure"  # something is broken, which blames no choice of the agent's
     AGAINST = "against"  # assent, thanks or a new task
 
 
@@ -70,9 +72,11 @@ def codes_of(prose: Prose) -> list[str]:
     codes = [code for code, script in scripts if script.search(prose.text)]
     if "ja" in codes and "zh" in codes:
         codes.remove("zh")
-    markers = _markers()
-    # English comes first in the file, so it wins a tie.
-    return [*codes, max(markers, key=lambda code: len(markers[code] & prose.tokens))]
+    counts = {code: len(markers & prose.tokens) for code, markers in _markers().items()}
+    most = max(counts.values())
+    # A short text may hold only words that the Romance languages share.
+    likeliest = ["en"] if counts["en"] == most else [code for code in counts if counts[code] == most]
+    return [*codes, *likeliest]
 
 
 @cache

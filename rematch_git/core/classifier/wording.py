@@ -14,6 +14,7 @@ _BRIEF = 900
 # Weak cues add up in a short remark. In a long message they meet by chance.
 _REMARK = 180
 _CUES_COUNTED = 3
+_OUTRIGHT = 11  # points
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Finding:
 class Wording:
     def __init__(self, text: str, *, answering: Callable[[], bool]) -> None:
         prose = Prose(text)
-        self.findings = _findings(prose, answering=answering)
+        self.findings = _those_that_count(_findings(prose, answering=answering))
         self._support = _REMARK / max(_REMARK, len(prose.text))
 
     def points(self, *senses: Sense) -> float:
@@ -36,15 +37,15 @@ class Wording:
 
 
 def _findings(prose: Prose, *, answering: Callable[[], bool]) -> list[Finding]:
-    """Each cue once, strongest first. Words count for one cue only."""
+    """Each cue once, strongest first. Words count for one cue only, and for a hint last."""
     cues = [cue for each in languages_of(prose) for cue in each.cues_possible_in(prose)]
-    cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, -cue.points))
+    cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, cue.sense is Sense.HINT, -cue.points))
     taken = bytearray(len(prose.text))
     found = []
     for cue in cues:
         starts = []
         for start, end in cue.phrase.spans(prose):
-            if taken.find(1, start, end) < 0:
+            if cue.sense is Sense.HARMLESS or taken.find(1, start, end) < 0:
                 taken[start:end] = b"\1" * (end - start)
                 starts.append(start)
         if starts and cue.points:
@@ -53,6 +54,16 @@ def _findings(prose: Prose, *, answering: Callable[[], bool]) -> list[Finding]:
                 points /= 2
             found.append(Finding(cue.sense, points, cue.phrase.notation))
     return sorted(found, key=lambda finding: -abs(finding.points))
+
+
+def _those_that_count(findings: list[Finding]) -> list[Finding]:
+    """Hints do not add up, and a report of failure explains them all. It excuses no outright objection."""
+    hints = [finding for finding in findings if finding.sense is Sense.HINT]
+    failures = [finding for finding in findings if finding.sense is Sense.FAILURE]
+    idle = hints if failures else hints[1:]
+    if any(finding.points >= _OUTRIGHT and finding.sense is not Sense.ANSWER for finding in findings):
+        idle += failures
+    return [finding for finding in findings if finding not in idle]
 
 
 def _weight_at(position: int, prose: Prose) -> float:
