@@ -325,3 +325,7 @@ def test_any_text_gets_a_label_and_clean_topic_words():
 def test_importing_the_kinds_does_not_load_the_classifier():
     program = "import sys, rematch_git.core.redirects; print('rematch_git.core.classifier' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+def test_choosing_to_talk_over_the_agents_questions_objects_to_nothing():
+    assert kind_of("The user wants to clarify these questions.", DONE, Call("ask", Ending.REFUSED)) is None
