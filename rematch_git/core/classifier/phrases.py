@@ -6,11 +6,11 @@ only when a text holds the words that it needs, which spares most of the cost of
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from rematch_git.core.classifier.prose import Prose, fold, tokens
 
-_STARTS = {"^^": r"\A", "^": r"(?:^|(?<=, ))"}
+_STARTS = ("^^", "^")
 _ANY_TOKEN_START = r"(?<![^ \n])"
 _SIGNS = {
     "$": r"(?=[,?\n])",
@@ -37,9 +37,17 @@ class Phrase:
         return not any(map(prose.tokens.isdisjoint, self._needs))
 
     def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
-        if self._parts[0] == "^^":  # searching would try, in vain, every later place too
-            return iter([found.span(1)] if (found := self.pattern.match(prose.text)) else [])
-        return (match.span(1) for match in self.pattern.finditer(prose.text, self._earliest_start(prose)))
+        if self._parts[0] not in _STARTS:
+            yield from map(re.Match.span, self.pattern.finditer(prose.text, self._earliest_start(prose)))
+            return
+        match, text, end = self.pattern.match, prose.text, 0
+        clauses = prose.clause_starts(self._filler)
+        for places in clauses[:1] if self._parts[0] == "^^" else clauses:
+            for place in places if places[-1] >= end else ():
+                if found := match(text, place):
+                    yield found.span()
+                    end = found.end()
+                    break
 
     def _earliest_start(self, prose: Prose) -> int:
         """`str.find` gets to the first word many times faster than the pattern does."""
@@ -52,16 +60,18 @@ class Phrase:
         return self._parts[0][0] not in "^$.[!" and "*" not in "".join(self._choices(self._parts[0]))
 
     def is_in(self, prose: Prose) -> bool:
-        return self.could_be_in(prose) and bool(self.pattern.search(prose.text))
+        return self.could_be_in(prose) and any(self.spans(prose))
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         first, *rest = self._parts
-        if first in _STARTS:
-            start = rf"{_STARTS[first]}(?:{self._any_of('@filler|,')}\n?){{0,5}}"
-        else:
-            start, rest = _ANY_TOKEN_START, self._parts
-        return re.compile(f"{start}({''.join(map(self._expression, rest))})", re.MULTILINE)
+        start, parts = ("", rest) if first in _STARTS else (_ANY_TOKEN_START, self._parts)
+        return re.compile(start + "".join(map(self._expression, parts)))
+
+    @cached_property
+    def _filler(self) -> str:
+        """It is kept out of the phrases' own patterns, where compiling it again and again took most time."""
+        return _filler_of(self._sets["filler"])
 
     def _expression(self, part: str) -> str:
         if part in _SIGNS:
@@ -73,12 +83,20 @@ class Phrase:
         return self._any_of(part)
 
     def _any_of(self, part: str) -> str:
-        longest_first = sorted(self._choices(part), key=len, reverse=True)
-        return f"(?:(?:{'|'.join(map(_spelling, longest_first))}) )"
+        return _alternation(self._choices(part))
 
     def _choices(self, part: str) -> list[str]:
         named = (self._sets[choice[1:]] if choice[0] == "@" else choice for choice in part.split("|"))
         return "|".join(named).split("|")
+
+
+@cache
+def _filler_of(choices: str) -> str:
+    return _alternation([*choices.split("|"), ","]) + "\n?"
+
+
+def _alternation(choices: list[str]) -> str:
+    return f"(?:(?:{'|'.join(map(_spelling, sorted(choices, key=len, reverse=True)))}) )"
 
 
 def _first_token(choice: str) -> str:
@@ -86,6 +104,7 @@ def _first_token(choice: str) -> str:
     return word if word.isascii() else tokens(word)[0]
 
 
+@cache
 def _spelling(choice: str) -> str:
     pieces = (" ".join(tokens(piece.replace("_", " "))) for piece in choice.split("*"))
     return r"[^ \n,?]{0,30}".join(map(re.escape, pieces))

@@ -35,6 +35,8 @@ _PAUSE = re.compile(r"\.{2,}|[;:、—–()]|(?<!\S)-+(?!\S)|(?<=\w)-+(?!\S)")
 # Each character is a token in the scripts that put no reliable space around a word.
 _LETTER = r"(?:[^\W\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])"
 _TOKEN = re.compile(rf"{_LETTER}+(?:[-./]{_LETTER}+)*|[\w,?.!。\n]")
+_CLAUSE_END = re.compile(", |\n")
+_MOST_FILLERS = 5
 _SENTENCE_ENDS = frozenset("?.!。\n")
 
 
@@ -77,6 +79,22 @@ class Prose:
                 lines.append(f"{sentence}? \n" if token == "?" else f"{sentence}\n")
                 sentence = ""
         self.text = "".join(lines)
+        self._clause_starts: dict[str, list[list[int]]] = {}
+
+    def clause_starts(self, filler: str) -> list[list[int]]:
+        """For each clause, where its words may be taken to start, latest first: after fillers, or before."""
+        if filler not in self._clause_starts:
+            pattern = re.compile(filler)
+            starts = [0, *(found.end() for found in _CLAUSE_END.finditer(self.text))]
+            self._clause_starts[filler] = [self._past(pattern, start, _MOST_FILLERS) for start in starts]
+        return self._clause_starts[filler]
+
+    def _past(self, filler: re.Pattern[str], start: int, most: int) -> list[int]:
+        places, end = [], len(self.text)
+        while most and (found := filler.match(self.text, start, end)):
+            places += self._past(filler, found.end(), most - 1)
+            end = found.end() - 1  # a shorter filler may start here too
+        return [*places, start]
 
 
 def _is_pasted(line: str) -> bool:
