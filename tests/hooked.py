@@ -3,11 +3,13 @@
 import time
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 import psutil
 
 from tests.plain_git import attempt, changed_by, git, write
 
+NODE_PROGRAMS = Path(__file__).parents[1] / ".tools/node_modules/.bin"
 _numbers = count(1)
 
 

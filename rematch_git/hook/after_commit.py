@@ -21,11 +21,22 @@ def watch(location: Location, process_id: int, *, then_commit: bool = False) -> 
         # Git sets these for its hooks, and they would put the user's last author on our commits.
         env={name: value for name, value in os.environ.items() if not name.startswith("GIT_AUTHOR_")},
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
+        stdout=None if _shares_pipe_with(process_id) and not then_commit else subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
         creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
     )
+
+
+def _shares_pipe_with(process_id: int) -> bool:
+    """A program that reads Git's output waits for the pipe to close. Holding it keeps that program's next
+    command from meeting our files in the index. A hook manager's own pipe we must not hold: Git waits for it.
+    """
+    try:
+        ours = os.fstat(1)
+        return not os.isatty(1) and os.path.samestat(ours, os.stat(f"/proc/{process_id}/fd/2"))
+    except OSError:
+        return False
 
 
 def main(top: str, process_id: str, task: str) -> None:
@@ -37,7 +48,9 @@ def main(top: str, process_id: str, task: str) -> None:
             time.sleep(0.005 if time.monotonic() - started < 5 else 0.05)
         git, ended = Git(top), time.monotonic()
         while time.monotonic() - ended < _PATIENCE and os.path.isdir(location.git_dir):
-            if staging.withdraw_abandoned(git) and not (task == "commit" and running(git)):
+            is_tidy = staging.withdraw_abandoned(git)
+            os.dup2(2, 1)  # lets go of Git's pipe
+            if is_tidy and not (task == "commit" and running(git)):
                 _settle(location, task)
                 return
             time.sleep(0.05)

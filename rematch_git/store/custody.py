@@ -16,7 +16,7 @@ def held(git: Git, paths: Collection[str]) -> set[str]:
     """Those that are in HEAD, or that merging some other branch would bring."""
     found = set(staging.in_commit(git, staging.head_of(git), paths)) if paths else set()
     if rest := set(paths) - found:
-        folders = {path.partition("/")[0] for path in rest}
+        folders = staging.covering(rest)
         unmerged = (*_OTHER_BRANCHES, "--not", "HEAD")
         found |= rest & set(
             git.names(*_NAMES, "--full-history", "--diff-filter=A", *unmerged, "--", *folders)

@@ -35,6 +35,10 @@ def unfinished(git: Git) -> str | None:
     git_dir = git_dir_of(git)
     if name := next((name for marker, name in _UNFINISHED.items() if (git_dir / marker).exists()), None):
         return name
+    if (git_dir / "reftable").is_dir():  # there, these two are no files
+        for marker in ("CHERRY_PICK_HEAD", "REVERT_HEAD"):
+            if git.ask("rev-parse", "--quiet", "--verify", marker):
+                return _UNFINISHED[marker]
     if (git_dir / "SQUASH_MSG").exists() and git.ask("diff", "--cached", "--quiet") is None:
         return "squash merge"
     return None

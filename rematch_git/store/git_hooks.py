@@ -63,8 +63,7 @@ def install(git: Git, command: Sequence[str]) -> list[str]:
     if here.switched_off:
         return [f"Git hooks are switched off (core.hooksPath is {here.hooks}); commit with `rematch sync`."]
     try:
-        rewritten = here.program.exists()
-        rewritten &= _write(here.program, scripts.template("git-hook", command=shlex.join(command)))
+        written = _write(here.program, scripts.template("git-hook", command=shlex.join(command)))
         lines = [line for event in EVENTS for line in _add(here, here.folder / event, event)]
         lines += [line for worktree in _worktrees(git) for line in _outlast_managers(worktree)]
     except OSError as error:
@@ -72,7 +71,7 @@ def install(git: Git, command: Sequence[str]) -> list[str]:
         raise RematchError(
             f"cannot write the Git hook {error.filename}: {error.strerror}; {remedy}"
         ) from None
-    return lines or (["Updated the Git hooks."] if rewritten else [])
+    return lines or ["Wrote the script that the Git hooks run."] * written
 
 
 def files_to_commit(git: Git) -> list[str]:

@@ -29,7 +29,8 @@ CREATE TABLE IF NOT EXISTS rows (
 CREATE INDEX IF NOT EXISTS rows_by_sidecar ON rows (sidecar);
 CREATE TABLE IF NOT EXISTS files (
     path TEXT PRIMARY KEY, kind TEXT, body BLOB, branch TEXT, written REAL, message TEXT, sealed INTEGER);
-CREATE INDEX IF NOT EXISTS files_by_kind ON files (kind);
+CREATE INDEX IF NOT EXISTS files_by_kind ON files (kind, sealed, path);
+CREATE INDEX IF NOT EXISTS waiting_files ON files (written) WHERE NOT sealed;
 CREATE TABLE IF NOT EXISTS digests (session TEXT PRIMARY KEY, at REAL, history INTEGER, body BLOB);
 CREATE INDEX IF NOT EXISTS digests_by_time ON digests (at);
 CREATE TABLE IF NOT EXISTS records (kind TEXT, key TEXT, body BLOB, PRIMARY KEY (kind, key));
@@ -53,7 +54,7 @@ class OwnFile:
     branch: str
     written: float
     message: str = ""  # for its commit
-    sealed: bool = False  # Git has been given it
+    sealed: bool = False  # Git was seen to hold it
 
 
 class Journal:

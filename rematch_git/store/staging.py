@@ -49,10 +49,17 @@ def in_commit(git: Git, commit: str | None, paths: Iterable[str]) -> dict[str, s
 
 def _listing(git: Git, command: tuple[str, ...], paths: Iterable[str]) -> dict[str, list[str]]:
     wanted = set(paths)
-    # A command line holds only so many paths, so for many we list their top folders.
-    limits = wanted if len(wanted) <= 50 else {path.partition("/")[0] for path in wanted}
-    records = (record.partition("\t") for record in git.names(*command, "--", *limits)) if wanted else ()
+    listed = git.names(*command, "--", *covering(wanted)) if wanted else []
+    records = (record.partition("\t") for record in listed)
     return {path: fields.split() for fields, _, path in records if path in wanted}
+
+
+def covering(paths: Iterable[str]) -> set[str]:
+    """The paths, or folders that hold them all if they are too many for a command line."""
+    cover = set(paths)
+    while len(cover) > 50 and any("/" in path for path in cover):
+        cover = {path.rpartition("/")[0] or path for path in cover}
+    return cover
 
 
 def head_of(git: Git) -> str | None:
@@ -67,7 +74,7 @@ def put(git: Git, objects: Objects) -> None:
 
 def refresh(git: Git, paths: Iterable[str]) -> None:
     """Record sizes and times. Without them, Git's plumbing takes the files for modified."""
-    git.ask("add", "--refresh", "--", *{path.partition("/")[0] for path in paths})
+    git.ask("add", "--refresh", "--", *{path.rpartition("/")[0] or path for path in covering(paths)})
 
 
 def stage(git: Git, objects: Objects) -> None:

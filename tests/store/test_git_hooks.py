@@ -3,15 +3,14 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from rematch_git.store import git_hooks
 from rematch_git.store.git import Git
+from tests.hooked import NODE_PROGRAMS
 from tests.plain_git import attempt, commit_file, git, new_repository, script, write
 
-NODE_PROGRAMS = Path(__file__).parents[2] / ".tools/node_modules/.bin"
 OURS = "hook git pre-commit"
 
 

@@ -185,6 +185,7 @@ def test_reverting_a_status_commit_starts_a_new_round_in_every_clone(shop, tmp_p
         assert clone.subjects()[0] == f"rematch: revive {ENTRY}"
         assert clone.subjects()[1].startswith("Revert")
         assert (clone.entry()["status"], clone.counters()) == ("provisional", (0, 0, 0))
+        clone.run("check", "--base", "HEAD~2")
 
 
 def test_reverting_an_admission_removes_the_entry_for_good(shop):

@@ -67,7 +67,8 @@ def test_an_aborted_commit_leaves_the_index_as_it_was_and_the_rows_waiting(shop,
     before = work_of(shop.path)
     refusal = script(shop.path, ".git/hooks/commit-msg", "exit 1")
     assert "1 counter row" in attempt(shop.path, "commit", *options).stderr
-    hooked.wait_for_watchers(shop)
+    if sys.platform != "linux":  # there, whoever reads Git's output waits for the tidying too
+        hooked.wait_for_watchers(shop)
     assert work_of(shop.path) == before
     refusal.unlink()
     shop.work()
@@ -214,3 +215,28 @@ def test_the_shipped_pre_commit_hook_checks_and_rides_but_stages_nothing_without
     write(shop.path, "entries/bad.yaml", "txet: Misspelt.\n")
     shop.git("add", "entries")
     assert try_commit(shop).returncode == 1
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("manager", [["husky"], ["lefthook", "install", "--force"]])
+def test_rows_ride_under_a_hook_manager_whose_linter_never_sees_them(shop, monkeypatch, manager):
+    monkeypatch.setenv("PATH", str(hooked.NODE_PROGRAMS), prepend=":")
+    linter = "sh -c 'echo $@ >>../linted' sh"
+    write(shop.path, ".husky/pre-commit", "lint-staged\n")
+    write(shop.path, ".lintstagedrc.json", json.dumps({"*": linter}))
+    if manager[0] == "lefthook":
+        jobs = [{"run": f"{linter} {{staged_files}}"}]
+        write(shop.path, "lefthook.yml", json.dumps({"pre-commit": {"jobs": jobs}}))
+    shop.git("add", ".")
+    commit(shop)
+    for _ in range(2):  # a manager writes its hooks anew at every `npm install`
+        subprocess.run(manager, cwd=shop.path, check=True)
+        shop.run("init")
+        shop.work()
+        assert folders(commit(shop)) == ["main"]
+    shop.work()
+    subprocess.run(manager, cwd=shop.path, check=True)
+    linted = (shop.path.parent / "linted").read_text()
+    assert folders(commit(shop)) == ["main"]
+    assert (linted.count("work-"), ".jsonl" in linted) == (2, False)
+    assert shop.git("status", "--porcelain") == ""
