@@ -31,8 +31,8 @@ def command(base: str | None, rev: str | None, staged: bool, form: str, as_json:
     Errors: a file that cannot be read, a deleted entry or decision, an edited sidecar or decision, a keep
     that its rows do not support, and a hand-written entry that the gate or the lint would refuse.
 
-    Notices: what a revert removed, an edit that restarts a trial, a cap passed by merging, a new pin, and a
-    changed policy.
+    Notices: what a revert removed, an edit that restarts a trial, a cap passed by merging, a new pin, a
+    changed policy, and an outdated export.
 
     It needs no `rematch init`, so it runs in CI.
 

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     RESTARTED_TRIAL = "restarted-trial"
     CAP_PASSED = "cap-passed"
     DUPLICATE = "duplicate"
+    STALE_EXPORT = "stale-export"
     PINNED = "pinned"
     POLICY_CHANGED = "policy-changed"
 

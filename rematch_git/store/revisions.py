@@ -49,7 +49,7 @@ def commit_of(git: Git, revision: str) -> str:
         return found
     if revision == "HEAD":
         raise RematchError("this branch has no commit yet; make one first")
-    raise RematchError(f"this clone has no revision {revision}; {_how_to_get(git, revision)}")
+    raise RematchError(f"there is no revision {revision}; {_how_to_get(git, revision)}")
 
 
 def _how_to_get(git: Git, revision: str) -> str:
@@ -63,7 +63,7 @@ def _how_to_get(git: Git, revision: str) -> str:
     branch = revision.removeprefix(f"{remote}/")
     target = revision if branch == revision else f"refs/remotes/{revision}"
     if shallow:
-        return f"it is shallow: run `git fetch --unshallow {remote} {branch}:{target}`"
+        return f"this clone is shallow: run `git fetch --unshallow {remote} {branch}:{target}`"
     return f"check the name, or run `git fetch {remote} {branch}:{target}`"
 
 

@@ -10,6 +10,7 @@ from rematch_git.core.library import Library
 from rematch_git.store.location import POLICY
 from rematch_git.store.view import View
 from rematch_git.workflows.check.review import Review
+from rematch_git.workflows.export import stale_exports
 
 
 def findings(review: Review) -> Iterator[Finding]:
@@ -19,6 +20,9 @@ def findings(review: Review) -> Iterator[Finding]:
     if review.old and not review.staged:  # the author of a commit knows these
         yield from _pins(review, review.old)
         yield from _policy(review, review.old)
+    if review.local and not review.staged:  # exports are read from the working tree
+        for line in stale_exports(review.repo, review.new.library):
+            yield Finding.of(Level.NOTICE, Kind.STALE_EXPORT, line.partition(" ")[0], 1, line)
 
 
 def _restarts(review: Review, old: View) -> Iterator[Finding]:

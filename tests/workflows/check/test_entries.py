@@ -125,3 +125,12 @@ def test_an_entry_on_trial_may_be_edited_at_a_full_cap(pull):
     set_cap(pull, "kept_general", 0)
     pull.write_entry(ENTRY, "Use pnpm.")
     assert pull.kinds() == ["notice restarted-trial"]
+
+
+def test_an_export_that_outlives_its_entry_is_a_notice(pull):
+    pull.shop.run("export", ENTRY, "--to", "agents-md")
+    (pull.shop.path / "CLAUDE.md").symlink_to("AGENTS.md")
+    assert pull.findings() == []
+    pull.shop.run("retire", ENTRY)
+    notice = pull.findings()[0]
+    assert (notice.level, notice.path, notice.remedy) == ("notice", "AGENTS.md", "run `rematch export`")
