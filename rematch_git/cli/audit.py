@@ -36,7 +36,11 @@ def audit(files: tuple[str, ...], explain: bool, as_json: bool) -> None:
     if as_json:
         print_json(result)
     elif not result.rules:
-        say("Found no rules. Name a file, as in `rematch audit docs/conventions.md`.")
+        say(
+            *[]
+            if result.problems
+            else ["Found no rules. Name a file, as in `rematch audit docs/conventions.md`."]
+        )
     elif not result.sessions:
         say(f"Found {plural(len(result.rules), 'rule')}, but no sessions; run `rematch import --history`.")
     else:

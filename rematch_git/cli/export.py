@@ -47,8 +47,8 @@ def export(
     for result in results:
         if not as_json and not (check and result.changed):
             say(_summary(result, remove or check))
-        for note in result.notes:
-            warn(note)
+    for note in dict.fromkeys(note for result in results for note in result.notes):
+        warn(note)
     changed = ", ".join(result.place for result in results if result.changed)
     if changed and check:
         raise RematchError(f"the export in {changed} is out of date; run `rematch export`")

@@ -25,6 +25,8 @@ def run_history_import(repo: Repository, as_json: bool, files: Sequence[Path | s
     else:
         _warn_of_skipped_lines(result)
         say(*_summary(result, "there" if files else "for this repository"))
+        for line in result.warnings:
+            warn(line)
     if files and result.problems:
         sys.exit(1)
 
@@ -65,7 +67,7 @@ def _summary(result: HistoryImport, where: str) -> Iterator[str]:
         hosts = ", ".join(f"{host} {count:,}" for host, count in result.hosts.most_common())
         sessions, redirects = plural(result.imported, "past session"), plural(result.redirects, "redirect")
         yield f"Imported {sessions} ({hosts}), with {redirects}."
-    else:
+    elif result.unchanged or not result.problems:
         yield f"No {'new' if result.unchanged else 'past'} sessions were found {where}."
     if result.unchanged:
         yield f"Unchanged since they were last read: {plural(result.unchanged, 'file')}."

@@ -7,18 +7,21 @@ from datetime import datetime
 from functools import cached_property
 
 from rematch_git.core import guards
+from rematch_git.core.cues import cues_for_text, is_everyday
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.predicate import Trigger, match, matching_paths
 from rematch_git.core.signals import Reading
 from rematch_git.core.subjects import subjects
+from rematch_git.core.words import Vocabulary
 
 LONG_RULE = 8  # content words
 _QUOTED = re.compile(r"`([^`]+)`")
-_COMMAND = re.compile(r"[a-z][\w-]*(?: [a-z][\w:-]*(?= |$))?(?= |$)")
+# `npm run` says nothing without the name of the script.
+_COMMAND = re.compile(r"[a-z][\w-]*(?: (?:run )?[a-z][\w:-]*(?= |$))?(?= |$)")
 _PATH = re.compile(
     r"[\w*.-]+/[\w*./-]*|[\w*.-]*\.(?:json|ya?ml|toml|lock|md|txt|cfg|ini|env|[a-z]{1,2}|[jt]sx)"
 )
-_COMMAND_START = re.compile(r"(?:^|[;&|(\n])\s*(?=([\w-]+)(?: +([\w:-]+))?)")
+_COMMAND_START = re.compile(r"(?:^|[;&|(\n])\s*(?=([\w-]+)(?: +([\w:-]+))?(?: +([\w:-]+))?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +55,11 @@ class Past:
 
     @cached_property
     def commands(self) -> set[str]:
-        """Each program that the agent ran, alone and with its first argument."""
+        """Each program that the agent ran, alone and with its first arguments."""
         starts = (
             start for deed in self.reading.digest.deeds for start in _COMMAND_START.findall(deed.command)
         )
-        return {name for program, argument in starts for name in (program, f"{program} {argument}")}
+        return {" ".join(start[:length]) for start in starts for length in (1, 2, 3)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,15 +114,22 @@ def record_of(rule: Entry, sessions: Sequence[Past]) -> Record:
 
 
 def _correction(rule: Entry, past: Past) -> Correction | None:
-    """One shared word is chance, unless the rule has no other or quotes it alone, as in `pnpm`."""
+    """One shared word is chance, unless it is rare and quoted alone, as in `pnpm`, or the rule's only one.
+
+    An only word that is an everyday one must come in the rule's own phrase, as a recurrence's would.
+    """
     if not past.redirects:
         return None
     own, digest = subjects(rule.text), past.reading.digest
     quoted = {root for code in _QUOTED.findall(rule.text) if code.isalnum() for root in subjects(code)}
-    needed = 3 if len(own) > LONG_RULE else min(2, len(own))
+    telling = {root for root in quoted if not is_everyday(root)}
+    needed = 3 if len(own) > LONG_RULE else 2
     for text, said in past.redirects:
         shared = [root for root in own if root in said]
-        if shared and (len(shared) >= needed or not quoted.isdisjoint(shared)):
+        only = len(shared) == len(own) == 1 and any(
+            map(Vocabulary([text]).__contains__, cues_for_text(rule.text))
+        )
+        if only or len(shared) >= needed or not telling.isdisjoint(shared):
             if rule.trigger.paths and not matching_paths(rule.trigger.paths, digest.paths):
                 return None
             return Correction(digest.session, digest.at, text, tuple(own[root] for root in shared))

@@ -17,6 +17,7 @@ from rematch_git.hosts.stores import tops_for
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.export_history import past_exports
+from rematch_git.workflows.late_history import late_history, note_late_history
 
 Progress = Callable[[int, int], None]  # called with how many transcripts are done, and how many are due
 
@@ -37,6 +38,7 @@ class HistoryImport:
     skipped_lines: dict[str, int] = field(default_factory=dict)  # by source; `rematch trace` lists them
     missing_stores: dict[str, str] = field(default_factory=dict)  # by host
     problems: list[str] = field(default_factory=list)  # stores and files that could not be read
+    warnings: list[str] = field(default_factory=list)  # of entries that were admitted without this history
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,9 @@ def import_history(
         with repo.journal.transaction():
             for read in batch:
                 _save(repo, read, read.digest and exports.applied_to(read.digest), result)
+    if result.imported:
+        note_late_history(repo)
+        result.warnings = late_history(repo, repo.view().library)
     return result
 
 

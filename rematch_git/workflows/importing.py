@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from rematch_git.core.derive import cues_for_text, free_id, id_for, trigger_for_text
+from rematch_git.core.cues import cues_for_text
+from rematch_git.core.derive import free_id, id_for, trigger_for_text
 from rematch_git.core.duplicates import near_duplicates
 from rematch_git.core.entry import Entry, id_fault
 from rematch_git.core.lint import unsafe_advice

@@ -16,6 +16,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import cards_of
+from rematch_git.workflows.late_history import late_history
 
 LOCAL_SESSIONS = 500
 
@@ -39,8 +40,10 @@ def report(repo: Repository, *, local: bool = True) -> Report:
         warnings.append(
             f"Some files were left out for faults ({problems} in all). `rematch check` names them."
         )
-    if local and (line := background_warning(repo)):
-        warnings.append(f"{line}.")
+    if local:
+        warnings += [
+            f"{line}." for line in (background_warning(repo), *late_history(repo, view.library)) if line
+        ]
     return replace(found, warnings=tuple(warnings), local=_local(repo, view) if local else None)
 
 

@@ -89,3 +89,28 @@ def test_without_sessions_no_rule_is_called_unused(shop, rules):
 def test_a_missing_file_is_named_and_the_others_are_audited(shop, rules):
     result = shop.json("audit", "gone.md", "AGENTS.md", code=1)
     assert (len(result["rules"]), result["problems"][0][:7]) == (5, "gone.md")
+
+
+@pytest.mark.parametrize(
+    ("rule", "other", "own"),
+    [
+        ("Always run the tests.", "No, that's wrong. Move the test up.", "No, that's wrong. Run the tests."),
+        ("Never use `print`.", "No, that's wrong. Print the total too.", "No, don't use print."),
+    ],
+)
+def test_one_everyday_word_is_no_correction_on_a_rule(shop, rule, other, own):
+    (shop.path / "AGENTS.md").write_text(rule)
+    shop.work(MIGRATE, other)
+    shop.work(MIGRATE, own)
+    assert [said["text"] for said in shop.json("audit")["rules"][0]["corrections"]] == [own]
+
+
+def test_scripts_of_one_runner_are_told_apart(shop):
+    (shop.path / "AGENTS.md").write_text("- First `npm run lint`.\n- Last `npm run e2e`.\n")
+    shop.run("count", shop.save(shop.start(OTHER_TASK).call("bash", command="npm run lint --fix").reply()))
+    assert counts(shop) == [(1, 0), (0, 0)]
+
+
+def test_a_missing_file_is_all_that_is_said(shop):
+    assert shop.run("audit", "gone.md", code=1).stdout == ""
+    assert shop.run("import", "--history", "gone.jsonl", code=1).stdout == ""

@@ -184,3 +184,9 @@ def test_history_from_the_time_of_an_export_does_not_pass_for_history_without_it
         True,
         False,
     ]
+
+
+def test_a_note_that_holds_for_several_targets_is_given_once(shop):
+    shop.add_lesson()
+    result = shop.run("export", "--all", "--to", "agents-md", "--to", "claude-skills")
+    assert result.stderr.count("rests in each agent") == 1

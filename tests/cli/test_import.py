@@ -1,6 +1,6 @@
 from ruamel.yaml import YAML
 
-from tests.shop import ENTRY, LESSON
+from tests.shop import ENTRY, LESSON, TASK
 
 RULES = "# Rules\n\n- Database migrations must be reversible.\n- Always add a changelog line.\n"
 GUARD = '---\ncondition: "npm install"\nscope: tool:bash\n---\nInstall with pnpm instead.\n'
@@ -103,3 +103,21 @@ def test_a_path_starts_at_the_current_folder(shop):
     write(shop.path / "web/AGENTS.md", "- Components use hooks only.\n")
     (lesson,) = shop.json("import", "-C", "web", "AGENTS.md")["lessons"]
     assert lesson["source"] == "web/AGENTS.md"
+
+
+def test_a_folder_is_read_without_what_git_ignores_unless_that_is_the_folder(shop):
+    write(shop.path / ".gitignore", "node_modules\n")
+    write(shop.path / "docs/style.md", "Photographs live in the bucket.")
+    write(shop.path / "node_modules/left-pad/README.md", "Pad strings on the left.")
+    assert [lesson["source"] for lesson in shop.json("import", ".")["lessons"]] == ["docs/style.md"]
+    assert outcomes(shop, "node_modules") == ["proposed"]
+
+
+def test_an_everyday_word_in_another_correction_does_not_count_against_an_import(shop):
+    write(shop.path / "AGENTS.md", "Always run the tests after changing code.")
+    accept_first(shop)
+    [name] = (row["id"] for row in shop.json("ls"))
+    shop.work(TASK, "No, that's wrong. Put the test in the cart folder.", times=2)
+    assert shop.counters(name) == (2, 0, 0)
+    shop.work(TASK, "No, that's wrong. You forgot to run tests.")
+    assert shop.counters(name) == (3, 1, 0)

@@ -111,3 +111,27 @@ def test_two_formats_at_once_are_a_usage_error(shop):
 
 def test_a_repository_without_rematch_is_told_to_init(plain_shop):
     assert "rematch init" in plain_shop.run("report", code=1).stderr
+
+
+def test_an_entry_admitted_before_its_history_is_named_with_a_way_out_that_works(shop):
+    past = [shop.session(TASK, CORRECTION, loaded=False) for _ in range(5)]
+    shop.add_lesson()
+    shop.run("add", "elsewhere", "--text", "Bump the version in setup.cfg.", "--stems", "release")
+    told = shop.run("import", "--history", *past, shop.session(loaded=False)).stderr
+    [warning] = shop.json("report")["warnings"]
+    assert told == f"rematch: {warning.removesuffix('.')}\n"
+    assert "without 5 of its matching past sessions" in warning
+
+    for command in warning.split("`")[1].split(" && "):
+        shop.run(*command.split()[1:])
+
+    found = shop.json("report")
+    assert found["warnings"] == []
+    assert found["triggers"][-1]["without"]["history"] == {"sessions": 6, "recurrence": 5}
+
+
+def test_the_compare_rule_without_history_points_to_it(shop):
+    shop.run("policy", "set", "rule", "compare")
+    shop.add_lesson()
+    shop.work()
+    assert "rematch import --history" in shop.run("report", "--format", "markdown").stdout

@@ -50,6 +50,11 @@ def comparisons(report: Report) -> Iterator[Block]:
             "There is nothing to compare with. `rematch import --history` gives that to entries that you add "
             "afterwards, and `rule: compare` withholds an entry on trial from some sessions."
         )
+    elif report.rule == "compare" and not any(trial.history.sessions for trial in trials):
+        yield Prose(
+            "Only withheld sessions stand against these entries, so a keep is harder to reach. "
+            "`rematch import --history` adds past ones for entries that you add afterwards."
+        )
     motivating = sum(trial.motivating for trial in trials)
     yield Prose(
         "Of the sessions that the trigger hit, those in which you redirected the agent in the entry's class. "

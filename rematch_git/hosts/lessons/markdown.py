@@ -14,13 +14,15 @@ from rematch_git.hosts.lessons.lesson import Lesson
 _LISTS = ("bullet_list", "ordered_list")
 _CODE = ("fence", "code_block")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_TAG = re.compile(r"</?[A-Za-z][^<>\n]*>")
+_CODE_OR_TAG = re.compile(r"`[^`\n]+`|<(?P<closes>/?)(?P<name>[A-Za-z][\w:-]*)(?:[ /][^<>\n]*)?>")
 _CHECKBOX = re.compile(r"^\[[ xX]\] ")
 # Under "Don't" or "Before you push", an item means something else than it does alone.
 _GOVERNING_HEADING = re.compile(
-    r"(?i)^\W*(?:never|avoid|don['’]?ts?|do not|forbidden|prohibited|anti-?patterns|when|before|after|if)\b"
+    r"(?i)^\W*(?:never|avoid|don['’]?ts?|do not|forbidden|prohibited|banned|disallowed|not allowed"
+    r"|anti-?patterns|common mistakes|when|before|after|if)\b"
     r"|\b(?:not to do|to avoid)\b"
 )
+_POINTS_AHEAD = re.compile(r"(?i)\b(?:the following|any of these)(?: \w+)?\.$")
 _NAMES_RULES = re.compile(r"(?i)\b(?:rules|guidelines|conventions|principles)\b")
 
 
@@ -55,17 +57,23 @@ def _rules(nodes: Sequence[Node], lead: str) -> Iterator[Lesson]:
 
 
 def _with_attachments(nodes: Sequence[Node]) -> list[tuple[Node, list[Node]]]:
-    """Code belongs to the paragraph before it, and a list or table to the paragraph that announces it."""
+    """Code belongs to the paragraph before it, and any other block to the paragraph that announces it."""
     groups: list[tuple[Node, list[Node]]] = []
     for node in nodes:
         owner, attached = groups[-1] if groups else (None, [])
-        if owner and owner.type == "paragraph":
-            announced = node.type in (*_LISTS, "table") and not attached and _announces(owner)
-            if announced or (node.type in _CODE and all(other.type in _CODE for other in attached)):
-                attached.append(node)
-                continue
-        groups.append((node, []))
+        if owner and owner.type == "paragraph" and _continues(owner, attached, node):
+            attached.append(node)
+        else:
+            groups.append((node, []))
     return groups
+
+
+def _continues(owner: Node, attached: list[Node], node: Node) -> bool:
+    if node.type in _CODE:
+        return all(other.type in (*_CODE, "paragraph") for other in attached)
+    if node.type == "paragraph":
+        return not attached and _text(owner).endswith(":") and not _announces(node)
+    return not attached and node.type in (*_LISTS, "table", "blockquote") and _announces(owner)
 
 
 def _paragraph(node: Node, attached: list[Node], lead: str) -> Iterator[Lesson]:
@@ -80,7 +88,9 @@ def _item(item: Node, lead: str) -> Iterator[Lesson]:
     parts = item.children
     if len(parts) == 1 or any(_announces(part) for part in parts[:1]):
         yield from _rules(parts, lead)
-    elif parts and not _is_reference(parts[0]):
+    elif parts and _is_reference(parts[0]):
+        yield from _rules(parts[1:], lead)
+    elif parts:
         yield _rule(parts, lead)
 
 
@@ -94,11 +104,19 @@ def _table(table: Node, lead: str) -> Iterator[Lesson]:
 
 def _between_tags(block: Node, lead: str) -> Iterator[Lesson]:
     """People wrap rules in tags such as <important>, which Markdown takes for HTML."""
-    bare = _TAG.sub("", _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), block.content))
-    unindented = "\n".join(line.strip() for line in bare.split("\n"))
+    bare = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), block.content)
+    closed = {tag["name"] for tag in _CODE_OR_TAG.finditer(bare) if tag["closes"]}
+    unindented = "\n".join(_unwrapped(line, closed) for line in bare.split("\n"))
     tree = Node(MarkdownIt("commonmark", {"html": False}).parse(unindented))
     for rule in _rules(tree.children, lead):
         yield replace(rule, line=_line(block) + (rule.line or 1) - 1)
+
+
+def _unwrapped(line: str, closed: set[str]) -> str:
+    """A tag among words is one of them, as in Vec<String>, unless it has an end tag."""
+    if not _CODE_OR_TAG.sub(lambda found: "" if found["name"] else found[0], line).strip():
+        return ""
+    return _CODE_OR_TAG.sub(lambda found: "" if found["name"] in closed else found[0], line).strip()
 
 
 def _rule(nodes: Sequence[Node], lead: str) -> Lesson:
@@ -127,11 +145,12 @@ def _markdown(node: Node) -> str:
 def _announces(node: Node) -> bool:
     text = _text(node)
     is_label = bool(re.fullmatch(r"\*\*[^*]+[^*.!]\*\*", text))
-    return node.type == "paragraph" and (is_label or text.rstrip("*_").endswith((":", "：")))
+    goes_on = text.rstrip("*_").endswith((":", "：")) or bool(_POINTS_AHEAD.search(text))
+    return node.type == "paragraph" and (is_label or goes_on)
 
 
 def _as_lead(paragraph: Node) -> str:
-    return re.sub(r"^\*\*([^*]+)\*\*:?$", r"\1", _text(paragraph)).rstrip(":：") + ":"
+    return re.sub(r"^\*\*([^*]+)\*\*:?$", r"\1", _text(paragraph)).rstrip(":：.") + ":"
 
 
 def _are_steps(paragraph: Node, listing: Node) -> bool:

@@ -77,16 +77,23 @@ def _stores(source: str, project: Project, cwd: Path, problems: list[str]) -> li
         return stores
     path = cwd / Path(source).expanduser()
     if path.is_dir():
-        return [_store_at(file, project) for file in _files_in(path)]
+        return [_store_at(file, project) for file in _files_in(path, project)]
     if not path.is_file():
         raise RematchError(f"{source} is neither a file nor one of: {', '.join([*KINDS, 'omp'])}")
     return [_store_at(path, project)]
 
 
-def _files_in(folder: Path) -> list[Path]:
-    """A skill is one lesson, whatever else its folder holds."""
+def _files_in(folder: Path, project: Project) -> list[Path]:
+    """A skill is one lesson, whatever else its folder holds.
+
+    Where Git lists files in the folder, only those are read, which leaves out .git and node_modules.
+    """
+    inside = folder.resolve()
+    listed = [file for name in project.files if (file := project.tops[0] / name).is_relative_to(inside)]
     files = sorted(
-        file for file in folder.rglob("*") if file.suffix in (".md", ".mdc", ".db") and file.is_file()
+        file
+        for file in listed or folder.rglob("*")
+        if file.suffix in (".md", ".mdc", ".db") and file.is_file()
     )
     skills = {file.parent for file in files if file.name == "SKILL.md"}
     return [file for file in files if file.name == "SKILL.md" or skills.isdisjoint(file.parents)]

@@ -42,6 +42,21 @@ CASES = {
     ),
     "comments say nothing": ("<!--\n- an old rule\n-->\n- Use pnpm. <!-- why? -->\n", ["Use pnpm."]),
     "tags are only wrapping": ("<important>\n    - Never force push.\n</important>\n", ["Never force push."]),
+    "a tag among words is a word": (
+        "<rules>\n- Return `Result<T>`, never Vec<String>.\n<b>Be brief.</b>\n</rules>\n\n"
+        "- <div> is no button.\n",
+        ["Return `Result<T>`, never Vec<String>. Be brief.", "<div> is no button."],
+    ),
+    "a lead-in governs a quote or paragraph too": (
+        "Never do this:\n\n> force push\n\nAvoid:\n\nglobal state\n```\nx = 1\n```\n\nUse tabs.\n",
+        ["Never do this: force push", "Avoid: global state `x = 1`", "Use tabs."],
+    ),
+    "a lead-in can end in a full stop": (
+        "Never do any of the following.\n\n- push to main\n",
+        ["Never do any of the following: push to main"],
+    ),
+    "mistakes do not become advice": ("## Common mistakes\n- using npm\n", ["Common mistakes: using npm"]),
+    "rules under a link": ("- [Tests](t.md)\n  - use pytest\n  - [More](m.md)\n", ["use pytest"]),
     "no-break spaces": ("-\u00a0Use pnpm.\n-\u00a0Use tabs.\n", ["Use pnpm.", "Use tabs."]),
     "quotes": ("> Never force push.\n", ["Never force push."]),
     "links and imports are no rules": (

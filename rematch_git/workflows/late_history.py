@@ -1,0 +1,47 @@
+"""Entries whose trial began before their history was imported, so that it is compared with too little."""
+
+from rematch_git.core.decision import Status
+from rematch_git.core.history import samples_without
+from rematch_git.core.library import Library, Trial
+from rematch_git.core.report.comparison import SESSIONS_IN_ARM
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.admit import past_sessions, readings
+
+_LATE = ("clone", "late-history")  # by trial: the matching past sessions that its admission lacks
+
+
+def note_late_history(repo: Repository) -> None:
+    """Call it after an import. The finding is kept, since a report must not match every session again."""
+    view = repo.view()
+    wanting = [trial for trial in view.library if _wants_history(trial)]
+    past = readings(view, past_sessions(repo)) if wanting else []
+    lacking = {}
+    for trial in wanting:
+        assert trial.admission
+        before = [reading for reading in past if reading.digest.at <= trial.admission.at]
+        more = len(samples_without(trial.admission, before, trial.entry.evidence)) - _recorded(trial)
+        if more > 0:
+            lacking[trial.key] = more
+    repo.journal.put(*_LATE, lacking)
+
+
+def late_history(repo: Repository, library: Library) -> list[str]:
+    """One line for each such entry that is still on trial, with the way out."""
+    lacking = repo.journal.get(*_LATE, dict[str, int]) or {}
+    return [
+        f"{name} was admitted before this history was imported, so it is compared without {more:,} of its "
+        f"matching past sessions; `rematch retire {name} && rematch revive {name}` starts its trial again "
+        "with them, and with counters from zero"
+        for trial in library
+        if (more := lacking.get(trial.key)) and _wants_history(trial)
+        for name in [trial.entry.id]
+    ]
+
+
+def _wants_history(trial: Trial) -> bool:
+    on_trial = trial.admission is not None and trial.status is Status.PROVISIONAL
+    return on_trial and not trial.entry.builtin and _recorded(trial) < SESSIONS_IN_ARM
+
+
+def _recorded(trial: Trial) -> int:
+    return sum(stratum.sessions for stratum in trial.admission.without) if trial.admission else 0
