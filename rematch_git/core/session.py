@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from msgspec import Struct
+
 
 class Via(StrEnum):
     """How a human input reached the agent."""
@@ -23,23 +25,21 @@ class Ending(StrEnum):
     ABORTED = "aborted"  # cut off, or left without a result
 
 
-@dataclass(slots=True, kw_only=True, frozen=True)
-class Event:
+# A long session has 100,000 events, and a frozen dataclass takes several times as long to make.
+class Event(Struct, frozen=True, kw_only=True, gc=False):
     at: float = 0.0  # seconds since the epoch; 0 where the host records no time
     inherited: bool = False  # copied into a fork from the session that it was forked from
     subagent: bool = False
 
 
-@dataclass(slots=True, frozen=True)
-class Input(Event):
+class Input(Event, frozen=True):
     """Words that a person typed for the agent."""
 
     text: str
     via: Via = Via.PROMPT
 
 
-@dataclass(slots=True, frozen=True)
-class Reply(Event):
+class Reply(Event, frozen=True):
     """One model call that was answered, which is one turn."""
 
     model: str  # without the provider
@@ -47,8 +47,7 @@ class Reply(Event):
     text: str = ""  # the end of what the model said
 
 
-@dataclass(slots=True, frozen=True)
-class Call(Event):
+class Call(Event, frozen=True):
     """A tool call together with its result."""
 
     tool: str  # in lower case; every host's shell tool is "bash"
@@ -60,27 +59,23 @@ class Call(Event):
     message: str = ""  # the result's text, shortened; empty when the call ended OK
 
 
-@dataclass(slots=True, frozen=True)
-class Interrupt(Event):
+class Interrupt(Event, frozen=True):
     """The user stopped the running agent."""
 
 
-@dataclass(slots=True, frozen=True)
-class Injection(Event):
+class Injection(Event, frozen=True):
     """Text from a hook or extension that the host recorded as given to the model."""
 
     text: str
 
 
-@dataclass(slots=True, frozen=True)
-class Shell(Event):
+class Shell(Event, frozen=True):
     """A command that the user ran from inside the host."""
 
     command: str
 
 
-@dataclass(slots=True, frozen=True)
-class Compaction(Event):
+class Compaction(Event, frozen=True):
     """The host replaced earlier context with a summary."""
 
 

@@ -141,7 +141,8 @@ class Records(Notes):
     def _note_unreadable(self, line: bytes, bookkeeping: Container[str]) -> None:
         record = value_of(line)
         if not isinstance(record, dict):
-            self._note("cut off" if line.lstrip().startswith(b"{") else "not a JSON object")
+            damage = "not valid JSON" if line.rstrip(b", \r\n").endswith(b"}") else "cut off"
+            self._note(damage if line.lstrip().startswith(b"{") else "not a JSON object")
         elif text_of(record.get("type")) not in bookkeeping:
             self.note_unfamiliar()
 

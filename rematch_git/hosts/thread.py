@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from rematch_git.core.delivery import trials_in
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import (
@@ -149,8 +151,7 @@ class Thread:
                 self._events[place] = Reply(model, at=at, subagent=self.subagent)
         for place, event in enumerate(self._events) if self._inherited or forked_at else ():
             if event and (place < self._inherited or 0 < event.at < forked_at):
-                # No one else has the event yet, and a copy of each would double the time to read a fork.
-                object.__setattr__(event, "inherited", True)
+                self._events[place] = structs.replace(event, inherited=True)
         return tuple(filter(None, self._events))
 
     def _add(self, event: Event | None) -> int:

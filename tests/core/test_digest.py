@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from rematch_git.core.digest import digest_of, relative_path
 from rematch_git.core.hashes import session_hash

@@ -65,6 +65,7 @@ def test_odd_characters_lose_no_line(saved, host, stored, text):
     ("line", "cause"),
     [
         (b'{"type":"message","message":{"ro', "cut off"),
+        (b'{"type":"message","cost":NaN}\n', "not valid JSON"),
         (b'{"type":"hologram"}\n', "unknown record type 'hologram'"),
         (b"\0\0\0\0\n", "not a JSON object"),
         (b"[1, 2]\n", "not a JSON object"),

@@ -61,34 +61,36 @@ def settings(events: Sequence[Event]) -> Iterator[Setting]:
     stretches: list[list[Event]] = [[]]  # what lies before, between and after the inputs
     edits = Edits()
     restores: set[int] = set()  # by identity, since two events can be equal
+    # Here and below, `type` stands in for `isinstance`, which is slow to say no of a Struct.
     for event in events:
-        if edits.follow(event):
+        if type(event) is not Reply and edits.follow(event):
             restores.add(id(event))
-        if isinstance(event, Input) and not event.subagent:
+        if type(event) is Input and not event.subagent:
             inputs.append(event)
             stretches.append([])
         elif not event.subagent:
             stretches[-1].append(event)
 
     follows_agent = False
-    earlier = ""
+    earlier: set[str] = set()
     for given, before, after in zip(inputs, stretches, stretches[1:], strict=False):
-        work = [event for event in before if isinstance(event, (Reply, Call))]
+        work = [event for event in before if type(event) in (Reply, Call)]
+        typed = set(words(given.text[:_COMPARED]))
         follows_agent = follows_agent or bool(work)
         since = _since_agent_went_on(before)
-        next_calls = [event for event in after if isinstance(event, Call)][:_FIRST_CALLS]
+        next_calls = [event for event in after if type(event) is Call][:_FIRST_CALLS]
         yield Setting(
             input=given,
             follows_agent=follows_agent,
             last_words=work[-1].text if work and isinstance(work[-1], Reply) else "",
-            answer=next((event.text for event in after if isinstance(event, Reply) and event.text), ""),
-            interrupted=any(isinstance(event, Interrupt) for event in since),
+            answer=next((event.text for event in after if type(event) is Reply and event.text), ""),
+            interrupted=Interrupt in map(type, since),
             refused=given.via is Via.REFUSAL or any(map(_is_refusal, since)),
-            repeated=bool(work) and _repeats(given.text, earlier),
-            user_restored=any(isinstance(event, Shell) and id(event) in restores for event in since),
-            agent_restored=any(id(call) in restores for call in next_calls),
+            repeated=bool(work) and _repeats(typed, earlier),
+            user_restored=any(type(event) is Shell and id(event) in restores for event in since),
+            agent_restored=not restores.isdisjoint(map(id, next_calls)),
         )
-        earlier = given.text
+        earlier = typed
 
 
 def _since_agent_went_on(before: list[Event]) -> list[Event]:
@@ -118,7 +120,6 @@ def _admits(reply: str) -> bool:
     return any(phrase.is_in(prose) for each in languages_of(prose) for phrase in each.admits)
 
 
-def _repeats(text: str, earlier: str) -> bool:
-    now, then = set(words(text[:_COMPARED])), set(words(earlier[:_COMPARED]))
+def _repeats(now: set[str], then: set[str]) -> bool:
     # Short prompts such as "commit and push" come round again in any session.
     return len(then) >= 5 and len(now & then) >= 0.8 * len(then) and len(now) <= 2 * len(then)
