@@ -25,7 +25,8 @@ def verdict_of(report: Report) -> Cell:
     if criterion.verdict is Verdict.STOP:
         advice = (
             "Six weeks of daily use have kept no entry and shown no fall in recurrence. Go back to the plain "
-            "agent and write skills by hand. `rematch trace` and `rematch why` still work."
+            "agent and write skills by hand. `rematch export --all` puts your lessons in AGENTS.md, and "
+            "`rematch trace` and `rematch why` still work."
         )
         return Cell("stop", advice, "bad")
     if not criterion.use.sessions:
