@@ -72,6 +72,9 @@ def export(
     for target in dict.fromkeys(targets or targets_in_use(repo) or [Target.AGENTS_MD]):
         place = _place(repo, target)
         held = place.trials()
+        for name in () if remove else {key.partition("@")[0] for key in held}:
+            if name in library.unreadable:
+                raise RematchError(f"{library.unreadable[name]}; mend it, or the export would lose {name}")
         trials = [] if remove else _wanted(library, held, named)
         notes = [note for trial in trials if (note := _note(trial, target, approvals))]
         trials = [trial for trial in trials if not _obstacle(trial, target, approvals)]

@@ -190,3 +190,14 @@ def test_a_note_that_holds_for_several_targets_is_given_once(shop):
     shop.add_lesson()
     result = shop.run("export", "--all", "--to", "agents-md", "--to", "claude-skills")
     assert result.stderr.count("rests in each agent") == 1
+
+
+def test_a_typo_in_an_exported_entry_does_not_take_it_out(shop):
+    shop.add_lesson()
+    shop.run("export", "--all")
+    before = (shop.path / "AGENTS.md").read_text()
+    (shop.path / f"entries/{ENTRY}.yaml").write_text("text: [\n")
+    assert f"entries/{ENTRY}.yaml:" in shop.run("export", code=1).stderr
+    assert (shop.path / "AGENTS.md").read_text() == before
+    shop.run("export", "--remove")
+    assert not (shop.path / "AGENTS.md").exists()
