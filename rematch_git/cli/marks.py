@@ -37,8 +37,12 @@ def mark(
     repo = repository()
     marked = marks.mark(repo, session, number, entries)
     if not as_json:
-        against = "every entry that matched" if marked.entries is None else ", ".join(marked.entries)
-        say(f"Marked {_named(marked)}", f"It counts as recurrence for {against}.")
+        say(f"Marked {_named(marked)}")
+        if marked.recurred:
+            say(f"It counts as recurrence for {', '.join(marked.recurred)}.")
+        else:
+            cause = "it is about no entry that matched that session"
+            say(f"No counter moves: {cause}. See `rematch why {marked.session[:8]}`.")
     decide_and_commit(repo, no_commit, as_json, {"mark": marked})
 
 
@@ -80,10 +84,12 @@ def disable(entry_id: str, session: str | None, no_commit: bool, as_json: bool) 
       rematch disable use-pnpm
     """
     repo = repository()
+    already = entry_id in repo.settings.muted
     harmed = marks.disable(repo, entry_id, session)
     if not as_json:
+        state = "was disabled already" if already else "is disabled in this clone, from the next session on"
         harm = f"Session {harmed[:8]} counts as harm." if harmed else "No counter moves."
-        say(f"{entry_id} is disabled in this clone, from the next session on. {harm}")
+        say(f"{entry_id} {state}. {harm}")
     decide_and_commit(repo, no_commit, as_json, {"id": entry_id, "harmed": harmed})
 
 

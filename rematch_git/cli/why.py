@@ -6,6 +6,7 @@ import click
 
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import plural, print_json, say
+from rematch_git.core.decision import trial_key
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_line
 from rematch_git.core.times import iso
@@ -72,7 +73,9 @@ def _input_line(said: InputStory) -> str:
 def _effect_lines(effect: Effect) -> list[str]:
     absent = "withheld" if effect.withheld else "given through an export" if effect.exported else "not loaded"
     state = f"{'loaded' if effect.loaded else absent}, predicate {'hit' if effect.hit else 'missed'}"
-    lines = [f"{effect.id}@{effect.version}: {state}"]
+    lines = [f"{trial_key(effect.id, effect.version, effect.round)}: {state}"]
+    if effect.superseded:
+        lines.append("  the entry is now in another version or round, whose counters leave this out")
     if found := effect.predicate:
         if found.stems_found or found.stems_missing:
             missing = f"; not found: {', '.join(found.stems_missing)}" if found.stems_missing else ""

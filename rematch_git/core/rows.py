@@ -70,8 +70,9 @@ class MarkRow(_Row, frozen=True, tag="mark"):
     serial: Count  # its place among the session's marks; the last for an input stands
     entries: tuple[str, ...] | None = None  # None when its class is unknown, so it counts for all
 
-    def counts_for(self, entry_id: str) -> bool:
-        return self.redirect and (self.entries is None or entry_id in self.entries)
+    def bears_on(self, result: Result) -> bool:
+        """A mark of unknown class says nothing about an entry whose predicate did not hit."""
+        return self.redirect and (result.hit if self.entries is None else result.entry in self.entries)
 
 
 class DisableRow(_Row, frozen=True, tag="disable"):
@@ -148,7 +149,7 @@ _FACTS = tuple(map(int, Flag))
 
 def flags_of(result: Result, marks: Mapping[int, MarkRow], disabled: bool = False) -> int:
     recurred = any(index not in marks for index in result.recurrence) or any(
-        mark.counts_for(result.entry) for mark in marks.values()
+        mark.bears_on(result) for mark in marks.values()
     )
     # In the order of Flag's members.
     facts = (

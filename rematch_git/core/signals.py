@@ -91,15 +91,18 @@ class Reading:
             harm.append("cluster")
         if digest.interrupts:
             harm.append("interrupt")
-        loaded = trial in digest.loaded
+        loaded, hit = trial in digest.loaded, match(admission.trigger, self.task).hit
+        recurrences = self.recurrences(admission.redirect_class)
+        if not hit:  # a plain "no" in an unrelated session says nothing about this entry
+            recurrences = [at for at in recurrences if admission.redirect_class in self.classes[at]]
         return Result(
             entry=admission.entry,
             version=admission.version,
             round=admission.round,
             loaded=loaded,
-            hit=match(admission.trigger, self.task).hit,
+            hit=hit,
             # The redirect that an entry was written for is no recurrence when that session is resumed.
-            recurrence=tuple(at for at in self.recurrences(admission.redirect_class) if at not in motives),
+            recurrence=tuple(at for at in recurrences if at not in motives),
             harm=tuple(harm),
             withheld=not loaded and trial.partition("@")[2] in digest.withheld,
             exported=any(key.startswith(f"{admission.entry}@") for key in digest.exported),

@@ -7,6 +7,7 @@ from typing import Literal
 from rematch_git.core.digest import Digest, digest_of, storable
 from rematch_git.core.errors import RematchError
 from rematch_git.core.hashes import session_hash
+from rematch_git.core.library import Library
 from rematch_git.core.rows import SessionRow, observe
 from rematch_git.core.signals import row_of
 from rematch_git.hosts import transcripts
@@ -31,14 +32,21 @@ def count(repo: Repository, sources: Sequence[str], branch: str | None = None) -
     tops = [str(top) for top in repo.worktrees()] if sources else []
     read = [read_source(repo, source, tops, branch or repo.branch()) for source in sources]
     with repo.lock():
-        fresh = {row.session for row in record(repo, [digest for _, digest, _ in read if digest])}
+        fresh = {row.session: row for row in record(repo, [digest for _, digest, _ in read if digest])}
         with repo.journal.transaction():
             for result, _, stamp in read:
                 repo.journal.put(COUNTED, storable(result.source), stamp)
     return [
-        Counted(result.source, "counted", result.session, result.notes) if result.session in fresh else result
-        for result, _, _ in read
+        _as_counted(result, digest, fresh[digest.session]) if digest and digest.session in fresh else result
+        for result, digest, _ in read
     ]
+
+
+def _as_counted(result: Counted, digest: Digest, row: SessionRow) -> Counted:
+    notes = result.notes
+    if unknown := sorted(set(digest.loaded) - {found.trial for found in row.results}):
+        notes = (f"not counted for {', '.join(unknown)}, whose admission this clone lacks", *notes)
+    return Counted(result.source, "counted", result.session, notes)
 
 
 def read_source(
@@ -77,12 +85,21 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
                     digest = known
                 repo.journal.add_digest(digest, history=False)
                 earlier = view.ledger.rows_of(digest.session)
-                row, standing = row_of(digest, view.library, earlier), observe(earlier)
+                row = row_of(digest, library_for(repo, view.library, digest), earlier)
+                standing = observe(earlier)
                 if not standing or _outranks(row, standing.row):
                     rows.append(row)
             repo.journal.add_rows(rows)
         waiting.write_rows(repo, [])
         return rows
+
+
+def library_for(repo: Repository, library: Library, digest: Digest) -> Library:
+    """With the admissions of the session's own branch, if it was given entries that this one lacks."""
+    if all(map(library.admission_of, digest.loaded)):
+        return library
+    head = repo.git.ask("rev-parse", "--verify", "--quiet", f"refs/heads/{digest.branch}")
+    return library.adding(*repo.at(head).library.decisions) if head else library
 
 
 def _outranks(row: SessionRow, standing: SessionRow) -> bool:

@@ -34,6 +34,8 @@ class Effect:
 
     id: str
     version: str
+    round: int
+    superseded: bool  # the entry has since got another version or round, with counters of its own
     loaded: bool
     withheld: bool
     exported: bool
@@ -116,6 +118,8 @@ def _effect(view: View, observation: Observation, result: Result, reading: Readi
     return Effect(
         id=result.entry,
         version=result.version,
+        round=result.round,
+        superseded=bool(trial and trial.key != result.trial),
         loaded=result.loaded,
         withheld=result.withheld,
         exported=result.exported,
@@ -136,7 +140,7 @@ def causes_in(
     """The events behind recurrence and harm. Without the digest, only what the rows say."""
     marks = standing_marks(observation.amendments)
     classified = [index for index in result.recurrence if index not in marks]
-    marked = [index for index, mark in marks.items() if mark.counts_for(result.entry)]
+    marked = [index for index, mark in marks.items() if mark.bears_on(result)]
     recurrence = [_redirect(index, marks.get(index), digest) for index in sorted([*classified, *marked])]
     harm = []
     if "interrupt" in result.harm:

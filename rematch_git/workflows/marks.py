@@ -21,6 +21,7 @@ class Marked:
     text: str
     redirect: bool
     entries: tuple[str, ...] | None  # those that it counts against; None for all
+    recurred: tuple[str, ...]  # those of them that matched the session, so that it is their recurrence
 
 
 def mark(
@@ -68,13 +69,16 @@ def _write(
 ) -> Marked:
     marks = standing_marks(repo.view().ledger.rows_of(digest.session))
     last = marks.get(index)
+    serial = max((other.serial for other in marks.values()), default=0) + 1
+    row = MarkRow(FORMAT, digest.session, clock.now(), digest.branch, index, redirect, serial, entries)
     if not last or (last.redirect, last.entries) != (redirect, entries):
-        serial = max((other.serial for other in marks.values()), default=0) + 1
-        row = MarkRow(FORMAT, digest.session, clock.now(), digest.branch, index, redirect, serial, entries)
         waiting.write_rows(repo, [row])
         if not repo.journal.is_history(digest.session):
             record(repo, [digest])  # predicates do not read redirects, so a mark can change a hit
-    return Marked(digest.session, index + 1, digest.inputs[index].text, redirect, entries)
+    seen = repo.view().ledger.observation(digest.session)
+    matched = [result for result in seen.row.results if result.loaded and result.hit] if seen else []
+    recurred = tuple(dict.fromkeys(result.entry for result in matched if row.bears_on(result)))
+    return Marked(digest.session, index + 1, digest.inputs[index].text, redirect, entries, recurred)
 
 
 def disable(repo: Repository, entry_id: str, session: str | None = None) -> str | None:

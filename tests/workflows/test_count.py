@@ -126,3 +126,41 @@ def test_no_commit_holds_a_decision_back_for_sync_though_it_is_in_effect(shop):
     shop.run("sync")
 
     assert shop.entry(ENTRY, "--rev", "HEAD") == shop.entry()
+
+
+def test_only_a_redirect_that_names_the_class_is_missed(shop):
+    shop.run("add", "deploys", "--text", "Label every deployment.", "--paths", "deploy/**")
+
+    shop.work(OTHER_TASK, CORRECTION)
+    shop.work(OTHER_TASK, "No, undo that.")
+    shop.work(OTHER_TASK, "Hm.")
+    shop.run("mark")
+
+    assert (shop.entry()["missed"], shop.entry("deploys")["missed"]) == (1, 0)
+
+
+def session_on_a_teammates_branch(shop, tmp_path):
+    """Its entry was admitted in another clone, and the user has gone back to main."""
+    shop.git("clone", ".", str(tmp_path / "clone"))
+    teammate = shop.beside(tmp_path / "clone")
+    teammate.git("switch", "--create", "theirs")
+    teammate.run("add", "cents", "--text", "Keep amounts as whole cents.", "--stems", "price,total")
+    shop.git("fetch", str(teammate.path), "theirs:theirs")
+    shop.git("switch", "theirs")
+    file = shop.session("Show the total price.")
+    shop.git("switch", "main")
+    return file
+
+
+def test_a_session_counts_for_the_entries_of_a_branch_that_was_left_since(shop, tmp_path):
+    assert shop.run("count", session_on_a_teammates_branch(shop, tmp_path)).stderr == ""
+
+    shop.git("switch", "theirs")
+    assert shop.counters("cents") == (1, 0, 0)
+
+
+def test_a_loaded_entry_that_cannot_be_counted_is_named(shop, tmp_path):
+    file = session_on_a_teammates_branch(shop, tmp_path)
+    shop.git("branch", "-D", "theirs")
+
+    assert "not counted for cents@" in shop.run("count", file).stderr
