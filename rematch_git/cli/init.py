@@ -52,7 +52,8 @@ def init(
     setup.set_up_hooks(repo, changes, wanted=not no_hooks)
     setup.set_up_hosts(chosen, changes)
     if not as_json:
-        say(*changes.lines or ["Everything was set up already."])
+        unchanged = "The files of an earlier `rematch init` wait for their commit." if changes.paths else ""
+        say(*changes.lines or [unchanged or "Everything was set up already."])
     # History comes before the first admissions, which freeze what they are compared with.
     advice = _offer_history(repo, history, asking, as_json) + _offer_compare(repo, changes, asking)
     committed = setup.finish(repo, changes, commit=not no_commit)

@@ -7,6 +7,7 @@ import click
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, say, warn
 from rematch_git.hosts import HOSTS
+from rematch_git.store import waiting
 from rematch_git.store.location import locate
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import setup
@@ -56,13 +57,14 @@ def uninstall(hosts: tuple[str, ...], here: bool, as_json: bool) -> None:
       rematch uninstall --host codex
     """
     location = locate(os.getcwd()) if here or not hosts else None
-    changes = setup.uninstall(
-        Repository(location) if location else None, hosts or (() if here else tuple(HOSTS))
-    )
+    repo = Repository(location) if location else None
+    changes = setup.uninstall(repo, hosts or (() if here else tuple(HOSTS)))
     if as_json:
         print_json({"changes": changes.lines, "problems": changes.problems})
     else:
         say(*changes.lines or ["Nothing was installed."], "Entries, counters and the journal are kept.")
+        if repo and repo.data.is_dir() and waiting.waiting_files(repo):
+            say("Some of that is not committed yet, and no hook will now: `rematch sync` does.")
     for problem in changes.problems:
         warn(problem)
     if changes.problems:

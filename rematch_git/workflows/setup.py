@@ -41,10 +41,14 @@ def own_command() -> list[str]:
 def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = True) -> None:
     """Write the files that a repository needs once. What is there stays as it is."""
     with repo.lock():
+        # An earlier run may have been stopped at a question, or could not commit.
+        changes.paths += [file.path for file in waiting.reconcile(repo) if file.message.strip() == MESSAGE]
         if not repo.view().has_policy:
             policy = Policy(
                 commit="ride" if repo.git.text("remote") else "auto", entries_dir=_free_folder(repo)
             )
+            if policy.entries_dir != Policy().entries_dir:
+                changes.lines.append(f"Entries go to {policy.entries_dir}, since entries holds other files.")
             for shipped in sorted(shipped_files.ENTRIES.glob("*.yaml")) if builtins else ():
                 _add_file(repo, changes, f"{policy.entries_dir}/{shipped.name}", shipped.read_bytes())
             _add_file(repo, changes, POLICY, policy_bytes(policy), f" with commit: {policy.commit}")

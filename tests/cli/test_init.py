@@ -46,7 +46,7 @@ def test_init_works_before_the_first_commit(plain_shop, tmp_path):
 def test_a_folder_named_entries_that_is_taken_stays_the_projects(plain_shop):
     write(plain_shop.path, "entries/first-post.yaml", "title: Hello\n")
 
-    plain_shop.run("init", "--no-hooks")
+    assert "Entries go to .rematch/entries" in plain_shop.run("init", "--no-hooks").stdout
     plain_shop.add_lesson()
 
     assert [file.name for file in (plain_shop.path / "entries").iterdir()] == ["first-post.yaml"]
@@ -73,7 +73,7 @@ def test_uninstall_undoes_just_what_init_did_and_keeps_the_data(plain_shop, home
     plain_shop.add_lesson()
     plain_shop.work()
 
-    plain_shop.run("uninstall")
+    assert "rematch sync" in plain_shop.run("uninstall").stdout
 
     assert json.loads(settings.read_text()) == own
     assert sorted(plain_shop.path.glob(".git/hooks/*")) == hooks
@@ -110,3 +110,11 @@ def test_without_a_terminal_history_is_only_mentioned(plain_shop, home):
 def test_commands_say_when_there_is_no_repository_or_no_set_up(plain_shop, home):
     assert "rematch init" in plain_shop.run("ls", code=1).stderr
     assert "git init" in plain_shop.beside(home).run("init", code=1).stderr
+
+
+def test_init_finishes_what_an_earlier_run_left_uncommitted(plain_shop):
+    plain_shop.run("init", "--no-hooks", "--no-commit")
+
+    assert "set up already" not in plain_shop.run("init", "--no-hooks").stdout
+    assert plain_shop.subjects() == ["rematch: set up", "Open the shop"]
+    assert plain_shop.git("status", "--porcelain", "--ignored") == ""
