@@ -26,11 +26,12 @@ _NOTES_SHOWN = 5
 def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> None:
     """Count transcripts, decide, and commit the decisions.
 
-    Without files, it counts the sessions that are waiting. Counting twice changes nothing.
+    Without files, it counts the sessions that are waiting. Counting twice changes nothing. A file is
+    counted wherever its session ran; for your past sessions, use `rematch import --history`.
 
     \b
     Example:
-      rematch count ~/.omp/agent/sessions/*/*.jsonl
+      rematch count session.jsonl
     """
     repo = repository()
     if files:
@@ -79,13 +80,14 @@ def sync_command(as_json: bool) -> None:
     repo = repository()
     decide(repo)
     committed = committing.sync(repo)
+    left = [f"Rows of {branch} wait for a commit on that branch." for branch in committed.other_branches]
+    report_commits(committed, as_json)
     if as_json:
         print_json(committed)
-    elif not (committed.commits or committed.obstacle or committed.other_branches):
+    elif left := left + _left_to_the_user(repo):
+        say(*left)
+    elif not (committed.commits or committed.obstacle):
         say("Nothing is waiting.")
-    report_commits(committed, as_json)
-    for branch in [] if as_json else committed.other_branches:
-        say(f"Rows of {branch} wait for a commit on that branch.")
     if committed.obstacle:
         raise SystemExit(1)
 
@@ -110,4 +112,12 @@ def decide_and_commit(repo: Repository, no_commit: bool, as_json: bool, fields: 
         if any(d.status is Status.RETIRED for d in decisions) and (warning := background_warning(repo)):
             say(warning)
     report_commits(committed, as_json)
+    if decisions and not (as_json or no_commit):
+        say(*_left_to_the_user(repo))
     return bool(decisions)
+
+
+def _left_to_the_user(repo: Repository) -> list[str]:
+    from rematch_git.workflows.lifecycle import left_to_the_user  # it imports the YAML library
+
+    return left_to_the_user(repo)

@@ -91,7 +91,9 @@ def unpin(entry_id: str, no_commit: bool, as_json: bool) -> None:
     """
     repo = repository()
     lifecycle.unpin(repo, entry_id)
-    conclude(repo, entry_id, "is not pinned; `rematch decide` applies the rule now", no_commit, as_json)
+    conclude(
+        repo, entry_id, "is not pinned; the next count or `rematch decide` judges it", no_commit, as_json
+    )
 
 
 def conclude(repo: Repository, entry_id: str, state: str, no_commit: bool, as_json: bool) -> None:
@@ -103,10 +105,10 @@ def conclude(repo: Repository, entry_id: str, state: str, no_commit: bool, as_js
     else:
         say(f"{entry_id} {state}.")
     report_commits(committed, as_json)
+    if entry_id in repo.settings.muted and not view.library[entry_id].status.archived:
+        warn(f"{entry_id} stays disabled in this clone until `rematch enable {entry_id}`")
     for line in stale_exports(repo, view.library):
         warn(line)
     path = view.entry_paths[entry_id]
-    if not (no_commit or as_json or committed.obstacle) and repo.git.names(
-        "status", "--porcelain", "-z", "--", path
-    ):
+    if not (no_commit or as_json or committed.obstacle) and lifecycle.is_uncommitted(repo, path):
         say(f"{path} holds uncommitted work of yours, so committing it is left to you.")

@@ -11,13 +11,15 @@ from rematch_git.core import delivery
 from rematch_git.core.errors import RematchError
 from rematch_git.core.times import iso
 from rematch_git.hosts import HOSTS, setups
-from rematch_git.store import commits, git_hooks, log, waiting
+from rematch_git.store import commits, git_hooks, log
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import approve, reflection
 from rematch_git.workflows.briefing import deliverable, load
+from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
 from rematch_git.workflows.export import stale_exports
+from rematch_git.workflows.lifecycle import left_to_the_user
 
 _IDLE_SECONDS = 600
 _RECENT = timedelta(days=7)
@@ -180,8 +182,11 @@ def _commits(repo: Repository) -> Findings:
         yield from [("problem", line) for line in git_hooks.diagnose(repo.git)] or [
             ("ok", "The Git hooks are in place.")
         ]
+    yield from (("note", line) for line in left_to_the_user(repo))
     with repo.lock():
-        files = [file for file in waiting.reconcile(repo) if file.kind is not FileKind.SIDECAR]
+        cargo = Cargo(repo)
+        grounded = [file for decision in cargo.decisions for file in cargo.with_grounds(decision)]
+        files = {file.path for file in (*cargo.changes, *grounded) if file.kind is not FileKind.SIDECAR}
     if not files:
         return
     if obstacle := commits.obstacle(repo.git, typed=False):

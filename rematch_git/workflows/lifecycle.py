@@ -15,6 +15,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.store.yaml_edits import edited
 from rematch_git.workflows.admit import THROUGH_THE_GATE, admission_of, admit_unseen, record_decision
+from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.committing import Committed, commit_changes, commit_decisions
 
 
@@ -147,13 +148,28 @@ def rewrite_entry(repo: Repository, entry_id: str, data: bytes, message: str) ->
 def change_file(repo: Repository, path: str, data: bytes, message: str) -> None:
     """Write a file for a commit of ours, unless the user has uncommitted work in it: then it stays theirs."""
     ours = [file.body for file in waiting.waiting_files(repo) if file.path == path]
-    untouched = repo.read(path) in (None, *ours) or not repo.git.names(
-        "status", "--porcelain", "-z", "--", path
-    )
-    if untouched:
+    if repo.read(path) in (None, *ours) or not is_uncommitted(repo, path):
         waiting.write_file(repo, path, FileKind.CHANGE, data, f"{message}\n")
     else:
         repo.write(path, data)
+
+
+def is_uncommitted(repo: Repository, path: str) -> bool:
+    # A pathspec alone would obey `status.showUntrackedFiles`, and pass over what is ignored.
+    return bool(repo.git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))
+
+
+def left_to_the_user(repo: Repository) -> list[str]:
+    """A line for each entry whose decisions wait, because rematch never commits the user's own edits."""
+    with repo.lock():
+        cargo, view = Cargo(repo), repo.view()
+        stuck = [cargo.decision_in(file) for file in cargo.decisions if not cargo.with_grounds(file)]
+    trials = {decision.trial for decision in stuck if decision}
+    return [
+        f"The decisions of {trial.entry.id} are in effect, and wait until you commit {path}."
+        for trial in view.library
+        if trial.key in trials and is_uncommitted(repo, path := view.entry_paths[trial.entry.id])
+    ]
 
 
 def commit_entry(repo: Repository, entry_id: str) -> Committed:

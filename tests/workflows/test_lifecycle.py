@@ -139,3 +139,28 @@ def test_a_replaced_entry_is_dormant_only_while_its_successor_is_kept(shop):
 
     shop.run("retire", "use-bun")
     assert shop.entry()["status"] == "kept"
+
+
+@pytest.mark.parametrize("setting", ["normal", "no"])
+def test_an_untracked_entry_is_the_users_to_commit_whatever_git_status_shows(shop, setting):
+    shop.git("config", "status.showUntrackedFiles", setting)
+    (shop.path / "entries/tabs.yaml").write_text("text: Indent with tabs.\n")
+
+    assert "left to you" in shop.run("pin", "tabs").stdout
+    assert shop.git("ls-files", "entries/tabs.yaml") == ""
+
+
+def test_decisions_that_wait_for_an_uncommitted_entry_say_so(shop):
+    (shop.path / "entries/tabs.yaml").write_text("text: Indent with tabs.\n")
+    line = "wait until you commit entries/tabs.yaml"
+
+    assert line in shop.run("count", *[shop.session("Explain the cart.") for _ in range(4)]).stdout
+    assert line in shop.run("sync").stdout
+    report = shop.run("doctor", code=1).stdout
+    assert line in report
+    assert "`rematch sync` commits them" not in report
+
+    shop.git("add", "entries/tabs.yaml")
+    shop.git("commit", "--message", "Add a lesson")
+    assert line not in shop.run("sync").stdout
+    assert shop.entry("tabs", "--rev", "HEAD")["status"] == "kept"

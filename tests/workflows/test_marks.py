@@ -50,7 +50,7 @@ def test_a_marked_input_no_longer_feeds_the_predicate(shop):
 
     shop.run("mark")
 
-    assert (shop.counters(), shop.entry()["missed"]) == ((0, 0, 0), 1)
+    assert shop.counters() == (0, 0, 0)
 
 
 def test_marks_say_what_is_missing(shop):
@@ -81,3 +81,19 @@ def test_disable_mutes_here_and_harms_the_latest_matched_session_once(shop):
 def test_disable_without_a_matched_session_only_mutes(shop):
     assert shop.json("disable", ENTRY)["harmed"] is None
     assert (shop.run("load").stdout, shop.counters()) == ("", (0, 0, 0))
+
+
+def test_a_mark_says_which_counters_it_moved(shop):
+    shop.work(TASK, "Hm.")
+    assert f"It counts as recurrence for {ENTRY}." in shop.run("mark").stdout
+
+    shop.work(OTHER_TASK, "Hm.")
+    assert "No counter moves" in shop.run("mark", ENTRY).stdout
+    assert (shop.counters(), shop.entry()["missed"]) == ((1, 1, 0), 1)
+
+
+def test_a_disable_that_outlasts_a_pin_is_mentioned(shop):
+    shop.run("disable", ENTRY)
+
+    assert "already" in shop.run("disable", ENTRY).stdout
+    assert f"rematch enable {ENTRY}" in shop.run("pin", ENTRY).stderr
