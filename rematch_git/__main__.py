@@ -22,6 +22,8 @@ def main() -> None:
 
     from rematch_git.cli.main import rematch
 
+    # Python makes a closed stream None.
+    sys.stdin, sys.stdout = sys.stdin or io.StringIO(), sys.stdout or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     rematch(prog_name="rematch")

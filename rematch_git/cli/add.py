@@ -1,12 +1,16 @@
 """`rematch add`"""
 
+from collections.abc import Iterator
+
 import click
 
 from rematch_git.cli.options import comma_separated, commit_option, json_option, repository
 from rematch_git.cli.output import plural, print_json, report_commits, say, warn
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.errors import RematchError
+from rematch_git.core.families import family_of
 from rematch_git.core.predicate import Trigger, match
+from rematch_git.core.words import words
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit, past_sessions, readings
 from rematch_git.workflows.committing import commit_decisions
@@ -67,7 +71,7 @@ def add(
         branch=branch,
         domain=domain,
         replaces=replaces,
-        families=comma_separated(families),
+        families=tuple(dict.fromkeys(map(family_of, comma_separated(families)))),
         reason=reason,
         guard=Guard("block" if block else "warn", block or warn_at) if block or warn_at else None,
     )
@@ -87,10 +91,24 @@ def add(
         if preview and preview["sessions"]:
             past = plural(preview["sessions"], "past session")
             say(f"It would have matched {preview['matched']} of {past}.")
-    if entry.cues and not entry.redirect_class:
-        warn("--cues have no effect without --class: every plain rejection will count as recurrence")
+    for doubt in _doubts(repo, entry):
+        warn(doubt)
     if not no_commit:
         report_commits(commit_decisions(repo, typed=True, only=entry_id), as_json)
+
+
+def _doubts(repo: Repository, entry: Entry) -> Iterator[str]:
+    """What is allowed, but would leave the entry unloaded or unmatched for weeks without a sign."""
+    stems = entry.trigger.stems
+    if entry.cues and not entry.redirect_class:
+        yield "--cues have no effect without --class: every plain rejection will count as recurrence"
+    if len(stems) == 1 and len(stems[0].split()) > 1:
+        yield f"`{stems[0]}` is one stem, which must occur word for word; commas separate stems"
+    yield from (
+        f"the stem `{stem}` has no letter or digit, so it never occurs" for stem in stems if not words(stem)
+    )
+    if not entry.in_scope(repo.branch()):
+        yield f"it loads only on the branch {entry.branch}, once that has its file; this is {repo.branch()}"
 
 
 def _preview(repo: Repository, entry: Entry) -> dict[str, int]:

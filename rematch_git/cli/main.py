@@ -138,6 +138,8 @@ def _expected(error: Exception) -> str | None:
     remedy = "nothing is lost: mend that and run the command again"
     if isinstance(error, OSError):
         return f"{error.filename or 'input or output'}: {error.strerror or error}; {remedy}"
+    if type(error) is sqlite3.DatabaseError:
+        remedy = "move .git/rematch/journal.db away; entries, decisions and counters stay in their files"
     if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
         return f"cannot use this clone's journal in .git/rematch: {error}; {remedy}"
     return None

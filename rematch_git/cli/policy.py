@@ -84,5 +84,5 @@ def _set(key: str, value: str, no_commit: bool, as_json: bool) -> None:
     if as_json:
         print_json({"key": name, "value": now, "commits": committed.commits})
     else:
-        say(f"{name}: {now}")
+        say(f"{name} is not set." if now is None else f"{name}: {now}")
     report_commits(committed, as_json)

@@ -68,8 +68,8 @@ def catch_up(repo: Repository, starting: str | None = None) -> dict[str, list[Co
     with repo.lock():
         for session in finished:
             pending.clear(repo.location, session)
-        if since := repo.journal.get(*_SINCE, float):
-            repo.journal.put(*_SINCE, max(since, started - IDLE_SECONDS))
+        since = repo.journal.get(*_SINCE, float) or started  # a journal that was deleted has none
+        repo.journal.put(*_SINCE, max(since, started - IDLE_SECONDS))
     return counted
 
 

@@ -115,3 +115,25 @@ def test_a_narrow_terminal_cuts_the_text_and_not_the_numbers(shop, columns):
 
     assert max(len(heading), len(row)) <= columns
     assert row.split()[:6] == [ENTRY, "provisional", "0", "0", "0", "0"]
+
+
+@pytest.mark.parametrize(("command", "stream"), [("init", 0), ("ls", 1)])
+def test_a_closed_standard_stream_is_no_error(shop, command, stream):
+    shop.add_lesson()
+
+    done = subprocess.run(
+        [*REMATCH, command], cwd=shop.path, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(stream)
+    )
+
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_damaged_journal_is_named_with_a_remedy_that_works(shop):
+    shop.add_lesson()
+    shop.work()
+    journal = shop.repo.journal.path
+    journal.write_text("damaged")
+
+    assert "move .git/rematch/journal.db away" in shop.run("ls", code=1).stderr
+    journal.unlink()
+    assert shop.counters() == (1, 0, 0)

@@ -32,3 +32,9 @@ def test_a_bad_setting_is_refused_and_changes_nothing(shop, arguments, cause):
 
     assert cause in shop.run("policy", *arguments.split(), code=1).stderr
     assert shop.git("status", "--porcelain") == ""
+
+
+def test_removing_a_domain_says_so(shop):
+    shop.run("policy", "set", "domains.web", "web/**")
+
+    assert "domains.web is not set." in shop.run("policy", "set", "domains.web", "").stdout

@@ -91,3 +91,23 @@ def test_a_glob_with_braces_is_one_path(shop):
     shop.run("add", "web", "--text", "Use hooks.", "--paths", "src/**/*.{ts,tsx}, *.css")
 
     assert shop.json("show", "web")["trigger"]["paths"] == ["src/**/*.{ts,tsx}", "*.css"]
+
+
+@pytest.mark.parametrize(
+    ("options", "doubt"),
+    [
+        (["--stems", "install package"], "commas separate stems"),
+        (["--stems", "install,&&"], "`&&` has no letter"),
+        (["--branch", "origin/main"], "only on the branch origin/main"),
+        (["--cues", "tabs"], "without --class"),
+    ],
+)
+def test_add_warns_of_what_would_keep_an_entry_from_being_tried(shop, options, doubt):
+    assert doubt in shop.run("add", "tabs", "--text", "Indent with tabs.", *options).stderr
+
+
+def test_a_models_name_stands_for_its_family(shop):
+    shop.run("add", "tabs", "--text", "Indent with tabs.", "--families", "gpt-5,Opus")
+
+    assert shop.json("show", "tabs")["families"] == ["gpt", "claude"]
+    assert shop.json("load", "--model", "gpt-5")["entries"] == ["tabs"]

@@ -94,3 +94,14 @@ def test_sessions_from_a_pause_are_not_counted(shop, home):
     shop.run("on")
 
     assert shop.json("count")["sessions"] == []
+
+
+def test_catching_up_resumes_after_the_journal_was_deleted(shop, home):
+    shop.repo.journal.path.unlink()
+    shop.run("count")
+    later = time.time() + 1
+    os.utime(in_store(shop, home), (later, later))
+
+    shop.run("count")
+
+    assert shop.counters() == (1, 0, 0)
