@@ -7,11 +7,10 @@ from datetime import datetime
 
 from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.decision import Status
-from rematch_git.core.derive import cues_for, derive_trigger, id_for, widened_trigger
+from rematch_git.core.derive import class_for, cues_for, derive_trigger, id_for, widened_trigger
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
-from rematch_git.core.labels import class_name
 from rematch_git.core.library import Library
 from rematch_git.core.motives import Motive, task_of
 from rematch_git.core.policy import Caps
@@ -45,7 +44,7 @@ def plain_candidate(
         id=id_for(lesson, {entry.id for entry in library.entries}),
         text=lesson,
         trigger=derive_trigger(motives, tasks),
-        redirect_class=labelled or class_name(" ".join(cues[:3])),
+        redirect_class=labelled or class_for(cues),
         cues=cues,
         evidence=tuple(dict.fromkeys(motive.evidence for motive in motives)),
     )

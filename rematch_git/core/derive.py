@@ -7,16 +7,18 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import count
 
+from rematch_git.core.cues import CUES, cues_for_text, is_everyday
 from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
+from rematch_git.core.labels import class_name
 from rematch_git.core.motives import Motive, task_of
 from rematch_git.core.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trigger, match
 from rematch_git.core.secrets import redact
 from rematch_git.core.subjects import subjects
+from rematch_git.core.words import Vocabulary, stem
 
 STEMS = 6
 MOST_STEMS = 12
-CUES = 4
 # The next session will state a task and touch files, but if the entry works it will hold no complaint.
 _TASK_WEIGHT, _FILE_WEIGHT, _COMPLAINT_WEIGHT = 3.0, 2.0, 1.5
 _ID_WORDS = 4
@@ -78,14 +80,8 @@ def trigger_for_text(text: str) -> Trigger:
     return Trigger(tuple(stems)) if len(stems) > STEMS_NEEDED else Trigger()
 
 
-def cues_for_text(text: str) -> tuple[str, ...]:
-    """Words by which a redirect about this text is recognised. Those in backticks come first."""
-    quoted = " ".join(re.findall(r"`([^`\n]+)`", text))
-    return tuple(_words(f"{quoted}\n{text}")[:CUES])
-
-
 def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
-    """The words that the complaints share. One cue makes a recurrence, so task words go last."""
+    """The words that the complaints share. One cue makes a recurrence, so the most telling are taken."""
     tasks = [task_of(motive.digest) for motive in motives]
     spelling: dict[str, str] = {}
     seen: Counter[str] = Counter()
@@ -95,8 +91,17 @@ def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
         spelling = found | spelling
     most = max(seen.values(), default=0)
     shared = [spelling[root] for root, times in seen.most_common() if times * 2 > most]
-    own = [word for word in shared if not any(word in task.vocabulary for task in tasks)]
-    return tuple((own or shared)[:CUES])
+    rare = [word for word in shared if not is_everyday(stem(word))]
+    own = [word for word in rare if not any(word in task.vocabulary for task in tasks)]
+    said = [Vocabulary([motive.text]) for motive in motives]
+    phrases = [cue for cue in cues_for_text(motives[0].text) if all(cue in complaint for complaint in said)]
+    return tuple((own or rare or phrases or shared)[:CUES])
+
+
+def class_for(cues: Sequence[str]) -> str | None:
+    """A name for the redirects that these cues recognise."""
+    text = " ".join(cues)
+    return class_name(" ".join(_words(text)[:3]) or text)
 
 
 def id_for(text: str, taken: Container[str]) -> str:

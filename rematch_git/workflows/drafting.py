@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rematch_git.core.candidates import merged, must_replace
-from rematch_git.core.derive import CUES, free_id, id_for
+from rematch_git.core.cues import CUES, is_everyday
+from rematch_git.core.derive import free_id, id_for
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, id_fault, one_line
 from rematch_git.core.guard_proposals import proposed_guard
@@ -12,7 +13,7 @@ from rematch_git.core.labels import class_name
 from rematch_git.core.lint import MODEL_SOURCE, lint
 from rematch_git.core.motives import Motive
 from rematch_git.core.subjects import subjects
-from rematch_git.core.words import Vocabulary, words
+from rematch_git.core.words import Vocabulary, stem_phrase, words
 from rematch_git.models.editor import Commission, Draft, edit, is_quoted
 from rematch_git.models.model import BadReply, Model
 from rematch_git.store import clock
@@ -91,6 +92,6 @@ def _entry(
 def _cues(draft: Draft, plain: Entry, motive: Motive) -> tuple[str, ...]:
     """The editor's, without vague ones. Derived ones join them if they would miss this very complaint."""
     short = (one_line(cue).casefold() for cue in draft.cues if len(words(cue)) <= _WORDS_IN_CUE)
-    cues = [cue for cue in short if subjects(cue)][: CUES + 1]
+    cues = [cue for cue in short if subjects(cue) and not is_everyday(stem_phrase(cue))][: CUES + 1]
     said = Vocabulary([motive.text])
     return tuple(dict.fromkeys(cues if any(cue in said for cue in cues) else [*cues, *plain.cues]))

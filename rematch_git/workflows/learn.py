@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from rematch_git.core.candidates import MOTIVES_USED, lesson_in, obstacle, plain_candidate
-from rematch_git.core.derive import cues_for_text, id_for, trigger_for_text
+from rematch_git.core.cues import cues_for_text
+from rematch_git.core.derive import class_for, id_for, trigger_for_text
 from rematch_git.core.digest import INPUT_CHARACTERS, Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.guard_proposals import proposed_guard
-from rematch_git.core.labels import class_name
 from rematch_git.core.motives import Motive
 from rematch_git.core.predicate import match
 from rematch_git.core.repeats import same_topic
@@ -59,9 +59,7 @@ def learn(repo: Repository, complaint: str, session: Digest | None, *, use_model
     view = past.view
     if session is None:
         cues = cues_for_text(text)
-        entry = Entry(
-            id_for(text, view.entry_paths), text, trigger_for_text(text), class_name(" ".join(cues[:3])), cues
-        )
+        entry = Entry(id_for(text, view.entry_paths), text, trigger_for_text(text), class_for(cues), cues)
         return Lesson(entry, "no session is known yet, so the predicate comes from your words")
     motives = _motives(past, past.marked(session), complaint)
     plain = plain_candidate(motives, complaint, past.digests, view.library)

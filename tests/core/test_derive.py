@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from rematch_git.core.derive import cues_for, cues_for_text, derive_trigger, id_for, trigger_for_text
+from rematch_git.core.derive import cues_for, derive_trigger, id_for, trigger_for_text
 from rematch_git.core.entry import id_fault
 from rematch_git.core.motives import Motive, task_of
 from rematch_git.core.predicate import Trigger, match
@@ -69,7 +69,12 @@ def test_a_rule_without_a_session_uses_its_globs_or_its_subjects():
     assert trigger_for_text("Format src/**/*.ts with biome.") == Trigger(paths=("src/**/*.ts",))
     assert trigger_for_text("Install packages with pnpm.") == Trigger(("install", "packages", "pnpm"))
     assert trigger_for_text("Use tabs.") == Trigger()
-    assert cues_for_text("Install packages with `pnpm`.")[0] == "pnpm"
+
+
+def test_an_everyday_word_is_a_cue_only_inside_a_phrase():
+    cues = cues_for([motive(TASK, "No, you forgot to run the tests.")])
+    assert "run the tests" in cues
+    assert "tests" not in cues
 
 
 @pytest.mark.parametrize("text", ["Use pnpm.", "タブを使う", "", "!!!", "nul", "Größe prüfen", "word" * 99])
