@@ -74,7 +74,8 @@ def catch_up(repo: Repository, starting: str | None = None) -> dict[str, list[Co
 
 
 def source_of(session: "Pending") -> str | None:
-    return session["transcript"] or transcripts.locate(session["host"], session["session"])
+    source = session["transcript"] or transcripts.locate(session["host"], session["session"])
+    return None if source and "\0" in source else source  # no file has such a name, and Python raises
 
 
 def uncounted(repo: Repository, idle: float) -> list[str]:

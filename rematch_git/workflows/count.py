@@ -57,6 +57,9 @@ def read_source(
         session = transcripts.read(source)
     except RematchError as error:
         return Counted(source, "refused", notes=(str(error),)), None, stamp
+    except Exception as error:  # else it would wait for ever, and every later session behind it
+        fault = f"{source} met a fault in rematch's reader: {type(error).__name__}: {error}"
+        return Counted(source, "refused", notes=(fault,)), None, stamp
     known = repo.journal.digest(session_hash(session.id))
     if known and not repo.journal.is_history(known.session):
         branch = known.branch

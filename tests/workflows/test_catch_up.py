@@ -2,10 +2,12 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
-from rematch_git.store import pending
+from rematch_git.hosts import transcripts
+from rematch_git.store import log, pending
 from rematch_git.workflows.catch_up import catch_up
 from rematch_git.workflows.worker import work
 from tests.shop import ENTRY
@@ -105,3 +107,27 @@ def test_catching_up_resumes_after_the_journal_was_deleted(shop, home):
     shop.run("count")
 
     assert shop.counters() == (1, 0, 0)
+
+
+def test_a_path_that_no_file_can_have_stops_no_other_session(shop):
+    announce(shop, Path("/a\0b.jsonl"), ended=True)
+    announce(shop, shop.session(), ended=True)
+
+    work(shop.repo)
+
+    assert shop.counters() == (1, 0, 0)
+    assert pending.sessions(shop.repo.location) == []
+
+
+def test_a_transcript_that_crashes_its_reader_stops_no_other_session(shop, monkeypatch):
+    bad, read = shop.session(), transcripts.read
+    monkeypatch.setattr(transcripts, "read", lambda source: [][0] if source == str(bad) else read(source))
+    announce(shop, bad, ended=True)
+    announce(shop, shop.session(), ended=True)
+
+    work(shop.repo)
+
+    assert shop.counters() == (1, 0, 0)
+    errors = [message for _, level, message in log.read(shop.repo.location) if level == log.ERROR]
+    assert len(errors) == 1
+    assert "IndexError" in errors[0]
