@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from rematch_git.cli.options import comma_separated, commit_option, json_option, repository
-from rematch_git.cli.output import plural, print_json, report_commits, say, warn
+from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.errors import RematchError
 from rematch_git.core.families import family_of
@@ -75,6 +75,7 @@ def add(
         reason=reason,
         guard=Guard("block" if block else "warn", block or warn_at) if block or warn_at else None,
     )
+    warn_of(repo.view().policy_problems)  # the gate then has default limits
     admission = admit(repo, entry)
     refusal = admission.refusal
     preview = None if refusal else _preview(repo, entry)

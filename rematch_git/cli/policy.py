@@ -8,6 +8,7 @@ from rematch_git.cli.output import print_json, report_commits, say, warn_of
 from rematch_git.store.location import POLICY
 from rematch_git.store.policy_file import setting_named
 from rematch_git.workflows.committing import Committed, commit_changes
+from rematch_git.workflows.lifecycle import is_uncommitted
 from rematch_git.workflows.policy import change_policy, settings_of
 
 _NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
@@ -86,3 +87,5 @@ def _set(key: str, value: str, no_commit: bool, as_json: bool) -> None:
     else:
         say(f"{name} is not set." if now is None else f"{name}: {now}")
     report_commits(committed, as_json)
+    if not (no_commit or as_json or committed.obstacle) and is_uncommitted(repo, POLICY):
+        say(f"{POLICY} holds uncommitted work of yours, so committing it is left to you.")

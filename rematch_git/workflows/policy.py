@@ -5,7 +5,7 @@ import msgspec
 from rematch_git.core.errors import RematchError
 from rematch_git.core.policy import Policy
 from rematch_git.store.location import POLICY
-from rematch_git.store.policy_file import parse_policy, policy_bytes, setting_named, with_setting
+from rematch_git.store.policy_file import parse_policy, setting_named, with_setting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.lifecycle import change_file
 
@@ -26,7 +26,9 @@ def change_policy(repo: Repository, key: str, value: str, message: str | None = 
     """Comments stay. Nothing is committed."""
     with repo.lock():
         view, before = repo.view(), repo.read(POLICY)
-        after = with_setting(before or policy_bytes(view.policy), POLICY, key, value)
+        if before is None:  # a second one would conflict with the first in the merge
+            raise RematchError(f"this branch has no {POLICY}; merge the branch that has, or `rematch init`")
+        after = with_setting(before, POLICY, key, value)
         old, new = view.policy.entries_dir, parse_policy(after, POLICY)[0].entries_dir
         if new != old and any(repo.read(path) for path in view.entry_paths.values()):
             raise RematchError(f"the entries are still in {old}; first `git mv {old} {new}`")

@@ -38,3 +38,24 @@ def test_removing_a_domain_says_so(shop):
     shop.run("policy", "set", "domains.web", "web/**")
 
     assert "domains.web is not set." in shop.run("policy", "set", "domains.web", "").stdout
+
+
+def test_a_branch_from_before_the_set_up_gets_no_second_policy(shop):
+    shop.git("switch", "--create", "old", "HEAD~1")
+
+    assert "merge the branch" in shop.run("policy", "set", "rule", "compare", code=1).stderr
+    assert not (shop.path / ".rematch").exists()
+
+
+def test_a_policy_with_the_users_own_edits_is_left_to_them(shop):
+    with (shop.path / ".rematch/policy.yaml").open("a") as file:
+        file.write("# mine\n")
+
+    assert "left to you" in shop.run("policy", "set", "rule", "compare").stdout
+    assert shop.subjects()[0] == "rematch: set up"
+
+
+def test_add_names_a_policy_that_it_cannot_read(shop):
+    (shop.path / ".rematch/policy.yaml").write_text("format: 2\n")
+
+    assert "policy.yaml:1" in shop.add_lesson().stderr
