@@ -106,6 +106,8 @@ def set_up_forge(repo: Repository, forge: str, changes: Changes) -> None:
             waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
             changes.lines.append(f"Wrote {path}.")
             changes.paths.append(path)
+    if advice := forges.left_to_do(repo, forge):
+        changes.lines.append(advice)
 
 
 def finish(repo: Repository, changes: Changes, *, commit: bool = True) -> Committed:
