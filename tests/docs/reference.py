@@ -19,7 +19,7 @@ The exit code is 0 when it is done, 1 when it is refused or a check fails, and 2
 
 
 def reference():
-    top = click.Context(rematch, info_name="rematch", terminal_width=100)
+    top = click.Context(rematch, info_name="rematch", terminal_width=100, **rematch.context_settings)
     parts = [_OPENING]
     for title, section in SECTIONS.items():
         parts.append(f"## {title}\n")
@@ -30,7 +30,7 @@ def reference():
 
 def _described(command, name, parent):
     context = click.Context(command, parent, name)
-    common = ("  -C DIR", "  --help")
+    common = ("  -C DIR", "  --help", "  -h, --help")
     lines = [line for line in command.get_help(context).splitlines() if not line.startswith(common)]
     text = "\n".join(lines).removesuffix("Options:").rstrip()
     yield f"### {context.command_path}\n\n```\n{text}\n```\n"
