@@ -20,7 +20,7 @@ from rematch_git.store.yaml_tree import FORMAT
 def parse_decision(data: bytes, path: str) -> Decision:
     entry_id = PurePosixPath(path).parent.name
     if fault := id_fault(entry_id):
-        raise bad(path, 1, f"the folder's name is the entry's id: {fault}")
+        raise bad(path, 1, f"the folder's name is the entry's id: {fault}; rename the folder")
     document = read_document(data, path, "decision")
     if ("text",) in document.lines and not {("status",), ("version",)} & document.lines.keys():
         raise bad(

@@ -21,7 +21,7 @@ def parse_entry(data: bytes, path: str) -> Entry:
     """Names (class, domain, families, other entries) are read in lower case."""
     entry_id = PurePosixPath(path).stem
     if fault := id_fault(entry_id):
-        raise bad(path, 1, f"the file's name is the entry's id: {fault}")
+        raise bad(path, 1, f"the file's name is the entry's id: {fault}; rename the file")
     document = read_document(data, path, "entry")
     values = document.valid_values()
     if not values["text"].strip():

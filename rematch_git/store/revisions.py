@@ -27,6 +27,7 @@ class Commit:
     id: str
     parents: tuple[str, ...]
     author: str
+    committer: str
     at: datetime
     message: str
     changes: tuple[FileChange, ...]
@@ -34,6 +35,12 @@ class Commit:
     @property
     def reverts(self) -> bool:
         return bool(_REVERT.search(self.message))
+
+    @property
+    def squashes(self) -> bool:
+        """As Git words it, or as a forge does, which also names itself as the committer."""
+        by_forge = self.committer != self.author and re.match(r".*\(#\d+\)(\n|$)", self.message)
+        return bool(by_forge) or self.message.startswith("Squashed commit of the following:")
 
 
 def is_shallow(git: Git) -> bool:
@@ -80,7 +87,32 @@ def usual_base(git: Git) -> str:
     for name in filter(None, (named, "origin/main", "origin/master", "main", "master")):
         if find_commit(git, name):
             return name
-    raise RematchError("no default branch was found; name the revision to compare with")
+    fetch = _how_to_get(git, "origin/main") if is_shallow(git) else None
+    remedy = f"{fetch}, with its name if that is not main" if fetch else "name the revision to compare with"
+    raise RematchError(f"no default branch was found; {remedy}")
+
+
+def coming_from(git: Git) -> list[str]:
+    """HEAD, and the commit that an unfinished merge, squash merge or cherry-pick brings into it."""
+    message = git.top / git.text("rev-parse", "--git-path", "SQUASH_MSG")
+    squashed = re.findall(rb"(?m)^commit (\w+)", message.read_bytes())[:1] if message.exists() else []
+    names = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", *map(bytes.decode, squashed))
+    return [found for name in names if (found := find_commit(git, name))]
+
+
+def arrived_unseen(git: Git, commit: Commit, folder: str) -> set[str]:
+    """The files that a rebase or a squash merge put under a commit after its author wrote it.
+
+    A squash loses the time of writing, so there every older file may be one.
+    """
+    form = ("--format=%x01%at", "--first-parent", "-m", "--name-only", "-z", "--no-renames")
+    paths, is_late = set(), False
+    for record in git.names(*_LOG, *form, commit.parents[0], "--", folder) if commit.parents else ():
+        if record.startswith("\x01"):
+            is_late = commit.squashes or from_epoch(int(record[1:])) > commit.at
+        elif is_late:
+            paths.add(record.lstrip("\n"))
+    return paths
 
 
 def changed_paths(git: Git, before: str, after: str, *paths: str) -> list[str]:
@@ -91,7 +123,7 @@ def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> 
     """The commits that changed the paths, parents first. A merge shows only what it changed by itself."""
     if not heads:
         return []
-    form = ("--format=%x01%H %at %P%x00%aN%x00%B", "--raw", "-c", "-z", "--no-abbrev", "--no-renames")
+    form = ("--format=%x01%H %at %P%x00%aN%x00%cN%x00%B", "--raw", "-c", "-z", "--no-abbrev", "--no-renames")
     order = ("--full-history", "--date-order", "--reverse", *(["--diff-filter=D"] if removals else []))
     output = git.run(*_LOG, *form, *order, *heads, "--", *paths)
     commits = _commits(output.decode(errors="replace").split("\0"))
@@ -100,10 +132,10 @@ def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> 
 
 def _commits(fields: list[str]) -> Iterator[Commit]:
     at = 0
-    while at < len(fields) - 2:
+    while at < len(fields) - 3:
         commit, seconds, *parents = fields[at].lstrip("\n\x01").split()
-        author, message = fields[at + 1 : at + 3]
-        at += 3
+        author, committer, message = fields[at + 1 : at + 4]
+        at += 4
         changes = []
         while at < len(fields) and not fields[at].startswith("\x01"):
             if raw := fields[at].strip():
@@ -111,4 +143,6 @@ def _commits(fields: list[str]) -> Iterator[Commit]:
                 objects = [name if name.strip("0") else None for name in raw.split()[sides : 2 * sides]]
                 changes.append(FileChange(fields[at + 1], objects[0], objects[-1]))
             at += 2 if raw else 1
-        yield Commit(commit, tuple(parents), author, from_epoch(int(seconds)), message, tuple(changes))
+        yield Commit(
+            commit, tuple(parents), author, committer, from_epoch(int(seconds)), message, tuple(changes)
+        )

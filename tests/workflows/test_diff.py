@@ -129,3 +129,13 @@ def test_entry_text_stays_text_in_markdown(shop):
         ]
         assert page.count("</details>") == 1
         assert "on <b>|_x_" in html.unescape(page)
+
+
+def test_a_shallow_clone_without_the_default_branch_is_told_what_to_fetch(shop, tmp_path):
+    shop.git("switch", "-c", "feature")
+    shop.add_lesson()
+    shop.git("clone", "--depth", "1", shop.path.as_uri(), tmp_path / "shallow")
+    shallow = shop.beside(tmp_path / "shallow")
+    shallow.git("remote", "set-head", "origin", "--delete")
+    shallow.git(*shallow.run("diff", code=1).stderr.split("`")[1].split()[1:])
+    assert [row["change"] for row in shallow.json("diff")] == ["added"]

@@ -20,7 +20,7 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
     head = revisions.commit_of(repo.git, revision) if revision else revisions.find_commit(repo.git, "HEAD")
     tree = head if revision and head else uncommitted_tree(repo, staged=False)
     start = revisions.merge_base(repo.git, base, revision or "HEAD") if base else head
-    heads = [head] if head else []
+    heads = [tree] if revision else revisions.coming_from(repo.git)
     review = Review(repo, tree, heads, start, target=base, everything=not base, local=not revision)
     if not (review.new.has_policy or review.new.entry_paths or (review.old and review.old.has_policy)):
         raise RematchError(f"rematch is not set up in {revision or repo.top}; run `rematch init`")
@@ -29,7 +29,7 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
 
 def check_staged(repo: Repository) -> list[Finding]:
     """Only what the coming commit brings. A fault that is already committed blocks nobody."""
-    parents = [found for name in ("HEAD", "MERGE_HEAD") if (found := revisions.find_commit(repo.git, name))]
+    parents = revisions.coming_from(repo.git)
     if parents and not any_staged(repo.git, [".rematch", repo.at(parents[0]).policy.entries_dir]):
         return []
     tree = uncommitted_tree(repo, staged=True)

@@ -73,8 +73,8 @@ def _refusal_at_birth(review: Review, entry: Entry, library: Library, caps: Caps
     repo, now = review.repo, clock.now()
     beside, parents, born = library, tuple(review.heads), now
     for commit in revisions.history(repo.git, review.heads, review.new.entry_paths[entry.id]):
-        if _has(there := repo.at(commit.id).library, entry):
-            beside, parents, born = there, commit.parents, commit.at
+        if _has(repo.at(commit.id).library, entry):
+            beside, parents, born = _as_its_author_saw(review, commit), commit.parents, commit.at
             break
     older = [repo.at(parent).library for parent in parents]
     seen = [
@@ -83,7 +83,18 @@ def _refusal_at_birth(review: Review, entry: Entry, library: Library, caps: Caps
         if other.id in (entry.replaces, entry.sibling_of)
         or (_has(beside, other) and (other.id < entry.id or _came_first(other, older, library)))
     ]
-    return judge(entry, _with_unseen_admitted(Library(seen, library.decisions), born, older), caps, now)
+    # A later retirement makes room, but a later keep takes none away.
+    decisions = [d for d in library.decisions if d.status is not Status.KEPT or d in beside.decisions]
+    return judge(entry, _with_unseen_admitted(Library(seen, decisions), born, older), caps, now)
+
+
+def _as_its_author_saw(review: Review, commit: revisions.Commit) -> Library:
+    view = review.repo.at(commit.id)
+    unseen = revisions.arrived_unseen(review.repo.git, commit, view.policy.entries_dir)
+    return Library(
+        (entry for entry in view.library.entries if view.entry_paths[entry.id] not in unseen),
+        (decision for path, decision in view.decisions_by_path.items() if path not in unseen),
+    )
 
 
 def _came_first(other: Entry, older: list[Library], library: Library) -> bool:

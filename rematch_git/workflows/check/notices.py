@@ -53,6 +53,11 @@ def _pins(review: Review, old: View) -> Iterator[Finding]:
 
 
 def _policy(review: Review, old: View) -> Iterator[Finding]:
+    if old.has_policy and not review.new.has_policy:
+        cause = "the policy was deleted, so rematch is no longer set up for anyone"
+        remedy = "restore it, unless the team is giving rematch up"
+        yield Finding(Level.NOTICE, Kind.POLICY_CHANGED, POLICY, 1, cause, remedy)
+        return
     comparable = old.has_policy and not review.new.policy_problems
     for change in policy_changes(old.policy, review.new.policy) if comparable else ():
         message = (

@@ -57,15 +57,15 @@ def _deleted_entries(review: Review) -> Iterator[Finding]:
     present = {*view.entry_paths, *(PurePosixPath(problem.path).stem for problem in view.problems)}
     gone = {name: path for name, path in old.entry_paths.items() if name not in present} if old else {}
     for name, path in gone.items():
-        remedy = f"restore it with {_restore(review.start, path)}, then `rematch retire {name}`"
+        its = {other for other, d in old.decisions_by_path.items() if d.entry == name} if old else set()
+        folders = {str(PurePosixPath(other).parent) for other in its - view.decisions_by_path.keys()}
+        remedy = f"restore it with {_restore(review.start, path, *folders)}, then `rematch retire {name}`"
         yield Finding(Level.ERROR, Kind.DELETED_ENTRY, path, 1, f"the entry {name} was deleted", remedy)
     orphans = {d.entry for path, d in view.decisions_by_path.items() if review.judges(path)}
     for name in orphans - present - gone.keys():
         path = f"{view.policy.entries_dir}/{name}.yaml"
-        removals = revisions.history(review.repo.git, review.heads, path, removals=True)
-        way = (
-            f"restore it with {_restore(removals[-1].parents[0], path)}" if removals else f"commit {path} too"
-        )
+        held = [c.id for c in revisions.history(review.repo.git, review.heads, path) if c.changes[0].after]
+        way = f"restore it with {_restore(held[-1], path)}" if held else f"commit {path} too"
         cause = f"the entry {name} has decisions but no file"
         remedy = f"{way}; `rematch retire {name}` takes an entry out of use"
         yield Finding(Level.ERROR, Kind.DELETED_ENTRY, path, 1, cause, remedy)
@@ -112,8 +112,12 @@ def _reverted(review: Review, path: str) -> bool:
 def _removed_sidecars(review: Review, old: View) -> Iterator[Finding]:
     removed = _sidecars(review, old).keys() - _sidecars(review, review.new).keys()
     for path in removed:
-        cause = "this sidecar was removed, probably by a revert, so its rows no longer count"
-        remedy = f"restore it with {_restore(review.start, path)}, or with `rematch sync`"
+        restore = f"restore it with {_restore(review.start, path)}"
+        if _reverted(review, path):
+            cause, remedy = "a revert removed this sidecar", f"{restore}, or with `rematch sync`"
+        else:
+            cause, remedy = "this sidecar was deleted", restore
+        cause += ", so its rows no longer count"
         yield Finding(Level.NOTICE, Kind.REMOVED_ROWS, path, 1, cause, remedy)
 
 
@@ -127,8 +131,8 @@ def _record_name(path: str) -> tuple[str, ...]:
     return PurePosixPath(path).parts[-2:]
 
 
-def _restore(commit: str | None, path: str) -> str:
-    return f"`git checkout {(commit or '')[:10]} -- {shlex.quote(path)}`"
+def _restore(commit: str | None, *paths: str) -> str:
+    return f"`git checkout {(commit or '')[:10]} -- {shlex.join(paths)}`"
 
 
 def _unix(data: bytes) -> bytes:

@@ -100,6 +100,52 @@ def test_a_cap_passed_only_by_merging_is_a_notice_before_and_after_the_merge(pul
     assert pull.kinds() == pull.kinds(None) == ["notice cap-passed"]
 
 
+@pytest.mark.parametrize("text", [DATES, LINT])
+@pytest.mark.parametrize("way", ["rebase", "squash by Git", "squash by a forge"])
+def test_entries_that_meet_in_a_rebase_or_a_squash_are_no_error(pull, way, text):
+    shop = pull.shop
+    set_cap(pull, "provisional_per_branch", 2 if text == DATES else 10)
+    shop.git("branch", "release", "main")
+    for branch, name, words in (("feature", "lint", LINT), ("main", "dates", text)):
+        shop.git("switch", branch)
+        pull.write_entry(name, words)
+        shop.git("add", "entries")
+        shop.git("commit", "-m", "Work", "--date", "1 hour ago" if branch == "feature" else "now")
+    if way == "rebase":
+        shop.git("rebase", "main", "feature")
+    else:
+        shop.git("merge", "--squash", "feature")
+        assert shop.json("check", "--staged") == []
+        assert "error refused-entry" not in pull.kinds("release")
+        by_forge = ["-m", "Run the linter (#12)", "--author", "Developer <developer@example.com>"]
+        shop.git("commit", *(["--no-edit"] if way == "squash by Git" else by_forge))
+    notice = "notice cap-passed" if text == DATES else "notice duplicate"
+    assert pull.kinds("release") == pull.kinds(None) == [notice]
+
+
+def test_a_rebase_does_not_excuse_what_the_author_saw(pull):
+    for name, when in (("lint", "2 hours ago"), ("linter", "1 hour ago")):
+        pull.write_entry(name, LINT)
+        pull.shop.git("add", "entries")
+        pull.shop.git("commit", "-m", "Work on an issue (#7)", "--date", when)
+    pull.shop.git("switch", "main")
+    pull.write_entry("dates", DATES)
+    pull.commit()
+    pull.shop.git("rebase", "main", "feature")
+    assert [(finding.level, finding.path) for finding in pull.findings()] == [
+        ("error", "entries/linter.yaml")
+    ]
+
+
+def test_a_keep_that_fills_the_cap_later_does_not_refuse_an_earlier_entry(pull):
+    set_cap(pull, "kept_general", 1)
+    pull.write_entry("lint", LINT)
+    pull.commit()
+    pull.shop.work(times=4)
+    assert pull.shop.entry()["status"] == "kept"
+    assert pull.findings() == []
+
+
 def test_duplicates_that_meet_in_a_merge_are_a_notice(pull):
     for branch, name in (("main", "lint"), ("feature", "linter")):
         pull.shop.git("switch", branch)

@@ -112,3 +112,35 @@ def test_files_that_wait_for_a_commit_are_not_checked(pull):
     pull.shop.run("retire", "lint", "--no-commit")
     pull.shop.git("switch", "main")
     assert pull.findings() == pull.findings(None) == []
+
+
+def test_one_command_restores_an_entry_that_was_deleted_with_its_decisions(kept):
+    kept.shop.git("rm", "-r", "entries")
+    follow(kept, kept.only_finding())
+    assert kept.findings() == []
+
+
+def test_a_sidecar_deleted_by_hand_is_not_blamed_on_a_revert(kept):
+    kept.file(SIDECAR).unlink()
+    kept.commit()
+    [notice] = kept.findings()
+    assert "revert" not in notice.message and "sync" not in notice.message
+    follow(kept, notice)
+    assert kept.findings() == []
+
+
+def test_a_deleted_policy_is_a_notice(pull):
+    pull.shop.git("rm", ".rematch/policy.yaml")
+    assert pull.only_finding().cause.startswith("the policy was deleted")
+
+
+def test_a_file_whose_name_is_no_id_is_to_be_renamed(pull):
+    write(pull.shop.path, "entries/Run Lint.yaml", "text: Run the linter first.\n")
+    assert pull.only_finding().remedy == "rename the file"
+
+
+def test_a_new_entry_whose_deletion_is_not_yet_committed_can_be_restored(pull):
+    pull.shop.run("add", "lint", "--text", "Run the linter first.", "--stems", "lint")
+    pull.file("entries/lint.yaml").unlink()
+    follow(pull, pull.only_finding())
+    assert pull.findings() == []
