@@ -201,7 +201,7 @@ def test_a_failure_of_rematch_does_not_stop_the_commit(shop):
 
 
 def test_the_shipped_pre_commit_hook_checks_and_rides_but_stages_nothing_without_a_commit(shop, monkeypatch):
-    """Installing from the repository would need the network, so the manifest's hook runs as a local one."""
+    """The manifest's hook as a local one, which needs no index. tests/test_pre_commit.py installs it."""
     manifest = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
     hooks = [hook | {"language": "system"} for hook in load_manifest(manifest)]
     write(shop.path, ".pre-commit-config.yaml", json.dumps({"repos": [{"repo": "local", "hooks": hooks}]}))
