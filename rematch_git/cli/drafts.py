@@ -9,10 +9,11 @@ import click
 
 from rematch_git.cli.options import comma_separated
 from rematch_git.cli.output import report_commits, say, warn
+from rematch_git.core.approval import guard_to_approve
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.guards import patterns_of
-from rematch_git.core.lint import MODEL_SOURCE
+from rematch_git.core.lint import MODEL_SOURCE, lint
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
 from rematch_git.core.proposal import Proposal
@@ -50,7 +51,8 @@ def amended(entry: Entry, given: dict[str, Any]) -> Entry:
     named: dict[str, Any] = {name: given[name] or None for name in names if given[name] is not None}
     entry = replace(entry, **named)
     if given["text"] is not None:
-        source = None if entry.source == MODEL_SOURCE else entry.source
+        # The words are now the user's. A block still needs its approval, which rests on the source.
+        source = None if entry.source == MODEL_SOURCE and not guard_to_approve(entry) else entry.source
         entry = replace(entry, text=given["text"].strip(), source=source)
     stems, paths, cues = (
         comma_separated(given[name]) if given[name] else present
@@ -76,10 +78,13 @@ def edited(entry: Entry) -> Entry:
     while True:
         text = click.edit(text, extension=".yaml", require_save=False) or text
         try:
-            return parse_entry(text.encode(), f"{entry.id}.yaml")
+            result = parse_entry(text.encode(), f"{entry.id}.yaml")
+            if not (faults := lint(result)):
+                return result
+            warn(faults[0].message)
         except BadFile as error:
             warn(str(error.problem))
-            click.confirm("Edit it again?", default=True, abort=True)
+        click.confirm("Edit it again?", default=True, abort=True)
 
 
 def describe(entry: Entry) -> list[str]:
@@ -146,4 +151,6 @@ def take(repo: Repository, proposal: Proposal, entry: Entry, no_commit: bool, as
 
 def refused(proposal: Proposal, admission: Admission) -> RematchError:
     cause = admission.refusal and admission.refusal.message
+    if admission.refusal and admission.refusal.limit == "id":
+        cause = f"{cause} (`--as ID` renames it)"
     return RematchError(f"{proposal.id} is refused and stays in the inbox: {cause}")

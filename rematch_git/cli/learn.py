@@ -1,5 +1,6 @@
 """`rematch learn`"""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -10,8 +11,7 @@ from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.core.entry import Entry
 from rematch_git.core.plain import plain_line
 from rematch_git.core.proposal import LEARN
-from rematch_git.core.secrets import redact
-from rematch_git.core.subjects import subjects
+from rematch_git.core.subjects import private, subjects
 from rematch_git.core.times import day
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import inbox
@@ -50,10 +50,11 @@ def command(
     """
     repo, said = repository(), " ".join(complaint)
     use_model = not no_model and amendments["text"] is None
-    lesson = learn(repo, said, session_to_learn_from(repo, session), use_model=use_model)
+    amend = partial(drafts.amended, given=amendments)
+    lesson = learn(repo, said, session_to_learn_from(repo, session), use_model=use_model, amend=amend)
     if lesson.remark:
         warn(lesson.remark)
-    entry = drafts.amended(lesson.entry, amendments)
+    entry = amend(lesson.entry)
     if not as_json:
         _show(repo, entry)
     while not (yes or as_json) and drafts.has_terminal():
@@ -66,7 +67,7 @@ def command(
         if not (yes := answer == "a"):
             _show(repo, entry := drafts.edited(entry))
     past = preview(repo, entry)
-    proposal = inbox.put_forward(repo, entry, LEARN, topic=subjects(redact(said)))
+    proposal = inbox.put_forward(repo, entry, LEARN, topic=subjects(private(said)))
     admission = drafts.take(repo, proposal, entry, no_commit, as_json) if yes else None
     if as_json:
         outcome = (
@@ -86,8 +87,9 @@ def _show(repo: Repository, entry: Entry) -> None:
     say(f"It would have matched {len(past.matched)} of {plural(past.sessions, 'past session')}.")
     for digest in past.matched[:_MATCHES_SHOWN]:
         flag = " (you made this correction)" if digest.session in past.redirected else ""
-        say(
-            f"  {day(digest.at)}  {digest.session[:8]}  {plain_line(redact(digest.inputs[0].text), 60)}{flag}"
-        )
+        task = plain_line(private(digest.inputs[0].text), 60)
+        say(f"  {day(digest.at)}  {digest.session[:8]}  {task}{flag}")
+    if len(past.matched) <= 1 and (entry.trigger.stems or entry.trigger.paths):
+        say("If it holds for any task, give `--stems '' --paths ''`, or edit the trigger out.")
     if missed := past.redirected - {digest.session for digest in past.matched}:
         say(f"It would have missed {plural(len(missed), 'session')} in which you made this correction.")

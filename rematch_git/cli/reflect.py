@@ -3,14 +3,14 @@
 import click
 
 from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import print_json, report_commits, say
+from rematch_git.cli.output import plural, print_json, report_commits, say
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_line
 from rematch_git.workflows.catch_up import catch_up
 from rematch_git.workflows.committing import commit_decisions
 from rematch_git.workflows.decide import decide
 from rematch_git.workflows.model_settings import chosen
-from rematch_git.workflows.progress import forgive_failures
+from rematch_git.workflows.progress import ATTEMPTS, all_progress, forgive_failures
 from rematch_git.workflows.reflection import reflect, suggest
 
 
@@ -47,7 +47,10 @@ def command(retry: bool, no_commit: bool, as_json: bool) -> None:
         without = (
             "No new correction repeats across sessions. With a `rematch model`, one correction is enough."
         )
-        say("No session waits." if chosen(repo) else without)
+        say("No new session waits." if chosen(repo) else without)
+    stuck = sum(progress.given_up for progress in all_progress(repo).values())
+    if stuck and not as_json and chosen(repo):
+        say(f"The model failed {ATTEMPTS} times on {plural(stuck, 'session')}; `--retry` tries again.")
     if not no_commit:
         report_commits(commit_decisions(repo, typed=True), as_json)
     if results and results[-1].outcome == "failed":

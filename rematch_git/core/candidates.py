@@ -15,8 +15,7 @@ from rematch_git.core.library import Library
 from rematch_git.core.motives import Motive, task_of
 from rematch_git.core.policy import Caps
 from rematch_git.core.predicate import Trigger, match
-from rematch_git.core.secrets import redact
-from rematch_git.core.subjects import subjects, without_home
+from rematch_git.core.subjects import private, subjects
 
 MOTIVES_USED = 8
 HISTORY_USED = 200
@@ -52,7 +51,7 @@ def plain_candidate(
 
 def lesson_in(complaint: str) -> str:
     """The complaint without what was pasted into it, its opening outburst, secrets or home folders."""
-    text = one_line(without_home(own_words(redact(complaint))))
+    text = one_line(own_words(private(complaint)))
     text = _OUTBURST.sub("", text) or text
     if len(text) > _LONGEST_TEXT:
         sentences = re.match(r".*[.!?。](?=\s)", text[:_LONGEST_TEXT])

@@ -13,8 +13,7 @@ from rematch_git.core.hashes import short_hash
 from rematch_git.core.labels import class_name
 from rematch_git.core.motives import Motive, task_of
 from rematch_git.core.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trigger, match
-from rematch_git.core.secrets import redact
-from rematch_git.core.subjects import subjects
+from rematch_git.core.subjects import private, subjects
 from rematch_git.core.words import Vocabulary, stem
 
 STEMS = 6
@@ -23,6 +22,8 @@ MOST_STEMS = 12
 _TASK_WEIGHT, _FILE_WEIGHT, _COMPLAINT_WEIGHT = 3.0, 2.0, 1.5
 _ID_WORDS = 4
 _PLAIN_NAME = re.compile(r"\w[\w.-]*|\.\w[\w.-]*")
+_FULL_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)+\b")
+_UNSPACED_CLAUSE = re.compile(r"[\u3400-\u9fff]{5,}")
 _NAMED_GLOB = re.compile(r"(?<![\w/.*-])(?:[\w.-]+/|\*\*?/)*\*\.\w{1,8}\b")
 
 
@@ -45,10 +46,11 @@ def trigger_options(motives: Sequence[Motive], history: Sequence[Task] = ()) -> 
         yield Trigger(tuple(shared[:STEMS]))
     if globs := _kinds_of_file(motives):
         yield Trigger(paths=globs)
+    # When the tasks share no word, the mistake does not depend on the task. Their words would hit no other.
     if shared:
         yield Trigger((shared[0],))
-    if covering := widened((), ranked, tasks):
-        yield Trigger(covering)
+        if covering := widened((), ranked, tasks):
+            yield Trigger(covering)
     yield Trigger()
 
 
@@ -86,7 +88,7 @@ def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
     spelling: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for motive in motives:
-        found = subjects(redact(motive.text))
+        found = subjects(private(motive.text))
         seen.update(found.keys())
         spelling = found | spelling
     most = max(seen.values(), default=0)
@@ -94,7 +96,7 @@ def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
     rare = [word for word in shared if not is_everyday(stem(word))]
     own = [word for word in rare if not any(word in task.vocabulary for task in tasks)]
     said = [Vocabulary([motive.text]) for motive in motives]
-    phrases = [cue for cue in cues_for_text(motives[0].text) if all(cue in complaint for complaint in said)]
+    phrases = [cue for cue in cues_for_text(private(motives[0].text)) if all(cue in one for one in said)]
     return tuple((own or rare or phrases or shared)[:CUES])
 
 
@@ -117,7 +119,13 @@ def free_id(name: str, taken: Container[str]) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return list(subjects(redact(text)).values())
+    return list(subjects(private(text)).values())
+
+
+def _stem_words(text: str) -> dict[str, str]:
+    """A stem may be committed unread, so neither a full name nor a whole clause becomes one."""
+    found = subjects(_FULL_NAME.sub(" ", private(text)))
+    return {root: word for root, word in found.items() if not _UNSPACED_CLAUSE.fullmatch(word)}
 
 
 def _ranked_words(motives: Sequence[Motive], history: Sequence[Task]) -> list[str]:
@@ -129,7 +137,7 @@ def _ranked_words(motives: Sequence[Motive], history: Sequence[Task]) -> list[st
         asked = motive.asked[:INPUTS_READ]
         sources = ((asked, _TASK_WEIGHT), ([names], _FILE_WEIGHT), ([motive.text], _COMPLAINT_WEIGHT))
         for texts, weight in sources:
-            found = {root: word for text in texts for root, word in subjects(redact(text)).items()}
+            found = {root: word for text in texts for root, word in _stem_words(text).items()}
             spelling = found | spelling
             for root in found:
                 scores[root] = scores.get(root, 0) + weight

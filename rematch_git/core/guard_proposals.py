@@ -76,7 +76,7 @@ def _forbidden_commands(motives: Sequence[Motive]) -> Iterator[Guard]:
                 }
                 if said and (said[1] == verb or said[1] not in run_with):
                     words = rf"{program}\s+{verb}" if verb else program
-                    yield Guard("warn", command=rf"(^|[;&|(])\s*{words}\b")
+                    yield Guard("warn", command=rf"(^|[;&|(\n])\s*{words}\b")
 
 
 def _other_calls(motives: Sequence[Motive], history: Iterable[Digest]) -> Iterator[Deed]:

@@ -31,13 +31,19 @@ class Proposal:
     state: State = State.WAITING
     revises: str | None = None  # the version that it follows, when it changes an entry's predicate
     topic: tuple[str, ...] = ()  # the stems of the complaint, by which a rewording is known
+    original: Entry | None = None  # as it was proposed, once the user has amended it
 
     @property
     def id(self) -> str:
         return self.entry.id
 
+    @property
+    def binds_reflection(self) -> bool:
+        """Whether the user has said no, or has yet to answer. A model may improve on a repeat's own words."""
+        return self.state is State.DECLINED or (self.state is State.WAITING and self.origin != REPEAT)
+
     def repeats(self, other: "Proposal") -> bool:
-        ours, theirs = self.entry, other.entry
+        ours, theirs = self.original or self.entry, other.original or other.entry
         if self.revises or other.revises:
             return (ours.id, self.revises, ours.trigger.key) == (theirs.id, other.revises, theirs.trigger.key)
         if ours.sibling_of or theirs.sibling_of:

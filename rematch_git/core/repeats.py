@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
-from rematch_git.core.library import Library
+from rematch_git.core.library import Library, Trial
 from rematch_git.core.motives import Motive
 from rematch_git.core.signals import classes_cued, cues_by_class
 from rematch_git.core.subjects import subjects
@@ -60,6 +61,21 @@ class Coverage:
         cues = {name: cues for name, cues in self._cues.items() if name not in asked}
         topic = subjects(motive.text).keys()
         return any(same_topic(topic, text) for text in self._texts) or bool(classes_cued(motive.text, cues))
+
+
+def retired_for(motive: Motive, library: Library) -> list[Trial]:
+    """The retired entries that spoke to this complaint."""
+    topic = subjects(motive.text).keys()
+    return [
+        trial
+        for trial in library
+        if trial.status is Status.RETIRED
+        and (
+            (motive.redirect_class and motive.redirect_class == trial.entry.redirect_class)
+            or same_topic(topic, subjects(trial.entry.text))
+            or classes_cued(motive.text, cues_by_class([trial.entry]))
+        )
+    ]
 
 
 def repeated_corrections(digests: Iterable[Digest], library: Library) -> list[Repeat]:

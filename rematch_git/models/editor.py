@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rematch_git.core.entry import Entry, Guard, one_line
 from rematch_git.core.motives import Motive
-from rematch_git.models.model import Model, excerpt, private
+from rematch_git.models.model import Model, as_sent, excerpt
 
 SHORTEST_QUOTE = 8
 _MOTIVES_SHOWN = 4
@@ -70,7 +70,7 @@ def edit(
 def is_quoted(quote: str, motives: Sequence[Motive]) -> bool:
     """Whether a person typed these very words: in a complaint or, for an error cluster, in the session."""
     texts = [
-        one_line(private(text))
+        one_line(as_sent(text))
         for motive in motives
         for text in ([motive.text] if motive.text else [said.text for said in motive.digest.inputs])
     ]
@@ -87,7 +87,7 @@ def _incident(motive: Motive) -> dict[str, object]:
         ],
     }
     if motive.input is not None:
-        incident["agent_said"] = private(digest.inputs[motive.input].previous)[-300:]
+        incident["agent_said"] = as_sent(digest.inputs[motive.input].previous)[-300:]
     if motive.text:
         return incident | {"user_said": excerpt(motive.text, 1500)}
     errors = [f"{error.program or error.tool}: {error.message}" for run in digest.clusters for error in run]

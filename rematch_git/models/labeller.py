@@ -6,7 +6,7 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.labels import Label, class_name
 from rematch_git.core.redirects import Kind
 from rematch_git.core.session import Via
-from rematch_git.models.model import Model, excerpt, private
+from rematch_git.models.model import Model, as_sent, excerpt
 
 BATCH = 40
 _CHARACTERS = 16_000
@@ -36,7 +36,7 @@ def label(model: Model, digest: Digest, wanted: Sequence[int], classes: Mapping[
 
 def _described(digest: Digest, index: int, length: int) -> dict[str, object]:
     said = digest.inputs[index]
-    described: dict[str, object] = {"input": index, "agent_said": private(said.previous)[-length // 3 :]}
+    described: dict[str, object] = {"input": index, "agent_said": as_sent(said.previous)[-length // 3 :]}
     if said.via is Via.REFUSAL:
         described["user_did"] = "refused a tool call"
     elif index - 1 in digest.interrupts:

@@ -15,13 +15,14 @@ from jsonschema.exceptions import best_match
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.secrets import redact
-from rematch_git.core.subjects import without_home
+from rematch_git.core.subjects import private
 from rematch_git.hosts import setups
 from rematch_git.models import endpoint
 from rematch_git.models.call_log import CallLog
 from rematch_git.models.choice import OPENAI, Choice
 
 _OBJECT_START = re.compile(r'\{\s*"')
+_MAIL_ADDRESS = re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}\b")
 
 
 class BadReply(RematchError):
@@ -58,14 +59,14 @@ class Model:
         return setups.ask(choice.backend, system, prompt, model=choice.name, timeout=choice.timeout)
 
 
-def private(text: str) -> str:
-    """The text as a model sees it: without secrets, or the user's name in paths."""
-    return without_home(redact(text)).encode(errors="replace").decode()
+def as_sent(text: str) -> str:
+    """The text as a model sees it. What it never sees, it cannot write into an entry."""
+    return _MAIL_ADDRESS.sub("[address]", private(text)).encode(errors="replace").decode()
 
 
 def excerpt(text: str, length: int) -> str:
     """Both ends of a long text. Secrets go first, because half of one would not be recognised."""
-    text = private(text)
+    text = as_sent(text)
     tail = length // 3
     return text if len(text) <= length else f"{text[: length - tail]} […] {text[-tail:]}"
 
@@ -75,7 +76,7 @@ def _sendable(value: object) -> object:
         return {name: _sendable(part) for name, part in value.items()}
     if isinstance(value, list | tuple):
         return [_sendable(part) for part in value]
-    return private(value) if isinstance(value, str) else value
+    return as_sent(value) if isinstance(value, str) else value
 
 
 def _validated(text: str, schema: dict[str, Any]) -> dict[str, Any]:

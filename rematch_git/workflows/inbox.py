@@ -33,7 +33,7 @@ def propose(
     with repo.lock():
         proposal = _proposal(entry, origin, note, topic, revises)
         known = everything(repo)
-        return None if any(map(proposal.repeats, known)) else _store(repo, proposal, known)
+        return None if any(map(proposal.repeats, known)) else _store(repo, proposal, known, set())
 
 
 def put_forward(
@@ -47,7 +47,8 @@ def put_forward(
 ) -> Proposal:
     """For what the user has just asked for: it takes the place of an earlier proposal of the same."""
     with repo.lock():
-        return _store(repo, _proposal(entry, origin, note, topic, revises), everything(repo))
+        proposal, known = _proposal(entry, origin, note, topic, revises), everything(repo)
+        return _store(repo, proposal, known, {other.key for other in known if proposal.repeats(other)})
 
 
 def _proposal(entry: Entry, origin: str, note: str, topic: Iterable[str], revises: str | None) -> Proposal:
@@ -55,9 +56,8 @@ def _proposal(entry: Entry, origin: str, note: str, topic: Iterable[str], revise
     return Proposal(key, entry, origin, note, clock.now(), revises=revises, topic=tuple(topic))
 
 
-def _store(repo: Repository, proposal: Proposal, known: list[Proposal]) -> Proposal:
+def _store(repo: Repository, proposal: Proposal, known: list[Proposal], outdated: set[str]) -> Proposal:
     unanswered = [other for other in known if other.state is State.WAITING]
-    outdated = {other.key for other in known if proposal.repeats(other)}
     if proposal.revises:
         outdated |= {other.key for other in unanswered if other.revises and other.id == proposal.id}
     else:
@@ -80,6 +80,12 @@ def waiting(repo: Repository) -> list[Proposal]:
     return [p for p in everything(repo) if p.state is State.WAITING and not p.is_overtaken(library)]
 
 
+def holds_back(repo: Repository, entry: Entry) -> bool:
+    """Whether this lesson was declined or awaits an answer, so that reflection may not admit it."""
+    draft = _proposal(entry, "", "", (), None)
+    return any(other.binds_reflection and draft.repeats(other) for other in everything(repo))
+
+
 def find(repo: Repository, name: str, *, declined_too: bool = False) -> Proposal:
     declined = [p for p in everything(repo) if declined_too and p.state is State.DECLINED]
     by_id = {proposal.id: proposal for proposal in [*declined, *waiting(repo)]}
@@ -96,13 +102,23 @@ def obstacle(proposal: Proposal, view: View) -> Refusal | None:
 
 
 def accept(repo: Repository, proposal: Proposal, amended: Entry | None = None) -> Admission:
-    """Put it through the gate. A refused proposal stays in the inbox. Nothing is committed."""
+    """Put it through the gate. A refused one stays in the inbox, as amended. Nothing is committed."""
     entry = amended or proposal.entry
     with repo.lock():
         admission = _revise(repo, proposal, entry) if proposal.revises else admit(repo, entry)
         if admission.outcome != "refused":
             repo.journal.put(_KIND, proposal.key, replace(proposal, state=State.ACCEPTED))
+        else:
+            _keep_amendments(repo, proposal, replace(entry, id=proposal.id))
         return admission
+
+
+def _keep_amendments(repo: Repository, proposal: Proposal, entry: Entry) -> None:
+    """So that a limit loses no typing. Faulty ones would spoil the proposal instead."""
+    refusal = vet(entry, repo.view())[1]
+    if entry != proposal.entry and not (refusal and refusal.limit in ("lint", "replaces", "sibling_of")):
+        original = proposal.original or proposal.entry
+        repo.journal.put(_KIND, proposal.key, replace(proposal, entry=entry, original=original))
 
 
 def decline(repo: Repository, proposal: Proposal) -> None:

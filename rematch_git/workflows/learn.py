@@ -1,5 +1,6 @@
 """`learn`: draft an entry from a complaint about a session, and hold it against the past."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rematch_git.core.candidates import MOTIVES_USED, lesson_in, obstacle, plain_candidate
@@ -47,14 +48,23 @@ def session_to_learn_from(repo: Repository, name: str | None) -> Digest | None:
         return None
 
 
-def learn(repo: Repository, complaint: str, session: Digest | None, *, use_model: bool = True) -> Lesson:
-    """At most two calls. Nothing is stored."""
+def learn(
+    repo: Repository,
+    complaint: str,
+    session: Digest | None,
+    *,
+    use_model: bool = True,
+    amend: Callable[[Entry], Entry] = lambda entry: entry,
+) -> Lesson:
+    """At most two calls. Nothing is stored. The limits are asked about the draft as `amend` changes it."""
     if len(complaint) > INPUT_CHARACTERS:
         raise RematchError(
             f"the complaint is over {INPUT_CHARACTERS:,} characters; say it in a sentence or two"
         )
     if not words(text := lesson_in(complaint)):
         raise RematchError('the complaint has no words of your own; try: rematch learn "use pnpm, not npm"')
+    if not subjects(text) and not cues_for_text(text):
+        raise RematchError('the complaint names no subject; say what to do, such as "use pnpm, not npm"')
     past = Past(repo)
     view = past.view
     if session is None:
@@ -62,7 +72,7 @@ def learn(repo: Repository, complaint: str, session: Digest | None, *, use_model
         entry = Entry(id_for(text, view.entry_paths), text, trigger_for_text(text), class_for(cues), cues)
         return Lesson(entry, "no session is known yet, so the predicate comes from your words")
     motives = _motives(past, past.marked(session), complaint)
-    plain = plain_candidate(motives, complaint, past.digests, view.library)
+    plain = amend(plain_candidate(motives, complaint, past.digests, view.library))
     own_words = replace(plain, guard=proposed_guard(motives, past.digests))
     if not (choice := chosen(repo) if use_model else None):
         return Lesson(own_words)

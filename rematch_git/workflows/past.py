@@ -4,7 +4,6 @@ from functools import cached_property
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.motives import Motive, with_marks
-from rematch_git.core.proposal import REPEAT, State
 from rematch_git.core.repeats import Coverage, Repeat, repeated_corrections
 from rematch_git.core.rows import standing_marks
 from rematch_git.store.repository import Repository
@@ -38,15 +37,8 @@ class Past:
 
     def is_open(self, motive: Motive) -> bool:
         """Whether no entry covers it, and the user has neither declined it nor a model's draft to answer."""
-        standing = (
-            proposal
-            for proposal in self.proposals
-            if proposal.state is State.DECLINED
-            or (proposal.state is State.WAITING and proposal.origin != REPEAT)
-        )
-        return not self._coverage.covers(motive) and not any(
-            proposal.answers(motive) for proposal in standing
-        )
+        answered = (p.binds_reflection and p.answers(motive) for p in self.proposals)
+        return not self._coverage.covers(motive) and not any(answered)
 
     def with_repeats(self, motive: Motive) -> list[Motive]:
         """The motive, then the same complaint elsewhere, the latest first."""

@@ -33,7 +33,11 @@ def _successor(library: Library, trial: Trial) -> Trial:
         if trial.status is Status.RETIRED:
             raise RematchError(f"{entry.id} is retired already; `rematch revive {entry.id}` tries it again")
         return trial
-    challengers = [t for t in library if t.entry.replaces == entry.id and not t.status.archived]
+    live = [other for other in library if not other.status.archived]
+    challengers = [t for t in live if entry.id in (t.entry.replaces, t.entry.sibling_of)]
+    if len(challengers) > 1:
+        names = " and ".join(other.entry.id for other in challengers)
+        raise RematchError(f"{names} each follow {entry.id}; name the one to roll back")
     if not challengers:
         raise RematchError(
             f"{entry.id} replaces no entry, and none replaces it; `rematch retire {entry.id}` ends it, "

@@ -8,10 +8,12 @@ from rematch_git.core.candidates import MOTIVES_USED, obstacle, plain_candidate
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.labels import Label
+from rematch_git.core.library import Library
 from rematch_git.core.motives import Motive
 from rematch_git.core.plain import plain_line
 from rematch_git.core.proposal import REFLECTION
 from rematch_git.core.redirects import asks_to_remember
+from rematch_git.core.repeats import retired_for
 from rematch_git.core.subjects import subjects
 from rematch_git.models.model import Model
 from rematch_git.store import clock
@@ -45,7 +47,7 @@ def reflect_on(repo: Repository, model: Model, digest: Digest, *, typed: bool) -
     result = Reflection(digest.session, "nothing", "nothing new to learn")
     for motives in _open_motives(past, digest, labels)[:_MOTIVES_TRIED]:
         plain = plain_candidate(motives, motives[0].text, past.digests, past.view.library)
-        if limit := _limit(past, plain):
+        if limit := _limit(past, plain, motives[0]):
             result = Reflection(digest.session, "held", limit)
             continue
         drafted = draft(model, past.view, plain, motives[:MOTIVES_USED], past.digests)
@@ -77,16 +79,25 @@ def _motives(past: Past, digest: Digest, lasting: set[int]) -> Iterator[Motive]:
         yield Motive(digest, None, "")
 
 
-def _limit(past: Past, plain: Entry) -> str | None:
+def _limit(past: Past, plain: Entry, motive: Motive) -> str | None:
     view = past.view
     if view.policy_problems:
         return f"the policy cannot be read: {view.policy_problems[0]}"
     if refusal := obstacle(plain, view.library, view.policy.caps, clock.now()):
         return refusal.message
-    if view.policy.admit == "ask":
+    if view.policy.admit == "ask" or _unwanted(motive, view.library):
         drafts = [proposal for proposal in inbox.waiting(past.repo) if proposal.origin == REFLECTION]
         if len(drafts) >= MOST_WAITING:
             return f"{len(drafts)} drafts wait in the inbox; see `rematch proposals`"
+    return None
+
+
+def _unwanted(motive: Motive, library: Library) -> str | None:
+    """An entry on this topic that the user retired, or that did harm. Other words would not mend that."""
+    for trial in retired_for(motive, library):
+        decision = trial.standing
+        if decision and (decision.by == "user" or decision.counters.harm > decision.counters.recurrence):
+            return trial.entry.id
     return None
 
 
@@ -96,12 +107,15 @@ def _submit(repo: Repository, drafted: Drafted, motive: Motive, typed: bool) -> 
         return Reflection(session, "declined", drafted.reason)
     with repo.lock():
         view = repo.view()
-        refusal = vet(entry, view)[1]
+        refusal, unwanted = vet(entry, view)[1], _unwanted(motive, view.library)
+        asks = unwanted or view.policy.admit == "ask" or inbox.holds_back(repo, entry)
         # A draft that a limit stops now, as the library moved during the call, is paid for. It can wait.
-        if not (refusal and refusal.duplicate_of) and (refusal or view.policy.admit == "ask"):
+        if not (refusal and refusal.duplicate_of) and (refusal or asks):
             note = (
                 f'you said "{plain_line(drafted.quote, 200)}"' if motive.text else "tool errors came in a row"
             )
+            if unwanted:
+                note += f"; {unwanted} was about it, and is retired"
             made = inbox.propose(repo, entry, REFLECTION, note=note, topic=subjects(motive.text))
             if not made:
                 return Reflection(session, "duplicate", "this lesson was proposed before")

@@ -7,6 +7,7 @@ from rematch_git.core.candidates import plain_candidate
 from rematch_git.core.errors import RematchError
 from rematch_git.core.guard_proposals import proposed_guard
 from rematch_git.core.proposal import REPEAT, SPLIT, TUNE, Proposal
+from rematch_git.core.repeats import retired_for
 from rematch_git.core.siblings import sibling_for, splits
 from rematch_git.core.subjects import subjects
 from rematch_git.core.tuning import Tuning, tune
@@ -33,6 +34,8 @@ def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> 
         entry = plain_candidate(motives, repeat.text, past.digests, past.view.library)
         entry = replace(entry, guard=proposed_guard(motives, past.digests))
         note = f"you said this in {repeat.sessions} sessions"
+        if retired := retired_for(motives[0], past.view.library):
+            note += f"; {retired[0].entry.id} was about it, and is retired"
         if entry.text and (
             made := inbox.propose(past.repo, entry, REPEAT, note=note, topic=subjects(repeat.text))
         ):

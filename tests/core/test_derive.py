@@ -84,3 +84,22 @@ def test_any_text_gets_a_valid_id_that_is_not_taken(text):
     assert first != second
     assert id_fault(first) is None
     assert id_fault(second) is None
+
+
+def test_a_mistake_in_tasks_with_nothing_in_common_applies_always():
+    complaint = "No, run the tests before you commit."
+    found = [motive("Fix the login bug", complaint), motive("Fix the cart total", complaint, number=2)]
+    assert derive_trigger(found) == Trigger()
+
+
+@pytest.mark.parametrize(
+    ("task", "stems"),
+    [
+        ("Refund the invoice of Jane Kowalski", {"refund", "invoice"}),
+        ("Deploy staging with --password swordfish", {"deploy", "staging", "password"}),
+        ("Deploy /home/zorro/acme/cart", {"deploy", "cart"}),
+        ("修复购物车页面的问题", {"问题"}),
+    ],
+)
+def test_names_passwords_folders_and_whole_clauses_never_become_stems(task, stems):
+    assert set(derive_trigger([motive(task, CORRECTION)]).stems) == stems

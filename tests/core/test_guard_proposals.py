@@ -45,3 +45,8 @@ def test_a_suggestion_that_matches_the_offence_is_taken():
 @pytest.mark.parametrize("pattern", ["yarn", ".", "npm (", ""])
 def test_a_suggestion_that_misses_or_matches_everything_is_dropped(pattern):
     assert proposed_guard(MOTIVES, [OFFENCE], Guard(command=pattern)) == proposed_guard(MOTIVES, [OFFENCE])
+
+
+def test_a_forbidden_command_is_found_on_any_line():
+    session = digest(1, TASK, ran("cd web\nnpm install"), CORRECTION)
+    assert matches(proposed_guard([Motive.at(session, 1)], [session]), "cd api\n  npm install", (), "")

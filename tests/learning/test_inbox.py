@@ -1,7 +1,7 @@
 import pytest
 
 from rematch_git.cli import drafts
-from rematch_git.core.entry import Entry
+from rematch_git.core.entry import Entry, Guard
 from rematch_git.workflows import inbox
 from rematch_git.workflows.briefing import refresh_briefing
 from rematch_git.workflows.worker import work
@@ -96,3 +96,47 @@ def test_learn_in_a_terminal_accepts_amends_or_cancels(shop, monkeypatch, keys, 
     shop.run("learn", COMPLAINT, stdin=keys)
     assert [entry.text for entry in shop.repo.view().library.entries] == texts
     assert shop.json("proposals") == []
+
+
+def test_a_limit_loses_no_amendment_and_a_faulty_one_spoils_no_proposal(shop):
+    rule = Entry("tabs", "Indent with tabs.")
+    inbox.propose(shop.repo, rule, "AGENTS.md")
+    shop.run("policy", "caps", "set", "provisional_per_branch", "0")
+    shop.run("accept", "tabs", "--text", LESSON, code=1)
+    assert "`--as ID`" in shop.run("accept", "tabs", "--text", "", "--as", "No Id", code=1).stderr
+    assert inbox.propose(shop.repo, rule, "AGENTS.md") is None
+    assert [proposal["text"] for proposal in shop.json("proposals")] == [LESSON]
+
+
+def test_an_edit_that_lint_refuses_is_opened_again(shop, monkeypatch):
+    edits = iter(["text: Read /home/zorro/notes.\n", "text: Read the notes.\n"])
+    monkeypatch.setattr(drafts, "has_terminal", lambda: True)
+    monkeypatch.setattr("click.edit", lambda *_, **__: next(edits))
+    inbox.propose(shop.repo, Entry("notes", "Mind the notes."), "AGENTS.md")
+    assert "home folder" in shop.run("accept", "notes", "--edit", stdin="y\n").stderr
+    assert shop.repo.view().library["notes"].entry.text == "Read the notes."
+
+
+def test_rewording_a_models_draft_does_not_approve_its_block(shop):
+    draft = Entry("no-npm", "Shun npm.", source="model", guard=Guard("block", command="npm"))
+    inbox.propose(shop.repo, draft, "reflection")
+    shop.run("accept", "no-npm", "--text", LESSON)
+    assert [waiting["id"] for waiting in shop.json("approve")] == ["no-npm"]
+
+
+def test_learn_refuses_a_complaint_without_a_subject(shop):
+    assert "names no subject" in shop.run("learn", "no", code=1).stderr
+
+
+def test_learn_asks_the_model_when_the_given_stems_pass_the_limits(shop, endpoint):
+    shop.work(TASK)
+    shop.run("learn", "Pin exact versions.", "--no-model", "--yes")
+    assert "was not asked" in shop.run("learn", COMPLAINT).stderr
+    assert shop.json("learn", COMPLAINT, "--stems", "lock,yarn")["draft"]["text"] == LESSON
+
+
+def test_a_repeat_names_the_retired_entry_that_was_about_it(shop):
+    shop.add_lesson()
+    shop.run("retire", "use-pnpm")
+    shop.work(TASK, CORRECTION, times=2)
+    assert "use-pnpm was about it, and is retired" in shop.json("proposals")[0]["note"]

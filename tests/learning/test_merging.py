@@ -2,9 +2,12 @@ import json
 
 import pytest
 
+from rematch_git.core.entry import Entry
+from rematch_git.core.predicate import Trigger
+from rematch_git.workflows.admit import admit
 from rematch_git.workflows.briefing import load
 from tests.learning.endpoint import LESSON, proposal
-from tests.shop import CORRECTION, TASK
+from tests.shop import CORRECTION, ENTRY, TASK
 
 MERGED = "Add packages with pnpm, and pin exact versions of them."
 BUMP, OBJECTION = "Bump the react package.", "No, don't use a caret. Pin exact versions."
@@ -84,3 +87,14 @@ def test_tune_proposes_a_version_that_hits_the_missed_sessions(shop):
     assert shop.counters() == (2, 0, 0)
     assert shop.git("status", "--porcelain") == ""
     assert shop.json("tune") == []
+
+
+def test_rollback_takes_a_parent_for_its_only_sibling(shop):
+    shop.add_lesson()
+    for family in ("gpt", "gemini"):
+        admit(
+            shop.repo, Entry(family, f"{family}!", Trigger((family,)), families=(family,), sibling_of=ENTRY)
+        )
+    assert "gemini and gpt each follow" in shop.run("rollback", ENTRY, code=1).stderr
+    shop.run("rollback", "gemini")
+    assert shop.json("rollback", ENTRY)["retired"] == "gpt"
