@@ -66,7 +66,9 @@ def _approve(repo: Repository, approval: Approval, yes: bool, seen: str | None, 
         if not click.confirm("Approve it for this clone?"):
             raise RematchError(f"not approved; the {approval.parts} of {approval.id} will take no effect")
     approvals.approve(repo, approval)
-    done = "It was approved already." if approval.given else "Approved. It takes effect in the next session."
+    done = (
+        "It was approved already." if approval.given else "Approved. Sessions that start from now on have it."
+    )
     _conclude(replace(approval, given=True), done, as_json)
 
 

@@ -6,8 +6,11 @@ from typing import Any, TypedDict
 from rematch_git.core import delivery
 from rematch_git.core.entry import Guard
 from rematch_git.core.families import family_of
-from rematch_git.core.guards import matches, patterns_of
+from rematch_git.core.guards import SECONDS_PER_GUARD, matches, patterns_of
 from rematch_git.core.prefilter import required_words
+
+# Well inside the time that hosts give the hook, so that slow patterns cannot silence the other guards.
+SECONDS_PER_CALL = 1.0
 
 
 class GuardCard(TypedDict):
@@ -25,7 +28,7 @@ def guard_card(card: "delivery.Card", guard: Guard) -> GuardCard:
 
 
 def hits(
-    cards: Iterable[GuardCard],
+    cards: Sequence[GuardCard],
     branch: str,
     model: str,
     session_id: str | None,
@@ -36,12 +39,13 @@ def hits(
 ) -> list[GuardCard]:
     """A guard acts only where its entry would be delivered, or it would give a withheld lesson away."""
     family = family_of(model) if model else None
+    seconds = min(SECONDS_PER_GUARD, SECONDS_PER_CALL / max(1, len(cards)))
     return [
         card
         for card in cards
         if delivery.applies(card["card"], branch, family)
         and not delivery.is_withheld(card["card"], session_id)
-        and matches(_guard_of(card), command, paths, written, failures)
+        and matches(_guard_of(card), command, paths, written, failures, seconds)
     ]
 
 

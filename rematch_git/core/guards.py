@@ -6,20 +6,30 @@ from collections.abc import Iterator, Sequence
 
 from rematch_git.core.entry import Guard
 
-SECONDS_PER_SEARCH = 0.25
+SECONDS_PER_GUARD = 0.25
+_LEAST_SECONDS = 0.002  # with less, an ordinary search can time out by chance
 MOST_COPIES = 10_000
 
 
-def matches(guard: Guard, command: str, paths: Sequence[str], written: str, failures: int = 0) -> bool:
+def matches(
+    guard: Guard,
+    command: str,
+    paths: Sequence[str],
+    written: str,
+    failures: int = 0,
+    seconds: float = SECONDS_PER_GUARD,
+) -> bool:
     """Whether every part of the guard holds. A pattern that is faulty or too slow matches nothing.
 
     `paths` are the files that the call changes, relative to the worktree. `failures` is how often
-    this very call has just failed.
+    this very call has just failed. All the searches together get `seconds`.
     """
     if failures < (guard.failures or 0) or guard_fault(guard):
         return False
     subjects = {"command": [command], "path": paths, "text": [written]}
-    return all(any(_found(pattern, text) for text in subjects[part]) for part, pattern in patterns_of(guard))
+    searches = [(pattern, subjects[part]) for part, pattern in patterns_of(guard)]
+    share = max(_LEAST_SECONDS, seconds / max(1, sum(len(texts) for _, texts in searches)))
+    return all(_found(pattern, texts, share) for pattern, texts in searches)
 
 
 def guard_fault(guard: Guard) -> str | None:
@@ -41,11 +51,11 @@ def patterns_of(guard: Guard) -> Iterator[tuple[str, str]]:
     return ((part, pattern) for part, pattern in parts.items() if pattern is not None)
 
 
-def _found(pattern: str, text: str) -> bool:
+def _found(pattern: str, texts: Sequence[str], seconds_each: float) -> bool:
     import regex
 
     try:
-        return bool(text and regex.search(pattern, text, timeout=SECONDS_PER_SEARCH))
+        return any(text and regex.search(pattern, text, timeout=seconds_each) for text in texts)
     except (TimeoutError, MemoryError):
         return False
 

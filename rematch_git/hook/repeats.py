@@ -21,8 +21,8 @@ def failures_before(
     payload: "dict[str, Any]", command: str, paths: tuple[str, ...], enough: int, folder: str
 ) -> int:
     """Any other call, or a word from the user, ends the run. A run shorter than `enough` may count as 0."""
-    if "failures" in payload:
-        failures = int(payload["failures"])
+    if isinstance(counted := payload.get("failures"), int):
+        failures = counted
     elif (asked := _times_asked_before(payload, folder)) >= enough and (command or paths):
         from rematch_git.hosts.recent_calls import failures_at_end
 

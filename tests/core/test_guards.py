@@ -31,6 +31,10 @@ def test_a_pattern_that_matches_anything_still_needs_its_kind_of_call():
     assert not matches(Guard(path=".*"), "ls", [], "")
 
 
+def test_the_last_of_very_many_paths_is_still_searched():
+    assert matches(Guard(path="^dist/"), "", [*["src/a.js"] * 2000, "dist/a.js"], "", seconds=0.001)
+
+
 def test_a_failures_guard_holds_from_its_count_on():
     assert [matches(Guard(failures=3), "make", [], "", n) for n in (0, 2, 3, 4)] == [False, False, True, True]
 

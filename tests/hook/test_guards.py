@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+import regex
 
 from rematch_git.core.delivery import trials_in
 from rematch_git.shipped_files import ENTRIES
@@ -95,6 +96,26 @@ def test_a_slow_or_faulty_pattern_lets_the_call_through_and_stops_no_other_guard
 
     assert call({"command": "a" * 200 + "!"}) is None
     assert LESSON in call({"command": "a" * 200 + "! npm i"})["permissionDecisionReason"]
+
+
+def test_many_guards_and_files_share_one_second(shop, write_entry, call, monkeypatch):
+    for number in range(8):
+        write_entry(f"dist-{number}", f"Leave dist{number} alone.", guard={"path": r"^\d"})
+    shop.run("load")
+    timeouts = []
+    monkeypatch.setattr(regex, "search", lambda *_, timeout: timeouts.append(timeout))
+
+    call({"command": "".join(f"*** Add File: a{number}\n" for number in range(30))}, "apply_patch")
+
+    assert len(timeouts) == 8 * 30
+    assert sum(timeouts) == pytest.approx(1)
+
+
+def test_a_count_of_failures_that_is_no_number_stops_no_other_guard(guard, call):
+    guard({"failures": 3}, "again", "Do not repeat yourself.")
+    guard(NO_NPM)
+
+    assert call({"command": "npm i"}, failures=None)
 
 
 @pytest.mark.parametrize("command", [("off",), ("disable", ENTRY), ("retire", ENTRY)])

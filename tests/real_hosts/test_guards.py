@@ -46,6 +46,7 @@ def test_a_block_stops_the_call_and_a_warning_does_not_and_neither_is_harm(host,
         "dist": 1,
     }
     assert not digest.errors
+    assert "guard" in project.rematch("why", "ledger")
 
 
 def test_the_built_in_guard_stops_a_repeated_failure_but_not_an_edit_and_rerun_loop(host, project):
