@@ -169,6 +169,7 @@ class Team:
     def merge_request(self, shop, *options):
         shop.git("push", "-qf", "origin", "HEAD:refs/heads/request")
         self.forge.git("fetch", "-q")
+        self.forge.run("check", "--base", "main", "--rev", "origin/request")
         self.forge.git("merge", *(options or ["--no-ff"]), "origin/request")
         if self.forge.git("status", "--porcelain"):
             self.forge.git("commit", "-q", "--no-edit")

@@ -14,7 +14,7 @@ from rematch_git.store.journal import FileKind, OwnFile, own_file
 from rematch_git.store.repository import Repository
 from rematch_git.store.sidecars import decode_row, sidecar_of
 from rematch_git.store.trees import inside
-from rematch_git.store.unlikeness import respaced
+from rematch_git.store.unlikeness import padded, respaced
 
 FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
 _OFFERED = "offered-file"  # by path, the id of the user's `git commit` process that has it
@@ -127,7 +127,8 @@ def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     missing = {file.path for file in files if not hiding.is_intact(repo.read(file.path), file)}
     stashed = custody.stashed(repo.git, missing)
     with repo.journal.transaction():
-        laid = [replace(_renamed(repo, f) if f.path in stashed else f, sealed=False) for f in files]
+        laid = [_unlike_reverted(repo, _unlike_stashed(repo, f) if f.path in stashed else f) for f in files]
+        laid = [replace(file, sealed=False) for file in laid]
         for file in set(laid) - set(files):
             repo.journal.add_file(file)
     _announce(repo)
@@ -137,11 +138,25 @@ def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     return laid
 
 
-def _renamed(repo: Repository, file: OwnFile) -> OwnFile:
+def _unlike_stashed(repo: Repository, file: OwnFile) -> OwnFile:
     """The same record with another hash, because `git stash pop` fails if one of its files exists."""
     if file.kind not in (FileKind.SIDECAR, FileKind.DECISION):
         return file
     body = file.body.replace(b"{", b"{ ", 1) if file.kind is FileKind.SIDECAR else file.body + b"#\n"
+    return _rewritten(repo, file, body)
+
+
+def _unlike_reverted(repo: Repository, file: OwnFile) -> OwnFile:
+    """Git would take a decision for a reverted one renamed, and merging that revert again would conflict."""
+    if file.kind is not FileKind.DECISION or (body := padded(file.body)) == file.body:
+        return file
+    reverted = custody.removed_by_reverts(repo.git, file.path.rpartition("/")[0])
+    status = file.path.split("-")[-2]
+    alike = file.path not in reverted and any(f"-{status}-" in path.rpartition("/")[2] for path in reverted)
+    return _rewritten(repo, file, body) if alike else file
+
+
+def _rewritten(repo: Repository, file: OwnFile, body: bytes) -> OwnFile:
     start, _, end = file.path.rpartition("-")
     digest, _, suffix = end.partition(".")
     path = f"{start}-{short_hash(body, len(digest))}.{suffix}"

@@ -215,6 +215,21 @@ def test_git_never_takes_a_reverted_sidecar_for_a_renamed_one(shop, tmp_path):
     assert committed(shop) == (2, 0, 0)
 
 
+def test_git_never_takes_a_later_keep_for_the_reverted_one_renamed(shop):
+    shop.run("edit", ENTRY, "--text", "Install with pnpm, since npm writes a second lock file. " * 4)
+    shop.work(times=4)
+    keep = shop.git("rev-parse", "HEAD")
+    shop.git("branch", "topic")
+    for branch in ("topic", "main"):
+        shop.git("switch", branch)
+        shop.git("revert", "--no-commit", keep)
+        shop.git("commit", "-m", f'Revert "rematch: keep {ENTRY}"', "-m", f"On {branch}")
+    shop.run("decide")
+    shop.work(times=4)
+    shop.git("merge", "topic")
+    assert (shop.entry()["status"], shop.json("check"), shop.git("status", "--porcelain")) == ("kept", [], "")
+
+
 def test_spacing_leaves_the_values_alone():
     line = json.dumps({"a,": ['b":', "c\\", ",:" * 40], "d": list(range(40))}, separators=",:").encode()
     [spaced] = respaced([line])
