@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from rematch_git.core.entry import Entry, Evidence, Guard, id_fault
+from rematch_git.core.families import family_of
 from rematch_git.core.guards import guard_fault
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
@@ -18,7 +19,7 @@ from rematch_git.store.yaml_tree import line_of as line_of
 
 
 def parse_entry(data: bytes, path: str) -> Entry:
-    """Names (class, domain, families, other entries) are read in lower case."""
+    """Names (class, domain, other entries) are read in lower case, and a model's name as its family."""
     entry_id = PurePosixPath(path).stem
     if fault := id_fault(entry_id):
         raise bad(path, 1, f"the file's name is the entry's id: {fault}; rename the file")
@@ -36,7 +37,7 @@ def parse_entry(data: bytes, path: str) -> Entry:
         domain=_name(values.get("domain", "")) or None,
         pinned=values.get("pinned", False),
         builtin=values.get("builtin", False) and (ENTRIES / f"{entry_id}.yaml").is_file(),
-        families=tuple(map(_name, values.get("families", ()))),
+        families=tuple(dict.fromkeys(map(family_of, values.get("families", ())))),
         sibling_of=_name(values.get("sibling_of", "")) or None,
         replaces=_name(values.get("replaces", "")) or None,
         reason=values.get("reason") or None,

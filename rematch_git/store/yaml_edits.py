@@ -29,7 +29,11 @@ def _changed(source: str, mapping: Node, keys: Sequence[str], value: object) -> 
     pairs = mapping.pairs or ()
     found = next((pair for pair in pairs if key_of(pair[0]) == name.replace("-", "_")), None)
     if found and below and found[1].pairs is not None:
-        return None if found[1].alias else _changed(source, found[1], below, value)
+        if found[1].alias:
+            return None
+        if value is not None or [key_of(key) for key, _ in found[1].pairs] != [below[0].replace("-", "_")]:
+            return _changed(source, found[1], below, value)
+        below = ()  # its last key goes, and so does the mapping
     if value is None and (below or not found):
         return source
     value = {below[0]: value} if below else value

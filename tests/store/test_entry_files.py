@@ -189,3 +189,8 @@ def test_line_of_finds_a_field_or_falls_back_to_the_top():
     data = CLEAN.encode()
     assert [line_of(data, field) for field in ("class", "trigger.paths", "script")] == [5, 4, 1]
     assert line_of(b"[", "text") == 1
+
+
+def test_a_model_named_in_families_stands_for_its_family():
+    entry = parse_entry(b"text: x\nfamilies: [GPT-5, gpt, anthropic/claude-sonnet-4-5]\n", PATH)
+    assert entry.families == ("gpt", "claude")

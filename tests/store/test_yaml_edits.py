@@ -13,6 +13,8 @@ from rematch_git.store.yaml_edits import edited
         ("Pinned: no # why\nb: 007\n", {"pinned": True}, "pinned: true # why\nb: 007\n"),
         ("a: 1\npinned: true # why\n# about b\nb: 2\n", {"pinned": None}, "a: 1\n# about b\nb: 2\n"),
         ("a: 1\n", {"pinned": None, "b.c": None}, "a: 1\n"),
+        ("a:\n  c: [x]\n  d:\n    - y\n# b\nb: 2\n", {"a.c": None, "a.d": None}, "# b\nb: 2\n"),
+        ("a: {c: 1}\nb: {c: 1}\n", {"a.c": None, "b.d": None}, "b: {c: 1}\n"),
         ("scope:\n  branch: x\n\n# next\nb: 2\n", {"scope": "shared"}, "scope: shared\n\n# next\nb: 2\n"),
         ("text: |\n  one\n  two\n\nb: 2\n", {"text": "x"}, "text: x\n\nb: 2\n"),
         ("text: |\n  one\n", {"b": 2}, "text: |\n  one\nb: 2\n"),
