@@ -68,6 +68,12 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
             f"{limit} is {cap}, and these are kept: {_names(kept)}; merge or revise one of them with "
             f"--replaces ID, or `rematch policy caps set {limit} N`",
         )
+    elif len(kept) >= cap and (rivals := [t for t in on_trial if t.entry.replaces == candidate.replaces]):
+        yield Refusal(
+            limit,
+            f"{limit} is {cap}, and {_names(rivals)} is already on trial to replace {candidate.replaces}; "
+            "wait for its decision, or give another entry to --replaces",
+        )
 
 
 def kept_in_scope(candidate: Entry, library: Library) -> list[Trial]:

@@ -165,3 +165,13 @@ def test_a_refusal_is_one_line_with_the_limit_and_the_way_out(held, way_out):
     assert refusal.message.startswith(refusal.limit)
     assert way_out in refusal.message
     assert "\n" not in refusal.message
+
+
+@pytest.mark.parametrize(
+    ("status", "cap", "refused"),
+    [(Status.PROVISIONAL, 1, "kept_general"), (Status.RETIRED, 1, None), (Status.PROVISIONAL, 2, None)],
+)
+def test_at_the_cap_a_kept_entry_has_one_successor_on_trial(status, cap, refused):
+    held = (entry("old"), KEPT), (entry("first", replaces="old"), status)
+
+    assert limit(entry("second", replaces="old"), *held, kept_general=cap) == refused
