@@ -16,6 +16,17 @@ _MORE = {
     ),
     "private key": r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{0,30}-----|\Z)",
 }
+# A password has no shape of its own, so it is known by its place. That is too unsure to refuse an entry on.
+_PASSWORD = re.compile(
+    r"""(?ix) (
+        (?<!\S) --(?:[a-z]{1,12}-){0,2}(?:password|passwd|pass|token|secret|api-?key) [ =]
+      | \bcurl\b [^\n;|&]{0,300}? [ ](?:-u[ ]?|--user[ =]) ["']? [\w.@-]{1,80} :
+      | \b(?:mysql\w*|mariadb)\b [^\n;|&]{0,300}? [ ](?-i:-p)
+      | \b(?:sshpass|login)\b [^\n;|&]{0,300}? [ ]-p[ ]
+      | (?<!\w) (?-i:[A-Z_]{0,30}(?:PASSWORD|PASSWD|_PASS|_PWD)) =
+      | \b(?:password|passphrase|token|api[ ]key) (?:[ ]is:?|:) [ ] (?=\S{0,80}\d)
+    ) (?!["']?[$<{\[-]) (?: "[^"\n]+" | '[^'\n]+' | [^\s;]+ )"""
+)
 _OPEN_ENDED = ("JSON Web Token", "Stripe Access Key")
 # `://user:<password>@host` shows where a secret goes, and holds none.
 _PLACEHOLDER = re.compile(r"<[\w-]{1,40}>(?=@)")
@@ -44,4 +55,4 @@ def secret_in(text: str) -> str | None:
 def redact(text: str) -> str:
     for _, pattern in _patterns():
         text = pattern.sub("[secret]", text)
-    return text
+    return _PASSWORD.sub(r"\1[secret]", text)

@@ -13,17 +13,6 @@ _MAIL_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+")
 # The folders of an absolute path hold the user's name.
 _HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\s\\/]+")
 _ABSOLUTE_FOLDERS = re.compile(r"(?<![\w.*~/-])(?:~|/[\w.@-]+)/(?:[\w.@-]+/)+")
-# A password has no shape of its own, so it is known by its place. That is too unsure to refuse an entry on.
-_PASSWORD = re.compile(
-    r"""(?ix) (
-        (?<!\S) --(?:[a-z]{1,12}-){0,2}(?:password|passwd|pass|token|secret|api-?key) [ =]
-      | \bcurl\b [^\n;|&]{0,300}? [ ](?:-u[ ]?|--user[ =]) ["']? [\w.@-]{1,80} :
-      | \b(?:mysql\w*|mariadb)\b [^\n;|&]{0,300}? [ ](?-i:-p)
-      | \b(?:sshpass|login)\b [^\n;|&]{0,300}? [ ]-p[ ]
-      | (?<!\w) (?-i:[A-Z_]{0,30}(?:PASSWORD|PASSWD|_PASS|_PWD)) =
-      | \b(?:password|passphrase|token|api[ ]key) (?:[ ]is:?|:) [ ] (?=\S{0,80}\d)
-    ) (?!["']?[$<{\[-]) (?: "[^"\n]+" | '[^'\n]+' | [^\s;]+ )"""
-)
 _SERIAL_NUMBER = re.compile(r"\d{3}|\d\D+\d\D+\d")
 
 
@@ -39,7 +28,7 @@ def subjects(text: str) -> dict[str, str]:
 
 def private(text: str) -> str:
     """The text as it may leave the journal: without secrets, or the user's name in paths."""
-    return without_home(_PASSWORD.sub(r"\1[secret]", redact(text)))
+    return without_home(redact(text))
 
 
 def without_home(text: str) -> str:

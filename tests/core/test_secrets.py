@@ -52,3 +52,8 @@ def test_a_private_key_that_is_cut_off_is_removed_to_the_end():
 )
 def test_talk_about_secrets_is_no_secret(text):
     assert secret_in(text) is None
+
+
+@pytest.mark.parametrize("command", ["login --password {}", "curl -u admin:{} host", "mysql -p{} shop"])
+def test_a_password_on_a_command_line_is_removed(command):
+    assert redact(command.format("swordfish")) == command.format("[secret]")
