@@ -7,7 +7,7 @@ import click
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import print_json
-from rematch_git.workflows import inbox
+from rematch_git.workflows.learning import inbox
 
 
 @click.command("accept")

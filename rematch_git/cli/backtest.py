@@ -7,7 +7,7 @@ import click
 
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import plural, print_json, print_table, say
-from rematch_git.core.backtest import SLOWEST, TRIALS
+from rematch_git.core.evidence.backtest import SLOWEST, TRIALS
 from rematch_git.workflows import backtest as workflow
 
 _FEW_SESSIONS = 40

@@ -7,8 +7,8 @@ import click
 
 from rematch_git.cli.options import json_option
 from rematch_git.cli.output import plural, print_json, say
-from rematch_git.core.findings import Finding
 from rematch_git.core.plain import plain_line
+from rematch_git.core.review.findings import Finding
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.check import check, check_staged
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from rematch_git.cli.diff_text import HEADINGS, breakdown, decision_line, field_lines, heading, summary_row
 from rematch_git.cli.escaping import markdown_text
 from rematch_git.cli.output import plural
-from rematch_git.core.changes import FieldChange
+from rematch_git.core.review.changes import FieldChange
 from rematch_git.workflows.diff import Change, Diff, EntryDiff
 
 

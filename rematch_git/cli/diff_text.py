@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from difflib import unified_diff
 
-from rematch_git.core.changes import LONG_FIELDS, FieldChange
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.plain import plain_line
+from rematch_git.core.review.changes import LONG_FIELDS, FieldChange
 from rematch_git.core.times import day
 from rematch_git.workflows.diff import Change, Diff, EntryDiff, Side
 from rematch_git.workflows.listing import Listed

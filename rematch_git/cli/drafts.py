@@ -13,14 +13,14 @@ from rematch_git.core.approval import guard_to_approve
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.guards import patterns_of
+from rematch_git.core.learning.proposal import Proposal
 from rematch_git.core.lint import MODEL_SOURCE, lint
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
-from rematch_git.core.proposal import Proposal
-from rematch_git.store.entry_files import entry_bytes, parse_entry
+from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import inbox
 from rematch_git.workflows.admit import Admission
+from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.lifecycle import commit_entry
 
 Command = TypeVar("Command", bound=Callable[..., Any])

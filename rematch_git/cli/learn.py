@@ -9,13 +9,13 @@ from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.core.entry import Entry
+from rematch_git.core.learning.proposal import LEARN
+from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.plain import plain_line
-from rematch_git.core.proposal import LEARN
-from rematch_git.core.subjects import private, subjects
 from rematch_git.core.times import day
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import inbox
-from rematch_git.workflows.learn import learn, preview, session_to_learn_from
+from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.learning.learn import learn, preview, session_to_learn_from
 
 _MATCHES_SHOWN = 5
 

@@ -12,9 +12,9 @@ from rematch_git.core.times import iso
 from rematch_git.models.choice import BACKENDS, LONGEST_TIMEOUT, Choice
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.model_settings import call_log, choose, chosen
-from rematch_git.workflows.progress import forgive_failures
-from rematch_git.workflows.reflection import RECENT
+from rematch_git.workflows.learning.model_settings import call_log, choose, chosen
+from rematch_git.workflows.learning.progress import forgive_failures
+from rematch_git.workflows.learning.reflection import RECENT
 
 _OFF = "off"
 

@@ -5,8 +5,8 @@ import msgspec
 
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say, warn_of
+from rematch_git.store.formats.policy_file import setting_named
 from rematch_git.store.location import POLICY
-from rematch_git.store.policy_file import setting_named
 from rematch_git.workflows.committing import Committed, commit_changes
 from rematch_git.workflows.lifecycle import is_uncommitted
 from rematch_git.workflows.policy import change_policy, settings_of

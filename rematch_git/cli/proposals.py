@@ -6,11 +6,11 @@ from rematch_git.cli.drafts import describe, proposal_fields
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.core.errors import RematchError
+from rematch_git.core.learning.proposal import State
 from rematch_git.core.plain import plain_line
-from rematch_git.core.proposal import State
-from rematch_git.store.entry_files import entry_bytes
-from rematch_git.workflows import inbox
-from rematch_git.workflows.reflection import suggest
+from rematch_git.store.formats.entry_files import entry_bytes
+from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.learning.reflection import suggest
 
 
 @click.command("proposals")

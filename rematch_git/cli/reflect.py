@@ -9,9 +9,9 @@ from rematch_git.core.plain import plain_line
 from rematch_git.workflows.catch_up import catch_up
 from rematch_git.workflows.committing import commit_decisions
 from rematch_git.workflows.decide import decide
-from rematch_git.workflows.model_settings import chosen
-from rematch_git.workflows.progress import ATTEMPTS, all_progress, forgive_failures
-from rematch_git.workflows.reflection import reflect, suggest
+from rematch_git.workflows.learning.model_settings import chosen
+from rematch_git.workflows.learning.progress import ATTEMPTS, all_progress, forgive_failures
+from rematch_git.workflows.learning.reflection import reflect, suggest
 
 
 @click.command("reflect")

@@ -7,7 +7,7 @@ import click
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, say, warn
 from rematch_git.hosts import HOSTS
-from rematch_git.store import waiting
+from rematch_git.store.committing import waiting
 from rematch_git.store.location import locate
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import setup

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from rematch_git.core.arms import BANDS, Arms, Comparison, Gap, count_arms, is_with, is_without
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status, Stratum
+from rematch_git.core.evidence.arms import BANDS, Arms, Comparison, Gap, count_arms, is_with, is_without
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
 from rematch_git.core.rule import LAPSES, RARE_MATCHES, Record, Verdict

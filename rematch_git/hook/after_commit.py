@@ -5,9 +5,10 @@ import subprocess
 import sys
 import time
 
-from rematch_git.store import log, staging
+from rematch_git.store import log
+from rematch_git.store.committing import staging
+from rematch_git.store.committing.git_activity import is_git, running
 from rematch_git.store.git import Git
-from rematch_git.store.git_activity import is_git, running
 from rematch_git.store.location import Location, locate
 
 _PATIENCE = 60  # seconds for the user's next Git command to end; after that, rematch's next action tidies up
@@ -60,7 +61,7 @@ def main(top: str, process_id: str, task: str) -> None:
 
 
 def _settle(location: Location, task: str) -> None:
-    from rematch_git.store import waiting
+    from rematch_git.store.committing import waiting
     from rematch_git.store.repository import Repository
 
     repo = Repository(location)

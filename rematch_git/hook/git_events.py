@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _before_commit(location: Location) -> int:
-    from rematch_git.store.open_commit import open_commit
+    from rematch_git.store.committing.open_commit import open_commit
     from rematch_git.store.settings import Settings
 
     # A hook further out may run us again after the user's linters, which must not see our files.
@@ -73,7 +73,7 @@ def _refuses(repo: "Repository") -> bool:
 
 def _after_merge(location: Location) -> int:
     from rematch_git.core.messages import news_line
-    from rematch_git.store import waiting
+    from rematch_git.store.committing import waiting
     from rematch_git.store.repository import Repository
     from rematch_git.workflows.briefing import already_told
     from rematch_git.workflows.decide import decide
@@ -90,7 +90,7 @@ def _after_merge(location: Location) -> int:
     # Git still has the merge or rebase open while this hook runs.
     if repo.view().policy.commit == "auto" and any(file.message for file in waits):
         from rematch_git.hook.after_commit import watch
-        from rematch_git.store.git_activity import callers
+        from rematch_git.store.committing.git_activity import callers
 
         watch(location, next((process.pid for process in callers()), 0), then_commit=True)
     return 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rematch_git.core.entry import Entry, Guard, one_line
-from rematch_git.core.motives import Motive
+from rematch_git.core.learning.motives import Motive
 from rematch_git.models.model import Model, as_sent, excerpt
 
 SHORTEST_QUOTE = 8

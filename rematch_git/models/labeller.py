@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.labels import Label, class_name
+from rematch_git.core.learning.labels import Label, class_name
 from rematch_git.core.redirects import Kind
 from rematch_git.core.session import Via
 from rematch_git.models.model import Model, as_sent, excerpt

@@ -14,8 +14,8 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from rematch_git.core.errors import RematchError
+from rematch_git.core.learning.subjects import private
 from rematch_git.core.secrets import redact
-from rematch_git.core.subjects import private
 from rematch_git.hosts import setups
 from rematch_git.models import endpoint
 from rematch_git.models.call_log import CallLog

@@ -13,9 +13,9 @@ from rematch_git.core.counters import Flag
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.problems import Problem
 from rematch_git.core.rows import EvidenceRow, Observation, Row, line_of, observe
+from rematch_git.store.formats.sidecars import decode_row, parse_sidecar
 from rematch_git.store.journal import Journal
 from rematch_git.store.location import COUNTERS
-from rematch_git.store.sidecars import decode_row, parse_sidecar
 from rematch_git.store.trees import Tree, is_link
 
 HIT = f"flags & {Flag.HIT:d}"

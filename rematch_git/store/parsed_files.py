@@ -58,9 +58,9 @@ class ParsedFiles:
 
 def _parse(path: str, data: bytes, is_decision: bool) -> Parsed:
     from rematch_git.core.lint import hazards
-    from rematch_git.store.decision_files import parse_decision
-    from rematch_git.store.entry_files import line_of, parse_entry
-    from rematch_git.store.policy_file import parse_policy
+    from rematch_git.store.formats.decision_files import parse_decision
+    from rematch_git.store.formats.entry_files import line_of, parse_entry
+    from rematch_git.store.formats.policy_file import parse_policy
 
     try:
         if path == POLICY:

@@ -7,15 +7,16 @@ from typing import Literal
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, id_fault
+from rematch_git.core.evidence.history import without_arm
 from rematch_git.core.gate import Refusal, duplicate_refusal, judge
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.history import without_arm
 from rematch_git.core.library import Trial
 from rematch_git.core.messages import commit_message
 from rematch_git.core.problems import BadFile
 from rematch_git.core.rows import FORMAT, EvidenceRow, standing_marks
 from rematch_git.core.signals import Reading, cues_by_class
-from rematch_git.store import clock, waiting
+from rematch_git.store import clock
+from rematch_git.store.committing import waiting
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -36,7 +37,7 @@ class Admission:
 
 def admit(repo: Repository, candidate: Entry, *, by: str = "user") -> Admission:
     """Put a new entry through the gate and, if it passes, write it and its admission. No commit."""
-    from rematch_git.store.entry_files import entry_bytes
+    from rematch_git.store.formats.entry_files import entry_bytes
 
     with repo.lock():
         admit_unseen(repo)
@@ -60,7 +61,7 @@ def vet(candidate: Entry, view: View) -> tuple[Entry, Refusal | None]:
     """The candidate as its file would read back, and what the gate says. This changes nothing."""
     from rematch_git.core.duplicates import near_duplicates
     from rematch_git.core.lint import lint
-    from rematch_git.store.entry_files import entry_bytes, parse_entry
+    from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
 
     if fault := id_fault(candidate.id):
         return candidate, Refusal("id", fault)

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 
-from rematch_git.core.audit import Correction, Past, Signs, record_of
+from rematch_git.core.evidence.audit import Correction, Past, Signs, record_of
 from rematch_git.core.times import from_epoch
 from rematch_git.hosts.lessons.sources import RULE_KINDS, harvest
 from rematch_git.store.repository import Repository

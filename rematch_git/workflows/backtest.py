@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from rematch_git.core.backtest import (
+from rematch_git.core.compare import TRIAL_SESSIONS
+from rematch_git.core.entry import Entry
+from rematch_git.core.errors import RematchError
+from rematch_git.core.evidence.backtest import (
     FEWEST_SESSIONS,
     TRIALS,
     Forecast,
@@ -10,11 +13,8 @@ from rematch_git.core.backtest import (
     forecasts,
     table_retires_most,
 )
-from rematch_git.core.compare import TRIAL_SESSIONS
-from rematch_git.core.entry import Entry
-from rematch_git.core.errors import RematchError
-from rematch_git.core.history import Sample, had_entry, harmed, samples_without
-from rematch_git.core.simulation import bare_admission
+from rematch_git.core.evidence.history import Sample, had_entry, harmed, samples_without
+from rematch_git.core.evidence.simulation import bare_admission
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import past_sessions, readings

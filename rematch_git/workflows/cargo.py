@@ -5,7 +5,8 @@ from functools import cached_property
 
 from rematch_git.core.decision import Decision
 from rematch_git.core.rows import ref_of, session_of
-from rematch_git.store import clock, custody, hiding, staging, waiting
+from rematch_git.store import clock
+from rematch_git.store.committing import custody, hiding, staging, waiting
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from rematch_git.core.hashes import short_hash
-from rematch_git.store import custody, waiting
+from rematch_git.store.committing import custody, waiting
+from rematch_git.store.formats.sidecars import parse_sidecar
 from rematch_git.store.journal import FileKind, OwnFile, own_file
 from rematch_git.store.location import COUNTERS, POLICY
 from rematch_git.store.repository import Repository
-from rematch_git.store.sidecars import parse_sidecar
 from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.reverts import honour_reverts
 
@@ -86,7 +86,7 @@ def _reverted_sidecars(repo: Repository) -> dict[str, OwnFile]:
 
 
 def _commit(repo: Repository, files: list[OwnFile], message: str, typed: bool, done: Committed) -> None:
-    from rematch_git.store.commits import CannotCommit, commit, obstacle
+    from rematch_git.store.committing.commits import CannotCommit, commit, obstacle
 
     done.obstacle = done.obstacle or obstacle(repo.git, typed=typed)
     if done.obstacle:

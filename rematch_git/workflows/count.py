@@ -12,7 +12,8 @@ from rematch_git.core.rows import SessionRow, observe
 from rematch_git.core.signals import row_of
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.stores import tops_for
-from rematch_git.store import clock, waiting
+from rematch_git.store import clock
+from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from rematch_git.core.changes import FieldChange, entry_changes, policy_changes
 from rematch_git.core.decision import Decision
 from rematch_git.core.errors import RematchError
+from rematch_git.core.review.changes import FieldChange, entry_changes, policy_changes
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View

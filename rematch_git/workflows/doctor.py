@@ -11,14 +11,17 @@ from rematch_git.core import delivery
 from rematch_git.core.errors import RematchError
 from rematch_git.core.times import iso
 from rematch_git.hosts import HOSTS, setups
-from rematch_git.store import commits, git_hooks, log
+from rematch_git.store import log
+from rematch_git.store.committing import commits
+from rematch_git.store.hooks import git_hooks
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import approve, reflection
+from rematch_git.workflows import approve
 from rematch_git.workflows.briefing import deliverable, load
 from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
 from rematch_git.workflows.export import stale_exports
+from rematch_git.workflows.learning import reflection
 from rematch_git.workflows.lifecycle import left_to_the_user
 
 _IDLE_SECONDS = 600

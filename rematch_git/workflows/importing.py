@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from rematch_git.core.cues import cues_for_text
-from rematch_git.core.derive import free_id, id_for, trigger_for_text
 from rematch_git.core.duplicates import near_duplicates
 from rematch_git.core.entry import Entry, id_fault
+from rematch_git.core.learning.cues import cues_for_text
+from rematch_git.core.learning.derive import free_id, id_for, trigger_for_text
+from rematch_git.core.learning.subjects import without_home
 from rematch_git.core.lint import unsafe_advice
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.secrets import redact
-from rematch_git.core.subjects import without_home
 from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
 from rematch_git.hosts.lessons.sources import harvest
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows import inbox
 from rematch_git.workflows.admit import vet
+from rematch_git.workflows.learning import inbox
 
 Outcome = Literal["proposed", "known", "duplicate", "refused"]
 

@@ -8,12 +8,13 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.gate import judge, limits_passed
 from rematch_git.core.lint import lint
-from rematch_git.store import clock, waiting
-from rematch_git.store.entry_files import parse_entry
+from rematch_git.store import clock
+from rematch_git.store.committing import waiting
+from rematch_git.store.formats.entry_files import parse_entry
+from rematch_git.store.formats.yaml_edits import edited
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.store.yaml_edits import edited
 from rematch_git.workflows.admit import THROUGH_THE_GATE, admission_of, admit_unseen, record_decision
 from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.committing import Committed, commit_changes, commit_decisions

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from rematch_git.core.changes import FieldChange, entry_changes
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.problems import BadFile
+from rematch_git.core.review.changes import FieldChange, entry_changes
 from rematch_git.store import revisions
-from rematch_git.store.decision_files import parse_decision
-from rematch_git.store.entry_files import parse_entry
+from rematch_git.store.formats.decision_files import parse_decision
+from rematch_git.store.formats.entry_files import parse_entry
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.store.revisions import Commit, FileChange

@@ -8,7 +8,8 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.library import Library
 from rematch_git.core.rows import FORMAT, DisableRow, MarkRow, standing_marks
 from rematch_git.core.signals import classes_cued, cues_by_class
-from rematch_git.store import clock, waiting
+from rematch_git.store import clock
+from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.count import record
 from rematch_git.workflows.sessions import NoSuchSession, find_session

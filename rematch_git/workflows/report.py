@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from rematch_git.core import delivery
-from rematch_git.core.motives import with_marks
+from rematch_git.core.learning.motives import with_marks
 from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Local, local_of
 from rematch_git.core.report.summary import Report, report_of

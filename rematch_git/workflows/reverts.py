@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rematch_git.core.decision import Decision, Status
-from rematch_git.store import hiding, staging
+from rematch_git.store.committing import hiding, staging
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admission_of, record_decision
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from rematch_git.core.decision import Decision
-from rematch_git.store import staging, waiting
+from rematch_git.store.committing import staging, waiting
+from rematch_git.store.committing.open_commit import OpenCommit
 from rematch_git.store.journal import FileKind, OwnFile
-from rematch_git.store.open_commit import OpenCommit
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.cargo import Cargo

@@ -10,10 +10,11 @@ from rematch_git import shipped_files
 from rematch_git.core.errors import RematchError
 from rematch_git.core.policy import Policy
 from rematch_git.hosts import HOSTS, setups
-from rematch_git.store import git_hooks, waiting
+from rematch_git.store.committing import waiting
+from rematch_git.store.formats.policy_file import policy_bytes
+from rematch_git.store.hooks import git_hooks
 from rematch_git.store.journal import FileKind
 from rematch_git.store.location import POLICY
-from rematch_git.store.policy_file import policy_bytes
 from rematch_git.store.repository import Repository
 from rematch_git.store.trees import WorkingTree
 from rematch_git.workflows.admit import admit_unseen

@@ -6,8 +6,8 @@ from rematch_git.workflows.briefing import notify, refresh_briefing
 from rematch_git.workflows.catch_up import catch_up, wait_for_hosts
 from rematch_git.workflows.committing import commit_decisions
 from rematch_git.workflows.decide import decide
-from rematch_git.workflows.progress import all_progress
-from rematch_git.workflows.reflection import reflect, suggest, worktrees_set_up
+from rematch_git.workflows.learning.progress import all_progress
+from rematch_git.workflows.learning.reflection import reflect, suggest, worktrees_set_up
 
 _SUGGESTED = ("clone", "suggested-from")
 

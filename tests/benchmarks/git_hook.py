@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rematch_git.store import git_hooks
+from rematch_git.store.hooks import git_hooks
 from rematch_git.workflows.setup import own_command
 from tests.benchmarks.hooks import BASELINE, timed
 from tests.benchmarks.library import build

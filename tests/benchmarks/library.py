@@ -8,9 +8,9 @@ from rematch_git.core.hashes import session_hash
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.rows import FORMAT, Result, SessionRow, line_of
 from rematch_git.store import clock
-from rematch_git.store.entry_files import entry_bytes
+from rematch_git.store.formats.entry_files import entry_bytes
+from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.repository import Repository
-from rematch_git.store.sidecars import sidecar_of
 from rematch_git.workflows import setup
 from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.committing import sync

@@ -16,14 +16,14 @@ from functools import cache
 from random import Random
 from unittest.mock import patch
 
-from rematch_git.core import arms
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Decision, Status, Stratum
 from rematch_git.core.entry import Entry
-from rematch_git.core.history import Sample
+from rematch_git.core.evidence import arms
+from rematch_git.core.evidence.history import Sample
+from rematch_git.core.evidence.simulation import RULES, Endings, Fork, live
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Policy, Thresholds
-from rematch_git.core.simulation import RULES, Endings, Fork, live
 
 LIVE = 40
 LATER = 100

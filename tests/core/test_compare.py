@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from rematch_git.core import compare
-from rematch_git.core.arms import Rates
 from rematch_git.core.counters import Counters, Flag
 from rematch_git.core.decision import Status, Stratum
+from rematch_git.core.evidence.arms import Rates
 from rematch_git.core.policy import Thresholds
 from tests.benchmarks import rules
 from tests.core.builders import START, day, outcomes, trial

@@ -2,8 +2,8 @@ import pytest
 
 from rematch_git.cli import drafts
 from rematch_git.core.entry import Entry, Guard
-from rematch_git.workflows import inbox
 from rematch_git.workflows.briefing import refresh_briefing
+from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.worker import work
 from tests.learning.endpoint import LESSON
 from tests.shop import CORRECTION, OTHER_TASK, TASK

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rematch_git.workflows.briefing import refresh_briefing
-from rematch_git.workflows.reflection import diagnose
+from rematch_git.workflows.learning.reflection import diagnose
 from rematch_git.workflows.worker import work
 from tests.learning.endpoint import LESSON, proposal
 from tests.shop import CORRECTION, OTHER_TASK, TASK

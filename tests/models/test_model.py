@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.motives import Motive
+from rematch_git.core.learning.motives import Motive
 from rematch_git.models.call_log import CallLog, CapReached
 from rematch_git.models.choice import Choice
 from rematch_git.models.editor import Commission, edit, is_quoted

@@ -4,8 +4,8 @@ import pytest
 
 from rematch_git.core.counters import Flag
 from rematch_git.core.decision import Status
-from rematch_git.core.kill_criterion import Use, Verdict
 from rematch_git.core.policy import Thresholds
+from rematch_git.core.report.kill_criterion import Use, Verdict
 from tests.report.story import CLEAN, HARMED, RECURRED, Story, on
 
 

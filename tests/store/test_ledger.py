@@ -3,7 +3,7 @@ import sqlite3
 
 import pytest
 
-from rematch_git.store.sidecars import folder_of
+from rematch_git.store.formats.sidecars import folder_of
 from tests.shop import CORRECTION, ENTRY, TASK
 
 

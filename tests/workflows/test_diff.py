@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from rematch_git.core.entry import Entry
-from rematch_git.store.entry_files import entry_bytes
+from rematch_git.store.formats.entry_files import entry_bytes
 from tests.plain_git import commit_file, start_work, work_of, write
 from tests.shop import ENTRY
 

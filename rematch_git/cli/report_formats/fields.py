@@ -4,9 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
-from rematch_git.core.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.comparison import Comparison
+from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
 from rematch_git.core.report.local import Local, Quote
 from rematch_git.core.report.rates import Rate
 from rematch_git.core.report.summary import Report

@@ -15,10 +15,10 @@ from rematch_git.cli.report_formats.document import (
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
 from rematch_git.core.entry import one_line
-from rematch_git.core.kill_criterion import kept_by_rule
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.chance import Odds
 from rematch_git.core.report.comparison import Comparison, Finding
+from rematch_git.core.report.kill_criterion import kept_by_rule
 from rematch_git.core.report.summary import BYTES_PER_TOKEN, Report
 
 _COUNTERS = ("Matched", "Recurrence", "Harm")

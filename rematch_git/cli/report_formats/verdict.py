@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rematch_git.cli.report_formats.document import Cell, Reason, counted
-from rematch_git.core.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED, MATCHES_FOR_KEEP, Use, Verdict
 from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison, Finding
+from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED, MATCHES_FOR_KEEP, Use, Verdict
 from rematch_git.core.report.summary import Report
 
 TOO_FEW = "Too few sessions"

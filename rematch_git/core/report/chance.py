@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from rematch_git.core.compare import USELESS_KEPT
 from rematch_git.core.decision import Status
-from rematch_git.core.kill_criterion import RULES, kept_by_rule
 from rematch_git.core.policy import Policy
 from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison
+from rematch_git.core.report.kill_criterion import RULES, kept_by_rule
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from datetime import date, datetime, timedelta
 
 from rematch_git.core.clusters import Failure
 from rematch_git.core.digest import Digest
+from rematch_git.core.learning.motives import Motive
+from rematch_git.core.learning.repeats import Coverage, repeated_corrections
 from rematch_git.core.library import Library
-from rematch_git.core.motives import Motive
-from rematch_git.core.repeats import Coverage, repeated_corrections
 from rematch_git.core.report.rates import Rate
 from rematch_git.core.secrets import redact
 

@@ -7,12 +7,12 @@ from datetime import date, datetime
 
 from rematch_git.core.decision import Status
 from rematch_git.core.delivery import trials_in
-from rematch_git.core.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Policy
 from rematch_git.core.report.breakdowns import Group, Week, by_domain, by_family, by_week
 from rematch_git.core.report.chance import Chance, chance_of
 from rematch_git.core.report.comparison import Comparison, Tallies, comparisons_of
+from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.core.report.local import Local
 
 BYTES_PER_TOKEN = 4

@@ -1,7 +1,7 @@
 """`rematch check`: the gate for a pull request. It reads only what Git has or would commit."""
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged

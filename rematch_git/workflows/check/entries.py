@@ -6,11 +6,11 @@ from datetime import datetime
 
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.entry import Entry
-from rematch_git.core.findings import Finding, Kind, Level
 from rematch_git.core.gate import Refusal, judge
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.lint import lint
 from rematch_git.core.policy import Caps
+from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store import clock, revisions
 from rematch_git.workflows.admit import SEEN_IN_A_FILE
 from rematch_git.workflows.check.review import Review

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from rematch_git.core.decision import Decision, Status
-from rematch_git.core.findings import Finding, Kind, Level
-from rematch_git.core.keeps import objection, outcomes_in
 from rematch_git.core.policy import Policy
+from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.keeps import objection, outcomes_in
 from rematch_git.core.rows import Row, ref_of, session_of
 from rematch_git.store import revisions
+from rematch_git.store.formats.sidecars import parse_sidecar
 from rematch_git.store.location import COUNTERS, POLICY
-from rematch_git.store.sidecars import parse_sidecar
 from rematch_git.workflows.check.review import Review
 
 

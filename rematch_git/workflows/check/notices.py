@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from rematch_git.core.changes import policy_changes
-from rematch_git.core.crowding import crowds
 from rematch_git.core.decision import Status
-from rematch_git.core.findings import Finding, Kind, Level
 from rematch_git.core.library import Library
+from rematch_git.core.review.changes import policy_changes
+from rematch_git.core.review.crowding import crowds
+from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store.location import POLICY
 from rematch_git.store.view import View
 from rematch_git.workflows.check.review import Review

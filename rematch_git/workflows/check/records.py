@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from rematch_git.core.findings import Finding, Kind, Level
 from rematch_git.core.hashes import short_hash
+from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store import revisions
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.view import View

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from rematch_git.core.findings import Finding, Kind, Level
 from rematch_git.core.policy import Policy
+from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store import revisions
 from rematch_git.store.location import COUNTERS, POLICY
 from rematch_git.store.repository import Repository
@@ -48,7 +48,7 @@ class Review:
 
     def at_field(self, level: Level, kind: Kind, path: str, field: str, message: str) -> Finding:
         """A finding on the line of a key in one of the checked YAML files."""
-        from rematch_git.store.yaml_tree import line_of
+        from rematch_git.store.formats.yaml_tree import line_of
 
         data = next((data for _, data in self.new.tree.read(self.new.tree.listing(path))), None)
         return Finding.of(level, kind, path, line_of(data, field) if isinstance(data, bytes) else 1, message)

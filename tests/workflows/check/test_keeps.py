@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
-from rematch_git.store.decision_files import decision_bytes, decision_name
+from rematch_git.store.formats.decision_files import decision_bytes, decision_name
 from tests.plain_git import write
 from tests.shop import CORRECTION, ENTRY, TASK
 

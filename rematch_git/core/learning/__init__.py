@@ -1,0 +1,1 @@
+"""From corrections to candidate entries: all of it that needs no model."""

@@ -1,0 +1,182 @@
+"""Predicates, cues and ids, derived in code. A model never chooses when an entry applies."""
+
+import posixpath
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import count
+
+from rematch_git.core.entry import id_fault
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.learning.cues import CUES, cues_for_text, is_everyday
+from rematch_git.core.learning.labels import class_name
+from rematch_git.core.learning.motives import Motive, task_of
+from rematch_git.core.learning.subjects import private, subjects
+from rematch_git.core.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trigger, match
+from rematch_git.core.words import Vocabulary, stem
+
+STEMS = 6
+MOST_STEMS = 12
+# The next session will state a task and touch files, but if the entry works it will hold no complaint.
+_TASK_WEIGHT, _FILE_WEIGHT, _COMPLAINT_WEIGHT = 3.0, 2.0, 1.5
+_ID_WORDS = 4
+_PLAIN_NAME = re.compile(r"\w[\w.-]*|\.\w[\w.-]*")
+_FULL_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)+\b")
+_UNSPACED_CLAUSE = re.compile(r"[\u3400-\u9fff]{5,}")
+_NAMED_GLOB = re.compile(r"(?<![\w/.*-])(?:[\w.-]+/|\*\*?/)*\*\.\w{1,8}\b")
+
+
+def derive_trigger(motives: Sequence[Motive], history: Sequence[Task] = ()) -> Trigger:
+    """A predicate that hits every motivating session. `history` holds the tasks of other sessions."""
+    tasks = [task_of(motive.digest) for motive in motives]
+    options = trigger_options(motives, history)
+    return next(option for option in options if all(match(option, task).hit for task in tasks))
+
+
+def trigger_options(motives: Sequence[Motive], history: Sequence[Task] = ()) -> Iterator[Trigger]:
+    """Predicates for these sessions, the most telling first. The last always hits."""
+    tasks = [task_of(motive.digest) for motive in motives]
+    ranked = _ranked_words(motives, history)
+    sessions = len({motive.digest.session for motive in motives})
+    if named := _files_complained_of(motives):
+        yield Trigger(paths=named)
+    shared = [word for word in ranked if sum(word in task.vocabulary for task in tasks) >= min(2, sessions)]
+    if len(shared) >= STEMS_NEEDED:
+        yield Trigger(tuple(shared[:STEMS]))
+    if globs := _kinds_of_file(motives):
+        yield Trigger(paths=globs)
+    # When the tasks share no word, the mistake does not depend on the task. Their words would hit no other.
+    if shared:
+        yield Trigger((shared[0],))
+        if covering := widened((), ranked, tasks):
+            yield Trigger(covering)
+    yield Trigger()
+
+
+def widened(stems: Sequence[str], words: Sequence[str], tasks: Sequence[Task]) -> tuple[str, ...]:
+    """The stems and as few of the words as make every task hit; nothing when that takes too many."""
+    chosen = list(stems)
+    for task in tasks:
+        lacking = STEMS_NEEDED - len(match(Trigger(tuple(chosen)), task).stems_found)
+        spare = [word for word in words if word in task.vocabulary and word not in chosen]
+        if len(spare) < lacking:
+            return ()
+        chosen += spare[: max(lacking, 0)]
+    return tuple(chosen) if len(chosen) <= MOST_STEMS else ()
+
+
+def widened_trigger(trigger: Trigger, motives: Sequence[Motive], history: Sequence[Task]) -> Trigger:
+    """The predicate with more stems, so that its stems hold in these sessions too."""
+    tasks = [task_of(motive.digest) for motive in motives]
+    stems = widened(trigger.stems, _ranked_words(motives, history), tasks) if trigger.stems else ()
+    return Trigger(stems or trigger.stems, trigger.paths)
+
+
+def trigger_for_text(text: str) -> Trigger:
+    """For a rule that comes without a session: the globs that it names, or else its own subjects."""
+    if globs := tuple(dict.fromkeys(_NAMED_GLOB.findall(text))):
+        return Trigger(paths=globs[:STEMS])
+    stems = _words(text)[:STEMS]
+    # Two stems must both occur, which a task seldom does by chance, so a short rule applies always.
+    return Trigger(tuple(stems)) if len(stems) > STEMS_NEEDED else Trigger()
+
+
+def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
+    """The words that the complaints share. One cue makes a recurrence, so the most telling are taken."""
+    tasks = [task_of(motive.digest) for motive in motives]
+    spelling: dict[str, str] = {}
+    seen: Counter[str] = Counter()
+    for motive in motives:
+        found = subjects(private(motive.text))
+        seen.update(found.keys())
+        spelling = found | spelling
+    most = max(seen.values(), default=0)
+    shared = [spelling[root] for root, times in seen.most_common() if times * 2 > most]
+    rare = [word for word in shared if not is_everyday(stem(word))]
+    own = [word for word in rare if not any(word in task.vocabulary for task in tasks)]
+    said = [Vocabulary([motive.text]) for motive in motives]
+    phrases = [cue for cue in cues_for_text(private(motives[0].text)) if all(cue in one for one in said)]
+    return tuple((own or rare or phrases or shared)[:CUES])
+
+
+def class_for(cues: Sequence[str]) -> str | None:
+    """A name for the redirects that these cues recognise."""
+    text = " ".join(cues)
+    return class_name(" ".join(_words(text)[:3]) or text)
+
+
+def id_for(text: str, taken: Container[str]) -> str:
+    """A readable id that is not taken."""
+    plain = (unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode() for word in _words(text))
+    name = "-".join(list(filter(None, plain))[:_ID_WORDS])[:56].strip("-")
+    return free_id(name if not id_fault(name) else f"lesson-{short_hash(text, 6)}", taken)
+
+
+def free_id(name: str, taken: Container[str]) -> str:
+    names = (name if number == 1 else f"{name[:58]}-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _words(text: str) -> list[str]:
+    return list(subjects(private(text)).values())
+
+
+def _stem_words(text: str) -> dict[str, str]:
+    """A stem may be committed unread, so neither a full name nor a whole clause becomes one."""
+    found = subjects(_FULL_NAME.sub(" ", private(text)))
+    return {root: word for root, word in found.items() if not _UNSPACED_CLAUSE.fullmatch(word)}
+
+
+def _ranked_words(motives: Sequence[Motive], history: Sequence[Task]) -> list[str]:
+    scores: dict[str, float] = {}
+    spelling: dict[str, str] = {}
+    for motive in motives:
+        changed = [path for deed in motive.deeds for path in deed.paths] or motive.digest.paths[:20]
+        names = " ".join(posixpath.splitext(posixpath.basename(path))[0] for path in changed)
+        asked = motive.asked[:INPUTS_READ]
+        sources = ((asked, _TASK_WEIGHT), ([names], _FILE_WEIGHT), ([motive.text], _COMPLAINT_WEIGHT))
+        for texts, weight in sources:
+            found = {root: word for text in texts for root, word in _stem_words(text).items()}
+            spelling = found | spelling
+            for root in found:
+                scores[root] = scores.get(root, 0) + weight
+    best = sorted(scores, key=lambda root: -scores[root])[:60]
+    best.sort(key=lambda root: -scores[root] * _promise(spelling[root], history))
+    return [spelling[root] for root in best]
+
+
+def _promise(word: str, history: Sequence[Task]) -> float:
+    """A word that other tasks use will come again. One that nearly all use tells nothing."""
+    used = sum(word in task.vocabulary for task in history)
+    if len(history) >= 10 and used > 0.6 * len(history):
+        return 0.4
+    return 1.25 if used else 1.0
+
+
+def _files_complained_of(motives: Sequence[Motive]) -> tuple[str, ...]:
+    """Touched files that a complaint names: the lesson is about them, whatever the task."""
+    names = (
+        name
+        for motive in motives
+        for name in map(posixpath.basename, motive.digest.paths)
+        if "." in name
+        and _PLAIN_NAME.fullmatch(name)
+        and re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", motive.text)
+    )
+    return tuple(f"**/{name}" for name in dict.fromkeys(names))[:STEMS]
+
+
+def _kinds_of_file(motives: Sequence[Motive]) -> tuple[str, ...]:
+    """The commonest kind of file that all the sessions touched, under their common folder."""
+    by_session = [
+        [path for deed in motive.deeds for path in deed.paths] or motive.digest.paths for motive in motives
+    ]
+    endings = [Counter(posixpath.splitext(path)[1] for path in paths) for paths in by_session]
+    for ending, _ in sum(endings, Counter[str]()).most_common():
+        if _PLAIN_NAME.fullmatch(ending) and all(ending in found for found in endings):
+            tops = {path.split("/")[0] for paths in by_session for path in paths if path.endswith(ending)}
+            top = tops.pop()
+            inside = not tops and _PLAIN_NAME.fullmatch(top) and not top.endswith(ending)
+            return (f"{top}/**/*{ending}" if inside else f"**/*{ending}",)
+    return ()

@@ -1,0 +1,1 @@
+"""What `check`, `diff` and `log` have to say about a change."""

@@ -1,0 +1,1 @@
+"""Getting rematch's files into Git without disturbing the user's work."""

@@ -1,0 +1,104 @@
+"""Commits of rematch's own files that leave the user's index, working tree and stash as they were."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+
+from rematch_git.core.errors import RematchError
+from rematch_git.store.committing import staging
+from rematch_git.store.committing.git_activity import git_dir_of, running, unfinished
+from rematch_git.store.committing.signing import write_commit
+from rematch_git.store.git import Git, GitError
+
+
+class CannotCommit(RematchError):
+    """Nothing was committed and nothing has changed. The message is the cause."""
+
+
+def obstacle(git: Git, *, typed: bool) -> str | None:
+    """Why nothing can be committed now. `typed` says that the user asked for the commit."""
+    if operation := unfinished(git):
+        return f"a {operation} is in progress"
+    if not _branch_ref(git):
+        return "HEAD is detached"
+    if cause := _busy(git):
+        return cause
+    if not (git.ask("var", "GIT_AUTHOR_IDENT") and git.ask("var", "GIT_COMMITTER_IDENT")):
+        return "Git has no identity (set user.name and user.email)"
+    if not typed and not staging.head_of(git):
+        return "the branch has no commit yet"
+    return None
+
+
+def commit(git: Git, files: Mapping[str, bytes], message: str, *, typed: bool) -> str:
+    """Commit exactly these files, which are already in the working tree, on top of HEAD.
+
+    Returns the new commit's id, or HEAD's if it holds them all already.
+    """
+    try:
+        with staging.exclusively(git):
+            if cause := obstacle(git, typed=typed):
+                raise CannotCommit(cause)
+            staging.withdraw(git)
+            return _commit(git, files, message, typed)
+    except GitError as error:
+        raise CannotCommit(str(error)) from None
+    except OSError as error:
+        raise CannotCommit(f"cannot write in the Git folder ({error.strerror})") from None
+
+
+def _commit(git: Git, files: Mapping[str, bytes], message: str, typed: bool) -> str:
+    ref, old = _branch_ref(git), staging.head_of(git)
+    objects = staging.store_blobs(git, files)
+    committed, staged = staging.in_commit(git, old, files), staging.in_index(git, files)
+    objects = {path: entry for path, entry in objects.items() if committed.get(path) != entry}
+    if old and not objects:
+        return old
+    for path, entry in objects.items():
+        if staged.get(path) not in (committed.get(path), entry):
+            raise CannotCommit(f"{path} has staged changes")
+    new = write_commit(git, _tree(git, old, objects), [old] if old else [], message, typed=typed)
+
+    # Signing can take long, so look again.
+    if cause := _busy(git):
+        raise CannotCommit(cause)
+    if not ref or (_branch_ref(git), staging.head_of(git)) != (ref, old):
+        raise CannotCommit("HEAD moved while the commit was being made")
+    try:
+        # The index goes first. Were the branch ahead of it, the user's next commit would revert ours.
+        staging.stage(git, objects)
+        git.run("update-ref", "-m", "commit: " + message.partition("\n")[0], ref, new, old or "")
+        with suppress(GitError):
+            # A `git reset` between the two steps would have emptied the index again.
+            if staging.head_of(git) == new and staging.in_index(git, objects) != objects:
+                staging.put(git, objects)
+            staging.refresh(git, objects)
+    finally:
+        with suppress(GitError):  # the note stays, and the next action withdraws them
+            staging.withdraw(git)
+    return new
+
+
+def _tree(git: Git, base: str | None, objects: staging.Objects) -> str:
+    index = git_dir_of(git) / f"rematch-index-{os.getpid()}"
+    for abandoned in index.parent.glob("rematch-index-*"):
+        abandoned.unlink(missing_ok=True)
+    scratch = git.using(GIT_INDEX_FILE=str(index))
+    try:
+        scratch.run("read-tree", base or "--empty")
+        staging.put(scratch, objects)
+        return scratch.text("write-tree")
+    finally:
+        index.unlink(missing_ok=True)
+
+
+def _branch_ref(git: Git) -> str | None:
+    return git.ask("symbolic-ref", "--quiet", "HEAD")
+
+
+def _busy(git: Git) -> str | None:
+    if command := running(git):
+        return f"your own `git {command}` is still open"
+    if (git_dir_of(git) / "index.lock").exists():
+        return "another Git process holds index.lock"
+    return None

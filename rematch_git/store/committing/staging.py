@@ -1,0 +1,118 @@
+"""rematch's own entries in the user's index: noted before they go in, so that they can always come out."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
+
+from rematch_git.store.atomic import write_whole
+from rematch_git.store.committing.git_activity import git_dir_of, running, unfinished
+from rematch_git.store.git import Git, GitError
+
+NOTE = "rematch-staged"  # in the worktree's Git folder
+_FORMAT = 1
+
+Objects = Mapping[str, str]  # "MODE ID" by path
+
+
+def exclusively(git: Git) -> AbstractContextManager[object]:
+    """Keeps rematch's other processes off this worktree's index. A kill releases it."""
+    from filelock import FileLock
+
+    return FileLock(git_dir_of(git) / "rematch-mutex")
+
+
+def store_blobs(git: Git, files: Mapping[str, bytes]) -> dict[str, str]:
+    """Write the files as `git add` would, line endings and filters included."""
+    known = in_index(git, files)
+    objects = {}
+    for path, content in files.items():
+        hashing = ("-c", "core.safecrlf=false", "hash-object", "-w", "--stdin", f"--path={path}")
+        mode = known[path].split()[0] if path in known else _mode_of(git, path, content)
+        objects[path] = f"{mode} {git.text(*hashing, stdin=content)}"
+    return objects
+
+
+def _mode_of(git: Git, path: str, content: bytes) -> str:
+    return "100755" if content.startswith(b"#!") and os.access(git.top / path, os.X_OK) else "100644"
+
+
+def in_index(git: Git, paths: Iterable[str]) -> dict[str, str]:
+    listed = _listing(git, ("ls-files", "--stage", "-z"), paths)
+    return {path: f"{mode} {object_id}" for path, (mode, object_id, _) in listed.items()}
+
+
+def in_commit(git: Git, commit: str | None, paths: Iterable[str]) -> dict[str, str]:
+    listed = _listing(git, ("ls-tree", "-r", "-z", commit), paths) if commit else {}
+    return {path: f"{mode} {object_id}" for path, (mode, _, object_id) in listed.items()}
+
+
+def _listing(git: Git, command: tuple[str, ...], paths: Iterable[str]) -> dict[str, list[str]]:
+    wanted = set(paths)
+    listed = git.names(*command, "--", *covering(wanted)) if wanted else []
+    records = (record.partition("\t") for record in listed)
+    return {path: fields.split() for fields, _, path in records if path in wanted}
+
+
+def covering(paths: Iterable[str]) -> set[str]:
+    """The paths, or folders that hold them all if they are too many for a command line."""
+    cover = set(paths)
+    while len(cover) > 50 and any("/" in path for path in cover):
+        cover = {path.rpartition("/")[0] or path for path in cover}
+    return cover
+
+
+def head_of(git: Git) -> str | None:
+    return git.ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+
+
+def put(git: Git, objects: Objects) -> None:
+    """Set index entries, in whichever index `git` is aimed at. The working tree is not touched."""
+    records = "".join(f"{mode_and_id}\t{path}\0" for path, mode_and_id in objects.items())
+    git.run("update-index", "--add", "-z", "--index-info", stdin=os.fsencode(records))
+
+
+def refresh(git: Git, paths: Iterable[str]) -> None:
+    """Record sizes and times. Without them, Git's plumbing takes the files for modified."""
+    git.ask("add", "--refresh", "--", *{path.rpartition("/")[0] or path for path in covering(paths)})
+
+
+def stage(git: Git, objects: Objects) -> None:
+    """Stage files until `withdraw` is called. What the user has staged already stays theirs."""
+    present = in_index(git, objects)
+    if ours := {path: entry for path, entry in objects.items() if present.get(path) != entry}:
+        note = {"format": _FORMAT, "branch": git.text("symbolic-ref", "HEAD"), "objects": ours}
+        write_whole(git_dir_of(git) / NOTE, json.dumps(note).encode())
+        put(git, ours)
+
+
+def withdraw(git: Git) -> None:
+    """Unstage whatever rematch staged and no commit took. Left in the index, it would block merges."""
+    path_of_note = git_dir_of(git) / NOTE
+    if not path_of_note.exists():
+        return
+    note = json.loads(path_of_note.read_bytes())
+    ours = note["objects"]
+    # Once its own branch has a file, whatever stages it again, such as a squash merge, is the user's doing.
+    taken = in_commit(git, git.ask("rev-parse", "--quiet", "--verify", note["branch"]), ours)
+    if ours := dict(ours.items() - taken.items()):
+        present, committed = in_index(git, ours), in_commit(git, head_of(git), ours)
+        left = {
+            path: committed.get(path) or "0 " + "0" * len(entry.split()[1])
+            for path, entry in ours.items()
+            if present.get(path) == entry != committed.get(path)
+        }
+        if left and not unfinished(git):
+            put(git, left)
+    path_of_note.unlink()
+
+
+def withdraw_abandoned(git: Git) -> bool:
+    """Withdraw, unless the user's Git is at work and may yet commit the files. Says whether all is out."""
+    if not (git_dir_of(git) / NOTE).exists():
+        return True
+    with exclusively(git), suppress(GitError):  # such as a held index.lock
+        if not running(git):
+            withdraw(git)
+            return True
+    return False

@@ -1,0 +1,222 @@
+"""Files that wait for a commit: written to the journal first, then to the working tree, and hidden there.
+
+A file is *sealed* once Git was seen to hold it. Until then a branch has one sidecar, which grows.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from rematch_git.core.decision import Decision
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.rows import Row, line_of, ref_of
+from rematch_git.store.committing import custody, hiding, staging
+from rematch_git.store.formats.sidecars import decode_row, sidecar_of
+from rematch_git.store.formats.unlikeness import padded, respaced
+from rematch_git.store.journal import FileKind, OwnFile, own_file
+from rematch_git.store.repository import Repository
+from rematch_git.store.trees import inside
+
+FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
+_OFFERED = "offered-file"  # by path, the id of the user's `git commit` process that has it
+_LITTER = "litter"  # by path, a file that waits no more, and whose untracked copies are still to be removed
+
+
+def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
+    """Add rows to their branch's open sidecar. Rows that a crash left without one go along."""
+    with repo.lock():
+        repo.journal.add_rows(rows)
+        if not (branches := repo.journal.query("SELECT DISTINCT branch FROM rows WHERE sidecar IS NULL")):
+            return
+        sidecars = [file for file in reconcile(repo) if file.kind is FileKind.SIDECAR]
+        for (branch,) in branches:
+            file = gather(repo, branch, [file for file in sidecars if file.branch == branch])
+            repo.write(file.path, file.body)
+        if (repo.data / "git-hook").exists():
+            from rematch_git.store.hooks.git_hooks import repair
+
+            repair(repo.git)
+
+
+def gather(repo: Repository, branch: str, old: Sequence[OwnFile], more: Sequence[OwnFile] = ()) -> OwnFile:
+    """One sidecar in place of `old`, which also has the rows of `more` and the branch's loose ones."""
+    journal = repo.journal
+    loose = journal.query("SELECT line FROM rows WHERE sidecar IS NULL AND branch = ?", branch)
+    lines = [
+        *(line for (line,) in loose),
+        *(line for file in (*old, *more) for line in file.body.splitlines()),
+    ]
+    rows = set(map(decode_row, lines))
+    path, body = sidecar_of(branch, respaced(map(line_of, rows)))
+    file = own_file(path, FileKind.SIDECAR, body, branch)
+    file = replace(file, written=min(other.written for other in [file, *old]))
+    with journal.transaction() as db:
+        for other in old:
+            journal.forget_file(other.path)
+            journal.put(_LITTER, other.path, other)
+        db.executemany("UPDATE rows SET sidecar = ? WHERE ref = ?", [(path, ref_of(row)) for row in rows])
+        journal.add_file(file)
+    _announce(repo)
+    return file
+
+
+def write_decision(repo: Repository, decision: Decision, entries_dir: str, message: str) -> None:
+    from rematch_git.store.formats.decision_files import decision_bytes, decision_name
+
+    path = f"{entries_dir}/{decision.entry}/{decision_name(decision)}"
+    write_file(repo, path, FileKind.DECISION, decision_bytes(decision), message)
+
+
+def write_file(repo: Repository, path: str, kind: FileKind, body: bytes, message: str) -> None:
+    with repo.lock():
+        inside(repo.top, path)
+        repo.journal.add_file(own_file(path, kind, body, repo.branch(), message))
+        _announce(repo)
+        repo.write(path, body)
+        repo.changed()
+
+
+def waiting_files(repo: Repository) -> list[OwnFile]:
+    """As the journal has it. `reconcile` asks Git too."""
+    return repo.journal.files("NOT sealed")
+
+
+def reconcile(repo: Repository) -> list[OwnFile]:
+    """Take note of what the user's Git has done since. Returns what still waits. Hold the lock."""
+    staging.withdraw_abandoned(repo.git)
+    offered = _in_open_commits(repo)
+    files = [file for file in waiting_files(repo) if file.path not in offered]
+    theirs = _taken_over(repo, files)
+    for file in theirs:
+        repo.journal.forget_file(file.path)
+        repo.changed()
+    files = [file for file in files if file not in theirs]
+    held = custody.held(repo.git, [file.path for file in files if file.kind is not FileKind.CHANGE])
+    seal(repo, [file for file in files if file.path in held])
+    return [file for file in files if file.path not in held]
+
+
+def _taken_over(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
+    """The editable files that the user has changed since, and the changes that they committed or undid."""
+    editable = [file for file in files if file.kind in (FileKind.ENTRY, FileKind.CHANGE)]
+    tops = repo.worktrees() if editable else []
+    committed = (
+        staging.in_commit(repo.git, staging.head_of(repo.git), [f.path for f in editable]) if tops else {}
+    )
+    contents = dict(zip(committed, repo.git.blobs(e.split()[1] for e in committed.values()), strict=True))
+    theirs = []
+    for file in editable:
+        copies = filter(None, (hiding.copy_of(top, file) for top in tops))
+        intact = [hiding.is_intact(copy.read_bytes(), file) for copy in copies]
+        if file.kind is FileKind.ENTRY:
+            taken = not all(intact)
+        else:
+            taken = not any(intact) or hiding.is_intact(contents.get(file.path), file)
+        theirs += [file] * taken
+    return theirs
+
+
+def lost(repo: Repository, kind: FileKind) -> list[OwnFile]:
+    """Files that were committed once and that a reset, a revert or a deleted branch took away."""
+    paths = {path for (path,) in repo.journal.query("SELECT path FROM files WHERE sealed AND kind = ?", kind)}
+    gone = paths - custody.held(repo.git, paths)
+    return [file for path in sorted(gone) for file in repo.journal.files("path = ?", path)]
+
+
+def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
+    """Put files that are about to be committed into the working tree, where they may have vanished."""
+    missing = {file.path for file in files if not hiding.is_intact(repo.read(file.path), file)}
+    stashed = custody.stashed(repo.git, missing)
+    with repo.journal.transaction():
+        laid = [_unlike_reverted(repo, _unlike_stashed(repo, f) if f.path in stashed else f) for f in files]
+        laid = [replace(file, sealed=False) for file in laid]
+        for file in set(laid) - set(files):
+            repo.journal.add_file(file)
+    _announce(repo)
+    for file in laid:
+        if not hiding.is_intact(repo.read(file.path), file):
+            repo.write(file.path, file.body)
+    return laid
+
+
+def _unlike_stashed(repo: Repository, file: OwnFile) -> OwnFile:
+    """The same record with another hash, because `git stash pop` fails if one of its files exists."""
+    if file.kind not in (FileKind.SIDECAR, FileKind.DECISION):
+        return file
+    body = file.body.replace(b"{", b"{ ", 1) if file.kind is FileKind.SIDECAR else file.body + b"#\n"
+    return _rewritten(repo, file, body)
+
+
+def _unlike_reverted(repo: Repository, file: OwnFile) -> OwnFile:
+    """Git would take a decision for a reverted one renamed, and merging that revert again would conflict."""
+    if file.kind is not FileKind.DECISION or (body := padded(file.body)) == file.body:
+        return file
+    reverted = custody.removed_by_reverts(repo.git, file.path.rpartition("/")[0])
+    status = file.path.split("-")[-2]
+    alike = file.path not in reverted and any(f"-{status}-" in path.rpartition("/")[2] for path in reverted)
+    return _rewritten(repo, file, body) if alike else file
+
+
+def _rewritten(repo: Repository, file: OwnFile, body: bytes) -> OwnFile:
+    start, _, end = file.path.rpartition("-")
+    digest, _, suffix = end.partition(".")
+    path = f"{start}-{short_hash(body, len(digest))}.{suffix}"
+    with repo.journal.transaction() as db:
+        repo.journal.forget_file(file.path)
+        repo.journal.put(_LITTER, file.path, file)
+        db.execute("UPDATE rows SET sidecar = ? WHERE sidecar = ?", (path, file.path))
+    return replace(file, path=path, body=body)
+
+
+def offer(repo: Repository, files: Iterable[OwnFile], process_id: int) -> None:
+    """Until that `git commit` ends, the files stay as they are and go nowhere else."""
+    with repo.journal.transaction():
+        for file in files:
+            repo.journal.put(_OFFERED, file.path, process_id)
+
+
+def retract(repo: Repository, process_id: int) -> None:
+    """For a commit whose hooks run rematch a second time."""
+    for path, taker in repo.journal.all(_OFFERED, int).items():
+        if taker == process_id:
+            repo.journal.remove(_OFFERED, path)
+
+
+def _in_open_commits(repo: Repository) -> set[str]:
+    if not (offered := repo.journal.all(_OFFERED, int)):
+        return set()
+    from rematch_git.store.committing.git_activity import is_git
+
+    ended = {path for path, process_id in offered.items() if not is_git(process_id)}
+    with repo.journal.transaction():
+        for path in ended:
+            repo.journal.remove(_OFFERED, path)
+    return offered.keys() - ended
+
+
+def seal(repo: Repository, files: Collection[OwnFile]) -> None:
+    """Stop waiting for these files to be committed."""
+    if files:
+        with repo.journal.transaction():
+            for file in files:
+                if file.kind is FileKind.CHANGE:
+                    repo.journal.forget_file(file.path)
+                else:
+                    repo.journal.put(_LITTER, file.path, file)
+                    repo.journal.add_file(replace(file, sealed=True))
+    _announce(repo)
+
+
+def _announce(repo: Repository) -> None:
+    """Bring the exclude file and the hook's flag into line with the journal."""
+    files = dict(repo.journal.query("SELECT path, kind FROM files WHERE NOT sealed"))
+    if litter := repo.journal.all(_LITTER, OwnFile):
+        cleared = hiding.clear_away(repo, [file for path, file in litter.items() if path not in files])
+        settled = {file.path for file in cleared} - custody.stashed(repo.git, litter)
+        with repo.journal.transaction():
+            for path in settled | (litter.keys() & files):
+                repo.journal.remove(_LITTER, litter.pop(path).path)
+    hiding.hide(repo, [*litter, *(path for path, kind in files.items() if kind != FileKind.CHANGE)])
+    if files:
+        (repo.data / FLAG).touch()
+    else:
+        (repo.data / FLAG).unlink(missing_ok=True)

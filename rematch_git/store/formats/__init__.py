@@ -1,0 +1,1 @@
+"""The stored formats: bytes to values, and back."""

@@ -1,0 +1,112 @@
+"""`entries/<id>.yaml`: bytes to an Entry, and back."""
+
+from dataclasses import asdict
+from pathlib import PurePosixPath
+from typing import Any
+
+from rematch_git.core.entry import Entry, Evidence, Guard, id_fault
+from rematch_git.core.families import family_of
+from rematch_git.core.guards import guard_fault
+from rematch_git.core.predicate import Trigger
+from rematch_git.core.problems import BadFile
+from rematch_git.shipped_files import ENTRIES
+from rematch_git.store.formats.documents import Document, read_document
+from rematch_git.store.formats.globs import glob_fault
+from rematch_git.store.formats.yaml_faults import bad
+from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
+from rematch_git.store.formats.yaml_tree import FORMAT
+from rematch_git.store.formats.yaml_tree import line_of as line_of
+
+
+def parse_entry(data: bytes, path: str) -> Entry:
+    """Names (class, domain, other entries) are read in lower case, and a model's name as its family."""
+    entry_id = PurePosixPath(path).stem
+    if fault := id_fault(entry_id):
+        raise bad(path, 1, f"the file's name is the entry's id: {fault}; rename the file")
+    document = read_document(data, path, "entry")
+    values = document.valid_values()
+    if not values["text"].strip():
+        raise BadFile(document.problem(("text",), "text is empty; write what the agent should be told"))
+    return Entry(
+        id=entry_id,
+        text=values["text"],
+        trigger=trigger_in(document),
+        redirect_class=_name(values.get("class", "")) or None,
+        cues=tuple(values.get("cues", ())),
+        branch=_branch(document),
+        domain=_name(values.get("domain", "")) or None,
+        pinned=values.get("pinned", False),
+        builtin=values.get("builtin", False) and (ENTRIES / f"{entry_id}.yaml").is_file(),
+        families=tuple(dict.fromkeys(map(family_of, values.get("families", ())))),
+        sibling_of=_name(values.get("sibling_of", "")) or None,
+        replaces=_name(values.get("replaces", "")) or None,
+        reason=values.get("reason") or None,
+        evidence=tuple(Evidence(**item) for item in values.get("evidence", ())),
+        source=values.get("source") or None,
+        guard=_guard(document),
+        procedure=values.get("procedure") or None,
+        script=values.get("script") or None,
+    )
+
+
+def entry_bytes(entry: Entry) -> bytes:
+    return yaml_bytes(
+        {
+            "format": FORMAT,
+            "text": entry.text,
+            "trigger": trigger_fields(entry.trigger),
+            "class": entry.redirect_class,
+            "cues": entry.cues,
+            "scope": {"branch": entry.branch} if entry.branch else None,
+            "domain": entry.domain,
+            "pinned": entry.pinned,
+            "builtin": entry.builtin,
+            "families": entry.families,
+            "sibling_of": entry.sibling_of,
+            "replaces": entry.replaces,
+            "reason": entry.reason,
+            "evidence": [Inline(_given(evidence)) for evidence in entry.evidence],
+            "source": entry.source,
+            "guard": entry.guard and _given(entry.guard),
+            "procedure": entry.procedure,
+            "script": entry.script,
+        }
+    )
+
+
+def trigger_in(document: Document) -> Trigger:
+    parts = document.values.get("trigger", {})
+    trigger = Trigger(tuple(parts.get("stems", ())), tuple(parts.get("paths", ())))
+    for index, pattern in enumerate(trigger.paths):
+        if fault := glob_fault(pattern):
+            raise BadFile(document.problem(("trigger", "paths", index), fault))
+    return trigger
+
+
+def trigger_fields(trigger: Trigger) -> dict[str, object]:
+    return {name: part for name, part in asdict(trigger).items() if part}
+
+
+def _branch(document: Document) -> str | None:
+    scope, branch = document.values.get("scope"), document.values.get("branch")
+    scoped = scope["branch"] if isinstance(scope, dict) else None
+    if scope and branch and branch != scoped:
+        raise BadFile(document.problem(("branch",), "scope and branch disagree; remove one of the two"))
+    return scoped or branch or None
+
+
+def _guard(document: Document) -> Guard | None:
+    if "guard" not in document.values:
+        return None
+    guard = Guard(**document.values["guard"])
+    if fault := guard_fault(guard):
+        raise BadFile(document.problem(("guard",), fault))
+    return guard
+
+
+def _name(text: str) -> str:
+    return text.strip().lower()
+
+
+def _given(record: Evidence | Guard) -> dict[str, Any]:
+    return {name: part for name, part in asdict(record).items() if part is not None}

@@ -1,0 +1,1 @@
+"""Corrections become entries: reflection, the inbox, `learn`, `tune` and `rollback`."""

@@ -1,0 +1,73 @@
+"""Proposals that need no model: from repeated corrections, from a split by family, and from misses."""
+
+from collections.abc import Container, Iterator
+from dataclasses import replace
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.learning.candidates import plain_candidate
+from rematch_git.core.learning.guard_proposals import proposed_guard
+from rematch_git.core.learning.proposal import REPEAT, SPLIT, TUNE, Proposal
+from rematch_git.core.learning.repeats import retired_for
+from rematch_git.core.learning.siblings import sibling_for, splits
+from rematch_git.core.learning.subjects import subjects
+from rematch_git.core.learning.tuning import Tuning, tune
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.admit import readings
+from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.learning.past import Past
+
+# An inbox that floods is not read. More come as these are answered.
+MOST_WAITING = 10
+
+
+def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> Iterator[Proposal]:
+    """The embedded default. `only_sessions` limits it to repeats with one of these sessions."""
+    room = MOST_WAITING - sum(proposal.origin == REPEAT for proposal in inbox.waiting(past.repo))
+    for repeat in past.repeats:
+        if room <= 0:
+            return
+        if only_sessions is not None and not any(m.digest.session in only_sessions for m in repeat.motives):
+            continue
+        if any(proposal.answers(motive) for proposal in past.proposals for motive in repeat.motives):
+            continue
+        motives = repeat.motives[::-1]
+        entry = plain_candidate(motives, repeat.text, past.digests, past.view.library)
+        entry = replace(entry, guard=proposed_guard(motives, past.digests))
+        note = f"you said this in {repeat.sessions} sessions"
+        if retired := retired_for(motives[0], past.view.library):
+            note += f"; {retired[0].entry.id} was about it, and is retired"
+        if entry.text and (
+            made := inbox.propose(past.repo, entry, REPEAT, note=note, topic=subjects(repeat.text))
+        ):
+            room -= 1
+            yield made
+
+
+def propose_siblings(repo: Repository) -> Iterator[Proposal]:
+    view = repo.view()
+    for trial in view.library:
+        for split in splits(view.ledger.counters_by("family", trial.key)) if not trial.replaced_by else ():
+            sibling = sibling_for(trial.entry, split, view.library)
+            if sibling and (made := inbox.propose(repo, sibling, SPLIT, note=str(split))):
+                yield made
+
+
+def propose_tunings(repo: Repository, entry_id: str | None = None) -> list[tuple[Proposal, Tuning]]:
+    """For one entry, or for all that agents are given. A declined one returns only when asked for by id."""
+    past = Past(repo)
+    library = past.view.library
+    entries = [library[entry_id].entry] if entry_id else [t.entry for t in library if not t.status.archived]
+    if entry_id and not entries[0].redirect_class:
+        raise RematchError(
+            f"{entry_id} has no class, so no miss can be told; give it one with `rematch edit`"
+        )
+    sessions = readings(past.view, past.digests)
+    found = []
+    for entry in entries:
+        if entry.redirect_class and (tuning := tune(entry, sessions)):
+            tuned = replace(entry, trigger=tuning.trigger)
+            waits = any(p.revises and p.entry == tuned for p in inbox.waiting(repo))
+            propose = inbox.put_forward if entry_id or waits else inbox.propose
+            if made := propose(repo, tuned, TUNE, note=str(tuning), revises=entry.version):
+                found.append((made, tuning))
+    return found

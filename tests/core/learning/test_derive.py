@@ -1,0 +1,105 @@
+import random
+
+import pytest
+
+from rematch_git.core.entry import id_fault
+from rematch_git.core.learning.derive import cues_for, derive_trigger, id_for, trigger_for_text
+from rematch_git.core.learning.motives import Motive, task_of
+from rematch_git.core.predicate import Trigger, match
+from tests.learning.digests import CORRECTION, TASK, digest, edited
+
+
+def motive(*steps, number=1):
+    session = digest(number, *steps)
+    return Motive.at(session, len(session.inputs) - 1)
+
+
+def test_task_words_and_files_come_before_the_complaints_words():
+    trigger = derive_trigger([motive(TASK, edited("package.json"), CORRECTION)])
+    assert trigger == Trigger(("package", "install", "date", "dependency"))
+    assert match(trigger, task_of(digest(2, "Add the lodash package to our dependencies"))).hit
+    assert not match(trigger, task_of(digest(3, "Explain the cart total"))).hit
+
+
+def test_a_complaint_that_names_a_touched_file_applies_to_that_file():
+    found = motive("Rename the cart total", edited("db/schema.sql"), "No, never edit schema.sql by hand.")
+    assert derive_trigger([found]) == Trigger(paths=("**/schema.sql",))
+
+
+def test_sessions_with_unrelated_tasks_share_their_kind_of_file():
+    complaint = "No, stop adding comments."
+    one = motive("Speed up the cart total", edited("src/cart.py"), complaint)
+    other = motive("Translate the login banner", edited("src/ui/login.py"), complaint, number=2)
+    assert derive_trigger([one, other]) == Trigger(paths=("src/**/*.py",))
+
+
+def test_a_word_that_nearly_every_task_uses_goes_last():
+    history = [task_of(digest(n, f"Acme ticket: topic{n}")) for n in range(12)]
+    found = motive("Acme ticket: paginate invoices, refunds, coupons, receipts and parcels", CORRECTION)
+    assert "acme" in derive_trigger([found]).stems
+    assert "acme" not in derive_trigger([found], history).stems
+
+
+def test_a_derived_predicate_always_hits_its_own_sessions():
+    rng = random.Random(4)
+    words = ["cart", "Login", "the", "fix", "請求書", "parseDate", "größe", "x", "42", "[a]", "*", "tests"]
+    files = ["a.py", "src/b.ts", "we[i]rd/{c}.md", "Makefile", ".env.local", "src/日本.txt"]
+    for _ in range(100):
+        motives = [
+            motive(
+                " ".join(rng.choices(words, k=rng.randint(1, 6))),
+                *map(edited, rng.sample(files, rng.randint(0, 2))),
+                f"No, not {rng.choice(words + files)}",
+                number=number,
+            )
+            for number in range(rng.randint(1, 4))
+        ]
+        trigger = derive_trigger(motives)
+        assert all(match(trigger, task_of(found.digest)).hit for found in motives)
+
+
+def test_secrets_addresses_and_user_names_never_become_stems_or_cues():
+    private = "/home/zorro/shop zorro@example.com password=hunter2abc"
+    found = motive(f"Deploy the cart {private}", f"No, use staging {private}")
+    assert derive_trigger([found]).stems == ("shop", "deploy", "cart")
+    assert cues_for([found]) == ("staging",)
+
+
+def test_a_rule_without_a_session_uses_its_globs_or_its_subjects():
+    assert trigger_for_text("Format src/**/*.ts with biome.") == Trigger(paths=("src/**/*.ts",))
+    assert trigger_for_text("Install packages with pnpm.") == Trigger(("install", "packages", "pnpm"))
+    assert trigger_for_text("Use tabs.") == Trigger()
+
+
+def test_an_everyday_word_is_a_cue_only_inside_a_phrase():
+    cues = cues_for([motive(TASK, "No, you forgot to run the tests.")])
+    assert "run the tests" in cues
+    assert "tests" not in cues
+
+
+@pytest.mark.parametrize("text", ["Use pnpm.", "タブを使う", "", "!!!", "nul", "Größe prüfen", "word" * 99])
+def test_any_text_gets_a_valid_id_that_is_not_taken(text):
+    first = id_for(text, ())
+    second = id_for(text, {first})
+    assert first != second
+    assert id_fault(first) is None
+    assert id_fault(second) is None
+
+
+def test_a_mistake_in_tasks_with_nothing_in_common_applies_always():
+    complaint = "No, run the tests before you commit."
+    found = [motive("Fix the login bug", complaint), motive("Fix the cart total", complaint, number=2)]
+    assert derive_trigger(found) == Trigger()
+
+
+@pytest.mark.parametrize(
+    ("task", "stems"),
+    [
+        ("Refund the invoice of Jane Kowalski", {"refund", "invoice"}),
+        ("Deploy staging with --password swordfish", {"deploy", "staging", "password"}),
+        ("Deploy /home/zorro/acme/cart", {"deploy", "cart"}),
+        ("修复购物车页面的问题", {"问题"}),
+    ],
+)
+def test_names_passwords_folders_and_whole_clauses_never_become_stems(task, stems):
+    assert set(derive_trigger([motive(task, CORRECTION)]).stems) == stems
