@@ -5,7 +5,7 @@ import os
 import click
 
 from rematch_git.cli.options import entry_ids, json_option, repository
-from rematch_git.cli.output import plural, print_json, say
+from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.core.decision import trial_key
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_line
@@ -45,6 +45,9 @@ def why(subject: str | None, session: str | None, everything: bool, as_json: boo
         if not subject or os.sep in subject:
             raise
         raise RematchError(f"{subject} is no session here, and {library.lacks(subject)}") from None
+    if story.skipped:
+        parts = plural(len(story.skipped), "part")
+        warn(f"{parts} of the transcript skipped; `rematch trace` on it says which")
     return print_json(story) if as_json else say(*_session_lines(story))
 
 

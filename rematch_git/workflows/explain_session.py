@@ -1,6 +1,6 @@
 """Why a session moved the counters that it moved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from rematch_git.core.counters import Flag
@@ -62,24 +62,27 @@ class SessionStory:
     labels: str
     inputs: list[InputStory]  # empty where the transcript is in another clone
     entries: list[Effect]
+    skipped: tuple[str, ...] = ()  # the transcript's unreadable lines, where it was read just now
 
 
 def explain_session(repo: Repository, name: str | None = None) -> SessionStory:
     """`name` is a transcript, or the start of a session's id or hash; None is the latest."""
     view = repo.view()
     try:
-        digest = look_up(repo, name)
+        found = look_up(repo, name)
     except NoSuchSession:
         others = view.ledger.sessions_named(name) if name and len(name) >= SHORTEST_NAME else []
         if len(others) != 1 or not (observation := view.ledger.observation(others[0])):
             raise
         return _story(view, observation, None, counted=True)
+    digest = found.digest
     rows = view.ledger.rows_of(digest.session)
     standing = observe(rows)
     counted = bool(standing and standing.row.events >= digest.events)
     observation = standing if counted else observe([*rows, row_of(digest, view.library, rows)])
     assert observation, "it has a session row either way"
-    return _story(view, observation, reading_of(digest, view.library, rows), counted)
+    story = _story(view, observation, reading_of(digest, view.library, rows), counted)
+    return replace(story, skipped=found.skipped)
 
 
 def _story(view: View, observation: Observation, reading: Reading | None, counted: bool) -> SessionStory:

@@ -1,6 +1,7 @@
 """Finding the session that a user means."""
 
 import os
+from dataclasses import dataclass
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.errors import RematchError
@@ -17,37 +18,43 @@ class NoSuchSession(RematchError):
     pass
 
 
+@dataclass(frozen=True, slots=True)
+class Found:
+    digest: Digest
+    skipped: tuple[str, ...] = ()  # what could not be read, where the transcript was read just now
+
+
 def find_session(repo: Repository, name: str | None = None) -> Digest:
     """The session as it is now, counted up to here. `name` is as for `look_up`."""
-    digest = look_up(repo, name)
+    digest = look_up(repo, name).digest
     if not repo.journal.is_history(digest.session):
         record(repo, [digest])
     return digest
 
 
-def look_up(repo: Repository, name: str | None = None) -> Digest:
+def look_up(repo: Repository, name: str | None = None) -> Found:
     """`name` is a transcript, or the start of an id or hash; None is the latest. It writes nothing."""
     if name and transcripts.stamp(os.path.abspath(name)):
         return _read(repo, os.path.abspath(name))
     if name and len(name) < SHORTEST_NAME:
         raise NoSuchSession(f"{name} names no session; give at least {SHORTEST_NAME} characters of its id")
     known = repo.journal.digests_named(name) if name else _latest_counted(repo)
-    found = {digest.session: digest for digest in known}
+    found = {digest.session: Found(digest) for digest in known}
     for source in _open_sources(repo, name):
         try:
-            digest = _read(repo, source)
+            running = _read(repo, source)
         except RematchError:
             continue  # it has only just started
-        found[digest.session] = digest
+        found[running.digest.session] = running
         break
     if not found:
         what = f"there is no session {name} in this clone" if name else "this clone has seen no session yet"
         raise NoSuchSession(f"{what}; give the path of a transcript")
     if name and len(found) > 1:
-        if not (exact := [digest for digest in found.values() if digest.id == name]):
+        if not (exact := [each for each in found.values() if each.digest.id == name]):
             raise RematchError(f"{len(found)} sessions start with {name}; give more of the id")
         return exact[0]
-    return max(found.values(), key=lambda digest: digest.at)
+    return max(found.values(), key=lambda each: each.digest.at)
 
 
 def _latest_counted(repo: Repository) -> list[Digest]:
@@ -61,10 +68,10 @@ def _open_sources(repo: Repository, name: str | None) -> list[str]:
     return sorted(filter(None, map(source_of, wanted)), key=modified, reverse=True)
 
 
-def _read(repo: Repository, source: str) -> Digest:
+def _read(repo: Repository, source: str) -> Found:
     result, digest, _ = read_source(repo, source, [str(top) for top in repo.worktrees()], repo.branch())
     if not digest:
         cause = result.notes[0]
         raise RematchError(cause if result.outcome == "refused" else f"{source} does not count: {cause}")
-    known = repo.journal.digest(digest.session)
-    return known if known and known.events >= digest.events else digest  # it may have a model's labels
+    known = repo.journal.digest(digest.session)  # it may have a model's labels
+    return Found(known if known and known.events >= digest.events else digest, result.notes)

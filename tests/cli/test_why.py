@@ -43,6 +43,16 @@ def test_why_counts_nothing(shop):
     assert shop.counters() == (2, 1, 1)
 
 
+def test_why_reports_the_lines_that_it_skips(shop, tmp_path):
+    transcript = tmp_path / "transcripts/clean.jsonl"
+    assert not shop.run("why", transcript).stderr
+    whole = transcript.read_bytes()
+    transcript.write_bytes(whole + b'{"type":"mess')
+
+    assert "1 part of the transcript skipped" in shop.run("why", transcript).stderr
+    assert shop.json("why", transcript)["skipped"] == [f"line {len(whole.splitlines()) + 1}: cut off"]
+
+
 def test_a_teammate_sees_the_causes_but_not_the_words(shop, tmp_path):
     shop.run("sync")
     shop.git("clone", ".", str(tmp_path / "clone"))
