@@ -24,6 +24,7 @@ lint: $(READY)-dev
 
 docs: $(READY)-dev
 	$(BIN)/python -m tests.docs.reference
+	$(BIN)/python -m tests.docs.row_schema
 
 bench: $(READY)-dev
 	$(BIN)/python -m tests.benchmarks $(ONLY)

@@ -20,6 +20,7 @@ class Flag(IntFlag):
     MOTIVATING = 128  # the entry was written because of this session
     GUARDED = 256
     OPENED = 512
+    BROKEN = 1024  # the agent broke the entry's expectation, which is a recurrence too
 
     MATCHED = LOADED | HIT
 

@@ -12,7 +12,8 @@ from rematch_git.core.counters import Flag
 from rematch_git.core.decision import trial_key
 from rematch_git.core.hashes import short_hash
 
-FORMAT: Final = 1
+FORMAT: Final = 1  # what a row starts with; `line_of` raises it where the row's keys call for that
+NEWEST_FORMAT: Final = 2
 LabelSource = Literal["embedded", "model"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
@@ -32,14 +33,15 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     motivating: bool = False
     guarded: Count = 0
     opened: bool = False
+    broken: Count = 0  # how many of its expectation's occasions
 
     @property
     def trial(self) -> str:
         return trial_key(self.entry, self.version, self.round)
 
 
-class _Row(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="kind"):
-    format: Literal[1]
+class _Row(msgspec.Struct, frozen=True, omit_defaults=True, dict=True, tag_field="kind"):
+    format: Literal[1, 2]
     session: str
     at: Annotated[datetime, msgspec.Meta(tz=True)]
     branch: str
@@ -89,10 +91,37 @@ class EvidenceRow(_Row, frozen=True, tag="evidence"):
 
 
 Row = SessionRow | MarkRow | DisableRow | EvidenceRow
+_decode = msgspec.json.Decoder(Row).decode
+
+# Closed lists. A field that is added above needs a default, and a row that uses it is written as format 2.
+_FIRST_KEYS = {"kind", "format", "session", "at", "branch"}
+_FORMAT_1 = {
+    SessionRow: _FIRST_KEYS
+    | {"host", "family", "events", "inputs", "turns", "tokens", "labels", "marks", "errors", "results"},
+    MarkRow: _FIRST_KEYS | {"input", "redirect", "serial", "entries"},
+    DisableRow: _FIRST_KEYS | {"entry", "version", "round"},
+    EvidenceRow: _FIRST_KEYS | {"entry", "input"},
+    Result: {"entry", "version", "round", "loaded", "hit", "recurrence", "harm"}
+    | {"withheld", "exported", "motivating", "guarded", "opened"},
+}
+
+
+def decode_row(line: bytes) -> Row:
+    """The row remembers its line, so that neither its reference nor a copy depends on the classes above."""
+    row: Row = _decode(line)
+    vars(row)["line"] = line
+    return row
 
 
 def line_of(row: Row) -> bytes:
-    return msgspec.json.encode(row)
+    """As it is stored, or will be, without the spaces between tokens that a sidecar adds."""
+    if stored := vars(row).get("line"):
+        return msgspec.json.format(bytes(stored), indent=-1)
+    fields = msgspec.to_builtins(row)
+    old = fields.keys() <= _FORMAT_1[type(row)] and all(
+        result.keys() <= _FORMAT_1[Result] for result in fields.get("results", ())
+    )
+    return msgspec.json.encode(fields | {"format": FORMAT if old else NEWEST_FORMAT})
 
 
 def ref_of(row: Row) -> str:
@@ -132,7 +161,7 @@ def observe(session_rows: Iterable[Row]) -> Observation | None:
         return Observation(counted[0], dict(map(_unamended, counted[0].results)), ())
     winner = max(counted, key=lambda row: (row.rank, ref_of(row)))
     marks = standing_marks(rows)
-    disables = [row for row in set(rows) if isinstance(row, DisableRow)]
+    disables = {ref_of(row): row for row in rows if isinstance(row, DisableRow)}.values()
     disabled = {trial_key(row.entry, row.version, row.round) for row in disables}
     flags = {result.trial: flags_of(result, marks, result.trial in disabled) for result in winner.results}
     return Observation(winner, flags, (*marks.values(), *disables))
@@ -155,7 +184,7 @@ def flags_of(result: Result, marks: Mapping[int, MarkRow], disabled: bool = Fals
     facts = (
         result.loaded,
         result.hit,
-        recurred,
+        recurred or result.broken,  # a mark speaks of what the user said, not of what the agent did
         result.harm or disabled,
         disabled,
         result.withheld,
@@ -163,5 +192,6 @@ def flags_of(result: Result, marks: Mapping[int, MarkRow], disabled: bool = Fals
         result.motivating,
         result.guarded,
         result.opened,
+        result.broken,
     )
     return sum(bit for bit, fact in zip(_FACTS, facts, strict=True) if fact)

@@ -13,16 +13,15 @@ import msgspec
 
 from rematch_git.core.counters import Counters, Flag, Outcome, Tally
 from rematch_git.core.problems import Problem
-from rematch_git.core.rows import Observation, Row, observe
+from rematch_git.core.rows import Observation, Row, decode_row, observe
 from rematch_git.core.times import from_epoch
-from rematch_git.store.formats.sidecars import decode_row
 from rematch_git.store.journal import Journal
 from rematch_git.store.ledger_update import HIT, TROUBLED, update
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.trees import RevisionTree, Tree
 
 Axis = Literal["family", "branch", "week", "length"]
-_NAME = "ledger-2"  # the number changes with the tables
+_NAME = "ledger-3"  # the number changes with the tables, and with how rows are folded into them
 _REVISIONS_KEPT = 4
 _OUTCOME = "session, at, COALESCE(flags, 0), branch, family, inputs"
 

@@ -12,8 +12,8 @@ import msgspec
 from rematch_git.core.counters import Flag
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.problems import Problem
-from rematch_git.core.rows import EvidenceRow, Observation, Row, line_of, observe
-from rematch_git.store.formats.sidecars import decode_row, parse_sidecar
+from rematch_git.core.rows import EvidenceRow, Observation, Row, decode_row, line_of, observe
+from rematch_git.store.formats.sidecars import parse_sidecar
 from rematch_git.store.journal import Journal
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.trees import Tree, is_link

@@ -1,23 +1,27 @@
+import json
 from itertools import permutations
 
-import msgspec
 import pytest
+from msgspec.structs import replace
 
 from rematch_git.core.counters import Counters, Flag, Tally
+from rematch_git.core.hashes import short_hash
 from rematch_git.core.rows import (
     DisableRow,
     EvidenceRow,
     MarkRow,
     Result,
-    Row,
     SessionRow,
+    decode_row,
     flags_of,
     line_of,
     observe,
     ref_of,
     session_of,
 )
+from rematch_git.shipped_files import SCHEMA
 from tests.core.builders import START, outcomes
+from tests.docs.row_schema import row_schema
 
 HEAD = {"format": 1, "session": "abc", "at": START, "branch": "main"}
 VERSION = "12345678"
@@ -94,8 +98,35 @@ def test_each_fact_sets_the_flag_of_its_name(field, value):
 
 @pytest.mark.parametrize("original", [row(harm=("cluster",)), mark(1), EvidenceRow(**HEAD, entry="a")])
 def test_a_row_reads_back_from_its_line(original):
-    assert msgspec.json.decode(line_of(original), type=Row) == original
+    assert decode_row(line_of(original)) == original
     assert session_of(ref_of(original)) == "abc"
+
+
+def test_a_broken_expectation_is_a_recurrence_whatever_the_marks_say():
+    assert (
+        flags(row(broken=2, recurrence=(1,)), mark(1, False)) == Flag.MATCHED | Flag.RECURRENCE | Flag.BROKEN
+    )
+
+
+def test_only_a_row_that_uses_a_newer_key_has_format_2():
+    assert decode_row(line_of(row(broken=1))).format == 2
+    assert decode_row(line_of(replace(row(broken=0, guarded=1), format=2))).format == 1
+
+
+@pytest.mark.parametrize("change", [lambda f: dict(reversed(f.items())), lambda f: f | {"later": "a, b: c"}])
+def test_a_reference_hashes_the_stored_line_however_it_is_spaced(change):
+    fields = change(json.loads(line_of(row())))
+    line = json.dumps(fields, separators=(",", ":")).encode()
+    spaced = decode_row(f" {json.dumps(fields)}\r".encode())
+    assert (line_of(spaced), ref_of(spaced)) == (line, f"abc-{short_hash(line, 8)}")
+
+
+def test_a_changed_copy_of_a_stored_row_has_a_line_of_its_own():
+    assert line_of(replace(decode_row(line_of(row(4))), events=5)) == line_of(row(5))
+
+
+def test_the_shipped_schema_describes_these_classes():
+    assert (SCHEMA / "row.json").read_text(encoding="utf-8") == row_schema(), "run `make docs`"
 
 
 def test_counters_rise_only_in_matched_sessions():

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from rematch_git.core.policy import Policy
+from rematch_git.core.rows import decode_row
 from rematch_git.store.formats.decision_files import decision_name, parse_decision
 from rematch_git.store.formats.documents import schema_of
 from rematch_git.store.formats.entry_files import parse_entry
 from rematch_git.store.formats.policy_file import parse_policy
-from rematch_git.store.formats.sidecars import decode_row
 
 PAGE = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL))

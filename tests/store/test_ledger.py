@@ -62,7 +62,7 @@ def test_a_copied_sidecar_counts_once_however_it_was_saved(clone):
     ("line", "cause"),
     [
         (b'{"kind":"session","form', "is no row"),
-        (b'{"format":2}', "newer rematch"),
+        (b'{"format":3}', "newer rematch"),
         (b"[" * 100_000, "is no row"),
     ],
     ids=["cut off", "newer", "nested"],

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from rematch_git.core.decision import Decision
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.rows import Row, line_of, ref_of
+from rematch_git.core.rows import Row, decode_row, line_of, ref_of
 from rematch_git.store.committing import custody, hiding, staging
-from rematch_git.store.formats.sidecars import decode_row, sidecar_of
+from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.formats.unlikeness import padded, respaced
 from rematch_git.store.journal import FileKind, OwnFile, own_file
 from rematch_git.store.repository import Repository
@@ -45,7 +45,7 @@ def gather(repo: Repository, branch: str, old: Sequence[OwnFile], more: Sequence
         *(line for (line,) in loose),
         *(line for file in (*old, *more) for line in file.body.splitlines()),
     ]
-    rows = set(map(decode_row, lines))
+    rows = list(map(decode_row, lines))
     path, body = sidecar_of(branch, respaced(map(line_of, rows)))
     file = own_file(path, FileKind.SIDECAR, body, branch)
     file = replace(file, written=min(other.written for other in [file, *old]))

@@ -9,11 +9,9 @@ import msgspec
 from rematch_git.core.entry import WINDOWS_DEVICE
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.problems import Problem
-from rematch_git.core.rows import FORMAT, Row
+from rematch_git.core.rows import NEWEST_FORMAT, Row, decode_row
 from rematch_git.core.times import day
 from rematch_git.store.location import COUNTERS
-
-decode_row = msgspec.json.Decoder(Row).decode
 
 
 class _AnyFormat(msgspec.Struct):
@@ -55,7 +53,7 @@ def _cause(line: bytes, error: Exception) -> str:
     try:
         found = msgspec.json.decode(line, type=_AnyFormat).format
     except (ValueError, msgspec.DecodeError, RecursionError):
-        found = FORMAT
-    if found > FORMAT:
+        found = NEWEST_FORMAT
+    if found > NEWEST_FORMAT:
         return f"has format {found}, from a newer rematch; upgrade rematch"
     return f"is no row ({error}); restore the file from Git"

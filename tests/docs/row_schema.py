@@ -1,0 +1,21 @@
+"""Writes schema/row.json from the classes of rows."""
+
+import json
+
+import msgspec
+
+from rematch_git.core.rows import Row
+from rematch_git.shipped_files import SCHEMA
+
+
+def row_schema():
+    head = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "rematch sidecar row",
+        "description": "One line of a file under .rematch/counters/.",
+    }
+    return json.dumps(head | msgspec.json.schema(Row), indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    (SCHEMA / "row.json").write_text(row_schema(), encoding="utf-8")
