@@ -6,14 +6,11 @@ import sys
 
 
 def main() -> None:
-    folder, arguments = ".", sys.argv[1:]
-    if "hook" in arguments[:3] and "-C" in arguments[:-1]:
-        at = arguments.index("-C")
-        folder, arguments = arguments[at + 1], arguments[:at] + arguments[at + 2 :]
+    folder, arguments = _without_folder(sys.argv[1:])
     if arguments[:2] == ["hook", "git"]:
         from rematch_git.hook import git_events
 
-        sys.exit(git_events.main(arguments[2:]))
+        sys.exit(git_events.main(arguments[2:], folder))
     if len(arguments) == 2 and arguments[0] == "hook" and not arguments[1].startswith("-"):
         from rematch_git.hook import agent_events
 
@@ -27,6 +24,17 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     rematch(prog_name="rematch")
+
+
+def _without_folder(words: list[str]) -> tuple[str, list[str]]:
+    """Where the `-C` options lead, each from the one before, and the other words."""
+    folder, others, rest = ".", [], iter(words)
+    for word in rest:
+        if word.startswith("-C") and (step := word[2:] or next(rest, "")):
+            folder = os.path.join(folder, step)
+        else:
+            others.append(word)
+    return folder, others
 
 
 if __name__ == "__main__":

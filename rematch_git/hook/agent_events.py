@@ -125,12 +125,12 @@ def _news(location: Location, news: dict[str, str]) -> str | None:
 
 def _hand_over(host: str, request: dict[str, Any], location: Location, ended: bool) -> None:
     """Note the session, and leave the counting to a worker. The agent gets its entries even if this fails."""
-    from rematch_git.hook.detach import start_worker
-    from rematch_git.store import pending
-
     session_id, transcript = _text(request, "session_id") or "", _text(request, "transcript_path")
     pid = str(request.get("pid") or os.environ.get("REMATCH_HOST_PID"))
     try:
+        from rematch_git.hook.detach import start_worker
+        from rematch_git.store import pending
+
         pending.note(
             location,
             {
@@ -145,7 +145,7 @@ def _hand_over(host: str, request: dict[str, Any], location: Location, ended: bo
             },
         )
         start_worker(location.top, "" if ended else session_id)
-    except (OSError, ValueError) as error:
+    except Exception as error:
         from rematch_git.store import log
 
         log.write(location, log.ERROR, f"the {host} hook could not start the worker: {error}")

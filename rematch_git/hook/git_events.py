@@ -16,13 +16,16 @@ REFUSED = 65  # no crash or usage error exits with this, so hooks/git/git-hook c
 _LOCK_SECONDS = 10
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str], folder: str = ".") -> int:
     events = {"pre-commit": _before_commit, "post-merge": _after_merge, "post-rewrite": _after_merge}
     if not arguments or arguments[0] not in events:
         print(f"rematch: usage: rematch hook git {'|'.join(events)}", file=sys.stderr)
         return 2
+    if not os.path.isdir(folder):
+        print(f"rematch: {plain_line(folder)} is no folder; give -C one that exists", file=sys.stderr)
+        return 2
     try:
-        return events[arguments[0]](location) if (location := locate(".")) else 0
+        return events[arguments[0]](location) if (location := locate(folder)) else 0
     except (RematchError, OSError) as error:
         _say(f"skipped its {arguments[0]} hook: {error}")
     except Exception:

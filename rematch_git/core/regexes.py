@@ -1,0 +1,74 @@
+"""Users' regular expressions: compiled within a bound on the work, and searched within a time."""
+
+import io
+import threading
+from contextlib import redirect_stdout
+from functools import lru_cache
+
+import regex
+
+LONGEST = 5_000
+_MOST_PIECES = 50_000  # about 13 MB and 30 ms
+_FOLDED = 100  # full case folding writes a set out as its alternatives
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def regex_fault(pattern: str) -> str | None:
+    """Why the pattern cannot be used, with the way out. It reads on from the pattern's name."""
+    compiled = _compile(pattern, False)
+    return compiled if isinstance(compiled, str) else None
+
+
+def found(pattern: str, text: str, seconds: float, multiline: bool = False) -> bool | None:
+    """Whether the text holds a match. None if that is not known in time, or the pattern is faulty."""
+    compiled = _compile(pattern, multiline)
+    try:
+        return None if isinstance(compiled, str) else bool(compiled.search(text, timeout=max(seconds, 0)))
+    except (TimeoutError, MemoryError):
+        return None
+
+
+@lru_cache(maxsize=256)
+def _compile(pattern: str, multiline: bool) -> "regex.Pattern[str] | str":
+    if not pattern.strip():
+        return "is empty; write a regular expression, or remove the line"
+    if "\b" in pattern:
+        return r"holds a backspace, which is what \b means in double quotes; use single quotes"
+    if len(pattern) > LONGEST:
+        return f"has {len(pattern):,} characters and the limit is {LONGEST:,}; shorten it"
+    try:
+        with _ONE_AT_A_TIME, redirect_stdout(_Meter()):
+            return regex.compile(pattern, regex.DEBUG | (regex.MULTILINE if multiline else 0))
+    except _TooMuch:
+        return "repeats too much; use smaller counts and fewer nested groups"
+    except Exception as error:  # besides its own error, the parser lets several built-in ones out
+        return f"is no regular expression ({error}); put a backslash before signs that mean themselves"
+
+
+class _TooMuch(Exception):
+    pass
+
+
+class _Meter(io.StringIO):
+    """Adds up the tree that `regex.DEBUG` prints between parsing and compiling, and stops a large one there.
+
+    Compiling writes a repeat out as often as its least count, and no timeout covers that.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pieces = 0
+        self._repeats = [(-1, 1)]  # those that are open: indentation, and copies of what is inside
+
+    def write(self, text: str) -> int:
+        if words := text.split():
+            indentation = len(text) - len(text.lstrip())
+            while self._repeats[-1][0] >= indentation:
+                self._repeats.pop()
+            copies = self._repeats[-1][1]
+            self._pieces += copies * (_FOLDED if "FULL_IGNORE_CASE" in words else 1)
+            if self._pieces > _MOST_PIECES:
+                raise _TooMuch
+            if words[0].endswith("_REPEAT"):
+                self._repeats.append((indentation, copies * (int(words[1]) + 1)))
+        return len(text)
