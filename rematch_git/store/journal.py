@@ -17,6 +17,7 @@ import msgspec
 from rematch_git.core.errors import RematchError
 from rematch_git.core.rows import Row, line_of, ref_of
 from rematch_git.store import clock
+from rematch_git.store.location import keep_private
 
 if TYPE_CHECKING:
     from rematch_git.core.digest import Digest
@@ -65,6 +66,7 @@ class Journal:
     def _db(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, exist_ok=True)
         db = sqlite3.connect(self.path, timeout=120, isolation_level=None)
+        keep_private(self.path.parent, self.path)
         found = db.execute("PRAGMA user_version").fetchone()[0]
         if found > FORMAT:
             raise RematchError(f"{self.path} has format {found}, from a newer rematch; upgrade rematch")

@@ -17,6 +17,8 @@ class Location:
         self.common = os.path.realpath(os.path.join(git_dir, common)) if common else git_dir
         self.data = os.path.join(self.common, "rematch")  # the clone's journal, cache and log
         self.cache = os.path.join(self.data, "cache")
+        self.journal = os.path.join(self.data, "journal.db")
+        keep_private(self.data, self.journal)  # a cache may have made the folder, with the usual mode
 
     @property
     def initialised(self) -> bool:
@@ -48,6 +50,16 @@ def locate(folder: str) -> Location | None:
         if folder == os.path.dirname(folder):
             return None
         folder = os.path.dirname(folder)
+
+
+def keep_private(*paths: str | os.PathLike[str]) -> None:
+    """Close files or folders to other users, since they hold this one's prompts."""
+    for path in paths:
+        try:
+            if (mode := os.stat(path).st_mode) & 0o077:
+                os.chmod(path, mode & 0o7700)
+        except OSError:
+            continue  # it is not there, or not this user's to change
 
 
 def _first_line(path: str) -> str:

@@ -29,7 +29,7 @@ class Repository:
         self.cache = Path(location.cache)
         self.git = Git(self.top)
         self.settings = Settings(self.git)
-        self.journal = Journal(self.data / "journal.db")
+        self.journal = Journal(Path(location.journal))
 
     @classmethod
     def open(cls, folder: Path | str = ".") -> "Repository":
