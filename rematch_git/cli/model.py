@@ -36,7 +36,7 @@ _OFF = "off"
 def command(backend: str | None, check: bool, show_log: bool, as_json: bool, **settings: Any) -> None:
     """Show or choose the model that labels sessions and drafts entries in this clone.
 
-    There is none until you choose one. BACKEND is omp, pi, claude-code, codex or opencode, which use
+    There is none until you choose one. BACKEND is a host, as `rematch init --host` names it, which uses
     your login there; openai, for any compatible endpoint; or off. NAME is the model.
 
     \b

@@ -22,7 +22,7 @@ def trace_command(file: str, as_json: bool) -> None:
     """Show what rematch reads in a transcript: inputs, redirects, interrupts, tool errors and files.
 
     It needs no repository, tells the host from the content, and changes nothing. FILE is a session file of
-    omp, pi, Claude Code or Codex, the output of `opencode export`, or opencode.db#ID.
+    any host, the output of `opencode export`, or opencode.db#ID.
 
     \b
     Example:

@@ -1,12 +1,13 @@
 """Guards as the hook's cache holds them, and what the agent is told when one is hit."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from rematch_git.core import delivery
 from rematch_git.core.entry import Guard
 from rematch_git.core.families import family_of
 from rematch_git.core.guards import SECONDS_PER_GUARD, matches, patterns_of
+from rematch_git.core.hook_reply import HookReply
 from rematch_git.core.prefilter import required_words
 
 # Well inside the time that hosts give the hook, so that slow patterns cannot silence the other guards.
@@ -49,18 +50,14 @@ def hits(
     ]
 
 
-def reply_to(hit: Sequence[GuardCard]) -> dict[str, Any] | None:
+def reply_to(hit: Sequence[GuardCard]) -> HookReply | None:
     if blocks := [card for card in hit if card["action"] == "block"]:
-        reason = _lessons(
-            "rematch blocked this call, because of a lesson learned in this repository.", blocks
-        )
-        output = {"permissionDecision": "deny", "permissionDecisionReason": reason}
-    elif hit:
-        warning = _lessons("rematch let that call run, but a lesson of this repository applies to it.", hit)
-        output = {"additionalContext": warning}
-    else:
-        return None
-    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}
+        heading = "rematch blocked this call, because of a lesson learned in this repository."
+        return HookReply(denial=_lessons(heading, blocks))
+    if hit:
+        heading = "rematch let that call run, but a lesson of this repository applies to it."
+        return HookReply(context=_lessons(heading, hit))
+    return None
 
 
 def _lessons(heading: str, hit: Iterable[GuardCard]) -> str:

@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from typing import Any
 
     from rematch_git.core.guard_cards import GuardCard
+    from rematch_git.core.hook_reply import HookReply
     from rematch_git.store.location import Location
 
 
 def verdict(
     payload: "dict[str, Any]", cards: "list[GuardCard]", location: "Location"
-) -> "dict[str, Any] | None":
+) -> "HookReply | None":
     """The reply to a PreToolUse payload; None lets the call through."""
     tool = str(payload.get("tool_name"))
     command, paths, written = describe(tool, payload.get("tool_input"))

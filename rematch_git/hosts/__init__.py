@@ -1,16 +1,30 @@
-"""The agent programs. Each has a package here, with a `transcript` module and a `setup` module.
+"""The agent programs. Each has a package here, which holds its `Host` record as `HOST`.
 
-Hooks import this file on every call, so it imports nothing.
+Hooks import this file on every call, so it imports nothing until a host is asked for.
 """
 
-# Each host, and how many UTF-8 bytes of injected text reach its model whole.
-HOSTS = {
-    "omp": 40_000,
-    "pi": 40_000,
-    "claude-code": 10_000,
-    "codex": 10_000,
-    "opencode": 40_000,
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rematch_git.hosts.host import Host
 
-# Their adapters are scripts of rematch's, which take more in a reply than the hook protocol has.
-SCRIPT_HOSTS = ("omp", "pi", "opencode")
+# The registry. omp comes before pi, whose transcripts it extends.
+HOSTS = (
+    "omp",
+    "pi",
+    "claude-code",
+    "codex",
+    "opencode",
+)
+
+
+def host_named(name: str) -> "Host":
+    if name not in HOSTS:
+        from rematch_git.core.errors import RematchError
+
+        raise RematchError(f"Unknown host {name!r}: choose from {', '.join(HOSTS)}.")
+    host: Host = __import__(f"{__name__}.{name.replace('-', '_')}", fromlist=["HOST"]).HOST
+    return host
+
+
+def all_hosts() -> "list[Host]":
+    return [host_named(name) for name in HOSTS]

@@ -3,14 +3,13 @@
 Each host's `setup` module knows its own folders and flags. Everything here works at user level.
 """
 
-import importlib
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Protocol
 
 from rematch_git.core.errors import RematchError
-from rematch_git.hosts import HOSTS
+from rematch_git.hosts import HOSTS, host_named
 from rematch_git.hosts.one_shot import Answer, Question, empty_folder
 
 __all__ = ["Answer", "ask", "command_of", "detected", "diagnose", "install", "installed", "uninstall"]
@@ -104,6 +103,4 @@ def _adapter_problems(host: str, adapter: Adapter) -> list[str]:
 
 
 def _setup(host: str) -> Setup:
-    if host not in HOSTS:
-        raise RematchError(f"Unknown host {host!r}: choose from {', '.join(HOSTS)}.")
-    return cast(Setup, importlib.import_module(f"rematch_git.hosts.{host.replace('-', '_')}.setup"))
+    return host_named(host).setup

@@ -1,6 +1,6 @@
 """Every host's sessions behind one door: find them, notice that they changed, and read them.
 
-A *source* is a transcript's path, or `<path to opencode.db>#<session id>`.
+A *source* is a transcript's path, or `<path to a host's database>#<session id>`.
 """
 
 import gc
@@ -10,18 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
-from rematch_git.hosts import HOSTS
-from rematch_git.hosts.claude_code import transcript as claude_code
-from rematch_git.hosts.codex import transcript as codex
-from rematch_git.hosts.omp import transcript as omp
-from rematch_git.hosts.opencode import database
-from rematch_git.hosts.opencode import transcript as opencode
-from rematch_git.hosts.pi import transcript as pi
+from rematch_git.hosts import HOSTS, all_hosts, host_named
 from rematch_git.hosts.records import MAX_FILE_BYTES, check_size, head
+from rematch_git.hosts.storage import Database, LineFiles
 from rematch_git.hosts.stores import Found, Origins, Search, stamp_of
 
 __all__ = [
@@ -30,6 +24,7 @@ __all__ = [
     "Origins",
     "discover",
     "is_foreign",
+    "is_named_after_a_host",
     "locate",
     "read",
     "sources_in",
@@ -37,16 +32,9 @@ __all__ = [
 ]
 
 
-class Transcripts(Protocol):
-    """What the `transcript` module offers of a host that writes JSON Lines."""
-
-    def recognises(self, record: dict[str, Any], path: Path) -> bool: ...
-    def read(self, path: Path) -> Session: ...
-    def discover(self, search: Search) -> Iterator[Found]: ...
-
-
-# omp comes before pi, whose format it extends.
-_LINE_WRITERS: tuple[Transcripts, ...] = (omp, pi, claude_code, codex)
+_STORAGES = [host.transcripts for host in all_hosts()]
+_LINE_FILES = [storage for storage in _STORAGES if isinstance(storage, LineFiles)]
+_DATABASES = [storage for storage in _STORAGES if isinstance(storage, Database)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +60,8 @@ def _read(source: str) -> Session:
         cause = "is not a file" if os.path.exists(path) else "does not exist"
         raise RematchError(f"{source} {cause}; give the path of a transcript")
     start = _start_of(path)
-    if opencode.owns(start):
-        return opencode.read(path, start, session_id)
+    if database := _owner_of(start):
+        return database.read(path, start, session_id)
     check_size(path, MAX_FILE_BYTES)
     if host := _writer_of(path):
         return host.read(path)
@@ -89,9 +77,10 @@ def stamp(source: str) -> str | None:
         return None
     try:
         if session_id:
-            return database.stamp(path, session_id)
+            return next(filter(None, (database.stamp(path, session_id) for database in _DATABASES)), None)
+        companions = [file for storage in _LINE_FILES for file in storage.companions(path)]
         # The subagents of omp and Claude Code are in a folder that is named like their parent's file.
-        return stamp_of([*codex.files_of(path), *path.with_suffix("").rglob("*.jsonl")])
+        return stamp_of([path, *companions, *path.with_suffix("").rglob("*.jsonl")])
     except (OSError, RematchError):
         return "unreadable"  # `read` says why
 
@@ -100,8 +89,8 @@ def discover(tops: Sequence[Path], since: float = 0.0, known: Origins | None = N
     """The main sessions that ran in or below one of `tops`, and were modified at or after `since`."""
     search = Search(tops, since, known)
     found: dict[str, Found] = {}
-    for sessions in [*(host.discover(search) for host in _LINE_WRITERS), opencode.discover(search)]:
-        for session in sessions:
+    for storage in _STORAGES:
+        for session in storage.discover(search):
             found.setdefault(session.source, session)
     oldest_first = sorted(found.values(), key=lambda session: (session.modified, session.source))
     return Discovery(
@@ -111,22 +100,25 @@ def discover(tops: Sequence[Path], since: float = 0.0, known: Origins | None = N
 
 def locate(host: str, session_id: str) -> str | None:
     """The source of a session whose hook payload names no transcript."""
-    finder = {"codex": codex.locate, "opencode": opencode.locate}.get(host)
-    return finder(session_id) if finder else None
+    return host_named(host).transcripts.locate(session_id) if host in HOSTS else None
 
 
 def sources_in(path: Path) -> list[str]:
-    """What a file that the user names stands for: itself, or each session in OpenCode's database."""
+    """What a file that the user names stands for: itself, or each session in a host's database."""
     if path.suffix != ".db" or not path.is_file():
         return [str(path)]
-    return [f"{path}#{name}" for name, _, _ in database.main_sessions(path)]
+    return [f"{path}#{name}" for database in _DATABASES for name in database.session_ids(path)]
+
+
+def is_named_after_a_host(path: Path) -> bool:
+    return any(isinstance(host.transcripts, Database) and host.name in path.name for host in all_hosts())
 
 
 def is_foreign(source: str) -> bool:
     """Whether a file can be read, and was written by no host."""
     path, _ = _split(source)
     try:
-        return not opencode.owns(_start_of(path)) and _writer_of(path) is None
+        return _owner_of(_start_of(path)) is None and _writer_of(path) is None
     except (OSError, RematchError):
         return False
 
@@ -143,8 +135,12 @@ def _start_of(path: Path) -> bytes:
         return file.read(4096)
 
 
-def _writer_of(path: Path) -> Transcripts | None:
-    writers = (host for record in head(path) for host in _LINE_WRITERS if host.recognises(record, path))
+def _owner_of(start: bytes) -> Database | None:
+    return next((database for database in _DATABASES if database.owns(start)), None)
+
+
+def _writer_of(path: Path) -> LineFiles | None:
+    writers = (host for record in head(path) for host in _LINE_FILES if host.recognises(record, path))
     return next(writers, None)
 
 

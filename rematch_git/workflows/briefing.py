@@ -17,7 +17,7 @@ from rematch_git.core.messages import news_line
 from rematch_git.core.plain import plain_line
 from rematch_git.core.problems import BadFile
 from rematch_git.core.skill import has_skill
-from rematch_git.hosts import HOSTS
+from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import exported_trials
 from rematch_git.store import approvals, log
 from rematch_git.store.briefing import mark_told, read_briefing, save_briefing, stamps_of, told
@@ -39,7 +39,7 @@ def load(
     """The text that an agent gets."""
     cards = refresh_briefing(repo)["cards"]
     exported = exported_trials(host, str(repo.top), str(repo.top))
-    return delivery.render(cards, repo.branch(), family, session_id, HOSTS[host], exported)
+    return delivery.render(cards, repo.branch(), family, session_id, host_named(host).cap, exported)
 
 
 def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":

@@ -6,37 +6,19 @@ The files are the only record of what is exported: each lesson in them ends in a
 import os
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
-from rematch_git.core import export_files
 from rematch_git.core.approval import awaits_approval, in_effect
 from rematch_git.core.decision import Status
 from rematch_git.core.errors import RematchError
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.skill import has_skill
-from rematch_git.hosts import HOSTS, exports
+from rematch_git.hosts import HOSTS, export_targets, exports
+from rematch_git.hosts.export_targets import BLOCKS, SKILLS
+from rematch_git.hosts.export_targets import PLACES as PLACES
+from rematch_git.hosts.export_targets import Target as Target
 from rematch_git.store.approvals import approved
 from rematch_git.store.exported_files import ExportedBlock, ExportedFolder
 from rematch_git.store.repository import Repository
-
-
-class Target(StrEnum):
-    AGENTS_MD = "agents-md"
-    CLAUDE_MD = "claude-md"
-    OMP_RULES = "omp-rules"
-    SKILLS = "skills"
-    CLAUDE_SKILLS = "claude-skills"
-
-
-PLACES = {
-    Target.AGENTS_MD: exports.AGENTS_MD,
-    Target.CLAUDE_MD: exports.CLAUDE_MD,
-    Target.OMP_RULES: exports.OMP_RULES,
-    Target.SKILLS: exports.SKILLS,
-    Target.CLAUDE_SKILLS: exports.CLAUDE_SKILLS,
-}
-_BLOCKS = (Target.AGENTS_MD, Target.CLAUDE_MD)
-_SKILLS = (Target.SKILLS, Target.CLAUDE_SKILLS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +103,7 @@ def stale_exports(repo: Repository, library: Library) -> list[str]:
 
 
 def _place(repo: Repository, target: Target) -> ExportedBlock | ExportedFolder:
-    return (ExportedBlock if target in _BLOCKS else ExportedFolder)(repo.top, PLACES[target])
+    return (ExportedBlock if target in BLOCKS else ExportedFolder)(repo.top, PLACES[target])
 
 
 def _wanted(library: Library, held: Container[str], named: Container[str]) -> list[Trial]:
@@ -140,7 +122,7 @@ def _obstacle(trial: Trial, target: Target, approvals: Container[str]) -> str | 
         return f"it is for the branch {entry.branch}; `rematch promote {entry.id}` shares it"
     if entry.families:
         return "it is only for some model families, and a file reaches them all"
-    if has_skill(entry) and target not in _SKILLS:
+    if has_skill(entry) and target not in SKILLS:
         return "it is a procedure; export it with `--to skills`"
     if entry.script and awaits_approval(entry, approvals):
         return f"its script awaits `rematch approve {entry.id}`"
@@ -152,30 +134,24 @@ def _note(trial: Trial, target: Target, approvals: Container[str]) -> str | None
     if obstacle := _obstacle(trial, target, approvals):
         return f"{entry.id} is left out: {obstacle}"
     guard = in_effect(entry, approvals).guard
-    if entry.guard and not (target is Target.OMP_RULES and guard and export_files.ttsr_fields(guard)):
+    if entry.guard and not (guard and export_targets.carries(target, guard)):
         return f"{entry.id} goes without its guard, which works only with rematch"
     return None
 
 
 def _content(trials: list[Trial], target: Target, approvals: Container[str]) -> dict[str, str]:
-    """Lines by entry for a block, and texts by path for a folder."""
-    content = {}
+    content: dict[str, str] = {}
     for trial in trials:
-        if target in _BLOCKS:
-            content[trial.entry.id] = export_files.block_line(trial)
-        elif target in _SKILLS:
-            content |= export_files.exported_skill_files(trial)
-        else:
-            content |= export_files.omp_rule_files(trial, in_effect(trial.entry, approvals).guard)
+        content |= export_targets.content_of(trial, in_effect(trial.entry, approvals).guard, target)
     return content
 
 
 def _hiding(repo: Repository, target: Target) -> list[str]:
     """Most hosts read only one of AGENTS.md and CLAUDE.md, so making the second can hide the first."""
-    if target not in _BLOCKS or (repo.top / PLACES[target]).exists():
+    if target not in BLOCKS or (repo.top / PLACES[target]).exists():
         return []
-    other = next(block for block in _BLOCKS if block is not target)
-    losers = "omp, pi and OpenCode" if target is Target.AGENTS_MD else "Claude Code"
+    other = next(block for block in BLOCKS if block is not target)
+    losers = " and ".join(", ".join(export_targets.hidden_from(PLACES[target], PLACES[other])).rsplit(", ", 1))
     note = (
         f"the new {PLACES[target]} hides {PLACES[other]} from {losers}; "
         f"to avoid that, run `rematch export --remove --to {target}` and `rematch export --to {other}`"
@@ -192,7 +168,7 @@ def _with_readers(repo: Repository, result: Export) -> Export:
             if os.path.commonpath([place, os.path.realpath(file)]) == str(place):
                 here.update(trials)
             # Hosts take two skills of one name for one.
-            elif not (result.target in _SKILLS and file.endswith("SKILL.md")):
+            elif not (result.target in SKILLS and file.endswith("SKILL.md")):
                 elsewhere.update(trials)
         if here:
             readers.append(host)

@@ -9,7 +9,7 @@ from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Local, local_of
 from rematch_git.core.report.summary import Report, report_of
 from rematch_git.core.rows import standing_marks
-from rematch_git.hosts import HOSTS
+from rematch_git.hosts import all_hosts
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
@@ -30,7 +30,8 @@ def report(repo: Repository, *, local: bool = True) -> Report:
         for trial in {decision.trial for decision in view.library.decisions}
     }
     days = {date.fromisoformat(day): sessions for day, sessions in ledger.sessions_by_day().items()}
-    delivered = delivery.render(cards_of(view), repo.branch(), None, None, max(HOSTS.values()))
+    cap = max(host.cap for host in all_hosts())
+    delivered = delivery.render(cards_of(view), repo.branch(), None, None, cap)
     shipped = [file.stem for file in ENTRIES.glob("*.yaml")]
     found = report_of(
         repo.top.name, clock.now(), view.library, view.policy, tallies, days, delivered, shipped

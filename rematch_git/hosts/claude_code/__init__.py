@@ -1,1 +1,5 @@
 """Claude Code as a host."""
+
+from rematch_git.hosts.host import Host
+
+HOST = Host("claude-code", title="Claude Code", cap=10_000, tested=("2.1.358",))

@@ -8,6 +8,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Call, Session
 from rematch_git.hosts.claude_code.conversation import Reader
 from rematch_git.hosts.records import head, text_of
+from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
 
@@ -57,3 +58,6 @@ def discover(search: Search) -> Iterator[Found]:
 
 def _origin_of(path: Path) -> tuple[str, str]:
     return "claude-code", next((text_of(record["cwd"]) for record in head(path) if "cwd" in record), "")
+
+
+STORAGE = LineFiles(recognises, read, discover)

@@ -1,6 +1,6 @@
 """Codex, unlike the other hosts, would add the entries again each time that a session is resumed.
 
-The start hook imports this module, so it looks at the rollout's bytes and parses nothing.
+Every hook imports this module, so it looks at the rollout's bytes and parses nothing.
 """
 
 import json
@@ -10,8 +10,11 @@ _TAIL_BYTES = 4_000_000
 _CUTS = (b'"type":"compacted"', b'"type":"thread_rolled_back"')
 
 
-def is_in_context(text: str, rollout: str) -> bool:
+def is_in_context(text: str, request: dict[str, object]) -> bool:
     """False when in doubt: a lesson that arrives twice does less harm than one that never arrives."""
+    rollout = request.get("transcript_path")
+    if request.get("source") != "resume" or not isinstance(rollout, str):
+        return False
     try:
         with open(rollout, "rb") as file:
             file.seek(max(0, file.seek(0, 2) - _TAIL_BYTES))

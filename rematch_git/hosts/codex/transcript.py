@@ -16,6 +16,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
 from rematch_git.hosts.codex.conversation import Reader
 from rematch_git.hosts.codex.header import Header, header_of, is_bare_header
+from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
 
@@ -98,9 +99,10 @@ def _thread_in(name: str) -> str:
     return found[0] if found else name
 
 
-def files_of(path: Path) -> list[Path]:
-    """Those that a change shows in. When a subagent ends, its parent's file says so."""
-    return _thread_files(path, _Neighbours(path)) if _is_rollout(path.name) else [path]
+def _other_files(path: Path) -> list[Path]:
+    """Those of the same thread. When a subagent ends, its parent's file says so."""
+    files = _thread_files(path, _Neighbours(path)) if _is_rollout(path.name) else []
+    return [file for file in files if file.name != path.name]
 
 
 def discover(search: Search) -> Iterator[Found]:
@@ -156,3 +158,6 @@ def _rollouts_in(folder: str) -> list[str]:
 
 def _is_rollout(name: str) -> bool:
     return name.startswith("rollout-") and name.endswith(".jsonl")
+
+
+STORAGE = LineFiles(recognises, read, discover, locate, companions=_other_files)

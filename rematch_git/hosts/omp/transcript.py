@@ -9,6 +9,7 @@ from rematch_git.core.session import Session
 from rematch_git.hosts.pi import transcript as pi
 from rematch_git.hosts.pi.entries import Reader
 from rematch_git.hosts.records import head
+from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, data_home
 from rematch_git.hosts.thread import with_subagents
 
@@ -59,3 +60,6 @@ def discover(search: Search) -> Iterator[Found]:
 def _origin_of(path: Path) -> tuple[str, str]:
     """A moved store may hold the sessions of both programs."""
     return "omp" if _written_by_omp(path) else "pi", pi.origin_of(path)[1]
+
+
+STORAGE = LineFiles(recognises, read, discover)

@@ -13,6 +13,7 @@ from rematch_git.core.session import Session
 from rematch_git.hosts.opencode import database
 from rematch_git.hosts.opencode.messages import Header, Time, session_of
 from rematch_git.hosts.records import MEGABYTE, check_size, decode, seconds
+from rematch_git.hosts.storage import Database
 from rematch_git.hosts.stores import Found, Search, data_home
 
 MAX_EXPORT_BYTES = 256 * MEGABYTE  # an export is one JSON value, so all of it is in memory at once
@@ -95,3 +96,10 @@ def _databases(search: Search) -> list[Path]:
     usual = [file for file in search.children(folder) if file.match("opencode*.db")]
     chosen = os.environ.get("OPENCODE_DB") or "opencode.db"
     return search.stores("opencode", [folder / chosen, *usual])
+
+
+def _session_ids(path: Path) -> list[str]:
+    return [name for name, _, _ in database.main_sessions(path)]
+
+
+STORAGE = Database(owns, read, discover, locate, database.stamp, _session_ids)

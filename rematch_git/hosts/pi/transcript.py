@@ -8,6 +8,7 @@ from typing import Any
 from rematch_git.core.session import Session
 from rematch_git.hosts.pi.entries import Reader
 from rematch_git.hosts.records import head, text_of
+from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 
 
@@ -41,3 +42,6 @@ def session_files(search: Search, host: str, usual: list[Path]) -> Iterator[Path
 def origin_of(path: Path) -> tuple[str, str]:
     header = next((record for record in head(path) if record.get("type") == "session"), {})
     return "pi", text_of(header.get("cwd"))
+
+
+STORAGE = LineFiles(recognises, read, discover)

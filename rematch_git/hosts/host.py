@@ -1,0 +1,59 @@
+"""What rematch knows of one agent program.
+
+A hook imports its host's record on every call. So this is a plain class, and the parts that are costly to
+import are modules of the host's package, loaded on first use.
+"""
+
+from __future__ import annotations
+
+from rematch_git.hosts import hook_protocol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from rematch_git.core.hook_reply import HookReply
+    from rematch_git.hosts.exports import Instructions
+    from rematch_git.hosts.hook_protocol import Json
+    from rematch_git.hosts.setups import Setup
+    from rematch_git.hosts.storage import Database, LineFiles
+
+
+class Host:
+    def __init__(
+        self,
+        name: str,
+        *,
+        title: str,
+        cap: int,
+        tested: tuple[str, ...],
+        request_of: Callable[[Json], Json] = lambda payload: payload,
+        worded: Callable[[HookReply, Json], Json] = hook_protocol.worded,
+        already_has: Callable[[str, Json], bool] = lambda text, request: False,
+    ) -> None:
+        self.name = name
+        self.title = title  # its name in a sentence
+        self.cap = cap  # how many UTF-8 bytes of injected text reach its model whole
+        self.tested = tested  # the versions that the real-host tests run
+        self.request_of = request_of  # a hook's payload, with the fields of the hook protocol
+        self.worded = worded  # the reply to a request, as the host takes it
+        self.already_has = already_has  # whether the agent's context still holds this injection
+
+    @property
+    def transcripts(self) -> LineFiles | Database:
+        storage: LineFiles | Database = self._part("transcript").STORAGE
+        return storage
+
+    @property
+    def setup(self) -> Setup:
+        module: Setup = self._part("setup")
+        return module
+
+    @property
+    def instructions(self) -> Instructions:
+        module: Instructions = self._part("instructions")
+        return module
+
+    def _part(self, module: str) -> Any:
+        return __import__(f"{__package__}.{self.name.replace('-', '_')}.{module}", fromlist=["__name__"])

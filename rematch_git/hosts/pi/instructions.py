@@ -1,0 +1,10 @@
+"""The rule files and skills that pi reads by itself."""
+
+from rematch_git.hosts import exports
+from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD, SKILLS
+
+RIVALS = (AGENTS_MD, CLAUDE_MD)
+
+
+def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:
+    return exports.contents([*exports.existing(top, RIVALS)[:1], *exports.skills_in(top, SKILLS)])

@@ -1,0 +1,34 @@
+"""The two ways in which hosts keep sessions. A host's `transcript` module names its own as `STORAGE`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rematch_git.core.session import Session
+from rematch_git.hosts.stores import Found, Search
+
+
+@dataclass(frozen=True, slots=True)
+class LineFiles:
+    """A file of JSON Lines for each session."""
+
+    recognises: Callable[[dict[str, Any], Path], bool]  # given one of a file's first records
+    read: Callable[[Path], Session]
+    discover: Callable[[Search], Iterator[Found]]
+    # The source of a session, by its id. Needed where a hook's payload may name no transcript.
+    locate: Callable[[str], str | None] = lambda session_id: None
+    # Other files in which a change of the session shows. It is asked about every host's files, unread.
+    companions: Callable[[Path], list[Path]] = lambda path: []
+
+
+@dataclass(frozen=True, slots=True)
+class Database:
+    """One file for all sessions, each of which has the source `<path>#<session id>`, and exports from it."""
+
+    owns: Callable[[bytes], bool]  # given a file's first bytes
+    read: Callable[[Path, bytes, str], Session]  # given those too, and the id, if there is one
+    discover: Callable[[Search], Iterator[Found]]
+    locate: Callable[[str], str | None]
+    stamp: Callable[[Path, str], str | None]
+    session_ids: Callable[[Path], list[str]]
