@@ -3,7 +3,13 @@
 
 class HookReply:
     def __init__(
-        self, *, context: str = "", denial: str = "", objection: str = "", notice: str = "", guards: bool = False
+        self,
+        *,
+        context: str = "",
+        denial: str = "",
+        objection: str = "",
+        notice: str = "",
+        guards: bool = False,
     ) -> None:
         self.context = context  # for the model: the entries, or a warning
         self.denial = denial  # for the model: why the call is blocked

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 
-from rematch_git.hosts import HOSTS, SCRIPT_HOSTS
+from rematch_git.hosts import HOSTS, host_named
 from rematch_git.store.briefing import mark_told, read_briefing, told
 from rematch_git.store.location import Location, locate
 
@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from rematch_git.core.hook_reply import HookReply
+    from rematch_git.hosts.host import Host
     from rematch_git.store.briefing import Briefing
 
 _NEWS_SHOWN = 3
@@ -28,7 +30,7 @@ def main(host: str, folder: str = ".") -> None:
         request = json.loads(sys.stdin.buffer.read())
         cwd = request["cwd"] = _text(request, "cwd") or os.path.abspath(folder)
         location = locate(cwd)
-        if location and location.initialised and (reply := _answer(host, request, location)):
+        if location and location.initialised and (reply := _worded(host_named(host), request, location)):
             sys.stdout.write(json.dumps(reply))
             sys.stdout.flush()
     except Exception as error:
@@ -38,7 +40,13 @@ def main(host: str, folder: str = ".") -> None:
             log.write(location, log.ERROR, f"the {host} hook failed: {type(error).__name__}: {error}")
 
 
-def _answer(host: str, request: dict[str, Any], location: Location) -> dict[str, Any] | None:
+def _worded(host: Host, payload: dict[str, Any], location: Location) -> dict[str, Any] | None:
+    request = host.request_of(payload)
+    reply = _answer(host, request, location)
+    return host.worded(reply, request) if reply else None
+
+
+def _answer(host: Host, request: dict[str, Any], location: Location) -> HookReply | None:
     event, briefing = request.get("hook_event_name"), read_briefing(location)
     if not (briefing["enabled"] if briefing else _is_enabled(location)):
         return None
@@ -50,7 +58,7 @@ def _answer(host: str, request: dict[str, Any], location: Location) -> dict[str,
             briefing = _new_briefing(location, admit=True)
         reply = _start_reply(host, request, location, briefing)
     if event in ("SessionStart", "SessionEnd", "Stop"):
-        _hand_over(host, request, location, ended=event == "SessionEnd")
+        _hand_over(host.name, request, location, ended=event == "SessionEnd")
     return reply
 
 
@@ -69,7 +77,7 @@ def _new_briefing(location: Location, *, admit: bool) -> Briefing:
     return refresh_briefing(Repository(location), admit=admit)
 
 
-def _tool_reply(request: dict[str, Any], location: Location, briefing: Briefing) -> dict[str, Any] | None:
+def _tool_reply(request: dict[str, Any], location: Location, briefing: Briefing) -> HookReply | None:
     if not briefing["guards"]:
         return None
     from rematch_git.hook.guards import verdict
@@ -77,10 +85,9 @@ def _tool_reply(request: dict[str, Any], location: Location, briefing: Briefing)
     return verdict(request, briefing["guards"], location)
 
 
-def _start_reply(
-    host: str, request: dict[str, Any], location: Location, briefing: Briefing
-) -> dict[str, Any]:
+def _start_reply(host: Host, request: dict[str, Any], location: Location, briefing: Briefing) -> HookReply:
     from rematch_git.core import delivery
+    from rematch_git.core.hook_reply import HookReply
     from rematch_git.hosts.exports import exported_trials
 
     family = None
@@ -88,26 +95,15 @@ def _start_reply(
         from rematch_git.core.families import family_of
 
         family = family_of(model)
-    exported = exported_trials(host, location.top, request["cwd"])
+    exported = exported_trials(host.name, location.top, request["cwd"], request)
     session_id = _text(request, "session_id")
-    text = delivery.render(briefing["cards"], location.branch(), family, session_id, HOSTS[host], exported)
-    event = request["hook_event_name"]
-    reply: dict[str, Any] = {}
-    if text and not _is_given(host, request, text):
-        reply["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": text}
-    if event == "SessionStart" and briefing["news"] and (line := _news(location, briefing["news"])):
-        reply["systemMessage"] = line
-    if host in SCRIPT_HOSTS:
-        reply["guards"] = any(guard["patterns"] for guard in briefing["guards"])
+    text = delivery.render(briefing["cards"], location.branch(), family, session_id, host.cap, exported)
+    reply = HookReply(guards=any(guard["patterns"] for guard in briefing["guards"]))
+    if text and not host.already_has(text, request):
+        reply.context = text
+    if request["hook_event_name"] == "SessionStart" and briefing["news"]:
+        reply.notice = _news(location, briefing["news"]) or ""
     return reply
-
-
-def _is_given(host: str, request: dict[str, Any], text: str) -> bool:
-    if (host, request.get("source")) != ("codex", "resume"):
-        return False
-    from rematch_git.hosts.codex.resumption import is_in_context
-
-    return is_in_context(text, _text(request, "transcript_path") or "")
 
 
 def _news(location: Location, news: dict[str, str]) -> str | None:

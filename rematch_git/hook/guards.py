@@ -17,9 +17,7 @@ if TYPE_CHECKING:
     from rematch_git.store.location import Location
 
 
-def verdict(
-    payload: "dict[str, Any]", cards: "list[GuardCard]", location: "Location"
-) -> "HookReply | None":
+def verdict(payload: "dict[str, Any]", cards: "list[GuardCard]", location: "Location") -> "HookReply | None":
     """The reply to a PreToolUse payload; None lets the call through."""
     tool = str(payload.get("tool_name"))
     command, paths, written = describe(tool, payload.get("tool_input"))

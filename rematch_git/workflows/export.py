@@ -151,7 +151,9 @@ def _hiding(repo: Repository, target: Target) -> list[str]:
     if target not in BLOCKS or (repo.top / PLACES[target]).exists():
         return []
     other = next(block for block in BLOCKS if block is not target)
-    losers = " and ".join(", ".join(export_targets.hidden_from(PLACES[target], PLACES[other])).rsplit(", ", 1))
+    losers = " and ".join(
+        ", ".join(export_targets.hidden_from(PLACES[target], PLACES[other])).rsplit(", ", 1)
+    )
     note = (
         f"the new {PLACES[target]} hides {PLACES[other]} from {losers}; "
         f"to avoid that, run `rematch export --remove --to {target}` and `rematch export --to {other}`"
