@@ -1,8 +1,5 @@
 """Setting a repository, its clone and the user's agents up, and undoing that."""
 
-import shutil
-import sys
-import sysconfig
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,6 +7,7 @@ from rematch_git import shipped_files
 from rematch_git.core.errors import RematchError
 from rematch_git.core.policy import Policy
 from rematch_git.hosts import HOSTS, setups
+from rematch_git.store import installation
 from rematch_git.store.committing import waiting
 from rematch_git.store.formats.policy_file import policy_bytes
 from rematch_git.store.hooks import git_hooks
@@ -35,8 +33,7 @@ class Changes:
 
 def own_command() -> list[str]:
     """How hosts and Git start this installation, whatever their PATH."""
-    script = shutil.which("rematch", path=sysconfig.get_path("scripts"))
-    return [script] if script else [sys.executable, "-P", "-m", "rematch_git"]
+    return installation.command()
 
 
 def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = True) -> None:

@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 import pytest
-import regex
 
+from rematch_git.core import regexes
 from rematch_git.core.delivery import trials_in
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import log
@@ -103,7 +103,7 @@ def test_many_guards_and_files_share_one_second(shop, write_entry, call, monkeyp
         write_entry(f"dist-{number}", f"Leave dist{number} alone.", guard={"path": r"^\d"})
     shop.run("load")
     timeouts = []
-    monkeypatch.setattr(regex, "search", lambda *_, timeout: timeouts.append(timeout))
+    monkeypatch.setattr(regexes, "found", lambda _pattern, _text, seconds: timeouts.append(seconds))
 
     call({"command": "".join(f"*** Add File: a{number}\n" for number in range(30))}, "apply_patch")
 

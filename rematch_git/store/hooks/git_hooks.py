@@ -11,7 +11,7 @@ from pathlib import Path
 from rematch_git.core.errors import RematchError
 from rematch_git.store.git import Git
 from rematch_git.store.hooks import hook_scripts as scripts
-from rematch_git.store.hooks import lefthook
+from rematch_git.store.hooks import lefthook, moved_hooks
 from rematch_git.store.hooks.hook_scripts import content_of
 
 EVENTS = ("pre-commit", "post-merge", "post-rewrite")
@@ -48,7 +48,8 @@ class _Worktree:
         script = content_of(hook)
         if not (self.husky or os.access(hook, os.X_OK)):
             return False
-        if scripts.calls_rematch(script) or b"rematch hook git" in script:
+        parts = [script, *map(content_of, self.folder.glob(f"{event}.d/*"))]
+        if scripts.calls_rematch(script) or any(b"rematch hook git" in part for part in parts):
             return True
         if _PRE_COMMIT_FRAMEWORK in script:
             listed = re.search(rb"id: *rematch\b", content_of(self.top / ".pre-commit-config.yaml"))
@@ -93,14 +94,17 @@ def files_to_commit(git: Git) -> list[str]:
 
 
 def repair(git: Git) -> None:
-    """Put our line back into hooks that pre-commit or lefthook has written anew since `install`."""
+    """Put our line back into hooks that pre-commit or lefthook has written anew since `install`.
+
+    A hook that was moved goes back once it may need its place.
+    """
     here = _Worktree(git)
     if not here.program.exists() or here.in_tree:
         return
     with suppress(OSError):  # `diagnose` reports it
         for event in EVENTS:
             script = content_of(here.folder / event)
-            if _PRE_COMMIT_FRAMEWORK in script or _LEFTHOOK in script:
+            if _PRE_COMMIT_FRAMEWORK in script or _LEFTHOOK in script or moved_hooks.is_stand_in(script):
                 _add(here, here.folder / event, event)
         _outlast_managers(here)
 
@@ -136,7 +140,16 @@ def diagnose(git: Git) -> list[str]:
             problems.append(f"husky is not set up in {worktree.top}, so no hook runs: run `npx husky` there.")
         elif missing := [event for event in EVENTS if not worktree.calls_rematch(event)]:
             problems.append(f"In {worktree.top}, {', '.join(missing)} will not run rematch: {_REMEDY} there.")
-    return problems
+        problems += [problem for event in EVENTS for problem in _hook_problems(worktree, event)]
+    return list(dict.fromkeys(problems))
+
+
+def _hook_problems(here: _Worktree, event: str) -> Iterator[str]:
+    for hook in (here.folder / event, _legacy(here.folder / event)):
+        if (moved := moved_hooks.earlier(hook)) and moved_hooks.needs_its_place(moved, here.folder):
+            yield f"Your {event} hook was moved to {moved}, away from files that it may need: {_REMEDY}."
+        elif scripts.may_skip_line(content_of(hook)):
+            yield f"The {event} hook {hook} can end before it reaches rematch's line: {_REMEDY}."
 
 
 def _program_problems(program: Path) -> list[str]:
@@ -164,21 +177,25 @@ def _legacy(hook: Path) -> Path:
 
 
 def _add(here: _Worktree, hook: Path, event: str) -> list[str]:
-    script = content_of(hook)
-    if not os.path.lexists(hook):
+    script, lines = content_of(hook), []
+    if (moved := moved_hooks.earlier(hook)) and moved_hooks.needs_its_place(moved, hook.parent):
+        moved_hooks.move_back(moved, hook)
+        lines.append(f"Moved the Git hook {here.name(hook)} back, to the files beside it.")
+        script, moved = content_of(hook), None
+    if moved:
+        wanted = moved_hooks.stand_in(moved, hook, event)
+    elif not os.path.lexists(hook):
         wanted = scripts.with_last_line(b"", event)
     elif hook.is_symlink() or not (here.husky or (scripts.is_shell(script) and os.access(hook, os.X_OK))):
-        if here.in_tree or here.husky or os.path.lexists(scripts.moved_path(hook)):
+        if here.in_tree or here.husky or not (moved := moved_hooks.move(hook)):
             advice = f"Left {here.name(hook)} alone: make it end by running `rematch hook git {event}`."
-            return [] if here.calls_rematch(event) else [advice]
-        scripts.moved_path(hook).parent.mkdir(exist_ok=True)
-        hook.rename(scripts.moved_path(hook))
-        wanted = scripts.stand_in(hook, event)
-    elif here.in_tree or here.husky or scripts.is_stand_in(script):
-        wanted = scripts.with_last_line(script, event)
+            return lines if here.calls_rematch(event) else [*lines, advice]
+        wanted = moved_hooks.stand_in(moved, hook, event)
     else:
-        wanted = scripts.with_first_line(script, event)
-    return [f"Added rematch to the Git hook {here.name(hook)}."] if _write(hook, wanted) else []
+        wanted = scripts.with_last_line(script, event)
+        if scripts.may_skip_line(wanted) or not (here.in_tree or here.husky):
+            wanted = scripts.with_first_line(script, event, "sh -e " if here.husky else "")
+    return lines + [f"Added rematch to the Git hook {here.name(hook)}."] * _write(hook, wanted)
 
 
 def _outlast_managers(here: _Worktree) -> list[str]:
@@ -206,14 +223,9 @@ def _remove(here: _Worktree, hook: Path) -> list[str]:
     script = content_of(hook)
     if hook.is_symlink() or not scripts.calls_rematch(script):
         return []
-    # The pre-commit framework may have renamed our stand-in since we moved the user's hook.
-    places = (scripts.moved_path(hook), scripts.moved_path(hook.with_suffix("")))
-    moved = next((place for place in places if os.path.lexists(place)), None)
-    if moved and scripts.is_stand_in(script):
-        moved.replace(hook)
-        with suppress(OSError):
-            moved.parent.rmdir()
-    elif scripts.without_line(script) == scripts.SHEBANG or scripts.is_stand_in(script):
+    if moved := moved_hooks.earlier(hook):
+        moved_hooks.move_back(moved, hook)
+    elif scripts.without_line(script) == scripts.SHEBANG or moved_hooks.is_stand_in(script):
         hook.unlink()
     else:
         _write(hook, scripts.without_line(script))

@@ -1,7 +1,6 @@
 """The one line that rematch puts into a Git hook, and how it gets into a script that is not ours."""
 
 import re
-import shlex
 from pathlib import Path
 
 from rematch_git.shipped_files import HOOKS
@@ -9,7 +8,13 @@ from rematch_git.shipped_files import HOOKS
 SHEBANG = b"#!/bin/sh\n"
 _OUR_LINE = re.compile(rb"^.*/rematch/git-hook.* # rematch: .*\n?", re.MULTILINE)
 _SHELL = re.compile(rb"#!.*\b(sh|ash|bash|dash|ksh|zsh)\b.*\n")
-_FINAL_EXIT = re.compile(rb"^(exit|exec)\b.*\s*(^#.*\s*)*\Z", re.MULTILINE)
+_FINAL_EXIT = re.compile(rb"^exit( +(0|\$\?))? *\r?$\s*(^#.*\s*)*\Z", re.MULTILINE)
+# What can end a script with success, be it in a file that the script reads in.
+_WAY_OUT = re.compile(
+    rb"^(?![ \t]*#).*?"
+    rb"(\bexit\b(?! +[1-9])|\b(exec|return|source|eval)\b|(^|[;&|{]|\b(then|else|do))[ \t]*\. )",
+    re.MULTILINE,
+)
 
 
 def template(name: str, **values: str) -> bytes:
@@ -35,32 +40,29 @@ def without_line(script: bytes) -> bytes:
     return _OUR_LINE.sub(b"", script)
 
 
+def may_skip_line(script: bytes) -> bool:
+    """Whether the script can succeed without reaching our line."""
+    line = _OUR_LINE.search(script)
+    return bool(line and _WAY_OUT.search(script[: line.start()]))
+
+
 def with_last_line(script: bytes, event: str) -> bytes:
     """For a file that people read, where rematch belongs after their linters."""
     script = without_line(script) or SHEBANG
-    newline = b"\r\n" if b"\r\n" in script else b"\n"
-    script += b"" if script.endswith(b"\n") else newline
+    script += b"" if script.endswith(b"\n") else _newline(script)
     place = final.start() if (final := _FINAL_EXIT.search(script)) else len(script)
-    return script[:place] + template("last-line", event=event).rstrip() + newline + script[place:]
+    return script[:place] + template("last-line", event=event).rstrip() + _newline(script) + script[place:]
 
 
-def with_first_line(script: bytes, event: str) -> bytes:
+def with_first_line(script: bytes, event: str, shell: str = "") -> bytes:
     """For any other script. The line starts the script again, so no `exec` or `exit` in it can skip us."""
-    shebang, _, rest = without_line(script).partition(b"\n")
-    if not rest:
+    script = without_line(script)
+    place = len(script.partition(b"\n")[0]) + 1 if script.startswith(b"#!") else 0
+    if not script[place:]:
         return with_last_line(script, event)
-    return shebang + b"\n" + template("first-line", event=event) + rest
+    line = template("first-line", event=event, shell=shell).rstrip()
+    return script[:place] + line + _newline(script) + script[place:]
 
 
-def moved_path(hook: Path) -> Path:
-    """The same name at the same depth, because hooks find their way by `$0` and by relative links."""
-    return hook.parent.with_name(hook.parent.name + ".before-rematch") / hook.name
-
-
-def stand_in(hook: Path, event: str) -> bytes:
-    moved = moved_path(hook)
-    return with_last_line(template("stand-in", moved=shlex.quote(f"{moved.parent.name}/{moved.name}")), event)
-
-
-def is_stand_in(script: bytes) -> bool:
-    return b".before-rematch/" in script and calls_rematch(script)
+def _newline(script: bytes) -> bytes:
+    return b"\r\n" if b"\r\n" in script else b"\n"

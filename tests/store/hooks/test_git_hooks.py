@@ -131,6 +131,101 @@ def test_an_earlier_hook_runs_first_can_refuse_and_is_restored(clone, kind):
     assert clone.hooks() == before
 
 
+RUNNERS = {
+    "glob": '#!/bin/sh\nfor s in "$0".d/*; do [ ! -x "$s" ] || "$s" || exit; done',
+    "find": '#!/bin/sh\nfor s in $(find "$0.d" -type f); do "$s" || exit; done',
+    "python": f"#!{sys.executable}\nfrom glob import glob\nimport os, sys\n"
+    "exit(any(map(os.system, glob(sys.argv[0] + '.d/*'))))",
+}
+
+
+def link_runner(clone, kind):
+    script(clone.top, "tools/run", "").write_text(RUNNERS[kind])
+    (clone.top / ".git/hooks/pre-commit").symlink_to("../../tools/run")
+
+
+def is_refused(clone):
+    return "no keys" in attempt(clone.top, "commit", "--allow-empty", "-m", "x").stderr
+
+
+def add_refusal(clone):
+    script(clone.top, ".git/hooks/pre-commit.d/10-refuse", "echo no keys; exit 1")
+
+
+@pytest.mark.parametrize("kind", RUNNERS)
+def test_a_hook_with_files_beside_it_stays_where_it_is(clone, kind):
+    link_runner(clone, kind)
+    add_refusal(clone)
+
+    assert "Left .git/hooks/pre-commit alone" in clone.install()[0]
+    assert is_refused(clone)
+    assert "pre-commit will not run rematch" in clone.problems()[0]
+    script(clone.top, ".git/hooks/pre-commit.d/99-rematch", "rematch hook git pre-commit")
+    assert clone.install() == clone.problems() == []
+
+
+def test_a_moved_hook_finds_files_that_come_later(clone):
+    link_runner(clone, "glob")
+    clone.install()
+    add_refusal(clone)
+
+    assert is_refused(clone)
+    git_hooks.uninstall(Git(clone.top))
+    assert is_refused(clone)
+    assert not (clone.top / ".git/hooks.before-rematch").exists()
+
+
+@pytest.mark.parametrize("mend", [Clone.install, lambda clone: git_hooks.repair(Git(clone.top))])
+def test_a_hook_that_an_earlier_release_moved_from_its_files_is_reported_and_put_back(clone, mend):
+    link_runner(clone, "find")
+    clone.install()
+    hook = clone.top / ".git/hooks/pre-commit"
+    our_line = hook.read_text().splitlines()[-1]
+    script(hook.parent, hook.name, f'"$(dirname "$0")/../"hooks.before-rematch/pre-commit\n{our_line}')
+    add_refusal(clone)
+    assert not is_refused(clone)
+    assert "away from files" in clone.problems()[0]
+
+    mend(clone)
+
+    assert is_refused(clone)
+    assert hook.is_symlink()
+
+
+@pytest.mark.parametrize(
+    "way_out", ["true && exit 0", "if true; then\n  exit\nfi", "exec true", ". ./skip.sh", "exit 0\nfalse"]
+)
+def test_a_tracked_hook_that_ends_early_is_reported_and_then_still_runs_rematch(clone, tmp_path, way_out):
+    commit_file(clone.top, "skip.sh", "exit 0\n")
+    hook = script(clone.top, ".githooks/pre-commit", clone.theirs)
+    git(clone.top, "config", "core.hooksPath", ".githooks")
+    clone.install()
+    hook.write_text(hook.read_text().replace(clone.theirs, f"{clone.theirs}\n{way_out}"))
+    assert "can end before" in clone.problems()[0]
+
+    clone.install()
+
+    git(clone.top, "add", ".githooks")
+    assert clone.commit() == ["theirs", OURS]
+    assert clone.install() == clone.problems() == []
+    git(tmp_path, "clone", "-qc", "core.hooksPath=.githooks", clone.top, "teammate")
+    assert (clone.commit("entries/a.yaml", tmp_path / "teammate"), clone.printed) == (["theirs"], "")
+
+
+def test_rematchs_own_commits_run_no_hook_from_gits_configuration(shop, tmp_path):
+    shop.git("config", "hook.mine.command", f"echo >>{tmp_path}/ran")
+    for event in ("reference-transaction", "post-index-change"):
+        shop.git("config", "--add", "hook.mine.event", event)
+    shop.git("branch", "other")
+    if not (tmp_path / "ran").exists():
+        pytest.skip("this Git has no hooks in its configuration")
+    (tmp_path / "ran").unlink()
+
+    shop.add_lesson()
+
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_disabled_hook_stays_disabled(clone):
     write(clone.top, ".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
     clone.install()
@@ -204,9 +299,10 @@ def test_the_pre_commit_framework_and_rematch_survive_each_others_installation(c
 
 
 @pytest.mark.real
-def test_husky_runs_rematch_after_lint_staged(clone, tmp_path):
+@pytest.mark.parametrize("ending", ["", " && exit 0"])
+def test_husky_runs_rematch_after_lint_staged(clone, tmp_path, ending):
     write(clone.top, ".lintstagedrc.json", f'{{"*.txt": "sh -c \'{clone.theirs}\'"}}')
-    write(clone.top, ".husky/pre-commit", "lint-staged")
+    write(clone.top, ".husky/pre-commit", "lint-staged" + ending)
     git(clone.top, "add", ".")
     clone.commit()
     clone.run("husky")
