@@ -7,7 +7,7 @@ from datetime import datetime
 
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status, Stratum
-from rematch_git.core.evidence.arms import BANDS, Arms, Comparison, Gap, count_arms, is_with, is_without
+from rematch_git.core.evidence.arms import BANDS, Arms, Comparison, Gap, count_arms, is_control, is_with
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
 from rematch_git.core.rule import LAPSES, RARE_MATCHES, Record, Verdict
@@ -15,7 +15,7 @@ from rematch_git.core.rule import LAPSES, RARE_MATCHES, Record, Verdict
 TRIAL_SESSIONS = 40  # matched and withheld together
 WATCHED_MATCHES = 100  # a kept entry answers for its latest matches, so a long good past hides nothing
 CLEAN_MATCHES = 4  # a policy can ask for more, never for fewer
-CONTROLS = 4  # the fewest sessions without the entry that a keep can rest on
+CONTROLS = 4  # the fewest that a keep can rest on
 HARMS = 4  # the fewest that can be evidence
 DISABLES = 2
 USELESS_KEPT = 0.1  # at most this share of entries that do nothing is kept; the benchmark's test holds it
@@ -36,18 +36,22 @@ class Bar:
 
 
 # Looking after every session gives chance many tries, so the bars are high until the trial's last session.
-# `rematch check` replays old keeps against these numbers: a different keep needs a new rule name.
+# `rematch check` replays the keeps of every release against these bars, so they cannot move.
 KEEP_EARLY, KEEP_AT_END = Bar(2.3), Bar(1.45)
 RETIRE_EARLY, RETIRE_AT_END = Bar(2.0, margin=0.1), Bar(0.7, margin=0.1)
 RETIRE_KEPT = Bar(1.5, margin=0.1)  # once a kept entry has more matches than any trial
 DOUBT = Bar(1.0)  # this much more harm holds back an early keep
+# A keep also needs a fall of so many points, or of this share of the recurrence. Where a mistake is common,
+# chance alone often clears a bar with less. Release 0.1 did not ask for it, so `rematch check` does not.
+LEAST_FALL, LEAST_SHARE = 0.25, 0.4
 
 
 class _Evidence:
     """What the rule knows about a trial after some sessions."""
 
-    def __init__(self, trial: Trial, thresholds: Thresholds) -> None:
+    def __init__(self, trial: Trial, thresholds: Thresholds, least_fall: float = LEAST_FALL) -> None:
         self.trial = trial
+        self.least_fall = least_fall
         self.watching = trial.recorded is Status.KEPT
         self.clean_needed = max(CLEAN_MATCHES, thresholds.keep_matches)
         self.comparison = Comparison(_history(trial))
@@ -69,7 +73,7 @@ class _Evidence:
             self._count_match(outcome, 1)
             if self.watching and len(self.matches) > WATCHED_MATCHES:
                 self._count_match(self.matches.popleft(), -1)
-        elif is_without(outcome):
+        elif is_control(outcome):
             self.withheld.append(outcome)
             self.comparison.add(outcome)
 
@@ -93,17 +97,20 @@ class _Evidence:
         if len(self.disables) >= DISABLES:
             return Status.RETIRED, f"disabled in {len(self.disables)} matched sessions"
         if self.harms >= HARMS and harm_bar.rose(harm):
-            return Status.RETIRED, "more harm than in sessions of like length without it"
+            return Status.RETIRED, "more harm than in controls of like length"
         if self.watching:
             return None
         if self.clean >= self.clean_needed and self.past + len(self.withheld) >= CONTROLS:
             recurrence = self.comparison.recurrence.gap()
             clear_early = KEEP_EARLY.fell(recurrence) and not DOUBT.rose(harm)
-            if clear_early or (at_end and KEEP_AT_END.fell(recurrence)):
-                return Status.KEPT, "less recurrence than in sessions of like length without it"
+            if self._is_large(recurrence) and (clear_early or (at_end and KEEP_AT_END.fell(recurrence))):
+                return Status.KEPT, "less recurrence than in controls of like length"
         if at_end and not builtin:
             return Status.DORMANT, f"no clear result in {self.sessions} matching sessions"
         return None
+
+    def _is_large(self, fall: Gap | None) -> bool:
+        return fall is not None and -fall.difference >= min(self.least_fall, LEAST_SHARE * fall.without)
 
     def verdict(self, status: Status, reason: str, after: Outcome, also: Iterable[Outcome] = ()) -> Verdict:
         live = [*self.matches, *self.withheld]
@@ -118,11 +125,12 @@ def replay(
     outcomes: Iterable[Outcome],
     thresholds: Thresholds,
     may_keep: Callable[[datetime], bool] = lambda _: True,
+    least_fall: float = LEAST_FALL,
 ) -> Verdict | None:
     """The first change from the trial's recorded status, given sessions in time order."""
     if trial.entry.pinned or trial.recorded.archived:
         return None
-    evidence, record = _Evidence(trial, thresholds), Record()
+    evidence, record = _Evidence(trial, thresholds, least_fall), Record()
     for outcome in outcomes:
         evidence.add(outcome)
         # Only harm can turn against a kept entry, and a disable is harm.
@@ -163,14 +171,14 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
     ]
     if evidence.watching:
         return ways[0]
-    without = arms(trial, seen).without
+    controls = arms(trial, seen).controls
     if clean := _run_until(Status.KEPT, Flag(0), trial, seen, thresholds):
         ways.insert(0, f"kept after as few as {_more(clean, 'clean match')}")
     else:
         ways.insert(
             0,
-            "a keep needs more recurrence in sessions without the entry "
-            f"(so far {without.recurrence} of {without.matched})",
+            "a keep needs more recurrence in the controls "
+            f"(so far {controls.recurrence} of {controls.matched})",
         )
     if not trial.entry.builtin:
         ways.append(

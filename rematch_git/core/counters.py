@@ -47,6 +47,11 @@ class Counters:
     recurrence: int = 0
     harm: int = 0
 
+    def __add__(self, other: "Counters") -> "Counters":
+        return Counters(
+            self.matched + other.matched, self.recurrence + other.recurrence, self.harm + other.harm
+        )
+
     def __str__(self) -> str:
         return f"matched {self.matched}, recurrence {self.recurrence}, harm {self.harm}"
 

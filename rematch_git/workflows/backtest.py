@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rematch_git.core.compare import TRIAL_SESSIONS
+from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.evidence.backtest import (
@@ -88,7 +89,7 @@ def _ground(repo: Repository, view: View, entry_id: str | None) -> Ground:
 def background_warning(repo: Repository) -> str | None:
     """One line, when the table is in force and would retire most good entries for harm not their own."""
     policy = repo.view().policy
-    digests = repo.journal.digests(latest=WARNING_SESSIONS) if policy.rule == "table" else []
+    digests = [] if rule_of(policy).controlled else repo.journal.digests(latest=WARNING_SESSIONS)
     samples = [Sample(1, False, harm) for harm in harmed(digests)]
     ground = Ground.imagined(samples, (digest.at for digest in digests))
     if not table_retires_most(ground, policy):

@@ -9,6 +9,7 @@ import rematch_git
 from rematch_git.core import delivery
 from rematch_git.core.approval import approval_hash, awaits_approval, in_effect
 from rematch_git.core.decision import Decision, Status
+from rematch_git.core.decision_rules import withheld_share
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.guard_cards import guard_card
 from rematch_git.core.hashes import short_hash
@@ -122,7 +123,7 @@ def _card(view: View, trial: Trial, trials: list[Trial]) -> "Card":
         "families": list(entry.families),
         "not_families": displaced.pop("", []),
         "not_families_on": displaced,
-        "withhold": view.policy.withhold if on_trial and view.policy.rule == "compare" else 0,
+        "withhold": withheld_share(view.policy) if on_trial else 0,
     }
 
 

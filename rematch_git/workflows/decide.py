@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from rematch_git.core import compare, rule
 from rematch_git.core.counters import Outcome, Tally
 from rematch_git.core.decision import Decision, Status
+from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.rule import Verdict
 from rematch_git.store.repository import Repository
@@ -105,8 +105,7 @@ def _holds_a_place(trial: Trial, at: datetime) -> bool:
 def _next_decision(view: View, library: Library, trial: Trial, domains: Domains) -> Decision | None:
     if not trial.admission or not trial.standing or trial.status.archived or trial.entry.pinned:
         return None
-    replay = compare.replay if view.policy.rule == "compare" else rule.replay
-    verdict = replay(
+    verdict = rule_of(view.policy).replay(
         trial,
         trial.admission.at,
         steps(view, trial, library),
@@ -120,7 +119,7 @@ def steps(view: View, trial: Trial, library: Library | None = None) -> list[Outc
     """The sessions after which the rule's answer can change, in time order. The rest need not be read."""
     ledger, thresholds = view.ledger, view.policy.thresholds
     if trial.recorded is Status.KEPT:
-        return ledger.hits(trial.key) if view.policy.rule == "compare" else ledger.troubles(trial.key)
+        return ledger.hits(trial.key) if rule_of(view.policy).controlled else ledger.troubles(trial.key)
     found = ledger.hits(trial.key)
     if trial.admission:
         admitted, branch = trial.admission.at, trial.entry.branch

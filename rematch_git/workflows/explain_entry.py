@@ -6,8 +6,8 @@ from datetime import datetime
 from rematch_git.core import compare
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.library import Trial
-from rematch_git.core.outlook import outlook
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -64,7 +64,7 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
         guarded=tally.having(Flag.GUARDED),
         opened=tally.having(Flag.OPENED) if trial.entry.procedure or trial.entry.script else None,
         evidence=len(view.ledger.evidence_for(entry_id)),
-        arms=str(compare.arms(trial, outcomes)) if view.policy.rule == "compare" else None,
+        arms=str(compare.arms(trial, outcomes)) if rule_of(view.policy).controlled else None,
         next=_next(repo, view, trial, outcomes),
     )
 
@@ -100,6 +100,4 @@ def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -
             f"A keep waits, because kept_per_domain is {policy.caps.kept_per_domain} and its domain is full. "
             "Retire an entry there, or `rematch policy caps set kept_per_domain N`."
         )
-    if policy.rule == "compare":
-        return [*lines, compare.outlook(trial, outcomes, policy.thresholds)]
-    return lines + outlook(trial, outcomes, policy.thresholds)
+    return lines + rule_of(policy).outlook(trial, outcomes, policy.thresholds)

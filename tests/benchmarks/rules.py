@@ -18,10 +18,11 @@ from unittest.mock import patch
 
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Decision, Status, Stratum
+from rematch_git.core.decision_rules import RULES
 from rematch_git.core.entry import Entry
 from rematch_git.core.evidence import arms
 from rematch_git.core.evidence.history import Sample
-from rematch_git.core.evidence.simulation import RULES, Endings, Fork, live
+from rematch_git.core.evidence.simulation import Endings, Fork, live
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Policy, Thresholds
 
@@ -47,6 +48,14 @@ GOOD = World((0.35, 0.07))
 USELESS = World((0.35, 0.35))
 USELESS_RARE = World((0.1, 0.1))
 HARMFUL = World((0.35, 0.35), harm=(0.3, 0.65))
+# With an expectation, a mistake shows whether or not the user complains, and little harm involves its calls.
+OBEYED = World((0.6, 0.1), harm=(0.05, 0.05))
+IGNORED = World((0.6, 0.6), harm=(0.05, 0.05))
+EXPECTATIONS = {
+    "broken 60% to 10%": OBEYED,
+    "useless (60%)": IGNORED,
+    "broken 90% to 60%": replace(OBEYED, recurrence=(0.9, 0.6)),
+}
 TARGETS = {
     "good (recurrence 35% to 7%)": GOOD,
     "useless (35%)": USELESS,
@@ -165,7 +174,7 @@ def print_cost(matches=10_000):
         flags = [Flag.MATCHED | (Flag.HARM if random.random() < harm else 0) for _ in range(matches)]
         outcomes = [Outcome(str(n), start + timedelta(hours=n), flag) for n, flag in enumerate(flags)]
         began = time.process_time()
-        assert RULES[rule](trial, start, outcomes, Thresholds()) is None
+        assert RULES[rule].replay(trial, start, outcomes, Thresholds()) is None
         seconds[rule] = time.process_time() - began
     ratio = seconds["compare"] / seconds["table"]
     print(
@@ -178,12 +187,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--brief", action="store_true", help="only the four main entries")
+    parser.add_argument("--brief", action="store_true", help="only the main entries")
     arguments = parser.parse_args()
     run = arguments.trials, arguments.seed
     print(f"Status after {LIVE} matching sessions; in brackets, ever kept. Sessions: median to a decision.")
     print_table("Long sessions show more harm and recurrence", TARGETS, *run)
     print_table("Length means nothing", {name: replace(w, slope=0) for name, w in TARGETS.items()}, *run)
+    print_table("Expectations, with 5% harm", EXPECTATIONS, *run)
     print()
     for rule in RULES:
         shares = [still_kept(world, rule, *run) for world in (GOOD, replace(GOOD, slope=0))]

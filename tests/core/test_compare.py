@@ -1,3 +1,5 @@
+import re
+import statistics
 import subprocess
 import sys
 from dataclasses import replace
@@ -6,10 +8,12 @@ from random import Random
 import pytest
 
 from rematch_git.core import compare
-from rematch_git.core.counters import Counters, Flag
+from rematch_git.core.counters import Counters, Flag, Tally
 from rematch_git.core.decision import Status, Stratum
+from rematch_git.core.decision_rules import COMPARE
 from rematch_git.core.evidence.arms import Rates
 from rematch_git.core.policy import Thresholds
+from rematch_git.core.report.comparison import recurrence_without
 from tests.benchmarks import rules
 from tests.core.builders import START, day, outcomes, trial
 
@@ -33,8 +37,8 @@ def test_less_recurrence_keeps_an_entry_in_spite_of_background_harm():
     found = verdict("chcRcchwcchcccccc")
     assert found.status is KEPT
     assert found.because == (
-        "less recurrence than in sessions of like length without it: recurrence in 0 of 10 sessions with the "
-        "entry and 7 of 17 without; harm in 3 of 10 with and 5 of 17 without (15 past, 2 withheld)"
+        "less recurrence than in controls of like length: recurrence in 0 of 10 sessions with the entry "
+        "and 7 of 17 controls; harm in 3 of 10 and 5 of 17 (controls: 15 past, 2 withheld)"
     )
 
 
@@ -106,20 +110,36 @@ def test_two_disables_retire_whatever_the_arms_say(status):
 def test_a_session_that_is_no_fair_control_or_trial_is_in_neither_arm(flags):
     unfair = [replace(outcome, flags=flags | Flag.RECURRENCE) for outcome in outcomes("c" * 10)]
     both = compare.arms(trial(), unfair)
-    assert (both.with_entry, both.without) == (Counters(), Counters())
+    assert (both.with_entry, both.controls) == (Counters(), Counters())
     assert becomes(unfair + outcomes("c" * 10, 1), past=[]) is None
 
 
 def test_a_session_that_got_the_entry_after_all_is_no_control():
     both = compare.arms(trial(), [replace(outcomes("c")[0], flags=Flag.MATCHED | Flag.WITHHELD)])
-    assert (both.with_entry.matched, both.without.matched) == (1, 0)
+    assert (both.with_entry.matched, both.controls.matched) == (1, 0)
 
 
 def test_arms_are_raw_counts():
     both = compare.arms(trial(without=[*PAST, Stratum(9, 2, 1, 2)]), outcomes("crhb.pwRH"))
     assert both.with_entry == Counters(4, 2, 2)
     assert (both.history, both.withheld) == (Counters(17, 7, 7), Counters(3, 1, 1))
-    assert both.without == Counters(20, 8, 8)
+    assert both.controls == Counters(20, 8, 8)
+
+
+def test_without_means_what_it_does_in_a_report():
+    unchosen = [replace(outcome, flags=Flag.HIT | Flag.RECURRENCE) for outcome in outcomes("pppp")]
+    sessions = unchosen + outcomes("ccw", 1)
+    told, reported = str(compare.arms(trial(), sessions)), recurrence_without(Tally.of(sessions))
+    assert reported.sessions == 5
+    assert "0 of 1 controls" in told
+    assert re.findall(r"(\d+ of \d+) without", told) == ["4 of 5"]
+
+
+def test_a_small_fall_in_a_common_mistake_is_no_keep_but_an_old_one_stands():
+    past, sessions = [Stratum(1, 100, 80, 0)], outcomes("rrcrc" * 8)
+    assert becomes(sessions, past=past) is DORMANT
+    assert COMPARE.supports_keep(trial(without=past), sessions, Thresholds())
+    assert not COMPARE.supports_keep(trial(without=past), outcomes("rrrrc" * 8), Thresholds())
 
 
 def test_long_sessions_are_not_blamed_on_the_entry():
@@ -215,7 +235,7 @@ def test_the_outlook_comes_true():
 
 
 def test_the_outlook_says_when_a_keep_is_out_of_reach_or_nothing_is_pending():
-    assert "more recurrence in sessions without the entry (so far 0 of 1)" in outlook("cw", past=[])
+    assert "more recurrence in the controls (so far 0 of 1)" in outlook("cw", past=[])
     assert outlook("d", KEPT, past=[]) == "retired after 1 more disable"
     assert outlook("c" * 15).startswith("due to be kept")
     assert "dormant" not in outlook("c", builtin=True)
@@ -235,6 +255,13 @@ def test_the_rule_meets_its_targets_on_a_short_run_of_the_benchmark():
     assert rules.endings(rules.USELESS_RARE, **run).kept <= compare.USELESS_KEPT
     assert rules.endings(rules.HARMFUL, **run).retired >= 0.85
     assert rules.still_kept(rules.GOOD, "compare", 150, 2) >= 0.9
+
+
+def test_an_expectation_that_works_is_kept_soon_and_a_useless_one_seldom():
+    lives = rules.lives(rules.OBEYED, "compare", 1000, 2)
+    assert statistics.fmean(life.status_after(rules.LIVE) is KEPT for life in lives) >= 0.9
+    assert statistics.median(life.sessions for life in lives) <= 12
+    assert rules.endings(rules.IGNORED, "compare", 400, 2).kept <= 0.08
 
 
 def test_the_table_retires_most_good_entries_on_the_same_benchmark():

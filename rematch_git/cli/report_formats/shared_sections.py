@@ -14,6 +14,7 @@ from rematch_git.cli.report_formats.document import (
 )
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_rules import RULES
 from rematch_git.core.entry import one_line
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.chance import Odds
@@ -45,16 +46,9 @@ def comparisons(report: Report) -> Iterator[Block]:
     trials.sort(key=lambda trial: ([*_FINDINGS].index(trial.finding), -trial.with_entry.sessions))
     columns = ("Entry and trigger", "Without", "With", "Change", "Finding")
     yield Table(columns, [_comparison(trial) for trial in trials], "<>>><")
-    if report.rule == "table" and not any(trial.without.sessions for trial in trials):
-        yield Prose(
-            "There is nothing to compare with. `rematch import --history` gives that to entries that you add "
-            "afterwards, and `rule: compare` withholds an entry on trial from some sessions."
-        )
-    elif report.rule == "compare" and not any(trial.history.sessions for trial in trials):
-        yield Prose(
-            "Only withheld sessions stand against these entries, so a keep is harder to reach. "
-            "`rematch import --history` adds past ones for entries that you add afterwards."
-        )
+    rule = RULES[report.rule]
+    if not any((trial.history if rule.controlled else trial.without).sessions for trial in trials):
+        yield Prose(rule.without_history)
     motivating = sum(trial.motivating for trial in trials)
     yield Prose(
         "Of the sessions that the trigger hit, those in which you redirected the agent in the entry's class. "
@@ -87,14 +81,7 @@ def keeps_by_chance(report: Report) -> Iterator[Block]:
     yield Table(("Judged trial", "Clean without it", "Chance of a keep", "Kept"), rows, "<>><")
     rules = {odds.rule for odds in chance.judged}
     method = ["The chance is that of an entry that does nothing; the sum is the figure beside the verdict."]
-    if "table" in rules:
-        method.append(
-            f"The table keeps after {chance.run} clean sessions in a row (no recurrence, no harm), so it is "
-            f"the clean share to the power of {chance.run}. In history, recurrence and harm are taken to be "
-            "independent among sessions of one length."
-        )
-    if "compare" in rules:
-        method.append("For `rule: compare` it is the most that the rule let through in simulation.")
+    method += [rule.useless_kept_method(chance.run) for name, rule in RULES.items() if name in rules]
     yield Prose(" ".join(method), method=True)
 
 

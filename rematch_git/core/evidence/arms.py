@@ -1,4 +1,8 @@
-"""Sessions with an entry beside sessions without it, and the gap between them at equal length."""
+"""Sessions with an entry beside its controls, and the gap between them at equal length.
+
+A session is *without* an entry if it lacked it for any reason. It is a *control* only if it came before the
+entry, or chance withheld the entry from it. Reports count the first kind, and `rule: compare` the second.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -11,19 +15,20 @@ from rematch_git.core.decision import Stratum
 # The fewest human inputs in each band of session length. Sessions are compared only within a band.
 BANDS = (0, 3, 6, 12)
 
+NOT_WITHOUT = Flag.LOADED | Flag.EXPORTED | Flag.MOTIVATING
+
 # Plain integers, because every outcome of a kept entry passes here after every session.
 _WITH = int(Flag.MATCHED)
 _WITH_MASK = int(Flag.MATCHED | Flag.MOTIVATING)
 _WITHHELD = int(Flag.HIT | Flag.WITHHELD)
-_WITHHELD_MASK = int(Flag.MATCHED | Flag.WITHHELD | Flag.EXPORTED | Flag.MOTIVATING)
+_WITHHELD_MASK = _WITHHELD | int(NOT_WITHOUT)
 
 
 def is_with(outcome: Outcome) -> bool:
     return int(outcome.flags) & _WITH_MASK == _WITH
 
 
-def is_without(outcome: Outcome) -> bool:
-    """Only chance makes a fair control: a session that lacked the entry for another reason is in no arm."""
+def is_control(outcome: Outcome) -> bool:
     return int(outcome.flags) & _WITHHELD_MASK == _WITHHELD
 
 
@@ -34,19 +39,26 @@ class Arms:
     with_entry: Counters
     history: Counters
     withheld: Counters
+    others: Counters  # without the entry, but no controls
 
     @property
-    def without(self) -> Counters:
-        past, live = self.history, self.withheld
-        return Counters(past.matched + live.matched, past.recurrence + live.recurrence, past.harm + live.harm)
+    def controls(self) -> Counters:
+        return self.history + self.withheld
 
     def __str__(self) -> str:
-        with_entry, without = self.with_entry, self.without
-        return (
+        with_entry, controls = self.with_entry, self.controls
+        line = (
             f"recurrence in {with_entry.recurrence} of {with_entry.matched} sessions with the entry and "
-            f"{without.recurrence} of {without.matched} without; harm in {with_entry.harm} of "
-            f"{with_entry.matched} with and {without.harm} of {without.matched} without "
-            f"({self.history.matched} past, {self.withheld.matched} withheld)"
+            f"{controls.recurrence} of {controls.matched} controls; harm in {with_entry.harm} of "
+            f"{with_entry.matched} and {controls.harm} of {controls.matched} "
+            f"(controls: {self.history.matched} past, {self.withheld.matched} withheld)"
+        )
+        if not self.others.matched:
+            return line
+        without = controls + self.others
+        return (
+            f"{line}. `rematch report` has recurrence in {without.recurrence} of {without.matched} without: "
+            f"it adds {self.others.matched} that lacked the entry, but not by chance"
         )
 
 
@@ -56,6 +68,7 @@ class Gap:
 
     difference: float
     error: float
+    without: float  # the rate without the entry, weighted as the difference is
 
 
 class Rates:
@@ -73,7 +86,7 @@ class Rates:
 
     def gap(self) -> Gap | None:
         """The Mantel-Haenszel risk difference. None while no band has both arms, and sessions that differ."""
-        excess = weight = variance = 0.0
+        excess = weight = variance = base = 0.0
         for quiet_without, showed_without, quiet_with, showed_with in self._bands:
             without, with_entry = quiet_without + showed_without, quiet_with + showed_with
             if without and with_entry:
@@ -81,8 +94,9 @@ class Rates:
                 share = without * with_entry / total
                 excess += showed_with - with_entry * showed / total
                 weight += share
+                base += share * showed_without / without
                 variance += share * showed * (total - showed) / (total * (total - 1))
-        return Gap(excess / weight, sqrt(variance) / weight) if variance else None
+        return Gap(excess / weight, sqrt(variance) / weight, base / weight) if variance else None
 
 
 class Comparison:
@@ -112,7 +126,10 @@ def count_arms(history: Iterable[Stratum], outcomes: Iterable[Outcome]) -> Arms:
             sum(stratum.recurrence for stratum in past),
             sum(stratum.harm for stratum in past),
         ),
-        withheld=_counted(list(filter(is_without, live))),
+        withheld=_counted(list(filter(is_control, live))),
+        others=_counted(
+            [o for o in live if Flag.HIT in o.flags and not o.flags & (NOT_WITHOUT | Flag.WITHHELD)]
+        ),
     )
 
 

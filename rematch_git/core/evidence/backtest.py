@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from random import Random
 
 from rematch_git.core.compare import TRIAL_SESSIONS
+from rematch_git.core.decision_rules import RULES, TABLE
 from rematch_git.core.evidence.history import Sample
-from rematch_git.core.evidence.simulation import RULES, Endings, Fork, live
+from rematch_git.core.evidence.simulation import Endings, Fork, live
 from rematch_git.core.policy import Policy
 
 FEWEST_SESSIONS = 10
@@ -67,7 +68,7 @@ def table_retires_most(ground: Ground, policy: Policy) -> bool:
     """Whether background harm alone would have the table retire most perfect entries."""
     if len(ground.samples) < FEWEST_SESSIONS or not ground.harm:
         return False
-    return _endings(ground, replace(policy, rule="table"), True, _QUICK_TRIALS, 0, None).retired > 0.5
+    return _endings(ground, replace(policy, rule=TABLE.name), True, _QUICK_TRIALS, 0, None).retired > 0.5
 
 
 def _endings(

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-from rematch_git.core import compare, rule
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Decision, Status
+from rematch_git.core.decision_rules import rule_of, withheld_share
 from rematch_git.core.delivery import is_withheld
 from rematch_git.core.entry import Entry
 from rematch_git.core.evidence.history import Sample, strata
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Policy
+from rematch_git.core.rule import Verdict
 
 if TYPE_CHECKING:
     from rematch_git.core.delivery import Card
 
-RULES = {"table": rule.replay, "compare": compare.replay}
 _ENTRY = Entry("imaginary", "An entry that only a simulation loads.")
 _ADMITTED = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -65,7 +65,7 @@ def live(
     policy: Policy, history: Iterable[Sample], sessions: Sequence[Fork], spacing: timedelta, name: str
 ) -> Life:
     """`name` starts each session's id, and so settles which sessions the entry is withheld from."""
-    replay = RULES[policy.rule]
+    replay = rule_of(policy).replay
     trial = Trial(_ENTRY, 1, (replace(bare_admission(_ENTRY), without=strata(history)),))
     card: Card = {
         "trial": trial.key,
@@ -73,7 +73,7 @@ def live(
         "branch": None,
         "families": [],
         "not_families": [],
-        "withhold": policy.withhold if policy.rule == "compare" else 0,
+        "withhold": withheld_share(policy),
     }
 
     def outcome(index: int, on_trial: bool) -> Outcome:
@@ -83,7 +83,7 @@ def live(
         flags = _FLAGS[withheld, sample.recurrence, sample.harm]
         return Outcome(session, _ADMITTED + spacing * (index + 1), flags, inputs=sample.inputs)
 
-    def number(verdict: rule.Verdict) -> int:
+    def number(verdict: Verdict) -> int:
         return (verdict.after.at - _ADMITTED) // spacing
 
     indexes = range(len(sessions))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rematch_git.core.compare import USELESS_KEPT
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_rules import RULES, Rule, rule_of
 from rematch_git.core.policy import Policy
 from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison
-from rematch_git.core.report.kill_criterion import RULES, kept_by_rule
+from rematch_git.core.report.kill_criterion import kept_by_rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,18 +40,16 @@ class Chance:
 
 
 def chance_of(trials: Iterable[Comparison], policy: Policy) -> Chance:
-    run = policy.thresholds.keep_matches
     judged = []
     for trial in trials:
         if rule := _judge_of(trial, policy):
             sessions = trial.without.sessions
             clean = trial.clean_without / sessions if sessions >= SESSIONS_IN_ARM else None
-            by_table = None if clean is None else clean**run
-            judged.append(Odds(trial, rule, clean, USELESS_KEPT if rule == "compare" else by_table))
-    return Chance(tuple(judged), run)
+            judged.append(Odds(trial, rule.name, clean, rule.useless_kept(clean, policy.thresholds)))
+    return Chance(tuple(judged), policy.thresholds.keep_matches)
 
 
-def _judge_of(trial: Comparison, policy: Policy) -> str | None:
+def _judge_of(trial: Comparison, policy: Policy) -> Rule | None:
     """The rule under which a trial has had its chance of a keep, if it has."""
     if trial.builtin:
         return None
@@ -61,7 +59,6 @@ def _judge_of(trial: Comparison, policy: Policy) -> str | None:
             decision.status is Status.DORMANT and decision.counters.matched < policy.thresholds.keep_matches
         )
         if decision.by in RULES and not unheard:
-            return decision.by
-    # The table keeps on the first sessions or never, so a trial that is past them has lost its chance.
-    passed = policy.rule == "table" and trial.counters.matched >= policy.thresholds.keep_matches
-    return "table" if passed and not trial.pinned else None
+            return RULES[decision.by]
+    rule = rule_of(policy)
+    return rule if rule.past_keeping(trial.counters, policy.thresholds) and not trial.pinned else None

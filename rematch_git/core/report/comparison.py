@@ -7,11 +7,11 @@ from enum import StrEnum
 from rematch_git.core.counters import Counters, Flag, Tally
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.entry import Entry
+from rematch_git.core.evidence.arms import NOT_WITHOUT
 from rematch_git.core.library import Library
 from rematch_git.core.report.rates import Change, Rate, change
 
 SESSIONS_IN_ARM = 4
-_NOT_WITHOUT = Flag.LOADED | Flag.EXPORTED | Flag.MOTIVATING
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ def recurrence_with(tally: Tally) -> Rate:
 
 
 def recurrence_without(tally: Tally) -> Rate:
-    return _recurrence(tally, Flag.HIT, _NOT_WITHOUT)
+    return _recurrence(tally, Flag.HIT, NOT_WITHOUT)
 
 
 def _recurrence(tally: Tally, having: Flag, without: Flag) -> Rate:
@@ -97,7 +97,7 @@ class Comparison:
             for part in self.admission.without
             if part.sessions
         )
-        return past + self.tallies.total.having(Flag.HIT, _NOT_WITHOUT | Flag.RECURRENCE | Flag.HARM)
+        return past + self.tallies.total.having(Flag.HIT, NOT_WITHOUT | Flag.RECURRENCE | Flag.HARM)
 
     @property
     def motivating(self) -> int:

@@ -6,14 +6,13 @@ from datetime import date, timedelta
 from enum import StrEnum
 
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_rules import RULES
 from rematch_git.core.report.comparison import Comparison, Finding
 
 # These are no policy keys: a bar that can be lowered afterwards tests nothing.
 MATCHES_FOR_KEEP = 4
 DAYS_SINCE_FIRST = 42
 DAYS_USED = 30
-
-RULES = ("table", "compare")
 
 
 class Verdict(StrEnum):

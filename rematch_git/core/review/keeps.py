@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rematch_git.core import compare, rule
 from rematch_git.core.counters import Flag, Outcome, Tally
 from rematch_git.core.decision import Decision, Status
+from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.policy import Policy
@@ -35,15 +35,17 @@ def outcomes_in(rows: Iterable[Row], trial: str) -> list[Outcome]:
 
 def objection(keep: Decision, outcomes: list[Outcome], library: Library, policy: Policy) -> str | None:
     """Why the policy's rule does not give this keep from these sessions; None when it does."""
-    counters = Tally.of(outcomes).counters
-    if keep.by != policy.rule:
-        return f"this keep is by {keep.by}, but here only `rule: {policy.rule}` keeps entries"
+    counters, rule = Tally.of(outcomes).counters, rule_of(policy)
+    if keep.by != rule.name:
+        return f"this keep is by {keep.by}, but here only `rule: {rule.name}` keeps entries"
     if not outcomes:
         return "this keep lists no counted session"
-    if not any(_is_kept(trial, outcomes, policy) for trial in _trials_before(keep, library)):
-        return f"the rows that this keep lists give {counters}, which `rule: {policy.rule}` does not keep"
+    if not any(
+        rule.supports_keep(trial, outcomes, policy.thresholds) for trial in _trials_before(keep, library)
+    ):
+        return f"the rows that this keep lists give {counters}, which `rule: {rule.name}` does not keep"
     # The comparison leaves out sessions that motivated the entry, so it may list fewer than it counts.
-    if policy.rule == "table" and counters != keep.counters:
+    if not rule.controlled and counters != keep.counters:
         return f"this keep states {keep.counters}, but the rows that it lists give {counters}"
     return None
 
@@ -55,11 +57,3 @@ def _trials_before(keep: Decision, library: Library) -> list[Trial]:
     life = library.life_of(keep.entry)
     admissions = [d for d in life if d.status is Status.PROVISIONAL and d.trial == keep.trial]
     return [Trial(entry, keep.round, (d,)) for d in admissions] or [Trial(entry, keep.round, ())]
-
-
-def _is_kept(trial: Trial, outcomes: list[Outcome], policy: Policy) -> bool:
-    """The rule must hold after the last session, since a keep can have waited for room in its domain."""
-    replay = compare.replay if policy.rule == "compare" else rule.replay
-    last = outcomes[-1].at
-    verdict = replay(trial, last, outcomes, policy.thresholds, lambda at: at >= last)
-    return verdict is not None and verdict.status is Status.KEPT
