@@ -1,6 +1,7 @@
 # Written by `rematch init --ci gitlab`. rematch never changes this file again, so edit it freely.
 # It needs no token and writes nothing to the repository, so it also runs on merge requests from forks.
 rematch:
+  stage: @STAGE@ # one of your `stages`; GitLab starts no pipeline that has only .pre and .post
   image: python:3.12
   inherit:
     default: [tags]
@@ -11,12 +12,15 @@ rematch:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
     GIT_DEPTH: "0" # a decision is checked against the rows and the policy of its time
-    REMATCH_PACKAGE: "@PACKAGE@"
+    # Where pip finds rematch, such as git+https://HOST/OWNER/rematch.git@COMMIT
+    REMATCH_PACKAGE: @PACKAGE@
   before_script:
-    - pip install --quiet "$REMATCH_PACKAGE"
+    - pip install --quiet "${REMATCH_PACKAGE:?set it in .gitlab/rematch.yml to where pip finds rematch}"
   script:
+    # A merged-results pipeline starts on a merge with the target, whose entries are not this request's.
+    - git checkout --quiet "${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-HEAD}"
     - rematch diff "$CI_MERGE_REQUEST_DIFF_BASE_SHA" HEAD --format markdown > rematch.md
-    - rematch check --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+    - rematch check --base "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
   artifacts:
     when: always
     expose_as: rematch diff

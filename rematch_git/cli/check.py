@@ -70,7 +70,9 @@ def annotation(finding: Finding) -> str:
     properties = [
         f"{name}={_data(value).replace(':', '%3A').replace(',', '%2C')}" for name, value in place.items()
     ]
-    return f"::{finding.level} {','.join(properties)}::{_data(finding.message)}"
+    # GitHub shows ten annotations of a level, and the log shows only the message.
+    message = f"{finding.message} ({finding.path}:{finding.line})"
+    return f"::{finding.level} {','.join(properties)}::{_data(message)}"
 
 
 def _data(text: str) -> str:

@@ -10,7 +10,7 @@ from rematch_git.cli.output import plural, print_json, report_commits, say, warn
 from rematch_git.hosts import HOSTS, setups, transcripts
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import setup
+from rematch_git.workflows import forges, setup
 from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.history import import_history
 from rematch_git.workflows.policy import change_policy
@@ -24,6 +24,7 @@ from rematch_git.workflows.policy import change_policy
     "--history/--no-history", default=None, help="Import past sessions. Default: ask in a terminal."
 )
 @click.option("--ci", "forge", type=click.Choice(["github", "gitlab"]), help="Add the pull request workflow.")
+@click.option("--ci-source", metavar="URL", help="Where that workflow's pip finds rematch.")
 @commit_option
 @json_option
 def init(
@@ -32,6 +33,7 @@ def init(
     no_builtins: bool,
     history: bool | None,
     forge: str | None,
+    ci_source: str | None,
     no_commit: bool,
     as_json: bool,
 ) -> None:
@@ -43,12 +45,15 @@ def init(
     Example:
       rematch init --host omp --host claude-code --ci github
     """
+    if ci_source and not forge:
+        raise click.UsageError("--ci-source needs --ci.")
+    source = ci_source and forges.checked_source(ci_source)
     repo, changes = Repository.open(), setup.Changes()
     chosen = list(hosts) or ([] if no_hooks else setups.detected())
     asking = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     setup.set_up_repository(repo, changes, builtins=not no_builtins)
     if forge:
-        setup.set_up_forge(repo, forge, changes)
+        setup.set_up_forge(repo, forge, changes, source)
     setup.set_up_hooks(repo, changes, wanted=not no_hooks)
     setup.set_up_hosts(chosen, changes)
     if not as_json:

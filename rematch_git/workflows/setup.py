@@ -96,16 +96,19 @@ def set_up_hosts(hosts: Sequence[str], changes: Changes) -> None:
             changes.problems.append(f"the adapter for {host} was not installed: {error}")
 
 
-def set_up_forge(repo: Repository, forge: str, changes: Changes) -> None:
+def set_up_forge(repo: Repository, forge: str, changes: Changes, source: str | None = None) -> None:
     from rematch_git.workflows import forges
 
-    for path, body in forges.install(repo, forge).items():
+    files = forges.install(repo, forge, source)
+    if source and not files:
+        changes.lines.append("The job exists already, so its REMATCH_PACKAGE is yours to change.")
+    for path, body in files.items():
         if repo.read(path) != body:
             waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
             changes.lines.append(f"Wrote {path}.")
             changes.paths.append(path)
     if advice := forges.left_to_do(repo, forge):
-        changes.lines.append(advice)
+        changes.lines += advice.splitlines()
 
 
 def finish(repo: Repository, changes: Changes, *, commit: bool = True) -> Committed:
