@@ -42,7 +42,7 @@ def import_(sources: tuple[str, ...], history: bool, as_json: bool) -> None:
         print_json(result)
     elif result.lessons or not result.problems:
         _print(result.lessons)
-    for line in [*_warnings(result.lessons), *result.problems]:
+    for line in [*_warnings(result.lessons), *result.notes, *result.problems]:
         warn(line)
     if result.problems:
         raise SystemExit(1)

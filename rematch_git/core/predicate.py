@@ -61,7 +61,15 @@ def match(trigger: Trigger, task: Task) -> Match:
 
 
 def matching_paths(globs: tuple[str, ...], paths: Iterable[str]) -> tuple[str, ...]:
-    return tuple(path for path in paths if _matcher(globs).match(_composed(path))) if globs else ()
+    """A glob that starts with `!` takes its files out of those that the others match."""
+    if not globs:
+        return ()
+    wanted = _matcher(tuple(glob for glob in globs if not glob.startswith("!")) or ("**",))
+    left_out = tuple(glob[1:] for glob in globs if glob.startswith("!"))
+    found = tuple(path for path in paths if wanted.match(_composed(path)))
+    return (
+        tuple(path for path in found if not _matcher(left_out).match(_composed(path))) if left_out else found
+    )
 
 
 def _composed(path: str) -> str:

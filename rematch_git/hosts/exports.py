@@ -26,6 +26,17 @@ if TYPE_CHECKING:
         def RIVALS(self) -> tuple[str, ...]:
             """Files at the top of which each hides those after it."""
 
+        @property
+        def FOLLOWS_INCLUDES(self) -> bool:
+            """Whether `@path` in a rule file pulls that file in."""
+
+        @property
+        def PERSONAL(self) -> str:
+            """The user's own rule file, in the host's settings folder."""
+
+        def rule_files(self, present: list[str]) -> list[str]:
+            """Globs for what it loads in a folder that holds these rule files."""
+
         def read_at(self, top: str, cwd: str, request: Json) -> dict[str, bytes]:
             """By file, what surely reaches an agent that starts in `cwd` and sends the hook this request."""
 

@@ -78,6 +78,15 @@ class Git:
         """The records of a command that was given `-z`."""
         return [os.fsdecode(name) for name in self.run(*arguments, stdin=stdin).split(b"\0") if name]
 
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that the ignore files cover, whether or not they exist."""
+        asked = b"\0".join(map(os.fsencode, paths))
+        try:
+            git = self.using(GIT_LITERAL_PATHSPECS="0")  # this command refuses it
+            return set(git.names("check-ignore", "-z", "--no-index", "--stdin", stdin=asked) if asked else ())
+        except GitError:  # how it says that none is
+            return set()
+
     def blobs(self, object_ids: Iterable[str]) -> Iterator[bytes]:
         """The contents of several objects, in order, through one process."""
         wanted = list(object_ids)

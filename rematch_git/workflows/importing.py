@@ -1,18 +1,22 @@
 """Turning the lessons of other stores into proposals."""
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations, groupby
 from pathlib import Path
 from typing import Literal
 
-from rematch_git.core.duplicates import near_duplicates
+from rematch_git.core.duplicates import near_duplicates, same_lesson
 from rematch_git.core.entry import Entry, id_fault
 from rematch_git.core.learning.cues import cues_for_text
 from rematch_git.core.learning.derive import free_id, id_for, trigger_for_text
 from rematch_git.core.learning.subjects import without_home
 from rematch_git.core.lint import unsafe_advice
 from rematch_git.core.predicate import Trigger
+from rematch_git.core.rulebook.lexicon import listed
 from rematch_git.core.secrets import redact
+from rematch_git.core.words import words
 from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
 from rematch_git.hosts.lessons.sources import harvest
 from rematch_git.store.repository import Repository
@@ -21,6 +25,7 @@ from rematch_git.workflows.admit import vet
 from rematch_git.workflows.learning import inbox
 
 Outcome = Literal["proposed", "known", "duplicate", "refused"]
+_OWN_SIGN = re.compile(r"(?i)^\W*(?:always|never|do not|don['’]?t|avoid|prefer)\b|\b(?:must|should)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +45,7 @@ class Imported:
 class Import:
     lessons: tuple[Imported, ...]
     problems: tuple[str, ...]  # the stores that could not be read
+    notes: tuple[str, ...] = ()  # of files that were left out on purpose
 
 
 def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | None = None) -> Import:
@@ -50,11 +56,11 @@ def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | No
         # An entry's class is named after its id, so the id must be free before the inbox sees it.
         taken = {*view.entry_paths, *(proposal.id for proposal in inbox.everything(repo))}
         lessons = []
-        for store, lesson in found.lessons:
-            entry = entry_for(_portable(lesson, repo.top), store.name, taken)
+        for store, lesson in _told_apart(found.lessons):
+            entry = entry_for(_portable(_with_heading(lesson), repo.top), store.name, taken)
             lessons.append(_import(repo, view, entry, store, lesson))
             taken.add(lessons[-1].id or "")
-    return Import(tuple(lessons), tuple(found.problems))
+    return Import(tuple(lessons), tuple(found.problems), tuple(found.notes))
 
 
 def project_of(repo: Repository) -> Project:
@@ -83,7 +89,9 @@ def entry_for(lesson: Lesson, source: str, taken: Container[str] = ()) -> Entry:
 def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Lesson) -> Imported:
     """The gate's limits are left to `accept`, since they depend on the day and on what is accepted first."""
     result = Imported("proposed", None, redact(entry.text), store.name, lesson.line)
-    if twin := next((trial for trial in view.library if near_duplicates(entry, trial.entry)), None):
+    wordings = (entry, replace(entry, text=lesson.text))
+    twins = (trial for trial in view.library if any(near_duplicates(one, trial.entry) for one in wordings))
+    if twin := next(twins, None):
         twice = store.delivered and not twin.status.archived
         archived = (f"the entry {twin.entry.id} is {twin.status}",) if twin.status.archived else ()
         return replace(result, outcome="duplicate", id=twin.entry.id, twice=twice, notes=archived)
@@ -96,6 +104,37 @@ def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Le
     if not proposal:
         return replace(result, outcome="known")
     return replace(result, id=proposal.entry.id, twice=store.delivered, notes=notes)
+
+
+def _told_apart(lessons: list[tuple[Store, Lesson]]) -> list[tuple[Store, Lesson]]:
+    """Short items after a long lead-in would pass for duplicates of each other, so they stay one lesson."""
+    result = []
+    for (store, lead), group in groupby(lessons, lambda pair: (pair[0], pair[1].rule and pair[1].rule.lead)):
+        items = [lesson for _, lesson in group]
+        rules = [lesson.rule for lesson in items if lesson.rule]
+        if lead and any(same_lesson(one.text, other.text) for one, other in combinations(items, 2)):
+            gap = "\n" if any("\n" in rule.text for rule in rules) else "; "
+            text = gap.join([rules[0].text, *(rule.text.removeprefix(lead).strip() for rule in rules[1:])])
+            items = [Lesson.of(replace(rules[0], text=text))]
+        result += [(store, lesson) for lesson in items]
+    return result
+
+
+def _with_heading(lesson: Lesson) -> Lesson:
+    """No list knows every way to forbid, in every language. So only a harmless heading is left off."""
+    if not lesson.rule or _OWN_SIGN.search(lesson.text):
+        return lesson
+    doubtful = [
+        heading
+        for heading in lesson.rule.headings
+        if heading not in lesson.text
+        and not listed("neutral").issuperset(word for word in words(heading) if not word.isdigit())
+        # A name at the top of the file is the project's.
+        and not (heading == lesson.rule.title and re.fullmatch(r"[A-Za-z][\w.-]*", heading, re.ASCII))
+    ]
+    if not doubtful:
+        return lesson
+    return Lesson.of(replace(lesson.rule, text=": ".join([*doubtful, lesson.rule.text])))
 
 
 def _portable(lesson: Lesson, top: Path) -> Lesson:

@@ -14,8 +14,7 @@ from rematch_git.core.report.chance import Chance, chance_of
 from rematch_git.core.report.comparison import Comparison, Tallies, comparisons_of
 from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.core.report.local import Local
-
-BYTES_PER_TOKEN = 4
+from rematch_git.core.rulebook.rules import BYTES_PER_TOKEN
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,13 @@ from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD, CLAUDE_SKILLS
 
 RIVALS = (CLAUDE_MD, AGENTS_MD)
 _OWN_FILES = (CLAUDE_MD, ".claude/CLAUDE.md", "CLAUDE.local.md")
+FOLLOWS_INCLUDES = True
+PERSONAL = CLAUDE_MD
+
+
+def rule_files(present: list[str]) -> list[str]:
+    own = [name for name in _OWN_FILES if name in present]
+    return [*(own or [AGENTS_MD]), ".claude/rules/**"]
 
 
 def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:

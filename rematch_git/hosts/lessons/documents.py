@@ -16,13 +16,16 @@ LARGEST_FILE = 1_000_000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*$", re.MULTILINE)
 _FIELD = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 # A comma inside braces or brackets belongs to its glob.
-_LIST_ITEM = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|[^,])+")
+_LIST_ITEM = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|[^,\n])+")
+# A list that YAML refuses, since its globs start with * and have no quotes.
+_BRACKETED = re.compile(r"(?s)\A\[(.*)\]\Z|^\s*- +", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
     fields: dict[str, Any]
     body: str  # with empty lines where the front matter and any exported block stood
+    whole: str = ""  # what an agent is given: the body with that block
 
     def text(self, field: str) -> str:
         value = self.fields.get(field)
@@ -36,25 +39,30 @@ class Document:
 
     def listed(self, *names: str) -> tuple[str, ...]:
         """Like `strings`, where a string may be a list with commas."""
-        items = (item.strip(" \"'") for value in self.strings(*names) for item in _LIST_ITEM.findall(value))
+        values = (_BRACKETED.sub(r"\1", value) for value in self.strings(*names))
+        items = (item.strip(" \"'") for value in values for item in _LIST_ITEM.findall(value))
         return tuple(dict.fromkeys(filter(None, items)))
 
 
 def read_document(path: Path) -> Document:
     if path.is_file() and path.stat().st_size > LARGEST_FILE:
         raise RematchError(f"{path} is larger than {LARGEST_FILE:,} bytes; split it")
-    text = read_text(path)
-    if "\0" in text:
+    return document_of(read_text(path), path)
+
+
+def document_of(whole: str, path: Path) -> Document:
+    if "\0" in whole:
         raise RematchError(f"{path} is not UTF-8 text; save it as UTF-8")
     try:
-        text = export_block.blanked(text)
+        text = export_block.blanked(whole)
     except RematchError as error:
         raise RematchError(f"{path}: {error}") from error
     found = _FRONT_MATTER.match(text)
     if not found or not _FIELD.search(found[1]):
-        return Document({}, text)
+        return Document({}, text, whole)
     fields = {name: _value(value) for name, value in _FIELD.findall(re.sub(r"\n\s*\n", "\n", found[1]))}
-    return Document(fields, "\n" * found[0].count("\n") + text[found.end() :])
+    blank = "\n" * found[0].count("\n")
+    return Document(fields, blank + text[found.end() :], blank + whole[found.end() :])
 
 
 def _value(source: str) -> Any:

@@ -1,13 +1,18 @@
 """A lesson as another store holds it, and the stores themselves."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from rematch_git.core.entry import Guard, one_line
 from rematch_git.core.lint import LONGEST
+from rematch_git.core.rulebook.commands import on_one_line
+from rematch_git.core.rulebook.rules import FENCE, Rule
+from rematch_git.hosts.lessons.documents import Document, document_of, read_document
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +26,15 @@ class Lesson:
     procedure: str | None = None
     script: str | None = None
     notes: tuple[str, ...] = ()  # what an entry cannot carry over
+    rule: Rule | None = None  # the passage of Markdown that it was made from
+
+    @classmethod
+    def of(cls, rule: Rule) -> "Lesson":
+        """An entry's text is one line, so a longer code block stays whole in the procedure."""
+        has_block = any(block["code"].count("\n") > 1 for block in FENCE.finditer(rule.text))
+        text = on_one_line(rule.text) or rule.text
+        procedure = rule.text if has_block else None
+        return cls(text, rule.line, paths=rule.paths, procedure=procedure, rule=rule).fitted(rule.text)
 
     def fitted(self, whole: str | None = None) -> "Lesson":
         """A lesson too long for an entry's text becomes a procedure, introduced by its first words."""
@@ -41,6 +55,15 @@ class Store:
     delivered: bool = True  # whether agents get these lessons without rematch
 
 
+class Revision(Protocol):
+    """The files of a commit."""
+
+    def text(self, name: str) -> str: ...
+
+    def target(self, name: str) -> str | None:
+        """The file itself, or the one that it is a link to. None if the commit has no such file."""
+
+
 @dataclass(frozen=True)
 class Project:
     """What stores are looked up by."""
@@ -48,6 +71,24 @@ class Project:
     top: Path
     files: tuple[str, ...] = ()  # as Git lists them
     worktrees: tuple[Path, ...] = ()
+    revision: Revision | None = None  # read in place of the working tree
+
+    def real(self, path: Path) -> Path | None:
+        """Where a file's content lies; None if there is no such file."""
+        if not self.revision:
+            return path.resolve() if os.path.isfile(path) else None
+        target = self.revision.target(self.relative(path) or "")
+        return self.tops[0] / target if target else None
+
+    def document(self, path: Path) -> Document:
+        if path not in self._documents:
+            text = self.revision.text(self.relative(path) or "") if self.revision else None
+            self._documents[path] = read_document(path) if text is None else document_of(text, path)
+        return self._documents[path]
+
+    @cached_property
+    def _documents(self) -> dict[Path, Document]:
+        return {}
 
     @cached_property
     def tops(self) -> list[Path]:
@@ -63,7 +104,7 @@ class Project:
 
     def relative(self, path: Path) -> str | None:
         """None for a path outside the worktree. A link to a file keeps its own name."""
-        located = path.parent.resolve() / path.name
+        located = Path(os.path.normpath(path)) if self.revision else path.parent.resolve() / path.name
         return located.relative_to(self.tops[0]).as_posix() if located.is_relative_to(self.tops[0]) else None
 
 

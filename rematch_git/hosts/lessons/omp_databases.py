@@ -53,7 +53,7 @@ def read_mnemopi(path: Path, tops: Sequence[Path] | None = None) -> list[Lesson]
 def read_autoresearch(path: Path) -> list[Lesson]:
     """The notes of each experiment, without its backlog of ideas that nobody has tried."""
     return [
-        replace(rule, line=None, reason=f"Noted in the experiment {name}.")
+        replace(Lesson.of(rule), line=None, reason=f"Noted in the experiment {name}.")
         for name, notes in _query(path, "SELECT name, notes FROM sessions ORDER BY id")
         for section in f"\n{notes or ''}".split("\n## ")
         if section.partition("\n")[0].strip() != "Ideas"

@@ -1,7 +1,7 @@
 """Every kind of source by name, and reading those that the user asks for."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -19,8 +19,8 @@ def _files(*patterns: str) -> Finder:
 
 
 KINDS: dict[str, Finder] = {
-    "agents-md": _files("AGENTS.md", ".{omp,agents}/AGENTS.md"),
-    "claude-md": _files("CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"),
+    "agents-md": _files("AGENTS{,.override}.md", ".{omp,agents}/AGENTS.md"),
+    "claude-md": _files("CLAUDE{,.local}.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"),
     "cursor": _files(".cursorrules", ".cursor/rules/**/*.{mdc,md}"),
     "copilot": _files(".github/copilot-instructions.md", ".github/instructions/**/*.md"),
     "skills": _files(".{agents,claude,codex,cursor,github,omp,opencode,pi}/skills/*/SKILL.md"),
@@ -33,13 +33,14 @@ KINDS: dict[str, Finder] = {
 }
 RULE_KINDS = ("agents-md", "claude-md", "cursor", "copilot", "omp-rules")
 _OMP = ("omp-rules", "omp-skills", "omp-memory", "sharpshooter", "mnemopi", "autoresearch")
-_TEXT_SUFFIXES = ("", ".md", ".mdc", ".markdown", ".txt")
 
 
 @dataclass(slots=True)
 class Harvest:
     lessons: list[tuple[Store, Lesson]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # one line for each store that could not be read
+    notes: list[str] = field(default_factory=list)  # of files that were left out on purpose
+    stores: list[Store] = field(default_factory=list)  # those that were read
 
 
 def harvest(
@@ -48,14 +49,28 @@ def harvest(
     """A source is a kind, `omp`, or a path from `cwd`. A `default` kind may well be missing."""
     result = Harvest()
     stores: dict[Path, Store] = {}
+    fixtures = []
     for source in sources or default:
         with _noting(result.problems, source):
             found = _stores(source, project, cwd, result.problems)
             if sources and not found:
                 raise RematchError(f"{source}: found no such store for this repository; give its path")
-            # CLAUDE.md is often a link to AGENTS.md.
             for store in found:
-                stores.setdefault(store.path.resolve(), store)
+                if source in KINDS and rule_files.is_fixture(store.name):
+                    fixtures.append(store.name)
+                else:  # CLAUDE.md is often a link to AGENTS.md.
+                    real = project.real(store.path) or store.path
+                    if real not in stores or project.relative(real) == store.name:
+                        stores[real] = store
+    if fixtures:
+        others = f" and {len(fixtures) - 1} more" if fixtures[1:] else ""
+        result.notes.append(
+            f"left out as examples or test data: {fixtures[0]}{others}; name a file to read it"
+        )
+    for store in list(stores.values()):
+        with suppress(RematchError, OSError):  # reading the store says what is wrong with it
+            for other in rule_files.included(store, project, result.notes):
+                stores.setdefault(other.path, other)
     for store in stores.values():
         with _noting(result.problems, str(store.path)):
             if len(lessons := store.read()) > MOST_LESSONS:
@@ -63,6 +78,7 @@ def harvest(
                     f"{store.path} holds more than {MOST_LESSONS:,} lessons; import a part of it"
                 )
             result.lessons += [(store, lesson) for lesson in lessons]
+            result.stores.append(store)
     return result
 
 
@@ -106,7 +122,7 @@ def _store_at(path: Path, project: Project) -> Store:
         return Store("omp database", path, partial(omp_databases.read_database, path))
     if path.name == "learned.md":
         return Store(name, path, partial(omp_stores.read_memory, path))
-    if path.suffix.lower() not in _TEXT_SUFFIXES:
+    if path.suffix.lower() not in rule_files.TEXT_SUFFIXES:
         hint = "transcripts go to `rematch import --history`" if path.suffix == ".jsonl" else "give Markdown"
         return Store(name, path, partial(_refuse, f"{path} is no store that rematch knows; {hint}"))
     return rule_files.store_at(path, project)

@@ -8,6 +8,13 @@ RIVALS = (
     *(".omp/AGENTS.md", ".claude/CLAUDE.md", ".agent/AGENTS.md", ".agents/AGENTS.md"),
     *(".gemini/GEMINI.md", ".github/copilot-instructions.md", AGENTS_MD, CLAUDE_MD),
 )
+FOLLOWS_INCLUDES = True
+PERSONAL = AGENTS_MD
+
+
+def rule_files(present: list[str]) -> list[str]:
+    context = [name for name in RIVALS if name in present][:1]
+    return [*context, ".omp/RULES.md", ".{omp,agents,cursor}/rules/**", ".github/instructions/**"]
 
 
 def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:

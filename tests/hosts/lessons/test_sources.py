@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from rematch_git.core.predicate import matching_paths
 from rematch_git.hosts.lessons.lesson import Project
 from rematch_git.hosts.lessons.sources import harvest
 
@@ -117,3 +118,18 @@ def test_locked_and_unfamiliar_databases_are_named(top):
         locked, unfamiliar = read(top, {}, "busy.db", "other.db").problems
     assert "busy.db is locked" in locked
     assert "other.db is no store that rematch knows" in unfamiliar
+
+
+@pytest.mark.parametrize(
+    ("globs", "paths"),
+    [
+        ("[*.vue, *.{js,ts}]", ("web/**/*.vue", "web/**/*.{js,ts}")),
+        ("\n  - *.vue\n  - !old/**", ("web/**/*.vue", "!web/old/**")),
+        ('["**", "!old/**"]', ("web/**", "!web/old/**")),
+    ],
+)
+def test_globs_are_read_as_cursor_users_write_them(top, globs, paths):
+    ((_, lesson),) = read(top, {"web/.cursor/rules/a.mdc": f"---\nglobs: {globs}\n---\nUse rem."}).lessons
+    assert lesson.paths == paths
+    assert matching_paths(paths, ["web/a.vue", "web/old/a.vue"])[0] == "web/a.vue"
+    assert bool(matching_paths(paths, ["web/old/a.vue"])) == ("!" not in globs)

@@ -1,0 +1,120 @@
+"""The history and blame of files, read through GitPython.
+
+Only its `Git` wrapper is used. Its object classes fail in a SHA-256 repository.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.times import from_epoch
+from rematch_git.store.location import Location
+
+_BLAMED_LINE = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+).*\n.*\n.*\nauthor-time (\d+)$", re.MULTILINE)
+_LINK_MODE = "120000"
+_MOST_LINKS = 8
+_LARGEST_FILE = 1_000_000
+# Users' settings must not change what is parsed here.
+_SETTINGS = ("log.follow=false", "log.showSignature=false", "log.showRoot=true", "color.ui=never")
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    at: datetime
+    blobs: dict[str, str]  # by path, for the files that existed
+
+
+class FileHistory:
+    def __init__(self, location: Location) -> None:
+        import git
+
+        self._git = git.Git(location.top)
+        self._git.set_persistent_git_options(c=list(_SETTINGS), literal_pathspecs=True)
+        # Inside a Git hook, these would otherwise be inherited.
+        self._git.update_environment(
+            GIT_DIR=location.git_dir, GIT_COMMON_DIR=location.common, GIT_WORK_TREE=location.top
+        )
+
+    def _ask(self, *arguments: str) -> str:
+        """Empty where Git has no answer: for a file that it does not track, or before the first commit."""
+        command = getattr(self._git, arguments[0])
+        output: bytes = command(
+            *arguments[1:], with_exceptions=False, stdout_as_string=False, strip_newline_in_stdout=False
+        )
+        return output.decode("utf-8-sig", errors="replace")
+
+    @cached_property
+    def head(self) -> str:
+        return self._ask("rev_parse", "--verify", "--quiet", "HEAD").strip()
+
+    @cached_property
+    def shallow(self) -> bool:
+        return self._ask("rev_parse", "--is-shallow-repository").strip() == "true"
+
+    @cached_property
+    def _cut_off(self) -> set[str]:
+        """The commits at which a shallow clone ends. They seem to have written every line."""
+        return set(self._ask("rev_list", "--max-parents=0", "HEAD").split()) if self.shallow else set()
+
+    def blame(self, path: str) -> dict[int, datetime]:
+        """When each line of the working file was written. Uncommitted and cut-off lines are left out."""
+        lines = self._ask("blame", "-w", "-M", "-C", "--ignore-revs-file=", "--line-porcelain", "--", path)
+        return {
+            int(line): from_epoch(int(seconds))
+            for commit, line, seconds in _BLAMED_LINE.findall(lines)
+            if commit.strip("0") and commit not in self._cut_off
+        }
+
+    def versions(self, paths: Iterable[str]) -> list[Version]:
+        """The files after each commit of this branch that changed any of them, oldest first."""
+        form = ("--format=%x01%at", "--raw", "-z", "--no-abbrev", "--no-renames", "--first-parent", "-m")
+        versions: list[Version] = []
+        for record in self._ask("log", *form, "--reverse", "--", *paths).split("\x01")[1:]:
+            seconds, *fields = record.split("\0")
+            blobs = dict(versions[-1].blobs) if versions else {}
+            blobs |= {path: raw.split()[3] for raw, path in zip(fields[::2], fields[1::2], strict=False)}
+            versions.append(
+                Version(from_epoch(int(seconds)), {p: b for p, b in blobs.items() if b.strip("0")})
+            )
+        return versions
+
+    def blob(self, object_id: str) -> str:
+        return re.sub(r"\r\n?", "\n", self._ask("cat_file", "blob", object_id))
+
+    def at(self, revision: str) -> "PastFiles":
+        tree = self._ask(
+            "rev_parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}"
+        ).strip()
+        if not tree:
+            raise RematchError(f"there is no revision {revision}; check the name, or run `git fetch`")
+        records = (record.partition("\t") for record in self._ask("ls_tree", "-rlz", tree).split("\0"))
+        return PastFiles(self, {name: about.split() for about, _, name in records if name})
+
+
+class PastFiles:
+    """The files of one revision."""
+
+    def __init__(self, history: FileHistory, listing: dict[str, list[str]]) -> None:
+        self._history = history
+        self._listing = listing  # mode, type, id and size
+        self.names = tuple(listing)
+
+    def target(self, name: str) -> str | None:
+        for _ in range(_MOST_LINKS):
+            mode, kind, object_id, _ = self._listing.get(name, [""] * 4)
+            if mode != _LINK_MODE:
+                return name if kind == "blob" else None
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(name), self._history.blob(object_id)))
+        return None
+
+    def text(self, name: str) -> str:
+        if not (target := self.target(name)):
+            return ""
+        *_, object_id, size = self._listing[target]
+        if int(size) > _LARGEST_FILE:
+            raise RematchError(f"{name} is larger than {_LARGEST_FILE:,} bytes; split it")
+        return self._history.blob(object_id)
