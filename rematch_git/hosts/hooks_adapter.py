@@ -5,31 +5,36 @@ Both files look like `{"hooks": {EVENT: [GROUP, ...]}}`, where a group is `{"hoo
 
 import copy
 import json
-import re
-import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from rematch_git.core.errors import RematchError
-from rematch_git.hosts import settings_files
+from rematch_git.hosts import hook_lines, settings_files
 from rematch_git.shipped_files import HOOKS
 
 Json = dict[str, Any]
 
-# Every release's shell line has this form, which tells it from a hook of the user's.
-_OUR_LINE = re.compile(r"REMATCH_HOST_PID=\S+ (?P<command>.+) hook [a-z-]+", re.DOTALL)
-
 
 def is_ours(handler: Json) -> bool:
-    return bool(_OUR_LINE.search(str(handler.get("command"))))
+    return _command_of(handler) is not None
+
+
+def _command_of(handler: Json) -> list[str] | None:
+    arguments = handler.get("args")
+    if isinstance(arguments, list) and arguments[-2:-1] == ["hook"]:
+        words = [str(word) for word in (handler.get("command"), *arguments[:-2])]
+        return words if any(Path(word).stem in ("rematch", "rematch_git") for word in words) else None
+    return hook_lines.command_in(handler.get("command"))
 
 
 @dataclass(frozen=True)
 class HooksAdapter:
     template: str
     path: Path
+    # Given the whole command, the fields with which a handler runs on Windows.
+    for_windows: Callable[[Sequence[str]], Json]
     # Said after each install that changes something.
     next_step: str = ""
     # The host knows the user's hooks by their positions, so taking ours out must not move them.
@@ -62,11 +67,8 @@ class HooksAdapter:
         for groups in self._read().get("hooks", {}).values():
             for group in groups:
                 for handler in group.get("hooks", []):
-                    if line := _OUR_LINE.search(str(handler.get("command"))):
-                        try:
-                            return shlex.split(line["command"])
-                        except ValueError:
-                            return []
+                    if is_ours(handler):
+                        return _command_of(handler)
         return None
 
     def is_current(self, command: Sequence[str]) -> bool:
@@ -78,7 +80,9 @@ class HooksAdapter:
         template = json.loads((HOOKS / "hosts" / self.template).read_text(encoding="utf-8"))
         handlers = {event: groups[0]["hooks"][0] for event, groups in template["hooks"].items()}
         for handler in handlers.values():
-            handler["command"] = handler["command"].replace("rematch hook", f"{shlex.join(command)} hook")
+            host = handler["command"].partition(" hook ")[2].split()[0]
+            words = [*command, "hook", host]
+            handler |= {"command": hook_lines.posix(words), **self.for_windows(words)}
         return handlers
 
     def _merge(self, events: Json, wanted: dict[str, Json]) -> Json:

@@ -1,9 +1,11 @@
 """Claude Code's settings folder and one-shot command."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from rematch_git.hosts import one_shot, settings_files
-from rematch_git.hosts.hooks_adapter import HooksAdapter
+from rematch_git.hosts.hooks_adapter import HooksAdapter, Json
 from rematch_git.hosts.one_shot import Answer, Question
 
 PROGRAM = "claude"
@@ -18,7 +20,12 @@ def settings_folder() -> Path:
 
 
 def adapter() -> HooksAdapter:
-    return HooksAdapter("claude-code.json", settings_folder() / "settings.json")
+    return HooksAdapter("claude-code.json", settings_folder() / "settings.json", _for_windows)
+
+
+def _for_windows(words: Sequence[str]) -> Json:
+    """There the shell is Git Bash or, without it, PowerShell. With `args`, Claude Code starts neither."""
+    return {"command": words[0], "args": list(words[1:])} if sys.platform == "win32" else {}
 
 
 def obstacles() -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rematch_git.core.errors import RematchError
-from rematch_git.hosts import one_shot, settings_files
+from rematch_git.hosts import hook_lines, one_shot, settings_files
 from rematch_git.hosts.codex.app_server import list_hooks
 from rematch_git.hosts.hooks_adapter import HooksAdapter, is_ours
 from rematch_git.hosts.one_shot import Answer, Question
@@ -26,6 +26,8 @@ def adapter() -> HooksAdapter:
     return HooksAdapter(
         "codex.json",
         settings_folder() / "hooks.json",
+        # Codex runs it in the session's shell, which is PowerShell where there is one, and else cmd.
+        for_windows=lambda words: {"commandWindows": hook_lines.powershell_or_cmd(words)},
         next_step=f"Codex runs them only once you allow it: {_HOW_TO_TRUST}.",
         keeps_positions=True,
     )
@@ -42,7 +44,8 @@ def obstacles() -> list[str]:
     executable = shutil.which(PROGRAM)
     if executable is None:
         return []
-    ours = list(filter(is_ours, list_hooks(executable)))
+    on_windows = hook_lines.powershell_or_cmd([*(adapter().command() or []), "hook", "codex"])
+    ours = [hook for hook in list_hooks(executable) if is_ours(hook) or hook.get("command") == on_windows]
     states = {hook["trustStatus"] for hook in ours}
     if not ours:
         return [f"Codex does not load the hooks in {adapter().path}: start `codex` and see /hooks."]
