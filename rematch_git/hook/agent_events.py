@@ -6,6 +6,7 @@ import json
 import os
 import sys
 
+from rematch_git.core.hook_reply import HookReply
 from rematch_git.hosts import HOSTS, host_named
 from rematch_git.store.briefing import mark_told, read_briefing, told
 from rematch_git.store.location import Location, locate
@@ -14,7 +15,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from rematch_git.core.hook_reply import HookReply
     from rematch_git.hosts.host import Host
     from rematch_git.store.briefing import Briefing
 
@@ -30,8 +30,8 @@ def main(host: str, folder: str = ".") -> None:
         request = json.loads(sys.stdin.buffer.read())
         cwd = request["cwd"] = _text(request, "cwd") or os.path.abspath(folder)
         location = locate(cwd)
-        if location and location.initialised and (reply := _worded(host_named(host), request, location)):
-            sys.stdout.write(json.dumps(reply))
+        if location and location.initialised:
+            sys.stdout.write("\n".join(map(json.dumps, _worded(host_named(host), request, location))))
             sys.stdout.flush()
     except Exception as error:
         if location and location.initialised:
@@ -40,10 +40,10 @@ def main(host: str, folder: str = ".") -> None:
             log.write(location, log.ERROR, f"the {host} hook failed: {type(error).__name__}: {error}")
 
 
-def _worded(host: Host, payload: dict[str, Any], location: Location) -> dict[str, Any] | None:
+def _worded(host: Host, payload: dict[str, Any], location: Location) -> list[dict[str, Any]]:
     request = host.request_of(payload)
     reply = _answer(host, request, location)
-    return host.worded(reply, request) if reply else None
+    return list(filter(None, host.worded(reply, request))) if reply else []
 
 
 def _answer(host: Host, request: dict[str, Any], location: Location) -> HookReply | None:
@@ -51,7 +51,12 @@ def _answer(host: Host, request: dict[str, Any], location: Location) -> HookRepl
     if not (briefing["enabled"] if briefing else _is_enabled(location)):
         return None
     if event == "PreToolUse":
-        return _tool_reply(request, location, briefing or _new_briefing(location, admit=False))
+        briefing = briefing or _new_briefing(location, admit=False)
+        reply = _tool_reply(request, location, briefing)
+        if request.get("source") == "compact":
+            entries, reply = _start_reply(host, request, location, briefing), reply or HookReply()
+            reply.context = f"{entries.context}\n\n{reply.context}".strip()
+        return reply
     reply = None
     if event in ("SessionStart", "SubagentStart"):
         if not briefing or not briefing["complete"]:
@@ -87,7 +92,6 @@ def _tool_reply(request: dict[str, Any], location: Location, briefing: Briefing)
 
 def _start_reply(host: Host, request: dict[str, Any], location: Location, briefing: Briefing) -> HookReply:
     from rematch_git.core import delivery
-    from rematch_git.core.hook_reply import HookReply
     from rematch_git.hosts.exports import exported_trials
 
     family = None

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 STARTS = ("SessionStart", "SubagentStart")
 
 
-def worded(reply: HookReply, request: Json) -> Json:
+def worded(reply: HookReply, request: Json) -> list[Json]:
     specific = {}
     if reply.denial:
         specific = {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
@@ -26,10 +26,10 @@ def worded(reply: HookReply, request: Json) -> Json:
         words |= {"decision": "block", "reason": reply.objection}
     if reply.notice:
         words["systemMessage"] = reply.notice
-    return words
+    return [words]
 
 
-def worded_for_script(reply: HookReply, request: Json) -> Json:
+def worded_for_script(reply: HookReply, request: Json) -> list[Json]:
     """A script can spare itself a process at each tool call, if it knows that nothing would match."""
     extra = {"guards": reply.guards} if request["hook_event_name"] in STARTS else {}
-    return worded(reply, request) | extra
+    return [words | extra for words in worded(reply, request)]

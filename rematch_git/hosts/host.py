@@ -29,7 +29,7 @@ class Host:
         cap: int,
         tested: tuple[str, ...],
         request_of: Callable[[Json], Json] = lambda payload: payload,
-        worded: Callable[[HookReply, Json], Json] = hook_protocol.worded,
+        worded: Callable[[HookReply, Json], list[Json]] = hook_protocol.worded,
         already_has: Callable[[str, Json], bool] = lambda text, request: False,
     ) -> None:
         self.name = name
@@ -37,7 +37,7 @@ class Host:
         self.cap = cap  # how many UTF-8 bytes of injected text reach its model whole
         self.tested = tested  # the versions that the real-host tests run
         self.request_of = request_of  # a hook's payload, with the fields of the hook protocol
-        self.worded = worded  # the reply to a request, as the host takes it
+        self.worded = worded  # the reply to a request, as the lines of JSON that the host takes
         self.already_has = already_has  # whether the agent's context still holds this injection
 
     @property

@@ -112,3 +112,17 @@ def test_a_branchs_sibling_displaces_its_parent_only_on_that_branch(shop, ask_ho
     assert entries() == ["sibling"]
     shop.git("switch", "--quiet", "--create", "other")
     assert entries() == ["parent"]
+
+
+def test_the_first_call_after_a_compaction_can_bring_the_entries_beside_its_warning(ask_hook, write_entry):
+    write_entry(ENTRY, LESSON, guard={"command": "npm"})
+    ask_hook("SessionStart")
+    call = {"tool_name": "Bash", "tool_input": {"command": "npm i"}}
+
+    usual, first = (
+        given(ask_hook("PreToolUse", **call)),
+        given(ask_hook("PreToolUse", **call, source="compact")),
+    )
+
+    assert (len(trials_in(usual)), len(trials_in(first, "guard"))) == (0, 1)
+    assert first.startswith(given(ask_hook("SubagentStart")))
