@@ -70,8 +70,10 @@ export default function rematch(pi) {
     });
   });
 
-  on("tool_call", async ({ toolName, toolCallId, input }, ctx) => {
+  on("tool_call", async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
     const session = sessionOf(ctx);
+    // The calls that a script makes come here too, and stand for it.
+    session.running.delete(parentToolCallId);
     // omp's `i` is the model's note on its intent, worded anew each time.
     const call = JSON.stringify([toolName, { ...input, i: undefined }]);
     session.running.set(toolCallId, call);
@@ -97,7 +99,7 @@ export default function rematch(pi) {
   on("tool_result", ({ toolCallId, isError }, ctx) => {
     const session = sessionOf(ctx);
     const call = session.running.get(toolCallId);
-    session.running.delete(toolCallId);
+    if (!session.running.delete(toolCallId)) return;
     session.failures = isError ? (call === session.lastCall ? session.failures : 0) + 1 : 0;
     session.lastCall = call;
   });

@@ -1,19 +1,25 @@
-// rematch adapter for OpenCode. `rematch init` overwrites this file and `rematch uninstall` removes it.
+// rematch adapter for OpenCode 1 and 2. `rematch init` overwrites this file and `rematch uninstall` removes it.
 // It translates the host's events for `rematch hook`. Whatever fails here, the agent goes on.
 import { spawn } from "node:child_process";
 
 const COMMAND = ["rematch"];
 const START_TIMEOUT_MS = 10_000;
 const TOOL_TIMEOUT_MS = 5_000;
+const FIRST_IDLE_MS = 1_000;
+const LONGEST_IDLE_MS = 60_000;
+const MARK = { rematch: { version: 1 } };
 
-// OpenCode calls every export of this file, so there is only one.
-export const Rematch = async ({ client, directory }) => {
+// Both versions are called `opencode`, and load this file. Version 1 calls `server`, version 2 `setup`.
+export default { id: "rematch", server: version1, setup: version2 };
+
+// What both versions do for the sessions of one folder. `show` gives the user a line.
+function tracker(directory, parentOf, show) {
   const sessions = new Map();
 
   async function sessionOf(id) {
     if (!sessions.has(id)) {
-      const { data } = await client.session.get({ path: { id } });
-      const mainId = data?.parentID ? (await sessionOf(data.parentID)).mainId : id;
+      const parentId = await parentOf(id);
+      const mainId = parentId ? (await sessionOf(parentId)).mainId : id;
       // Guards are assumed until a start reply denies them: a resumed session gets no such reply.
       const session = { id, mainId, due: true, guards: true, running: new Map(), failures: 0 };
       if (!sessions.has(id)) sessions.set(id, session);
@@ -25,49 +31,42 @@ export const Rematch = async ({ client, directory }) => {
     return { hook_event_name: event, session_id: session.mainId, cwd: directory, pid: process.pid };
   }
 
-  function show(message) {
-    if (message) client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
-  }
-
-  async function inject({ sessionID }, { message, parts }) {
-    const session = await sessionOf(sessionID);
+  // The hook's reply to a prompt that needs the entries. `look` tells what the session holds already.
+  async function prompted(id, model, look) {
+    const session = await sessionOf(id);
     const isSubagent = session.id !== session.mainId;
     const isNew = !session.prompted;
-    Object.assign(session, { prompted: true, failures: 0, model: message.model?.modelID });
-    if (!session.due) return;
+    Object.assign(session, { prompted: true, failures: 0, model: model ?? session.model });
+    if (!session.due) return {};
     session.due = false;
 
-    const history = (await client.session.messages({ path: { id: sessionID } })).data ?? [];
-    session.text = contextOf(history).flatMap((stored) => stored.parts).findLast(isInjection)?.text;
-    if (session.text) {
+    const { isEmpty, text } = await look();
+    session.text = text;
+    if (text) {
       if (isNew && !isSubagent) await tell(payload("Stop", session));
-      return;
+      return {};
     }
-    const source = history.length === 0 ? "startup" : isNew ? "resume" : "compact";
+    const source = isEmpty ? "startup" : isNew ? "resume" : "compact";
     const event = isSubagent ? "SubagentStart" : "SessionStart";
     const reply = await ask({ ...payload(event, session), source, model: session.model }, START_TIMEOUT_MS);
     session.guards = reply.guards === true;
     session.text = reply.hookSpecificOutput?.additionalContext;
-    show(reply.systemMessage);
-    if (session.text) parts.push(syntheticPart(message, parts, session.text));
+    return { text: session.text, notice: reply.systemMessage };
   }
 
-  // A compaction in mid-run is followed by no prompt. Until the next one, requests carry the last
-  // recorded injection.
-  function bridgeCompaction(_, { messages }) {
-    const first = messages.find((message) => message.info.role === "user");
-    const text = sessions.get(first?.info.sessionID)?.text;
-    if (!text || messages.some((message) => message.parts.some(isInjection))) return;
-    first.parts = [...first.parts, syntheticPart(first.info, first.parts, text)];
+  // Compaction and undo can both take the injection out of the context.
+  function doubt(id) {
+    const session = sessions.get(id);
+    if (session) session.due = true;
   }
 
   // The reason to deny the call, if there is one.
-  async function guard({ tool, sessionID, callID }, { args }) {
-    const session = await sessionOf(sessionID);
+  async function reasonAgainst(id, callID, tool, input) {
+    const session = await sessionOf(id);
     // The description is the model's note on its intent, worded anew each time.
-    const call = JSON.stringify([tool, { ...args, description: undefined }]);
+    const call = JSON.stringify([tool, { ...input, description: undefined }]);
     const failures = call === session.lastCall ? session.failures : 0;
-    const request = { ...payload("PreToolUse", session), tool_name: tool, tool_input: args, failures };
+    const request = { ...payload("PreToolUse", session), tool_name: tool, tool_input: input, failures };
     // Without patterns to match, only a repeated failure is worth a process.
     const isWatched = session.guards || failures > 0;
     const reply = isWatched ? await ask({ ...request, model: session.model }, TOOL_TIMEOUT_MS) : {};
@@ -78,15 +77,55 @@ export const Rematch = async ({ client, directory }) => {
     return undefined;
   }
 
+  // Throwing is how a plugin blocks a call.
+  async function guard(...call) {
+    const reason = await quietly(reasonAgainst)(...call);
+    if (reason) throw new Error(reason);
+  }
+
   // Notes how a call ended, and returns the warning that it drew.
-  function finish(sessionID, callID, failed) {
-    const session = sessions.get(sessionID);
+  function finish(id, callID, failed) {
+    const session = sessions.get(id);
     const running = session?.running.get(callID);
     if (!running) return undefined;
     session.running.delete(callID);
     session.failures = failed ? (running.call === session.lastCall ? session.failures : 0) + 1 : 0;
     session.lastCall = running.call;
     return running.warning;
+  }
+
+  async function end(mains = [...sessions.values()].filter((session) => session.id === session.mainId)) {
+    for (const { id, mainId } of sessions.values()) {
+      if (mains.some((main) => main.id === mainId)) sessions.delete(id);
+    }
+    await Promise.all(mains.map((session) => tell(payload("SessionEnd", session))));
+  }
+
+  return { sessions, sessionOf, payload, prompted, doubt, guard, finish, end };
+}
+
+async function version1({ client, directory }) {
+  const show = (message) => message && client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
+  const parentOf = async (id) => (await client.session.get({ path: { id } })).data?.parentID;
+  const { sessions, prompted, doubt, guard, finish, end } = tracker(directory, parentOf, show);
+
+  async function inject({ sessionID }, { message, parts }) {
+    const { text, notice } = await prompted(sessionID, message.model?.modelID, async () => {
+      const history = (await client.session.messages({ path: { id: sessionID } })).data ?? [];
+      const injection = contextOf(history).flatMap((stored) => stored.parts).findLast(isInjection);
+      return { isEmpty: history.length === 0, text: injection?.text };
+    });
+    show(notice);
+    if (text) parts.push(syntheticPart(message, parts, text));
+  }
+
+  // A compaction in mid-run is followed by no prompt. Until the next one, requests carry the last
+  // recorded injection.
+  function bridgeCompaction(_, { messages }) {
+    const first = messages.find((message) => message.info.role === "user");
+    const text = sessions.get(first?.info.sessionID)?.text;
+    if (!text || messages.some((message) => message.parts.some(isInjection))) return;
+    first.parts = [...first.parts, syntheticPart(first.info, first.parts, text)];
   }
 
   function warn({ sessionID, callID }, output) {
@@ -99,35 +138,97 @@ export const Rematch = async ({ client, directory }) => {
   }
 
   function watch({ event: { type, properties } }) {
-    // Compaction and undo can both take the injection out of the context.
-    if (type === "session.compacted" || type === "message.removed") {
-      const session = sessions.get(properties.sessionID);
-      if (session) session.due = true;
-    }
+    if (type === "session.compacted" || type === "message.removed") doubt(properties.sessionID);
     // A tool that throws never reaches `tool.execute.after`.
     if (type === "message.part.updated" && properties.part.state?.status === "error") {
       finish(properties.part.sessionID, properties.part.callID, true);
     }
   }
 
-  async function endAll() {
-    const mains = [...sessions.values()].filter((session) => session.id === session.mainId);
-    sessions.clear();
-    await Promise.all(mains.map((session) => tell(payload("SessionEnd", session))));
-  }
-
   return {
     "chat.message": quietly(inject),
     "experimental.chat.messages.transform": quietly(bridgeCompaction),
-    "tool.execute.before": async (input, output) => {
-      const reason = await quietly(guard)(input, output);
-      if (reason) throw new Error(reason);
-    },
+    "tool.execute.before": ({ tool, sessionID, callID }, { args }) => guard(sessionID, callID, tool, args),
     "tool.execute.after": quietly(warn),
     event: quietly(watch),
-    dispose: quietly(endAll),
+    dispose: quietly(() => end()),
   };
-};
+}
+
+async function version2(host) {
+  const parentOf = async (sessionID) => (await host.session.get({ sessionID })).parentID;
+  // The plugin runs in the server, which has no way to show a passing line.
+  const folder = tracker(host.location.directory, parentOf, () => {});
+  const { sessions, sessionOf, payload, prompted, doubt, guard, finish, end } = folder;
+  const stopping = new AbortController();
+  let idleTimer;
+
+  async function inject({ sessionID }) {
+    const model = (await host.session.get({ sessionID })).model ?? (await host.model.default()).data;
+    const { text, notice } = await prompted(sessionID, model?.id, async () => {
+      const context = await host.session.context({ sessionID });
+      const isEmpty = !context.some(({ type }) => type === "assistant" || type === "compaction");
+      return { isEmpty, text: context.findLast(({ metadata }) => metadata?.rematch?.version)?.text };
+    });
+    if (!text && !notice) return;
+    // The user sees the description, and the model the text.
+    const message = text ? { text, metadata: MARK } : { text: notice };
+    await host.session.synthetic({ sessionID, ...message, description: notice, resume: false });
+  }
+
+  // As in version 1, requests carry the last recorded injection after a compaction in mid-run.
+  async function bridgeCompaction({ sessionID, model, messages }) {
+    const session = Object.assign(await sessionOf(sessionID), { model: model.id });
+    const { text } = session;
+    if (!text || messages.some(({ content }) => content.some((part) => part.text?.includes(text)))) return;
+    messages.splice(1, 0, { role: "user", content: [{ type: "text", text }] });
+  }
+
+  function warn(call) {
+    const { sessionID, id, result } = call;
+    const warning = finish(sessionID, id, call.status === "error" || Boolean(result.metadata?.exit));
+    if (!warning || !result) return;
+    const shown = result.content ?? JSON.stringify(result.output ?? "");
+    const blocks = typeof shown === "string" ? [{ type: "text", text: shown }] : shown;
+    const content = [...blocks, { type: "text", text: warning }];
+    call.result = { ...result, content, metadata: { ...result.metadata, rematch: warning } };
+  }
+
+  // The server outlives its terminals, and is told of no exit. Idle sessions are over once no client is left.
+  function endWhenAlone(wait) {
+    clearTimeout(idleTimer);
+    const idle = () => [...sessions.values()].filter((session) => session.idle);
+    const check = async () => {
+      if (idle().length === 0) return;
+      const { attended } = await ask(payload("Idle", idle()[0]), TOOL_TIMEOUT_MS);
+      if (attended) endWhenAlone(Math.min(2 * wait, LONGEST_IDLE_MS));
+      else await end(idle());
+    };
+    if (!stopping.signal.aborted) idleTimer = setTimeout(quietly(check), wait).unref();
+  }
+
+  async function watch() {
+    for await (const { type, data } of host.event.subscribe({ signal: stopping.signal })) {
+      if (type === "session.compaction.ended" || type === "session.revert.committed") doubt(data.sessionID);
+      const session = type.startsWith("session.execution.") && sessions.get(data.sessionID);
+      if (!session || session.id !== session.mainId) continue;
+      session.idle = type !== "session.execution.started";
+      // With `--stdio` the server is one terminal's own, and exits with it.
+      if (session.idle && !process.argv.includes("--stdio")) endWhenAlone(FIRST_IDLE_MS);
+    }
+  }
+
+  await host.session.hook("prompt", quietly(inject));
+  await host.session.hook("context", quietly(bridgeCompaction));
+  await host.tool.hook("execute.before", ({ sessionID, id, tool, input }) => guard(sessionID, id, tool, input));
+  await host.tool.hook("execute.after", quietly(warn));
+  quietly(watch)();
+  return quietly(() => {
+    stopping.abort();
+    clearTimeout(idleTimer);
+    return end();
+  });
+}
 
 // An error thrown from a hook would lose the user's prompt or block the tool.
 function quietly(handler) {
@@ -156,8 +257,7 @@ function isInjection(part) {
 // Parts are ordered by id, so this one's extends that of the last.
 function syntheticPart(message, parts, text) {
   const id = `${parts.at(-1).id}r`;
-  const metadata = { rematch: { version: 1 } };
-  return { id, sessionID: message.sessionID, messageID: message.id, type: "text", text, synthetic: true, metadata };
+  return { id, sessionID: message.sessionID, messageID: message.id, type: "text", text, synthetic: true, metadata: MARK };
 }
 
 // The hook's reply; an empty one when the hook says nothing, fails or is late.

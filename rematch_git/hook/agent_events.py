@@ -42,6 +42,10 @@ def main(host: str, folder: str = ".") -> None:
 
 def _worded(host: Host, payload: dict[str, Any], location: Location) -> list[dict[str, Any]]:
     request = host.request_of(payload)
+    if request.get("hook_event_name") == "Idle":
+        from rematch_git.hook.clients import has_clients
+
+        return [{"attended": has_clients(int(request["pid"]))}]
     reply = _answer(host, request, location)
     return list(filter(None, host.worded(reply, request))) if reply else []
 

@@ -85,6 +85,28 @@ def empty_folder() -> Iterator[Path]:
 
 def run(argv: Sequence[str], question: Question, variables: Mapping[str, str] | None = None) -> Output:
     """Run the program in the question's folder, with the prompt on stdin."""
+    with start(argv, question, variables) as process:
+        try:
+            stdout, stderr = process.communicate(question.prompt, timeout=question.timeout)
+        except subprocess.TimeoutExpired:
+            raise too_slow(argv[0], question) from None
+        finally:
+            kill_tree(process)
+    return Output(argv[0], stdout, stderr, process.returncode)
+
+
+def too_slow(program: str, question: Question) -> RematchError:
+    return RematchError(
+        f"{program} gave no answer in {question.timeout:g} seconds: retry, or use a faster model."
+    )
+
+
+def start(
+    argv: Sequence[str],
+    question: Question,
+    variables: Mapping[str, str] | None,
+    stderr: int = subprocess.PIPE,
+) -> subprocess.Popen[str]:
     program = argv[0]
     executable = shutil.which(program)
     if executable is None:
@@ -93,28 +115,18 @@ def run(argv: Sequence[str], question: Question, variables: Mapping[str, str] | 
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {"REMATCH_DISABLE": "1", "PWD": str(question.folder), **(variables or {})}
     try:
-        process = subprocess.Popen(
+        return subprocess.Popen(
             [os.path.abspath(executable), *argv[1:]],
             cwd=question.folder,
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stderr=stderr,
             encoding="utf-8",
             errors="replace",
         )
     except OSError as error:
         raise RematchError(f"Cannot start {executable} ({error.strerror}): reinstall it.") from error
-    with process:
-        try:
-            stdout, stderr = process.communicate(question.prompt, timeout=question.timeout)
-        except subprocess.TimeoutExpired:
-            raise RematchError(
-                f"{program} gave no answer in {question.timeout:g} seconds: retry, or use a faster model."
-            ) from None
-        finally:
-            kill_tree(process)
-    return Output(program, stdout, stderr, process.returncode)
 
 
 def kill_tree(process: subprocess.Popen[str]) -> None:

@@ -2,7 +2,7 @@
 
     pytestmark = pytest.mark.real
 
-    def test_the_lesson_arrives(host, project):          # runs once for each of the five hosts
+    def test_the_lesson_arrives(host, project):          # runs once for each driver
         project.init(host)
         project.add_lesson()
         with host.session(project.path) as session:
@@ -23,14 +23,16 @@ import pytest
 
 from tests.real_hosts.drivers.claude_code import ClaudeCode
 from tests.real_hosts.drivers.codex import Codex
-from tests.real_hosts.drivers.omp_and_pi import Omp, Pi
-from tests.real_hosts.drivers.opencode import OpenCode
+from tests.real_hosts.drivers.omp_and_pi import Omp, Pi, Pi1
+from tests.real_hosts.drivers.opencode import OpenCode, OpenCode2
 from tests.real_hosts.model_server import ModelServer
 from tests.real_hosts.project import Project
 
 TOOLS = Path(__file__).parents[2] / ".tools"
 PROGRAMS = TOOLS / "node_modules" / ".bin"
-DRIVERS = {driver.name: driver for driver in (Omp, Pi, ClaudeCode, Codex, OpenCode)}
+DRIVERS = {
+    driver.variant or driver.name: driver for driver in (Omp, Pi, Pi1, ClaudeCode, Codex, OpenCode, OpenCode2)
+}
 
 
 @pytest.fixture
@@ -60,14 +62,21 @@ def environment(home, tmp_path):
 @pytest.fixture
 def make_host(server, home, environment):
     """Set a host up by name. Its variables join `environment`, so rematch can call it too."""
+    made = []
 
     def make_host(name):
-        if not (PROGRAMS / DRIVERS[name].program).exists():
+        driver = DRIVERS[name]
+        folders = [TOOLS / folder for folder in driver.folders] or [PROGRAMS]
+        if not (folders[0] / driver.program).exists():
             give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
             give_up(f"{name} is not installed: run .ci/install-tools")
-        return DRIVERS[name](server, home, environment)
+        environment["PATH"] = os.pathsep.join([*map(str, folders), environment["PATH"]])
+        made.append(driver(server, home, environment))
+        return made[-1]
 
-    return make_host
+    yield make_host
+    for host in made:
+        host.close()
 
 
 @pytest.fixture(params=DRIVERS)

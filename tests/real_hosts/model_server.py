@@ -52,7 +52,8 @@ class Request:
         return [tool.get("function", tool).get("name") or tool["type"] for tool in offered]
 
     def __contains__(self, words):
-        return words in self.text
+        # OpenCode 2 gives the model a tool's error as JSON.
+        return words in self.text or json.dumps(words)[1:-1] in self.text
 
     def __repr__(self):
         return f"<request ending {json.dumps(self.messages[-3:])[-1500:]}>"
@@ -86,7 +87,8 @@ class ModelServer(ThreadingHTTPServer):
     def step_for(self, request):
         self.requests.append(request)
         if _is_side_request(request):
-            return Step(text="Work on the shop.")
+            # OpenCode 2 takes no summary without a heading of its template.
+            return Step(text="## Objective\nWork on the shop.")
         # The model's own messages quote the prompts that it gave to subagents.
         heard = [item for item in request.messages if not _is_the_models(item)]
         text = "\n".join(_strings(heard))
@@ -102,6 +104,7 @@ class ModelServer(ThreadingHTTPServer):
 def _is_side_request(request):
     """Whether the host wants a title or a summary, which takes no step of the script."""
     marks = ("title generator", "detailed summary of", "CHECKPOINT COMPACTION", "<conversation>")
+    marks += ("Reply with only the title.", "<template>\n## Objective")
     start_and_end = "\n".join(_strings([request.messages[:1], request.messages[-2:]]))
     return any(mark in start_and_end for mark in marks)
 

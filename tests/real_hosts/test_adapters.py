@@ -13,7 +13,7 @@ from tests.real_hosts.drivers.base import eventually
 
 pytestmark = [pytest.mark.real, pytest.mark.usefixtures("as_user")]
 
-SCRIPT_HOSTS = ["omp", "pi", "opencode"]
+SCRIPT_HOSTS = ["omp", "pi", "pi-1", "opencode", "opencode-2"]
 TEXT = "Prices are kept in cents, never in €."
 WARNING = "That folder is generated."
 # Codex would drop a final full stop.
@@ -41,6 +41,7 @@ class StandIn:
         replies = {
             "SessionStart": {"": start | extra},
             "SubagentStart": {"": reply("SubagentStart", additionalContext=TEXT) | extra},
+            "Idle": {"": {"attended": True}},
             "PreToolUse": {
                 "denied": reply("PreToolUse", permissionDecision="deny", permissionDecisionReason=REASON),
                 "warned": reply("PreToolUse", additionalContext=WARNING),
@@ -96,7 +97,7 @@ def test_the_text_returns_once_after_compaction(host, hook, project):
 
 
 # pi compacts only between runs.
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode"], indirect=True)
+@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
 def test_the_text_survives_a_compaction_in_mid_run(host, hook, project, server):
     overflow = dataclasses.replace(host.shell("echo one"), input_tokens=990_000)
     with host.session(project.path) as session:
@@ -110,7 +111,7 @@ def test_the_text_survives_a_compaction_in_mid_run(host, hook, project, server):
 
 
 # pi has no subagents.
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode"], indirect=True)
+@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
 def test_a_subagent_gets_the_text_and_is_guarded_as_part_of_its_parent(host, hook, project, server):
     server.script("Make the file yourself.", host.shell("touch denied"), host.report("Could not."))
     with host.session(project.path) as session:

@@ -8,7 +8,7 @@ from tests.real_hosts.project import CORRECTION, ENTRY, LESSON, TASK
 
 pytestmark = pytest.mark.real
 
-omp_and_pi = pytest.mark.parametrize("host", ["omp", "pi"], indirect=True)
+omp_and_pi = pytest.mark.parametrize("host", ["omp", "pi", "pi-1"], indirect=True)
 
 
 @pytest.fixture

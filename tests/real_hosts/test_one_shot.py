@@ -32,7 +32,8 @@ def test_a_call_is_one_plain_request_that_leaves_no_trace(host, server, project,
 
     answer = setups.ask(host.name, SYSTEM, prompt, model=model, timeout=PATIENCE)
 
-    assert answer == setups.Answer('{"label": "naïve"}', 1020)
+    # OpenCode 2 reports no tokens for a call without a session.
+    assert answer == setups.Answer('{"label": "naïve"}', 0 if host.variant == "opencode-2" else 1020)
     (request,) = server.requests
     assert request.body["model"].startswith(name)
     assert SYSTEM in request

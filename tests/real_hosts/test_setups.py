@@ -103,7 +103,7 @@ def test_opencode_loads_the_adapter_beside_a_second_settings_folder(
     assert trace.exists()
 
 
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode"], indirect=True)
+@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
 def test_a_model_call_starts_none_of_the_users_mcp_servers(host, command, trace):
     server = {"command": command[0], "args": command[1:]}
     if host.name == "codex":

@@ -40,7 +40,7 @@ def test_a_session_is_found_and_read(host, shop):
     assert any(event.text == EXPORTED for event in of_kind(session, Injection)) == records_rules
 
 
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode"], indirect=True)
+@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
 def test_a_subagents_calls_are_part_of_its_parents_session(host, shop):
     host.server.script("List the files.", host.shell("ls"), host.report("Listed."))
     host.converse(shop, "Ask a helper.", *host.delegate("List the files."), "Asked.")

@@ -1,72 +1,125 @@
-"""OpenCode's SQLite store. It also holds credentials, so only the session tables can be read here."""
+"""OpenCode's SQLite store. It also holds credentials, so only the session tables can be read here.
+
+Versions 1 and 2 share the file, each with tables of its own. Version 2 copies the sessions of version 1 under
+their ids, and either may go on with one. So a session is read from where it has the latest message.
+"""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
-from rematch_git.hosts.opencode.messages import Header, Json, session_of
+from rematch_git.hosts.opencode import messages, messages_v2
+from rematch_git.hosts.opencode.messages import Header
 from rematch_git.hosts.records import MAX_LINE_BYTES, seconds
 
 LOCK_SECONDS = 2.0
 
-_TABLES = ("session", "message", "part", "family")
-_FAMILY = """
-    WITH RECURSIVE family(id) AS (
-        SELECT id FROM session WHERE id = ?
-        UNION SELECT session.id FROM session JOIN family ON session.parent_id = family.id
-    )
-"""
-_SESSIONS = f"{_FAMILY} SELECT id, directory, parent_id, time_created FROM family JOIN session USING (id)"
-_CHANGES = f"""{_FAMILY}
-    SELECT count(*), total(time_updated) FROM (
-        SELECT time_updated FROM session WHERE id IN family
-        UNION ALL SELECT time_updated FROM message WHERE session_id IN family
-        UNION ALL SELECT time_updated FROM part WHERE session_id IN family
-    )
-"""
-_MAIN_SESSIONS = """
-    SELECT id, directory,
-        max(time_updated, ifnull((SELECT max(time_created) FROM message WHERE session_id = session.id), 0))
-    FROM session WHERE parent_id IS NULL ORDER BY 3
-"""
 _MESSAGES = "SELECT id, CAST(data AS BLOB) FROM message WHERE session_id = ? ORDER BY time_created, id"
 _PARTS = "SELECT CAST(data AS BLOB) FROM part WHERE message_id = ? ORDER BY id"
+_MESSAGES_V2 = "SELECT type, CAST(data AS BLOB) FROM session_message WHERE session_id = ? ORDER BY seq"
+
+
+def _read_v1(store: sqlite3.Connection, header: Header) -> Session:
+    stored = (
+        (data or b"", (part or b"" for (part,) in store.execute(_PARTS, [message_id])))
+        for message_id, data in store.execute(_MESSAGES, [header.id])
+    )
+    return messages.session_of(header, stored)
+
+
+def _read_v2(store: sqlite3.Connection, header: Header) -> Session:
+    stored = ((str(kind), data or b"") for kind, data in store.execute(_MESSAGES_V2, [header.id]))
+    return messages_v2.session_of(header, stored)
+
+
+@dataclass(frozen=True)
+class _Version:
+    sessions: str
+    contents: tuple[str, ...]  # the table of messages first
+    read: Callable[[sqlite3.Connection, Header], Session]
+
+    @property
+    def family(self) -> str:
+        return f"""WITH RECURSIVE family(id) AS (
+            SELECT id FROM {self.sessions} WHERE id = ?
+            UNION SELECT child.id FROM {self.sessions} child JOIN family ON child.parent_id = family.id
+        )"""
+
+    @property
+    def latest(self) -> str:
+        """The time of the last message of the session `s`."""
+        return f"ifnull((SELECT max(time_created) FROM {self.contents[0]} WHERE session_id = s.id), 0)"
+
+
+_VERSIONS = (
+    _Version("session", ("message", "part"), _read_v1),
+    _Version("session_v2", ("session_message",), _read_v2),
+)
+_TABLES = {"sqlite_master", "family"} | {name for v in _VERSIONS for name in (v.sessions, *v.contents)}
 
 
 def read(path: Path, session_id: str) -> Session:
     """The session with its subagents, which are sessions of their own."""
     with _opened(path) as store:
+        if not (version := _version_of(store, session_id)):
+            raise RematchError(f"{path} has no session {session_id}; `opencode session list` shows the ids")
+        columns = "id, directory, parent_id, time_created"
+        query = f"{version.family} SELECT {columns} FROM family JOIN {version.sessions} USING (id)"
         sessions = [
-            session_of(Header(str(name), str(cwd), parent, seconds(created)), _messages(store, name))
-            for name, cwd, parent, created in store.execute(_SESSIONS, [session_id]).fetchall()
+            version.read(store, Header(str(name), str(cwd), parent, seconds(created)))
+            for name, cwd, parent, created in store.execute(query, [session_id]).fetchall()
         ]
-    if not sessions:
-        raise RematchError(f"{path} has no session {session_id}; `opencode session list` shows the ids")
     sessions.sort(key=lambda session: session.id != session_id)
     notes = [f"{child.id}, {note}" for child in sessions[1:] for note in child.skipped]
     events = tuple(event for session in sessions for event in session.events)
     return replace(sessions[0], events=events, skipped=(*sessions[0].skipped, *notes))
 
 
-def _messages(store: sqlite3.Connection, session_id: str) -> Iterator[tuple[Json, Iterator[Json]]]:
-    for message_id, data in store.execute(_MESSAGES, [session_id]):
-        yield data or b"", (part or b"" for (part,) in store.execute(_PARTS, [message_id]))
-
-
 def stamp(path: Path, session_id: str) -> str | None:
     with _opened(path) as store:
-        rows, times = store.execute(_CHANGES, [session_id]).fetchone()
-    return f"{rows}:{times:.0f}" if rows else None
+        if not (version := _version_of(store, session_id)):
+            return None
+        changes = [f"SELECT time_updated FROM {version.sessions} WHERE id IN family"]
+        changes += (
+            f"SELECT time_updated FROM {name} WHERE session_id IN family" for name in version.contents
+        )
+        query = f"{version.family} SELECT count(*), total(time_updated) FROM ({' UNION ALL '.join(changes)})"
+        rows, times = store.execute(query, [session_id]).fetchone()
+    return f"{rows}:{times:.0f}"
 
 
 def main_sessions(path: Path) -> list[tuple[str, object, float]]:
     """The id, folder and time of last change of each session that is no subagent, oldest first."""
     with _opened(path) as store:
-        return [(str(name), cwd, seconds(changed)) for name, cwd, changed in store.execute(_MAIN_SESSIONS)]
+        each = (
+            f"SELECT id, directory, max(time_updated, {version.latest}) AS changed "
+            f"FROM {version.sessions} s WHERE parent_id IS NULL"
+            for version in _versions_in(store)
+        )
+        query = f"SELECT id, directory, max(changed) FROM ({' UNION ALL '.join(each)}) GROUP BY id ORDER BY 3"
+        return [(str(name), cwd, seconds(changed)) for name, cwd, changed in store.execute(query)]
+
+
+def _versions_in(store: sqlite3.Connection) -> list[_Version]:
+    """A file without either's tables is taken for version 1, whose queries then say what is missing."""
+    tables = {name for (name,) in store.execute("SELECT name FROM sqlite_master")}
+    return [version for version in _VERSIONS if version.sessions in tables] or [_VERSIONS[0]]
+
+
+def _version_of(store: sqlite3.Connection, session_id: str) -> _Version | None:
+    """Of two equal copies, the original."""
+    times = {
+        version: seconds(time)
+        for version in _versions_in(store)
+        for (time,) in store.execute(
+            f"SELECT {version.latest} FROM {version.sessions} s WHERE id = ?", [session_id]
+        )
+    }
+    return max(times, key=times.__getitem__, default=None)
 
 
 @contextmanager
@@ -80,9 +133,7 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
             yield store
     except sqlite3.Error as error:
         locked = "locked" in str(error)
-        remedy = (
-            "try again when OpenCode is idle" if locked else "give the output of `opencode export` instead"
-        )
+        remedy = "try again when OpenCode is idle" if locked else "give an export of the session instead"
         raise RematchError(f"cannot read OpenCode's store {path}: {error}; {remedy}") from error
 
 

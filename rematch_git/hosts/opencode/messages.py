@@ -1,4 +1,4 @@
-"""OpenCode's messages and their parts, which are the same in an export and in its database."""
+"""OpenCode 1's messages and their parts, which are the same in an export and in its database."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -42,6 +42,10 @@ class Tokens(Struct, gc=False):
     output: float | None = 0
     reasoning: float | None = 0
     cache: Cache = field(default_factory=Cache)
+
+    @property
+    def total(self) -> int:
+        return token_sum(self.input, self.output, self.reasoning, self.cache.read, self.cache.write)
 
 
 class Problem(Struct, gc=False):
@@ -92,6 +96,11 @@ class Header:
     parent: str | None
     created: float
 
+    def session(self, thread: Thread, notes: Notes) -> Session:
+        # A fork copies messages with their times, so they are older than the session itself.
+        events = thread.events(forked_at=self.created)
+        return Session("opencode", self.id, self.cwd, events, parent=self.parent, skipped=notes.skipped)
+
 
 def session_of(header: Header, messages: Iterable[tuple[Json, Iterable[Json]]]) -> Session:
     reader = _Reader(Thread(subagent=header.parent is not None))
@@ -101,9 +110,7 @@ def session_of(header: Header, messages: Iterable[tuple[Json, Iterable[Json]]]) 
             reader.add(message, _readable(parts, notes))
         else:
             notes.note_unfamiliar()
-    # A fork copies messages with their times, so they are older than the session itself.
-    events = reader.thread.events(forked_at=header.created)
-    return Session("opencode", header.id, header.cwd, events, parent=header.parent, skipped=notes.skipped)
+    return header.session(reader.thread, notes)
 
 
 def _readable(parts: Iterable[Json], notes: Notes) -> list[Part]:
@@ -149,8 +156,7 @@ class _Reader:
                 self.thread.injection(part.text)
 
     def _assistant(self, message: Message, parts: list[Part]) -> None:
-        model, used = message.model_id or "", message.tokens
-        tokens = token_sum(used.input, used.output, used.reasoning, used.cache.read, used.cache.write)
+        model, tokens = message.model_id or "", message.tokens.total
         self._mid_run = False
         if not (parts or tokens):
             self.thread.asked(model)
@@ -184,7 +190,7 @@ class _Reader:
 def _ending(call: OpenCall, state: State, metadata: Metadata, *, aborted: bool) -> tuple[Ending, str]:
     if state.status == "error":
         text = text_of(state.error)
-        return _thrown(call, text.removeprefix("Error: ")), text
+        return thrown(call, text.removeprefix("Error: ")), text
     if state.status != "completed":
         return Ending.ABORTED, ""
     # A call to a tool that does not exist, or with arguments that do not parse, goes to the tool `invalid`.
@@ -200,7 +206,7 @@ def _ending(call: OpenCall, state: State, metadata: Metadata, *, aborted: bool) 
     return Ending.ERROR if failed else Ending.OK, text
 
 
-def _thrown(call: OpenCall, text: str) -> Ending:
+def thrown(call: OpenCall, text: str) -> Ending:
     if text.startswith(_REFUSALS):
         return Ending.REFUSED
     if text.startswith(_ABORTS):

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 from rematch_git.core.errors import RematchError
 from rematch_git.hosts import one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question
+from rematch_git.hosts.opencode import generate
 from rematch_git.hosts.script_adapter import ScriptAdapter
 
 PROGRAM = "opencode"
@@ -27,11 +29,14 @@ def adapter() -> ScriptAdapter:
 
 def obstacles() -> list[str]:
     if os.environ.get("OPENCODE_PURE", "").lower() in ("1", "true"):
-        return ["OPENCODE_PURE keeps OpenCode from loading plugins: unset it."]
+        return ["OPENCODE_PURE keeps OpenCode 1 from loading plugins: unset it."]
     return []
 
 
 def ask(question: Question) -> Answer:
+    version = re.search(r"(\d+)\.\d+", one_shot.run([PROGRAM, "--version"], question).stdout)
+    if version and int(version[1]) >= 2:
+        return generate.ask(PROGRAM, question, _users_own_config())
     flags = ["--pure", "--agent", "rematch", "--title", "rematch", "--format", "json", *question.model_flag()]
     variables = {**_ISOLATED, "OPENCODE_CONFIG_CONTENT": json.dumps(_plain_config(question))}
     output = one_shot.run([PROGRAM, "run", *flags], question, variables)
@@ -41,15 +46,18 @@ def ask(question: Question) -> Answer:
     return output.answer(text, tokens, error and (error.get("data", {}).get("message") or error.get("name")))
 
 
-def _plain_config(question: Question) -> dict[str, Any]:
+def _users_own_config() -> dict[str, Any]:
     try:
-        users_own = json.loads(os.environ.get("OPENCODE_CONFIG_CONTENT") or "{}")
-    except ValueError as error:
+        return dict(json.loads(os.environ.get("OPENCODE_CONFIG_CONTENT") or "{}"))
+    except (ValueError, TypeError) as error:
         raise RematchError("OPENCODE_CONFIG_CONTENT is not plain JSON: fix or unset it.") from error
+
+
+def _plain_config(question: Question) -> dict[str, Any]:
     # From a file, because OpenCode expands {env:...} and {file:...} in the settings themselves.
     system = Path(question.file("system.md", question.system)).as_posix()
     agent = {"mode": "primary", "prompt": f"{{file:{system}}}", "permission": {"*": "deny"}}
-    plain = {**users_own, "snapshot": False, "share": "disabled", "agent": {"rematch": agent}}
+    plain = {**_users_own_config(), "snapshot": False, "share": "disabled", "agent": {"rematch": agent}}
     return plain | {"mcp": {name: {"enabled": False} for name in _mcp_servers(question)}}
 
 

@@ -10,7 +10,7 @@ from msgspec.json import Decoder
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
-from rematch_git.hosts.opencode import database
+from rematch_git.hosts.opencode import database, messages_v2
 from rematch_git.hosts.opencode.messages import Header, Time, session_of
 from rematch_git.hosts.records import MEGABYTE, check_size, decode, seconds
 from rematch_git.hosts.storage import Database
@@ -20,13 +20,21 @@ MAX_EXPORT_BYTES = 256 * MEGABYTE  # an export is one JSON value, so all of it i
 
 _DATABASE = b"SQLite format 3\0"
 _EXPORT = re.compile(
-    rb'(?:\xef\xbb\xbf)?(?:Exporting session: \w+)?\s*(?=\{\s*"(?:info|messages)"\s*:.*"ses_)', re.DOTALL
+    rb"(?:\xef\xbb\xbf)?(?:Exporting session: \S+)?\s*"
+    rb'(?=\{\s*"(?:info|messages)"\s*:.*"(?:ses_|(?:projectID|sessionID|directory)"\s*:))',
+    re.DOTALL,
 )
+_ID = re.compile(r"ses_\w+")
+
+
+class _Location(Struct):
+    directory: str = ""
 
 
 class _Info(Struct):
     id: str
     directory: str = ""
+    location: _Location | None = None  # version 2
     parent: str | None = field(default=None, name="parentID")
     time: Time = field(default_factory=Time)
 
@@ -38,7 +46,10 @@ class _Message(Struct, gc=False):
 
 class _Export(Struct):
     info: _Info
-    messages: list[_Message]
+    messages: list[Raw]
+
+
+_MESSAGE = Decoder(_Message)
 
 
 def owns(start: bytes) -> bool:
@@ -61,10 +72,17 @@ def _read_export(path: Path, offset: int) -> Session:
         file.seek(offset)
         export = decode(Decoder(_Export), file.read())
     if export is None:
-        raise RematchError(f"{path} is not a whole OpenCode export; run `opencode export ID > FILE` again")
+        raise RematchError(f"{path} is not a whole OpenCode export; export the session to a file again")
     info = export.info
-    header = Header(info.id, info.directory, info.parent, seconds(info.time.created))
-    return session_of(header, ((message.info, message.parts) for message in export.messages))
+    created = seconds(info.time.created)
+    # Tools that publish transcripts take an id for a secret, and give all sessions the same word instead.
+    is_redacted = "redacted" in info.id.lower() or not _ID.fullmatch(info.id)
+    name = f"{info.id}-{created * 1000:.0f}" if is_redacted else info.id
+    header = Header(name, (info.location or info).directory, info.parent, created)
+    if info.location:
+        return messages_v2.session_of(header, (("", message) for message in export.messages))
+    stored = (decode(_MESSAGE, message) or _Message() for message in export.messages)
+    return session_of(header, ((message.info, message.parts) for message in stored))
 
 
 def discover(search: Search) -> Iterator[Found]:

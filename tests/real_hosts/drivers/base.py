@@ -39,6 +39,9 @@ class Host:
 
     name: str
     program: str
+    # For a second version of a host: the name that tests ask for, and what it puts on PATH from `.tools`.
+    variant = None
+    folders = ()
     # The model that sessions use. Its first word is the family.
     model: str
     # The arguments with which the program answers one prompt from standard input, and exits.
@@ -58,6 +61,9 @@ class Host:
 
     def trust_hooks(self):
         """Do what a user must do after `rematch init`. Only Codex needs anything."""
+
+    def close(self):
+        """Stop whatever the host left running in the background."""
 
     @contextlib.contextmanager
     def session(self, cwd, resume=None):

@@ -37,6 +37,13 @@ class Pi(Host):
         return Step(tool="write", input={"path": str(path), "content": line})
 
 
+class Pi1(Pi):
+    """pi under its present package name, which needs a newer Node."""
+
+    variant = "pi-1"
+    folders = ("pi1/node_modules/.bin", "node22/bin")
+
+
 class Omp(Pi):
     name = program = "omp"
     models_file = ".omp/agent/models.yml"
