@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from rematch_git.core.counters import Counters
+from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.predicate import Trigger
 
 
@@ -53,6 +54,7 @@ class Decision:
     cues: tuple[str, ...] = ()
     baseline: frozenset[str] = frozenset()
     without: tuple[Stratum, ...] = ()
+    expect: Expectation | None = None
 
     @property
     def trial(self) -> str:

@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.predicate import Trigger
 
@@ -52,6 +53,7 @@ class Entry:
     guard: Guard | None = None
     procedure: str | None = None
     script: str | None = None
+    expect: Expectation | None = None
 
     @cached_property
     def version(self) -> str:
@@ -71,6 +73,7 @@ class Entry:
             "guard": guard and [guard.action, guard.command, guard.path, guard.text, guard.failures],
             "procedure": one_line(self.procedure or ""),
             "script": (self.script or "").strip(),
+            "expect": self.expect and self.expect.fields(),
         }
         return short_hash(json.dumps({name: part for name, part in parts.items() if part}, sort_keys=True), 8)
 
@@ -78,6 +81,12 @@ class Entry:
     def capped(self) -> bool:
         """Whether the entry counts towards the caps."""
         return not (self.pinned or self.builtin)
+
+    @property
+    def enforcement(self) -> str | None:
+        """The strongest thing that it does to a tool call: "block", "warn" or None."""
+        actions = [self.guard and self.guard.action, self.expect and self.expect.enforce]
+        return next((action for action in ("block", "warn") if action in actions), None)
 
     def in_scope(self, branch: str) -> bool:
         return self.branch in (None, branch)

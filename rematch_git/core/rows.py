@@ -34,6 +34,7 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     guarded: Count = 0
     opened: bool = False
     broken: Count = 0  # how many of its expectation's occasions
+    occasions: Count = 0
 
     @property
     def trial(self) -> str:
@@ -73,8 +74,10 @@ class MarkRow(_Row, frozen=True, tag="mark"):
     entries: tuple[str, ...] | None = None  # None when its class is unknown, so it counts for all
 
     def bears_on(self, result: Result) -> bool:
-        """A mark of unknown class says nothing about an entry whose predicate did not hit."""
-        return self.redirect and (result.hit if self.entries is None else result.entry in self.entries)
+        """A mark of unknown class says nothing of an entry that did not hit, or has an expectation."""
+        if self.entries is None:
+            return self.redirect and result.hit and not result.occasions
+        return self.redirect and result.entry in self.entries
 
 
 class DisableRow(_Row, frozen=True, tag="disable"):

@@ -29,7 +29,11 @@ class Ending(StrEnum):
 class Event(Struct, frozen=True, kw_only=True, gc=False):
     at: float = 0.0  # seconds since the epoch; 0 where the host records no time
     inherited: bool = False  # copied into a fork from the session that it was forked from
-    subagent: bool = False
+    thread: int = 0  # 0 for the main agent; each subagent has a number of its own
+
+    @property
+    def subagent(self) -> bool:
+        return self.thread > 0
 
 
 class Input(Event, frozen=True):
@@ -54,8 +58,8 @@ class Call(Event, frozen=True):
     ending: Ending
     command: str = ""
     read: tuple[str, ...] = ()  # absolute, or relative to the session's cwd
-    changed: tuple[str, ...] = ()
-    written: str = ""  # the start of the text that an edit or write puts in a file
+    changed: tuple[str, ...] = ()  # like `read`, what the call named, however it ended
+    added: tuple[str, ...] = ()  # for each of `changed`, the lines that were not there before
     message: str = ""  # the result's text, shortened; empty when the call ended OK
 
 

@@ -1,19 +1,22 @@
 """From a session's digest to its row: the predicate, recurrence and harm for each entry."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from rematch_git.core.clusters import Failure
 from rematch_git.core.decision import Decision
-from rematch_git.core.digest import Digest, Said
+from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, Evidence
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.judge import Judgement, judge
 from rematch_git.core.library import Library
-from rematch_git.core.predicate import Task, match
+from rematch_git.core.predicate import Task, Trigger, match
 from rematch_git.core.redirects import Kind
 from rematch_git.core.rows import FORMAT, MarkRow, Result, Row, SessionRow, standing_marks
 from rematch_git.core.skill import skill_name
+from rematch_git.core.steps import Step
 from rematch_git.core.words import Vocabulary, words
 
 SIGNATURES_IN_ROW = 100
@@ -46,15 +49,12 @@ class Reading:
     marks: Mapping[int, MarkRow]
 
     @cached_property
-    def task(self) -> Task:
-        # The first input states the task, even where the user had no other input to mark.
-        inputs = enumerate(self.digest.inputs)
-        return Task.of([said.text for at, said in inputs if not self._redirects(at, said)], self.digest.paths)
+    def marked(self) -> Digest:
+        return self.digest.with_marks(self.marks)
 
-    def _redirects(self, index: int, said: Said) -> bool:
-        if index in self.marks:
-            return index > 0 and self.marks[index].redirect
-        return said.kind is not None
+    @property
+    def task(self) -> Task:
+        return self.marked.task
 
     @cached_property
     def classes(self) -> dict[int, list[str]]:
@@ -66,12 +66,12 @@ class Reading:
             if said.kind
         }
 
-    def recurrences(self, redirect_class: str | None) -> list[int]:
+    def recurrences(self, admission: Decision) -> list[int]:
         """The inputs that the classifier holds against an entry. Marks are applied when rows are folded."""
-        found = []
+        redirect_class, found = admission.redirect_class, []
         for index, classes in self.classes.items():
             said = self.digest.inputs[index]
-            if redirect_class is None or not (classes or said.topical):
+            if not admission.expect and (redirect_class is None or not (classes or said.topical)):
                 recurred = said.kind in _PLAIN_REJECTIONS
             else:
                 recurred = redirect_class in classes
@@ -79,20 +79,46 @@ class Reading:
                 found.append(index)
         return found
 
-    def new_clusters(self, baseline: frozenset[str]) -> list[tuple[Failure, ...]]:
-        clusters = self.digest.clusters
-        return [errors for errors in clusters if any(error.signature not in baseline for error in errors)]
+    def judgement(self, expectation: Expectation) -> Judgement:
+        return judge(expectation, self.digest.steps, self.digest.inherited_calls)
 
-    def result(self, admission: Decision, evidence: Sequence[Evidence] = ()) -> Result:
-        digest, trial = self.digest, admission.trial
+    def named_steps(self, expectation: Expectation) -> list[Step]:
+        """Those that an expectation is about. Trouble elsewhere in the session is not its harm."""
+        steps = self.digest.steps
+        return [step for pattern in expectation.named for step in pattern.among(steps)] if steps else []
+
+    def new_clusters(
+        self, baseline: Container[str], expectation: Expectation | None = None
+    ) -> list[tuple[Failure, ...]]:
+        new = [errors for errors in self.digest.clusters if any(e.signature not in baseline for e in errors)]
+        if not (expectation and new):
+            return new
+        named = {step.number for step in self.named_steps(expectation)}
+        return [errors for errors in new if any(error.call in named for error in errors)]
+
+    def interrupts(self, expectation: Expectation | None = None) -> list[int]:
+        """For each, the index of the input whose run was stopped."""
+        if not (expectation and self.digest.interrupts):
+            return list(self.digest.interrupts)
+        calls = (step.call for step in self.named_steps(expectation))
+        return sorted({call.input for call in calls if call.interrupted and call.input >= 0})
+
+    def result(
+        self, admission: Decision, evidence: Sequence[Evidence] = (), baseline: Container[str] | None = None
+    ) -> Result:
+        """`baseline` stands in for the admission's own."""
+        digest, trial, expectation = self.digest, admission.trial, admission.expect
         motives = [item.input for item in evidence if item.session == digest.session]
         harm: list[Literal["cluster", "interrupt"]] = []
-        if self.new_clusters(admission.baseline):
+        if self.new_clusters(admission.baseline if baseline is None else baseline, expectation):
             harm.append("cluster")
-        if digest.interrupts:
+        if self.interrupts(expectation):
             harm.append("interrupt")
-        loaded, hit = trial in digest.loaded, match(admission.trigger, self.task).hit
-        recurrences = self.recurrences(admission.redirect_class)
+        judgement = self.judgement(expectation) if expectation else Judgement()
+        hit = (not expectation or bool(judgement.occasions)) and (
+            admission.trigger == Trigger() or match(admission.trigger, self.task).hit
+        )
+        loaded, recurrences = trial in digest.loaded, self.recurrences(admission)
         if not hit:  # a plain "no" in an unrelated session says nothing about this entry
             recurrences = [at for at in recurrences if admission.redirect_class in self.classes[at]]
         return Result(
@@ -109,6 +135,8 @@ class Reading:
             motivating=bool(motives),
             guarded=digest.guarded.count(trial),
             opened=skill_name(admission.entry) in digest.skills_opened,
+            broken=len(judgement.broken),
+            occasions=len(judgement.occasions),
         )
 
 
@@ -139,7 +167,7 @@ def row_of(digest: Digest, library: Library, earlier: Sequence[Row] = ()) -> Ses
     for admission in admissions_for(digest, library):
         trial = library.get(admission.entry)
         result = reading.result(admission, trial.entry.evidence if trial else ())
-        if result.loaded or result.hit or result.recurrence or result.guarded:
+        if result.loaded or result.hit or result.recurrence or result.broken or result.guarded:
             results.append(result)
     return SessionRow(
         format=FORMAT,

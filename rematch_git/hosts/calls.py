@@ -15,11 +15,11 @@ CHANGING_TOOLS = frozenset(
 
 _PATH_KEYS = ("path", "file_path", "filePath", "notebook_path")
 _TEXT_KEYS = ("content", "new_string", "newString", "newText", "new_text", "new_source")
-_PATCH_KEYS = ("input", "patchText", "patch", "command")
+PATCH_KEYS = ("input", "patchText", "patch", "command")
 _PATCH_START = "*** Begin Patch"
 
 # A file's header in Codex's patches, or in omp's hashline edits, where MV renames the file.
-_PATCH_PATH = r"(?m)^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)|\[(.+)#[0-9A-Fa-f]{4}\]|MV (.+))"
+PATCH_PATH = r"(?m)^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)|\[(.+)#[0-9A-Fa-f]{4}\]|MV (.+))"
 # omp reads part of a file as `a.js:1-20`, `a.js:5+10` or `a.js:raw`.
 _SELECTOR = r"(?::(?:raw|L?-?\d[\dL+,-]*)){1,2}$"
 
@@ -45,7 +45,7 @@ def describe(tool: str, arguments: object) -> tuple[str, tuple[str, ...], str]:
     if name == "skill":
         skill = arguments.get("skill") or arguments.get("name") or arguments.get("command")
         return "", (_skill_file(skill),) if isinstance(skill, str) else (), ""
-    paths = _named_paths(arguments)
+    paths = named_paths(arguments)
     if name in CHANGING_TOOLS:
         return "", *_changes(arguments, paths)
     if name == "read":
@@ -67,12 +67,12 @@ def shell_command(command: object) -> str:
 
 def read_patch(patch: str) -> tuple[tuple[str, ...], str]:
     """The files that a patch or hashline edit names, and the lines that it adds."""
-    paths = ["".join(groups).strip().strip('"') for groups in re.findall(_PATCH_PATH, patch)]
+    paths = ["".join(groups).strip().strip('"') for groups in re.findall(PATCH_PATH, patch)]
     added = [line[1:] for line in patch.split("\n") if line.startswith("+")]
     return tuple(dict.fromkeys(paths)), "\n".join(added)
 
 
-def _named_paths(arguments: dict[str, object]) -> list[str]:
+def named_paths(arguments: dict[str, object]) -> list[str]:
     several = arguments.get("paths")
     if isinstance(several, list):
         return [path for path in several if path and isinstance(path, str)]
@@ -84,16 +84,16 @@ def _named_paths(arguments: dict[str, object]) -> list[str]:
 
 
 def _changes(arguments: dict[str, object], paths: list[str]) -> tuple[tuple[str, ...], str]:
-    if text := _new_text(arguments):
+    if text := new_text(arguments):
         return tuple(paths), text
     texts = []
     edits = arguments.get("edits")
     for edit in edits if isinstance(edits, list) else ():
         if isinstance(edit, dict):
-            paths += _named_paths(edit)
+            paths += named_paths(edit)
             diff = edit.get("diff")
-            texts.append(read_patch(diff)[1] if isinstance(diff, str) else _new_text(edit))
-    for key in _PATCH_KEYS:
+            texts.append(read_patch(diff)[1] if isinstance(diff, str) else new_text(edit))
+    for key in PATCH_KEYS:
         patch = arguments.get(key)
         if isinstance(patch, str):
             patched, added = read_patch(patch)
@@ -102,7 +102,7 @@ def _changes(arguments: dict[str, object], paths: list[str]) -> tuple[tuple[str,
     return tuple(dict.fromkeys(paths)), "\n".join(texts)
 
 
-def _new_text(arguments: dict[str, object]) -> str:
+def new_text(arguments: dict[str, object]) -> str:
     for key in _TEXT_KEYS:
         text = arguments.get(key)
         if isinstance(text, str):

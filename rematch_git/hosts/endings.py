@@ -1,15 +1,17 @@
 """Telling a real tool error from a guard's block or an empty search, in the same way for every host."""
 
 import re
+from itertools import takewhile
 
+from rematch_git.core.expect.run_patterns import RunPattern
 from rematch_git.core.session import Ending
+from rematch_git.core.shell import commands_in
 
 MESSAGE_LENGTH = 600
 
 _GUARD = re.compile(r"\[rematch guard=[^\]\s]{1,200}\]")
-_QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|\d?>&\d""", re.DOTALL)
-_SEPARATOR = re.compile(r"[;|&\n]")
-_SEARCH = re.compile(r"[\s(]*+(?:\w+=\S*\s+)*+(?:git\s+(?:-C\s+\S+\s+)?|\S*/)?(?:[efpz]?grep|rg|ag|ack)\s")
+_SEARCHES = frozenset({"grep", "egrep", "fgrep", "pgrep", "zgrep", "rg", "ag", "ack"})
+_GIT_GREP = RunPattern("git grep")
 _TROUBLE = re.compile(
     r"\n|err|fail|not |no such|denied|invalid|timed out|exit|ENOENT|spawn|No bash", re.IGNORECASE
 )
@@ -30,11 +32,11 @@ def is_bare_reason(text: str) -> bool:
 
 
 def _ends_in_search(command: str, *, silent: bool) -> bool:
-    bare = _QUOTED.sub("_", command).rstrip("; \n")
-    if not _SEARCH.match(_SEPARATOR.split(bare)[-1]):
+    commands = commands_in(command) if any(name in command for name in _SEARCHES) else None
+    if not commands or not (commands[-1].program in _SEARCHES or _GIT_GREP.matches(commands[-1])):
         return False
     # In `make && grep x log`, the exit code may be make's. If so, make has said why.
-    return silent or "&&" not in re.split(r"[;\n]", bare)[-1]
+    return silent or "&&" not in takewhile(bool, (each.joint for each in reversed(commands)))
 
 
 def shortened(message: str) -> str:

@@ -21,11 +21,11 @@ from rematch_git.core.session import (
     Shell,
     Via,
 )
+from rematch_git.hosts.added_lines import added_by, added_to, lines_of, new_lines
 from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
 from rematch_git.hosts.endings import shortened
 
-COMMAND_LENGTH = 2000
-WRITTEN_LENGTH = 1000
+COMMAND_LENGTH = 2000  # of one that the user ran
 REPLY_LENGTH = 500
 
 
@@ -39,7 +39,8 @@ class OpenCall:
     command: str
     read: tuple[str, ...]
     changed: tuple[str, ...]
-    written: str
+    added: dict[str, str]  # by path, as `added_by` gives it
+    overwrites: bool  # its text replaces a whole file, of which only the host knows what was there
 
 
 class Thread:
@@ -48,6 +49,8 @@ class Thread:
     def __init__(self, *, subagent: bool = False) -> None:
         self.at = 0.0
         self.subagent = subagent
+        self.number = int(subagent)
+        self._written: dict[str, list[str]] = {}  # the lines of each file that this thread wrote whole
         self.open_calls: dict[str, OpenCall] = {}
         self._events: list[Event | None] = []
         self._inherited = 0
@@ -70,17 +73,17 @@ class Thread:
 
     def injection(self, text: str) -> None:
         if text:
-            self._add(Injection(text, at=self.at, subagent=self.subagent))
+            self._add(Injection(text, at=self.at, thread=self.number))
 
     def rules(self, text: str) -> None:
         """A rules file that the host gave to the model. Of that, only the entries exported to it matter."""
         self.injection(" ".join(f"[rematch exported={trial}]" for trial in trials_in(text, "exported")))
 
     def shell(self, command: str) -> None:
-        self._add(Shell(command.strip()[:COMMAND_LENGTH], at=self.at, subagent=self.subagent))
+        self._add(Shell(command.strip()[:COMMAND_LENGTH], at=self.at, thread=self.number))
 
     def compaction(self) -> None:
-        self._add(Compaction(at=self.at, subagent=self.subagent))
+        self._add(Compaction(at=self.at, thread=self.number))
 
     def reply(self, model: str, tokens: int = 0, text: str = "") -> None:
         """Start a reply. `reply_tokens` and `reply_text` may be set until the next one starts."""
@@ -100,16 +103,18 @@ class Thread:
     def call(self, key: str, tool: str, arguments: object) -> OpenCall:
         if key in self.open_calls:
             self.end(self.open_calls[key], Ending.ABORTED)
-        command, paths, written = describe(tool, arguments)
+        command, paths, _ = describe(tool, arguments)
         tool = tool_name(tool)
+        changed = paths if tool in CHANGING_TOOLS or command else ()
         call = self.open_calls[key] = OpenCall(
             self._add(None),
             self.at,
             tool,
             command,
             paths if tool in READING_TOOLS else (),
-            paths if tool in CHANGING_TOOLS or command else (),
-            written[:WRITTEN_LENGTH],
+            changed,
+            added_by(arguments) if changed else {},
+            tool == "write",
         )
         return call
 
@@ -120,19 +125,27 @@ class Thread:
         return self.open_calls.pop(key)
 
     def end(self, call: OpenCall, ending: Ending, message: str = "") -> None:
-        """Only a call that ended well has touched its files."""
-        ok = ending is Ending.OK
+        ok, changed = ending is Ending.OK, _files(call.changed) if call.changed else ()
         self._events[call.place] = Call(
             call.tool,
             ending,
-            call.command[:COMMAND_LENGTH],
-            _files(call.read) if ok and call.read else (),
-            _files(call.changed) if ok and call.changed else (),
-            call.written,
+            call.command,
+            _files(call.read) if call.read else (),
+            changed,
+            tuple([self._added(call, path, made=ok) for path in changed]),
             "" if ok else shortened(message),
             at=call.at,
-            subagent=self.subagent,
+            thread=self.number,
         )
+
+    def _added(self, call: OpenCall, path: str, *, made: bool) -> str:
+        added, known = added_to(path, call.added), self._written.get(path, [])
+        if not call.overwrites:
+            known += lines_of(added) if made else ()
+            return added
+        if made:
+            self._written[path] = lines_of(added)
+        return "\n".join(new_lines(known, lines_of(added))) if known else added
 
     def retract(self, place: int) -> None:
         self._events[place] = None
@@ -148,7 +161,7 @@ class Thread:
             self.end(call, Ending.ABORTED)
         for model, (place, at) in self._unanswered.items():
             if self._answering and model not in self._answering:
-                self._events[place] = Reply(model, at=at, subagent=self.subagent)
+                self._events[place] = Reply(model, at=at, thread=self.number)
         for place, event in enumerate(self._events) if self._inherited or forked_at else ():
             if event and (place < self._inherited or 0 < event.at < forked_at):
                 self._events[place] = structs.replace(event, inherited=True)
@@ -165,7 +178,7 @@ class Thread:
                 self.reply_tokens,
                 self.reply_text[-REPLY_LENGTH:],
                 at=self._reply_at,
-                subagent=self.subagent,
+                thread=self.number,
             )
 
 
@@ -184,6 +197,7 @@ def with_subagents(session: Session, files: Iterable[Path], read: Callable[[Path
         except (OSError, RematchError) as error:
             skipped.append(f"subagent file left out: {error}")
             continue
-        events += child.events
+        taken = max((event.thread for event in events[-1:]), default=0)
+        events += (structs.replace(event, thread=taken + max(event.thread, 1)) for event in child.events)
         skipped += (f"{file.name}, {note}" for note in child.skipped)
     return replace(session, events=tuple(events), skipped=tuple(skipped))

@@ -9,7 +9,7 @@ from rematch_git.models.model import Model, as_sent, excerpt
 
 SHORTEST_QUOTE = 8
 _MOTIVES_SHOWN = 4
-_DEEDS_SHOWN = 6
+_CALLS_SHOWN = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +82,8 @@ def _incident(motive: Motive) -> dict[str, object]:
     incident: dict[str, object] = {
         "task": [excerpt(text, 400) for text in dict.fromkeys(motive.asked[:1] + motive.asked[-1:])],
         "agent_did": [
-            excerpt(deed.command or f"wrote to {', '.join(deed.paths)}: {deed.written}", 200)
-            for deed in motive.deeds[-_DEEDS_SHOWN:]
+            excerpt(call.command or f"wrote to {', '.join(call.edited)}: {call.added}", 200)
+            for call in motive.calls[-_CALLS_SHOWN:]
         ],
     }
     if motive.input is not None:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from rematch_git.core.digest import Digest
 
 T = TypeVar("T")
-FORMAT = 1
+FORMAT = 2  # it has the tables of format 1, and says 2 from its first digest that keeps every step
 _TABLES = """
 CREATE TABLE IF NOT EXISTS rows (
     number INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, branch TEXT, line BLOB, sidecar TEXT);
@@ -109,13 +109,18 @@ class Journal:
         ]
 
     def add_digest(self, digest: "Digest", *, history: bool) -> None:
-        """History never takes the place of a session that was counted, nor a shorter copy of a longer one."""
+        """History never takes the place of a session counted live, nor a worse copy that of a better."""
         with self.transaction() as db:
             known = self.digest(digest.session)
-            if known and history and (known.events > digest.events or not self.is_history(digest.session)):
+            if (
+                known
+                and history
+                and (digest.or_better(known) is known or not self.is_history(digest.session))
+            ):
                 return
             values = (digest.session, digest.at.timestamp(), history, msgspec.json.encode(digest))
             db.execute("REPLACE INTO digests VALUES (?, ?, ?, ?)", values)
+            db.execute(f"PRAGMA user_version = {FORMAT}")
 
     def digest(self, session: str) -> "Digest | None":
         return next(iter(self._digests("WHERE session = ?", session)), None)
@@ -133,11 +138,15 @@ class Journal:
         by_id = "instr(json_extract(CAST(body AS TEXT), '$.id'), ?1) = 1"
         return self._digests(f"WHERE instr(session, ?1) = 1 OR {by_id}", start)
 
-    def _digests(self, clause: str, *values: object) -> "list[Digest]":
-        from rematch_git.core.digest import Digest
+    def digests_before(self, version: int) -> list[tuple[str, str]]:
+        """The session and source of each digest that has an older format."""
+        source, found = (f"json_extract(CAST(body AS TEXT), '$.{key}')" for key in ("source", "format"))
+        return self.query(f"SELECT session, {source} FROM digests WHERE COALESCE({found}, 1) < ?", version)
 
-        decoder = msgspec.json.Decoder(Digest)
-        return [decoder.decode(body) for (body,) in self.query(f"SELECT body FROM digests {clause}", *values)]
+    def _digests(self, clause: str, *values: object) -> "list[Digest]":
+        from rematch_git.store.formats.digests import decode_digest
+
+        return [decode_digest(body) for (body,) in self.query(f"SELECT body FROM digests {clause}", *values)]
 
     def put(self, kind: str, key: str, value: object) -> None:
         """Keep anything that msgspec can encode. The journal's format version covers it."""

@@ -20,8 +20,9 @@ from rematch_git.store.committing import waiting
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
+from rematch_git.workflows.digests import PAST_SESSIONS
+from rematch_git.workflows.digests import past_sessions as past_sessions
 
-PAST_SESSIONS = 1_000
 BASELINE_SIGNATURES = 2_000
 THROUGH_THE_GATE = "passed the gate"
 SEEN_IN_A_FILE = "a new version of the entry's file"
@@ -86,7 +87,7 @@ def admit_unseen(repo: Repository) -> list[Decision]:
         return []
     with repo.lock():
         view = repo.view()
-        past = past_sessions(repo)
+        past = past_sessions(repo, as_stored=not any(trial.entry.expect for trial in _unseen(view)))
         admissions = [
             admission_of(repo, view, t.entry, "user", SEEN_IN_A_FILE, t.round, past) for t in _unseen(view)
         ]
@@ -97,10 +98,6 @@ def admit_unseen(repo: Repository) -> list[Decision]:
 
 def _unseen(view: View) -> list[Trial]:
     return [trial for trial in view.library if not trial.admission]
-
-
-def past_sessions(repo: Repository) -> list[Digest]:
-    return repo.journal.digests(latest=PAST_SESSIONS)
 
 
 def readings(view: View, digests: Iterable[Digest], *more: Entry) -> list[Reading]:
@@ -134,6 +131,7 @@ def admission_of(
         trigger=entry.trigger,
         redirect_class=entry.redirect_class,
         cues=entry.cues,
+        expect=entry.expect,
         baseline=frozenset(list(dict.fromkeys(signatures))[:BASELINE_SIGNATURES]),
     )
     return replace(admission, without=without_arm(admission, readings(view, before, entry), entry.evidence))

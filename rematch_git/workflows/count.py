@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rematch_git.core.digest import Digest, digest_of, storable
-from rematch_git.core.errors import RematchError
-from rematch_git.core.hashes import session_hash
+from rematch_git.core.digest import Digest, storable
 from rematch_git.core.library import Library
 from rematch_git.core.rows import SessionRow, observe
 from rematch_git.core.signals import row_of
-from rematch_git.hosts import transcripts
-from rematch_git.hosts.stores import tops_for
 from rematch_git.store import clock
 from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
+from rematch_git.workflows.digests import read_digest
 
 COUNTED = "counted-source"  # the journal's record of each source's stamp when it was last counted
 
@@ -53,24 +50,15 @@ def _as_counted(result: Counted, digest: Digest, row: SessionRow) -> Counted:
 def read_source(
     repo: Repository, source: str, tops: list[str], branch: str
 ) -> tuple[Counted, Digest | None, str]:
-    stamp = transcripts.stamp(source) or ""  # before reading, so that a later write shows
-    try:
-        session = transcripts.read(source)
-    except RematchError as error:
-        return Counted(source, "refused", notes=(str(error),)), None, stamp
-    except Exception as error:  # else it would wait for ever, and every later session behind it
-        fault = f"{source} met a fault in rematch's reader: {type(error).__name__}: {error}"
-        return Counted(source, "refused", notes=(fault,)), None, stamp
-    known = repo.journal.digest(session_hash(session.id))
+    read = read_digest(source, tops, clock.now())
+    if read.problem:
+        return Counted(source, "refused", notes=(read.problem,)), None, read.stamp
+    if not read.digest:
+        return Counted(source, "ignored", notes=(read.ignored, *read.skipped)), None, read.stamp
+    known = repo.journal.digest(read.digest.session)
     if known and not repo.journal.is_history(known.session):
         branch = known.branch
-    digest = digest_of(session, source, tops_for(session.cwd, tops), branch, clock.now())
-    if not digest:
-        why = (
-            "it is a subagent's; count its parent" if session.parent else "it lacks a human input or a reply"
-        )
-        return Counted(source, "ignored", notes=(why, *session.skipped)), None, stamp
-    return Counted(source, "unchanged", digest.session, session.skipped), digest, stamp
+    return Counted(source, "unchanged", read.digest.session, read.skipped), read.on(branch), read.stamp
 
 
 def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
@@ -81,12 +69,7 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
         rows = []
         with repo.journal.transaction():
             for digest in digests:
-                known = repo.journal.digest(digest.session)
-                if known and (known.events, known.labels == "model") > (
-                    digest.events,
-                    digest.labels == "model",
-                ):
-                    digest = known
+                digest = digest.or_better(repo.journal.digest(digest.session))
                 repo.journal.add_digest(digest, history=False)
                 earlier = view.ledger.rows_of(digest.session)
                 row = row_of(digest, library_for(repo, view.library, digest), earlier)

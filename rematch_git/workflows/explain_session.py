@@ -107,11 +107,10 @@ def _story(view: View, observation: Observation, reading: Reading | None, counte
 
 def _inputs(reading: Reading) -> list[InputStory]:
     stories = []
-    for index, said in enumerate(reading.digest.inputs):
-        mark = reading.marks.get(index)
-        kind = (Kind.MARK if mark.redirect else None) if mark else said.kind
-        classes = reading.classes.get(index, []) if kind else []
-        stories.append(InputStory(index + 1, said.text, said.via, kind, classes, bool(mark and not kind)))
+    for index, said in enumerate(reading.marked.inputs):
+        classes = reading.classes.get(index, []) if said.kind else []
+        denied = index in reading.marks and not said.kind
+        stories.append(InputStory(index + 1, said.text, said.via, said.kind, classes, denied))
     return stories
 
 

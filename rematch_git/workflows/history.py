@@ -3,19 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass, field
-from datetime import datetime
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from rematch_git.core.digest import Digest, digest_of, storable
+from rematch_git.core.digest import FORMAT, Digest, storable
 from rematch_git.core.errors import RematchError
 from rematch_git.hosts import transcripts
-from rematch_git.hosts.stores import tops_for
-from rematch_git.store import clock
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.digests import Read, read_again, read_digests
 from rematch_git.workflows.export_history import past_exports
 from rematch_git.workflows.late_history import late_history, note_late_history
 
@@ -24,7 +20,6 @@ Progress = Callable[[int, int], None]  # called with how many transcripts are do
 _IMPORTED = "imported-source"  # the journal's record of each source's stamp when it was last imported
 _ORIGINS = ("clone", "session-origins")
 _SUFFIXES = (".jsonl", ".json", ".db")
-_FEW = 4  # transcripts, which are read sooner than other processes are started
 _SAVED_TOGETHER = 50
 
 
@@ -41,21 +36,6 @@ class HistoryImport:
     warnings: list[str] = field(default_factory=list)  # of entries that were admitted without this history
 
 
-@dataclass(frozen=True, slots=True)
-class _Due:
-    source: str
-    stamp: str
-    optional: bool  # it merely lay in a given folder, so it need not be a transcript
-
-
-@dataclass(frozen=True, slots=True)
-class _Read:
-    due: _Due
-    digest: Digest | None = None
-    skipped: int = 0
-    problem: str = ""
-
-
 def import_history(
     repo: Repository, progress: Progress | None = None, files: Sequence[Path | str] = ()
 ) -> HistoryImport:
@@ -64,22 +44,24 @@ def import_history(
     `files` may hold folders. What cannot be read is named in the result, and the rest is still imported.
     """
     result = HistoryImport()
+    read_again(repo)
     sources = _sources_among(files, result) if files else _sources_in_stores(repo, result)
     known = repo.journal.all(_IMPORTED, str)
-    # Stamps are taken before reading, so that a write in between shows the next time.
-    stamped = [
-        _Due(source, transcripts.stamp(source) or "", optional) for source, optional in sources.items()
-    ]
-    due = [each for each in stamped if each.stamp != known.get(storable(each.source))]
-    result.unchanged = len(stamped) - len(due)
+    due = [each for each in sources if _stamp(transcripts.stamp(each) or "") != known.get(storable(each))]
+    result.unchanged = len(sources) - len(due)
     if not due:
         return result
-    exports = past_exports(repo)
+    exports, branch = past_exports(repo), repo.branch()
     reads = _read_all(repo, due, progress)
     while batch := list(islice(reads, _SAVED_TOGETHER)):
         with repo.journal.transaction():
             for read in batch:
-                _save(repo, read, read.digest and exports.applied_to(read.digest), result)
+                # A file that merely lay in a given folder need not be a transcript.
+                if read.problem and not (sources[read.source] and transcripts.is_foreign(read.source)):
+                    result.problems.append(read.problem)  # without a stamp, so that it is tried again
+                else:
+                    digest = read.on(read.host_branch or branch)
+                    _save(repo, read, digest and exports.applied_to(digest), result)
     if result.imported:
         note_late_history(repo)
         result.warnings = late_history(repo, repo.view().library)
@@ -106,7 +88,7 @@ def _sources_among(files: Sequence[Path | str], result: HistoryImport) -> dict[s
                 for source in transcripts.sources_in(file):
                     sources[source] = optional and sources.get(source, True)
             except RematchError as error:
-                if not optional or "opencode" in file.name:
+                if not optional or transcripts.is_named_after_a_host(file):
                     result.problems.append(str(error))
     return sources
 
@@ -119,49 +101,24 @@ def _files_in(folder: Path, result: HistoryImport) -> list[Path]:
     return sorted(file for file in files if file.suffix in _SUFFIXES and os.path.isfile(file))
 
 
-def _read_all(repo: Repository, due: Sequence[_Due], progress: Progress | None) -> Iterator[_Read]:
-    read = partial(_read, tops=[str(top) for top in repo.worktrees()], branch=repo.branch(), now=clock.now())
+def _read_all(repo: Repository, due: Sequence[str], progress: Progress | None) -> Iterator[Read]:
     if progress:
         progress(0, len(due))
-    for done, each in enumerate(_on_all_cores(read, due), 1):
+    for done, each in enumerate(read_digests(repo, due), 1):
         if progress:
             progress(done, len(due))
         yield each
 
 
-def _on_all_cores(read: Callable[[_Due], _Read], due: Sequence[_Due]) -> Iterator[_Read]:
-    cores = min(os.cpu_count() or 1, len(due), 60)  # Windows allows no more
-    if cores == 1 or len(due) <= _FEW:
-        yield from map(read, due)
-        return
-    pool = ProcessPoolExecutor(cores)
-    try:
-        yield from pool.map(read, due)
-    except BrokenExecutor as error:
-        raise RematchError("a process that read transcripts was killed; import again to go on") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _stamp(of_transcript: str) -> str:
+    """With the format, so that a transcript which did not count is tried again by a newer reader."""
+    return f"{of_transcript} {FORMAT}"
 
 
-def _read(due: _Due, tops: list[str], branch: str, now: datetime) -> _Read:
-    try:
-        session = transcripts.read(due.source)
-    except RematchError as error:
-        harmless = due.optional and transcripts.is_foreign(due.source)
-        return _Read(due, problem="" if harmless else str(error))
-    tops = tops_for(session.cwd, tops)
-    return _Read(
-        due, digest_of(session, due.source, tops, session.branch or branch, now), len(session.skipped)
-    )
-
-
-def _save(repo: Repository, read: _Read, digest: Digest | None, result: HistoryImport) -> None:
-    if read.problem:
-        result.problems.append(read.problem)
-        return  # without a stamp, so that it is tried again
-    source = storable(read.due.source)
+def _save(repo: Repository, read: Read, digest: Digest | None, result: HistoryImport) -> None:
+    source = storable(read.source)
     if read.skipped:
-        result.skipped_lines[source] = read.skipped
+        result.skipped_lines[source] = len(read.skipped)
     if digest is None:
         result.ignored += 1
     elif _adds_nothing(repo, digest):
@@ -171,9 +128,11 @@ def _save(repo: Repository, read: _Read, digest: Digest | None, result: HistoryI
         result.imported += 1
         result.hosts[digest.host] += 1
         result.redirects += sum(said.kind is not None for said in digest.inputs)
-    repo.journal.put(_IMPORTED, source, read.due.stamp)
+    repo.journal.put(_IMPORTED, source, _stamp(read.stamp))
 
 
 def _adds_nothing(repo: Repository, digest: Digest) -> bool:
     known = repo.journal.digest(digest.session)
-    return known is not None and (known.events >= digest.events or not repo.journal.is_history(known.session))
+    if known and repo.journal.is_history(known.session):
+        return (known.format, known.events) >= (digest.format, digest.events)
+    return known is not None

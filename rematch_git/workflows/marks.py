@@ -12,6 +12,7 @@ from rematch_git.store import clock
 from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.count import record
+from rematch_git.workflows.digests import marked
 from rematch_git.workflows.sessions import NoSuchSession, find_session
 
 
@@ -37,16 +38,14 @@ def mark(
         classes = [entry.redirect_class for entry in named] or [
             *classes_cued(digest.inputs[index].text, cues_by_class(library.entries))
         ]
-        return _write(repo, digest, index, True, _holders(library, classes) if classes else None)
+        return _write(repo, digest, index, True, _holders(library, classes, entry_ids) if classes else None)
 
 
 def unmark(repo: Repository, session: str | None = None, number: int | None = None) -> Marked:
     """Deny that an input, by default the last redirect, is one."""
     with repo.lock():
         digest = find_session(repo, session)
-        marks = standing_marks(repo.view().ledger.rows_of(digest.session))
-        inputs = enumerate(digest.inputs)
-        redirects = [at + 1 for at, said in inputs if (marks[at].redirect if at in marks else said.kind)]
+        redirects = [at for at, said in enumerate(marked(repo.view(), digest).inputs, 1) if said.kind]
         if not number and not redirects:
             raise RematchError(
                 f"session {digest.session[:8]} has no redirect; `rematch why` lists its inputs"
@@ -54,9 +53,14 @@ def unmark(repo: Repository, session: str | None = None, number: int | None = No
         return _write(repo, digest, _index(digest, number or redirects[-1]), False, None)
 
 
-def _holders(library: Library, classes: Sequence[str | None]) -> tuple[str, ...]:
-    """A mark counts against the entries of its class, and against those without any."""
-    return tuple(entry.id for entry in library.entries if entry.redirect_class in (None, *classes))
+def _holders(library: Library, classes: Sequence[str | None], named: Sequence[str]) -> tuple[str, ...]:
+    """A mark counts against the entries of its class, and against those with no class and no expectation."""
+    return tuple(
+        entry.id
+        for entry in library.entries
+        if entry.id in named
+        or (entry.redirect_class in classes if entry.redirect_class else not entry.expect)
+    )
 
 
 def _index(digest: Digest, number: int) -> int:

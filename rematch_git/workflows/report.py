@@ -4,11 +4,9 @@ from dataclasses import replace
 from datetime import date
 
 from rematch_git.core import delivery
-from rematch_git.core.learning.motives import with_marks
 from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Local, local_of
 from rematch_git.core.report.summary import Report, report_of
-from rematch_git.core.rows import standing_marks
 from rematch_git.hosts import all_hosts
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import clock
@@ -16,6 +14,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import cards_of
+from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.late_history import late_history
 
 LOCAL_SESSIONS = 500
@@ -49,10 +48,7 @@ def report(repo: Repository, *, local: bool = True) -> Report:
 
 
 def _local(repo: Repository, view: View) -> Local | None:
-    digests = [
-        with_marks(digest, standing_marks(view.ledger.rows_of(digest.session)))
-        for digest in repo.journal.digests(latest=LOCAL_SESSIONS)
-    ]
+    digests = past_sessions(repo, LOCAL_SESSIONS)
     if not digests:
         return None
     [(stored,)] = repo.journal.query("SELECT COUNT(*) FROM digests")

@@ -73,5 +73,4 @@ def _read(repo: Repository, source: str) -> Found:
     if not digest:
         cause = result.notes[0]
         raise RematchError(cause if result.outcome == "refused" else f"{source} does not count: {cause}")
-    known = repo.journal.digest(digest.session)  # it may have a model's labels
-    return Found(known if known and known.events >= digest.events else digest, result.notes)
+    return Found(digest.or_better(repo.journal.digest(digest.session)), result.notes)

@@ -85,7 +85,7 @@ def _trace_of(session: Session) -> Trace:
         turns=len(replies),
         tokens=sum(reply.tokens for reply in replies),
         paths=work.paths,
-        changed=_shown((path for call in calls for path in call.changed), session.cwd),
+        changed=_shown((path for call in _done(calls) for path in call.changed), session.cwd),
         loaded=tuple(dict.fromkeys(trials_in(injected))),
         subagents=_work(delegated, session.cwd),
         skipped=session.skipped,
@@ -94,8 +94,12 @@ def _trace_of(session: Session) -> Trace:
 
 def _work(calls: Sequence[Call], cwd: str) -> Work:
     failed = (Ending.ERROR, Ending.NOTHING_FOUND)
-    paths = (path for call in calls for path in call.read + call.changed)
+    paths = (path for call in _done(calls) for path in call.read + call.changed)
     return Work(len(calls), sum(call.ending in failed for call in calls), _shown(paths, cwd))
+
+
+def _done(calls: Sequence[Call]) -> list[Call]:
+    return [call for call in calls if call.ending is Ending.OK]
 
 
 def _shown(paths: Iterable[str], cwd: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from rematch_git.workflows.briefing import notify, refresh_briefing
 from rematch_git.workflows.catch_up import catch_up, wait_for_hosts
 from rematch_git.workflows.committing import commit_decisions
 from rematch_git.workflows.decide import decide
+from rematch_git.workflows.digests import read_again
 from rematch_git.workflows.learning.progress import all_progress
 from rematch_git.workflows.learning.reflection import reflect, suggest, worktrees_set_up
 
@@ -26,6 +27,7 @@ def work(repo: Repository, starting: str | None = None) -> None:
     finally:
         for worktree in {worktree.top: worktree for worktree in worktrees}.values():
             settle(worktree)
+    read_again(repo)
     _suggest(repo)
 
 

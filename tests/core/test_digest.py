@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from rematch_git.core.digest import digest_of, relative_path
 from rematch_git.core.hashes import session_hash
+from rematch_git.core.recording import digest_of
 from rematch_git.core.redirects import Kind
 from rematch_git.core.session import Call, Ending, Injection, Input, Interrupt, Reply, Session, Via
 from tests.core.builders import START, day
@@ -24,7 +24,7 @@ def test_a_session_counts_when_it_has_a_human_input_and_a_reply():
     assert digest(ASK, ANSWER).session == session_hash("id")
     assert digest(ASK) is None
     assert digest(ANSWER) is None
-    assert digest(replace(ASK, subagent=True), ANSWER) is None
+    assert digest(replace(ASK, thread=1), ANSWER) is None
 
 
 def test_a_subagents_own_transcript_does_not_count():
@@ -42,7 +42,7 @@ def test_a_subagents_work_belongs_to_the_parent_but_its_prompts_and_stops_do_not
         FAILED,
     ]
     child.append(Call("read", Ending.OK, read=("a.ts",)))
-    found = digest(ASK, ANSWER, *(replace(event, subagent=True) for event in child))
+    found = digest(ASK, ANSWER, *(replace(event, thread=1) for event in child))
     assert (found.paths, found.tokens, len(found.clusters)) == (("web/a.ts",), 20, 1)
     assert (len(found.inputs), found.interrupts, found.family) == (1, (), "claude")
 
@@ -104,6 +104,6 @@ def test_a_file_is_touched_when_it_was_really_read_or_changed_in_the_repository(
     ],
 )
 def test_a_path_is_relative_to_the_top_of_its_own_worktree(path, cwd, relative):
-    assert (
-        relative_path(path, cwd, ["/repo", "/repo/.worktrees/fix", "/elsewhere/fix/", "C:\\repo"]) == relative
-    )
+    tops = ["/repo", "/repo/.worktrees/fix", "/elsewhere/fix/", "C:\\repo"]
+    session = Session("pi", "id", cwd, (ASK, ANSWER, Call("read", Ending.OK, read=(path,))))
+    assert digest_of(session, "file", tops, "main", START).paths == ((relative,) if relative else ())

@@ -208,7 +208,7 @@ def test_each_input_of_the_main_thread_gets_one_label():
         Input("undo that"),
         DONE,
         Input("undo that", inherited=True),
-        Input("no, stop", subagent=True),
+        Input("no, stop", thread=1),
         Input("add a test"),
     ]
     assert classify(events) == [None, None, Kind.REVERT, None]

@@ -14,8 +14,8 @@ import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["rematch_git.hosts"]):
-    from rematch_git.core.digest import digest_of
     from rematch_git.core.errors import RematchError
+    from rematch_git.core.recording import digest_of
     from rematch_git.hosts import transcripts
     from rematch_git.workflows.trace import trace
 

@@ -37,6 +37,14 @@ def notes_typed_with_an_approval(name):
     return sum(row == ["tool_result", "text"] for row in kinds)
 
 
+def calls_in_progress_rows(name):
+    """Claude Code 2.1 repeats its subagents' rows as progress, and the expected counts skip those."""
+    records = map(json.loads, (PUBLIC / name).read_bytes().splitlines())
+    rows = [record["data"].get("message") for record in records if record.get("type") == "progress"]
+    inner = [block for row in rows if isinstance(row, dict) for block in blocks(row["message"])]
+    return {block["id"] for block in inner if block["type"] == "tool_use"}
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_trace_agrees_with_the_expected_counts(name):
     expected, traced = EXPECTED[name], trace(str(PUBLIC / name))
@@ -48,7 +56,9 @@ def test_trace_agrees_with_the_expected_counts(name):
     assert traced.tool_calls == expected["tool_calls"]
     assert traced.tool_errors == expected["tool_errors"] - detail.get("rejections", 0) - stopped_calls(name)
     assert list(traced.models) == expected["models"]
-    assert traced.subagents.tool_calls == detail.get("sidechain_tool_calls", 0)
+    assert traced.subagents.tool_calls == detail.get("sidechain_tool_calls", 0) + len(
+        calls_in_progress_rows(name)
+    )
     assert traced.skipped == ()
     # The file that oh-my-pi ships was written by pi.
     assert traced.host == ("pi" if "oh-my-pi" in name else name.partition("/")[0])

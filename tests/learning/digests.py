@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from rematch_git.core.digest import digest_of
+from rematch_git.core.recording import digest_of
 from rematch_git.core.session import Call, Ending, Input, Reply, Session
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
@@ -19,7 +19,7 @@ def failed(command, message):
 
 
 def edited(path, written=""):
-    return Call("edit", Ending.OK, changed=(path,), written=written)
+    return Call("edit", Ending.OK, changed=(path,), added=(written,))
 
 
 def digest(number, *steps, model="claude-sonnet-4-5", branch="main", at=None):

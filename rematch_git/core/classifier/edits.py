@@ -1,11 +1,10 @@
 """The agent's uncommitted edits, and the Git commands that throw them away."""
 
-import re
-
+from rematch_git.core.expect.run_patterns import RunPattern
 from rematch_git.core.session import Call, Ending, Event, Shell
+from rematch_git.core.shell import commands_in
 
-_LONGEST_COMMAND = 2000
-_GIT = re.compile(r"\bgit(?: +-[Cc] +\S{1,300}){0,3} +(restore|checkout|reset|commit)\b([^;&|\n]*)")
+_VERBS = {verb: RunPattern(f"git {verb}") for verb in ("restore", "checkout", "reset", "commit")}
 
 
 class Edits:
@@ -20,13 +19,15 @@ class Edits:
                 self._names.update(_names_in(path))
         elif not isinstance(event, Shell):
             return False
-        if "git" not in event.command:
+        if not (self._names and "git" in event.command and any(verb in event.command for verb in _VERBS)):
             return False
         thrown_away = False
-        for verb, rest in _GIT.findall(event.command[:_LONGEST_COMMAND]) if self._names else ():
+        for command in commands_in(event.command) or ():
+            named = (word for word in command.words if word in _VERBS)
+            verb = next((verb for verb in named if _VERBS[verb].matches(command)), "")
             if verb == "commit":
                 self._names.clear()
-            elif self._is_hit_by(verb, {argument.strip("'\"") for argument in rest.split()}):
+            elif verb and self._is_hit_by(verb, set(command.words[command.words.index(verb) + 1 :])):
                 thrown_away = True
         return thrown_away
 

@@ -21,7 +21,6 @@ _COMMAND = re.compile(r"[a-z][\w-]*(?: (?:run )?[a-z][\w:-]*(?= |$))?(?= |$)")
 _PATH = re.compile(
     r"[\w*.-]+/[\w*./-]*|[\w*.-]*\.(?:json|ya?ml|toml|lock|md|txt|cfg|ini|env|[a-z]{1,2}|[jt]sx)"
 )
-_COMMAND_START = re.compile(r"(?:^|[;&|(\n])\s*(?=([\w-]+)(?: +([\w:-]+))?(?: +([\w:-]+))?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,19 +45,12 @@ class Past:
 
     @cached_property
     def redirects(self) -> list[tuple[str, dict[str, str]]]:
-        marks = self.reading.marks
-        return [
-            (said.text, subjects(said.text))
-            for index, said in enumerate(self.reading.digest.inputs)
-            if (marks[index].redirect if index in marks else said.kind)
-        ]
+        return [(said.text, subjects(said.text)) for said in self.reading.marked.inputs if said.kind]
 
     @cached_property
     def commands(self) -> set[str]:
         """Each program that the agent ran, alone and with its first arguments."""
-        starts = (
-            start for deed in self.reading.digest.deeds for start in _COMMAND_START.findall(deed.command)
-        )
+        starts = (each.words for call in self.reading.digest.calls for each in call.commands or ())
         return {" ".join(start[:length]) for start in starts for length in (1, 2, 3)}
 
 
@@ -90,7 +82,7 @@ class Signs:
             (self.trigger != Trigger() and match(self.trigger, past.reading.task).hit)
             or not past.commands.isdisjoint(self.commands)
             or bool(matching_paths(self.files, digest.paths))
-            or bool(guard and any(guards.matches(guard, d.command, d.paths, d.written) for d in digest.deeds))
+            or bool(guard and any(guards.matches(guard, d.command, d.edited, d.added) for d in digest.calls))
         )
 
     def __str__(self) -> str:

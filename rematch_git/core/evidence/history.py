@@ -44,15 +44,16 @@ def samples_without(
     admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
 ) -> list[Sample]:
     """The past sessions that the predicate hits, but for those that motivated the entry or had it."""
+    sessions_with = Counter(signature for reading in past for signature in set(reading.digest.errors))
+    familiar = {signature for signature, sessions in sessions_with.items() if sessions > 1}  # as in `harmed`
     samples = []
-    for reading, harm in zip(past, harmed([reading.digest for reading in past]), strict=True):
-        digest = reading.digest
-        if had_entry(digest, admission.entry):
+    for reading in past:
+        if had_entry(reading.digest, admission.entry):
             continue
-        result = reading.result(admission, evidence)
+        result = reading.result(admission, evidence, familiar)
         if result.hit and not result.motivating:
             recurred = bool(flags_of(result, reading.marks) & Flag.RECURRENCE)
-            samples.append(Sample(len(digest.inputs), recurred, harm))
+            samples.append(Sample(len(reading.digest.inputs), recurred, bool(result.harm)))
     return samples
 
 

@@ -11,7 +11,7 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
 from rematch_git.core.learning.derive import class_for, cues_for, derive_trigger, id_for, widened_trigger
-from rematch_git.core.learning.motives import Motive, task_of
+from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Caps
@@ -36,7 +36,7 @@ def plain_candidate(
     """An entry in the user's own words. `motives` has the most important first."""
     motives = motives[:MOTIVES_USED]
     own = {motive.digest.session for motive in motives}
-    tasks = [task_of(digest) for digest in history[-HISTORY_USED:] if digest.session not in own]
+    tasks = [digest.task for digest in history[-HISTORY_USED:] if digest.session not in own]
     lesson, cues = lesson_in(text), cues_for(motives)
     labelled = next((motive.redirect_class for motive in motives if motive.redirect_class), None)
     return Entry(
@@ -85,7 +85,7 @@ def merged(candidate: Entry, predecessor: Entry, motives: Sequence[Motive]) -> E
     """The candidate as a successor. It applies wherever its predecessor did, and to its own sessions."""
     wider = widened_trigger(predecessor.trigger, motives, ())
     options = (predecessor.trigger, wider, Trigger(wider.stems), Trigger(paths=wider.paths), Trigger())
-    tasks = [task_of(motive.digest) for motive in motives]
+    tasks = [motive.digest.task for motive in motives]
     return replace(
         candidate,
         replaces=predecessor.id,

@@ -11,7 +11,7 @@ from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.learning.cues import CUES, cues_for_text, is_everyday
 from rematch_git.core.learning.labels import class_name
-from rematch_git.core.learning.motives import Motive, task_of
+from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trigger, match
 from rematch_git.core.words import Vocabulary, stem
@@ -29,14 +29,14 @@ _NAMED_GLOB = re.compile(r"(?<![\w/.*-])(?:[\w.-]+/|\*\*?/)*\*\.\w{1,8}\b")
 
 def derive_trigger(motives: Sequence[Motive], history: Sequence[Task] = ()) -> Trigger:
     """A predicate that hits every motivating session. `history` holds the tasks of other sessions."""
-    tasks = [task_of(motive.digest) for motive in motives]
+    tasks = [motive.digest.task for motive in motives]
     options = trigger_options(motives, history)
     return next(option for option in options if all(match(option, task).hit for task in tasks))
 
 
 def trigger_options(motives: Sequence[Motive], history: Sequence[Task] = ()) -> Iterator[Trigger]:
     """Predicates for these sessions, the most telling first. The last always hits."""
-    tasks = [task_of(motive.digest) for motive in motives]
+    tasks = [motive.digest.task for motive in motives]
     ranked = _ranked_words(motives, history)
     sessions = len({motive.digest.session for motive in motives})
     if named := _files_complained_of(motives):
@@ -68,7 +68,7 @@ def widened(stems: Sequence[str], words: Sequence[str], tasks: Sequence[Task]) -
 
 def widened_trigger(trigger: Trigger, motives: Sequence[Motive], history: Sequence[Task]) -> Trigger:
     """The predicate with more stems, so that its stems hold in these sessions too."""
-    tasks = [task_of(motive.digest) for motive in motives]
+    tasks = [motive.digest.task for motive in motives]
     stems = widened(trigger.stems, _ranked_words(motives, history), tasks) if trigger.stems else ()
     return Trigger(stems or trigger.stems, trigger.paths)
 
@@ -84,7 +84,7 @@ def trigger_for_text(text: str) -> Trigger:
 
 def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
     """The words that the complaints share. One cue makes a recurrence, so the most telling are taken."""
-    tasks = [task_of(motive.digest) for motive in motives]
+    tasks = [motive.digest.task for motive in motives]
     spelling: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for motive in motives:
@@ -132,7 +132,7 @@ def _ranked_words(motives: Sequence[Motive], history: Sequence[Task]) -> list[st
     scores: dict[str, float] = {}
     spelling: dict[str, str] = {}
     for motive in motives:
-        changed = [path for deed in motive.deeds for path in deed.paths] or motive.digest.paths[:20]
+        changed = [path for call in motive.calls for path in call.edited] or motive.digest.paths[:20]
         names = " ".join(posixpath.splitext(posixpath.basename(path))[0] for path in changed)
         asked = motive.asked[:INPUTS_READ]
         sources = ((asked, _TASK_WEIGHT), ([names], _FILE_WEIGHT), ([motive.text], _COMPLAINT_WEIGHT))
@@ -170,7 +170,7 @@ def _files_complained_of(motives: Sequence[Motive]) -> tuple[str, ...]:
 def _kinds_of_file(motives: Sequence[Motive]) -> tuple[str, ...]:
     """The commonest kind of file that all the sessions touched, under their common folder."""
     by_session = [
-        [path for deed in motive.deeds for path in deed.paths] or motive.digest.paths for motive in motives
+        [path for call in motive.calls for path in call.edited] or motive.digest.paths for motive in motives
     ]
     endings = [Counter(posixpath.splitext(path)[1] for path in paths) for paths in by_session]
     for ending, _ in sum(endings, Counter[str]()).most_common():

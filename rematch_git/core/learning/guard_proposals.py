@@ -4,27 +4,25 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rematch_git.core.digest import Deed, Digest
+from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Guard
 from rematch_git.core.guards import matches
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
+from rematch_git.core.steps import Edit, ToolCall
 
 FEW_CALLS = 2
 FEW_SHARE = 0.01
 CALLS_TRIED = 5_000
 # A young clone has few past calls, so these stand in for them. They show up a pattern such as `.`.
 _EVERYDAY = (
-    Deed(0, "ls"),
-    Deed(0, "git status"),
-    Deed(0, "cat README.md"),
-    Deed(0, paths=("README.md",), written="Hello"),
+    *(ToolCall("bash", command=command) for command in ("ls", "git status", "cat README.md")),
+    ToolCall("edit", edits=(Edit("README.md", "Hello"),)),
 )
 _FORBIDDING = (
     r"(?:don['’]?t|not|never|stop|avoid|no more|instead of)\s+(?:(?:ever|use|using|run|running)\s+)*`?"
 )
-_PROGRAM = re.compile(r"(?:^|[;&|(\n])\s*([a-z][\w-]*)(?: +([a-z][\w-]*)(?!\S))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +38,14 @@ class GuardTest:
 
 
 def try_guard(guard: Guard, motives: Sequence[Motive], history: Iterable[Digest]) -> GuardTest:
-    def hit(deed: Deed) -> bool:
-        return matches(guard, deed.command, deed.paths, deed.written)
+    def hit(call: ToolCall) -> bool:
+        return matches(guard, call.command, call.edited, call.added)
 
     calls = list(_other_calls(motives, history))[-CALLS_TRIED:]
-    offending = sum(hit(deed) for motive in motives for deed in motive.deeds)
+    offending = sum(hit(call) for motive in motives for call in motive.calls)
     others = 0
-    for deed in calls if offending else ():
-        others += hit(deed)
+    for call in calls if offending else ():
+        others += hit(call)
         if others > _few(len(calls)):
             break
     return GuardTest(offending, others, len(calls), any(map(hit, _EVERYDAY)))
@@ -67,19 +65,19 @@ def _few(calls: int) -> float:
 
 def _forbidden_commands(motives: Sequence[Motive]) -> Iterator[Guard]:
     for motive in motives:
-        for deed in reversed(motive.deeds):
-            for program, verb in _PROGRAM.findall(deed.command):
-                said = re.search(rf"(?i)\b{_FORBIDDING}{program}(?![\w-])(?: +([\w-]+))?", motive.text)
-                # "Don't git push" forbids no `git add` of the same run.
-                run_with = {
-                    other for d in motive.deeds for p, other in _PROGRAM.findall(d.command) if p == program
-                }
-                if said and (said[1] == verb or said[1] not in run_with):
-                    words = rf"{program}\s+{verb}" if verb else program
-                    yield Guard("warn", command=rf"(^|[;&|(\n])\s*{words}\b")
+        commands = [command for call in reversed(motive.calls) for command in call.commands or ()]
+        runs = [
+            (c.program, "".join(w for w in c.words[1:2] if re.fullmatch(r"[a-z][\w-]*", w))) for c in commands
+        ]
+        for program, verb in runs:
+            said = re.search(rf"(?i)\b{_FORBIDDING}{re.escape(program)}(?![\w-])(?: +([\w-]+))?", motive.text)
+            # "Don't git push" forbids no `git add` of the same run.
+            if said and (said[1] == verb or (program, said[1]) not in runs):
+                words = rf"{program}\s+{verb}" if verb else program
+                yield Guard("warn", command=rf"(^|[;&|(\n])\s*{words}\b")
 
 
-def _other_calls(motives: Sequence[Motive], history: Iterable[Digest]) -> Iterator[Deed]:
+def _other_calls(motives: Sequence[Motive], history: Iterable[Digest]) -> Iterator[ToolCall]:
     """Past calls, except in runs that drew this complaint."""
     topics = [subjects(motive.text).keys() for motive in motives]
     for digest in history:
@@ -91,4 +89,6 @@ def _other_calls(motives: Sequence[Motive], history: Iterable[Digest]) -> Iterat
             for index, said in enumerate(digest.inputs)
             if index in own or (said.kind and any(same_topic(subjects(said.text), topic) for topic in topics))
         }
-        yield from (deed for deed in digest.deeds if deed.after_input + 1 not in objections)
+        yield from (
+            call for call in digest.calls if (call.command or call.edits) and call.input + 1 not in objections
+        )

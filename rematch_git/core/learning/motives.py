@@ -1,13 +1,10 @@
 """A motive: the place in a session that an entry is written for."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from rematch_git.core.digest import Deed, Digest
+from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Evidence
-from rematch_git.core.predicate import Task
-from rematch_git.core.redirects import Kind, names_topic
-from rematch_git.core.rows import MarkRow
+from rematch_git.core.steps import ToolCall
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,32 +28,10 @@ class Motive:
     @property
     def asked(self) -> list[str]:
         """The task as it stood at the complaint. What the user asked for later is another matter."""
-        return task_inputs(replace(self.digest, inputs=self.digest.inputs[: self.input]))
+        return replace(self.digest, inputs=self.digest.inputs[: self.input]).asked
 
     @property
-    def deeds(self) -> tuple[Deed, ...]:
-        """What the agent did in the run that the complaint answers."""
-        if self.input is None:
-            return self.digest.deeds
-        return tuple(deed for deed in self.digest.deeds if deed.after_input == self.input - 1)
-
-
-def task_inputs(digest: Digest) -> list[str]:
-    """The inputs that state the task. The first does even when it is marked."""
-    inputs = enumerate(digest.inputs)
-    return [said.text for at, said in inputs if said.kind is None or (at == 0 and said.kind is Kind.MARK)]
-
-
-def task_of(digest: Digest) -> Task:
-    return Task.of(task_inputs(digest), digest.paths)
-
-
-def with_marks(digest: Digest, marks: Mapping[int, MarkRow]) -> Digest:
-    """The digest as the user has corrected its labels. It is for reading only, and is never stored."""
-    inputs = list(digest.inputs)
-    for index, mark in marks.items():
-        if index < len(inputs):
-            said = inputs[index]
-            kind = Kind.MARK if mark.redirect else None
-            inputs[index] = replace(said, kind=kind, topical=mark.redirect and names_topic(said.text))
-    return replace(digest, inputs=tuple(inputs)) if marks else digest
+    def calls(self) -> tuple[ToolCall, ...]:
+        """The commands and edits of the run that the complaint answers."""
+        calls = (call for call in self.digest.calls if call.command or call.edits)
+        return tuple(call for call in calls if self.input is None or call.input == self.input - 1)

@@ -1,24 +1,39 @@
 """Turning one Claude Code file, of version 1.0 or later, into a Session."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from rematch_git.core.session import Ending, Session, Via
-from rematch_git.hosts.claude_code.rows import BOOKKEEPING, ROW, Attachment, Block, Message, Row
+from rematch_git.hosts.added_lines import added_in_diff, added_to, lines_of
+from rematch_git.hosts.claude_code.rows import (
+    BOOKKEEPING,
+    EDIT_RESULT,
+    PROGRESS,
+    ROW,
+    Attachment,
+    Block,
+    Message,
+    Row,
+)
 from rematch_git.hosts.claude_code.wording import CLARIFY, INTERRUPT, failed, refusal_reason, typed_words
-from rematch_git.hosts.records import Records, seconds, text_of, token_sum, value_of, whole_characters
-from rematch_git.hosts.thread import Thread
+from rematch_git.hosts.records import Records, decode, seconds, text_of, token_sum, value_of, whole_characters
+from rematch_git.hosts.thread import OpenCall, Thread
 
 # For these events, a hook's plain output is given to the model.
 _PLAIN_OUTPUT_EVENTS = ("SessionStart", "UserPromptSubmit")
 
 
 class Reader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, elsewhere: Container[str] = ()) -> None:
+        """`elsewhere` are the ids of the subagents that have files of their own."""
         self._path = path
+        self._elsewhere = elsewhere
         self._main = Thread()
-        self._sidechain = Thread(subagent=True)  # version 1 keeps subagents' rows in their parent's file
+        # Version 1 keeps subagents' rows in their parent's file, and 2.1 repeats them as progress.
+        self._subagents: dict[str, Thread] = {}
+        self._thread_of: dict[str | None, Thread] = {}  # by the uuid of a subagent's row
         self._seen: set[str] = set()
-        self._reply_id: str | None = None
+        self._reply_ids: dict[Thread, str | None] = {}
         self._first: Row | None = None  # of the main thread, and not copied from another session
         self._first_of_subagent: Row | None = None
         self._opened_at = 0.0
@@ -32,6 +47,8 @@ class Reader:
                 self._opened_at = seconds(row.timestamp)
             if row.type not in BOOKKEEPING and row.uuid not in self._seen:
                 self._row(row, records)
+            elif row.type == "progress":
+                self._progress(row, records)
         first = self._first or self._first_of_subagent or Row("")
         name = whole_characters(self._path.stem)
         session_id = first.session_id or name
@@ -40,17 +57,44 @@ class Reader:
             host="claude-code",
             id=(first.agent_id or name) if first.is_sidechain else session_id,
             cwd=first.cwd or "",
-            events=self._main.events(forked_at) + self._sidechain.events(),
+            events=tuple(
+                event
+                for thread in (self._main, *self._subagents.values())
+                for event in thread.events(forked_at if thread is self._main else 0.0)
+            ),
             branch=None if first.git_branch in ("", "HEAD") else first.git_branch,
             parent=session_id if first.is_sidechain else None,
             skipped=records.skipped,
         )
 
+    def _progress(self, row: Row, records: Records) -> None:
+        progress = decode(PROGRESS, row.data) if row.data else None
+        if not progress or progress.type != "agent_progress" or progress.agent_id in self._elsewhere:
+            return
+        if (inner := progress.message) and inner.message and inner.uuid not in self._seen:
+            inner.is_sidechain, inner.agent_id = True, progress.agent_id
+            inner.timestamp = inner.timestamp or row.timestamp
+            self._row(inner, records)
+
+    def _subagent(self, row: Row) -> Thread:
+        """Version 1 names no agent, but each one's rows form a chain."""
+        if not row.agent_id and row.parent_uuid in self._thread_of:
+            thread = self._thread_of[row.parent_uuid]
+        else:
+            name = row.agent_id or (row.uuid if row.parent_uuid is None and row.type == "user" else "") or ""
+            if name not in self._subagents:
+                self._subagents[name] = Thread(subagent=True)
+                self._subagents[name].number = len(self._subagents)
+            thread = self._subagents[name]
+        if row.uuid and not row.agent_id:
+            self._thread_of[row.uuid] = thread
+        return thread
+
     def _row(self, row: Row, records: Records) -> None:
         if row.uuid:
             self._seen.add(row.uuid)
         if row.is_sidechain:
-            thread = self._sidechain
+            thread = self._subagent(row)
             self._first_of_subagent = self._first_of_subagent or row
         else:
             thread = self._main
@@ -78,8 +122,7 @@ class Reader:
         if first is None or not (first.cwd and first.session_id):
             self._first = row if row.cwd or row.session_id else first
         elif row.session_id and row.session_id != first.session_id:
-            self._main.inherit()
-            self._sidechain.inherit()
+            self._inherit_all()
             self._first = row
         elif self._copying and row.type == "user" and seconds(row.timestamp) >= self._opened_at:
             self._copying = False
@@ -87,17 +130,20 @@ class Reader:
 
     def _inherit(self, thread: Thread) -> None:
         if thread is self._main:
-            thread.inherit()
-            self._sidechain.inherit()
+            self._inherit_all()
             self._forked = True
             self._copying = True
+
+    def _inherit_all(self) -> None:
+        for thread in (self._main, *self._subagents.values()):
+            thread.inherit()
 
     def _assistant(self, thread: Thread, row: Row, message: Message) -> None:
         if row.is_api_error_message or message.model == "<synthetic>":
             return
         # Each content block has a row of its own, which repeats the message's id and usage.
-        if message.id is None or message.id != self._reply_id:
-            self._reply_id = message.id
+        if message.id is None or message.id != self._reply_ids.get(thread):
+            self._reply_ids[thread] = message.id
             thread.reply(message.model or "")
         if used := message.usage:
             thread.reply_tokens = token_sum(
@@ -159,7 +205,24 @@ def _result(thread: Thread, row: Row, block: Block) -> None:
             # Choosing to talk over the agent's questions is an answer from a menu, and objects to nothing.
             thread.input(reason, Via.PROMPT if reason == CLARIFY else Via.REFUSAL)
     elif block.tool_use_id in thread.open_calls:
-        thread.end(thread.open_calls.pop(block.tool_use_id), Ending.OK)
+        call = thread.open_calls.pop(block.tool_use_id)
+        if len(call.changed) == 1 and row.tool_use_result:
+            _take_patch(call, row)
+        thread.end(call, Ending.OK)
+
+
+def _take_patch(call: OpenCall, row: Row) -> None:
+    """The result's patch knows what the file held, and whole lines. It has two spaces for a leading tab."""
+    result = decode(EDIT_RESULT, row.tool_use_result)
+    if result and result.structured_patch:
+        path = call.changed[0]
+        written = {
+            "  " * (len(line) - len(body)) + body: line
+            for line in lines_of(added_to(path, call.added))
+            for body in [line.lstrip("\t")]
+        }
+        added = added_in_diff(line for hunk in result.structured_patch for line in hunk.lines)
+        call.added, call.overwrites = {path: "\n".join(written.get(line, line) for line in added)}, False
 
 
 def _attachment(thread: Thread, attachment: Attachment) -> None:

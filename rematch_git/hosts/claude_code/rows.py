@@ -114,6 +114,25 @@ class Row(Struct, rename="camel", gc=False):
     permission_decision: PermissionDecision | None = None
     user_feedback: str | None = None
     holds_persons_words: bool | None = None
+    parent_uuid: str | None = None
+    tool_use_result: Raw = Raw()
+    data: Raw = Raw()
 
 
-ROW = Decoder(Row)
+class Progress(Struct, rename="camel", gc=False):
+    """The `data` of a progress row. That of a subagent repeats one of its rows."""
+
+    type: str = ""
+    agent_id: str = ""
+    message: Row | None = None
+
+
+class Hunk(Struct, gc=False):
+    lines: list[str] = []
+
+
+class EditResult(Struct, rename="camel", gc=False):
+    structured_patch: list[Hunk] = []
+
+
+ROW, PROGRESS, EDIT_RESULT = Decoder(Row), Decoder(Progress), Decoder(EditResult)

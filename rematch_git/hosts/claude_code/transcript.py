@@ -22,8 +22,9 @@ def recognises(record: dict[str, Any], path: Path) -> bool:
 
 
 def read(path: Path) -> Session:
-    session = Reader(path).read()
-    files = _subagent_files(path) or _subagent_files_beside(path, session)
+    files = _subagent_files(path)
+    session = Reader(path, {file.stem.removeprefix("agent-") for file in files}).read()
+    files = files or _subagent_files_beside(path, session)
     return with_subagents(session, files, lambda file: Reader(file).read())
 
 
@@ -33,9 +34,8 @@ def _subagent_files(path: Path) -> list[Path]:
 
 def _subagent_files_beside(path: Path, session: Session) -> list[Path]:
     """Version 2.0 puts the subagents of all sessions in the project's folder."""
-    if session.parent or not any(
-        isinstance(event, Call) and event.tool == "task" for event in session.events
-    ):
+    delegates = any(isinstance(event, Call) and event.tool == "task" for event in session.events)
+    if not delegates or any(event.subagent for event in session.events):
         return []
     return [file for file in sorted(path.parent.glob("agent-*.jsonl")) if _parent_of(file) == session.id]
 

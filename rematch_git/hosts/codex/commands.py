@@ -3,10 +3,10 @@
 import re
 from urllib.parse import unquote
 
+from rematch_git.core.shell import commands_in
 from rematch_git.hosts.records import value_of
 
-_READER = re.compile(r"(?:^|[;&\n])\s*+(cd|cat|nl|head|tail|sed -n\s++\S++) ([^|;&<>\n]++)(?![<>])")
-_WORD = re.compile(r"""'([^']*+)'|"([^"]*+)"|(\S++)""")
+_READERS = ("cat", "nl", "head", "tail", "sed")
 _NO_FILE = re.compile(r"[-+]|\d+$|.*[*$`]")
 _SCRIPT_CALL = re.compile(
     r"""tools\.(?:(apply_patch)\(\s*+|exec_command\(\s*+\{[^{}]{0,300}?\bcmd["']?\s*+:\s*+)"""
@@ -18,12 +18,15 @@ _SCRIPT_CALL = re.compile(
 def files_shown(command: str, folder: object) -> tuple[str, ...]:
     """The files that a command prints. Newer rollouts list them, and older ones leave it to this."""
     files: list[str] = []
-    for program, arguments in _READER.findall(command.partition("<<")[0]):
-        words = [word for word in map("".join, _WORD.findall(arguments)) if word and not _NO_FILE.match(word)]
-        if program != "cd":
-            files += [within(folder, word) for word in words]
-        elif words:
+    for each in (commands_in(command) or ()) if any(name in command for name in _READERS) else ():
+        program, arguments = each.program, each.words[1:]
+        if program == "sed":
+            arguments = arguments[2:] if arguments[:1] == ("-n",) else ()
+        words = [word for word in arguments if word and not _NO_FILE.match(word)]
+        if program == "cd" and words:
             folder = within(folder, words[0])
+        elif program in _READERS and not each.redirected and each.joint != "|":
+            files += [within(folder, word) for word in words]
     return tuple(files)
 
 

@@ -11,12 +11,13 @@ from typing import Any
 from msgspec import Raw
 
 from rematch_git.core.session import Ending
-from rematch_git.hosts.calls import read_patch, shell_command
+from rematch_git.hosts.added_lines import added_in_diff, lines_of
+from rematch_git.hosts.calls import shell_command
 from rematch_git.hosts.codex.commands import files_shown, first_call_in, within
 from rematch_git.hosts.codex.lines import Item, Payload
 from rematch_git.hosts.endings import failure
 from rematch_git.hosts.records import text_of, value_of
-from rematch_git.hosts.thread import WRITTEN_LENGTH, OpenCall, Thread
+from rematch_git.hosts.thread import OpenCall, Thread
 
 _HEADER = re.compile(
     r"(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?"
@@ -128,8 +129,8 @@ class Tools:
             self._command(item)
         elif item.type == "FileChange":
             call = self._owner(item.id, "apply_patch")
-            call.changed, added = _changes(item.changes)
-            call.written = added[:WRITTEN_LENGTH] or call.written
+            if added := _changes(item.changes):
+                call.changed, call.added = tuple(added), added
             self._end_by_status(call, item.status, text_of(value_of(item.stderr)))
         elif item.type == "McpToolCall":
             problem = value_of(item.error or item.result) if item.status == "failed" else None
@@ -172,7 +173,7 @@ class Tools:
         script = next((script for script in open_calls if script in self._scripts), key)
         call = self._thread.take(script, tool)
         if call.tool != tool:
-            call.tool, call.command, call.changed, call.written = tool, "", (), ""
+            call.tool, call.command, call.changed, call.added = tool, "", (), {}
         return call
 
     def _end_by_status(self, call: OpenCall, status: object, text: str) -> None:
@@ -216,14 +217,15 @@ def _failure(text: str) -> Ending:
     return Ending.REFUSED if _REFUSED.search(text) else failure("", text, None)
 
 
-def _changes(changes: Any) -> tuple[tuple[str, ...], str]:
-    """The files of an applied patch, and the text that it added."""
-    paths, texts = [], []
+def _changes(changes: Any) -> dict[str, str]:
+    """The files of a patch, each with the lines that it adds."""
+    added = {}
     for path, change in changes.items() if isinstance(changes, dict) else ():
         details = change if isinstance(change, dict) else {}
-        paths += [path, text_of(details.get("move_path"))]
-        added = details.get("type") == "add"
-        texts.append(
-            text_of(details.get("content")) if added else read_patch(text_of(details.get("unified_diff")))[1]
-        )
-    return tuple(filter(None, paths)), "\n".join(filter(None, texts))
+        if details.get("type") == "add":
+            lines = lines_of(text_of(details.get("content")))
+        else:
+            lines = added_in_diff(lines_of(text_of(details.get("unified_diff"))))
+        added[path] = ""
+        added[text_of(details.get("move_path")) or path] = "\n".join(lines)
+    return added

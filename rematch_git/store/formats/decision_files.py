@@ -12,9 +12,9 @@ from rematch_git.core.problems import BadFile
 from rematch_git.core.times import day, utc
 from rematch_git.store.formats.documents import read_document
 from rematch_git.store.formats.entry_files import trigger_fields, trigger_in
+from rematch_git.store.formats.expectations import expectation_fields, expectation_in
 from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
-from rematch_git.store.formats.yaml_tree import FORMAT
 
 
 def parse_decision(data: bytes, path: str) -> Decision:
@@ -52,6 +52,7 @@ def parse_decision(data: bytes, path: str) -> Decision:
         cues=tuple(values.get("cues", ())),
         baseline=frozenset(values.get("baseline", "").split()),
         without=without,
+        expect=expectation_in(document),
     )
 
 
@@ -68,8 +69,9 @@ def decision_bytes(decision: Decision) -> bytes:
             "round": decision.round,
             "at": decision.at,
             "by": decision.by,
-            "format": FORMAT,
+            "format": 2 if decision.expect else 1,
             "rows": decision.rows,
+            "expect": expectation_fields(decision.expect),
             "trigger": trigger_fields(decision.trigger),
             "class": decision.redirect_class,
             "cues": decision.cues,

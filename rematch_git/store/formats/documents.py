@@ -16,7 +16,11 @@ from rematch_git.store.formats.yaml_edits import edited as edited
 from rematch_git.store.formats.yaml_faults import QUOTE_IT
 from rematch_git.store.formats.yaml_tree import Limits, Node, key_of, parse_tree
 
-LIMITS = {"entry": Limits(), "policy": Limits(), "decision": Limits(size=4 * 1024 * 1024, values=120_000)}
+LIMITS = {
+    "entry": Limits(),
+    "policy": Limits(format=1),
+    "decision": Limits(size=4 * 1024 * 1024, values=120_000),
+}
 
 Schema = Mapping[str, Any]
 Place = tuple[str | int, ...]
@@ -54,7 +58,15 @@ class Document:
 
 @cache
 def schema_of(kind: str) -> Schema:
-    schema: Schema = json.loads((SCHEMA / f"{kind}.json").read_bytes())
+    """With each `$ref` replaced by what it names, as reading follows the schema."""
+    text = (SCHEMA / f"{kind}.json").read_bytes()
+    shared = json.loads(text).get("$defs", {})
+
+    def resolved(part: dict[str, Any]) -> dict[str, Any]:
+        named = shared.get(part.pop("$ref", "").rpartition("/")[2], {})
+        return {**json.loads(json.dumps(named), object_hook=resolved), **part} if named else part
+
+    schema: Schema = json.loads(text, object_hook=resolved)
     return schema
 
 
@@ -64,6 +76,7 @@ def read_document(data: bytes, path: str, kind: str) -> Document:
     document = Document(path)
     document.values = _Reading(document, tree.source).mapping(tree.root, schema_of(kind), ())
     for error in list(Draft202012Validator(schema_of(kind)).iter_errors(document.values)):
+        error = _telling(error)
         place = tuple(error.absolute_path)
         if "propertyNames" in error.absolute_schema_path:
             place = (*place, str(error.instance))
@@ -98,8 +111,8 @@ class _Reading:
 
     def _value(self, node: Node, schema: Schema, place: Place) -> Any:
         if "anyOf" in schema:
-            wanted = "string" if node.pairs is None else "object"
-            schema = next(option for option in schema["anyOf"] if option["type"] == wanted)
+            wanted = "object" if node.pairs is not None else "string" if node.items is None else "array"
+            schema = next((each for each in schema["anyOf"] if each["type"] == wanted), schema["anyOf"][0])
         if schema["type"] == "array":
             return self._list(node, schema["items"], place)
         if node.text is not None:
@@ -121,7 +134,9 @@ class _Reading:
         if not node.plain:  # JSON escapes an emoji as two halves
             return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = text.replace("\xa0", " ").strip(" ")  # pasted from a page or a chat
-        if place[0] in ("text", "guard") and re.match(r" #[^\s#]", self.source[node.end : node.end + 3]):
+        if place[0] in ("text", "guard", "expect") and re.match(
+            r" #[^\s#]", self.source[node.end : node.end + 3]
+        ):
             self._complain(node, f"YAML drops the rest of the line from ` #` on; {QUOTE_IT}")
         if quoted := _CURLY.fullmatch(text):
             return quoted[1] or quoted[2] or ""
@@ -161,6 +176,12 @@ def _typed(text: str, schema: Schema) -> object:
         case "number" if re.fullmatch(r"[+-]?[0-9]*\.?[0-9]+(e-[0-9]+)?", word):
             return float(word)
     return word if word in schema.get("enum", ()) else text
+
+
+def _telling(error: ValidationError) -> ValidationError:
+    """Of the faults against a choice of shapes, the one against the shape that was meant."""
+    meant = [inner for inner in error.context if inner.path or inner.validator == "maxLength"]
+    return _telling(meant[0]) if meant else error
 
 
 def _explained(error: ValidationError, place: Place) -> str:

@@ -11,10 +11,10 @@ from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store.formats.documents import Document, read_document
+from rematch_git.store.formats.expectations import expectation_fields, expectation_in
 from rematch_git.store.formats.globs import glob_fault
 from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
-from rematch_git.store.formats.yaml_tree import FORMAT
 from rematch_git.store.formats.yaml_tree import line_of as line_of
 
 
@@ -46,14 +46,16 @@ def parse_entry(data: bytes, path: str) -> Entry:
         guard=_guard(document),
         procedure=values.get("procedure") or None,
         script=values.get("script") or None,
+        expect=expectation_in(document),
     )
 
 
 def entry_bytes(entry: Entry) -> bytes:
     return yaml_bytes(
         {
-            "format": FORMAT,
+            "format": 2 if entry.expect else 1,
             "text": entry.text,
+            "expect": expectation_fields(entry.expect),
             "trigger": trigger_fields(entry.trigger),
             "class": entry.redirect_class,
             "cues": entry.cues,

@@ -51,13 +51,15 @@ def with_setting(data: bytes, path: str, key: str, value: str) -> bytes:
     key = setting_named(key)
     if not value.strip():
         if key.startswith("domains."):
-            return edited(data, path, {key: None})
+            return edited(data, path, {key: None}, LIMITS["policy"].format)
         raise RematchError(f"{key} needs a value")
     alone = _checked(edited(b"", path, {key: value}), path)
     if alone.problems:
         raise RematchError(alone.problems[0].message)
     group, _, name = key.partition(".")
-    return edited(data, path, {key: alone.values[group][name] if name else alone.values[group]})
+    return edited(
+        data, path, {key: alone.values[group][name] if name else alone.values[group]}, LIMITS["policy"].format
+    )
 
 
 def setting_named(key: str) -> str:

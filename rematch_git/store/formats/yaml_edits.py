@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import inline_text, pair_text
-from rematch_git.store.formats.yaml_tree import Limits, Node, key_of, parse_tree
+from rematch_git.store.formats.yaml_tree import NEWEST_FORMAT, Limits, Node, key_of, parse_tree
 
 
-def edited(data: bytes, path: str, changes: Mapping[str, object]) -> bytes:
+def edited(data: bytes, path: str, changes: Mapping[str, object], newest: int = NEWEST_FORMAT) -> bytes:
     """Set keys such as `pinned` or `caps.kept_general`; None removes one.
 
     Only the first dot divides, since the name in `domains.frontend.forms` has dots of its own.
     """
-    tree = parse_tree(data, path, Limits())
+    tree = parse_tree(data, path, Limits(format=newest))
     for key, value in changes.items():
         source = _changed(tree.source, tree.root, key.split(".", 1), value)
         if source is None:

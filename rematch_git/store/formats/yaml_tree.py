@@ -16,7 +16,7 @@ from ruamel.yaml.reader import Reader, ReaderError
 from rematch_git.core.problems import BadFile, Problem
 from rematch_git.store.formats.yaml_faults import QUOTE_IT, bad, cause_in, line_at, syntax_fault
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 DEEPEST = 16
 MOST_ALIASES = 50
 _CONFLICT = re.compile(r"^<{7}(?: |\r?$)", re.MULTILINE)
@@ -30,6 +30,7 @@ class NewerFormat(BadFile):
 class Limits:
     size: int = 256 * 1024
     values: int = 5_000
+    format: int = NEWEST_FORMAT  # the newest that is read
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +77,7 @@ def parse_tree(data: bytes, path: str, limits: Limits) -> Tree:
     if root.pairs is None:
         cause = cause_in(line_at(source, root.line)) or "the file must consist of `key: value` lines"
         raise bad(path, root.line, cause)
-    _refuse_newer(root, path)
+    _refuse_newer(root, path, limits.format)
     return Tree(root, source, encoding)
 
 
@@ -99,12 +100,12 @@ def line_of(data: bytes, field: str) -> int:
     return line
 
 
-def _refuse_newer(root: Node, path: str) -> None:
+def _refuse_newer(root: Node, path: str, newest: int) -> None:
     for key, value in root.pairs or ():
         number = value.text or ""
-        if key_of(key) == "format" and re.fullmatch(r"[0-9]{1,9}", number) and int(number) > FORMAT:
+        if key_of(key) == "format" and re.fullmatch(r"[0-9]{1,9}", number) and int(number) > newest:
             message = (
-                f"the file has format {number} and this rematch reads format {FORMAT}; upgrade rematch-git"
+                f"the file has format {number} and this rematch reads format {newest}; upgrade rematch-git"
             )
             raise NewerFormat(Problem(path, key.line, message))
 

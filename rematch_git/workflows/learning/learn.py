@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rematch_git.core.digest import INPUT_CHARACTERS, Digest
+from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.learning.candidates import MOTIVES_USED, lesson_in, obstacle, plain_candidate
@@ -14,6 +14,7 @@ from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.predicate import match
+from rematch_git.core.recording import INPUT_CHARACTERS
 from rematch_git.core.words import words
 from rematch_git.models.model import Model
 from rematch_git.store import clock

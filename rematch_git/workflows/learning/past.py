@@ -3,11 +3,10 @@
 from functools import cached_property
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.learning.motives import Motive, with_marks
+from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import Coverage, Repeat, repeated_corrections
-from rematch_git.core.rows import standing_marks
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.admit import past_sessions
+from rematch_git.workflows.digests import marked, past_sessions
 from rematch_git.workflows.learning import inbox
 
 
@@ -22,10 +21,10 @@ class Past:
     @cached_property
     def digests(self) -> list[Digest]:
         """Oldest first, with the user's marks applied."""
-        return [self.marked(digest) for digest in past_sessions(self.repo)]
+        return past_sessions(self.repo)
 
     def marked(self, digest: Digest) -> Digest:
-        return with_marks(digest, standing_marks(self.view.ledger.rows_of(digest.session)))
+        return marked(self.view, digest)
 
     @cached_property
     def repeats(self) -> list[Repeat]:

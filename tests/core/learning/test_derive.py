@@ -4,7 +4,7 @@ import pytest
 
 from rematch_git.core.entry import id_fault
 from rematch_git.core.learning.derive import cues_for, derive_trigger, id_for, trigger_for_text
-from rematch_git.core.learning.motives import Motive, task_of
+from rematch_git.core.learning.motives import Motive
 from rematch_git.core.predicate import Trigger, match
 from tests.learning.digests import CORRECTION, TASK, digest, edited
 
@@ -17,8 +17,8 @@ def motive(*steps, number=1):
 def test_task_words_and_files_come_before_the_complaints_words():
     trigger = derive_trigger([motive(TASK, edited("package.json"), CORRECTION)])
     assert trigger == Trigger(("package", "install", "date", "dependency"))
-    assert match(trigger, task_of(digest(2, "Add the lodash package to our dependencies"))).hit
-    assert not match(trigger, task_of(digest(3, "Explain the cart total"))).hit
+    assert match(trigger, digest(2, "Add the lodash package to our dependencies").task).hit
+    assert not match(trigger, digest(3, "Explain the cart total").task).hit
 
 
 def test_a_complaint_that_names_a_touched_file_applies_to_that_file():
@@ -34,7 +34,7 @@ def test_sessions_with_unrelated_tasks_share_their_kind_of_file():
 
 
 def test_a_word_that_nearly_every_task_uses_goes_last():
-    history = [task_of(digest(n, f"Acme ticket: topic{n}")) for n in range(12)]
+    history = [digest(n, f"Acme ticket: topic{n}").task for n in range(12)]
     found = motive("Acme ticket: paginate invoices, refunds, coupons, receipts and parcels", CORRECTION)
     assert "acme" in derive_trigger([found]).stems
     assert "acme" not in derive_trigger([found], history).stems
@@ -55,7 +55,7 @@ def test_a_derived_predicate_always_hits_its_own_sessions():
             for number in range(rng.randint(1, 4))
         ]
         trigger = derive_trigger(motives)
-        assert all(match(trigger, task_of(found.digest)).hit for found in motives)
+        assert all(match(trigger, found.digest.task).hit for found in motives)
 
 
 def test_secrets_addresses_and_user_names_never_become_stems_or_cues():

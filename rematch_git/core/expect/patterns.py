@@ -1,0 +1,90 @@
+"""A pattern: which steps a part of an expectation means."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+
+from rematch_git.core.expect.run_patterns import RunPattern
+from rematch_git.core.predicate import matching_paths
+from rematch_git.core.regexes import found
+from rematch_git.core.session import Ending
+from rematch_git.core.steps import Action, Step, Steps, is_inside
+
+SECONDS_PER_SEARCH = 0.25
+
+_run_pattern = cache(RunPattern)
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    action: Action
+    values: tuple[str, ...]  # alternatives
+    adds: str | None = None
+    unless: str | None = None
+
+    def matches(self, step: Step) -> bool:
+        """However the step ended. A search that takes too long matches nothing."""
+        return (
+            self._names(step)
+            and (self.adds is None or search(self.adds, step.text) is True)
+            and (self.unless is None or search(self.unless, step.text) is False)
+        )
+
+    def among(self, steps: Steps) -> list[Step]:
+        """The steps that match, in order."""
+        return [step for step in self._candidates(steps) if self.matches(step)]
+
+    def may_hide_in(self, steps: Steps) -> list[Step]:
+        """Commands that the shell ran but rematch could not parse, and that name one of its programs."""
+        patterns = [_run_pattern(value) for value in self.values if self.action is Action.RUN]
+        return [
+            step
+            for step in steps.unparsed
+            if step.call.ending is Ending.OK
+            and any(each.names(word) for word in set(re.findall(r"[\w.+-]+", step.text)) for each in patterns)
+        ]
+
+    def fields(self) -> dict[str, object]:
+        """As files and JSON hold it."""
+        value = self.values[0] if len(self.values) == 1 and "," not in self.values[0] else list(self.values)
+        given = {self.action.value: value, "adds": self.adds, "unless": self.unless}
+        return {key: part for key, part in given.items() if part is not None}
+
+    def _names(self, step: Step) -> bool:
+        if self.action is Action.TOOL:
+            names = [name.lower() for name in (step.call.tool, step.skill) if name]
+            return any(fnmatchcase(name, value.lower()) for name in names for value in self.values)
+        if self.action is not step.action:
+            return False
+        if self.action is Action.RUN:
+            command = step.command
+            return command is not None and any(_run_pattern(value).matches(command) for value in self.values)
+        return _covers(self.values, step.path)
+
+    def _candidates(self, steps: Steps) -> Iterable[Step]:
+        if self.action is Action.TOOL:
+            return steps.all
+        programs = _programs(self.values) if self.action is Action.RUN else None
+        if programs is None:
+            return steps.by_action[self.action]
+        by_place = {step.place: step for name in programs for step in steps.by_program.get(name, ())}
+        return [by_place[place] for place in sorted(by_place)]
+
+
+def search(expression: str, text: str) -> bool | None:
+    """None when it takes too long."""
+    return found(expression, text, SECONDS_PER_SEARCH, multiline=True)
+
+
+@cache
+def _programs(values: tuple[str, ...]) -> frozenset[str] | None:
+    """None when a program is given with `*`."""
+    named = [_run_pattern(value).programs for value in values]
+    return None if None in named else frozenset(name for names in named for name in names or ())
+
+
+@lru_cache(maxsize=100_000)
+def _covers(globs: tuple[str, ...], path: str) -> bool:
+    return is_inside(path) and bool(matching_paths(globs, [path]))

@@ -1,0 +1,165 @@
+"""Making the record of a session from the events that a host's reader found."""
+
+import heapq
+import math
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from rematch_git.core import delivery
+from rematch_git.core.clusters import Failure, clusters_in
+from rematch_git.core.digest import FORMAT, Digest, Said, storable
+from rematch_git.core.families import family_of
+from rematch_git.core.hashes import session_hash
+from rematch_git.core.redirects import classify, names_topic
+from rematch_git.core.session import Call, Ending, Event, Injection, Input, Interrupt, Reply, Session
+from rematch_git.core.shell import commands_in
+from rematch_git.core.steps import SKILL_ADDRESS, Edit, ToolCall, is_inside
+from rematch_git.core.times import from_epoch
+
+INPUT_CHARACTERS = 8_000
+
+
+def digest_of(
+    session: Session, source: str, tops: Sequence[str], branch: str, now: datetime
+) -> Digest | None:
+    """None when the session does not count. `branch` and `now` stand in for what the transcript lacks."""
+    events = in_time_order(session.events)
+    own = [event for event in events if not event.inherited]
+    replies = [event for event in own if isinstance(event, Reply)]
+    inputs = _inputs(session.events)
+    if session.parent or not inputs or not replies:
+        return None
+    results = [event for event in events if isinstance(event, Call)]
+    own_results = [call for call in results if not call.inherited]
+    calls = calls_in(events, session.cwd, tops)
+    done = [call for call in calls if call.ending is Ending.OK and call.input >= 0]
+    injected = "\n".join(event.text for event in session.events if isinstance(event, Injection))
+    own_injected = "\n".join(event.text for event in own if isinstance(event, Injection))
+    blocks = "\n".join(call.message for call in own_results if call.ending is Ending.BLOCKED)
+    main_models = Counter(reply.model for reply in replies if not reply.subagent and reply.model)
+    model = main_models.most_common(1)[0][0] if main_models else ""
+    last = max(event.at for event in own)
+    return Digest(
+        format=FORMAT,
+        session=session_hash(session.id),
+        id=session.id,
+        host=session.host,
+        source=storable(source),
+        at=from_epoch(last) if last > 0 else now,
+        branch=delivery.branch_in(own_injected) or delivery.branch_in(injected) or storable(branch),
+        events=len(own),
+        family=family_of(model),
+        model=model,
+        models=_unique(reply.model for reply in replies if reply.model),
+        tokens=max(0, sum(reply.tokens for reply in replies)),
+        turns=len(replies),
+        inputs=inputs,
+        paths=_unique(path for call in done for path in (*call.reads, *call.edited) if is_inside(path)),
+        interrupts=tuple(
+            at for at, event in _with_input_index(own) if isinstance(event, Interrupt) and not event.subagent
+        ),
+        errors=_unique(Failure.of(call).signature for call in own_results if call.ending is Ending.ERROR),
+        clusters=tuple(clusters_in(results)),
+        loaded=_unique(delivery.trials_in(injected)),
+        withheld=_unique(delivery.withheld_in(injected)),
+        exported=_unique(delivery.trials_in(injected, "exported")),
+        guarded=tuple(delivery.trials_in(f"{own_injected}\n{blocks}", "guard")),
+        skills_opened=_unique(
+            path.split("/")[-2] for call in done for path in call.reads if path.endswith("/SKILL.md")
+        ),
+        calls=calls,
+    )
+
+
+def in_time_order(events: Iterable[Event]) -> list[Event]:
+    """The threads merged by time. Each keeps its own order, whatever its clock says."""
+    threads = defaultdict(list)
+    for event in events:
+        threads[event.thread].append(event)
+    ordered = (threads[number] for number in sorted(threads))
+    return list(heapq.merge(*ordered, key=lambda event: event.at or (math.inf if event.thread else 0)))
+
+
+def calls_in(events: Sequence[Event], cwd: str, tops: Sequence[str]) -> tuple[ToolCall, ...]:
+    """`events` are in the order of time."""
+    interrupted = {place for at, e in enumerate(events) if type(e) is Interrupt for place in _cut(events, at)}
+    return tuple(
+        recorded(event, cwd, tops, -1 if event.inherited else index, place in interrupted)
+        for place, (index, event) in enumerate(_with_input_index(events))
+        if isinstance(event, Call)
+    )
+
+
+def recorded(
+    call: Call, cwd: str, tops: Sequence[str], input_index: int = 0, interrupted: bool = False
+) -> ToolCall:
+    added = [*call.added, *[""] * len(call.changed)]
+    return ToolCall(
+        tool=call.tool,
+        ending=call.ending,
+        input=input_index,
+        thread=call.thread,
+        at=call.at,
+        command=call.command,
+        commands=commands_in(call.command) if call.command else (),
+        edits=tuple(Edit(_placed(path, cwd, tops), added[at]) for at, path in enumerate(call.changed)),
+        reads=tuple(_placed(path, cwd, tops) for path in call.read),
+        stopped=call.ending is Ending.BLOCKED and bool(delivery.trials_in(call.message, "guard")),
+        interrupted=interrupted,
+    )
+
+
+def _cut(events: Sequence[Event], interrupt: int) -> Iterable[int]:
+    """The places of the calls that an interrupt cut off or refused: those of the agent's last reply."""
+    reached_calls = False
+    for place in reversed(range(interrupt)):
+        event = events[place]
+        if isinstance(event, Call):
+            reached_calls = reached_calls or not event.subagent
+            if event.ending in (Ending.ABORTED, Ending.REFUSED):
+                yield place
+        elif isinstance(event, Interrupt) or (
+            isinstance(event, Reply) and not event.subagent and (reached_calls or event.text)
+        ):
+            return
+
+
+def _placed(path: str, cwd: str, tops: Sequence[str]) -> str:
+    """Relative to its worktree, if it is in one. A worktree may lie inside another, so the deepest wins."""
+    path, cwd = path.replace("\\", "/"), cwd.replace("\\", "/")
+    if path.startswith((SKILL_ADDRESS, "~/")):
+        return path
+    full = posixpath.normpath(path if path[1:3] == ":/" else posixpath.join(cwd, path))
+    folders = [top.replace("\\", "/").rstrip("/") + "/" for top in tops]
+    inside = [full.removeprefix(folder) for folder in folders if full.startswith(folder)]
+    return min(inside, key=len, default=full)
+
+
+def _inputs(events: Sequence[Event]) -> tuple[Said, ...]:
+    kinds = iter(classify(events))
+    inputs = []
+    previous = ""
+    for event in events:
+        if event.subagent:
+            continue
+        if isinstance(event, Reply):
+            previous = event.text or previous
+        elif isinstance(event, Input):
+            kind = next(kinds)
+            if not event.inherited:
+                topical = kind is not None and names_topic(event.text)
+                inputs.append(Said(event.text[:INPUT_CHARACTERS], event.via, previous, kind, topical))
+    return tuple(inputs)
+
+
+def _with_input_index(events: Iterable[Event]) -> Iterable[tuple[int, Event]]:
+    index = -1
+    for event in events:
+        index += isinstance(event, Input) and not (event.subagent or event.inherited)
+        yield max(index, 0), event
+
+
+def _unique(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(values))

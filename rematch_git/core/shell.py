@@ -1,0 +1,231 @@
+"""What a line of shell runs. All of rematch reads shell through this module, and it through tree-sitter."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+LONGEST_SCRIPT = 200_000  # characters
+MOST_COMMANDS = 5_000
+_MOST_HERE_DOCUMENTS = 100  # the grammar keeps the open ones in a small buffer
+
+# Programs that run their arguments, each with those of its options that take a value.
+_WRAPPERS = {
+    "builtin": "",
+    "command": "",
+    "doas": "-u -C",
+    "env": "-u -C -P --unset --chdir",
+    "exec": "-a",
+    "gtimeout": "-k -s --kill-after --signal",
+    "nice": "-n --adjustment",
+    "nohup": "",
+    "setsid": "",
+    "stdbuf": "-i -o -e",
+    "sudo": "-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir",
+    "time": "-f -o --format --output",
+    "timeout": "-k -s --kill-after --signal",
+    "xargs": "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars",
+}
+_SHELLS = frozenset({"bash", "sh", "zsh", "dash", "ksh"})
+_SEQUENCES = ("program", "list", "pipeline", "negated_command")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+
+
+class Command(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One simple command."""
+
+    words: tuple[str, ...]  # the program and its arguments, without quotes; variables stay as written
+    text: str  # as written, with its variables, wrappers, redirections and here-documents
+    wrappers: tuple[tuple[str, ...], ...] = ()  # for `sudo time make`, the words from `sudo` and from `time`
+    joint: str = ""  # what ties it to the command before: &&, || or |
+    redirected: bool = False  # its input or output is a file or a here-document
+
+    @property
+    def program(self) -> str:
+        return base_name(self.words[0])
+
+
+def base_name(program: str) -> str:
+    return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+
+
+@lru_cache(maxsize=4096)
+def commands_in(script: str) -> tuple[Command, ...] | None:
+    """The simple commands in the order in which they would start. None when the script cannot be parsed."""
+    walk = _Walk()
+    try:
+        walk.script(script)
+    except (_Unparsable, RecursionError):
+        return None
+    return tuple(walk.commands)
+
+
+def opening_program(script: str) -> str:
+    """The program or keyword that a script starts with, once it has changed folder and set variables.
+
+    Error signatures in users' repositories hold it, so it looks through fewer wrappers than `commands_in`.
+    """
+    for node in _statements(_parser().parse(script[:500].encode(errors="replace")).root_node):
+        if node.type.startswith("variable_assignment") or _source(node).startswith(("export ", "cd ")):
+            continue
+        parts = [part for part in node.children if part.type != "variable_assignment"]
+        words = [_source(part) for part in parts] if node.type == "command" else _source(node).split()
+        while words and (words[0] in ("sudo", "env", "time", "timeout") or _ASSIGNMENT.match(words[0])):
+            del words[: 1 + (words[0] == "timeout")]
+        if words and words[0].split():
+            return words[0].split()[0].strip("();").rpartition("/")[2]
+    return ""
+
+
+def _statements(node: "Node") -> Iterator["Node"]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if node.type in ("program", "list", "pipeline", "subshell", "redirected_statement"):
+            pending += [part for part in reversed(node.named_children) if "_redirect" not in part.type]
+        else:
+            yield node
+
+
+@cache
+def _parser() -> "Parser":
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+class _Unparsable(Exception):
+    pass
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.commands: list[Command] = []
+        self._functions: dict[str, Node] = {}
+        self._joint = ""
+        self._read = 0
+
+    def script(self, text: str) -> None:
+        self._read += len(text)
+        if self._read > LONGEST_SCRIPT or any(
+            line.count("<<") > _MOST_HERE_DOCUMENTS for line in text.split("\n") if "<<" in line
+        ):
+            raise _Unparsable
+        root = _parser().parse(text.replace("\r\n", "\n").encode(errors="replace") + b"\n").root_node
+        if root.has_error:
+            raise _Unparsable
+        self._visit(root)
+
+    def _visit(self, node: "Node", redirects: Sequence["Node"] = ()) -> None:
+        """The grammar hangs the redirections of a list's last command on the list, so they are passed on."""
+        kind = node.type
+        if kind == "command":
+            self._command(node, redirects)
+        elif kind in ("&&", "||", "|", "|&"):
+            self._joint = kind.removesuffix("&") if kind == "|&" else kind
+        elif kind == "function_definition":
+            name, body = node.named_children[:2]
+            self._functions[_source(name)] = body
+        elif kind == "redirected_statement":
+            own = [part for part in node.children if part.type.endswith("_redirect")]
+            for part in node.children:
+                self._visit(part, () if part in own else [*own, *redirects])
+        else:
+            if kind in ("declaration_command", "unset_command"):
+                self._add([_word(part) for part in node.children], _source(node), redirected=False)
+            parts = node.children
+            for part in parts:
+                self._visit(part, redirects if kind in _SEQUENCES and part is parts[-1] else ())
+
+    def _command(self, node: "Node", redirects: Sequence["Node"]) -> None:
+        joint = self._joint
+        for part in node.named_children:
+            if part.type != "word":
+                self._visit(part)  # substitutions run first
+        self._joint = joint
+        parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
+        for redirect in redirects:  # and it takes the arguments after a redirection for part of that
+            parts += redirect.children_by_field_name("destination")[1:]
+            parts += redirect.children_by_field_name("argument")
+        text = " ".join([_source(node), *map(_redirect_text, redirects)])
+        redirected = any(not _source(redirect).startswith("2>") for redirect in redirects)
+        self._add([_word(part) for part in parts], text, redirected)
+
+    def _add(self, words: list[str], text: str, redirected: bool) -> None:
+        wrappers = []
+        while inner := _wrapped(words):
+            wrappers.append(tuple(words))
+            words = inner
+        if not words:
+            return
+        if max(len(self.commands), len(wrappers) * len(words) // 100) >= MOST_COMMANDS:
+            raise _Unparsable
+        self.commands.append(Command(tuple(words), text, tuple(wrappers), self._joint, redirected))
+        self._joint = ""
+        if body := self._functions.pop(words[0], None):  # taken out meanwhile, as it may call itself
+            self._visit(body)
+            self._functions[words[0]] = body
+        elif script := _script_in(words):
+            self.script(script)
+
+
+def _wrapped(words: list[str]) -> list[str]:
+    """The command that a wrapper runs, if it is one."""
+    program = base_name(words[0]) if words else ""
+    if program not in _WRAPPERS or (program == "command" and words[1:2] in (["-v"], ["-V"])):
+        return []
+    valued, at = _WRAPPERS[program].split(), 1
+    while at < len(words) and (words[at].startswith("-") or _ASSIGNMENT.match(words[at])):
+        at += 2 if words[at] in valued else 1
+    return words[at + program.endswith("timeout") :]
+
+
+def _script_in(words: list[str]) -> str:
+    """What `bash -c` or `eval` is given."""
+    if words[0] == "eval":
+        return " ".join(words[1:])
+    if base_name(words[0]) not in _SHELLS:
+        return ""
+    asked, arguments = False, iter(words[1:])
+    for word in arguments:
+        if not word.startswith(("-", "+")):
+            return word if asked else ""
+        if not word.startswith("--"):
+            asked = asked or "c" in word
+            if word.endswith(("o", "O")):
+                next(arguments, None)
+    return ""
+
+
+def _word(node: "Node") -> str:
+    text = _source(node)
+    match node.type:
+        case "command_name" | "concatenation":
+            return "".join(map(_word, node.children))
+        case "raw_string":
+            return text[1:-1]
+        case "ansi_c_string":
+            return text[2:-1].replace("\\n", "\n").replace("\\'", "'")
+        case "string":
+            return re.sub(r'\\(["\\$`])|\\\n', r"\1", text[1:-1]) if "\\" in text else text[1:-1]
+        case "word" if "\\" in text:
+            return re.sub(r"\\(.)|\\\n", r"\1", text).strip("\n")
+    return text
+
+
+def _redirect_text(redirect: "Node") -> str:
+    """The commands that follow a here-document's start on its line are no part of it."""
+    if redirect.type != "heredoc_redirect":
+        return _source(redirect)
+    parts = [part for part in redirect.children if part.type.startswith(("heredoc_", "file_"))]
+    return "<<" + "\n".join(_source(part).removesuffix("\n") for part in parts)
+
+
+def _source(node: "Node") -> str:
+    return (node.text or b"").decode(errors="replace")

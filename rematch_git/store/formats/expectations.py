@@ -1,0 +1,30 @@
+"""The `expect` of an entry or an admission."""
+
+from collections.abc import Mapping
+
+from rematch_git.core.expect.expectation import Expectation, Faulty
+from rematch_git.core.problems import BadFile
+from rematch_git.core.steps import Action
+from rematch_git.store.formats.documents import Document
+from rematch_git.store.formats.globs import glob_fault
+from rematch_git.store.formats.yaml_text import Inline
+
+
+def expectation_in(document: Document) -> Expectation | None:
+    if ("expect",) not in document.lines:
+        return None
+    try:
+        expectation = Expectation.of(document.values.get("expect", {}))
+    except Faulty as fault:
+        raise BadFile(document.problem(("expect", *fault.place), str(fault))) from None
+    for key, pattern in expectation.patterns.items():
+        for index, glob in enumerate(pattern.values if pattern.action in (Action.EDIT, Action.READ) else ()):
+            if cause := glob_fault(glob):
+                raise BadFile(document.problem(("expect", key, pattern.action.value, index), cause))
+    return expectation
+
+
+def expectation_fields(expectation: Expectation | None) -> dict[str, object]:
+    """Each pattern on a line of its own."""
+    fields = expectation.fields() if expectation else {}
+    return {key: Inline(part) if isinstance(part, Mapping) else part for key, part in fields.items()}

@@ -1,0 +1,105 @@
+"""The one way from a transcript into the journal's record of a session, and the one way out."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+
+from rematch_git.core.digest import FORMAT, Digest, storable
+from rematch_git.core.errors import RematchError
+from rematch_git.core.recording import digest_of
+from rematch_git.core.rows import standing_marks
+from rematch_git.hosts import transcripts
+from rematch_git.hosts.stores import tops_for
+from rematch_git.store import clock
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+
+PAST_SESSIONS = 1_000
+_FEW = 4  # transcripts, which are read sooner than other processes are started
+_READ_AS = ("clone", "digest-format")  # the format to which every digest was brought that could be
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    """What came of reading one transcript."""
+
+    source: str
+    stamp: str  # taken before reading, so that a later write shows
+    digest: Digest | None = None  # its branch is empty unless the injected text records one
+    problem: str = ""  # why it could not be read
+    ignored: str = ""  # why it does not count
+    skipped: tuple[str, ...] = ()
+    host_branch: str | None = None  # where the host records one
+
+    def on(self, branch: str) -> Digest | None:
+        """The digest, with a branch to stand in for one that it lacks."""
+        return self.digest and replace(self.digest, branch=self.digest.branch or storable(branch))
+
+
+def read_digest(source: str, tops: Sequence[str], now: datetime) -> Read:
+    stamp = transcripts.stamp(source) or ""
+    try:
+        session = transcripts.read(source)
+        with transcripts.no_garbage_collection():
+            digest = digest_of(session, source, tops_for(session.cwd, tops), "", now)
+    except RematchError as error:
+        return Read(source, stamp, problem=str(error))
+    except Exception as error:  # else it would wait for ever, and every later session behind it
+        fault = f"{source} met a fault in rematch's reader: {type(error).__name__}: {error}"
+        return Read(source, stamp, problem=fault)
+    why = "it is a subagent's; count its parent" if session.parent else "it lacks a human input or a reply"
+    return Read(source, stamp, digest, "", "" if digest else why, session.skipped, session.branch)
+
+
+def read_digests(repo: Repository, sources: Sequence[str]) -> Iterator[Read]:
+    """In the given order, on all cores."""
+    read: Callable[[str], Read] = partial(read_digest, tops=list(map(str, repo.worktrees())), now=clock.now())
+    cores = min(os.cpu_count() or 1, len(sources), 60)  # Windows allows no more
+    if cores <= 1 or len(sources) <= _FEW:
+        yield from map(read, sources)
+        return
+    pool = ProcessPoolExecutor(cores)
+    try:
+        yield from pool.map(read, sources)
+    except BrokenExecutor as error:
+        raise RematchError("a process that read transcripts was killed; run it again to go on") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def past_sessions(repo: Repository, latest: int = PAST_SESSIONS, *, as_stored: bool = False) -> list[Digest]:
+    """Oldest first, with the user's marks applied. `as_stored` reads no old transcript again."""
+    if not as_stored:
+        read_again(repo)
+    view = repo.view()
+    with transcripts.no_garbage_collection():
+        return [marked(view, digest) for digest in repo.journal.digests(latest=latest)]
+
+
+def marked(view: View, digest: Digest) -> Digest:
+    return digest.with_marks(standing_marks(view.ledger.rows_of(digest.session)))
+
+
+def read_again(repo: Repository) -> None:
+    """Bring old digests to today's format, where their transcripts still exist. No row changes."""
+    journal = repo.journal
+    if journal.get(*_READ_AS, int) == FORMAT or not os.access(journal.path, os.W_OK):
+        return
+    outdated = {source: session for session, source in journal.digests_before(FORMAT)}
+    for read in read_digests(repo, [source for source in outdated if transcripts.stamp(source)]):
+        with journal.transaction():
+            known = journal.digest(outdated[read.source])
+            if known and (fresh := _renewed(repo, known, read.on(known.branch))):
+                journal.add_digest(fresh, history=journal.is_history(known.session))
+    journal.put(*_READ_AS, FORMAT)
+
+
+def _renewed(repo: Repository, known: Digest, fresh: Digest | None) -> Digest | None:
+    if not fresh or fresh.session != known.session:
+        return None
+    if not fresh.says_the_same(known) and standing_marks(repo.view().ledger.rows_of(known.session)):
+        return None  # a mark names an input by its place, and would come to stand on another
+    return replace(fresh, exported=tuple(dict.fromkeys([*fresh.exported, *known.exported]))).or_better(known)
