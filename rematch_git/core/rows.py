@@ -14,6 +14,7 @@ from rematch_git.core.hashes import short_hash
 
 FORMAT: Final = 1  # what a row starts with; `line_of` raises it where the row's keys call for that
 NEWEST_FORMAT: Final = 2
+UNNAMED = "a local branch"  # in place of a name that must stay private; no branch's name holds a space
 LabelSource = Literal["embedded", "model"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
@@ -162,7 +163,7 @@ def observe(session_rows: Iterable[Row]) -> Observation | None:
         return None
     if len(rows) == 1:
         return Observation(counted[0], dict(map(_unamended, counted[0].results)), ())
-    winner = max(counted, key=lambda row: (row.rank, ref_of(row)))
+    winner = max(counted, key=lambda row: (row.rank, row.branch == UNNAMED, ref_of(row)))
     marks = standing_marks(rows)
     disables = {ref_of(row): row for row in rows if isinstance(row, DisableRow)}.values()
     disabled = {trial_key(row.entry, row.version, row.round) for row in disables}

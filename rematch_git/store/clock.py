@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.times import utc
@@ -19,6 +19,11 @@ def standing_at(moment: datetime) -> Iterator[None]:
         yield
     finally:
         _fixed.reset(token)
+
+
+def horizon() -> datetime:
+    """A date after this comes from a wrong clock. A wrong time zone stays within it."""
+    return now() + timedelta(days=1)
 
 
 def now() -> datetime:

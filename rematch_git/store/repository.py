@@ -15,7 +15,8 @@ from rematch_git.store.ledger import revision_ledger, working_ledger
 from rematch_git.store.location import POLICY, Location, locate
 from rematch_git.store.parsed_files import ParsedFiles
 from rematch_git.store.settings import Settings
-from rematch_git.store.trees import RevisionTree, WorkingTree, inside
+from rematch_git.store.sparse import SparseTree, may_be_sparse
+from rematch_git.store.trees import RevisionTree, Tree, WorkingTree, inside
 from rematch_git.store.view import View
 
 LOCK_SECONDS = 300
@@ -38,7 +39,7 @@ class Repository:
         raise RematchError(f"{Path(folder).absolute()} is in no Git worktree; go to one, or run `git init`")
 
     def require_set_up(self) -> "Repository":
-        if not os.path.lexists(self.top / POLICY) and not self.settings.enabled:
+        if not self.tree().listing(POLICY) and not self.settings.enabled:
             raise RematchError(f"rematch is not set up in {self.top}; run `rematch init`")
         return self
 
@@ -46,9 +47,13 @@ class Repository:
     def _parsed(self) -> ParsedFiles:
         return ParsedFiles(self.cache)
 
+    def tree(self) -> Tree:
+        """The working tree, with HEAD's copy of what a sparse checkout leaves out."""
+        return SparseTree(self.git) if may_be_sparse(self.location) else WorkingTree(self.top)
+
     def view(self) -> View:
         """The working tree and the journal as they are now. Ask again after a change."""
-        tree = WorkingTree(self.top)
+        tree = self.tree()
         own = self.journal.files("kind = 'decision' OR kind = 'entry' AND NOT sealed")
         return View(
             tree, self._parsed, lambda: working_ledger(self.cache, self.location.key, tree, self.journal), own
@@ -70,7 +75,17 @@ class Repository:
 
     def read(self, path: str) -> bytes | None:
         place = inside(self.top, path)
-        return place.read_bytes() if place.is_file() else None
+        if place.is_file():
+            return place.read_bytes()
+        tree = self.tree()
+        left_out = {name: stamp for name, stamp in tree.listing(path).items() if name == path}
+        return next((data for _, data in tree.read(left_out) if isinstance(data, bytes)), None)
+
+    def checkout_files(self) -> list[str]:
+        """Files of Git's, one of which changes whenever HEAD moves."""
+        own, common = Path(self.location.git_dir), Path(self.location.common)
+        moved = (own / "HEAD", own / "logs/HEAD", common / "refs/heads" / self.branch(), common / "reftable")
+        return list(map(str, moved))
 
     def write(self, path: str, data: bytes) -> None:
         """The draft is made in the clone's folder, so that a kill leaves none in `git status`."""

@@ -31,6 +31,20 @@ def inside(top: Path, path: str) -> Path:
     return place
 
 
+def obstruction(top: Path, path: str) -> Problem | None:
+    """What keeps a file from being written at a repository-relative path."""
+    try:
+        folder = inside(top, path).parent
+    except BadFile as error:
+        return error.problem
+    blocker = next(place for place in (folder, *folder.parents) if place.exists())
+    if blocker.is_dir():
+        return None
+    return Problem(
+        blocker.relative_to(top).as_posix(), 1, "is a file where rematch needs a folder; move it away"
+    )
+
+
 class WorkingTree:
     def __init__(self, top: Path) -> None:
         self._top = top
@@ -110,6 +124,10 @@ def is_link(stamp: str) -> bool:
     return stamp == _LINK
 
 
+def size_of(stamp: str) -> int:
+    return int(stamp.partition(" ")[0])
+
+
 def _stamp(state: os.stat_result) -> str:
     return f"{state.st_size} {state.st_mtime_ns + state.st_ctime_ns + state.st_ino}"
 
@@ -117,6 +135,6 @@ def _stamp(state: os.stat_result) -> str:
 def _refusal(path: str, stamp: str) -> Problem | None:
     if is_link(stamp):
         return Problem(path, 1, _LINK_REFUSED)
-    if int(stamp.partition(" ")[0]) > LARGEST_FILE:
+    if size_of(stamp) > LARGEST_FILE:
         return Problem(path, 1, f"is larger than the limit of {LARGEST_FILE // 2**20} MB; move it elsewhere")
     return None

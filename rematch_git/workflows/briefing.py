@@ -25,6 +25,7 @@ from rematch_git.store.briefing import mark_told, read_briefing, save_briefing, 
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.store.skill_folders import skill_path, write_skills
+from rematch_git.store.sparse import may_be_sparse
 from rematch_git.store.view import View
 
 if TYPE_CHECKING:
@@ -136,7 +137,8 @@ def _watched(repo: Repository, view: View) -> list[str]:
     ]
     paths = dict.fromkeys([POLICY, folder, *files, *(path.rpartition("/")[0] for path in files)])
     others = [repo.data / "changed", repo.data.parent / "config", rematch_git.__file__]
-    return [*(str(repo.top / path) for path in paths), *map(str, others)]
+    checkout = repo.checkout_files() if may_be_sparse(repo.location) else []
+    return [*(str(repo.top / path) for path in paths), *map(str, others), *checkout]
 
 
 def notify(repo: Repository, line: str) -> None:

@@ -4,12 +4,14 @@ from datetime import timedelta
 from functools import cached_property
 
 from rematch_git.core.decision import Decision
+from rematch_git.core.problems import Problem
 from rematch_git.core.rows import ref_of, session_of
-from rematch_git.store import clock
+from rematch_git.store import clock, filed_rows
 from rematch_git.store.committing import custody, hiding, staging, waiting
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
+from rematch_git.store.trees import obstruction
 from rematch_git.store.view import View
 
 PATIENCE = timedelta(days=3)  # how long a file waits for a commit on its own branch
@@ -64,7 +66,12 @@ class Cargo:
     def sidecars(self) -> list[OwnFile]:
         """Of every branch. Ask `belongs` about each."""
         still = [file for file in self.waiting if file.kind is FileKind.SIDECAR]
-        return self._absent([*waiting.lost(self._repo, FileKind.SIDECAR), *still])
+        found = self._absent([*waiting.lost(self._repo, FileKind.SIDECAR), *still])
+        return [file for file in found if not self.obstructions([file])]
+
+    def obstructions(self, files: list[OwnFile]) -> list[Problem]:
+        """What stands in these files' place in the working tree."""
+        return list(dict.fromkeys(filter(None, (obstruction(self._repo.top, file.path) for file in files))))
 
     @cached_property
     def decisions(self) -> list[OwnFile]:
@@ -91,12 +98,10 @@ class Cargo:
             return []  # it rests on a teammate's rows, which this branch has not merged
         admission = view.library.admission_of(decision.trial)
         paths = [path for path, other in view.decisions_by_path.items() if other == admission]
-        for ref in decision.rows:
-            paths += [
-                path for (path,) in self._repo.journal.query("SELECT sidecar FROM rows WHERE ref = ?", ref)
-            ]
+        paths += filed_rows.sidecars_of(self._repo.journal, decision.rows)
         grounds = [own for path in dict.fromkeys(paths) for own in self._repo.journal.files("path = ?", path)]
-        return [*entry, *self._absent([file, *(own for own in grounds if own.path != file.path)])]
+        files = [*entry, *self._absent([file, *(own for own in grounds if own.path != file.path)])]
+        return [] if self.obstructions(files) else files
 
     def _entry_for(self, decision: Decision) -> list[OwnFile]:
         trial, path = self._view.library.get(decision.entry), self._view.entry_paths.get(decision.entry)

@@ -1,10 +1,11 @@
 """rematch's own commits of what is waiting."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
-from rematch_git.core.hashes import short_hash
-from rematch_git.store.committing import custody, waiting
-from rematch_git.store.formats.sidecars import parse_sidecar
+from rematch_git.store.committing import custody, lfs, waiting
+from rematch_git.store.committing.branch_names import without_private_names
+from rematch_git.store.formats.sidecars import is_named_by, parse_sidecar
 from rematch_git.store.journal import FileKind, OwnFile, own_file
 from rematch_git.store.location import COUNTERS, POLICY
 from rematch_git.store.repository import Repository
@@ -29,17 +30,29 @@ def commit_decisions(repo: Repository, *, typed: bool, only: str | None = None) 
     """A commit for each waiting decision, with its entry and the rows under it. `only` is an entry's id."""
     done = Committed()
     with repo.lock():
-        honour_reverts(repo)
-        cargo = Cargo(repo)
-        for file in cargo.decisions:
-            decision = cargo.decision_in(file)
-            if done.obstacle or not decision or only not in (None, decision.entry):
-                continue
-            files = cargo.with_grounds(file)
-            if any(other.path == file.path for other in files) and (typed or cargo.is_welcome):
-                _commit(repo, files, file.message, typed, done)
-                cargo = Cargo(repo)
+        _note_obstructions(_commit_decisions(repo, typed, only, done), done)
     return done
+
+
+def _commit_decisions(repo: Repository, typed: bool, only: str | None, done: Committed) -> Cargo:
+    """Returns what is left."""
+    honour_reverts(repo)
+    cargo = Cargo(repo)
+    for file in cargo.decisions:
+        decision = cargo.decision_in(file)
+        if done.obstacle or not decision or only not in (None, decision.entry):
+            continue
+        files = cargo.with_grounds(file)
+        if any(other.path == file.path for other in files) and (typed or cargo.is_welcome):
+            _commit(repo, files, file.message, typed, done)
+            cargo = Cargo(repo)
+    return cargo
+
+
+def _note_obstructions(cargo: Cargo, done: Committed) -> None:
+    """Last, since they hold back only the files whose place they take."""
+    for problem in cargo.obstructions(cargo.waiting)[:1]:
+        done.obstacle = done.obstacle or f"{problem.path} {problem.message}"
 
 
 def commit_changes(repo: Repository, paths: list[str]) -> Committed:
@@ -60,17 +73,19 @@ def sync(repo: Repository) -> Committed:
         changes = Cargo(repo).changes
         if message := next((file.message for file in changes if file.path == POLICY), None):
             _commit(repo, [file for file in changes if file.message == message], message, True, done)
-        decided = commit_decisions(repo, typed=True)
-        done = Committed([*done.commits, *decided.commits], done.obstacle or decided.obstacle)
-        cargo = Cargo(repo)
+        if repo.view().has_policy and (mended := lfs.mend(repo, fetch=True)):
+            _commit(repo, mended, lfs.MESSAGE, True, done)
+        cargo = _commit_decisions(repo, True, None, done)
         for message in dict.fromkeys(file.message for file in cargo.changes):
             _commit(repo, [file for file in cargo.changes if file.message == message], message, True, done)
         sidecars = {file.path: file for file in cargo.sidecars if cargo.belongs(file)}
         done.other_branches = sorted({file.branch for file in cargo.sidecars if file.path not in sidecars})
-        if sidecars := _reverted_sidecars(repo) | sidecars:
+        reverted = _reverted_sidecars(repo)
+        if sidecars := reverted | sidecars:
             if not repo.view().has_policy:
                 done.obstacle = done.obstacle or f"this branch has no {POLICY}"
-            _commit(repo, list(sidecars.values()), "rematch: record counters", True, done)
+            _commit(repo, list(sidecars.values()), "rematch: record counters", True, done, reverted)
+        _note_obstructions(cargo, done)
     return done
 
 
@@ -80,18 +95,28 @@ def _reverted_sidecars(repo: Repository) -> dict[str, OwnFile]:
     files = {}
     for path, body in zip(removed, repo.git.blobs(removed.values()), strict=True):
         rows, problems = parse_sidecar(body, path)
-        if rows and not problems and path.endswith(f"-{short_hash(body, 12)}.jsonl"):
+        if rows and not problems and is_named_by(body, path):
             files[path] = own_file(path, FileKind.SIDECAR, body, rows[0].branch)
     return files
 
 
-def _commit(repo: Repository, files: list[OwnFile], message: str, typed: bool, done: Committed) -> None:
+def _commit(
+    repo: Repository,
+    files: list[OwnFile],
+    message: str,
+    typed: bool,
+    done: Committed,
+    restored: Container[str] = (),
+) -> None:
+    """`restored` are the paths that this branch has held before."""
     from rematch_git.store.committing.commits import CannotCommit, commit, obstacle
 
     done.obstacle = done.obstacle or obstacle(repo.git, typed=typed)
     if done.obstacle:
         return
-    files = waiting.lay_out(repo, files)
+    new = without_private_names(repo, [file for file in files if file.path not in restored])
+    files = [*new, *(file for file in files if file.path in restored)]
+    files = waiting.lay_out(repo, [*files, *lfs.mend_for(repo, files)])
     try:
         made = commit(repo.git, {file.path: file.body for file in files}, message, typed=typed)
     except CannotCommit as error:

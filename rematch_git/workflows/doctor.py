@@ -190,6 +190,8 @@ def _commits(repo: Repository) -> Findings:
         cargo = Cargo(repo)
         grounded = [file for decision in cargo.decisions for file in cargo.with_grounds(decision)]
         files = {file.path for file in (*cargo.changes, *grounded) if file.kind is not FileKind.SIDECAR}
+    known = repo.view().problems
+    yield from (("problem", str(found)) for found in cargo.obstructions(cargo.waiting) if found not in known)
     if not files:
         return
     if obstacle := commits.obstacle(repo.git, typed=False):

@@ -43,7 +43,7 @@ def install(repo: Repository, forge: str, source: str | None = None) -> dict[str
             (HOOKS / "forges" / name).read_text(encoding="utf-8"),
         ).encode()
         for path, name in FORGES[forge].items()
-        if not os.path.lexists(repo.top / path)
+        if not os.path.lexists(repo.top / path) and repo.read(path) is None
     }
 
 

@@ -1,32 +1,39 @@
-"""`git revert` of a status commit. The same rows would bring the decision back, so a new round starts."""
+"""What the user has undone with Git, and the journal must not bring back."""
 
 from collections.abc import Iterator
 
 from rematch_git.core.decision import Decision, Status
-from rematch_git.store.committing import hiding, staging
+from rematch_git.store import clock, filed_rows, revisions
+from rematch_git.store.committing import hiding, staging, waiting
+from rematch_git.store.formats.sidecars import parse_sidecar
+from rematch_git.store.location import COUNTERS
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admission_of, record_decision
 
 _READ = "history-read"  # by worktree, the commit up to which reverts were honoured
+_REVIVED = "revived-by"  # by trial, the revert that made this clone start it
 _SUBJECT = (
     '^(\\* )?Revert "rematch: (admit|revive|keep|retire|shelve) '  # a squash merge lists it with a star
 )
 
 
 def honour_reverts(repo: Repository) -> list[Decision]:
-    """Returns the admissions of the new rounds."""
+    """The same rows would bring a reverted decision back, so a new round starts. Returns its admission."""
     head = staging.head_of(repo.git)
     if not head or head == (read := repo.journal.get(_READ, repo.location.key, str)):
         return []
     admissions = []
     with repo.lock():
-        for path, undone in list(_undone(repo, head, read)):
+        _forget_removed_sidecars(repo, head, read)
+        _forget_revivals_left_behind(repo, head)
+        for revert, path, undone in list(_undone(repo, head, read)):
             view = repo.view()
             trial = view.library.get(undone.entry)
             current = trial and trial.entry.version == undone.version and trial.round <= undone.round
             if trial and current and undone.status is not Status.PROVISIONAL:
                 because = f"the commit to {undone.verb} it was reverted"
                 admissions.append(admission_of(repo, view, trial.entry, "user", because, undone.round + 1))
+                repo.journal.put(_REVIVED, admissions[-1].trial, revert)
                 record_decision(repo, view, admissions[-1])
             hiding.clear_away(repo, repo.journal.files("path = ?", path))
             repo.journal.forget_file(path)
@@ -35,7 +42,41 @@ def honour_reverts(repo: Repository) -> list[Decision]:
     return admissions
 
 
-def _undone(repo: Repository, head: str, read: str | None) -> Iterator[tuple[str, Decision]]:
+def _forget_removed_sidecars(repo: Repository, head: str, read: str | None) -> None:
+    """Those that a commit removed on purpose: with no other work, or with a date that is yet to come."""
+    unread = ["--ignore-missing", head, *([f"^{read}"] if read else [])]
+    for commit in revisions.history(repo.git, unread, COUNTERS, removals=True):
+        if commit.reverts:
+            continue
+        removed = {change.path for change in commit.changes}
+        ours = (COUNTERS, repo.at(head).policy.entries_dir)
+        changed = revisions.changed_paths(repo.git, commit.parents[0], commit.id)
+        meant = all(path.startswith(ours) for path in changed)
+        for path in removed - staging.in_commit(repo.git, head, removed).keys():
+            for file in repo.journal.files("path = ?", path):
+                if meant or any(row.at > clock.horizon() for row in parse_sidecar(file.body, path)[0]):
+                    filed_rows.forget_sidecar(repo.journal, path)
+                    waiting.discard(repo, file)
+
+
+def _forget_revivals_left_behind(repo: Repository, head: str) -> None:
+    """A revert on a branch that was only visited restarts nothing elsewhere."""
+    for trial, revert in repo.journal.all(_REVIVED, str).items():
+        if repo.git.ask("merge-base", "--is-ancestor", revert, head) is not None:
+            continue
+        paths = [path for path, decision in repo.view().decisions_by_path.items() if decision.trial == trial]
+        if not staging.in_commit(repo.git, head, paths):
+            for file in (file for path in paths for file in repo.journal.files("path = ?", path)):
+                waiting.discard(repo, file)
+            waiting.reconcile(repo)
+            repo.changed()
+            # A worktree that has the revert starts the round again.
+            for key in repo.journal.all(_READ, str):
+                repo.journal.remove(_READ, key)
+        repo.journal.remove(_REVIVED, trial)
+
+
+def _undone(repo: Repository, head: str, read: str | None) -> Iterator[tuple[str, str, Decision]]:
     unread = [head, f"^{read}"] if read else [head]
     for line in repo.git.text(
         "rev-list", "--ignore-missing", "--parents", "-E", f"--grep={_SUBJECT}", *unread
@@ -43,6 +84,6 @@ def _undone(repo: Repository, head: str, read: str | None) -> Iterator[tuple[str
         revert, *parents = line.split()
         remaining = {*repo.at(revert).decisions_by_path, *repo.at(head).decisions_by_path}
         for parent in parents[:1]:
-            yield from (
-                item for item in repo.at(parent).decisions_by_path.items() if item[0] not in remaining
-            )
+            for path, decision in repo.at(parent).decisions_by_path.items():
+                if path not in remaining:
+                    yield revert, path, decision

@@ -4,9 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from rematch_git.core.decision import Decision
-from rematch_git.store.committing import staging, waiting
+from rematch_git.store.committing import lfs, staging, waiting
+from rematch_git.store.committing.branch_names import without_private_names
 from rematch_git.store.committing.open_commit import OpenCommit
 from rematch_git.store.journal import FileKind, OwnFile
+from rematch_git.store.location import COUNTERS
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.cargo import Cargo
@@ -30,7 +32,9 @@ def ride(repo: Repository, commit: OpenCommit) -> Ride | None:
     files = _chosen(repo, cargo, commit) if cargo.is_welcome else []
     if not files:
         return None
-    laid = waiting.lay_out(repo, files)
+    decisions = [decision for file in files if (decision := cargo.decision_in(file))]
+    files += lfs.mend_for(repo, files)
+    laid = waiting.lay_out(repo, without_private_names(repo, files))
     objects = staging.store_blobs(index, {file.path: file.body for file in laid})
     waiting.offer(repo, laid, commit.process_id)
     if commit.is_in_place:
@@ -39,10 +43,9 @@ def ride(repo: Repository, commit: OpenCommit) -> Ride | None:
     else:  # Git drops this index if the commit is aborted
         staging.put(index, objects)
     staging.refresh(index, objects)
-    decisions = [decision for file in files if (decision := cargo.decision_in(file))]
     rows = sum(file.body.count(b"\n") for file in files if file.kind is FileKind.SIDECAR)
     explained = {decision.entry for decision in decisions}
-    changes = [file.path for file in files if file.kind is FileKind.CHANGE]
+    changes = [f.path for f in files if f.kind is FileKind.CHANGE and not f.path.startswith(COUNTERS)]
     return Ride(
         decisions, rows, [p for p in changes if p.rpartition("/")[2].rpartition(".")[0] not in explained]
     )

@@ -8,20 +8,18 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.policy import Policy
 from rematch_git.hosts import HOSTS, setups
 from rematch_git.store import installation
-from rematch_git.store.committing import waiting
+from rematch_git.store.committing import lfs, staging, waiting
 from rematch_git.store.formats.policy_file import policy_bytes
 from rematch_git.store.hooks import git_hooks
 from rematch_git.store.journal import FileKind
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
-from rematch_git.store.trees import WorkingTree
 from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.briefing import already_told, refresh_briefing
 from rematch_git.workflows.catch_up import watch_from_now
 from rematch_git.workflows.committing import Committed, commit_changes
 
 MESSAGE = "rematch: set up"
-_ATTRIBUTES = ".rematch/.gitattributes"
 
 
 @dataclass(slots=True)
@@ -42,6 +40,9 @@ def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = Tr
         # An earlier run may have been stopped at a question, or could not commit.
         changes.paths += [file.path for file in waiting.reconcile(repo) if file.message.strip() == MESSAGE]
         if not repo.view().has_policy:
+            if staging.in_commit(repo.git, staging.head_of(repo.git), [POLICY]):
+                remedy = f"run `git checkout HEAD -- {POLICY}`, or commit its removal to start afresh"
+                raise RematchError(f"this branch has a policy that the working tree lacks; {remedy}")
             policy = Policy(
                 commit="ride" if repo.git.text("remote") else "auto", entries_dir=_free_folder(repo)
             )
@@ -50,7 +51,10 @@ def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = Tr
             for shipped in sorted(shipped_files.ENTRIES.glob("*.yaml")) if builtins else ():
                 _add_file(repo, changes, f"{policy.entries_dir}/{shipped.name}", shipped.read_bytes())
             _add_file(repo, changes, POLICY, policy_bytes(policy), f" with commit: {policy.commit}")
-        _add_file(repo, changes, _ATTRIBUTES, (shipped_files.HOOKS / "gitattributes").read_bytes())
+        _add_file(repo, changes, lfs.ATTRIBUTES, (shipped_files.HOOKS / "gitattributes").read_bytes())
+        if mended := lfs.mend(repo, fetch=True):
+            changes.lines.append("Took the counters out of Git LFS.")
+            changes.paths += [file.path for file in mended]
         if not repo.settings.enabled:
             switch_on(repo)
             changes.lines.append("Turned rematch on in this clone.")
@@ -60,7 +64,7 @@ def _free_folder(repo: Repository) -> str:
     """`entries`, unless the project keeps other things under that name."""
     view = repo.view()
     ours = {*view.entry_paths.values(), *view.decisions_by_path}
-    found = WorkingTree(repo.top).listing("entries")
+    found = repo.tree().listing("entries")
     taken = not ours and any(not path.rpartition("/")[2].startswith(".") for path in found)
     return ".rematch/entries" if taken else "entries"
 

@@ -16,7 +16,7 @@ def lesson(shop):
     [
         ("text: Fine.\ntriger: {}\n", "entries/bad.yaml:2:"),
         ("text: [unclosed\n", "entries/bad.yaml:"),
-        ("format: 2\ntext: From the future.\n", "format 2"),
+        ("format: 3\ntext: From the future.\n", "format 3"),
         ("reason: None.\ntext: Use the key AKIAIOSFODNN7EXAMPLE.\n", "entries/bad.yaml:2: text holds"),
     ],
 )
@@ -84,7 +84,7 @@ def test_a_linked_folder_is_never_written_through(shop, outside, tmp_path, link)
 
     command = ["add", "new", "--text", "Something new."] if link == "entries" else ["count", *files]
 
-    assert "symbolic link" in shop.run(*command, code=1).stderr
+    assert "symbolic link" in shop.run(*command, code=int(link == "entries")).stderr
     assert os.listdir(outside) == ["private.yaml"]
 
 

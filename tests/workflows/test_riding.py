@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from pre_commit.clientlib import load_manifest
 
+from rematch_git.core.rows import UNNAMED
+from rematch_git.store.formats.sidecars import folder_of
 from tests import hooked
 from tests.hooked import commit, try_commit
 from tests.plain_git import attempt, changed_by, git, script, start_work, stop_in, work_of, write
@@ -94,10 +96,11 @@ def test_rows_keep_to_their_branch_unless_it_is_the_default_or_gone_or_three_day
         shop.work("Hello.")
     assert folders(commit(shop)) == ["here", "main"]
     shop.git("branch", "-D", "gone")
-    assert folders(commit(shop)) == ["gone"]
+    assert folders(commit(shop)) == [folder_of(UNNAMED)]
     assert shop.json("sync")["other_branches"] == ["slow"]
     shop.wait(days=3)
-    assert folders(commit(shop)) == ["slow"]
+    assert folders(commit(shop)) == [folder_of(UNNAMED)]
+    assert shop.json("sync")["other_branches"] == []
 
 
 def test_a_decision_brings_its_rows_from_other_branches_in_one_sidecar_each(shop):
@@ -105,6 +108,7 @@ def test_a_decision_brings_its_rows_from_other_branches_in_one_sidecar_each(shop
     for _ in range(2):
         shop.work()
         commit(shop)
+    shop.git("push", "origin", "first")
     shop.git("switch", "-c", "second", "main")
     shop.work(times=2, commit=False)
     assert folders(commit(shop)) == ["first", "second", f"entries/{ENTRY}"]

@@ -50,7 +50,19 @@ def removed_by_reverts(git: Git, folder: str) -> dict[str, str]:
 
 def working_branches(git: Git) -> set[str]:
     """The local branches but the default one."""
-    local = set(git.text("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").splitlines())
+    local = _local_branches(git)
+    return local - _defaults_among(git, local)
+
+
+def default_branches(git: Git) -> set[str]:
+    return _defaults_among(git, _local_branches(git))
+
+
+def _local_branches(git: Git) -> set[str]:
+    return set(git.text("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").splitlines())
+
+
+def _defaults_among(git: Git, local: set[str]) -> set[str]:
     remote = git.text("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD").split()
     guesses = (*_USUAL_DEFAULTS, git.ask("config", "init.defaultBranch"))
-    return local - set(remote or [name for name in guesses if name in local][:1])
+    return set(remote or [name for name in guesses if name in local][:1])

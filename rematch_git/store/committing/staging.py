@@ -74,7 +74,9 @@ def put(git: Git, objects: Objects) -> None:
 
 def refresh(git: Git, paths: Iterable[str]) -> None:
     """Record sizes and times. Without them, Git's plumbing takes the files for modified."""
-    git.ask("add", "--refresh", "--", *{path.rpartition("/")[0] or path for path in covering(paths)})
+    git.ask(
+        "add", "--refresh", "--sparse", "--", *{path.rpartition("/")[0] or path for path in covering(paths)}
+    )
 
 
 def stage(git: Git, objects: Objects) -> None:

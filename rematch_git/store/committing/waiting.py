@@ -8,13 +8,15 @@ from dataclasses import replace
 
 from rematch_git.core.decision import Decision
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.rows import Row, decode_row, line_of, ref_of
+from rematch_git.core.rows import Row, decode_row, line_of
+from rematch_git.store import filed_rows
 from rematch_git.store.committing import custody, hiding, staging
+from rematch_git.store.committing.strays import adopt_strays
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.formats.unlikeness import padded, respaced
 from rematch_git.store.journal import FileKind, OwnFile, own_file
 from rematch_git.store.repository import Repository
-from rematch_git.store.trees import inside
+from rematch_git.store.trees import inside, obstruction
 
 FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
 _OFFERED = "offered-file"  # by path, the id of the user's `git commit` process that has it
@@ -30,7 +32,7 @@ def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
         sidecars = [file for file in reconcile(repo) if file.kind is FileKind.SIDECAR]
         for (branch,) in branches:
             file = gather(repo, branch, [file for file in sidecars if file.branch == branch])
-            repo.write(file.path, file.body)
+            _write_if_clear(repo, file)
         if (repo.data / "git-hook").exists():
             from rematch_git.store.hooks.git_hooks import repair
 
@@ -49,11 +51,11 @@ def gather(repo: Repository, branch: str, old: Sequence[OwnFile], more: Sequence
     path, body = sidecar_of(branch, respaced(map(line_of, rows)))
     file = own_file(path, FileKind.SIDECAR, body, branch)
     file = replace(file, written=min(other.written for other in [file, *old]))
-    with journal.transaction() as db:
+    with journal.transaction():
         for other in old:
-            journal.forget_file(other.path)
-            journal.put(_LITTER, other.path, other)
-        db.executemany("UPDATE rows SET sidecar = ? WHERE ref = ?", [(path, ref_of(row)) for row in rows])
+            discard(repo, other)
+            filed_rows.refile(journal, other.path, path)
+        filed_rows.file_under(journal, path, rows)
         journal.add_file(file)
     _announce(repo)
     return file
@@ -66,13 +68,31 @@ def write_decision(repo: Repository, decision: Decision, entries_dir: str, messa
     write_file(repo, path, FileKind.DECISION, decision_bytes(decision), message)
 
 
-def write_file(repo: Repository, path: str, kind: FileKind, body: bytes, message: str) -> None:
+def write_file(repo: Repository, path: str, kind: FileKind, body: bytes, message: str) -> OwnFile:
     with repo.lock():
-        inside(repo.top, path)
-        repo.journal.add_file(own_file(path, kind, body, repo.branch(), message))
+        if kind is not FileKind.DECISION:
+            inside(repo.top, path)
+        repo.journal.add_file(file := own_file(path, kind, body, repo.branch(), message))
         _announce(repo)
-        repo.write(path, body)
+        if kind is FileKind.DECISION:
+            _write_if_clear(repo, file)
+        else:
+            repo.write(path, body)
         repo.changed()
+    return file
+
+
+def _write_if_clear(repo: Repository, record: OwnFile) -> None:
+    """A link or a file in the place of one folder must not stop all counting. The journal has the record."""
+    if not obstruction(repo.top, record.path):
+        repo.write(record.path, record.body)
+
+
+def discard(repo: Repository, file: OwnFile) -> None:
+    """Forget a file. Its untracked copies are removed in due course."""
+    with repo.journal.transaction():
+        repo.journal.forget_file(file.path)
+        repo.journal.put(_LITTER, file.path, file)
 
 
 def waiting_files(repo: Repository) -> list[OwnFile]:
@@ -83,6 +103,7 @@ def waiting_files(repo: Repository) -> list[OwnFile]:
 def reconcile(repo: Repository) -> list[OwnFile]:
     """Take note of what the user's Git has done since. Returns what still waits. Hold the lock."""
     staging.withdraw_abandoned(repo.git)
+    adopt_strays(repo)
     offered = _in_open_commits(repo)
     files = [file for file in waiting_files(repo) if file.path not in offered]
     theirs = _taken_over(repo, files)
@@ -122,6 +143,12 @@ def lost(repo: Repository, kind: FileKind) -> list[OwnFile]:
     return [file for path in sorted(gone) for file in repo.journal.files("path = ?", path)]
 
 
+def in_no_commit(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
+    """Those that no branch and no open commit has, so that others may take their place."""
+    taken = custody.held(repo.git, [file.path for file in files]) | _in_open_commits(repo)
+    return [file for file in files if file.path not in taken]
+
+
 def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     """Put files that are about to be committed into the working tree, where they may have vanished."""
     missing = {file.path for file in files if not hiding.is_intact(repo.read(file.path), file)}
@@ -143,7 +170,7 @@ def _unlike_stashed(repo: Repository, file: OwnFile) -> OwnFile:
     if file.kind not in (FileKind.SIDECAR, FileKind.DECISION):
         return file
     body = file.body.replace(b"{", b"{ ", 1) if file.kind is FileKind.SIDECAR else file.body + b"#\n"
-    return _rewritten(repo, file, body)
+    return rewritten(repo, file, body)
 
 
 def _unlike_reverted(repo: Repository, file: OwnFile) -> OwnFile:
@@ -153,18 +180,20 @@ def _unlike_reverted(repo: Repository, file: OwnFile) -> OwnFile:
     reverted = custody.removed_by_reverts(repo.git, file.path.rpartition("/")[0])
     status = file.path.split("-")[-2]
     alike = file.path not in reverted and any(f"-{status}-" in path.rpartition("/")[2] for path in reverted)
-    return _rewritten(repo, file, body) if alike else file
+    return rewritten(repo, file, body) if alike else file
 
 
-def _rewritten(repo: Repository, file: OwnFile, body: bytes) -> OwnFile:
+def rewritten(repo: Repository, file: OwnFile, body: bytes) -> OwnFile:
+    """A record is named by its content, so another body makes it another file."""
     start, _, end = file.path.rpartition("-")
     digest, _, suffix = end.partition(".")
     path = f"{start}-{short_hash(body, len(digest))}.{suffix}"
-    with repo.journal.transaction() as db:
-        repo.journal.forget_file(file.path)
-        repo.journal.put(_LITTER, file.path, file)
-        db.execute("UPDATE rows SET sidecar = ? WHERE sidecar = ?", (path, file.path))
-    return replace(file, path=path, body=body)
+    new = replace(file, path=path, body=body, sealed=False)
+    with repo.journal.transaction():
+        discard(repo, file)
+        filed_rows.refile(repo.journal, file.path, path)
+        repo.journal.add_file(new)
+    return new
 
 
 def offer(repo: Repository, files: Iterable[OwnFile], process_id: int) -> None:

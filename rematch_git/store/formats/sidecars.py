@@ -36,7 +36,20 @@ def folder_of(branch: str) -> str:
     return f"{likeness}+{short_hash(branch, 8)}"
 
 
+def is_named_by(data: bytes, path: str) -> bool:
+    """Whether a sidecar or a decision is as rematch wrote it."""
+    digest = short_hash(data.replace(b"\r\n", b"\n"), 12 if path.endswith(".jsonl") else 6)
+    return path.rpartition(".")[0].endswith(f"-{digest}")
+
+
+def is_lfs_pointer(data: bytes) -> bool:
+    return data.startswith(b"version https://git-lfs.github.com/spec/")
+
+
 def parse_sidecar(data: bytes, path: str) -> tuple[list[Row], list[Problem]]:
+    if is_lfs_pointer(data):
+        remedy = "run `rematch sync` in a clone where `git lfs fetch` works, or else `git rm` it"
+        return [], [Problem(path, 1, f"is a Git LFS pointer, so its rows do not count; {remedy}")]
     rows, problems = [], []
     for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         try:

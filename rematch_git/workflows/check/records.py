@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from rematch_git.core.hashes import short_hash
 from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store import revisions
+from rematch_git.store.formats.sidecars import is_lfs_pointer, is_named_by
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.view import View
 from rematch_git.workflows.check.review import Review
@@ -26,7 +26,7 @@ def _edited(review: Review) -> Iterator[Finding]:
     listing = view.tree.listing(view.policy.entries_dir)
     records = {path: listing[path] for path in view.decisions_by_path} | _sidecars(review, view)
     for path, data in view.tree.read({path: stamp for path, stamp in records.items() if review.judges(path)}):
-        if isinstance(data, bytes) and not _named_by(data, path):
+        if isinstance(data, bytes) and not is_named_by(data, path) and not is_lfs_pointer(data):
             what = "sidecar" if path.endswith(".jsonl") else "decision"
             line, remedy = _way_back(review, path, data)
             cause = f"this {what} was edited or written by hand, so it does not match the hash in its name"
@@ -35,16 +35,11 @@ def _edited(review: Review) -> Iterator[Finding]:
             yield Finding(Level.ERROR, Kind.EDITED_RECORD, path, line, cause, remedy)
 
 
-def _named_by(data: bytes, path: str) -> bool:
-    length = 12 if path.endswith(".jsonl") else 6
-    return PurePosixPath(path).stem.endswith("-" + short_hash(_unix(data), length))
-
-
 def _way_back(review: Review, path: str, data: bytes) -> tuple[int, str]:
     """The first line that differs from the file as it was committed, and how to get that back."""
     for commit in revisions.history(review.repo.git, review.heads, path):
         for original in review.repo.git.blobs(filter(None, [commit.changes[0].after])):
-            if _named_by(original, path):
+            if is_named_by(original, path):
                 pairs = zip([*_unix(original).split(b"\n"), None], _unix(data).split(b"\n"), strict=False)
                 line = next((number for number, (was, now) in enumerate(pairs, 1) if was != now), 1)
                 return line, f"restore it with {_restore(commit.id, path)}"
@@ -96,7 +91,7 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
 def _was_forged(old: View, path: str) -> bool:
     """Removing a decision that rematch never wrote is the remedy, not a fault."""
     return any(
-        isinstance(data, bytes) and not _named_by(data, path)
+        isinstance(data, bytes) and not is_named_by(data, path)
         for _, data in old.tree.read(old.tree.listing(path))
     )
 

@@ -1,0 +1,66 @@
+"""Keeping sidecars out of Git LFS. A revision holds only a pointer to such a file, which counts nothing."""
+
+from contextlib import suppress
+
+from rematch_git import shipped_files
+from rematch_git.core.problems import BadFile
+from rematch_git.store.committing import staging, waiting
+from rematch_git.store.formats.sidecars import is_lfs_pointer, is_named_by
+from rematch_git.store.git import GitError
+from rematch_git.store.journal import FileKind, OwnFile
+from rematch_git.store.location import COUNTERS
+from rematch_git.store.repository import Repository
+from rematch_git.store.trees import RevisionTree, is_link, size_of
+
+ATTRIBUTES = ".rematch/.gitattributes"
+MESSAGE = "rematch: keep the counters out of Git LFS"
+_LARGEST_POINTER = 1024
+_FETCH_SECONDS = 60
+
+
+def mend_for(repo: Repository, files: list[OwnFile]) -> list[OwnFile]:
+    """What a commit of these files needs besides, so that none of them becomes a pointer."""
+    sidecars = [file.path for file in files if file.kind is FileKind.SIDECAR]
+    return mend(repo, fetch=False) if sidecars and _is_filtered(repo, sidecars) else []
+
+
+def mend(repo: Repository, *, fetch: bool) -> list[OwnFile]:
+    """Write the exemption, and the content of each pointer in HEAD that can be had, for a commit."""
+    files, attributes = {}, repo.read(ATTRIBUTES) or b""
+    pointers = _pointers(repo)
+    exemption = (shipped_files.HOOKS / "gitattributes").read_bytes().partition(b"\n\n")[2]
+    is_exempt = exemption in attributes.replace(b"\r\n", b"\n")
+    if not is_exempt and _is_filtered(repo, [f"{COUNTERS}/{repo.branch()}/any.jsonl", *pointers]):
+        files[ATTRIBUTES] = attributes + b"\n" + exemption
+    for path, pointer in pointers.items():
+        if body := _content(repo, path, pointer, fetch):
+            files[path] = body
+    return [waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE) for path, body in files.items()]
+
+
+def _is_filtered(repo: Repository, paths: list[str]) -> bool:
+    return "lfs" in repo.git.names("check-attr", "-z", "filter", "--", *paths[:50])[2::3]
+
+
+def _pointers(repo: Repository) -> dict[str, bytes]:
+    if not (head := staging.head_of(repo.git)):
+        return {}
+    tree = RevisionTree(repo.git, head)
+    listing = tree.listing(COUNTERS).items()
+    small = {
+        path: stamp for path, stamp in listing if not is_link(stamp) and size_of(stamp) < _LARGEST_POINTER
+    }
+    return {path: data for path, data in tree.read(small) if isinstance(data, bytes) and is_lfs_pointer(data)}
+
+
+def _content(repo: Repository, path: str, pointer: bytes, fetch: bool) -> bytes | None:
+    """From the working tree or the journal, or else from Git LFS, which may ask its server."""
+    with suppress(BadFile, GitError):
+        for body in (repo.read(path), *(file.body for file in repo.journal.files("path = ?", path))):
+            if body and is_named_by(body, path):
+                return body
+        if fetch:
+            git = repo.git.using(GIT_LFS_SKIP_SMUDGE="0")
+            body = git.run("lfs", "smudge", "--", path, stdin=pointer, timeout=_FETCH_SECONDS)
+            return body if is_named_by(body, path) else None
+    return None
