@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
+from rematch_git.store.hook_events import NO_HOOKS
 
 # Git gives these to its hooks. Inherited, they would aim our calls at another index or repository.
 _INHERITED = {
@@ -45,7 +46,7 @@ class Git:
         own = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         try:
             done = subprocess.run(
-                ["git", "-c", f"core.hooksPath={os.devnull}", *arguments],
+                ["git", *NO_HOOKS, *arguments],
                 cwd=self.top,
                 env=own | _FIXED | self._variables,
                 input=stdin,
