@@ -62,7 +62,14 @@ def _kind(setting: "Setting") -> Kind | None:
     if setting.user_restored:
         return Kind.REVERT
     stopped = setting.interrupted or setting.refused
-    points = Wording(setting.input.text, answering=lambda: not stopped and setting.asked).points
+    wording = Wording(
+        setting.input.text,
+        answering=lambda: not stopped and setting.asked,
+        agent_changed=setting.agent_changed,
+    )
+    if wording.is_own_slip:
+        return None
+    points = wording.points
     objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION, Sense.HINT)
     if not _signs_reach(_ENOUGH - objection - points(Sense.AGAINST, Sense.FAILURE), setting):
         return None

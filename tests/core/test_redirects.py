@@ -329,3 +329,58 @@ def test_importing_the_kinds_does_not_load_the_classifier():
 
 def test_choosing_to_talk_over_the_agents_questions_objects_to_nothing():
     assert kind_of("The user wants to clarify these questions.", DONE, Call("ask", Ending.REFUSED)) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No wait, my bad, I gave you the wrong path. It is cart.py.",
+        "Actually, I made a mistake: it should be 3, not 2.",
+        "Scratch that, I typed the wrong branch name.",
+        "Oops, I meant staging, not production.",
+        "No, sorry, I misspoke. Use port 8080 instead.",
+        "Undo that, I pasted the wrong snippet.",
+        "Nein, mein Fehler, die Datei ist cart.py.",
+        "Should we leave the payments module alone?",
+        "Would it be safer to revert the old migration?",
+        "Do we need to start over with the billing code?",
+        "Should I use Redis, not the database?",
+        "Lovely! Now let's add the export button, but don't use a modal.",
+        "Perfect, thanks. Next, write the docs. Don't touch the API and leave the tests alone.",
+        "That works. Add a footer, but don't use a table.",
+        "Great work! Now for the login page. No mocks, please. I don't want a new dependency.",
+        "Nice. Can you also add a filter? Use a select, not a checkbox.",
+    ],
+)
+def test_a_slip_a_request_for_advice_and_a_new_tasks_terms_are_no_redirect(text):
+    assert kind_of(text, EDIT, DONE) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My bad for being vague, but no, you changed the wrong file.",
+        "Should we revert your change?",
+        "Great. Now add the footer, and don't touch the lock file again.",
+        "No, don't use a modal. Now add the export button.",
+        "Thanks. Now revert that change.",
+        "Revert the latest commit on main.",
+    ],
+)
+def test_none_of_these_excuses_an_objection_to_the_agents_work(text):
+    assert kind_of(text, EDIT, DONE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Revert the latest commit on main.",
+        "Please undo the last merge.",
+        "Can you revert 3fa9c13?",
+        "Roll back the config change from PR 12.",
+        "Restore the previous version of the logo.",
+    ],
+)
+def test_a_revert_is_a_chore_until_the_agent_has_changed_something(text):
+    assert kind_of(text, bash("git log --oneline 2>/dev/null"), DONE) is None
+    assert kind_of(text, bash("git commit -am x"), DONE) is Kind.REVERT

@@ -46,6 +46,13 @@ class Language:
     asks: tuple[Phrase, ...]  # the agent waits for an answer, without a question mark
     proposes: tuple[Phrase, ...]  # it says what it would do or is about to do
     admits: tuple[Phrase, ...]  # the agent owns up to a mistake
+    slips: tuple[Phrase, ...]  # the user owns up to one
+    tasks: tuple[Phrase, ...]  # a new one starts, so what follows is its terms
+    praise: tuple[Phrase, ...]  # for the last one, without a "but"
+    requests: tuple[Phrase, ...]  # a new task, if there was praise
+    advice: tuple[Phrase, ...]  # the user asks for some
+    chores: tuple[Phrase, ...]  # something in the project's history is to be taken back
+    blames: tuple[Phrase, ...]  # the agent's work is meant, whichever of the four is there
     plain_words: frozenset[str]  # those that name no topic
 
     def cues_possible_in(self, prose: Prose) -> list[Cue]:
@@ -99,6 +106,13 @@ def language(code: str) -> Language:
         asks=phrases("asks"),
         proposes=phrases("proposes"),
         admits=phrases("admits"),
+        slips=phrases("slips"),
+        tasks=phrases("tasks"),
+        praise=phrases("praise"),
+        requests=phrases("requests"),
+        advice=phrases("advice"),
+        chores=phrases("chores"),
+        blames=phrases("blames"),
         plain_words=_word_set(sections["plain words"]),
     )
 

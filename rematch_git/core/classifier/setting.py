@@ -1,5 +1,6 @@
 """What happened just before and just after an input."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,11 @@ _REPLY_END = 240  # characters in which a question still waits for its answer
 _REPLY_START = 200
 _FIRST_CALLS = 3  # a later `git restore` is the agent's own idea
 _COMPARED = 1000  # characters by which a repeated prompt is known
+_CHANGING = re.compile(
+    r"(?<![\w-])(?:commit|merge|rebase|cherry-pick|revert|reset|restore|checkout|apply|push|add|install|rm|mv|cp"
+    r"|sed -i|tee|deploy|release|migrate|upgrade|fmt|format)(?![\w./-])"
+    r"|--write|--fix|[^2&]> ?(?!/dev/null)[\w./]"
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,7 @@ class Setting:
 
     input: Input
     follows_agent: bool
+    agent_changed: bool  # it may have changed something by now
     last_words: str  # the agent's
     answer: str  # the agent's, to this input
     interrupted: bool
@@ -60,12 +67,15 @@ def settings(events: Sequence[Event]) -> Iterator[Setting]:
     inputs: list[Input] = []
     stretches: list[list[Event]] = [[]]  # what lies before, between and after the inputs
     edits = Edits()
+    changed, changed_by_then = False, []
     restores: set[int] = set()  # by identity, since two events can be equal
     # Here and below, `type` stands in for `isinstance`, which is slow to say no of a Struct.
     for event in events:
         if type(event) is not Reply and edits.follow(event):
             restores.add(id(event))
+        changed = changed or (type(event) is Call and _changes(event))
         if type(event) is Input and not event.subagent:
+            changed_by_then.append(changed)
             inputs.append(event)
             stretches.append([])
         elif not event.subagent:
@@ -73,7 +83,7 @@ def settings(events: Sequence[Event]) -> Iterator[Setting]:
 
     follows_agent = False
     earlier: set[str] = set()
-    for given, before, after in zip(inputs, stretches, stretches[1:], strict=False):
+    for given, changed, before, after in zip(inputs, changed_by_then, stretches, stretches[1:], strict=False):
         work = [event for event in before if type(event) in (Reply, Call)]
         typed = set(words(given.text[:_COMPARED]))
         follows_agent = follows_agent or bool(work)
@@ -82,6 +92,7 @@ def settings(events: Sequence[Event]) -> Iterator[Setting]:
         yield Setting(
             input=given,
             follows_agent=follows_agent,
+            agent_changed=changed,
             last_words=work[-1].text if work and isinstance(work[-1], Reply) else "",
             answer=next((event.text for event in after if type(event) is Reply and event.text), ""),
             interrupted=Interrupt in map(type, since),
@@ -100,6 +111,10 @@ def _since_agent_went_on(before: list[Event]) -> list[Event]:
         if isinstance(event, Call) and event.ending not in (Ending.REFUSED, Ending.ABORTED):
             return before[index + 1 :]
     return before
+
+
+def _changes(call: Call) -> bool:
+    return bool(call.changed or _CHANGING.search(call.command[:_COMPARED]))
 
 
 def _is_refusal(event: Event) -> bool:

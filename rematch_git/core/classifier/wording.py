@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rematch_git.core.classifier.excuses import excused_spans, is_own_slip
 from rematch_git.core.classifier.language import Sense, languages_of
 from rematch_git.core.classifier.prose import Prose
 
@@ -25,9 +26,11 @@ class Finding:
 
 
 class Wording:
-    def __init__(self, text: str, *, answering: Callable[[], bool]) -> None:
+    def __init__(self, text: str, *, answering: Callable[[], bool], agent_changed: bool) -> None:
         prose = Prose(text)
-        self.findings = _those_that_count(_findings(prose, answering=answering))
+        excused = excused_spans(prose, agent_changed=agent_changed)
+        self.is_own_slip = is_own_slip(prose)
+        self.findings = _those_that_count(_findings(prose, excused, answering=answering))
         self._support = _REMARK / max(_REMARK, len(prose.text))
 
     def points(self, *senses: Sense) -> float:
@@ -36,7 +39,9 @@ class Wording:
         return sum(found[:1]) + self._support * sum(found[1:_CUES_COUNTED])
 
 
-def _findings(prose: Prose, *, answering: Callable[[], bool]) -> list[Finding]:
+def _findings(
+    prose: Prose, excused: list[tuple[int, int]], *, answering: Callable[[], bool]
+) -> list[Finding]:
     """Each cue once, strongest first. Words count for one cue only, and for a hint last."""
     cues = [cue for each in languages_of(prose) for cue in each.cues_possible_in(prose)]
     cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, cue.sense is Sense.HINT, -cue.points))
@@ -45,6 +50,8 @@ def _findings(prose: Prose, *, answering: Callable[[], bool]) -> list[Finding]:
     for cue in cues:
         starts = []
         for start, end in cue.phrase.spans(prose):
+            if cue.points > 0 and any(start < last and first < end for first, last in excused):
+                continue
             if cue.sense is Sense.HARMLESS or taken.find(1, start, end) < 0:
                 taken[start:end] = b"\1" * (end - start)
                 starts.append(start)
