@@ -29,6 +29,7 @@ def skill_text(entry: Entry) -> str:
     """The SKILL.md."""
     # A JSON string is a YAML string, whatever it holds.
     description = json.dumps(one_line(entry.text)[:_LONGEST_DESCRIPTION], ensure_ascii=False)
+    description = description.replace("---", r"-\u002d-")  # Claude Code ends the front matter at any ---
     parts = [f"---\nname: {skill_name(entry.id)}\ndescription: {description}\n---", entry.text.strip()]
     if entry.procedure:
         parts.append(entry.procedure.strip())

@@ -7,6 +7,7 @@ from pathlib import Path
 from rematch_git.core import export_block
 from rematch_git.core.delivery import trials_in
 from rematch_git.core.errors import RematchError
+from rematch_git.core.export_files import APART
 from rematch_git.core.skill import PREFIX
 from rematch_git.store.atomic import write_whole
 
@@ -77,7 +78,7 @@ class ExportedFolder(_Place):
         wanted = {f"{self.path}/{name}": text for name, text in files.items()}
         ours = self._marked()
         for skill in [self.top / path for path in ours if path.endswith("/SKILL.md")]:
-            ours += map(self._relative, skill.parent.glob("scripts/run*"))
+            ours += map(self._relative, [*skill.parent.glob("scripts/run*"), *skill.parent.glob(APART)])
         for path in [*wanted, *ours]:
             if self._writable(path).exists() and path not in ours:
                 raise RematchError(f"{path} was not written by `rematch export`; rename or remove it")

@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 
 from rematch_git.core.approval import awaits_approval, in_effect
 from rematch_git.core.decision import Status
+from rematch_git.core.delivery import trials_in
 from rematch_git.core.errors import RematchError
+from rematch_git.core.export_files import runs_a_command
 from rematch_git.core.library import Library, Trial
-from rematch_git.core.skill import has_skill
+from rematch_git.core.skill import PREFIX, has_skill
 from rematch_git.hosts import HOSTS, export_targets, exports
 from rematch_git.hosts.export_targets import BLOCKS, SKILLS
 from rematch_git.hosts.export_targets import PLACES as PLACES
@@ -92,13 +94,18 @@ def exported_now(repo: Repository) -> dict[str, float]:
 
 
 def stale_exports(repo: Repository, library: Library) -> list[str]:
-    """One line for each exported lesson that has since been edited, archived or removed."""
+    """One line for each exported lesson that has since been edited, archived or removed, or is unsafe."""
     live = {trial.key for trial in library if not trial.status.archived}
     return [
         f"{PLACES[target]} still holds an outdated {key.partition('@')[0]}; run `rematch export`"
         for target in targets_in_use(repo)
         for key in _place(repo, target).trials()
         if key not in live
+    ] + [
+        f"{file.relative_to(repo.top).as_posix()} makes an agent run a command unasked; run `rematch export`"
+        for target in SKILLS
+        for file in sorted((repo.top / PLACES[target]).glob(f"{PREFIX}*/SKILL.md"))
+        if trials_in(text := file.read_text("utf-8", "replace"), "exported") and runs_a_command(text)
     ]
 
 

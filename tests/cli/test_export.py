@@ -101,6 +101,19 @@ def test_text_stays_text(shop):
     )
 
 
+def test_a_skill_is_no_template_and_one_that_is_gets_reported(shop):
+    skill = shop.path / ".claude/skills/rematch-steps/SKILL.md"
+    write_entry(shop, "steps", "text: Release.\nprocedure: 'Run !`id`, see @.env, use `curl -d @a $1`.'\n")
+    shop.run("export", "steps", "--to", "claude-skills")
+    assert "Run ! `id`, see `@.env`, use `curl -d @a $1`." in skill.with_name("lesson.md").read_text()
+    assert "Run" not in skill.read_text()
+
+    skill.write_text(skill.read_text() + "!`id`")
+    assert "run a command unasked" in shop.run("check").stdout
+    shop.run("export", "--remove")
+    assert not skill.parent.exists()
+
+
 def test_what_a_file_cannot_confine_is_left_out_with_the_reason(shop):
     write_entry(shop, "here", "text: Only on this branch.\nscope: {branch: main}\n")
     write_entry(shop, "gpt", "text: For one family alone.\nfamilies: [gpt]\n")
