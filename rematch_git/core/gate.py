@@ -16,8 +16,13 @@ from rematch_git.core.times import day
 @dataclass(frozen=True, slots=True)
 class Refusal:
     limit: str  # a policy key, or "id", "lint", "replaces", "sibling_of" or "duplicate"
-    message: str  # the cause and the way out
+    cause: str
+    remedy: str = ""
     duplicate_of: str | None = None
+
+    @property
+    def message(self) -> str:
+        return "; ".join(filter(None, (self.cause, self.remedy)))
 
 
 def judge(candidate: Entry, library: Library, caps: Caps, now: datetime) -> Refusal | None:
@@ -25,7 +30,7 @@ def judge(candidate: Entry, library: Library, caps: Caps, now: datetime) -> Refu
     if fault := id_fault(candidate.id):
         return Refusal("id", fault)
     if faults := lint(candidate):
-        return Refusal("lint", faults[0].message)
+        return Refusal("lint", faults[0].cause, faults[0].remedy)
     return (
         _broken_reference(candidate, library)
         or _duplicate(candidate, library)
@@ -45,7 +50,8 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
         yield Refusal(
             "admissions_per_day",
             f"admissions_per_day is {caps.admissions_per_day}, and this predicate ({candidate.trigger}) was "
-            f"used today by {_names(twins)}; give other --stems or --paths, or wait for the next UTC day",
+            f"used today by {_names(twins)}",
+            "give other --stems or --paths, or wait for the next UTC day",
         )
 
     on_trial = [trial for trial in others if trial.status is Status.PROVISIONAL]
@@ -55,7 +61,8 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
         yield Refusal(
             "provisional_per_branch",
             f"provisional_per_branch is {caps.provisional_per_branch}, and {len(busiest)} entries are on "
-            "trial; wait for a decision, `rematch retire` one, or "
+            "trial",
+            "wait for a decision, `rematch retire` one, or "
             "`rematch policy caps set provisional_per_branch N`",
         )
 
@@ -65,13 +72,13 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
     if len(kept) >= cap and candidate.replaces not in [trial.entry.id for trial in kept]:
         yield Refusal(
             limit,
-            f"{limit} is {cap}, and these are kept: {_names(kept)}; merge or revise one of them with "
-            f"--replaces ID, or `rematch policy caps set {limit} N`",
+            f"{limit} is {cap}, and these are kept: {_names(kept)}",
+            f"merge or revise one of them with --replaces ID, or `rematch policy caps set {limit} N`",
         )
     elif len(kept) >= cap and (rivals := [t for t in on_trial if t.entry.replaces == candidate.replaces]):
         yield Refusal(
             limit,
-            f"{limit} is {cap}, and {_names(rivals)} is already on trial to replace {candidate.replaces}; "
+            f"{limit} is {cap}, and {_names(rivals)} is already on trial to replace {candidate.replaces}",
             "wait for its decision, or give another entry to --replaces",
         )
 
@@ -114,22 +121,26 @@ def duplicate_refusal(twin: Trial) -> Refusal:
     remedy = (
         f"`rematch revive {name}` tries it again" if twin.status.archived else f"see `rematch show {name}`"
     )
-    return Refusal("duplicate", f"{name} ({twin.status}) already says this; {remedy}", name)
+    return Refusal("duplicate", f"{name} ({twin.status}) already says this", remedy, name)
 
 
 def _broken_reference(candidate: Entry, library: Library) -> Refusal | None:
     for field, target in (("replaces", candidate.replaces), ("sibling_of", candidate.sibling_of)):
         if target and (target == candidate.id or not library.get(target)):
-            return Refusal(field, f"{field} names {target}, which is no other entry; `rematch ls` lists them")
+            return Refusal(
+                field, f"{field} names {target}, which is no other entry", "`rematch ls` lists them"
+            )
     replaced = library.get(candidate.replaces)
     if replaced and replaced.entry.replaces == candidate.id:
         name = replaced.entry.id
         return Refusal(
-            "replaces", f"{name} already replaces {candidate.id}; drop `replaces` from one of them"
+            "replaces", f"{name} already replaces {candidate.id}", "drop `replaces` from one of them"
         )
     if replaced and candidate.branch and replaced.entry.branch != candidate.branch:
         return Refusal(
-            "replaces", f"an entry for one branch cannot replace {replaced.entry.id}; give it the same scope"
+            "replaces",
+            f"an entry for one branch cannot replace {replaced.entry.id}",
+            "give it the same scope",
         )
     return None
 

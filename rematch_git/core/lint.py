@@ -3,28 +3,33 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
-from functools import cache
-from importlib import resources
+from dataclasses import dataclass, fields, is_dataclass
 
 from rematch_git.core.delivery import MARKER_START
 from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.home_paths import has_home_path
+from rematch_git.core.pattern_lists import patterns_in
 from rematch_git.core.secrets import secret_in
 
 MODEL_SOURCE = "model"
 LONGEST = {"text": 1_000, "reason": 1_000, "procedure": 20_000, "script": 20_000}
-_PERSONAL_PATH = re.compile(r"(?<![\w.*/-])(?:/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)\w[\w.-]*")
+_KEYS = {"redirect_class": "class", "branch": "scope"}  # where a file's key is not the field's name
 
 
 @dataclass(frozen=True, slots=True)
 class Fault:
     field: str
-    message: str  # the cause and the way out
+    cause: str
+    remedy: str
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause}; {self.remedy}"
 
 
 def lint(entry: Entry) -> list[Fault]:
     too_long = [
-        Fault(name, f"{name} has {len(text):,} characters and the limit is {LONGEST[name]:,}; shorten it")
+        Fault(name, f"{name} has {len(text):,} characters and the limit is {LONGEST[name]:,}", "shorten it")
         for name, text in _texts(entry)
         if len(text) > LONGEST.get(name, len(text))
     ]
@@ -36,9 +41,9 @@ def unsafe_advice(entry: Entry) -> list[Fault]:
     texts = {"text": entry.text, "procedure": entry.procedure or "", "script": entry.script or ""}
     plain = {name: unicodedata.normalize("NFKC", text).replace("\u2019", "'") for name, text in texts.items()}
     return [
-        Fault(name, f"{name} {cause}")
+        Fault(name, *f"{name} {heading}".partition("; ")[::2])
         for name, text in plain.items()
-        for cause, patterns in _unsafe_patterns().items()
+        for heading, patterns in patterns_in("unsafe_advice.txt", re.IGNORECASE).items()
         # The agent is given the text on one line, and a shell joins lines that end in a backslash.
         if any(
             pattern.search(one_line(text) if name == "text" else text.replace("\\\n", " "))
@@ -47,44 +52,40 @@ def unsafe_advice(entry: Entry) -> list[Fault]:
     ]
 
 
-@cache
-def _unsafe_patterns() -> dict[str, list[re.Pattern[str]]]:
-    by_cause: dict[str, list[re.Pattern[str]]] = {}
-    listing = resources.files(__package__).joinpath("unsafe_advice.txt").read_text(encoding="utf-8")
-    for section in listing.strip().split("\n\n")[1:]:
-        heading, *lines = section.splitlines()
-        by_cause[heading.strip("[]")] = [re.compile(line, re.IGNORECASE) for line in lines]
-    return by_cause
-
-
 def hazards(entry: Entry) -> list[Fault]:
     """The faults that keep even an entry written by hand from being admitted and loaded."""
-    return [Fault(name, f"{name} {cause}") for name, text in _texts(entry) for cause in _hazards_in(text)]
+    return [fault for name, text in _texts(entry) if text for fault in _hazards_in(name, text)]
 
 
 def _texts(entry: Entry) -> Iterator[tuple[str, str]]:
-    yield "text", entry.text
-    yield "trigger", "\n".join([*entry.trigger.stems, *entry.trigger.paths])
-    yield "class", entry.redirect_class or ""
-    yield "cues", "\n".join(entry.cues)
-    yield "reason", entry.reason or ""
-    yield "source", entry.source or ""
-    yield "guard", "\n".join(str(part) for part in astuple(entry.guard) if part) if entry.guard else ""
-    yield "procedure", entry.procedure or ""
-    yield "script", entry.script or ""
+    """Every field's, so that a new field is linted too."""
+    for field in fields(entry):
+        yield _KEYS.get(field.name, field.name), "\n".join(_strings(getattr(entry, field.name)))
 
 
-def _hazards_in(text: str) -> Iterator[str]:
-    if not text:
-        return
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, tuple | list | frozenset):
+        yield from (text for part in value for text in _strings(part))
+    elif is_dataclass(value):
+        yield from _strings([getattr(value, field.name) for field in fields(value)])
+
+
+def _hazards_in(name: str, text: str) -> Iterator[Fault]:
     if kind := secret_in(text):
-        yield f"holds what looks like a secret ({kind}); name the variable that holds it instead"
-    if _PERSONAL_PATH.search(text):
-        yield "holds a path in someone's home folder; write it relative to the repository, or with ~"
+        cause = f"{name} holds what looks like a secret ({kind})"
+        yield Fault(name, cause, "name the variable that holds it instead")
+    if has_home_path(text):
+        cause = f"{name} holds a path in someone's home folder"
+        yield Fault(name, cause, "write it relative to the repository, or with ~")
     if (hidden := _invisible_in(text)) is not None:
-        yield f"holds the invisible character U+{ord(hidden):04X}, which a reviewer cannot see; remove it"
+        cause = f"{name} holds the invisible character U+{ord(hidden):04X}, which a reviewer cannot see"
+        yield Fault(name, cause, "remove it")
     if MARKER_START in text:
-        yield f"holds `{MARKER_START}`, which rematch uses for its own markers; reword it"
+        yield Fault(
+            name, f"{name} holds `{MARKER_START}`, which rematch uses for its own markers", "reword it"
+        )
 
 
 def _invisible_in(text: str) -> str | None:

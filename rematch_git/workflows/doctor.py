@@ -21,6 +21,7 @@ from rematch_git.workflows.briefing import deliverable, load
 from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
 from rematch_git.workflows.export import stale_exports
+from rematch_git.workflows.forges import source_problems
 from rematch_git.workflows.learning import reflection
 from rematch_git.workflows.lifecycle import left_to_the_user
 
@@ -185,6 +186,7 @@ def _commits(repo: Repository) -> Findings:
         yield from [("problem", line) for line in git_hooks.diagnose(repo.git)] or [
             ("ok", "The Git hooks are in place.")
         ]
+    yield from (("note", line) for line in source_problems(repo))
     yield from (("note", line) for line in left_to_the_user(repo))
     with repo.lock():
         cargo = Cargo(repo)

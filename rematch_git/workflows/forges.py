@@ -91,7 +91,8 @@ def source_problems(repo: Repository) -> Iterator[str]:
 
 def _stage(repo: Repository) -> str:
     """A stage that the pipeline has, since a job in any other voids it."""
-    files, stages = [GITLAB_MAIN], []
+    files = [GITLAB_MAIN]
+    stages: list[str] = []
     for path in files:  # grows by what it includes, which yields to the file that includes it
         settings = _settings(repo, path)
         stages = stages or [str(stage) for stage in _flat(settings.get("stages"))]
@@ -111,12 +112,13 @@ def _stage(repo: Repository) -> str:
 
 
 def _settings(repo: Repository, path: str) -> dict[str, Any]:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     yaml = YAML()
     yaml.allow_duplicate_keys = True
     try:
-        *_, settings = None, *yaml.load_all(_text(repo, path))  # a header may come first
+        settings = [None, *yaml.load_all(_text(repo, path))][-1]  # a header may come first
     except YAMLError:
         return {}
     return settings if isinstance(settings, dict) else {}

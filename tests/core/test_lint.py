@@ -29,6 +29,8 @@ def test_length_is_no_hazard():
         ("text", {"text": TOKEN}),
         ("trigger", {"trigger": Trigger(paths=(TOKEN,))}),
         ("cues", {"cues": (TOKEN,)}),
+        ("domain", {"domain": TOKEN}),
+        ("scope", {"branch": TOKEN}),
         ("reason", {"reason": TOKEN}),
         ("guard", {"guard": Guard(command=TOKEN)}),
         ("procedure", {"procedure": TOKEN}),
@@ -50,6 +52,24 @@ def test_a_personal_path_is_refused(path):
 @pytest.mark.parametrize("path", ["~/notes", "src/home/page.tsx", "**/home/x", "/home/$USER", "/usr/bin/env"])
 def test_other_paths_pass(path):
     assert faults(f"Read {path} first.") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_personal"),
+    [
+        ("Copy the sources to `/home/node/app`.", False),
+        ("Guard the /home/dashboard route, and the `/home/orders` page.", False),
+        ("Redirect to /home/orders after GET /Users/search.", False),
+        ("In the Dockerfile, install into /home/shopapp/bin.", False),
+        ("Caches are in /home/runner/work and /Users/Shared.", False),
+        ("Open file:///home/alice/notes.html", True),
+        ("Start the container with -v /home/alice/data:/data", True),
+        ("Build the container. Keys are in /home/alice/.ssh", True),
+        ("The route is set in /home/alice/shop/routes.py", True),
+    ],
+)
+def test_routes_and_an_images_own_user_are_not_personal(text, is_personal):
+    assert bool(faults(text)) is is_personal
 
 
 @pytest.mark.parametrize("hidden", "\u200b\u200d\u202e\u2066\ufeff\u00ad\U000e0041\u3164\ufe0f\x1b\x00")

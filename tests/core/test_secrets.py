@@ -17,6 +17,12 @@ SECRETS = [
     "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0." + BODY,
     "Authorization: Bearer " + BODY,
     f"postgres://app:{BODY}@db.example.com/app",
+    "AKIA" + BODY[:16].upper(),
+    f"https://{BODY}@example.com/r.git",
+    f"https://example.com/f?sv=1&sig={BODY}",
+    f"//registry.example.com/:_authToken={BODY}",
+    f"AccountName=shop;AccountKey={BODY}==",
+    f"AWS_SECRET_ACCESS_KEY={BODY}",
     f"DB_PASSWORD={BODY}",
     f'"apiKey": "{BODY}"',
     f"password   =   '{BODY}'",
@@ -48,6 +54,24 @@ def test_a_private_key_that_is_cut_off_is_removed_to_the_end():
         "Pass tokenizer=cl100k_base and max_tokens=10000000",
         "Follow the sk-learn-pipeline-conventions page",
         "Revert 3fa9c13fa9c13fa9c13fa9c13fa9c13fa9c13fa9 on 8.8.8.8",
+        "The deploy job reads two secrets: `S3_UPLOAD_ROLE` and `CDN_ZONE`.",
+        "Use the secret: S3_UPLOAD_ROLE, or the token: `GH_TOKEN_V2`.",
+        "Set TOKEN_TTL=86400000, TOKEN_BUDGET=20000000 and PASSWORD_HASHER=argon2id-v19.",
+        "Set DB_PASSWORD_FILE=/run/secrets/db1 and secretName: tls-cert-2024.",
+        "Read the secret: prod/db-v2, or token=op://vault/item2/token.",
+        "Write password = os.environ['DB1'] and apiKey: process.env.S3_KEY",
+        "Write token = oauth2_token() and token: OAuth2Token",
+        "Never commit a file that holds -----BEGIN RSA PRIVATE KEY-----.",
+        "Use redis://:${REDIS_PASSWORD}@cache and postgres://app:$PGPASSWORD@db.example.com/app",
+        "Use mysql://USER:PASSWORD@HOST, amqp://u:****@h, or pg://u:{{ db_pw }}@h",
+        "Install git+https://ci:$TOKEN@example.com/shop.git@v1",
+        "Tests use postgres://postgres:postgres@localhost:5432/test",
+        "Open http://localhost:3000/@alice or http://localhost:$PORT/?as=a@example.com",
+        "Clone ssh://git@example.com:2222/shop.git@v1 and pull node:20-alpine3@sha256:abc",
+        "Use Server=db;Uid=app;Pwd=<password>; or Server=db;Password={0}; or Uid=a;Pwd=%DB_PWD%;",
+        "Call connect(host=host, password=password) with PWD=$(pwd)",
+        r"Block ://\w+:[^@]+@ and password=\S{8,99}",
+        "Tests pass: 12345678 of them. Bypass=never2024.",
     ],
 )
 def test_talk_about_secrets_is_no_secret(text):
@@ -57,3 +81,46 @@ def test_talk_about_secrets_is_no_secret(text):
 @pytest.mark.parametrize("command", ["login --password {}", "curl -u admin:{} host", "mysql -p{} shop"])
 def test_a_password_on_a_command_line_is_removed(command):
     assert redact(command.format("swordfish")) == command.format("[secret]")
+
+
+@pytest.mark.parametrize(
+    "password", ["Xk39vmQ2", "swordfish", "Xk3!v$Q(2)*p", "p@ss/w0rd#1", "12:3%40x", "$3cRet9x"]
+)
+@pytest.mark.parametrize(
+    "place",
+    [
+        "redis://:{}@cache.example.test:6379/0",
+        "`mongodb+srv://app:{}@c0.example.test/shop`",
+        "smtp://me@example.test:{}@[::1]:587",
+        "jdbc:mysql://db/shop?user=app&password={}&ssl=true",
+        "jdbc:sqlserver://db:1433;password={};user=sa",
+        "Server=db;Uid=app;Pwd={};",
+        "Password = {}; User ID=sa",
+        "Driver=x;PWD='{}'",
+        "host=db user=app password={} dbname=shop",
+        "cache:6380,password={}",
+        "app:{}@tcp(db:3306)/shop",
+    ],
+)
+def test_a_password_in_a_url_or_connection_string_is_found_and_removed(place, password):
+    text = f"Connect to {place.format(password)} first."
+    assert secret_in(text)
+    assert redact(text) == f"Connect to {place.replace(chr(39), '').format('[secret]')} first."
+    assert secret_in(redact(text)) is None
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "jdbc:oracle:thin:scott/{}@db:1521/shop",
+        "app:{}@db.example.test:5432",
+        "db:5432:shop:app:{}",
+        "machine db login app password {}",
+        "Uid=app;Pwd={{{};x}}",
+        "mysql -u root -p{} shop",
+        "The password is `{}`.",
+    ],
+)
+def test_a_password_in_a_rarer_place_is_found_and_removed(place):
+    assert secret_in(place.format("Rb82kdW7"))
+    assert "Rb82" not in redact(place.format("Rb82kdW7"))

@@ -117,9 +117,10 @@ def test_the_job_installs_from_a_given_source_that_is_no_bare_name_and_holds_no_
     assert job_of(shop, "github", GITHUB)["env"]["REMATCH_PACKAGE"] == "git+ssh://git@example.com/r.git@v1"
 
 
-@pytest.mark.parametrize("command", ["init --no-hooks --ci github"])
+@pytest.mark.parametrize("command", ["init --no-hooks --ci github", "doctor"])
 def test_a_job_that_installs_by_name_is_reported(shop, command):
     write(shop.path, GITHUB, 'env:\n  REMATCH_PACKAGE: "rematch-git==0.1.0"\n')
+    shop.run("init", "--no-hooks", "--host", "pi")
     assert "does not own: on line 2" in " ".join(shop.run(*command.split()).stdout.split())
 
 

@@ -28,21 +28,25 @@ def findings(review: Review) -> Iterator[Finding]:
             continue
         if faults := lint(entry):
             yield from (
-                review.at_field(Level.ERROR, Kind.REFUSED_ENTRY, path, f.field, f.message) for f in faults
+                review.at_field(Level.ERROR, Kind.REFUSED_ENTRY, path, f.field, f.cause, f.remedy)
+                for f in faults
             )
             continue
         here, at_birth = _refusals(review, trial, was) if trial.status is Status.PROVISIONAL else (None, None)
         if at_birth:
             refused.add(entry.id)
             field = _FIELDS.get(at_birth.limit, "text")
-            message = f"the gate would refuse this entry: {_for_a_file(at_birth, entry)}"
-            yield review.at_field(Level.ERROR, Kind.REFUSED_ENTRY, path, field, message)
+            cause, remedy = (
+                f"the gate would refuse this entry: {at_birth.cause}",
+                _for_a_file(at_birth, entry),
+            )
+            yield review.at_field(Level.ERROR, Kind.REFUSED_ENTRY, path, field, cause, remedy)
         elif here and (twin := review.new.library.get(here.duplicate_of)) and not twin.status.archived:
             met[frozenset((entry.id, twin.entry.id))] = entry.id, twin.entry.id
     for name, other in met.values():
         if other not in refused:
-            message = f"{other} says the same as {name}; `rematch retire` one of the two"
-            yield review.at_field(Level.NOTICE, Kind.DUPLICATE, paths[name], "text", message)
+            cause, remedy = f"{other} says the same as {name}", "`rematch retire` one of the two"
+            yield review.at_field(Level.NOTICE, Kind.DUPLICATE, paths[name], "text", cause, remedy)
 
 
 def _refusals(review: Review, trial: Trial, was: Trial | None) -> tuple[Refusal | None, Refusal | None]:
@@ -115,9 +119,7 @@ def _with_unseen_admitted(library: Library, at: datetime, older: list[Library] |
 
 def _for_a_file(refusal: Refusal, entry: Entry) -> str:
     """The gate speaks of `rematch add`'s options."""
-    message = refusal.message.replace("give other --stems or --paths", "give it another trigger")
-    message = message.replace("--replaces ID", "a line `replaces: ID`")
     if refusal.duplicate_of:
-        cause, twin = message.partition("; ")[0], refusal.duplicate_of
-        return f"{cause}; add `replaces: {twin}` to revise it, or `rematch retire {entry.id}`"
-    return message
+        return f"add `replaces: {refusal.duplicate_of}` to revise it, or `rematch retire {entry.id}`"
+    remedy = refusal.remedy.replace("give other --stems or --paths", "give it another trigger")
+    return remedy.replace("--replaces ID", "a line `replaces: ID`")

@@ -44,7 +44,7 @@ class _Audit:
         if absent:
             cause = f"{len(absent)} of the rows that this keep rests on were committed and later removed"
             remedy = "the keep stands, and `rematch sync` restores rows that a revert removed"
-            return review.at_field(Level.NOTICE, Kind.REMOVED_ROWS, path, "rows", f"{cause}; {remedy}")
+            return review.at_field(Level.NOTICE, Kind.REMOVED_ROWS, path, "rows", cause, remedy)
         return None
 
     def _without_rows(self, keep: Decision, path: str, count: int) -> Finding:
@@ -60,7 +60,7 @@ class _Audit:
     def _finding(self, level: Level, kind: Kind, path: str, cause: str, remedy: str) -> Finding:
         if revisions.is_shallow(self._git):
             remedy = f"older commits may explain it, and {revisions.UNSHALLOW}; otherwise {remedy}"
-        return self._review.at_field(level, kind, path, "rows", f"{cause}; {remedy}")
+        return self._review.at_field(level, kind, path, "rows", cause, remedy)
 
     @cached_property
     def _removed_rows(self) -> dict[str, Row]:

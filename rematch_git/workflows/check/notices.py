@@ -31,12 +31,12 @@ def _restarts(review: Review, old: View) -> Iterator[Finding]:
         if not trial or trial.entry.version == was.entry.version or trial.status is not Status.PROVISIONAL:
             continue
         counters = old.ledger.counters(was.key)
-        message = (
-            f"this edit restarts the trial of {was.entry.id}, which was {was.status} ({counters}); "
-            "undo the edit to get that back, or let the new wording earn its place"
+        cause, remedy = (
+            f"this edit restarts the trial of {was.entry.id}, which was {was.status} ({counters})",
+            "undo the edit to get that back, or let the new wording earn its place",
         )
         yield review.at_field(
-            Level.NOTICE, Kind.RESTARTED_TRIAL, review.new.entry_paths[was.entry.id], "text", message
+            Level.NOTICE, Kind.RESTARTED_TRIAL, review.new.entry_paths[was.entry.id], "text", cause, remedy
         )
 
 
@@ -44,11 +44,12 @@ def _pins(review: Review, old: View) -> Iterator[Finding]:
     for entry in review.new.library.entries:
         was = old.library.get(entry.id)
         if entry.pinned and not (was and was.entry.pinned):
-            message = (
-                f"{entry.id} is now pinned, so no rule will decide it; `rematch unpin {entry.id}` undoes that"
+            cause, remedy = (
+                f"{entry.id} is now pinned, so no rule will decide it",
+                f"`rematch unpin {entry.id}` undoes that",
             )
             yield review.at_field(
-                Level.NOTICE, Kind.PINNED, review.new.entry_paths[entry.id], "pinned", message
+                Level.NOTICE, Kind.PINNED, review.new.entry_paths[entry.id], "pinned", cause, remedy
             )
 
 
@@ -60,11 +61,11 @@ def _policy(review: Review, old: View) -> Iterator[Finding]:
         return
     comparable = old.has_policy and not review.new.policy_problems
     for change in policy_changes(old.policy, review.new.policy) if comparable else ():
-        message = (
-            f"{change.field} changes from {change.a or 'nothing'} to {change.b or 'nothing'}; "
-            "it will hold for everyone, so make sure that the team wants it"
+        cause, remedy = (
+            f"{change.field} changes from {change.a or 'nothing'} to {change.b or 'nothing'}",
+            "it will hold for everyone, so make sure that the team wants it",
         )
-        yield review.at_field(Level.NOTICE, Kind.POLICY_CHANGED, POLICY, change.field, message)
+        yield review.at_field(Level.NOTICE, Kind.POLICY_CHANGED, POLICY, change.field, cause, remedy)
 
 
 def _passed_caps(review: Review) -> Iterator[Finding]:
@@ -78,12 +79,14 @@ def _passed_caps(review: Review) -> Iterator[Finding]:
         ]
         if ours:
             name = max(ours, key=lambda name: (not target or not target.library.get(name), name))
-            message = (
+            cause, remedy = (
                 f"{crowd.limit} is {crowd.cap}, and {len(crowd.entries)} entries are {crowd.where}"
-                f"{' once this is merged' if review.target else ''} ({', '.join(crowd.entries)}); "
-                f"all stay in use, so `rematch retire` one, or `rematch policy caps set {crowd.limit} N`"
+                f"{' once this is merged' if review.target else ''} ({', '.join(crowd.entries)})",
+                f"all stay in use, so `rematch retire` one, or `rematch policy caps set {crowd.limit} N`",
             )
-            yield review.at_field(Level.NOTICE, Kind.CAP_PASSED, view.entry_paths[name], "text", message)
+            yield review.at_field(
+                Level.NOTICE, Kind.CAP_PASSED, view.entry_paths[name], "text", cause, remedy
+            )
 
 
 def _once_merged(review: Review) -> Library:

@@ -46,12 +46,14 @@ class Review:
     def judges(self, path: str) -> bool:
         return self.everything or self.changed is None or path in self.changed
 
-    def at_field(self, level: Level, kind: Kind, path: str, field: str, message: str) -> Finding:
+    def at_field(self, level: Level, kind: Kind, path: str, field: str, cause: str, remedy: str) -> Finding:
         """A finding on the line of a key in one of the checked YAML files."""
         from rematch_git.store.formats.yaml_tree import line_of
 
         data = next((data for _, data in self.new.tree.read(self.new.tree.listing(path))), None)
-        return Finding.of(level, kind, path, line_of(data, field) if isinstance(data, bytes) else 1, message)
+        return Finding(
+            level, kind, path, line_of(data, field) if isinstance(data, bytes) else 1, cause, remedy
+        )
 
 
 def uncommitted_tree(repo: Repository, *, staged: bool) -> str:

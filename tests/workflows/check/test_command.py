@@ -31,6 +31,14 @@ def test_json_gives_file_line_and_remedy(shop):
     ]
 
 
+def test_a_semicolon_in_a_trigger_does_not_end_the_cause(shop):
+    for name, text in (("a", "Prices are in cents."), ("b", "Migrations must be reversible.")):
+        write(shop.path, f"entries/{name}.yaml", f"text: {text}\ntrigger: {{stems: [x], paths: ['a; b']}}\n")
+    (finding,) = shop.json("check", code=1)
+    assert "(stems x; paths a; b) was used today" in finding["cause"]
+    assert finding["remedy"].startswith("give it another trigger")
+
+
 def test_notices_alone_exit_with_0(pull):
     pull.shop.run("pin", "use-pnpm")
     assert pull.shop.run("check", "--base", "main").stdout.endswith("0 errors, 1 notice.\n")
