@@ -29,6 +29,16 @@ class Said:
     redirect_class: str | None = None  # only a model names one
 
 
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """How much of a session had passed before the agent first acted on an entry, as after a resume."""
+
+    marker: str = ""  # the entry's trial, or the version that was withheld
+    inputs: int = 0  # with the one that it then answered, which speaks of its earlier work
+    calls: int = 0
+    interrupts: int = 0
+
+
 @dataclass(frozen=True)
 class Digest:
     session: str  # the hash of the id
@@ -56,6 +66,7 @@ class Digest:
     labels: LabelSource = "embedded"
     classes_offered: tuple[str, ...] = ()  # the classes that the labelling model could choose from
     model: str = ""  # the one that gave most of the main thread's replies
+    arrivals: tuple[Arrival, ...] = ()  # of the entries that came when the agent had already worked
     format: int = 1
 
     @cached_property

@@ -9,14 +9,14 @@ from datetime import datetime
 
 from rematch_git.core import delivery
 from rematch_git.core.clusters import Failure, clusters_in
-from rematch_git.core.digest import FORMAT, Digest, Said, storable
+from rematch_git.core.digest import FORMAT, Arrival, Digest, Said, storable
 from rematch_git.core.families import family_of
 from rematch_git.core.hashes import session_hash
 from rematch_git.core.redirects import classify, names_topic
 from rematch_git.core.session import Call, Ending, Event, Injection, Input, Interrupt, Reply, Session
 from rematch_git.core.shell import commands_in
 from rematch_git.core.steps import SKILL_ADDRESS, Edit, ToolCall, is_inside
-from rematch_git.core.times import from_epoch
+from rematch_git.core.times import CLOCK_SLACK, from_epoch
 
 INPUT_CHARACTERS = 8_000
 
@@ -24,7 +24,7 @@ INPUT_CHARACTERS = 8_000
 def digest_of(
     session: Session, source: str, tops: Sequence[str], branch: str, now: datetime
 ) -> Digest | None:
-    """None when the session does not count. `branch` and `now` stand in for what the transcript lacks."""
+    """None when the session does not count. `branch` and `now` stand in for what it lacks or misdates."""
     events = in_time_order(session.events)
     own = [event for event in events if not event.inherited]
     replies = [event for event in own if isinstance(event, Reply)]
@@ -40,7 +40,9 @@ def digest_of(
     blocks = "\n".join(call.message for call in own_results if call.ending is Ending.BLOCKED)
     main_models = Counter(reply.model for reply in replies if not reply.subagent and reply.model)
     model = main_models.most_common(1)[0][0] if main_models else ""
-    last = max(event.at for event in own)
+    horizon = (now + CLOCK_SLACK).timestamp()
+    last = max((event.at for event in own if event.at <= horizon), default=0)
+    arrivals, unused = _arrivals(events)
     return Digest(
         format=FORMAT,
         session=session_hash(session.id),
@@ -62,15 +64,40 @@ def digest_of(
         ),
         errors=_unique(Failure.of(call).signature for call in own_results if call.ending is Ending.ERROR),
         clusters=tuple(clusters_in(results)),
-        loaded=_unique(delivery.trials_in(injected)),
-        withheld=_unique(delivery.withheld_in(injected)),
+        loaded=_unique(trial for trial in delivery.trials_in(injected) if trial not in unused),
+        withheld=_unique(version for version in delivery.withheld_in(injected) if version not in unused),
         exported=_unique(delivery.trials_in(injected, "exported")),
         guarded=tuple(delivery.trials_in(f"{own_injected}\n{blocks}", "guard")),
         skills_opened=_unique(
             path.split("/")[-2] for call in done for path in call.reads if path.endswith("/SKILL.md")
         ),
         calls=calls,
+        arrivals=arrivals,
     )
+
+
+def _arrivals(events: Iterable[Event]) -> tuple[tuple[Arrival, ...], list[str]]:
+    """The markers that came late, and those among them after which the agent did nothing more."""
+    arrivals: list[Arrival] = []
+    seen: set[str] = set()
+    waiting: list[str] = []
+    inputs = calls = interrupts = 0
+    has_worked = False
+    for event in events:
+        is_own_main = not (event.inherited or event.subagent)
+        if isinstance(event, Injection):
+            markers = _unique([*delivery.trials_in(event.text), *delivery.withheld_in(event.text)])
+            waiting += [marker for marker in markers if has_worked and marker not in seen]
+            seen.update(markers)
+        elif isinstance(event, Input):
+            inputs += is_own_main
+        else:
+            if waiting:
+                arrivals += [Arrival(marker, inputs, calls, interrupts) for marker in waiting]
+            waiting, has_worked = [], True
+            calls += isinstance(event, Call)
+            interrupts += isinstance(event, Interrupt) and is_own_main
+    return tuple(arrivals), waiting
 
 
 def in_time_order(events: Iterable[Event]) -> list[Event]:

@@ -36,6 +36,7 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     opened: bool = False
     broken: Count = 0  # how many of its expectation's occasions
     occasions: Count = 0
+    since: Count = 0  # where an input was marked before the entry was loaded, the first one that counts
 
     @property
     def trial(self) -> str:
@@ -76,6 +77,8 @@ class MarkRow(_Row, frozen=True, tag="mark"):
 
     def bears_on(self, result: Result) -> bool:
         """A mark of unknown class says nothing of an entry that did not hit, or has an expectation."""
+        if self.input < result.since:
+            return False
         if self.entries is None:
             return self.redirect and result.hit and not result.occasions
         return self.redirect and result.entry in self.entries

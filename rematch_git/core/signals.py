@@ -1,13 +1,13 @@
 """From a session's digest to its row: the predicate, recurrence and harm for each entry."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from rematch_git.core.clusters import Failure
+from rematch_git.core.clusters import ERRORS_IN_CLUSTER, Failure
 from rematch_git.core.decision import Decision
-from rematch_git.core.digest import Digest
+from rematch_git.core.digest import Arrival, Digest
 from rematch_git.core.entry import Entry, Evidence
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.judge import Judgement, judge
@@ -47,6 +47,12 @@ class Reading:
     digest: Digest
     cues: Mapping[str, Sequence[str]]
     marks: Mapping[int, MarkRow]
+    start: Arrival = field(default_factory=Arrival)  # what went before it counts against no entry
+
+    def since_loading(self, trial: str) -> "Reading":
+        markers = (trial, trial.partition("@")[2])
+        arrival = next((found for found in self.digest.arrivals if found.marker in markers), None)
+        return replace(self, start=arrival) if arrival else self
 
     @cached_property
     def marked(self) -> Digest:
@@ -75,22 +81,27 @@ class Reading:
                 recurred = said.kind in _PLAIN_REJECTIONS
             else:
                 recurred = redirect_class in classes
-            if recurred:
+            if recurred and index >= self.start.inputs:
                 found.append(index)
         return found
 
     def judgement(self, expectation: Expectation) -> Judgement:
-        return judge(expectation, self.digest.steps, self.digest.inherited_calls)
+        return judge(expectation, self.digest.steps, max(self.digest.inherited_calls, self.start.calls))
 
     def named_steps(self, expectation: Expectation) -> list[Step]:
         """Those that an expectation is about. Trouble elsewhere in the session is not its harm."""
         steps = self.digest.steps
-        return [step for pattern in expectation.named for step in pattern.among(steps)] if steps else []
+        named = [step for pattern in expectation.named for step in pattern.among(steps)] if steps else []
+        return [step for step in named if step.number >= self.start.calls]
 
     def new_clusters(
         self, baseline: Container[str], expectation: Expectation | None = None
     ) -> list[tuple[Failure, ...]]:
-        new = [errors for errors in self.digest.clusters if any(e.signature not in baseline for e in errors)]
+        since = [
+            tuple(e for e in errors if (e.call or 0) >= self.start.calls) for errors in self.digest.clusters
+        ]
+        whole = [errors for errors in since if len(errors) >= ERRORS_IN_CLUSTER]
+        new = [errors for errors in whole if any(error.signature not in baseline for error in errors)]
         if not (expectation and new):
             return new
         named = {step.number for step in self.named_steps(expectation)}
@@ -99,7 +110,7 @@ class Reading:
     def interrupts(self, expectation: Expectation | None = None) -> list[int]:
         """For each, the index of the input whose run was stopped."""
         if not (expectation and self.digest.interrupts):
-            return list(self.digest.interrupts)
+            return list(self.digest.interrupts[self.start.interrupts :])
         calls = (step.call for step in self.named_steps(expectation))
         return sorted({call.input for call in calls if call.interrupted and call.input >= 0})
 
@@ -107,6 +118,11 @@ class Reading:
         self, admission: Decision, evidence: Sequence[Evidence] = (), baseline: Container[str] | None = None
     ) -> Result:
         """`baseline` stands in for the admission's own."""
+        return self.since_loading(admission.trial)._result(admission, evidence, baseline)
+
+    def _result(
+        self, admission: Decision, evidence: Sequence[Evidence], baseline: Container[str] | None
+    ) -> Result:
         digest, trial, expectation = self.digest, admission.trial, admission.expect
         motives = [item.input for item in evidence if item.session == digest.session]
         harm: list[Literal["cluster", "interrupt"]] = []
@@ -137,6 +153,7 @@ class Reading:
             opened=skill_name(admission.entry) in digest.skills_opened,
             broken=len(judgement.broken),
             occasions=len(judgement.occasions),
+            since=self.start.inputs if any(index < self.start.inputs for index in self.marks) else 0,
         )
 
 
@@ -164,11 +181,15 @@ def row_of(digest: Digest, library: Library, earlier: Sequence[Row] = ()) -> Ses
     """`earlier` are the rows that the session already has."""
     reading = reading_of(digest, library, earlier)
     results = []
+    # Only a row with a result ages an entry. Without markers, the session may have had any that runs.
+    unmarked = not (digest.loaded or digest.withheld or digest.exported)
     for admission in admissions_for(digest, library):
         trial = library.get(admission.entry)
         result = reading.result(admission, trial.entry.evidence if trial else ())
         if result.loaded or result.hit or result.recurrence or result.broken or result.guarded:
             results.append(result)
+        elif unmarked or result.withheld or result.exported:
+            results.append(Result(result.entry, result.version, result.round))
     return SessionRow(
         format=FORMAT,
         session=digest.session,

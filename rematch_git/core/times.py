@@ -1,6 +1,8 @@
 """Times are UTC and whole seconds everywhere, so that a file reads back as it was written."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+CLOCK_SLACK = timedelta(days=1)  # how far ahead a sound date may be, as from a wrong time zone
 
 
 def utc(moment: datetime) -> datetime:

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.times import utc
+from rematch_git.core.times import CLOCK_SLACK, utc
 
 _fixed: ContextVar[datetime | None] = ContextVar("fixed", default=None)
 
@@ -22,8 +22,8 @@ def standing_at(moment: datetime) -> Iterator[None]:
 
 
 def horizon() -> datetime:
-    """A date after this comes from a wrong clock. A wrong time zone stays within it."""
-    return now() + timedelta(days=1)
+    """A date after this comes from a wrong clock."""
+    return now() + CLOCK_SLACK
 
 
 def now() -> datetime:

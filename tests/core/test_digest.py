@@ -57,7 +57,10 @@ def test_a_fork_counts_what_came_after_and_inherits_what_was_loaded():
 
 
 def test_its_time_is_that_of_its_last_event_or_else_now():
-    assert digest(replace(ASK, at=day(1).timestamp()), replace(ANSWER, at=day(2).timestamp())).at == day(2)
+    assert digest(replace(ASK, at=day(-2).timestamp()), replace(ANSWER, at=day(-1).timestamp())).at == day(-1)
+    assert digest(replace(ASK, at=day(-2).timestamp()), replace(ANSWER, at=day(365).timestamp())).at == day(
+        -2
+    )
     assert digest(ASK, ANSWER).at == START
 
 

@@ -35,7 +35,7 @@ def test_the_predicate_is_the_same_test_whether_or_not_the_entry_was_loaded():
         found = result(PNPM, TASK, loaded=loaded)
         assert (found.loaded, found.hit) == (bool(loaded), True)
     assert not result(PNPM, "Fix the build.").hit
-    assert result(PNPM, "Fix the build.", loaded=()) is None
+    assert not result(PNPM, "Fix the build.", loaded=()).hit
 
 
 def test_redirects_neither_feed_the_predicate_nor_use_up_its_five_inputs():
