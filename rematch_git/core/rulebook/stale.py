@@ -5,6 +5,7 @@ The recipe is narrow on purpose. Taking anything with a slash for a path finds b
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from rematch_git.core.rulebook.commands import block_lines
@@ -36,6 +37,7 @@ class Present:
             while path and path not in self.paths:
                 self.paths.add(path)
                 path = posixpath.dirname(path)
+        self.endings = Counter(path.rpartition(".")[2] for path in self.paths if "." in path)
         self._folders = {posixpath.dirname(path) for path in self.paths}
         self._all = "".join(f"/{path}\n" for path in self.paths)
 

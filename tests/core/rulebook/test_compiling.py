@@ -1,0 +1,159 @@
+"""Each case gives a rule, steps that break it, and steps that keep it. `@path text` is an edit."""
+
+import pytest
+
+from rematch_git.core.expect.judge import Conduct, judge
+from rematch_git.core.rulebook.compiling import expectations_for
+from rematch_git.core.rulebook.scope import Scope
+from rematch_git.core.rulebook.stale import Present
+from rematch_git.core.rulebook.tasks import Tasks
+from rematch_git.core.shell import commands_in
+from rematch_git.core.steps import Edit, Steps, ToolCall
+
+FILES = {
+    "src/a.ts": "",
+    "api/a.go": "",
+    "tool/a.py": "",
+    "package.json": '{"scripts": {"lint": "eslint .", "check": "tsc && npm run lint"}}',
+    "Makefile": "all: vet\nvet:\n\t@go vet ./...\n",
+}
+SCOPE = Scope(Present(FILES, Tasks.read(FILES, FILES.get)))
+TS, GO, PY, COMMIT = "@src/a.ts x", "@api/a.go x", "@tool/a.py x", "git commit -m x"
+
+CASES = [
+    ("Use pnpm, not npm.", ["npm i zod"], ["pnpm add zod", "npm view zod", "npm i -g tool"]),
+    ("Always use `pnpm` (never `npm` or `yarn`).", ["yarn add zod"], ["pnpm i"]),
+    ("Don't use `npm install`, use `pnpm install`", ["npm i"], ["pnpm install"]),
+    ("no, don't use npm here. Use pnpm instead.", ["npm install"], ["pnpm install"]),
+    ("Use `bun` for package and script operations.", ["npm run build"], ["bun run build"]),
+    ("**Package manager**: pnpm (not npm)", ["npm ci"], ["pnpm i"]),
+    ("Use `uv` only for Python packages (no `pip`, no `uv pip`).", ["python -m pip install x"], ["uv add x"]),
+    ("Use `bun run test` instead of `bun test`.", ["bun test a.ts"], ["bun run test"]),
+    ("Always use `uv run` for Python commands.", ["pytest -q"], ["uv run pytest"]),
+    ("**NEVER** run `git push --force`.", ["git push -f origin x"], ["git push --force-with-lease"]),
+    ("Never use `--no-verify`", ["git commit --no-verify -m x"], [COMMIT]),
+    ("Things you must never do: Run `git reset --hard`", ["git reset --hard HEAD"], ["git reset a.ts"]),
+    ("❌ `git add -A` or `git add .`", ["git add ."], ["git add src/a.ts"]),
+    ("Do not use `git stash`; it is shared.", ["git stash"], ["git stash list"]),
+    ("Never force push.", ["git push --force"], ["git push"]),
+    (
+        "Stage with care, and never push directly to `main`.",
+        ["git push origin HEAD:main"],
+        ["git push origin x"],
+    ),
+    ("Do not add `Co-Authored-By` lines to commits.", ['git commit -m "a\n\nCo-Authored-By: b"'], [COMMIT]),
+    ("Use Conventional Commits.", ['git commit -m "Add a"'], ['git commit -m "feat(a): add"']),
+    ("Do not edit files in `src/gen/` by hand.", ["@src/gen/a.ts x"], [TS]),
+    ("Never modify pnpm-lock.yaml directly", ["@pnpm-lock.yaml x"], [TS]),
+    ("`dist/` is generated. Do not edit it.", ["@dist/a.js x"], [TS]),
+    ("`src/routes.gen.ts` - generated (DO NOT EDIT)", ["@src/routes.gen.ts x"], [TS]),
+    (
+        "Never use `console.log`.",
+        ["@src/a.ts console.log(1)"],
+        ["@src/a.ts // console.log", "@a.md console.log"],
+    ),
+    ("No `any` types", ["@src/a.ts let a: any = 1"], ["@src/a.ts say('note: any time')"]),
+    ("Always run `pnpm lint` before committing.", [TS, COMMIT], [TS, "pnpm run lint:fix", COMMIT]),
+    ("Run npm run lint before every commit", ["npm run lint", TS, COMMIT], [TS, "npm run check", COMMIT]),
+    (
+        "Run `npm run lint` before committing; CI fails without it.",
+        [TS, COMMIT],
+        [TS, "npx eslint src", COMMIT],
+    ),
+    ("Before pushing, run `go vet ./...`.", [GO, "git push"], [GO, "make all", TS, "git push"]),
+    ("`bun run test` must pass before you commit.", [TS, COMMIT], [TS, "bun test", "@README.md x", COMMIT]),
+    (
+        "Run `make fmt lint` before opening a PR.",
+        [GO, "make fmt", "gh pr create"],
+        [GO, "make lint fmt", "gh pr create"],
+    ),
+    (
+        "Run `pytest` locally and ensure it passes before committing.",
+        [PY, COMMIT],
+        [PY, "uv run pytest a", COMMIT],
+    ),
+    ("After making changes, run `uv run ruff check .`", [PY], [PY, "python -m ruff check tool"]),
+    ("Run `./scripts/fmt.sh` before committing", [GO, COMMIT], [GO, "bash scripts/fmt.sh", COMMIT]),
+    ("Run `just a` or `just b` before committing.", [GO, COMMIT], [GO, "just b", COMMIT]),
+    ("Run the tests before committing.", [GO, "ls tests", COMMIT], [GO, "go test ./...", COMMIT]),
+    (
+        "Always run before committing: (1) `ruff check .` (2) `mypy .`",
+        [PY, "mypy", COMMIT],
+        [PY, "mypy; ruff check", COMMIT],
+    ),
+    (
+        "Before you commit:\n```sh\ncd src\nnpm test  # all\nmake e2e  # if the UI changed\n```",
+        [TS, COMMIT],
+        [TS, "npm test", COMMIT],
+    ),
+    ("After editing `api/*.proto`, run `make gen`.", ["@api/a.proto x"], ["@api/a.proto x", "make gen", GO]),
+    ("Run `gofmt -w .` after changing Go files.", [GO], [GO, "go fmt ./...", TS]),
+    ("Build:\n```sh\n# Needed after changing api/s.graphql\nmake gen\n```", ["@api/s.graphql x"], [GO]),
+    (
+        "When you change `src/cli.ts`, update `README.md`.",
+        ["@src/cli.ts x"],
+        ["@README.md x", "@src/cli.ts x"],
+    ),
+    ("Start every change with `git fetch origin`.", [TS], ["git fetch", TS]),
+]
+
+SILENT = [
+    "Build with `make`.",
+    "Never run `terraform apply` without a saved plan.",
+    "Do not run `npm run build` unless asked.",
+    "Do not use `git stash` on shared checkouts.",
+    "Never run `make deploy`. Only do so when the user asks.",
+    "When the server is up, never run `make build`.",
+    "Never use `find` in a loop.",
+    "Don't use `fmt.Println()` for errors.",
+    "In the `cli` package: use `NewForm()` instead of `huh.NewForm()`.",
+    "Never edit `db/migrations/`.",
+    "Do not modify `package.json` scripts.",
+    "Types are generated from `schema.json`; do not edit them.",
+    "The pre-commit hook runs `make lint` before each commit.",
+    "No need to run `make lint` before committing.",
+    "Do not run the linter before committing.",
+    "Consider running `make bench` before pushing.",
+    "Run `make gen` after schema changes.",
+    "If you touched the UI, run `npm run e2e` before committing.",
+    "Frontend: run `npm run lint` before committing.",
+    "Run `make release` before tagging.",
+    "Use `npm run dev` to start the server.",
+    "PR titles must follow Conventional Commits.",
+    "Never force push to `main`.",
+]
+
+
+def call(step):
+    if not step.startswith("@"):
+        return ToolCall("bash", command=step, commands=commands_in(step))
+    return ToolCall("edit", edits=(Edit(*step[1:].split(" ", 1)),))
+
+
+def is_broken(expectations, steps):
+    return any(judge(each, Steps(map(call, steps))).outcome is Conduct.BROKEN for each in expectations)
+
+
+@pytest.mark.parametrize(("rule", "breaking", "keeping"), CASES, ids=[case[0] for case in CASES])
+def test_a_plain_shape_is_broken_by_what_it_forbids_and_by_nothing_else(rule, breaking, keeping):
+    expectations = expectations_for(rule, (), SCOPE)
+    assert is_broken(expectations, breaking)
+    assert not is_broken(expectations, keeping)
+
+
+@pytest.mark.parametrize("rule", SILENT)
+def test_a_rule_with_a_condition_or_a_doubt_gets_no_expectation(rule):
+    assert expectations_for(rule, (), SCOPE) == ()
+
+
+def test_a_heading_says_when_a_block_of_commands_is_due():
+    block = "```bash\nmise run fmt\nmise run lint && git add -u\n```"
+    found = expectations_for(block, ("Shop", "Before every commit"))
+    assert [each.must.values[0] for each in found] == ["mise run fmt", "mise run lint"]
+    assert expectations_for(block, ("Shop", "Commands")) == ()
+
+
+def test_a_nested_file_speaks_of_its_own_folder():
+    (found,) = expectations_for("Run `make vet` before committing.", (), Scope(SCOPE.present, ("api/**",)))
+    assert is_broken([found], [GO, COMMIT])
+    assert not is_broken([found], [TS, COMMIT])
