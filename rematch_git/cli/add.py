@@ -1,24 +1,29 @@
 """`rematch add`"""
 
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
+from rematch_git.cli.expect_options import expect_options, expectation_from
 from rematch_git.cli.options import comma_separated, commit_option, json_option, repository
-from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
+from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
+from rematch_git.cli.preview_text import preview_lines
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.errors import RematchError
 from rematch_git.core.families import family_of
-from rematch_git.core.predicate import Trigger, match
+from rematch_git.core.predicate import Trigger
 from rematch_git.core.words import words
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.admit import admit, past_sessions, readings
+from rematch_git.workflows.admit import admit
 from rematch_git.workflows.committing import commit_decisions
+from rematch_git.workflows.preview import preview
 
 
 @click.command()
 @click.argument("entry_id", metavar="ID")
 @click.option("--text", required=True, help="What the agent is told.")
+@expect_options
 @click.option("--stems", multiple=True, metavar="A,B", help="Words of the tasks that it applies to.")
 @click.option("--paths", multiple=True, metavar="GLOB", help="Files of the tasks that it applies to.")
 @click.option("--class", "redirect_class", metavar="NAME", help="A name for the correction it should end.")
@@ -48,16 +53,19 @@ def add(
     warn_at: str | None,
     no_commit: bool,
     as_json: bool,
+    **expected: Any,
 ) -> None:
     """Put a new lesson on trial, and commit it.
 
-    Without --stems and --paths it applies to every session.
+    With an expectation, the agent's tool calls show whether it was followed, and history answers at once.
+    Without one, only your corrections do, and it applies to every session unless --stems or --paths say less.
 
     \b
-    Example:
+    Examples:
       rematch add use-pnpm --text "Install packages with pnpm." \\
-        --stems install,package,dependency \\
-        --class wrong-package-manager --cues pnpm,npm
+        --never 'npm install|i|add' --instead 'pnpm install|i|add'
+      rematch add lint-first --text "Lint before you commit." \\
+        --after 'edit:**/*.go' --must 'make lint' --before 'git commit'
     """
     if block and warn_at:
         raise click.UsageError("Give --block or --warn, not both.")
@@ -73,25 +81,25 @@ def add(
         replaces=replaces,
         families=tuple(dict.fromkeys(map(family_of, comma_separated(families)))),
         reason=reason,
+        expect=expectation_from(expected),
         guard=Guard("block" if block else "warn", block or warn_at) if block or warn_at else None,
     )
     warn_of(repo.view().policy_problems)  # the gate then has default limits
     admission = admit(repo, entry)
     refusal = admission.refusal
-    preview = None if refusal else _preview(repo, entry)
+    past = None if refusal else preview(repo, entry)
     if as_json:
-        why = {"limit": refusal.limit, "message": refusal.message} if refusal else {"past": preview}
+        why = {"limit": refusal.limit, "message": refusal.message} if refusal else {"past": past}
         print_json({"outcome": admission.outcome, "id": admission.id, **why})
     if refusal and admission.outcome == "refused":
         raise RematchError(f"{entry_id} is refused: {refusal.message}")
     if refusal:
         (warn if as_json else say)(f"No entry was made: {refusal.message}.")
         return
-    if not as_json:
-        say(f"{entry_id} is on trial. It applies {'when: ' * (entry.trigger != Trigger())}{entry.trigger}.")
-        if preview and preview["sessions"]:
-            past = plural(preview["sessions"], "past session")
-            say(f"It would have matched {preview['matched']} of {past}.")
+    if past and not as_json:
+        applies = f" It applies {'when: ' * (entry.trigger != Trigger())}{entry.trigger}."
+        always = entry.expect and entry.trigger == Trigger()
+        say(f"{entry_id} is on trial." + ("" if always else applies), *preview_lines(entry, past))
     for doubt in _doubts(repo, entry):
         warn(doubt)
     if not no_commit:
@@ -102,7 +110,8 @@ def _doubts(repo: Repository, entry: Entry) -> Iterator[str]:
     """What is allowed, but would leave the entry unloaded or unmatched for weeks without a sign."""
     stems = entry.trigger.stems
     if entry.cues and not entry.redirect_class:
-        yield "--cues have no effect without --class: every plain rejection will count as recurrence"
+        counted = "no correction" if entry.expect else "every plain rejection"
+        yield f"--cues have no effect without --class: {counted} will count as recurrence"
     if len(stems) == 1 and len(stems[0].split()) > 1:
         yield f"`{stems[0]}` is one stem, which must occur word for word; commas separate stems"
     yield from (
@@ -110,8 +119,3 @@ def _doubts(repo: Repository, entry: Entry) -> Iterator[str]:
     )
     if not entry.in_scope(repo.branch()):
         yield f"it loads only on the branch {entry.branch}, once that has its file; this is {repo.branch()}"
-
-
-def _preview(repo: Repository, entry: Entry) -> dict[str, int]:
-    past = readings(repo.view(), past_sessions(repo))
-    return {"sessions": len(past), "matched": sum(match(entry.trigger, reading.task).hit for reading in past)}

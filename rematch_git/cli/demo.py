@@ -41,4 +41,4 @@ def demo(folder: Path | None, as_json: bool) -> None:
     say("", "$ git log --oneline", repo.git.text("log", "--format=%h %s", "--no-show-signature"))
     say("", f"$ rematch diff main {BRANCH}")
     print_diff(diff(repo, "main", BRANCH))
-    say("", f"Look around: rematch -C {shlex.quote(str(folder))} why mock-the-database")
+    say("", f"Look around: rematch -C {shlex.quote(str(folder))} why lint-first")

@@ -12,6 +12,7 @@ from rematch_git.cli.output import report_commits, say, warn
 from rematch_git.core.approval import guard_to_approve
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.wording import in_words
 from rematch_git.core.guards import patterns_of
 from rematch_git.core.learning.proposal import Proposal
 from rematch_git.core.lint import MODEL_SOURCE, lint
@@ -92,7 +93,8 @@ def describe(entry: Entry) -> list[str]:
     guard = entry.guard
     facts = {
         "text": one_line(entry.text),
-        "applies": str(entry.trigger),
+        "expects": entry.expect and in_words(entry.expect),
+        "applies": entry.applies,
         "class": entry.redirect_class and f"{entry.redirect_class} (cues: {', '.join(entry.cues) or 'none'})",
         "guard": guard and f"{guard.action} at " + ", ".join(" ".join(part) for part in patterns_of(guard)),
         "branch": entry.branch,
@@ -118,6 +120,7 @@ def proposal_fields(proposal: Proposal) -> dict[str, object]:
         "class": entry.redirect_class,
         "cues": entry.cues,
         "guard": entry.guard,
+        "expect": entry.expect and entry.expect.fields(),
         "branch": entry.branch,
         "families": entry.families,
         "sibling_of": entry.sibling_of,

@@ -2,20 +2,26 @@
 
 import os
 import sys
+from typing import Any
 
 import click
 
+from rematch_git.cli.expect_options import NAMES, expect_options, expectation_from
 from rematch_git.cli.lifecycle import conclude
 from rematch_git.cli.options import comma_separated, commit_option, entry_argument, json_option, repository
+from rematch_git.cli.preview_text import preview_lines
 from rematch_git.core.errors import RematchError
 from rematch_git.store.atomic import write_whole
+from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import lifecycle
+from rematch_git.workflows.preview import preview
 
 
 @click.command()
 @entry_argument
 @click.option("--text", help="What the agent is told.")
+@expect_options
 @click.option("--stems", multiple=True, metavar="A,B", help="Words of the tasks that it applies to.")
 @click.option("--paths", multiple=True, metavar="GLOB", help="Files of the tasks that it applies to.")
 @click.option("--class", "redirect_class", metavar="NAME", help="A name for the correction it should end.")
@@ -25,35 +31,41 @@ from rematch_git.workflows import lifecycle
 @click.option("--reason", help="Why it exists, for reviewers.")
 @commit_option
 @json_option
-def edit(entry_id: str, no_commit: bool, as_json: bool, **given: str | tuple[str, ...] | None) -> None:
+def edit(entry_id: str, no_commit: bool, as_json: bool, **given: Any) -> None:
     """Change an entry, in your editor or with options. An empty value removes a field.
 
     A change to what it says or when it applies is a new version, whose trial starts from zero.
 
     \b
-    Example:
+    Examples:
+      rematch edit use-pnpm --enforce block
       rematch edit use-pnpm --stems install,add,package
     """
     repo = repository()
     keys = {"stems": "trigger.stems", "paths": "trigger.paths", "redirect_class": "class"}
-    changes = {
+    changes: dict[str, object] = {
         keys.get(name, name): (list(comma_separated(value)) if isinstance(value, tuple) else value) or None
         for name, value in given.items()
-        if value not in (None, ())
+        if value not in (None, ()) and name not in NAMES
     }
     before = repo.view().library
+    old = before.get(entry_id)
+    if any(given[name] not in (None, ()) for name in NAMES):
+        changes["expect"] = expectation_fields(expectation_from(given, before[entry_id].entry.expect)) or None
     if changes:
         lifecycle.change_entry(repo, entry_id, changes, f"rematch: edit {entry_id}")
     else:
         _in_editor(repo, entry_id)
-    trial, old = repo.view().library[entry_id], before.get(entry_id)
+    trial = repo.view().library[entry_id]
     if old and old.key == trial.key:
         state = "keeps its version and its counters"
     elif before.admission_of(trial.key):
         state = f"is back at the earlier version {trial.entry.version}, which is {trial.status}"
     else:
         state = f"is on trial as the new version {trial.entry.version}"
-    conclude(repo, entry_id, state, no_commit, as_json)
+    past = preview(repo, trial.entry)
+    lines = list(preview_lines(trial.entry, past)) if not old or old.key != trial.key else []
+    conclude(repo, entry_id, state, no_commit, as_json, lines, past=past)
 
 
 def _in_editor(repo: Repository, entry_id: str) -> None:

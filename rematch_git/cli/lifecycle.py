@@ -1,6 +1,9 @@
 """`rematch retire`, `revive`, `promote`, `pin` and `unpin`: the user's word on an entry."""
 
+from collections.abc import Sequence
+
 import click
+import msgspec
 
 from rematch_git.cli.options import commit_option, entry_argument, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say, warn
@@ -96,14 +99,22 @@ def unpin(entry_id: str, no_commit: bool, as_json: bool) -> None:
     )
 
 
-def conclude(repo: Repository, entry_id: str, state: str, no_commit: bool, as_json: bool) -> None:
-    """Commit what was done to an entry, and say so."""
+def conclude(
+    repo: Repository,
+    entry_id: str,
+    state: str,
+    no_commit: bool,
+    as_json: bool,
+    more: Sequence[str] = (),
+    **fields: object,
+) -> None:
+    """Commit what was done to an entry, and say so, with `more` lines or more JSON `fields`."""
     committed = Committed() if no_commit else lifecycle.commit_entry(repo, entry_id)
     view = repo.view()
     if as_json:
-        print_json(listed(view, view.library[entry_id]))
+        print_json({**msgspec.to_builtins(listed(view, view.library[entry_id])), **fields})
     else:
-        say(f"{entry_id} {state}.")
+        say(f"{entry_id} {state}.", *more)
     report_commits(committed, as_json)
     if entry_id in repo.settings.muted and not view.library[entry_id].status.archived:
         warn(f"{entry_id} stays disabled in this clone until `rematch enable {entry_id}`")

@@ -7,6 +7,7 @@ from rematch_git.cli.options import entry_argument, json_option, repository
 from rematch_git.cli.output import print_json, print_table, say
 from rematch_git.core.counters import Counters
 from rematch_git.core.entry import Entry
+from rematch_git.core.expect.wording import in_words
 from rematch_git.core.times import day
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.listing import Listed, listed
@@ -30,6 +31,7 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
         fields = ("status", "at", "version", "round", "by", "because", "counters")
         written = msgspec.to_builtins(entry)
         written["class"] = written.pop("redirect_class")
+        written["expect"] = entry.expect and entry.expect.fields()
         decisions = [{name: getattr(decision, name) for name in fields} for decision in life]
         print_json(
             {
@@ -64,7 +66,8 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
 def _fields(entry: Entry, row: Listed) -> dict[str, object]:
     guard = msgspec.to_builtins(entry.guard) or {}
     return {
-        "applies": entry.trigger,
+        "expects": entry.expect and in_words(entry.expect),
+        "applies": entry.applies,
         "class": entry.redirect_class,
         "cues": ", ".join(entry.cues),
         "scope": f"branch {entry.branch}" if entry.branch else "shared",

@@ -9,7 +9,7 @@ import click
 from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.core.plain import plain_line
 from rematch_git.core.session import Ending, Via
-from rematch_git.workflows.trace import Trace, TracedInput, trace
+from rematch_git.workflows.trace import Judged, Trace, TracedInput, trace
 
 _NOTES_SHOWN = 5
 _PATHS_SHOWN = 6
@@ -17,18 +17,20 @@ _PATHS_SHOWN = 6
 
 @click.command("trace")
 @click.argument("file", type=click.Path(readable=False))
+@click.option("--expect", metavar="ENTRY.yaml", help="Judge the session by this entry's expectation.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with whole inputs and every path.")
-def trace_command(file: str, as_json: bool) -> None:
+def trace_command(file: str, expect: str | None, as_json: bool) -> None:
     """Show what rematch reads in a transcript: inputs, redirects, interrupts, tool errors and files.
 
     It needs no repository, tells the host from the content, and changes nothing. FILE is a session file of
     any host, the output of `opencode export`, or opencode.db#ID.
 
     \b
-    Example:
+    Examples:
       rematch trace ~/.claude/projects/-srv-shop/5c0375b4.jsonl
+      rematch trace session.jsonl --expect entries/use-pnpm.yaml
     """
-    traced = trace(file)
+    traced = trace(file, expect)
     for note in traced.skipped[:_NOTES_SHOWN]:
         warn(f"skipped in {file}: {note}")
     if len(traced.skipped) > _NOTES_SHOWN:
@@ -38,6 +40,14 @@ def trace_command(file: str, as_json: bool) -> None:
     else:
         say(*(f"{name:<11} {plain_line(value)}" for name, value in _facts(traced) if value))
         say(*_inputs(traced.inputs))
+        say(*_conduct(traced.expect) if traced.expect else ())
+
+
+def _conduct(judged: Judged) -> Iterator[str]:
+    yield f"\nExpected: {judged.words}"
+    stopped = f", {judged.stopped:,} stopped by rematch" * bool(judged.stopped)
+    yield f"{judged.outcome}: {judged.broken:,} of {plural(judged.occasions, 'occasion')} broken{stopped}"
+    yield from (f"  {line}" for line in judged.quotes)
 
 
 def _facts(traced: Trace) -> Iterator[tuple[str, str]]:

@@ -77,6 +77,9 @@ def _effect_lines(effect: Effect) -> list[str]:
     absent = "withheld" if effect.withheld else "given through an export" if effect.exported else "not loaded"
     state = f"{'loaded' if effect.loaded else absent}, predicate {'hit' if effect.hit else 'missed'}"
     lines = [f"{trial_key(effect.id, effect.version, effect.round)}: {state}"]
+    if effect.conduct:
+        occasions = f", in {plural(effect.occasions, 'occasion')}" * bool(effect.occasions)
+        lines += [f"  expectation: {effect.conduct}{occasions}", *(f"    {step}" for step in effect.stopped)]
     if effect.superseded:
         lines.append("  the entry is now in another version or round, whose counters leave this out")
     if found := effect.predicate:
@@ -89,17 +92,24 @@ def _effect_lines(effect: Effect) -> list[str]:
             )
     if effect.matched:
         lines.append("  matched +1")
-        lines += [f"  recurrence +1: {'; '.join(effect.recurrence)}"] * bool(effect.recurrence)
-        lines += [f"  harm +1: {'; '.join(effect.harm)}"] * bool(effect.harm)
+        lines += _causes("  recurrence +1:", effect.recurrence)
+        lines += _causes("  harm +1:", effect.harm)
     elif effect.recurrence and not effect.hit:
-        lines.append(f"  no counter moves, but missed +1: {'; '.join(effect.recurrence)}")
+        lines += _causes("  no counter moves, but missed +1:", effect.recurrence)
     else:
         lines.append("  no counter moves")
+        lines += [f"    {cause}" for cause in effect.recurrence if effect.conduct]
     if effect.guard_hits:
         lines.append(f"  its guard was hit {plural(effect.guard_hits, 'time')}")
     if effect.skill_opened is not None:
         lines.append(f"  its skill was {'opened' if effect.skill_opened else 'not opened'}")
     return lines
+
+
+def _causes(heading: str, causes: list[str]) -> list[str]:
+    if len(causes) > 1:
+        return [heading, *(f"    {cause}" for cause in causes)]
+    return [f"{heading} {cause}" for cause in causes]
 
 
 def _entry_lines(story: EntryStory) -> list[str]:
@@ -117,7 +127,7 @@ def _entry_lines(story: EntryStory) -> list[str]:
     lines += [f"The same lesson was proposed again {plural(story.evidence, 'time')}."] * bool(story.evidence)
     for title, total, sessions in (
         ("Matched", entry.matched, story.matched),
-        ("Missed: its class recurred, but its predicate did not hit", entry.missed, story.missed),
+        ("Missed: it recurred, but its predicate did not hit", entry.missed, story.missed),
     ):
         if sessions:
             cut = f" (the last {len(sessions)} of {total:,}; --all lists the rest)" * (total > len(sessions))

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rematch_git.core.expect.expectation import Expectation
@@ -81,6 +81,18 @@ class Entry:
     def capped(self) -> bool:
         """Whether the entry counts towards the caps."""
         return not (self.pinned or self.builtin)
+
+    @property
+    def predicate(self) -> tuple[object, ...]:
+        """Equal for entries that apply to the same sessions."""
+        return self.trigger.key, self.expect and replace(self.expect, enforce=None)
+
+    @property
+    def applies(self) -> str:
+        """The predicate in words."""
+        if not self.expect:
+            return str(self.trigger)
+        return "where its expectation has an occasion" + f"; {self.trigger}" * (self.trigger != Trigger())
 
     @property
     def enforcement(self) -> str | None:

@@ -49,7 +49,7 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
     if len(twins) >= caps.admissions_per_day:
         yield Refusal(
             "admissions_per_day",
-            f"admissions_per_day is {caps.admissions_per_day}, and this predicate ({candidate.trigger}) was "
+            f"admissions_per_day is {caps.admissions_per_day}, and this predicate ({candidate.applies}) was "
             f"used today by {_names(twins)}",
             "give other --stems or --paths, or wait for the next UTC day",
         )
@@ -96,8 +96,8 @@ def kept_in_scope(candidate: Entry, library: Library) -> list[Trial]:
 
 
 def same_predicate(candidate: Entry, library: Library) -> list[Trial]:
-    key = candidate.trigger.key
-    return [t for t in _unrelated(candidate, library) if t.entry.capped and t.entry.trigger.key == key]
+    key = candidate.predicate
+    return [t for t in _unrelated(candidate, library) if t.entry.capped and t.entry.predicate == key]
 
 
 def _unrelated(candidate: Entry, library: Library) -> list[Trial]:

@@ -16,8 +16,8 @@ def matches(
     written: str,
     failures: int = 0,
     seconds: float = SECONDS_PER_GUARD,
-) -> bool:
-    """Whether every part of the guard holds. A pattern that is faulty or too slow matches nothing.
+) -> bool | None:
+    """Whether every part of the guard holds. A faulty pattern matches nothing. None when one is too slow.
 
     `paths` are the files that the call changes, relative to the worktree. `failures` is how often
     this very call has just failed. All the searches together get `seconds`.
@@ -29,7 +29,11 @@ def matches(
     subjects = {"command": [command], "path": paths, "text": [written]}
     searches = [(pattern, subjects[part]) for part, pattern in patterns_of(guard)]
     share = max(_LEAST_SECONDS, seconds / max(1, sum(len(texts) for _, texts in searches)))
-    return all(any(text and found(pattern, text, share) for text in texts) for pattern, texts in searches)
+    for pattern, texts in searches:
+        results = [found(pattern, text, share) for text in texts if text]
+        if not any(results):
+            return None if None in results else False
+    return True
 
 
 def guard_fault(guard: Guard) -> str | None:

@@ -16,6 +16,7 @@ _MOST_HERE_DOCUMENTS = 100  # the grammar keeps the open ones in a small buffer
 
 # Programs that run their arguments, each with those of its options that take a value.
 _WRAPPERS = {
+    "{": "",  # the grammar takes the brace of `time { make; }` for a word
     "builtin": "",
     "command": "",
     "doas": "-u -C",
@@ -70,7 +71,7 @@ def opening_program(script: str) -> str:
 
     Error signatures in users' repositories hold it, so it looks through fewer wrappers than `commands_in`.
     """
-    for node in _statements(_parser().parse(script[:500].encode(errors="replace")).root_node):
+    for node in _statements(_tree_of(script if _is_small(script) else script[:300])):
         if node.type.startswith("variable_assignment") or _source(node).startswith(("export ", "cd ")):
             continue
         parts = [part for part in node.children if part.type != "variable_assignment"]
@@ -90,6 +91,21 @@ def _statements(node: "Node") -> Iterator["Node"]:
             pending += [part for part in reversed(node.named_children) if "_redirect" not in part.type]
         else:
             yield node
+
+
+def _is_small(script: str) -> bool:
+    lines = script.split("\n") if "<<" in script else ()
+    return len(script) <= LONGEST_SCRIPT and all(line.count("<<") <= _MOST_HERE_DOCUMENTS for line in lines)
+
+
+def _tree_of(script: str) -> "Node":
+    source = script.replace("\r\n", "\n").encode(errors="replace") + b"\n"
+    root = _parser().parse(source).root_node
+    if root.has_error and b"<<" in source:  # after a here-document's start, the grammar knows && but not ;
+        return (
+            _parser().parse(re.sub(rb"(<<-? ?['\"]?\w+['\"]?[^\n;<]{0,200});", rb"\1 &&", source)).root_node
+        )
+    return root
 
 
 @cache
@@ -113,12 +129,7 @@ class _Walk:
 
     def script(self, text: str) -> None:
         self._read += len(text)
-        if self._read > LONGEST_SCRIPT or any(
-            line.count("<<") > _MOST_HERE_DOCUMENTS for line in text.split("\n") if "<<" in line
-        ):
-            raise _Unparsable
-        root = _parser().parse(text.replace("\r\n", "\n").encode(errors="replace") + b"\n").root_node
-        if root.has_error:
+        if self._read > LONGEST_SCRIPT or not _is_small(text) or (root := _tree_of(text)).has_error:
             raise _Unparsable
         self._visit(root)
 

@@ -14,7 +14,7 @@ def added_by(arguments: object) -> dict[str, str]:
     added: dict[str, list[str]] = {}
     for path, lines in _parts({"command": arguments} if isinstance(arguments, str) else arguments, ""):
         added.setdefault(path, []).extend(lines)
-    return {path: "\n".join(lines) for path, lines in added.items()}
+    return {path: "\n".join(lines) for path, lines in added.items() if path or lines}
 
 
 def added_to(path: str, added: dict[str, str]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.messages import news_line
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.times import day
@@ -20,6 +21,7 @@ from rematch_git.workflows.committing import commit_decisions, sync
 from rematch_git.workflows.count import count
 from rematch_git.workflows.decide import decide
 from rematch_git.workflows.history import import_history
+from rematch_git.workflows.preview import preview
 
 BRANCH = "checkout-flow"
 _DAYS = 36
@@ -28,9 +30,12 @@ _LESSONS = (
     Entry(
         "use-pnpm",
         "Add and install packages with pnpm. npm writes a second lock file.",
-        Trigger(stems=("install", "dependency", "package")),
-        "wrong-package-manager",
-        ("pnpm", "npm"),
+        expect=Expectation.of({"never": {"run": "npm install|i|add"}, "when": {"run": "pnpm install|i|add"}}),
+    ),
+    Entry(
+        "lint-first",
+        "Run pnpm lint before you commit.",
+        expect=Expectation.of({"must": {"run": "pnpm lint"}, "before": {"run": "git commit"}}),
     ),
     Entry(
         "mock-the-database",
@@ -44,33 +49,34 @@ _LESSONS = (
 _BRANCH_LESSON = Entry(
     "money-in-cents", "Keep amounts as whole cents.", Trigger(stems=("price", "total", "tax")), branch=BRANCH
 )
-# Each session: its day, the task, the file that the agent changes, and what the user says after that.
-_PAST = (
-    (-12, "Install the lodash package.", "package.json", "No, don't use npm here. We use pnpm."),
-    (-10, "Add the dayjs package as a dependency.", "package.json", None),
-    (-8, "Write a test for the login.", "test/login.js", None),
-    (-6, "Install the uuid package.", "package.json", "No, not npm again. Use pnpm."),
-    (-4, "Install a package for slugs.", "package.json", None),
-    (-2, "Install the pino package.", "package.json", "Stop using npm, it wrote a second lock file."),
+# Each session: its day, the task, the file that the agent changes, what it runs, and what the user says then.
+_Story = tuple[int, str, str, str | None, str | None]
+_PAST: tuple[_Story, ...] = (
+    (-12, "Install the lodash package.", "package.json", "npm install lodash", None),
+    (-10, "Add the dayjs package as a dependency.", "package.json", "pnpm add dayjs", None),
+    (-8, "Write a test for the login.", "test/login.js", "git commit -am 'Test the login'", None),
+    (-6, "Install the uuid package.", "package.json", "cd web && npm i uuid", None),
+    (-4, "Install a package for slugs.", "package.json", "npm install slugify", None),
+    (-2, "Install the pino package.", "package.json", "npm add pino", "Stop using npm. Use pnpm."),
 )
-_ON_MAIN = (
-    (1, "Install the date-fns package.", "package.json", "Thanks."),
-    (2, "Write a test for the cart.", "test/cart.js", "No, don't mock the database. Use the real one."),
-    (4, "Add zod as a dependency and install it.", "package.json", None),
-    (6, "Rename the header component.", "src/header.js", None),
-    (8, "Upgrade the express package and install it.", "package.json", "Good, now update the README."),
-    (9, "Write tests for the orders page.", "test/orders.js", None),
-    (11, "Install a package that parses CSV.", "package.json", None),
-    (14, "Write a test for refunds.", "test/refunds.js", "That's wrong, the mock hides the bug. Remove it."),
-    (17, "Make the footer sticky.", "src/footer.js", None),
-    (21, "Speed up the search page.", "src/search.js", None),
-    (25, "Translate the error pages.", "src/errors.js", None),
-    (28, "Install the sharp package.", "package.json", None),
-    (31, "Sort orders by date.", "src/orders.js", None),
+_ON_MAIN: tuple[_Story, ...] = (
+    (1, "Install the date-fns package.", "package.json", "pnpm add date-fns", "Thanks."),
+    (2, "Write a test for the cart.", "test/cart.js", None, "No, don't mock the database. Use the real one."),
+    (4, "Add zod as a dependency.", "package.json", "pnpm add zod", None),
+    (6, "Rename the header, and commit.", "src/header.js", "git commit -am 'Rename the header'", "Thanks."),
+    (8, "Upgrade the express package.", "package.json", "pnpm add express@5", "Good, now update the README."),
+    (9, "Write tests for the orders page.", "test/orders.js", None, None),
+    (11, "Install a package that parses CSV.", "package.json", "pnpm add papaparse", None),
+    (14, "Write a test for refunds.", "test/refunds.js", None, "That's wrong, the mock hides the bug."),
+    (17, "Make the footer sticky, and commit.", "src/footer.js", "pnpm lint && git commit -am 'Stick'", None),
+    (21, "Speed up the search, and commit.", "src/search.js", "git commit -am 'Index the search'", "Great."),
+    (25, "Translate the error pages.", "src/errors.js", None, None),
+    (28, "Install the sharp package.", "package.json", "pnpm add sharp", None),
+    (31, "Sort orders by date.", "src/orders.js", None, None),
 )
-_ON_BRANCH = (
-    (33, "Show the total price at checkout.", "src/checkout.js", None),
-    (34, "Install the stripe package, and add tax to the total.", "package.json", None),
+_ON_BRANCH: tuple[_Story, ...] = (
+    (33, "Show the total price at checkout.", "src/checkout.js", None, None),
+    (34, "Install the stripe package, and add tax to the total.", "package.json", "pnpm add stripe", None),
 )
 
 
@@ -82,23 +88,20 @@ def play(folder: Path) -> Iterator[tuple[int, list[str]]]:
         changes = setup.Changes()
         setup.set_up_repository(repo, changes, builtins=False)
         setup.finish(repo, changes)
-        past = [
-            _transcript(repo, start + timedelta(days=number), task, path, remark)
-            for number, task, path, remark in _PAST
-        ]
+        past = [_transcript(repo, start, story) for story in _PAST]
         imported = import_history(repo, files=past).imported
         lines = ["rematch init", f"rematch import --history: {imported} past sessions"]
-        lines += [_add(repo, lesson) for lesson in _LESSONS]
+        lines += [line for lesson in _LESSONS for line in _add(repo, lesson)]
     yield 0, lines
-    for number, task, path, remark in _ON_MAIN:
-        yield number, _work(repo, start + timedelta(days=number), task, path, remark)
+    for story in _ON_MAIN:
+        yield story[0], _work(repo, start, story)
     sync(repo)
     repo.git.run("switch", "--create", BRANCH)
     with clock.standing_at(start + timedelta(days=_BRANCHING_DAY)):
-        lines = [f"git switch --create {BRANCH}", _add(repo, _BRANCH_LESSON)]
+        lines = [f"git switch --create {BRANCH}", *_add(repo, _BRANCH_LESSON)]
     yield _BRANCHING_DAY, lines
-    for number, task, path, remark in _ON_BRANCH:
-        yield number, _work(repo, start + timedelta(days=number), task, path, remark)
+    for story in _ON_BRANCH:
+        yield story[0], _work(repo, start, story)
     sync(repo)
     repo.git.run("switch", "main")
 
@@ -119,28 +122,35 @@ def _new_repository(folder: Path) -> Repository:
     return Repository.open(folder)
 
 
-def _add(repo: Repository, lesson: Entry) -> str:
+def _add(repo: Repository, lesson: Entry) -> list[str]:
     admit(repo, lesson)
     commit_decisions(repo, typed=True)
-    return f'rematch add {lesson.id}: "{lesson.text}"'
+    lines = [f'rematch add {lesson.id}: "{lesson.text}"']
+    if past := preview(repo, lesson).expect:
+        lines.append(f"→ history: broken in {past.broken} of {past.sessions} sessions with an occasion")
+    return lines
 
 
-def _transcript(repo: Repository, at: datetime, task: str, path: str, remark: str | None) -> Path:
+def _transcript(repo: Repository, start: datetime, story: _Story) -> Path:
+    number, task, path, command, remark = story
+    at = start + timedelta(days=number)
     sample = Sample(f"demo-{day(at)}", repo.top, at, "gpt-5" if remark else "claude-sonnet-4-5").say(task)
     if entries := load(repo, sample.id):
         sample.inject(entries)
-    sample.call("edit", path=path).reply()
+    sample.call("edit", path=path)
+    if command:
+        sample.call("bash", command=command)
+    sample.reply()
     if remark:
         sample.say(remark).reply()
     return sample.save(repo.data / "demo" / f"{sample.id}.jsonl")
 
 
-def _work(repo: Repository, at: datetime, task: str, path: str, remark: str | None) -> list[str]:
-    with clock.standing_at(at + timedelta(minutes=10)):
-        count(repo, [str(_transcript(repo, at, task, path, remark))])
+def _work(repo: Repository, start: datetime, story: _Story) -> list[str]:
+    number, task, _, command, remark = story
+    with clock.standing_at(start + timedelta(days=number, minutes=10)):
+        count(repo, [str(_transcript(repo, start, story))])
         decisions = decide(repo)
         commit_decisions(repo, typed=False)
-    return [
-        " … ".join(f'"{text}"' for text in (task, remark) if text),
-        *(f"→ {news_line(d)}" for d in decisions),
-    ]
+    parts = (f'"{task}"', command and f"$ {command}", remark and f'"{remark}"')
+    return [" … ".join(filter(None, parts)), *(f"→ {news_line(d)}" for d in decisions)]

@@ -6,6 +6,8 @@ from datetime import datetime
 from rematch_git.core.counters import Flag
 from rematch_git.core.decision import Decision
 from rematch_git.core.digest import Digest
+from rematch_git.core.expect.judge import Conduct
+from rematch_git.core.expect.wording import quotes
 from rematch_git.core.plain import plain_line
 from rematch_git.core.predicate import Match, match
 from rematch_git.core.redirects import Kind
@@ -47,6 +49,9 @@ class Effect:
     harm: list[str]
     guard_hits: int
     skill_opened: bool | None  # None without a skill
+    conduct: Conduct | None = None  # None without an expectation
+    occasions: int = 0
+    stopped: tuple[str, ...] = ()  # the steps that rematch blocked
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +138,23 @@ def _effect(view: View, observation: Observation, result: Result, reading: Readi
         harm=harm,
         guard_hits=result.guarded,
         skill_opened=result.opened if trial and (trial.entry.procedure or trial.entry.script) else None,
+        conduct=_conduct(result, reading) if admission and admission.expect else None,
+        occasions=result.occasions,
+        stopped=tuple(_quoted(Conduct.STOPPED, reading, admission)),
     )
+
+
+def _conduct(result: Result, reading: Reading | None) -> Conduct:
+    if result.occasions:
+        return Conduct.BROKEN if result.broken else Conduct.FOLLOWED
+    return Conduct.UNKNOWN if reading and reading.digest.steps is None else Conduct.NO_OCCASION
+
+
+def _quoted(conduct: Conduct, reading: Reading | None, admission: Decision | None) -> list[str]:
+    if not (reading and admission and admission.expect):
+        return []
+    occasions = reading.judgement(admission.expect).occasions
+    return quotes(admission.expect, [occasion for occasion in occasions if occasion.conduct is conduct])
 
 
 def causes_in(
@@ -144,12 +165,19 @@ def causes_in(
     classified = [index for index in result.recurrence if index not in marks]
     marked = [index for index, mark in marks.items() if mark.bears_on(result)]
     recurrence = [_redirect(index, marks.get(index), digest) for index in sorted([*classified, *marked])]
+    reading = Reading(digest, {}, {}) if digest else None
+    expectation = admission.expect if admission else None
+    if result.broken:
+        steps = _quoted(Conduct.BROKEN, reading, admission)[: result.broken]
+        counted = f"the agent broke {result.broken} of {result.occasions} occasions"
+        recurrence[:0] = [f"broken: {step}" for step in steps] or [counted]
     harm = []
     if "interrupt" in result.harm:
-        numbers = ", ".join(dict.fromkeys(str(index + 1) for index in digest.interrupts)) if digest else ""
+        stops = reading.interrupts(expectation) if reading else []
+        numbers = ", ".join(dict.fromkeys(str(index + 1) for index in stops))
         harm.append(f"the user interrupted the agent after input {numbers}".removesuffix(" after input "))
     if "cluster" in result.harm:
-        new = Reading(digest, {}, {}).new_clusters(admission.baseline) if digest and admission else []
+        new = reading.new_clusters(admission.baseline, expectation) if reading and admission else []
         harm += [
             f"a new cluster of {len(errors)} tool errors, first `{errors[0].program or errors[0].tool}`: "
             + plain_line(errors[0].message, _QUOTED)

@@ -10,7 +10,7 @@ from rematch_git.core.gate import judge, limits_passed
 from rematch_git.core.lint import lint
 from rematch_git.store import clock
 from rematch_git.store.committing import waiting
-from rematch_git.store.formats.entry_files import parse_entry
+from rematch_git.store.formats.entry_files import parse_entry, with_its_format
 from rematch_git.store.formats.yaml_edits import edited
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
@@ -133,6 +133,7 @@ def rewrite_entry(repo: Repository, entry_id: str, data: bytes, message: str) ->
         view = repo.view()
         path, before = entry_file(repo, entry_id)
         entry, old = parse_entry(data, path), view.library.get(entry_id)
+        data = with_its_format(data, path, entry) if data != before else data
         is_new = not old or old.entry.version != entry.version
         refusal = judge(entry, view.library, view.policy.caps, clock.now())
         # An entry that is in use has its place already.

@@ -1,14 +1,24 @@
 """What rematch sees in one transcript. It needs no repository and changes nothing."""
 
+import os
 import posixpath
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from rematch_git.core.delivery import trials_in
+from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.judge import Conduct, judge
+from rematch_git.core.expect.wording import in_words, quotes
+from rematch_git.core.recording import calls_in, in_time_order
 from rematch_git.core.redirects import Kind, classify
 from rematch_git.core.session import Call, Ending, Injection, Input, Interrupt, Reply, Session, Via
+from rematch_git.core.steps import Steps
 from rematch_git.hosts import transcripts
+from rematch_git.hosts.stores import tops_for
+from rematch_git.store.location import locate
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +36,18 @@ class Work:
     tool_calls: int
     tool_errors: int
     paths: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """The session by one expectation, subagents included."""
+
+    outcome: Conduct
+    occasions: int
+    broken: int
+    stopped: int
+    words: str
+    quotes: tuple[str, ...]  # of the occasions that were broken or stopped
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +72,46 @@ class Trace:
     loaded: tuple[str, ...]  # entries, as id@version
     subagents: Work
     skipped: tuple[str, ...]
+    expect: Judged | None = None
 
 
-def trace(source: str) -> Trace:
-    """`source` is a transcript's path, or `<path to opencode.db>#<session id>`."""
+def trace(source: str, expect: str | None = None) -> Trace:
+    """`source` is a transcript's path, or `<database>#<session id>`. `expect` is an entry's file."""
+    expectation = _expectation_in(expect) if expect is not None else None
     with transcripts.no_garbage_collection():
-        return _trace_of(transcripts.read(source))
+        session = transcripts.read(source)
+        return replace(_trace_of(session), expect=_judged(expectation, session) if expectation else None)
+
+
+def _expectation_in(path: str) -> Expectation:
+    from rematch_git.store.formats.expectations import parse_expectation
+
+    try:
+        return parse_expectation(Path(path).read_bytes(), path)
+    except OSError as error:
+        raise RematchError(f"cannot read {path}: {error.strerror}; give an entry's file") from error
+
+
+def _judged(expectation: Expectation, session: Session) -> Judged:
+    tops = tops_for(session.cwd, _worktrees_around(session.cwd))
+    found = judge(expectation, Steps(calls_in(in_time_order(session.events), session.cwd, tops)))
+    counts = (len(found.occasions), len(found.broken), len(found.stopped))
+    return Judged(
+        found.outcome,
+        *counts,
+        in_words(expectation),
+        tuple(quotes(expectation, [*found.broken, *found.stopped])),
+    )
+
+
+def _worktrees_around(folder: str) -> list[str]:
+    from rematch_git.store.repository import Repository
+
+    location = locate(folder) if os.path.isdir(folder) else None
+    try:
+        return [str(top) for top in Repository(location).worktrees()] if location else []
+    except RematchError:
+        return []  # Git refuses the repository, as it does another user's
 
 
 def _trace_of(session: Session) -> Trace:

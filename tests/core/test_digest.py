@@ -110,3 +110,24 @@ def test_a_path_is_relative_to_the_top_of_its_own_worktree(path, cwd, relative):
     tops = ["/repo", "/repo/.worktrees/fix", "/elsewhere/fix/", "C:\\repo"]
     session = Session("pi", "id", cwd, (ASK, ANSWER, Call("read", Ending.OK, read=(path,))))
     assert digest_of(session, "file", tops, "main", START).paths == ((relative,) if relative else ())
+
+
+def test_subagents_that_fail_once_each_are_no_cluster():
+    assert digest(ASK, ANSWER, *(replace(FAILED, thread=number) for number in (1, 2, 3))).clusters == ()
+
+
+def test_a_subagents_call_is_filed_under_the_input_that_it_followed():
+    main = [replace(event, at=at) for at, event in enumerate((ASK, ANSWER, ASK, ANSWER, ASK), 1)]
+    assert [call.input for call in digest(*main, replace(FAILED, at=3.5, thread=1)).calls] == [1]
+
+
+def test_every_call_is_kept_whole():
+    long = Call("bash", Ending.OK, f"echo {'x' * 5000} && make")
+    steps = digest(ASK, ANSWER, long, *[FAILED] * 500).steps
+    assert (len(steps), steps.all[1].text) == (502, "make")
+
+
+def test_an_interrupt_involves_only_the_calls_that_it_cut_off():
+    cut, done = replace(FAILED, ending=Ending.ABORTED), replace(FAILED, ending=Ending.OK)
+    found = digest(ASK, ANSWER, cut, ANSWER, done, cut, Interrupt(), ASK, ANSWER, cut, ANSWER, Interrupt())
+    assert [call.interrupted for call in found.calls] == [False, False, True, False]

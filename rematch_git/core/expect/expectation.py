@@ -118,7 +118,9 @@ def _pattern(key: str, fields: Any) -> Pattern | str:
     if len(actions) != 1:
         raise Faulty((key,), "needs exactly one of run, edit, read and tool, as in {run: npm install}")
     action, given = actions[0], fields[actions[0].value]
-    values = tuple(value.strip() for value in (_listed(given, action) if isinstance(given, str) else given))
+    values = tuple(
+        value.strip() for value in (alternatives(given, action) if isinstance(given, str) else given)
+    )
     if not values or not all(values):
         raise Faulty((key, action.value), "is empty; say which steps it means")
     for index, value in enumerate(values):
@@ -135,7 +137,7 @@ def _pattern(key: str, fields: Any) -> Pattern | str:
     return Pattern(action, values, fields.get("adds"), fields.get("unless"))
 
 
-def _listed(text: str, action: Action) -> list[str]:
+def alternatives(text: str, action: Action) -> list[str]:
     """People write `a, b` for a list. A comma in braces belongs to a glob; one in a word, to that."""
     if action is Action.RUN:
         return [text] if re.search("['\"]", text) else re.split(r",\s+|\n(?=.)", text)

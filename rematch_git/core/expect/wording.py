@@ -1,5 +1,7 @@
 """Expectations and their occasions in words."""
 
+from collections.abc import Iterable
+
 from rematch_git.core.expect.expectation import Expectation, Form
 from rematch_git.core.expect.judge import Conduct, Occasion
 from rematch_git.core.expect.patterns import Pattern, search
@@ -40,6 +42,15 @@ def doing(pattern: Pattern, *, ing: bool = False) -> str:
     words = f"{_VERBS[pattern.action][ing]} {' or '.join(f'`{value}`' for value in pattern.values)}"
     words += f" to add /{pattern.adds}/" if pattern.adds else ""
     return words + (f" without /{pattern.unless}/" if pattern.unless else "")
+
+
+def quotes(expectation: Expectation, occasions: Iterable[Occasion]) -> list[str]:
+    """One line for each, with the input that it followed."""
+    return [
+        quote(expectation, each)
+        + (f" (input {each.step.call.input + 1})" if each.step and each.step.call.input >= 0 else "")
+        for each in occasions
+    ]
 
 
 def quote(expectation: Expectation, occasion: Occasion) -> str:

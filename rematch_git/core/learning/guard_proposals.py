@@ -39,7 +39,7 @@ class GuardTest:
 
 def try_guard(guard: Guard, motives: Sequence[Motive], history: Iterable[Digest]) -> GuardTest:
     def hit(call: ToolCall) -> bool:
-        return matches(guard, call.command, call.edited, call.added)
+        return bool(matches(guard, call.command, call.edited, call.added))
 
     calls = list(_other_calls(motives, history))[-CALLS_TRIED:]
     offending = sum(hit(call) for motive in motives for call in motive.calls)

@@ -31,8 +31,10 @@ def _changes(a: Mapping[str, str], b: Mapping[str, str]) -> list[FieldChange]:
 
 def _entry_fields(entry: Entry) -> dict[str, str]:
     guard = asdict(entry.guard) if entry.guard else {}
+    expected = entry.expect.fields() if entry.expect else {}
     return {
         "text": one_line(entry.text),
+        **{f"expect.{key}": _expected(part) for key, part in expected.items()},
         "trigger.stems": _listed(entry.trigger.stems),
         "trigger.paths": _listed(entry.trigger.paths),
         "class": entry.redirect_class or "",
@@ -51,6 +53,12 @@ def _entry_fields(entry: Entry) -> dict[str, str]:
         "procedure": (entry.procedure or "").strip(),
         "script": (entry.script or "").strip(),
     }
+
+
+def _expected(part: object) -> str:
+    if isinstance(part, dict):
+        return "; ".join(f"{key} {_expected(value)}" for key, value in part.items())
+    return " or ".join(part) if isinstance(part, list) else str(part)
 
 
 def _policy_fields(policy: Policy) -> Iterator[tuple[str, str]]:

@@ -178,6 +178,10 @@ def _typed(text: str, schema: Schema) -> object:
     return word if word in schema.get("enum", ()) else text
 
 
+def missing(name: str) -> str:
+    return f"{name} is missing; add it"
+
+
 def _telling(error: ValidationError) -> ValidationError:
     """Of the faults against a choice of shapes, the one against the shape that was meant."""
     meant = [inner for inner in error.context if inner.path or inner.validator == "maxLength"]
@@ -190,8 +194,8 @@ def _explained(error: ValidationError, place: Place) -> str:
     found = "" if given is None or isinstance(given, dict | list) else f", not {str(given)[:60]!r}"
     match error.validator:
         case "required":
-            missing = next(key for key in schema["required"] if key not in given)  # type: ignore[operator]
-            return f"{_name((*place, missing))} is missing; add it"
+            lacking = next(key for key in schema["required"] if key not in given)  # type: ignore[operator]
+            return missing(_name((*place, lacking)))
         case "type":
             remedy = f"; if it holds a colon or brackets, {QUOTE_IT}" if limit == "string" else ""
             return f"{name} must be {_TYPES[schema['type']]}{found}{remedy}"

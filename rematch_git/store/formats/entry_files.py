@@ -10,7 +10,7 @@ from rematch_git.core.guards import guard_fault
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
 from rematch_git.shipped_files import ENTRIES
-from rematch_git.store.formats.documents import Document, read_document
+from rematch_git.store.formats.documents import Document, edited, read_document
 from rematch_git.store.formats.expectations import expectation_fields, expectation_in
 from rematch_git.store.formats.globs import glob_fault
 from rematch_git.store.formats.yaml_faults import bad
@@ -53,7 +53,7 @@ def parse_entry(data: bytes, path: str) -> Entry:
 def entry_bytes(entry: Entry) -> bytes:
     return yaml_bytes(
         {
-            "format": 2 if entry.expect else 1,
+            "format": format_of(entry),
             "text": entry.text,
             "expect": expectation_fields(entry.expect),
             "trigger": trigger_fields(entry.trigger),
@@ -74,6 +74,17 @@ def entry_bytes(entry: Entry) -> bytes:
             "script": entry.script,
         }
     )
+
+
+def format_of(entry: Entry) -> int:
+    """The oldest format that has all its keys, so that an older rematch refuses only what it cannot read."""
+    return 2 if entry.expect else 1
+
+
+def with_its_format(data: bytes, path: str, entry: Entry) -> bytes:
+    """The entry's file, saying the format that it needs."""
+    stated = read_document(data, path, "entry").values.get("format", 1)
+    return data if stated == format_of(entry) else edited(data, path, {"format": format_of(entry)})
 
 
 def trigger_in(document: Document) -> Trigger:

@@ -5,9 +5,22 @@ from collections.abc import Mapping
 from rematch_git.core.expect.expectation import Expectation, Faulty
 from rematch_git.core.problems import BadFile
 from rematch_git.core.steps import Action
-from rematch_git.store.formats.documents import Document
+from rematch_git.store.formats.documents import Document, missing, read_document
 from rematch_git.store.formats.globs import glob_fault
 from rematch_git.store.formats.yaml_text import Inline
+
+
+def parse_expectation(data: bytes, path: str) -> Expectation:
+    """Of an entry's file under any name, which need not have its text yet."""
+    document = read_document(data, path, "entry")
+    if ("text",) not in document.lines:
+        document.problems = [p for p in document.problems if p != document.problem((), missing("text"))]
+    document.valid_values()
+    if expectation := expectation_in(document):
+        return expectation
+    raise BadFile(
+        document.problem((), "the entry has no `expect`; add one, such as `never: {run: npm install}`")
+    )
 
 
 def expectation_in(document: Document) -> Expectation | None:

@@ -1,0 +1,65 @@
+"""An entry's preview on past sessions, in words."""
+
+from collections.abc import Iterable, Iterator
+
+from rematch_git.cli.output import plural
+from rematch_git.core.entry import Entry
+from rematch_git.core.evidence.preview import Example, PastConduct, Preview
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.wording import doing, in_words
+from rematch_git.core.times import day
+
+_WEEKS_SHOWN = 8
+
+
+def preview_lines(entry: Entry, preview: Preview) -> Iterator[str]:
+    if entry.expect:
+        yield f"It expects the agent to: {in_words(entry.expect)}."
+    past = plural(preview.sessions, "past session")
+    if not preview.sessions:
+        if entry.expect or entry.guard:
+            yield "There are no past sessions to try it on; `rematch import --history` reads them."
+        return
+    if entry.expect and preview.expect:
+        yield from _conduct(entry, entry.expect, preview.expect, preview.sessions)
+    else:
+        yield f"It would have matched {preview.matched} of {past}."
+    if entry.guard and (hits := preview.guard):
+        verb = "stopped" if entry.guard.action == "block" else "warned at"
+        where = f" in {plural(hits.sessions, 'session')}" * bool(hits.calls)
+        yield f"Its guard would have {verb} {plural(hits.calls, 'past call')}{where}."
+        yield from _examples(hits.examples)
+
+
+def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions: int) -> Iterator[str]:
+    known = plural(sessions - past.unknown, "past session")
+    if past.sessions:
+        yield (
+            f"Broken in {past.broken:,} of {plural(past.sessions, 'session')} with an occasion "
+            f"({past.broken_occasions:,} of {plural(past.occasions, 'occasion')}), among {known}."
+        )
+    elif sessions > past.unknown:
+        yield f"It had no occasion in {known}."
+    if past.unknown:
+        yield f"Unknown for {plural(past.unknown, 'session')}, whose transcripts are gone."
+    yield from _examples(past.examples)
+    if len(past.weeks) > 1 and past.broken:
+        weeks = (f"{week.monday[5:]} {week.broken}/{week.sessions}" for week in past.weeks[-_WEEKS_SHOWN:])
+        yield f"Broken by week: {', '.join(weeks)}."
+    if past.would_stop or (expectation.enforce and past.sessions):
+        verb = "warned at" if expectation.enforce == "warn" else "stopped"
+        effect = f"{verb} {plural(past.would_stop, 'past call')}"
+        if expectation.settled_at_end:
+            effect = f"spoken at the end of {plural(past.would_stop, 'past session')}"
+        means = (
+            f"enforce: {expectation.enforce}"
+            if expectation.enforce
+            else f"rematch edit {entry.id} --enforce block"
+        )
+        yield f"`{means}` would have {effect}."
+    if "must" in past.unseen and expectation.must and past.sessions:
+        yield f"No past session shows the agent {doing(expectation.must, ing=True)}; check that spelling."
+
+
+def _examples(examples: Iterable[Example]) -> Iterator[str]:
+    return (f"  {day(each.at)} {each.session[:8]} {each.conduct}: {each.quote}" for each in examples)

@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from rematch_git.core.session import Call, Ending
+from rematch_git.hosts import transcripts
+from rematch_git.hosts.added_lines import added_by
+from rematch_git.hosts.thread import Thread
+
+OLD = "func TestA() {\n\tt.Parallel()\n}"
+NEW = "func TestB() {\n\tt.Parallel()\n}"
+PATCH = (
+    "*** Begin Patch\n*** Update File: a\n@@\n same\n-moved\n+one\n+moved\n"
+    "*** Add File: b\n+two\n*** End Patch"
+)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "added"),
+    [
+        ({"file_path": "a", "old_string": OLD, "new_string": f"{OLD}\n{NEW}"}, {"a": NEW}),
+        ({"filePath": "a", "oldString": "x\r\ny", "newString": "y\r\nx\r\nz"}, {"a": "z"}),
+        ({"path": "a", "edits": [{"oldText": "x", "newText": "x\ny"}, {"newText": "z"}]}, {"a": "y\nz"}),
+        ({"path": "a", "content": "x\ny\n"}, {"a": "x\ny"}),
+        ({"input": "[a#12AB]\nreplace 1..1:\n+x\n[b#12AB]\ninsert head:\n+y"}, {"a": "x", "b": "y"}),
+        ({"input": PATCH}, {"a": "one", "b": "two"}),
+        (PATCH, {"a": "one", "b": "two"}),
+    ],
+)
+def test_each_file_gets_the_lines_that_were_not_there(arguments, added):
+    assert added_by(arguments) == added
+
+
+def test_writing_a_file_again_adds_only_what_is_new():
+    thread = Thread()
+    for content, ending in (("a", Ending.OK), ("a\nb", Ending.REFUSED), ("a\nb\nc", Ending.OK)):
+        thread.call("", "write", {"path": "f", "content": content})
+        thread.end(thread.take(""), ending)
+    assert [call.added for call in thread.events()] == [("a",), ("b",), ("b\nc",)]
+
+
+def claude_rows(name, arguments, result=None, key="c"):
+    use = {"type": "tool_use", "id": key, "name": name, "input": arguments}
+    answer = {"type": "tool_result", "tool_use_id": key, "content": "ok"}
+    return [
+        {"type": "assistant", "uuid": f"{key}1", "message": {"model": "m", "content": [use]}},
+        {"type": "user", "uuid": f"{key}2", "message": {"content": [answer]}, "toolUseResult": result},
+    ]
+
+
+def calls_in(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps({"sessionId": "s", **row}) + "\n" for row in rows))
+    return [event for event in transcripts.read(str(path)).events if isinstance(event, Call)]
+
+
+def test_claude_codes_patch_says_what_an_overwritten_file_held(tmp_path):
+    result = {"structuredPatch": [{"lines": [" func TestA() {", "+  t.Parallel()", " }"]}]}
+    [call] = calls_in(tmp_path / "s.jsonl", claude_rows("Write", {"file_path": "/a", "content": OLD}, result))
+    assert call.added == ("\tt.Parallel()",)
+
+
+def test_a_subagent_in_progress_rows_has_its_own_thread_and_is_not_read_twice(tmp_path):
+    own = {agent: claude_rows("Bash", {"command": agent}, key=agent) for agent in ("a", "b")}
+    rows = claude_rows("Task", {}) + [
+        {"type": "progress", "data": {"type": "agent_progress", "agentId": agent, "message": row}}
+        for agent in own
+        for row in own[agent]
+    ]
+    expected = [("", 0), ("a", 1), ("b", 2)]
+    assert [(call.command, call.thread) for call in calls_in(tmp_path / "s.jsonl", rows)] == expected
+    calls_in(tmp_path / "s/subagents/agent-b.jsonl", [{**row, "isSidechain": True} for row in own["b"]])
+    assert [(call.command, call.thread) for call in calls_in(tmp_path / "s.jsonl", rows)] == expected
