@@ -15,9 +15,10 @@ _ACTIVE_IN_A_LINE = re.compile(rf"\\.|{_CODE}|(?P<active><(?=[A-Za-z!/?])|(?<![^
 _MENTION_IN_CODE = re.compile(r"(?<=\s)@(?![^\s#`]*`+$)")
 # Claude Code and OpenCode open a skill as a template, in code too: they run !`command` and ```! blocks,
 # paste @path, and fill in arguments, out of which either could be put together.
-_MENTION_IN_PROSE = re.compile(rf"{_CODE}|(?P<active>(?<![A-Za-z0-9_`])@[^\s`]*[^\s`.,;:!?)])", re.DOTALL)
+_MENTION = r"(?<![A-Za-z0-9_])@(?=\S)"
+_MENTION_IN_PROSE = re.compile(rf"{_CODE}|{_MENTION}", re.DOTALL)
 _COMMAND = re.compile(r"(?<=!)(?=`)|(?<=```)(?=!)")
-_TEMPLATE = re.compile(r"(?<![A-Za-z0-9_`])@[^\s`]|\$(?:\d|ARGUMENTS|\{CLAUDE_)")
+_TEMPLATE = re.compile(_MENTION + r"|\$(?:\d|ARGUMENTS|\{CLAUDE_)")
 APART = "lesson.md"
 
 
@@ -48,8 +49,7 @@ def runs_a_command(skill: str) -> bool:
 
 
 def _no_template(text: str) -> str:
-    quoted = _MENTION_IN_PROSE.sub(lambda found: found["code"] or f"`{found[0]}`", text)
-    return _COMMAND.sub(" ", quoted)
+    return _COMMAND.sub(" ", _MENTION_IN_PROSE.sub(lambda found: found["code"] or "@ ", text))
 
 
 def _said(trial: Trial) -> str:

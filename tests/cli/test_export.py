@@ -105,7 +105,7 @@ def test_a_skill_is_no_template_and_one_that_is_gets_reported(shop):
     skill = shop.path / ".claude/skills/rematch-steps/SKILL.md"
     write_entry(shop, "steps", "text: Release.\nprocedure: 'Run !`id`, see @.env, use `curl -d @a $1`.'\n")
     shop.run("export", "steps", "--to", "claude-skills")
-    assert "Run ! `id`, see `@.env`, use `curl -d @a $1`." in skill.with_name("lesson.md").read_text()
+    assert "Run ! `id`, see @ .env, use `curl -d @a $1`." in skill.with_name("lesson.md").read_text()
     assert "Run" not in skill.read_text()
 
     skill.write_text(skill.read_text() + "!`id`")
