@@ -47,7 +47,7 @@ def backtest(entry_id: str | None, recurrence: float | None, trials: int, seed: 
 
     The useless entry changes nothing. The perfect one prevents every recurrence, but not interrupts and
     errors that have other causes. Both match one session in four and have no class; with an ID they have
-    that entry's predicate and class. Nothing is changed.
+    that entry's predicate, class and expectation. Nothing is changed.
 
     \b
     Example:
@@ -57,6 +57,11 @@ def backtest(entry_id: str | None, recurrence: float | None, trials: int, seed: 
     if as_json:
         print_json(result)
         return
+    print_backtest(result)
+    say("", *_notes(result))
+
+
+def print_backtest(result: workflow.Backtest) -> None:
     say(*_setting(result), "")
     columns = ["kept", "retired", "dormant", "provisional", "kept_then_retired"]
     print_table(
@@ -66,15 +71,18 @@ def backtest(entry_id: str | None, recurrence: float | None, trials: int, seed: 
             for f in result.forecasts
         ],
     )
-    say("", *_notes(result))
 
 
 def _setting(result: workflow.Backtest) -> Iterator[str]:
     which = f" that match {result.entry} and did not have it" if result.entry else ""
     recurred = "its recurrence" if result.entry else "a revert, negation or mark"
+    had, involving = f"had {recurred}", ""
+    if result.expect:
+        yield f"{result.entry} expects: {result.expect}."
+        had, involving = "broke it or had a redirect in its class", " that involved its calls"
     yield (
-        f"Of {result.sessions:,} sessions{which}, {result.recurrence:,} had {recurred}, "
-        f"and {result.harm:,} an interrupt or a new error cluster."
+        f"Of {result.sessions:,} sessions{which}, {result.recurrence:,} {had}, "
+        f"and {result.harm:,} {'had ' * bool(result.expect)}an interrupt or a new error cluster{involving}."
     )
     if result.supposed_recurrence is not None:
         yield f"Suppose instead a recurrence in {result.supposed_recurrence:.0%} of sessions."
@@ -92,5 +100,7 @@ def _notes(result: workflow.Backtest) -> Iterator[str]:
         yield "An entry that matches so seldom may be shelved before either rule can judge it."
     if result.sessions < _FEW_SESSIONS:
         yield f"{result.sessions} sessions are few, so take these shares as rough."
+    if result.blocks:
+        yield f"{result.entry} blocks, so where a rule would retire or shelve it, rematch asks you instead."
     if result.warning:
         yield "The table would retire most good entries here. To switch: `rematch policy set rule compare`."

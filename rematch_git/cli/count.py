@@ -6,7 +6,7 @@ import click
 
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
-from rematch_git.core.decision import Status
+from rematch_git.core.decision import Decision
 from rematch_git.core.messages import news_line
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import committing
@@ -14,7 +14,7 @@ from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import already_told
 from rematch_git.workflows.catch_up import catch_up
 from rematch_git.workflows.count import count
-from rematch_git.workflows.decide import decide
+from rematch_git.workflows.decide import decide, open_to_background_harm, spared
 
 _NOTES_SHOWN = 5
 
@@ -99,22 +99,33 @@ def decide_and_commit(repo: Repository, no_commit: bool, as_json: bool, fields: 
     warn_of([*view.problems, *view.ledger.problems()])
     if view.policy_problems:
         warn("no decision is made until the policy is mended")
-    already_told(repo, decisions)
+    asked = spared(repo)
+    questions = [*map(str, asked), *_offers(repo, decisions)]
+    already_told(repo, decisions, [] if as_json else questions)
     committed = committing.Committed() if no_commit else committing.commit_decisions(repo, typed=True)
     if as_json:
         told = [
             {"id": d.entry, "status": d.status, "because": d.because, "counters": d.counters}
             for d in decisions
         ]
-        print_json({**fields, "decisions": told, "commits": committed.commits})
+        print_json({**fields, "decisions": told, "spared": asked, "commits": committed.commits})
     else:
         say(*(line[:1].upper() + line[1:] + "." for line in map(news_line, decisions)))
-        if any(d.status is Status.RETIRED for d in decisions) and (warning := background_warning(repo)):
+        if open_to_background_harm(view.library, decisions) and (warning := background_warning(repo)):
             say(warning)
+        say(*questions)
     report_commits(committed, as_json)
     if decisions and not (as_json or no_commit):
         say(*_left_to_the_user(repo))
     return bool(decisions)
+
+
+def _offers(repo: Repository, decisions: list[Decision]) -> list[str]:
+    if not (ended := [decision.entry for decision in decisions if decision.status.archived]):
+        return []
+    from rematch_git.workflows.learning.enforcing import enforcement_offers  # it imports the YAML library
+
+    return enforcement_offers(repo, ended)
 
 
 def _left_to_the_user(repo: Repository) -> list[str]:

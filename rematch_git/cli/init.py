@@ -7,6 +7,8 @@ import click
 from rematch_git.cli.history import run_history_import
 from rematch_git.cli.options import commit_option, json_option
 from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
+from rematch_git.cli.rule_choice import ask_for_rule
+from rematch_git.core.decision_rules import RULES
 from rematch_git.hosts import HOSTS, setups, transcripts
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
@@ -23,6 +25,7 @@ from rematch_git.workflows.policy import change_policy
 @click.option(
     "--history/--no-history", default=None, help="Import past sessions. Default: ask in a terminal."
 )
+@click.option("--rule", type=click.Choice(list(RULES)), help="Default: ask in a terminal, else the table.")
 @click.option("--ci", "forge", type=click.Choice(["github", "gitlab"]), help="Add the pull request workflow.")
 @click.option("--ci-source", metavar="URL", help="Where that workflow's pip finds rematch.")
 @commit_option
@@ -32,6 +35,7 @@ def init(
     no_hooks: bool,
     no_builtins: bool,
     history: bool | None,
+    rule: str | None,
     forge: str | None,
     ci_source: str | None,
     no_commit: bool,
@@ -52,6 +56,8 @@ def init(
     chosen = list(hosts) or ([] if no_hooks else setups.detected())
     asking = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     setup.set_up_repository(repo, changes, builtins=not no_builtins)
+    if rule:
+        _set_rule(repo, rule, changes)
     if forge:
         setup.set_up_forge(repo, forge, changes, source)
     setup.set_up_hooks(repo, changes, wanted=not no_hooks)
@@ -60,7 +66,7 @@ def init(
         unchanged = "The files of an earlier `rematch init` wait for their commit." if changes.paths else ""
         say(*changes.lines or [unchanged or "Everything was set up already."])
     # History comes before the first admissions, which freeze what they are compared with.
-    advice = _offer_history(repo, history, asking, as_json) + _offer_compare(repo, changes, asking)
+    advice = _offer_history(repo, history, asking, as_json) + _offer_rules(repo, changes, asking and not rule)
     committed = setup.finish(repo, changes, commit=not no_commit)
     advice += _next_steps(repo, chosen)
     if as_json:
@@ -91,15 +97,19 @@ def _offer_history(repo: Repository, wanted: bool | None, asking: bool, as_json:
     return []
 
 
-def _offer_compare(repo: Repository, changes: setup.Changes, asking: bool) -> list[str]:
+def _offer_rules(repo: Repository, changes: setup.Changes, asking: bool) -> list[str]:
     """Only the person who writes the policy is asked. A teammate is told."""
-    warning = background_warning(repo)
-    if not (warning and asking and POLICY in changes.paths):
-        return [warning] if warning else []
-    say(warning)
-    if click.confirm("Use `rule: compare`?", default=True):
-        change_policy(repo, "rule", "compare", setup.MESSAGE)
-    return []
+    if asking and POLICY in changes.paths and (rule := ask_for_rule(repo)):
+        _set_rule(repo, rule, changes)
+        return []
+    return [warning] if (warning := background_warning(repo)) else []
+
+
+def _set_rule(repo: Repository, rule: str, changes: setup.Changes) -> None:
+    if rule != repo.view().policy.rule:
+        change_policy(repo, "rule", rule, setup.MESSAGE)
+        changes.lines.append(f"Set `rule: {rule}` in {POLICY}.")
+        changes.paths += [POLICY] * (POLICY not in changes.paths)
 
 
 def _next_steps(repo: Repository, hosts: list[str]) -> list[str]:

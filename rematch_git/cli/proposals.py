@@ -9,6 +9,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.learning.proposal import State
 from rematch_git.core.plain import plain_line
 from rematch_git.store.formats.entry_files import entry_bytes
+from rematch_git.workflows.decide import spared
 from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.learning.reflection import suggest
 
@@ -20,8 +21,8 @@ from rematch_git.workflows.learning.reflection import suggest
 def command(name: str | None, declined: bool, as_json: bool) -> None:
     """List the drafts in this clone's inbox, or show one in full.
 
-    They come from corrections that you made in several sessions, from imports, and from
-    `learn`, `tune` and reflection. No agent gets one before you accept it.
+    They come from corrections that you made in several sessions, from imports, from entries that the
+    agent ignored, and from `learn`, `tune` and reflection. No agent gets one before you accept it.
 
     \b
     Examples:
@@ -49,11 +50,13 @@ def command(name: str | None, declined: bool, as_json: bool) -> None:
         if refusal := inbox.obstacle(proposal, view):
             say(f"  {'blocked':<10}{refusal.message}")
         say("")
-    if not found:
+    questions = [] if name or declined else spared(repo)
+    say(*map(str, questions))
+    if not found and not questions:
         say(
             "Nothing was declined."
             if declined
             else 'The inbox is empty. `rematch learn "..."` drafts an entry.'
         )
-    elif not name and not declined:
+    elif found and not name and not declined:
         say(f"{plural(len(found), 'proposal')}. Answer with `rematch accept ID` or `rematch decline ID`.")

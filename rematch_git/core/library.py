@@ -18,7 +18,16 @@ class Trial:
     entry: Entry
     round: int
     decisions: tuple[Decision, ...]
-    replaced_by: str | None = None
+    successor: str | None = None  # the kept entry that `replaces` it
+
+    @property
+    def blocks(self) -> bool:
+        """Then only a person ends it. This goes by the file, so clones agree whatever each has approved."""
+        return self.entry.enforcement == "block"
+
+    @property
+    def replaced_by(self) -> str | None:
+        return None if self.blocks else self.successor
 
     @property
     def key(self) -> str:
@@ -62,7 +71,7 @@ class Library:
             for trial in trials
             if trial.recorded is Status.KEPT and trial.entry.replaces != trial.entry.id
         }
-        self._trials = {t.entry.id: replace(t, replaced_by=successors.get(t.entry.id)) for t in trials}
+        self._trials = {t.entry.id: replace(t, successor=successors.get(t.entry.id)) for t in trials}
 
     def __iter__(self) -> Iterator[Trial]:
         return iter(self._trials.values())

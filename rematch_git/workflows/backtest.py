@@ -16,6 +16,7 @@ from rematch_git.core.evidence.backtest import (
 )
 from rematch_git.core.evidence.history import Sample, had_entry, harmed, samples_without
 from rematch_git.core.evidence.simulation import bare_admission
+from rematch_git.core.expect.wording import in_words
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import past_sessions, readings
@@ -23,6 +24,10 @@ from rematch_git.workflows.admit import past_sessions, readings
 WARNING_SESSIONS = 200
 # No file can have this id, so no session had the entry.
 _ANY_LESSON = Entry("*", "An entry without trigger or class.")
+
+
+class TooFewSessions(RematchError):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +45,8 @@ class Backtest:
     seed: int
     forecasts: list[Forecast]
     warning: str | None
+    expect: str | None = None  # the entry's expectation, in words
+    blocks: bool = False
 
 
 def backtest(
@@ -55,6 +62,8 @@ def backtest(
     if view.policy_problems:
         raise RematchError(str(view.policy_problems[0]))
     ground = _ground(repo, view, entry_id)
+    trial = view.library.get(entry_id)
+    expectation = trial.entry.expect if trial else None
     return Backtest(
         rule=view.policy.rule,
         entry=entry_id,
@@ -68,7 +77,9 @@ def backtest(
         trials=trials,
         seed=seed,
         forecasts=forecasts(ground, view.policy, trials, seed, recurrence),
-        warning=background_warning(repo),
+        warning=None if expectation else background_warning(repo),
+        expect=in_words(expectation) if expectation else None,
+        blocks=bool(trial and trial.blocks),
     )
 
 
@@ -78,12 +89,12 @@ def _ground(repo: Repository, view: View, entry_id: str | None) -> Ground:
     samples = samples_without(bare_admission(entry), readings(view, digests), entry.evidence)
     if len(samples) < FEWEST_SESSIONS:
         which = f" that match {entry_id} and did not have it" if entry_id else ""
-        raise RematchError(
+        raise TooFewSessions(
             f"too few sessions: a backtest needs {FEWEST_SESSIONS}{which}, and this clone has "
             f"{len(samples)}; `rematch import --history` finds past ones"
         )
     times = [digest.at for digest in digests if not had_entry(digest, entry.id)]
-    return Ground.matched(samples, times) if entry_id else Ground.imagined(samples, times)
+    return Ground.matched(samples, times, bool(entry.expect)) if entry_id else Ground.imagined(samples, times)
 
 
 def background_warning(repo: Repository) -> str | None:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from rematch_git.store.briefing import Briefing
 
 _NOTICE = "notice"
+_QUESTION = "question"
 
 
 def load(
@@ -147,16 +148,31 @@ def notify(repo: Repository, line: str) -> None:
     repo.changed()
 
 
-def already_told(repo: Repository, decisions: Iterable[Decision]) -> None:
-    """For decisions that a typed command has just printed."""
-    mark_told(repo.location, map(_name_of, decisions))
+def ask(repo: Repository, trial: Trial, line: str) -> None:
+    """Like `notify`, but the line is dropped once the entry is pinned or edited, or its status changes."""
+    if repo.journal.get(_QUESTION, _state_of(trial), str) != line:
+        repo.journal.put(_QUESTION, _state_of(trial), line)
+        repo.changed()
+
+
+def already_told(repo: Repository, decisions: Iterable[Decision], questions: Iterable[str] = ()) -> None:
+    """For what a typed command has just printed."""
+    mark_told(repo.location, [*map(_name_of, decisions), *(short_hash(line, 12) for line in questions)])
 
 
 def _news(repo: Repository, view: View) -> dict[str, str]:
     news = {_name_of(d): news_line(d) for d in view.library.decisions if d.by != "user"}
     for problem in view.problems:
         news[short_hash(str(problem), 12)] = plain_line(f"skipped {problem}")
+    unanswered = {_state_of(trial) for trial in view.library if not trial.entry.pinned}
+    for state, line in repo.journal.all(_QUESTION, str).items():
+        if state in unanswered:
+            news[short_hash(line, 12)] = plain_line(line)
     return news | repo.journal.all(_NOTICE, str)
+
+
+def _state_of(trial: Trial) -> str:
+    return f"{trial.key}:{trial.status}"
 
 
 def _approval_news(trials: list[Trial], approved: frozenset[str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from rematch_git.core.decision import Decision, Status
 from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.rule import Verdict
+from rematch_git.core.spared import Spared
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import admit_unseen, record_decision
@@ -32,14 +33,32 @@ def decide(repo: Repository) -> list[Decision]:
             record_decision(repo, view, decision)
             decisions.append(decision)
             library = library.adding(decision)
-        _explain_retirements(repo, decisions)
+        _explain_retirements(repo, library, decisions)
         _point_to_exports(repo, library, decisions)
+        _ask_the_user(repo, library, decisions)
         return decisions
 
 
-def _explain_retirements(repo: Repository, decisions: list[Decision]) -> None:
-    retired = [decision.entry for decision in decisions if decision.status is Status.RETIRED]
-    if not retired:
+def _ask_the_user(repo: Repository, library: Library, decisions: list[Decision]) -> None:
+    questions = {found.id: str(found) for found in spared(repo)} if any(t.blocks for t in library) else {}
+    if any(decision.status.archived for decision in decisions):
+        from rematch_git.workflows.learning.enforcing import offer_line, propose_enforcement
+
+        questions |= {proposal.id: offer_line(proposal) for proposal in propose_enforcement(repo)}
+    if questions:
+        from rematch_git.workflows.briefing import ask
+
+        for entry_id, line in questions.items():
+            ask(repo, library[entry_id], line)
+
+
+def open_to_background_harm(library: Library, decisions: list[Decision]) -> list[str]:
+    """The entries just retired that any interrupt or cluster counted against, having no expectation."""
+    return [d.entry for d in decisions if d.status is Status.RETIRED and not library[d.entry].entry.expect]
+
+
+def _explain_retirements(repo: Repository, library: Library, decisions: list[Decision]) -> None:
+    if not (retired := open_to_background_harm(library, decisions)):
         return
     from rematch_git.workflows.backtest import background_warning
     from rematch_git.workflows.briefing import notify
@@ -103,16 +122,38 @@ def _holds_a_place(trial: Trial, at: datetime) -> bool:
 
 
 def _next_decision(view: View, library: Library, trial: Trial, domains: Domains) -> Decision | None:
-    if not trial.admission or not trial.standing or trial.status.archived or trial.entry.pinned:
+    verdict = _verdict(view, library, trial, domains)
+    if not verdict or not trial.standing or (verdict.status.archived and trial.blocks):
         return None
-    verdict = rule_of(view.policy).replay(
+    return _decision(view, trial, verdict, max(verdict.after.at, trial.standing.at))
+
+
+def spared(repo: Repository) -> list[Spared]:
+    """The entries that block, and that would otherwise have ended by now. A pin answers the question."""
+    view, found = repo.view(), []
+    library, domains = view.library, Domains(repo, view)
+    for trial in () if view.policy_problems else library:
+        if not trial.blocks or trial.status.archived or trial.entry.pinned:
+            continue
+        if trial.successor:
+            found.append(
+                Spared(trial.entry.id, Status.DORMANT, f"{trial.successor} is kept, and replaces it")
+            )
+        elif (verdict := _verdict(view, library, trial, domains)) and verdict.status.archived:
+            found.append(Spared(trial.entry.id, verdict.status, verdict.because))
+    return found
+
+
+def _verdict(view: View, library: Library, trial: Trial, domains: Domains) -> Verdict | None:
+    if not trial.admission or trial.status.archived or trial.entry.pinned:
+        return None
+    return rule_of(view.policy).replay(
         trial,
         trial.admission.at,
         steps(view, trial, library),
         view.policy.thresholds,
         lambda at: domains.has_room(library, trial, at),
     )
-    return _decision(view, trial, verdict, max(verdict.after.at, trial.standing.at)) if verdict else None
 
 
 def steps(view: View, trial: Trial, library: Library | None = None) -> list[Outcome]:

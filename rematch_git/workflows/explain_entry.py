@@ -11,8 +11,9 @@ from rematch_git.core.library import Trial
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.decide import Domains
+from rematch_git.workflows.decide import Domains, spared
 from rematch_git.workflows.explain_session import causes_in
+from rematch_git.workflows.learning.enforcing import enforcement_offers
 from rematch_git.workflows.listing import Listed, listed
 
 
@@ -85,12 +86,18 @@ def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -
             f"Nothing while {trial.replaced_by} is kept. `rematch rollback {trial.replaced_by}` undoes that."
         ]
     if trial.status.archived:
+        if offers := enforcement_offers(repo, [name]):
+            return offers
         return [
             f"Nothing. `rematch revive {name}` starts a new round, and `rematch edit {name}` a new version."
         ]
     lines = [f"It is disabled in this clone until `rematch enable {name}`."] * (name in repo.settings.muted)
     if trial.entry.pinned:
         return [*lines, f"Nothing while it is pinned. `rematch unpin {name}` lets the rule decide."]
+    if question := next((found for found in spared(repo) if found.id == name), None):
+        return [*lines, str(question)]
+    if trial.blocks:
+        lines.append("It blocks, so no rule ends it: where one would, rematch asks you.")
     if view.policy_problems:
         lines.append(f"No decision is made until the policy is mended: {view.policy_problems[0]}")
     if trial.status is Status.PROVISIONAL and not Domains(repo, view).has_room(

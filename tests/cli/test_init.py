@@ -118,3 +118,28 @@ def test_init_finishes_what_an_earlier_run_left_uncommitted(plain_shop):
     assert "set up already" not in plain_shop.run("init", "--no-hooks").stdout
     assert plain_shop.subjects() == ["rematch: set up", "Open the shop"]
     assert plain_shop.git("status", "--porcelain", "--ignored") == ""
+
+
+@pytest.mark.parametrize(
+    ("interrupted", "answer", "rule"),
+    [(6, "", "compare"), (6, "n", "table"), (0, "", "table"), (0, "y", "compare")],
+)
+def test_a_terminal_shows_both_rules_and_asks(plain_shop, home, monkeypatch, interrupted, answer, rule):
+    for number in range(12):
+        sample = plain_shop.start(loaded=False).reply().say("Go on.")
+        sample = sample.interrupt() if number < interrupted else sample.reply()
+        sample.save(home / f".omp/agent/sessions/shop/{number}.jsonl")
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
+
+    shown = plain_shop.run("init", "--no-hooks", "--no-builtins", "--history", stdin=f"{answer}\n").stdout
+
+    assert f"Of 12 sessions, 0 had a revert, negation or mark, and {interrupted} an interrupt" in shown
+    assert ("Recommended: compare" in shown) == bool(interrupted)
+    assert plain_shop.repo.at("HEAD").policy.rule == rule
+
+
+def test_the_rule_can_be_named_at_first_or_later(plain_shop, monkeypatch):
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
+    for rule in ("compare", "table"):
+        assert "set up already" not in plain_shop.run("init", "--no-hooks", "--rule", rule).stdout
+        assert (plain_shop.repo.at("HEAD").policy.rule, plain_shop.git("status", "--porcelain")) == (rule, "")

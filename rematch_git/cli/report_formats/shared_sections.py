@@ -13,9 +13,11 @@ from rematch_git.cli.report_formats.document import (
     rate_cell,
 )
 from rematch_git.core.counters import Counters
-from rematch_git.core.decision import Status
+from rematch_git.core.decision import Decision, Status
 from rematch_git.core.decision_rules import RULES
 from rematch_git.core.entry import one_line
+from rematch_git.core.expect.wording import in_words
+from rematch_git.core.predicate import Trigger
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.chance import Odds
 from rematch_git.core.report.comparison import Comparison, Finding
@@ -38,6 +40,7 @@ _FINDINGS = {
     Finding.CLEARLY_HIGHER: Cell("higher", "beyond noise", "bad"),
     Finding.TOO_FEW: Cell("too few sessions", tone="quiet"),
 }
+_EXPECTING = "With an expectation: of those with an occasion, also those in which the agent broke it. "
 
 
 def comparisons(report: Report) -> Iterator[Block]:
@@ -53,7 +56,8 @@ def comparisons(report: Report) -> Iterator[Block]:
     motivating = sum(trial.motivating for trial in trials)
     yield Prose(
         "Of the sessions that the trigger hit, those in which you redirected the agent in the entry's class. "
-        "Without: history as recorded at the admission, and live sessions that did not get the entry. "
+        + (_EXPECTING if any(trial.admission.expect for trial in trials) else "")
+        + "Without: history as recorded at the admission, and live sessions that did not get the entry. "
         "The change is in percentage points, with its 95% interval; it is within noise when that includes 0. "
         "Sessions that motivated an entry are left out"
         + (f", among them {motivating:,} live." if motivating else "."),
@@ -65,8 +69,14 @@ def _comparison(trial: Comparison) -> list[Cell]:
     change = Cell("")
     if found := trial.change:
         change = Cell(_points(found.estimate), f"{_points(found.low)} to {_points(found.high)}", change=found)
-    name = Cell(trial.name, str(trial.admission.trigger))
+    name = Cell(trial.name, _subject(trial.admission))
     return [name, rate_cell(trial.without), rate_cell(trial.with_entry), change, _FINDINGS[trial.finding]]
+
+
+def _subject(admission: Decision) -> str:
+    if not admission.expect:
+        return str(admission.trigger)
+    return in_words(admission.expect) + (f" ({admission.trigger})" if admission.trigger != Trigger() else "")
 
 
 def _points(difference: float) -> str:
@@ -127,9 +137,9 @@ def library(report: Report) -> Iterator[Block]:
 
 def guards(report: Report) -> Iterator[Block]:
     rows = [
-        [Cell(trial.name), Cell(trial.entry.guard.action), Cell(f"{trial.guarded:,}")]
+        [Cell(trial.name), Cell(trial.entry.enforcement), Cell(f"{trial.guarded:,}")]
         for trial in report.trials
-        if trial.status and trial.entry and trial.entry.guard
+        if trial.status and trial.entry and trial.entry.enforcement
     ]
     if rows:
         yield Table(("Entry", "Action", "Sessions in which it fired"), rows, "<<>")

@@ -25,6 +25,7 @@ class Ground:
     samples: tuple[Sample, ...]
     past_matches: int  # the size of the without-arm at admission
     matches_per_week: float
+    unspoken: bool = False  # a recurrence is a broken expectation, and so is none of the inputs
 
     @classmethod
     def imagined(cls, samples: Sequence[Sample], times: Iterable[datetime]) -> "Ground":
@@ -33,9 +34,16 @@ class Ground:
         return cls(tuple(samples), round(matches), max(matches / _weeks(times), SLOWEST))
 
     @classmethod
-    def matched(cls, samples: Sequence[Sample], times: Iterable[datetime]) -> "Ground":
+    def matched(
+        cls, samples: Sequence[Sample], times: Iterable[datetime], unspoken: bool = False
+    ) -> "Ground":
         """`samples` are what a real predicate matched among the sessions at `times`."""
-        return cls(tuple(samples), len(samples), len(samples) / _weeks(times))
+        return cls(tuple(samples), len(samples), len(samples) / _weeks(times), unspoken)
+
+    def turned(self, sample: Sample, recurrence: bool) -> Sample:
+        """The session with its recurrence or without. Its harm had other causes."""
+        more = 0 if self.unspoken else recurrence - sample.recurrence
+        return Sample(max(sample.inputs + more, 1), recurrence, sample.harm)
 
     @property
     def harm(self) -> int:
@@ -76,15 +84,12 @@ def _endings(
 ) -> Endings:
     # One seed gives every rule and entry the same sessions, so the rows differ only by what they name.
     random = Random(seed)
-    forks = [Fork(_cured(sample) if perfect else sample, sample) for sample in ground.samples]
-    weights = None
+    samples, weights = list(ground.samples), None
     if recurrence is not None:
-        forks = [
-            Fork(_cured(sample) if perfect else sample, sample)
-            for clean in map(_cured, ground.samples)
-            for sample in (clean, Sample(clean.inputs + 1, True, clean.harm))
-        ]
-        weights = [1 - recurrence, recurrence] * len(ground.samples)
+        clean = [ground.turned(sample, False) for sample in samples]
+        samples = [sample for each in clean for sample in (each, ground.turned(each, True))]
+        weights = [1 - recurrence, recurrence] * len(clean)
+    forks = [Fork(ground.turned(sample, False) if perfect else sample, sample) for sample in samples]
     spacing = timedelta(weeks=1) / ground.matches_per_week
     lives = []
     for trial in range(trials):
@@ -97,8 +102,3 @@ def _endings(
 def _weeks(times: Iterable[datetime]) -> int:
     """Weeks without any session do not slow the pace."""
     return len({time.isocalendar()[:2] for time in times}) or 1
-
-
-def _cured(sample: Sample) -> Sample:
-    """The session without its redirect, which was one of its inputs. Its harm had other causes."""
-    return Sample(max(sample.inputs - sample.recurrence, 1), False, sample.harm)

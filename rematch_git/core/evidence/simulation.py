@@ -101,7 +101,9 @@ def live(
 def bare_admission(entry: Entry) -> Decision:
     """Enough of an admission to hold sessions against the entry."""
     bare = Decision(entry.id, Status.PROVISIONAL, entry.text, "", entry.version, 1, _ADMITTED, "user")
-    return replace(bare, trigger=entry.trigger, redirect_class=entry.redirect_class, cues=entry.cues)
+    return replace(
+        bare, trigger=entry.trigger, redirect_class=entry.redirect_class, cues=entry.cues, expect=entry.expect
+    )
 
 
 _FLAGS = {

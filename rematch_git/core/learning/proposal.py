@@ -13,6 +13,7 @@ from rematch_git.core.library import Library
 
 # Where rematch's own proposals come from. An import names its source instead.
 REPEAT, REFLECTION, LEARN, SPLIT, TUNE = "repeat", "reflection", "learn", "split", "tune"
+ENFORCE = "enforce"
 
 
 class State(StrEnum):
@@ -29,7 +30,9 @@ class Proposal:
     note: str  # why it is proposed
     at: datetime
     state: State = State.WAITING
-    revises: str | None = None  # the version that it follows, when it changes an entry's predicate
+    revises: str | None = (
+        None  # the version that it follows, when it changes an entry's predicate or enforcement
+    )
     topic: tuple[str, ...] = ()  # the stems of the complaint, by which a rewording is known
     original: Entry | None = None  # as it was proposed, once the user has amended it
 
@@ -59,7 +62,9 @@ class Proposal:
         entry = self.entry
         if self.revises:
             trial = library.get(entry.id)
-            return not trial or trial.entry.version != self.revises
+            if not trial or trial.entry.version != self.revises:
+                return True
+            return self.origin == ENFORCE and (not trial.recorded.archived or bool(trial.replaced_by))
         if entry.sibling_of:
             siblings = [other.families for other in library.entries if other.sibling_of == entry.sibling_of]
             return not library.get(entry.sibling_of) or entry.families in siblings

@@ -109,6 +109,11 @@ class Comparison:
         return self.tallies.total.having(Flag.GUARDED)
 
     @property
+    def broken(self) -> int:
+        """The part of `recurrence` that the agent's own calls showed."""
+        return self.tallies.total.having(Flag.MATCHED | Flag.BROKEN)
+
+    @property
     def change(self) -> Change | None:
         enough = min(self.with_entry.sessions, self.without.sessions) >= SESSIONS_IN_ARM
         return change(self.without, self.with_entry) if enough else None

@@ -9,7 +9,9 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.gate import Refusal
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.learning.derive import free_id
-from rematch_git.core.learning.proposal import Proposal, State
+from rematch_git.core.learning.ignored import stricter
+from rematch_git.core.learning.proposal import ENFORCE, Proposal, State
+from rematch_git.core.library import Library
 from rematch_git.store import clock
 from rematch_git.store.formats.entry_files import trigger_fields
 from rematch_git.store.repository import Repository
@@ -127,11 +129,25 @@ def decline(repo: Repository, proposal: Proposal) -> None:
 
 
 def _revise(repo: Repository, proposal: Proposal, entry: Entry) -> Admission:
-    view = repo.view()
-    if proposal.is_overtaken(view.library):
+    change = _enforcement if proposal.origin == ENFORCE else _tuning
+    changes = change(proposal, entry, repo.view().library)
+    change_entry(repo, entry.id, changes, f"rematch: {proposal.origin} {entry.id}")
+    return Admission("admitted", entry.id, decision=repo.view().library[entry.id].admission)
+
+
+def _tuning(proposal: Proposal, entry: Entry, library: Library) -> dict[str, object]:
+    if proposal.is_overtaken(library):
         raise RematchError(f"{proposal.id} has changed since; run `rematch tune {proposal.id}` again")
     if replace(entry, trigger=proposal.entry.trigger) != proposal.entry:
         raise RematchError("this proposal changes only --stems and --paths; `rematch edit` changes the rest")
-    trigger = trigger_fields(entry.trigger) or None
-    change_entry(repo, entry.id, {"trigger": trigger}, f"rematch: tune {entry.id}")
-    return Admission("admitted", entry.id, decision=repo.view().library[entry.id].admission)
+    return {"trigger": trigger_fields(entry.trigger) or None}
+
+
+def _enforcement(proposal: Proposal, entry: Entry, library: Library) -> dict[str, object]:
+    if proposal.is_overtaken(library) or not (step := stricter(library[proposal.id].entry)):
+        raise RematchError(
+            f"{proposal.id} has changed since; `rematch edit {proposal.id}` changes it further"
+        )
+    if entry != proposal.entry:
+        raise RematchError("this proposal changes only the enforcement; `rematch edit` changes the rest")
+    return {step.key: step.action}

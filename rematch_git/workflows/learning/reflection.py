@@ -15,6 +15,7 @@ from rematch_git.models.call_log import CapReached
 from rematch_git.models.choice import Choice
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.learning.enforcing import propose_enforcement
 from rematch_git.workflows.learning.model_settings import call_log, chosen
 from rematch_git.workflows.learning.past import Past
 from rematch_git.workflows.learning.progress import (
@@ -38,7 +39,7 @@ def suggest(repo: Repository) -> list[Proposal]:
     """Make the proposals that need no model. With one, repeats are left to it until it fails on them."""
     failed = {session for session, progress in all_progress(repo).items() if progress.given_up}
     repeats = propose_repeats(Past(repo), failed if chosen(repo) else None)
-    return [*propose_siblings(repo), *repeats]
+    return [*propose_siblings(repo), *propose_enforcement(repo), *repeats]
 
 
 def reflect(repo: Repository, *, typed: bool = False) -> "Iterator[Reflection]":

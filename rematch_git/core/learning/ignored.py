@@ -1,0 +1,44 @@
+"""Was an entry ended for being ignored? Then the user still wants it, and needs the next step."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from rematch_git.core.counters import Flag, Tally
+from rematch_git.core.decision import Status
+from rematch_git.core.decision_rules import RULES
+from rematch_git.core.entry import Entry
+from rematch_git.core.library import Trial
+
+# `rule: compare` retires only for harm, and shelves what changes nothing. That is ignored from these on.
+FEWEST_TIMES, LEAST_SHARE = 2, 0.25
+
+
+class Stricter(NamedTuple):
+    entry: Entry
+    key: str  # of its file
+    action: str
+
+
+def stricter(entry: Entry) -> Stricter | None:
+    """From advice to `warn`, and from there to `block`. None where nothing can be enforced, or all is."""
+    if entry.expect and entry.expect.enforce != "block":
+        action = "block" if entry.expect.enforce else "warn"
+        return Stricter(
+            replace(entry, expect=replace(entry.expect, enforce=action)), "expect.enforce", action
+        )
+    if entry.guard and entry.enforcement != "block":
+        return Stricter(replace(entry, guard=replace(entry.guard, action="block")), "guard.action", "block")
+    return None
+
+
+def times_ignored(trial: Trial, tally: Tally) -> int:
+    """The matched sessions in which the agent went against it. 0 unless a rule ended it for those."""
+    ending = trial.standing
+    if not ending or not ending.status.archived or ending.by not in RULES or tally.having(Flag.DISABLED):
+        return 0
+    times = tally.having(
+        Flag.MATCHED | (Flag.BROKEN if trial.entry.expect else Flag.GUARDED | Flag.RECURRENCE)
+    )
+    if ending.status is Status.DORMANT:
+        return times if times >= max(FEWEST_TIMES, LEAST_SHARE * tally.counters.matched) else 0
+    return times if ending.counters.recurrence >= ending.counters.harm else 0
