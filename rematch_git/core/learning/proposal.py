@@ -48,7 +48,7 @@ class Proposal:
     def repeats(self, other: "Proposal") -> bool:
         ours, theirs = self.original or self.entry, other.original or other.entry
         if self.revises or other.revises:
-            return (ours.id, self.revises, ours.trigger.key) == (theirs.id, other.revises, theirs.trigger.key)
+            return (ours.id, self.revises, ours.predicate) == (theirs.id, other.revises, theirs.predicate)
         if ours.sibling_of or theirs.sibling_of:
             return (ours.sibling_of, ours.families) == (theirs.sibling_of, theirs.families)
         return ours.procedure == theirs.procedure and near_duplicates(ours, theirs)
