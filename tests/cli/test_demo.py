@@ -5,7 +5,13 @@ def test_the_demo_keeps_retires_and_shelves_and_touches_nothing_else(plain_shop,
 
     demo = plain_shop.beside(tmp_path / "demo")
     statuses = {row["id"]: row["status"] for row in demo.json("ls")}
-    assert statuses == {"use-pnpm": "kept", "mock-the-database": "retired", "label-deployments": "dormant"}
+    assert statuses == {
+        "use-pnpm": "kept",
+        "mock-the-database": "retired",
+        "label-deployments": "dormant",
+        "lint-first": "retired",
+    }
+    assert "without running `pnpm lint`" in demo.run("why", "lint-first").stdout
     assert all(subject in shown for subject in demo.subjects())
     assert "$ rematch diff main checkout-flow" in shown
     assert [path.name for path in home.iterdir()] == [".gitconfig"]

@@ -79,6 +79,10 @@ class RunPattern:
         first, *rest = shlex.split(text)
         self._program = _Word("|".join(map(base_name, first.split("|"))))
         self._words = [_Word(word) for word in rest if word != "--"]
+        # Most commands lack a word altogether, and then their options need no reading.
+        operands = [word.spellings for word in self._words if not word.is_option]
+        starts = ([re.escape(_plain(each).partition("*")[0]) for each in word] for word in operands)
+        self._signs = [re.compile("|".join(start)) for start in starts]
         self.programs = None if "*" in first else tuple(self._program.spellings)
 
     def names(self, program: str) -> bool:
@@ -86,6 +90,10 @@ class RunPattern:
 
     def matches(self, command: Command) -> bool:
         """Wrappers are looked through, and are commands too: `sudo` and `make` both match `sudo make`."""
+        line = " ".join(command.wrappers[0] if command.wrappers else command.words)
+        for sign in self._signs:
+            if not sign.search(line):
+                return False
         return any(map(self._matches, (command.words, *command.wrappers)))
 
     def _matches(self, words: Sequence[str]) -> bool:

@@ -1,0 +1,16 @@
+"""Real projects' published sessions, which lie beside the checkout and are never copied into it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECTS = Path(__file__).parents[3] / "shared/data/projects"
+
+
+def unpacked(name, folder):
+    """The project's repository, and the home folder that holds its transcripts."""
+    if not PROJECTS.is_dir():
+        print("Skipped: the real projects are not beside the checkout.")
+        sys.exit()
+    subprocess.run([sys.executable, PROJECTS / "unpack.py", PROJECTS / f"{name}.tar.xz", folder], check=True)
+    return Path(folder, "repo"), Path(folder, "home")
