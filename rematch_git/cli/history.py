@@ -74,6 +74,11 @@ def _summary(result: HistoryImport, where: str) -> Iterator[str]:
     if result.ignored:
         files = plural(result.ignored, "file")
         yield f"Left out: {files} without a conversation of a person's, such as a subagent's own."
+    if result.removed_folders:
+        yield "Left out, as they may belong to another repository: the sessions in folders that are gone."
+        for folder, count in result.removed_folders.items():
+            yield f"  {folder} ({count:,})"
+        yield "If these were its worktrees, name them: `rematch import --history FOLDER...`."
     for host, place in result.missing_stores.items():
         yield f"No store of {host} at {place}."
     if result.imported:

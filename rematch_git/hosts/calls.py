@@ -37,13 +37,14 @@ def describe(tool: str, arguments: object) -> tuple[str, tuple[str, ...], str]:
         arguments = {"command": arguments}
     if not isinstance(arguments, dict):
         return "", (), ""
-    if name in SHELL_TOOLS:
+    # Claude Code's Monitor runs a command in the background, and reports its lines.
+    if name in SHELL_TOOLS or name == "monitor":
         command = shell_command(arguments.get("command") or arguments.get("cmd"))
         if _PATCH_START in command and "apply_patch" in command:
             return command, *read_patch(command)
         return command, (), ""
     if name == "skill":
-        skill = arguments.get("skill") or arguments.get("name") or arguments.get("command")
+        skill = next(filter(None, map(arguments.get, ("skill", "name", "command", "id"))), None)
         return "", (_skill_file(skill),) if isinstance(skill, str) else (), ""
     paths = named_paths(arguments)
     if name in CHANGING_TOOLS:

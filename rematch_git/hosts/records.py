@@ -4,13 +4,14 @@ Each reader declares the fields it needs as msgspec structs. Everything else in 
 without being built, which is where the speed comes from.
 """
 
+import io
 import json
 from collections.abc import Container, Iterator
 from datetime import datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from msgspec import Raw
 from msgspec.json import Decoder
@@ -22,6 +23,8 @@ MAX_FILE_BYTES = 2048 * MEGABYTE
 MAX_LINE_BYTES = 64 * MEGABYTE
 MAX_NOTES = 1000
 HEAD_LINES = 200
+COMPRESSED = ".zst"
+LINE_SUFFIXES = (".jsonl", f".jsonl{COMPRESSED}")
 
 _LAST_MOMENT = 32_503_680_000  # the year 3000; anything later is damage, and breaks date arithmetic
 _MOST_TOKENS = 10**9
@@ -67,20 +70,39 @@ def text_in(data: Raw) -> str:
 
 def lines(path: Path, buffer: int = MEGABYTE) -> Iterator[bytes]:
     with path.open("rb", buffering=buffer) as file:
-        for line in iter(partial(file.readline, MAX_LINE_BYTES), b""):
-            if len(line) == MAX_LINE_BYTES:
-                raise RematchError(
-                    f"{path} has a line longer than the limit of {MAX_LINE_BYTES // MEGABYTE} MB; "
-                    "remove that line from a copy and give the copy"
-                )
+        yield from _unpacked_lines(file, path) if path.suffix == COMPRESSED else _lines_in(file, path)
+
+
+def _lines_in(file: BinaryIO, path: Path) -> Iterator[bytes]:
+    for line in iter(partial(file.readline, MAX_LINE_BYTES), b""):
+        if len(line) == MAX_LINE_BYTES:
+            raise RematchError(
+                f"{path} has a line longer than the limit of {MAX_LINE_BYTES // MEGABYTE} MB; "
+                "remove that line from a copy and give the copy"
+            )
+        yield line
+
+
+def _unpacked_lines(file: BinaryIO, path: Path) -> Iterator[bytes]:
+    import zstandard
+
+    stream: Any = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+    try:
+        for line in _lines_in(io.BufferedReader(stream), path):
+            if stream.tell() > MAX_FILE_BYTES:
+                raise _too_large(path, MAX_FILE_BYTES)
             yield line
+    except zstandard.ZstdError as error:
+        raise RematchError(f"{path} cannot be unpacked ({error}); leave this session out") from error
 
 
 def check_size(path: Path, limit: int) -> None:
     if path.stat().st_size > limit:
-        raise RematchError(
-            f"{path} is larger than the limit of {limit // MEGABYTE} MB; leave this session out"
-        )
+        raise _too_large(path, limit)
+
+
+def _too_large(path: Path, limit: int) -> RematchError:
+    return RematchError(f"{path} is larger than the limit of {limit // MEGABYTE} MB; leave this session out")
 
 
 def head(path: Path) -> Iterator[dict[str, Any]]:

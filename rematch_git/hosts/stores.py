@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
+from rematch_git.hosts.records import LINE_SUFFIXES
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,9 +14,11 @@ class Found:
     host: str
     source: str
     modified: float
+    folder: str = ""  # where the session ran
 
 
 # For each file that a search has opened: its stamp then, its host, and the folder that its session ran in.
+# A session that moved has several, with NUL between them.
 Origins = dict[str, tuple[str, str, str]]
 
 
@@ -27,21 +30,25 @@ class Search:
         self.problems: list[str] = []
         self.missing: dict[str, str] = {}
         self.origins: Origins = {}
+        self.vanished: list[str] = []  # folders of sessions, which are gone and lay in no repository
         self._known = known or {}
-        self._tops = {top.resolve() for top in tops}
+        self.tops = {top.resolve() for top in tops}
         self._covered: dict[str, bool] = {}
 
     def covers(self, cwd: object) -> bool:
         if not isinstance(cwd, str) or "\0" in cwd or not os.path.isabs(cwd):
             return False
         if cwd not in self._covered:
-            self._covered[cwd] = self._top_of(Path(os.path.realpath(cwd))) in self._tops
+            top = self._top_of(Path(os.path.realpath(cwd)))
+            self._covered[cwd] = top in self.tops
+            if top is None and _is_absent(Path(cwd)):
+                self.vanished.append(cwd)
         return self._covered[cwd]
 
     def _top_of(self, folder: Path) -> Path | None:
         """A repository inside ours, such as a submodule, has sessions of its own."""
         outwards = (folder, *folder.parents)
-        return next((top for top in outwards if top in self._tops or os.path.exists(top / ".git")), None)
+        return next((top for top in outwards if top in self.tops or os.path.exists(top / ".git")), None)
 
     def stores(self, host: str, places: Iterable[Path]) -> list[Path]:
         """Those of a host's places that exist. If none does, the first is noted as missing."""
@@ -65,7 +72,7 @@ class Search:
         """The wanted transcripts among `files`. Only those that are recent enough, and new, are opened."""
         for file in files:
             try:
-                if file.suffix != ".jsonl" or not file.is_file():
+                if not file.name.endswith(LINE_SUFFIXES) or not file.is_file():
                     continue
                 modified = file.stat().st_mtime
                 if modified < self.since:
@@ -73,9 +80,9 @@ class Search:
                 source, stamp = str(file), stamp_of([file])
                 known = self.origins.get(source) or self._known.get(source)
                 origin = known if known and known[0] == stamp else (stamp, *origin_of(file))
-                _, host, cwd = self.origins[source] = origin
-                if self.covers(cwd):
-                    yield Found(host, source, modified)
+                _, host, folders = self.origins[source] = origin
+                if folder := next(filter(self.covers, folders.split("\0")), None):
+                    yield Found(host, source, modified, folder)
             except OSError as error:
                 self.problems.append(f"cannot read {file}: {error.strerror}")
             except RematchError as error:

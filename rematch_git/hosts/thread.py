@@ -24,6 +24,7 @@ from rematch_git.core.session import (
 from rematch_git.hosts.added_lines import added_by, added_to, lines_of, new_lines
 from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
 from rematch_git.hosts.endings import shortened
+from rematch_git.hosts.human_words import human_words
 
 COMMAND_LENGTH = 2000  # of one that the user ran
 REPLY_LENGTH = 500
@@ -65,7 +66,8 @@ class Thread:
 
     def input(self, text: str, via: Via = Via.PROMPT) -> int:
         """In a subagent's thread, the "user" is the parent agent, so nothing is added."""
-        return self._add(None if self.subagent else Input(text, via, at=self.at))
+        words = None if self.subagent else human_words(text)
+        return self._add(None if words is None else Input(words, via, at=self.at))
 
     def interrupt(self) -> int:
         """Stopping a subagent is recorded in its parent's thread too, when the user did it."""
@@ -189,15 +191,21 @@ def _files(paths: tuple[str, ...]) -> tuple[str, ...]:
 
 def with_subagents(session: Session, files: Iterable[Path], read: Callable[[Path], Session]) -> Session:
     """Add the subagents' own files. One that cannot be read is noted, and the session still counts."""
-    events = list(session.events)
-    skipped = list(session.skipped)
+    children, unreadable = [], []
     for file in files:
         try:
-            child = read(file)
+            children.append((file.name, read(file)))
         except (OSError, RematchError) as error:
-            skipped.append(f"subagent file left out: {error}")
-            continue
+            unreadable.append(f"subagent file left out: {error}")
+    return joined(replace(session, skipped=(*session.skipped, *unreadable)), children)
+
+
+def joined(session: Session, children: Iterable[tuple[str, Session]]) -> Session:
+    """The session with its subagents' events, each thread under a number of its own."""
+    events = list(session.events)
+    skipped = list(session.skipped)
+    for name, child in children:
         taken = max((event.thread for event in events[-1:]), default=0)
         events += (structs.replace(event, thread=taken + max(event.thread, 1)) for event in child.events)
-        skipped += (f"{file.name}, {note}" for note in child.skipped)
+        skipped += (f"{name}, {note}" for note in child.skipped)
     return replace(session, events=tuple(events), skipped=tuple(skipped))

@@ -14,7 +14,7 @@ from pathlib import Path
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
 from rematch_git.hosts import HOSTS, all_hosts, host_named
-from rematch_git.hosts.records import MAX_FILE_BYTES, check_size, head
+from rematch_git.hosts.records import COMPRESSED, MAX_FILE_BYTES, check_size, head
 from rematch_git.hosts.storage import Database, LineFiles
 from rematch_git.hosts.stores import Found, Origins, Search, stamp_of
 
@@ -43,6 +43,7 @@ class Discovery:
     problems: tuple[str, ...]  # one line for each store or file that could not be read
     missing: dict[str, str]  # the hosts that have no store, and where it would be
     origins: Origins  # give it to the next search as `known`, which then opens no unchanged file
+    vanished: tuple[str, ...] = ()  # folders that are gone, in which other sessions ran
 
 
 def read(source: str) -> Session:
@@ -93,9 +94,8 @@ def discover(tops: Sequence[Path], since: float = 0.0, known: Origins | None = N
         for session in storage.discover(search):
             found.setdefault(session.source, session)
     oldest_first = sorted(found.values(), key=lambda session: (session.modified, session.source))
-    return Discovery(
-        tuple(oldest_first), tuple(dict.fromkeys(search.problems)), search.missing, search.origins
-    )
+    problems = tuple(dict.fromkeys(search.problems))
+    return Discovery(tuple(oldest_first), problems, search.missing, search.origins, tuple(search.vanished))
 
 
 def locate(host: str, session_id: str) -> str | None:
@@ -127,6 +127,9 @@ def _split(source: str) -> tuple[Path, str]:
     file, _, session_id = source.rpartition("#")
     if session_id and os.path.isfile(file) and not os.path.exists(source):
         return Path(file), session_id
+    # Codex may have compressed it since a hook or the journal took its name.
+    if not os.path.exists(source) and os.path.isfile(source + COMPRESSED):
+        return Path(source + COMPRESSED), ""
     return Path(source), ""
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -10,16 +10,18 @@ from pathlib import Path
 from rematch_git.core.digest import FORMAT, Digest, storable
 from rematch_git.core.errors import RematchError
 from rematch_git.hosts import transcripts
+from rematch_git.hosts.records import LINE_SUFFIXES
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import Read, read_again, read_digests
 from rematch_git.workflows.export_history import past_exports
 from rematch_git.workflows.late_history import late_history, note_late_history
+from rematch_git.workflows.removed_worktrees import sessions_in_removed
 
 Progress = Callable[[int, int], None]  # called with how many transcripts are done, and how many are due
 
 _IMPORTED = "imported-source"  # the journal's record of each source's stamp when it was last imported
 _ORIGINS = ("clone", "session-origins")
-_SUFFIXES = (".jsonl", ".json", ".db")
+_SUFFIXES = (*LINE_SUFFIXES, ".json", ".db")
 _SAVED_TOGETHER = 50
 
 
@@ -34,6 +36,8 @@ class HistoryImport:
     missing_stores: dict[str, str] = field(default_factory=dict)  # by host
     problems: list[str] = field(default_factory=list)  # stores and files that could not be read
     warnings: list[str] = field(default_factory=list)  # of entries that were admitted without this history
+    # Sessions left out, by folder: it is gone, and may have been a worktree of this clone.
+    removed_folders: dict[str, int] = field(default_factory=dict)
 
 
 def import_history(
@@ -41,12 +45,13 @@ def import_history(
 ) -> HistoryImport:
     """Import this repository's sessions from every host's store or, wherever they ran, those in `files`.
 
-    `files` may hold folders. What cannot be read is named in the result, and the rest is still imported.
+    `files` may hold folders; one that is gone stands for the sessions that ran in it. What cannot be read
+    is named in the result, and the rest is still imported.
     """
     result = HistoryImport()
     read_again(repo)
-    sources = _sources_among(files, result) if files else _sources_in_stores(repo, result)
     known = repo.journal.all(_IMPORTED, str)
+    sources = _sources_among(files, result) if files else _sources_in_stores(repo, known, result)
     due = [each for each in sources if _stamp(transcripts.stamp(each) or "") != known.get(storable(each))]
     result.unchanged = len(sources) - len(due)
     if not due:
@@ -68,7 +73,7 @@ def import_history(
     return result
 
 
-def _sources_in_stores(repo: Repository, result: HistoryImport) -> dict[str, bool]:
+def _sources_in_stores(repo: Repository, imported: Container[str], result: HistoryImport) -> dict[str, bool]:
     known = repo.journal.get(*_ORIGINS, transcripts.Origins)
     discovery = transcripts.discover(repo.worktrees(), known=known)
     origins = {source: origin for source, origin in discovery.origins.items() if source == storable(source)}
@@ -76,12 +81,20 @@ def _sources_in_stores(repo: Repository, result: HistoryImport) -> dict[str, boo
         repo.journal.put(*_ORIGINS, origins)
     result.problems += discovery.problems
     result.missing_stores = discovery.missing
-    return {found.source: False for found in discovery.found}
+    removed = sessions_in_removed(repo, discovery, imported)
+    result.removed_folders = removed.doubtful
+    return dict.fromkeys([*(found.source for found in discovery.found), *removed.sources], False)
 
 
 def _sources_among(files: Sequence[Path | str], result: HistoryImport) -> dict[str, bool]:
     sources: dict[str, bool] = {}
-    for given in (Path(os.path.abspath(file)) for file in files):
+    named = [Path(os.path.abspath(file)) for file in files]
+    gone = [path for path in named if not os.path.exists(path)]
+    ran_there = transcripts.discover(gone).found if gone else ()
+    for given in named:
+        if inside := [found.source for found in ran_there if Path(found.folder).is_relative_to(given)]:
+            sources |= dict.fromkeys(inside, False)
+            continue
         optional = given.is_dir()
         for file in _files_in(given, result) if optional else [given]:
             try:
@@ -98,7 +111,7 @@ def _files_in(folder: Path, result: HistoryImport) -> list[Path]:
         result.problems.append(f"cannot list {error.filename}: {error.strerror}")
 
     files = (Path(inner, name) for inner, _, names in os.walk(folder, onerror=note) for name in names)
-    return sorted(file for file in files if file.suffix in _SUFFIXES and os.path.isfile(file))
+    return sorted(file for file in files if file.name.endswith(_SUFFIXES) and os.path.isfile(file))
 
 
 def _read_all(repo: Repository, due: Sequence[str], progress: Progress | None) -> Iterator[Read]:

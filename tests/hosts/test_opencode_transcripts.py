@@ -1,6 +1,7 @@
 """OpenCode's database, and tool results that the recordings lack."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -88,6 +89,33 @@ def test_a_session_is_located_by_its_id(home, monkeypatch):
     moved = Path(path).rename(home / "elsewhere.db")
     monkeypatch.setenv("OPENCODE_DB", str(moved))
     assert transcripts.locate("opencode", session_id) == f"{moved}#{session_id}"
+
+
+def test_sessions_of_both_versions_are_found_in_one_database(home, tmp_path):
+    stored = {store(home, "opencode", name, tmp_path) for name in ("clean", "v2-fork")}
+    assert {found.source for found in transcripts.discover([tmp_path]).found} == stored
+
+
+@pytest.mark.parametrize("name", ["clean", "v2-stops"])
+@pytest.mark.parametrize("redacted", ["REDACTED", "ses_REDACTED"])
+def test_an_export_with_a_redacted_id_is_read_and_is_no_other_session(tmp_path, name, redacted):
+    def published(name):
+        text = re.sub(r"ses_\w+", redacted, recorded_text("opencode", name))
+        return read(write(tmp_path / f"{name}.json", text))
+
+    assert published(name).events == read(recording("opencode", name)).events
+    assert published(name).id != published("revert").id
+
+
+def test_other_json_that_starts_like_an_export_is_foreign(tmp_path):
+    assert transcripts.is_foreign(str(write(tmp_path / "api.json", '{"info": {"title": "Shop"}}')))
+
+
+def test_a_skill_that_version_2_opens_by_its_id_is_a_read_of_its_file():
+    (call,) = [
+        call for call in of_kind(read(recording("opencode", "v2-tools")), Call) if call.tool == "skill"
+    ]
+    assert call.read == ("skill://release/SKILL.md",)
 
 
 @pytest.fixture

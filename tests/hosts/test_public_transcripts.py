@@ -1,6 +1,7 @@
 """`trace` against counts that were made independently for other people's published transcripts."""
 
 import json
+import re
 
 import pytest
 
@@ -45,13 +46,25 @@ def calls_in_progress_rows(name):
     return {block["id"] for block in inner if block["type"] == "tool_use"}
 
 
+def commands_with_a_task(name):
+    """The expected counts skip every slash command, also one whose arguments are the user's prompt."""
+    texts = (str(message.get("content")) for message in messages(name) if message.get("role") == "user")
+    return sum(bool(re.match(r"<command-message>.*<command-args>[^<]", text, re.DOTALL)) for text in texts)
+
+
+def picks_from_a_menu(name):
+    """The expected counts take this sentence of Claude Code's for a reason that the user typed."""
+    return sum("The user wants to clarify these questions." in str(message) for message in messages(name))
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_trace_agrees_with_the_expected_counts(name):
     expected, traced = EXPECTED[name], trace(str(PUBLIC / name))
     detail = expected["detail"]
-    reasons = detail.get("rejections_with_feedback", 0)
+    reasons = detail.get("rejections_with_feedback", 0) - picks_from_a_menu(name)
+    uncounted = notes_typed_with_an_approval(name) + commands_with_a_task(name)
 
-    assert len(traced.inputs) == expected["human_inputs"] + reasons + notes_typed_with_an_approval(name)
+    assert len(traced.inputs) == expected["human_inputs"] + reasons + uncounted
     assert traced.interrupts == expected["interrupts"]
     assert traced.tool_calls == expected["tool_calls"]
     assert traced.tool_errors == expected["tool_errors"] - detail.get("rejections", 0) - stopped_calls(name)

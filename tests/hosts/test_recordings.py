@@ -54,7 +54,9 @@ CLAUDE_CODE = ALIKE | {
     "subagent.child": Truth([], injections=1),
     "provider-error": Truth([EXPLAIN, "Try again."]),
     "tui-slash-commands": Truth(
-        [ROUND, "Look at @src/tax.py please", "Add a discount.", "Add a coupon instead."], changed=PY, shell=1
+        [ROUND, "/tidy cart.py", "Look at @src/tax.py please", "Add a discount.", "Add a coupon instead."],
+        changed=PY,
+        shell=1,
     ),
     "hook-injection": Truth(
         ["Ship the cart change.", "List the files.", "Show git status."], errors=1, blocked=2, injections=6
@@ -97,6 +99,17 @@ OPENCODE = ALIKE | {
     # Of `/tidy cart.py`, OpenCode keeps only the expanded template.
     "host-messages": Truth(["Do not use tabs. Tidy cart.py.", "Look at @src/tax.py"], shell=1),
     "hook-injection": Truth(["Ship the cart change."], blocked=1, injections=1),
+    "v2-tools": Truth(
+        ["Raise the tax.", "Build the shop, and never skip a check: the cart"],
+        errors=7,
+        changed=[*JS, "src/new.js"],
+        blocked=2,
+        injections=4,
+        shell=1,
+        compactions=1,
+    ),
+    "v2-stops": Truth(8, interrupts=2, refused=2, injections=1),
+    "v2-fork": Truth(["Add a discount.", "Try another way."], inherited=1, injections=1),
 }
 PI = {
     "clean": Truth(1, changed=["NOTES.md", *JS]),
@@ -212,6 +225,7 @@ def test_a_search_that_finds_nothing_is_told_from_other_errors(host):
         ("claude-code", "tui-interrupts", [*["prompt"] * 4, "refusal", "prompt", "mid-run"]),
         ("codex", "host-messages", ["prompt", "prompt", "mid-run"]),
         ("opencode", "permission-rejected", ["prompt", "prompt", "refusal"]),
+        ("opencode", "v2-stops", ["prompt", "prompt", "refusal", *["prompt"] * 3, "mid-run", "prompt"]),
     ],
 )
 def test_each_input_says_how_it_arrived(host, name, ways):

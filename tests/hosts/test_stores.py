@@ -1,10 +1,13 @@
 """Finding a repository's sessions in the hosts' stores, and noticing that one changed."""
 
+import json
 import os
 from pathlib import Path
 
 import pytest
+import zstandard
 
+from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Call
 from rematch_git.hosts import HOSTS, transcripts
 from tests.hosts.transcript_files import of_kind, read, recorded_text, records, store, write
@@ -45,6 +48,49 @@ def test_a_rewound_thread_is_found_once(home, shop):
     assert transcripts.locate("codex", read(first).id) == first
 
 
+def compress(source):
+    packed = Path(f"{source}.zst")
+    packed.write_bytes(zstandard.compress(Path(source).read_bytes()))
+    return str(packed)
+
+
+@pytest.mark.parametrize("names", [["rewind-before", "rewind"], ["subagent", "subagent.child"]])
+def test_compressing_codexs_files_changes_nothing_of_a_session(home, shop, names):
+    plain = [store(home, "codex", name, shop) for name in names]
+    session = read(plain[0])
+    packed = [compress(source) for source in plain]
+    assert [read(source) for source in sources(shop)] == [session]
+    for source in plain:
+        os.unlink(source)
+    assert sources(shop) == {packed[0]}
+    assert read(packed[0]) == read(plain[0]) == session
+
+
+def test_a_compressed_file_is_refused_when_it_unpacks_past_the_limit(home, shop, monkeypatch):
+    packed = compress(plain := store(home, "codex", "clean", shop))
+    os.unlink(plain)
+    monkeypatch.setattr("rematch_git.hosts.records.MAX_FILE_BYTES", os.path.getsize(packed) + 1)
+    with pytest.raises(RematchError, match="larger than the limit"):
+        read(packed)
+
+
+def test_a_claude_code_session_that_moved_belongs_to_both_places(home, shop):
+    scratch = shop.with_name("scratch")
+    source = store(home, "claude-code", "clean", scratch)
+    with open(source, "a") as file:
+        print(json.dumps({"type": "relocated", "relocatedCwd": str(shop), "sessionId": "S"}), file=file)
+    assert sources(shop) == sources(scratch) == {source}
+    assert (read(source).cwd, read(source).skipped) == (str(shop), ())
+
+
+@pytest.mark.parametrize("settings", ["~/.pi/agent/settings.json", ".pi/settings.json"])
+@pytest.mark.parametrize("chosen", ["~/talks", ".pi/sessions"])
+def test_pis_setting_moves_its_store(home, shop, settings, chosen):
+    write(shop / os.path.expanduser(settings), json.dumps({"sessionDir": chosen}))
+    source = write(shop / os.path.expanduser(chosen) / "a.jsonl", recorded_text("pi", "clean", shop))
+    assert sources(shop) == {str(source)}
+
+
 def test_sessions_older_than_asked_for_are_left_out(home, shop):
     os.utime(store(home, "pi", "clean", shop), (100, 100))
     recent = store(home, "pi", "revert", shop)
@@ -70,11 +116,11 @@ def test_a_moved_store_is_followed(home, shop, monkeypatch, host, variable, fold
 def test_stores_that_cannot_be_read_are_named_and_the_rest_are_searched(home, shop):
     source = store(home, "pi", "clean", shop)
     write(home / ".local/share/opencode/opencode.db", "no database")
-    write(home / ".codex/sessions/2026/12/25/rollout-1.jsonl.zst", "")
+    write(home / ".codex/sessions/2026/12/25/rollout-1.jsonl.zst", "no frame")
     discovery = transcripts.discover([shop])
     assert [found.source for found in discovery.found] == [source]
     compressed, unfamiliar = discovery.problems
-    assert ".codex holds compressed sessions" in compressed
+    assert "rollout-1.jsonl.zst cannot be unpacked" in compressed
     assert "opencode.db: file is not a database" in unfamiliar
 
 

@@ -18,6 +18,10 @@ CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id, time_create
 CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id, session_id, time_updated, data);
 CREATE TABLE IF NOT EXISTS credential (id, secret);
 """
+_OPENCODE_2_TABLES = """
+CREATE TABLE IF NOT EXISTS session_v2 (id TEXT PRIMARY KEY, parent_id, directory, time_created, time_updated);
+CREATE TABLE IF NOT EXISTS session_message (session_id, type, seq, time_created, time_updated, data);
+"""
 
 
 def recording(host, name):
@@ -76,14 +80,29 @@ def store_export(database, export):
     database.parent.mkdir(parents=True, exist_ok=True)
     info = export["info"]
     with closing(sqlite3.connect(database)) as db, db:
-        db.executescript(_OPENCODE_TABLES)
-        times = info["time"]["created"], info["time"]["updated"]
-        row = (info["id"], info.get("parentID"), info["directory"], *times)
-        db.execute("REPLACE INTO session VALUES (?, ?, ?, ?, ?)", row)
-        for message in export["messages"]:
-            key, at = message["info"]["id"], message["info"]["time"]["created"]
-            row = (key, info["id"], at, at, json.dumps(message["info"]))
-            db.execute("REPLACE INTO message VALUES (?, ?, ?, ?, ?)", row)
-            rows = [(part["id"], key, info["id"], at, json.dumps(part)) for part in message["parts"]]
-            db.executemany("REPLACE INTO part VALUES (?, ?, ?, ?, ?)", rows)
+        (_store_version_2 if "location" in info else _store_version_1)(db, info, export["messages"])
     return f"{database}#{info['id']}"
+
+
+def _store_version_1(db, info, messages):
+    db.executescript(_OPENCODE_TABLES)
+    times = info["time"]["created"], info["time"]["updated"]
+    row = (info["id"], info.get("parentID"), info["directory"], *times)
+    db.execute("REPLACE INTO session VALUES (?, ?, ?, ?, ?)", row)
+    for message in messages:
+        key, at = message["info"]["id"], message["info"]["time"]["created"]
+        row = (key, info["id"], at, at, json.dumps(message["info"]))
+        db.execute("REPLACE INTO message VALUES (?, ?, ?, ?, ?)", row)
+        rows = [(part["id"], key, info["id"], at, json.dumps(part)) for part in message["parts"]]
+        db.executemany("REPLACE INTO part VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _store_version_2(db, info, messages):
+    db.executescript(_OPENCODE_2_TABLES)
+    times = info["time"]["created"], info["time"]["updated"]
+    row = (info["id"], info.get("parentID"), info["location"]["directory"], *times)
+    db.execute("REPLACE INTO session_v2 VALUES (?, ?, ?, ?, ?)", row)
+    for seq, message in enumerate(messages):
+        data, at = {**message}, message["time"]["created"]
+        row = (info["id"], data.pop("type"), seq, at, at, json.dumps(data))
+        db.execute("INSERT INTO session_message VALUES (?, ?, ?, ?, ?, ?)", row)

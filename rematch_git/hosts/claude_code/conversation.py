@@ -15,7 +15,7 @@ from rematch_git.hosts.claude_code.rows import (
     Message,
     Row,
 )
-from rematch_git.hosts.claude_code.wording import CLARIFY, INTERRUPT, failed, refusal_reason, typed_words
+from rematch_git.hosts.claude_code.wording import INTERRUPT, failed, refusal_reason, typed_words
 from rematch_git.hosts.records import Records, decode, seconds, text_of, token_sum, value_of, whole_characters
 from rematch_git.hosts.thread import OpenCall, Thread
 
@@ -39,6 +39,8 @@ class Reader:
         self._opened_at = 0.0
         self._forked = False
         self._copying = False
+        self._moved_to = ""
+        self._calls_command = False  # the model's last reply ran a slash command
 
     def read(self) -> Session:
         records = Records(self._path)
@@ -49,6 +51,8 @@ class Reader:
                 self._row(row, records)
             elif row.type == "progress":
                 self._progress(row, records)
+            elif row.relocated_cwd:
+                self._moved_to = row.relocated_cwd
         first = self._first or self._first_of_subagent or Row("")
         name = whole_characters(self._path.stem)
         session_id = first.session_id or name
@@ -56,7 +60,7 @@ class Reader:
         return Session(
             host="claude-code",
             id=(first.agent_id or name) if first.is_sidechain else session_id,
-            cwd=first.cwd or "",
+            cwd=self._moved_to or first.cwd or "",
             events=tuple(
                 event
                 for thread in (self._main, *self._subagents.values())
@@ -103,7 +107,10 @@ class Reader:
         if row.type == "assistant" and row.message:
             self._assistant(thread, row, row.message)
         elif row.type == "user" and row.message:
-            _user(thread, row, row.message)
+            if thread is self._main and self._calls_command and _is_command(row.message):
+                self._calls_command = False
+            else:
+                _user(thread, row, row.message)
         elif row.type == "attachment" and row.attachment:
             _attachment(thread, row.attachment)
         elif row.type == "system":
@@ -145,6 +152,7 @@ class Reader:
         if message.id is None or message.id != self._reply_ids.get(thread):
             self._reply_ids[thread] = message.id
             thread.reply(message.model or "")
+            self._calls_command = False
         if used := message.usage:
             thread.reply_tokens = token_sum(
                 used.input_tokens,
@@ -155,8 +163,13 @@ class Reader:
         for block in message.blocks:
             if block.type == "tool_use":
                 thread.call(block.id, block.name, block.input)
+                self._calls_command |= block.name in ("SlashCommand", "Skill")
             elif block.text:
                 thread.reply_text = block.text
+
+
+def _is_command(message: Message) -> bool:
+    return any(block.text.startswith("<command-message>") for block in message.blocks)
 
 
 def _user(thread: Thread, row: Row, message: Message) -> None:
@@ -202,8 +215,7 @@ def _result(thread: Thread, row: Row, block: Block) -> None:
         ending, message = failed(row, call.command, text)
         thread.end(call, ending, message)
         if ending is Ending.REFUSED and (reason := refusal_reason(row, text)):
-            # Choosing to talk over the agent's questions is an answer from a menu, and objects to nothing.
-            thread.input(reason, Via.PROMPT if reason == CLARIFY else Via.REFUSAL)
+            thread.input(reason, Via.REFUSAL)
     elif block.tool_use_id in thread.open_calls:
         call = thread.open_calls.pop(block.tool_use_id)
         if len(call.changed) == 1 and row.tool_use_result:

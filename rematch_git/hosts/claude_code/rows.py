@@ -31,6 +31,7 @@ BOOKKEEPING = frozenset(
         "pr-link",
         "progress",
         "queue-operation",
+        "relocated",
         "saved_hook_context",
         "summary",
         "tag",
@@ -101,6 +102,7 @@ class Row(Struct, rename="camel", gc=False):
     agent_id: str | None = None
     is_sidechain: bool | None = None
     cwd: str | None = None
+    relocated_cwd: str | None = None
     git_branch: str | None = None
     message: Message | None = None
     attachment: Attachment | None = None

@@ -1,5 +1,6 @@
 """Claude Code's sessions: where they are kept, and reading one with its subagents."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Call, Session
 from rematch_git.hosts.claude_code.conversation import Reader
-from rematch_git.hosts.records import head, text_of
+from rematch_git.hosts.claude_code.rows import ROW
+from rematch_git.hosts.records import decode, head, lines, text_of
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
@@ -57,7 +59,12 @@ def discover(search: Search) -> Iterator[Found]:
 
 
 def _origin_of(path: Path) -> tuple[str, str]:
-    return "claude-code", next((text_of(record["cwd"]) for record in head(path) if "cwd" in record), "")
+    """A session that moves takes its file along, into the folder that is named after its new place."""
+    folders = [next((text_of(record["cwd"]) for record in head(path) if "cwd" in record), "")]
+    if re.sub(r"[^a-zA-Z0-9]", "-", folders[0]) != path.parent.name:
+        moves = (decode(ROW, line) for line in lines(path) if b'"relocatedCwd"' in line)
+        folders += (move.relocated_cwd for move in moves if move and move.relocated_cwd)
+    return "claude-code", "\0".join(dict.fromkeys(folders))
 
 
 STORAGE = LineFiles(recognises, read, discover)

@@ -31,13 +31,19 @@ _HOST_OPENINGS = (
     "Tool loaded.",
 )
 _ADDED_BLOCK = re.compile(r"<(system-reminder|ide_[a-z_]+)>.*?(?:</\1>|\Z)", re.DOTALL)
+# A command that becomes a prompt opens with this tag. One that the host answers itself opens with its name.
+_PROMPT_COMMAND = re.compile(
+    r"<command-message>[^<]*</command-message>\s*<command-name>/?([^<]+)</command-name>\s*"
+    r"<command-args>(.*)</command-args>",
+    re.DOTALL,
+)
 _REFUSALS = (
     "The user doesn't want to proceed with this tool use",
     "The user doesn't want to take this action",
     "User rejected tool use",
 )
 _REASON = re.compile(r"(?:the user said|provided the following reason for the rejection):\s*(.+)", re.DOTALL)
-CLARIFY = "The user wants to clarify these questions."
+_CLARIFY = "The user wants to clarify these questions."
 _ABORTED = re.compile(
     r"\[Request interrupted by user|Sibling tool call errored|Cancelled: parallel tool call"
     r"|Interrupted by user|Streaming fallback|Tool permission request failed"
@@ -57,6 +63,8 @@ def typed_words(text: str) -> str:
     if "<" in text:
         text = _ADDED_BLOCK.sub("", text)
     text = text.strip()
+    if (command := _PROMPT_COMMAND.match(text)) and (arguments := command[2].strip()):
+        return f"/{command[1]} {arguments}"
     return "" if text.startswith(_HOST_OPENINGS) else text
 
 
@@ -80,9 +88,8 @@ def failed(row: Row, command: str, text: str) -> tuple[Ending, str]:
 
 def refusal_reason(row: Row, text: str) -> str:
     """What the user said when refusing a tool, if anything."""
-    if row.user_feedback:
-        return row.user_feedback
-    if said := _REASON.search(text):
-        # Choosing to talk over the agent's questions brings a page of the host's instructions with it.
-        return CLARIFY if said[1].startswith(CLARIFY) else typed_words(said[1])
-    return text if row.holds_persons_words and not text.startswith(_REFUSALS) else ""
+    said = _REASON.search(text)
+    bare = text if row.holds_persons_words and not text.startswith(_REFUSALS) else ""
+    reason = row.user_feedback or (typed_words(said[1]) if said else bare)
+    # Choosing to talk over the agent's questions is a pick from a menu, which the host puts into words.
+    return "" if reason.startswith(_CLARIFY) else reason

@@ -2,6 +2,7 @@
 
 A rewind starts a second file for the same thread, a fork refers to its origin's file, and a subagent has a
 file of its own. Each is named `rollout-<time>-<thread id>[_<rewind id>].jsonl`, in a folder for its day.
+Codex compresses old ones, and adds `.zst` to their names.
 """
 
 import os
@@ -16,6 +17,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
 from rematch_git.hosts.codex.conversation import Reader
 from rematch_git.hosts.codex.header import Header, header_of, is_bare_header
+from rematch_git.hosts.records import COMPRESSED, LINE_SUFFIXES
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
@@ -91,7 +93,11 @@ def _read_origin(reader: Reader, header: Header, neighbours: _Neighbours, seen: 
 def _thread_files(path: Path, neighbours: _Neighbours) -> list[Path]:
     """A copy under another name stands for itself alone."""
     files = neighbours.of(_thread_in(path.name))
-    return list({file.name: file for file in files}.values()) if path.absolute() in files else [path]
+    if path.absolute() not in files:
+        return [path]
+    # While Codex packs or unpacks a file, both are there, and the plain one is never behind.
+    plain = {file.name for file in files if file.suffix != COMPRESSED}
+    return list({file.name: file for file in files if file.stem not in plain}.values())
 
 
 def _thread_in(name: str) -> str:
@@ -109,7 +115,7 @@ def discover(search: Search) -> Iterator[Found]:
     stores = search.stores("codex", [_home() / name for name in _STORES])
     files = (file for store in stores for file in _tree(search, store, depth=3))
     threads: dict[str, Found] = {}
-    for found in search.among(_uncompressed(search, files), _origin_of):
+    for found in search.among(files, _origin_of):
         first = threads.setdefault(thread := _thread_in(Path(found.source).name), found)
         threads[thread] = replace(first, modified=max(first.modified, found.modified))
     return iter(threads.values())
@@ -126,14 +132,6 @@ def _tree(search: Search, folder: Path, depth: int) -> Iterator[Path]:
             yield child
         elif depth:
             yield from _tree(search, child, depth - 1)
-
-
-def _uncompressed(search: Search, files: Iterator[Path]) -> Iterator[Path]:
-    for file in files:
-        if file.suffix == ".zst":
-            search.problems.append(f"{_home()} holds compressed sessions, which are left out; unzstd them")
-        else:
-            yield file
 
 
 def _origin_of(path: Path) -> tuple[str, str]:
@@ -157,7 +155,7 @@ def _rollouts_in(folder: str) -> list[str]:
 
 
 def _is_rollout(name: str) -> bool:
-    return name.startswith("rollout-") and name.endswith(".jsonl")
+    return name.startswith("rollout-") and name.endswith(LINE_SUFFIXES)
 
 
 STORAGE = LineFiles(recognises, read, discover, locate, companions=_other_files)

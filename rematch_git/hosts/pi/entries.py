@@ -12,6 +12,7 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from rematch_git.core.session import Ending, Session, Via
+from rematch_git.hosts.pi.nested_calls import NestedCalls, add_nested
 from rematch_git.hosts.pi.results import failed, resolve_paths
 from rematch_git.hosts.records import Records, seconds, text_in, text_of, token_sum, whole_characters
 from rematch_git.hosts.thread import Thread
@@ -19,6 +20,7 @@ from rematch_git.hosts.thread import Thread
 BOOKKEEPING = frozenset(
     {
         "branch_summary",
+        "context_edit",
         "credential_pin",
         "custom",
         "label",
@@ -32,6 +34,7 @@ BOOKKEEPING = frozenset(
         "thinking_level_change",
         "title",
         "title_change",
+        "usage",
     }
 )
 _UNUSED_ROLES = frozenset(
@@ -43,11 +46,12 @@ _UNUSED_ROLES = frozenset(
         "fileMention",
         "hookMessage",
         "pythonExecution",
-        "system",
     }
 )
 _USER_INTERRUPT = 0x04000000  # a bit of omp's `errorId`
 _NOT_THE_USER = ("TTSR", "__omp.silent_abort")
+# How the extension pi-subagents opens the task of a subagent that starts from a fork.
+_DELEGATED = "You are a delegated subagent running from a fork of the parent session"
 _EXPANDED_SKILL = re.compile(r'<skill name="([^"]+)"[^>]*>.*?\n</skill>\s*', re.DOTALL)
 
 
@@ -84,6 +88,8 @@ class Message(Struct, rename="camel", gc=False):
     details: Raw = Raw()
     command: str = ""
     custom_type: str = ""
+    nested_calls: NestedCalls | None = None
+    sections: Raw = Raw()  # of the system prompt
 
     @property
     def text(self) -> str:
@@ -116,6 +122,8 @@ class Reader:
         self._thread = Thread(subagent=subagent)
         self._header: Entry | None = None
         self._spawned = path.name.startswith("__advisor")
+        self._prompted = False  # since the fork
+        self._delegated = False
         self._mid_run = False
         self._doubtful_interrupt: int | None = None
         self.forked_at = 0.0
@@ -133,12 +141,13 @@ class Reader:
         origin = header.parent_session or header.branched_from
         # A fork copies entries with their times, so they are older than its own header.
         self.forked_at = seconds(header.timestamp) if origin and not self._spawned else forked_at
+        is_subagent = self._spawned or self._delegated
         return Session(
             host=self._host,
-            id=text_of(header.id) or _id_in(self._path.name),
+            id=text_of(header.id) or id_in(self._path.name),
             cwd=header.cwd,
             events=self._thread.events(self.forked_at),
-            parent=_id_in(origin or self._path.absolute().parent.name) if self._spawned else None,
+            parent=id_in(origin or self._path.absolute().parent.name) if is_subagent else None,
             skipped=records.skipped,
         )
 
@@ -173,14 +182,7 @@ class Reader:
     def _message(self, message: Message, records: Records) -> None:
         role = message.role
         if role == "toolResult":
-            self._mid_run = True
-            call = self._thread.take(message.tool_call_id, message.tool_name)
-            if message.is_error:
-                self._thread.end(call, *failed(self._host, call, message.text, message.details))
-            else:
-                if self._host == "omp" and (call.read or call.tool == "edit"):
-                    resolve_paths(call, message.details)
-                self._thread.end(call, Ending.OK)
+            self._result(message)
         elif role == "assistant":
             self._assistant(message)
         elif role == "user":
@@ -189,11 +191,38 @@ class Reader:
             self._thread.shell(message.command)
         elif role in ("custom", "hookMessage") and message.custom_type.startswith("rematch"):
             self._thread.injection(message.text)
+        elif role == "system":
+            self._thread.rules(bytes(message.sections).decode(errors="replace"))
         elif role not in _UNUSED_ROLES:
             records.note_unknown(role)
 
+    def _result(self, message: Message) -> None:
+        thread = self._thread
+        self._mid_run = True
+        call = thread.take(message.tool_call_id, message.tool_name)
+        nested = message.nested_calls.calls if message.nested_calls else []
+        add_nested(thread, nested, message.details)
+        # A script's calls stand for it, unless it failed on its own account.
+        if call.tool == "codemode" and nested and not (message.is_error and nested[-1].status == "ok"):
+            return
+        if message.is_error:
+            thread.end(call, *failed(self._host, call, message.text, message.details))
+        else:
+            if self._host == "omp" and (call.read or call.tool == "edit"):
+                resolve_paths(call, message.details)
+            thread.end(call, Ending.OK)
+
+    def _is_delegated(self, text: str) -> bool:
+        """Whether a fork's first own message is a task that an agent gave it."""
+        header = self._header
+        if self._prompted or not (header and header.parent_session):
+            return False
+        self._prompted = self._thread.at >= seconds(header.timestamp)
+        return self._prompted and _DELEGATED in text
+
     def _user(self, message: Message) -> None:
-        if message.attribution == "agent" or message.synthetic or self._spawned:
+        self._delegated = self._delegated or self._is_delegated(message.text)
+        if message.attribution == "agent" or message.synthetic or self._spawned or self._delegated:
             return
         self._doubtful_interrupt = None
         text = message.text
@@ -214,7 +243,7 @@ class Reader:
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "toolCall":
                 thread.call(block.id, block.name, block.arguments)
-        if message.stop_reason == "aborted" and not self._spawned:
+        if message.stop_reason == "aborted" and not (self._spawned or self._delegated):
             self._aborted(message.error_id, message.error_message or "")
 
     def _aborted(self, flags: int | None, reason: str) -> None:
@@ -224,6 +253,6 @@ class Reader:
             self._doubtful_interrupt = self._thread.interrupt()
 
 
-def _id_in(name: str) -> str:
+def id_in(name: str) -> str:
     """The session id in a file's name, `<time>_<id>.jsonl`."""
     return whole_characters(name.removesuffix(".jsonl").rpartition("_")[2]) or "unknown"

@@ -1,15 +1,22 @@
 """pi's sessions: where they are kept, and reading one."""
 
 import os
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Session
-from rematch_git.hosts.pi.entries import Reader
+from rematch_git.hosts import settings_files
+from rematch_git.hosts.pi.entries import Reader, id_in
 from rematch_git.hosts.records import head, text_of
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
+from rematch_git.hosts.thread import with_subagents
+
+_NAME = re.compile(r"\d{4}-\d\d-\d\dT[\d-]+Z_")
 
 
 def recognises(record: dict[str, Any], path: Path) -> bool:
@@ -20,11 +27,39 @@ def recognises(record: dict[str, Any], path: Path) -> bool:
 
 
 def read(path: Path) -> Session:
-    return Reader(path, "pi").read()
+    """pi has no subagents. An extension keeps its own below a folder that is named like the parent's file."""
+    for folder in path.absolute().parents[:3]:
+        if _NAME.match(folder.name) and os.path.isfile(f"{folder}.jsonl"):
+            return replace(Reader(path, "pi", subagent=True).read(), parent=id_in(folder.name))
+    files = sorted(path.with_suffix("").rglob("*.jsonl")) if _NAME.match(path.name) else []
+    return with_subagents(Reader(path, "pi").read(), files, _own_work)
+
+
+def _own_work(path: Path) -> Session:
+    """What a fork copied is in the parent's thread already. Logs may lie there too."""
+    if not origin_of(path)[1]:
+        return Session("pi", "", "", ())
+    session = Reader(path, "pi", subagent=True).read()
+    return replace(session, events=tuple(event for event in session.events if not event.inherited))
 
 
 def discover(search: Search) -> Iterator[Found]:
-    return search.among(session_files(search, "pi", [Path.home() / ".pi" / "agent" / "sessions"]), origin_of)
+    stores = [Path.home() / ".pi" / "agent" / "sessions", *_chosen_stores(search)]
+    return search.among(session_files(search, "pi", stores), origin_of)
+
+
+def _chosen_stores(search: Search) -> Iterator[Path]:
+    """The setting `sessionDir`, the user's or a project's. A relative one starts where pi was started."""
+    users_folder = folder_from("PI_CODING_AGENT_DIR", Path.home() / ".pi" / "agent")
+    for top in sorted(search.tops):
+        for settings in filter(os.path.isfile, (users_folder / "settings.json", top / ".pi/settings.json")):
+            try:
+                chosen = settings_files.read_json(settings).get("sessionDir")
+            except RematchError as error:
+                search.problems.append(str(error))
+            else:
+                if chosen and isinstance(chosen, str) and "\0" not in chosen:
+                    yield top / os.path.expanduser(chosen)
 
 
 def session_files(search: Search, host: str, usual: list[Path]) -> Iterator[Path]:
