@@ -8,6 +8,8 @@ import click
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, print_table, say, warn_of
 from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.wording import in_words
 from rematch_git.core.guards import patterns_of
 from rematch_git.core.plain import plain_line
 from rematch_git.store.repository import Repository
@@ -26,7 +28,7 @@ _HASH_SHOWN = 16
 @click.option("--revoke", is_flag=True, help="Take the approval back.")
 @json_option
 def approve(entry_id: str | None, yes: bool, seen: str | None, revoke: bool, as_json: bool) -> None:
-    """Let a script, or a blocking guard from a model or an import, take effect in this clone.
+    """Let a script, or a block from a model or an import, take effect in this clone.
 
     It shows what you approve, and binds the approval to the hash of that, so any change needs a new one.
     rematch never runs a script; it hands it to the agent. Without an id, it lists what is waiting.
@@ -80,6 +82,8 @@ def _show(approval: Approval) -> None:
         say("", "It blocks every tool call with:")
         say(*(_indented(f"{part} matching {pattern}") for part, pattern in patterns_of(guard)))
         say(*[_indented(f"{guard.failures} failures in a row before it")] if guard.failures else [])
+    if approval.expect:
+        say("", "It blocks whatever breaks this:", _indented(in_words(Expectation.of(approval.expect))))
     if approval.script:
         say("", "It gives the agent this script to run:", _indented(approval.script.strip()))
     say("", f"hash: {approval.hash[:_HASH_SHOWN]}")

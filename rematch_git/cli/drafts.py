@@ -9,7 +9,7 @@ import click
 
 from rematch_git.cli.options import comma_separated
 from rematch_git.cli.output import report_commits, say, warn
-from rematch_git.core.approval import guard_to_approve
+from rematch_git.core.approval import expectation_to_approve, guard_to_approve
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.wording import in_words
@@ -36,7 +36,7 @@ _AMENDMENTS = (
     click.option("--branch", help="Load it on this branch only."),
     click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms."),
     click.option("--replaces", metavar="ID", help="The entry that it merges or revises."),
-    click.option("--no-guard", is_flag=True, help="Leave the guard out."),
+    click.option("--no-guard", is_flag=True, help="Leave the guard out, and enforce no expectation."),
 )
 
 
@@ -53,7 +53,8 @@ def amended(entry: Entry, given: dict[str, Any]) -> Entry:
     entry = replace(entry, **named)
     if given["text"] is not None:
         # The words are now the user's. A block still needs its approval, which rests on the source.
-        source = None if entry.source == MODEL_SOURCE and not guard_to_approve(entry) else entry.source
+        blocks = guard_to_approve(entry) or expectation_to_approve(entry)
+        source = None if entry.source == MODEL_SOURCE and not blocks else entry.source
         entry = replace(entry, text=given["text"].strip(), source=source)
     stems, paths, cues = (
         comma_separated(given[name]) if given[name] else present
@@ -63,10 +64,9 @@ def amended(entry: Entry, given: dict[str, Any]) -> Entry:
             ("cues", entry.cues),
         )
     )
-    guard = None if given["no_guard"] else entry.guard
-    return replace(
-        entry, id=given["new_id"] or entry.id, trigger=Trigger(stems, paths), cues=cues, guard=guard
-    )
+    if given["no_guard"]:
+        entry = replace(entry, guard=None, expect=entry.expect and replace(entry.expect, enforce=None))
+    return replace(entry, id=given["new_id"] or entry.id, trigger=Trigger(stems, paths), cues=cues)
 
 
 def has_terminal() -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Container
 from dataclasses import astuple, replace
 
 from rematch_git.core.entry import Entry, Guard
+from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
 
 
@@ -14,12 +15,19 @@ def guard_to_approve(entry: Entry) -> Guard | None:
     return guard if guard and guard.action == "block" and entry.source else None
 
 
+def expectation_to_approve(entry: Entry) -> Expectation | None:
+    expect = entry.expect
+    return expect if expect and expect.enforce == "block" and entry.source else None
+
+
 def approval_hash(entry: Entry) -> str | None:
     """What an approval is bound to; None when the entry needs none. A version is too short for it."""
-    guard = guard_to_approve(entry)
-    if not guard and not entry.script:
+    guard, expect = guard_to_approve(entry), expectation_to_approve(entry)
+    if not (guard or expect or entry.script):
         return None
-    return short_hash(json.dumps([entry.id, (entry.script or "").strip(), guard and astuple(guard)]), 64)
+    # Journals hold hashes of the first three parts alone, so the fourth takes part only when it is set.
+    parts = [entry.id, (entry.script or "").strip(), guard and astuple(guard)]
+    return short_hash(json.dumps([*parts, expect.fields()] if expect else parts), 64)
 
 
 def awaits_approval(entry: Entry, approved: Container[str]) -> bool:
@@ -31,4 +39,7 @@ def in_effect(entry: Entry, approved: Container[str]) -> Entry:
     """The entry without the parts that await approval. Take its version from the whole entry."""
     if not awaits_approval(entry, approved):
         return entry
-    return replace(entry, script=None, guard=None if guard_to_approve(entry) else entry.guard)
+    guard, expect = None if guard_to_approve(entry) else entry.guard, expectation_to_approve(entry)
+    return replace(
+        entry, script=None, guard=guard, expect=replace(expect, enforce=None) if expect else entry.expect
+    )

@@ -1,56 +1,46 @@
-"""Guards as the hook's cache holds them, and what the agent is told when one is hit."""
+"""Guards and enforced expectations as the hook's cache holds them, and what the agent is told of a hit.
 
-from collections.abc import Iterable, Sequence
-from typing import TypedDict
+The hook imports this for every call that may be one, so it works on plain data.
+"""
+
+from __future__ import annotations
 
 from rematch_git.core import delivery
-from rematch_git.core.entry import Guard
 from rematch_git.core.families import family_of
-from rematch_git.core.guards import SECONDS_PER_GUARD, matches, patterns_of
 from rematch_git.core.hook_reply import HookReply
-from rematch_git.core.prefilter import required_words
 
-# Well inside the time that hosts give the hook, so that slow patterns cannot silence the other guards.
-SECONDS_PER_CALL = 1.0
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any, TypedDict
 
+    from rematch_git.core.signs import Sign
 
-class GuardCard(TypedDict):
-    card: "delivery.Card"
-    action: str
-    failures: int | None
-    patterns: dict[str, str]
-    words: dict[str, list[list[str]]]  # for each pattern, what a text must hold to match it
+    class GuardCard(TypedDict):
+        card: delivery.Card
+        action: str
+        failures: int | None
+        patterns: dict[str, str]
+        signs: list[Sign]
 
+    class ExpectCard(TypedDict):
+        card: delivery.Card
+        action: str
+        expect: dict[str, Any]  # as in an entry's file
+        remedy: str
+        at_end: bool  # it speaks at the end of a run
+        signs: list[Sign]  # of the calls that can break it
+        noted: list[Sign]  # of those on which a later verdict depends
 
-def guard_card(card: "delivery.Card", guard: Guard) -> GuardCard:
-    patterns = dict(patterns_of(guard))
-    words = {part: required_words(pattern) for part, pattern in patterns.items()}
-    return GuardCard(card=card, action=guard.action, failures=guard.failures, patterns=patterns, words=words)
-
-
-def hits(
-    cards: Sequence[GuardCard],
-    branch: str,
-    model: str,
-    session_id: str | None,
-    command: str,
-    paths: Sequence[str],
-    written: str,
-    failures: int,
-) -> list[GuardCard]:
-    """A guard acts only where its entry would be delivered, or it would give a withheld lesson away."""
-    family = family_of(model) if model else None
-    seconds = min(SECONDS_PER_GUARD, SECONDS_PER_CALL / max(1, len(cards)))
-    return [
-        card
-        for card in cards
-        if delivery.applies(card["card"], branch, family)
-        and not delivery.is_withheld(card["card"], session_id)
-        and matches(_guard_of(card), command, paths, written, failures, seconds)
-    ]
+    Hit = GuardCard | ExpectCard
 
 
-def reply_to(hit: Sequence[GuardCard]) -> HookReply | None:
+def acts(card: Hit, branch: str, model: str) -> bool:
+    """Only where its entry is delivered."""
+    return delivery.applies(card["card"], branch, family_of(model) if model else None)
+
+
+def reply_to(hit: Sequence[Hit]) -> HookReply | None:
     if blocks := [card for card in hit if card["action"] == "block"]:
         heading = "rematch blocked this call, because of a lesson learned in this repository."
         return HookReply(denial=_lessons(heading, blocks))
@@ -60,10 +50,20 @@ def reply_to(hit: Sequence[GuardCard]) -> HookReply | None:
     return None
 
 
-def _lessons(heading: str, hit: Iterable[GuardCard]) -> str:
-    lines = (f"- {card['card']['text']} [rematch guard={card['card']['trial']}]" for card in hit)
-    return "\n".join([heading, *lines])
+def objection_to(hit: Sequence[Hit]) -> HookReply | None:
+    """A model hears nothing after its last reply unless the run goes on, so a warning prolongs it too."""
+    firm = any(card["action"] == "block" for card in hit)
+    heading = "rematch: a lesson of this repository is not met yet. " + (
+        "Do what is missing before you finish."
+        if firm
+        else "Do what is missing, or say why it is not needed."
+    )
+    return HookReply(objection=_lessons(heading, hit)) if hit else None
 
 
-def _guard_of(card: GuardCard) -> Guard:
-    return Guard(action=card["action"], failures=card["failures"], **card["patterns"])
+def _lessons(heading: str, hit: Iterable[Hit]) -> str:
+    lines = [heading]
+    for card in hit:
+        lines.append(f"- {card['card']['text']} [rematch guard={card['card']['trial']}]")
+        lines += [f"  {card.get('remedy')}"] if "remedy" in card else []
+    return "\n".join(lines)

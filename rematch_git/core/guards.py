@@ -1,9 +1,14 @@
-"""Guards: does a tool call match an entry's patterns?"""
+"""Guards: does a tool call match an entry's patterns? The hook imports this, so it imports no `Entry`."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
 
-from rematch_git.core.entry import Guard
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from rematch_git.core.entry import Guard
 
 SECONDS_PER_GUARD = 0.25
 _LEAST_SECONDS = 0.002  # with less, an ordinary search can time out by chance
@@ -22,12 +27,21 @@ def matches(
     `paths` are the files that the call changes, relative to the worktree. `failures` is how often
     this very call has just failed. All the searches together get `seconds`.
     """
-    from rematch_git.core.regexes import found
-
     if failures < (guard.failures or 0) or guard_fault(guard):
         return False
+    return all_found(dict(patterns_of(guard)), command, paths, written, seconds)
+
+
+def all_found(
+    patterns: dict[str, str], command: str, paths: Sequence[str], written: str, seconds: float
+) -> bool | None:
+    """`matches`, for the patterns of a guard that has no fault."""
+    if not patterns:
+        return True
+    from rematch_git.core.regexes import found
+
     subjects = {"command": [command], "path": paths, "text": [written]}
-    searches = [(pattern, subjects[part]) for part, pattern in patterns_of(guard)]
+    searches = [(pattern, subjects[part]) for part, pattern in patterns.items()]
     share = max(_LEAST_SECONDS, seconds / max(1, sum(len(texts) for _, texts in searches)))
     for pattern, texts in searches:
         results = [found(pattern, text, share) for text in texts if text]

@@ -9,7 +9,7 @@ import sys
 from rematch_git.core.hook_reply import HookReply
 from rematch_git.hosts import HOSTS, host_named
 from rematch_git.store.briefing import mark_told, read_briefing, told
-from rematch_git.store.location import Location, locate
+from rematch_git.store.location import Location, governing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,27 +26,30 @@ def main(host: str, folder: str = ".") -> None:
     try:
         if os.environ.get("REMATCH_DISABLE") or host not in HOSTS or sys.stdin.isatty():
             return
-        location = locate(folder)  # so that a payload that cannot be read is logged somewhere
+        location = governing(folder)  # so that a payload that cannot be read is logged somewhere
         request = json.loads(sys.stdin.buffer.read())
         cwd = request["cwd"] = _text(request, "cwd") or os.path.abspath(folder)
-        location = locate(cwd)
-        if location and location.initialised:
-            sys.stdout.write("\n".join(map(json.dumps, _worded(host_named(host), request, location))))
-            sys.stdout.flush()
+        # Only Claude Code's folder follows the agent's `cd`.
+        location = governing(cwd, os.environ.get("CLAUDE_PROJECT_DIR", ""))
+        sys.stdout.write("\n".join(map(json.dumps, _worded(host_named(host), request, location))))
+        sys.stdout.flush()
     except Exception as error:
-        if location and location.initialised:
+        if location:
             from rematch_git.store import log
 
             log.write(location, log.ERROR, f"the {host} hook failed: {type(error).__name__}: {error}")
 
 
-def _worded(host: Host, payload: dict[str, Any], location: Location) -> list[dict[str, Any]]:
+def _worded(host: Host, payload: dict[str, Any], location: Location | None) -> list[dict[str, Any]]:
     request = host.request_of(payload)
-    if request.get("hook_event_name") == "Idle":
+    if request.get("hook_event_name") == "Idle" and location:
         from rematch_git.hook.clients import has_clients
 
         return [{"attended": has_clients(int(request["pid"]))}]
-    reply = _answer(host, request, location)
+    if request.get("hook_event_name") == "PreToolUse":
+        reply = _tool_reply(host, request, location)
+    else:
+        reply = _answer(host, request, location) if location else None
     return list(filter(None, host.worded(reply, request))) if reply else []
 
 
@@ -54,20 +57,19 @@ def _answer(host: Host, request: dict[str, Any], location: Location) -> HookRepl
     event, briefing = request.get("hook_event_name"), read_briefing(location)
     if not (briefing["enabled"] if briefing else _is_enabled(location)):
         return None
-    if event == "PreToolUse":
-        briefing = briefing or _new_briefing(location, admit=False)
-        reply = _tool_reply(request, location, briefing)
-        if request.get("source") == "compact":
-            entries, reply = _start_reply(host, request, location, briefing), reply or HookReply()
-            reply.context = f"{entries.context}\n\n{reply.context}".strip()
-        return reply
     reply = None
     if event in ("SessionStart", "SubagentStart"):
         if not briefing or not briefing["complete"]:
             briefing = _new_briefing(location, admit=True)
         reply = _start_reply(host, request, location, briefing)
-    if event in ("SessionStart", "SessionEnd", "Stop"):
+    # The adapters of 0.1.0 send a bare Stop for a session that is resumed.
+    resumed = event == "SessionResume" or (event == "Stop" and "stop_hook_active" not in request)
+    if resumed or event in ("SessionStart", "SessionEnd"):
         _hand_over(host.name, request, location, ended=event == "SessionEnd")
+    if event == "Stop" and (briefing := briefing or _new_briefing(location, admit=False))["expected"]:
+        from rematch_git.hook.guards import Question
+
+        reply = Question(host.name, request).objection(location, briefing)
     return reply
 
 
@@ -86,12 +88,22 @@ def _new_briefing(location: Location, *, admit: bool) -> Briefing:
     return refresh_briefing(Repository(location), admit=admit)
 
 
-def _tool_reply(request: dict[str, Any], location: Location, briefing: Briefing) -> HookReply | None:
-    if not briefing["guards"]:
-        return None
-    from rematch_git.hook.guards import verdict
+def _tool_reply(host: Host, request: dict[str, Any], home: Location | None) -> HookReply | None:
+    """A file is also guarded by the worktree that it is in, wherever the agent stands."""
+    from rematch_git.hook.guards import Question
 
-    return verdict(request, briefing["guards"], location)
+    question, briefings = Question(host.name, request), []
+    folders = {os.path.dirname(file) for file in question.changed if os.path.isabs(file)}
+    locations = {each.top: each for each in (home, *map(governing, folders)) if each}
+    for location in locations.values():
+        briefing = read_briefing(location)
+        if briefing["enabled"] if briefing else _is_enabled(location):
+            briefings.append((location, briefing or _new_briefing(location, admit=False)))
+    reply = question.verdict(briefings)
+    if request.get("source") == "compact" and home and briefings and briefings[0][0].top == home.top:
+        entries, reply = _start_reply(host, request, *briefings[0]), reply or HookReply()
+        reply.context = f"{entries.context}\n\n{reply.context}".strip()
+    return reply
 
 
 def _start_reply(host: Host, request: dict[str, Any], location: Location, briefing: Briefing) -> HookReply:
@@ -106,7 +118,7 @@ def _start_reply(host: Host, request: dict[str, Any], location: Location, briefi
     exported = exported_trials(host.name, location.top, request["cwd"], request)
     session_id = _text(request, "session_id")
     text = delivery.render(briefing["cards"], location.branch(), family, session_id, host.cap, exported)
-    reply = HookReply(guards=any(guard["patterns"] for guard in briefing["guards"]))
+    reply = HookReply(guards=bool(briefing["expected"]) or any(g["patterns"] for g in briefing["guards"]))
     if text and not host.already_has(text, request):
         reply.context = text
     if request["hook_event_name"] == "SessionStart" and briefing["news"]:

@@ -1,62 +1,128 @@
-"""The hook before a tool call: warn or block when a guard matches.
+"""The hook before a tool call and at the end of a run: guards and enforced expectations.
 
-An agent waits for this at every call, so until a guard may match nothing is imported that Python's `json`
-would not bring, and no pattern is compiled.
+An agent waits for this at every call. So until one of them may be hit, nothing is imported that Python's
+`json` would not bring, and no pattern is compiled.
 """
 
-import os
+from __future__ import annotations
 
-from rematch_git.hosts.calls import CHANGING_TOOLS, describe
+import os
+import time
+
+from rematch_git.core.signs import shows, subjects_of
+from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
+from rematch_git.store.location import resolved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from rematch_git.core.guard_cards import GuardCard
+    from rematch_git.core.guard_cards import ExpectCard, GuardCard, Hit
     from rematch_git.core.hook_reply import HookReply
+    from rematch_git.store.briefing import Briefing
     from rematch_git.store.location import Location
+    from rematch_git.store.trails import Trail
+    from rematch_git.workflows.enforcement import Enforcer
+
+# Well inside the time that hosts give the hook, so that slow patterns cannot silence the other guards.
+SECONDS_PER_CALL = 1.0
 
 
-def verdict(payload: "dict[str, Any]", cards: "list[GuardCard]", location: "Location") -> "HookReply | None":
-    """The reply to a PreToolUse payload; None lets the call through."""
-    tool = str(payload.get("tool_name"))
-    command, paths, written = describe(tool, payload.get("tool_input"))
-    changes = tool.lower() in CHANGING_TOOLS or command
-    changed = _inside(location.top, payload["cwd"], paths) if changes else []
-    subjects = {
-        "command": command.casefold(),
-        "path": "\n".join(changed).casefold(),
-        "text": written.casefold(),
-    }
-    cards = [card for card in cards if _may_match(card, subjects)]
-    failures = 0
-    if counts := [card["failures"] for card in cards if card["failures"]]:
-        from rematch_git.hook.repeats import failures_before
+class Question:
+    """A PreToolUse or Stop payload."""
 
-        failures = failures_before(payload, command, paths, min(counts), location.data)
-    cards = [card for card in cards if failures >= (card["failures"] or 0)]
-    if not cards:
-        return None
+    def __init__(self, host: str, payload: dict[str, Any]) -> None:
+        self._host, self._payload = host, payload
+        self._tool = tool_name(str(payload.get("tool_name")))
+        self._command, self._paths, self._written = describe(self._tool, payload.get("tool_input"))
+        files = [resolved(payload["cwd"], path) for path in self._paths]
+        self.changed = files if self._tool in CHANGING_TOOLS or self._command else []
+        self._read = files if self._tool in READING_TOOLS else []
 
-    from rematch_git.core.guard_cards import hits, reply_to
+    def verdict(self, briefings: list[tuple[Location, Briefing]]) -> HookReply | None:
+        """None lets the call through. A clone's worktrees share their trials, so each is asked once."""
+        hit: list[Hit] = []
+        trails: dict[str, Trail] = {}
+        seen: set[str] = set()
+        for location, briefing in briefings:
+            guards = [card for card in briefing["guards"] if card["card"]["trial"] not in seen]
+            expected = [card for card in briefing["expected"] if card["card"]["trial"] not in seen]
+            changed = _inside(location.tops(), self.changed) if self.changed else []
+            subjects = subjects_of(self._tool, self._command, changed, self._read, self._written)
+            hit += self._guards_hit(location, [c for c in guards if shows(c["signs"], subjects)], changed)
+            if cards := [c for c in expected if shows(c["signs"], subjects) and self._acts(location, c)]:
+                hit += self._enforcer(location, briefing).broken_by_call(cards)
+            if any(shows(card["noted"], subjects) for card in expected):
+                trails[location.data] = self._trail(location)
+            seen.update(card["card"]["trial"] for card in hit)
+        if not any(card["action"] == "block" for card in hit):
+            for trail in trails.values():
+                trail.note(self._note())
+        if not hit:
+            return None
+        from rematch_git.core.guard_cards import reply_to
 
-    model, session_id = str(payload.get("model") or ""), payload.get("session_id")
-    return reply_to(hits(cards, location.branch(), model, session_id, command, changed, written, failures))
+        return reply_to(hit)
+
+    def objection(self, location: Location, briefing: Briefing) -> HookReply | None:
+        """None lets the run end."""
+        if not any(card["at_end"] and self._acts(location, card) for card in briefing["expected"]):
+            return None
+        from rematch_git.core.guard_cards import objection_to
+
+        return objection_to(self._enforcer(location, briefing).unmet_at_end())
+
+    def _guards_hit(self, location: Location, cards: list[GuardCard], changed: list[str]) -> list[GuardCard]:
+        failures = 0
+        if counts := [card["failures"] for card in cards if card["failures"]]:
+            from rematch_git.hook.repeats import failures_before
+
+            call = self._host, self._payload, self._command, self._paths
+            failures = failures_before(*call, min(counts), location.data)
+        cards = [card for card in cards if failures >= (card["failures"] or 0) and self._acts(location, card)]
+        if not cards:
+            return []
+        from rematch_git.core.guards import SECONDS_PER_GUARD, all_found
+
+        seconds = min(SECONDS_PER_GUARD, SECONDS_PER_CALL / len(cards))
+        return [c for c in cards if all_found(c["patterns"], self._command, changed, self._written, seconds)]
+
+    def _acts(self, location: Location, card: Hit) -> bool:
+        from rematch_git.core.guard_cards import acts
+
+        return acts(card, location.branch(), str(self._payload.get("model") or ""))
+
+    def _enforcer(self, location: Location, briefing: Briefing) -> Enforcer:
+        from rematch_git.workflows.enforcement import Enforcer
+
+        cards: list[ExpectCard] = [card for card in briefing["expected"] if self._acts(location, card)]
+        return Enforcer(self._host, self._payload, location, self._trail(location), cards)
+
+    def _trail(self, location: Location) -> Trail:
+        from rematch_git.store.trails import Trail
+
+        return Trail(
+            location.data, str(self._payload.get("session_id") or self._payload.get("transcript_path"))
+        )
+
+    def _note(self) -> dict[str, Any]:
+        payload = self._payload
+        try:
+            size = None if payload.get("agent_id") else os.stat(payload["transcript_path"]).st_size
+        except (OSError, KeyError, TypeError, ValueError):
+            size = None
+        arguments = payload.get("tool_input")
+        return {
+            "at": time.time(),
+            "tool": self._tool,
+            "arguments": arguments,
+            "cwd": payload["cwd"],
+            "size": size,
+        }
 
 
-def _may_match(card: "GuardCard", subjects: dict[str, str]) -> bool:
-    return all(
-        subjects[part] and all(any(word in subjects[part] for word in words) for words in required)
-        for part, required in card["words"].items()
-    )
-
-
-def _inside(top: str, cwd: str, paths: tuple[str, ...]) -> list[str]:
-    """Those of the paths that are in the worktree, relative to its top."""
-    inside = []
-    for path in paths:
-        folder, name = os.path.split(os.path.join(cwd, os.path.expanduser(path)))
-        full, prefix = os.path.join(os.path.realpath(folder), name), os.path.join(os.path.realpath(top), "")
-        if full.startswith(prefix):
-            inside.append(full.removeprefix(prefix).replace(os.sep, "/"))
-    return inside
+def _inside(tops: list[str], files: list[str]) -> list[str]:
+    """Those of the files that are in a worktree, relative to its top. Of nested ones the deepest wins."""
+    folders = sorted((os.path.join(top, "") for top in tops), key=len, reverse=True)
+    places = (next((f.removeprefix(top) for top in folders if f.startswith(top)), "") for f in files)
+    return [place.replace(os.sep, "/") for place in places if place]

@@ -18,19 +18,20 @@ _HASH_BYTES, _COUNT_BYTES = 4, 4
 
 
 def failures_before(
-    payload: "dict[str, Any]", command: str, paths: tuple[str, ...], enough: int, folder: str
+    host: str, payload: "dict[str, Any]", command: str, paths: tuple[str, ...], enough: int, folder: str
 ) -> int:
     """Any other call, or a word from the user, ends the run. A run shorter than `enough` may count as 0."""
+    waits = "sleep " in command.lower()  # for something else to change
     if isinstance(counted := payload.get("failures"), int):
-        failures = counted
-    elif (asked := _times_asked_before(payload, folder)) >= enough and (command or paths):
-        from rematch_git.hosts.recent_calls import failures_at_end
+        return 0 if waits else counted
+    if (asked := _times_asked_before(payload, folder)) >= enough and (command or paths) and not waits:
+        from rematch_git.hosts.last_result import may_have_failed, transcript_of
 
-        failures = min(asked, failures_at_end(payload))
-    else:
-        return 0
-    # A command that sleeps is waiting for something else to change.
-    return 0 if "sleep " in command.lower() else failures
+        if may_have_failed(transcript := transcript_of(payload)):
+            from rematch_git.hosts.recent_calls import failures_at_end
+
+            return min(asked, failures_at_end(host, transcript))
+    return 0
 
 
 def _times_asked_before(payload: "dict[str, Any]", folder: str) -> int:

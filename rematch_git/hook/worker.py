@@ -2,8 +2,9 @@
 
 import os
 import sys
+import time
 
-from rematch_git.store import log
+from rematch_git.store import log, trails
 from rematch_git.store.location import locate
 
 
@@ -18,6 +19,7 @@ def main(top: str, starting: str) -> None:
         from rematch_git.store.repository import Repository
         from rematch_git.workflows.worker import work
 
+        trails.remove_old(location.data, time.time())
         work(Repository(location), starting or None)
     except Exception as error:
         log.write(location, log.ERROR, f"the worker failed: {type(error).__name__}: {error}")

@@ -1,43 +1,27 @@
 """How the last calls of a running session ended, from the end of its transcript."""
 
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import Call, Ending, Event, Input, Interrupt, Shell
-from rematch_git.hosts import transcripts
+from rematch_git.hosts import host_named
+from rematch_git.hosts.storage import LineFiles
+from rematch_git.hosts.tails import read_from
 
 TAIL_BYTES = 2_000_000
 
 
-def failures_at_end(payload: dict[str, Any]) -> int:
-    """How many calls in a row have just failed in the agent that a hook's payload comes from."""
+def failures_at_end(host: str, transcript: str) -> int:
+    """How many calls in a row have just failed."""
+    storage, path = host_named(host).transcripts, Path(transcript)
+    if not isinstance(storage, LineFiles):
+        return 0
     try:
-        events = _last_events(_transcript_of(payload))
+        events = read_from(storage, path, {transcript: path.stat().st_size - TAIL_BYTES}).events
     except (OSError, RematchError):
         return 0
     return _failures(reversed(events))
-
-
-def _transcript_of(payload: dict[str, Any]) -> Path:
-    path = Path(payload.get("transcript_path") or "")
-    # In a subagent Codex names that agent's file, but Claude Code the parent's.
-    own = path.parent / path.stem / "subagents" / f"agent-{payload.get('agent_id')}.jsonl"
-    return own if own.is_file() else path
-
-
-def _last_events(path: Path) -> tuple[Event, ...]:
-    """Readers take whole files, so they get a short one: the line that tells the host, and the tail."""
-    with path.open("rb") as file, tempfile.TemporaryDirectory(prefix="rematch-") as folder:
-        first = file.readline(TAIL_BYTES)
-        if path.stat().st_size - TAIL_BYTES > file.tell():
-            file.seek(-TAIL_BYTES, 2)
-            file.readline()
-        short = Path(folder, path.name)
-        short.write_bytes(first + file.read())
-        return transcripts.read(str(short)).events
 
 
 def _failures(newest_first: Iterable[Event]) -> int:

@@ -32,3 +32,4 @@ class Database:
     locate: Callable[[str], str | None]
     stamp: Callable[[Path, str], str | None]
     session_ids: Callable[[Path], list[str]]
+    read_since: Callable[[str, int], Session]  # a source's messages from after a millisecond since the epoch

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from rematch_git.core.delivery import Card
-    from rematch_git.core.guard_cards import GuardCard
+    from rematch_git.core.guard_cards import ExpectCard, GuardCard
 
     class Briefing(TypedDict):
         watched: list[str]  # the files and folders that it was made from
@@ -23,10 +23,11 @@ if TYPE_CHECKING:
         complete: bool  # False while an entry that was written by hand awaits its admission
         cards: list[Card]
         guards: list[GuardCard]
+        expected: list[ExpectCard]  # the enforced expectations
         news: dict[str, str]  # lines for the user, each under a name by which it is told once
 
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 def stamps_of(paths: Iterable[str]) -> list[int]:

@@ -29,6 +29,24 @@ class Location:
         """Tells this worktree's cache files from those of the clone's other worktrees."""
         return "main" if self.git_dir == self.common else "linked-" + os.path.basename(self.git_dir)
 
+    def tops(self) -> list[str]:
+        """Of all the clone's worktrees."""
+        tops, linked = [self.top], os.path.join(self.common, "worktrees")
+        if self.git_dir != self.common and os.path.basename(self.common) == ".git":
+            tops.append(os.path.dirname(self.common))
+        for name in os.listdir(linked) if os.path.isdir(linked) else ():
+            if marker := _first_line(os.path.join(linked, name, "gitdir")):
+                tops.append(os.path.dirname(os.path.normpath(os.path.join(linked, name, marker))))
+        return tops
+
+    def holds_as_submodule(self, inner: "Location") -> bool:
+        try:
+            with open(os.path.join(self.top, ".gitmodules"), encoding="utf-8", errors="replace") as file:
+                paths = [value for key, _, value in (line.partition("=") for line in file) if "path" in key]
+        except OSError:
+            return False
+        return inner.top in (os.path.normpath(os.path.join(self.top, p.strip().strip('"'))) for p in paths)
+
     def branch(self) -> str:
         head = _first_line(os.path.join(self.git_dir, "HEAD"))
         if head == "ref: refs/heads/.invalid":  # a reftable repository, which only Git can read
@@ -50,6 +68,30 @@ def locate(folder: str) -> Location | None:
         if folder == os.path.dirname(folder):
             return None
         folder = os.path.dirname(folder)
+
+
+def governing(folder: str, started_in: str = "") -> Location | None:
+    """The worktree whose entries apply to an agent in a folder, if rematch was set up in one.
+
+    A submodule is part of its superproject. Any other repository inside a worktree belongs to that only in a
+    session that started there, since a whole home folder may be a worktree.
+    """
+    location = locate(folder)
+    while location and not location.initialised:
+        inner, parent = location, os.path.dirname(location.top)
+        location = locate(parent) if parent != inner.top else None
+        if location and not location.holds_as_submodule(inner):
+            start = started_in and governing(started_in)
+            return start if start and inner.top.startswith(os.path.join(start.top, "")) else None
+    return location
+
+
+def resolved(cwd: str, path: str) -> str:
+    """The full path, through any link in its folders. An address such as `skill://…` stays as it is."""
+    if "://" in path:
+        return path
+    folder, name = os.path.split(os.path.join(cwd, os.path.expanduser(path)))
+    return os.path.join(os.path.realpath(folder), name)
 
 
 def keep_private(*paths: str | os.PathLike[str]) -> None:

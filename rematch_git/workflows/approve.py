@@ -1,8 +1,9 @@
-"""Approving an entry's script or blocking guard for this clone."""
+"""Approving an entry's script or block for this clone."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from rematch_git.core.approval import approval_hash, guard_to_approve
+from rematch_git.core.approval import approval_hash, expectation_to_approve, guard_to_approve
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.errors import RematchError
 from rematch_git.store import approvals
@@ -21,10 +22,11 @@ class Approval:
     source: str | None
     script: str | None
     guard: Guard | None
+    expect: dict[str, Any] | None = None  # as in the entry's file
 
     @property
     def parts(self) -> str:
-        named = {"script": self.script, "blocking guard": self.guard}
+        named = {"script": self.script, "blocking guard": self.guard, "blocking expectation": self.expect}
         return " and ".join(name for name, part in named.items() if part)
 
 
@@ -47,7 +49,7 @@ def approval_of(repo: Repository, entry_id: str) -> Approval:
     if approval := _approval(repo.view().library[entry_id].entry, approvals.approved(repo)):
         return approval
     raise RematchError(
-        f"{entry_id} needs no approval: it has no script, and no blocking guard from a model or an import"
+        f"{entry_id} needs no approval: it has no script, and no block from a model or an import"
     )
 
 
@@ -66,5 +68,6 @@ def revoke(repo: Repository, entry_id: str) -> None:
 def _approval(entry: Entry, approved: frozenset[str]) -> Approval | None:
     if (bound := approval_hash(entry)) is None:
         return None
-    guard = guard_to_approve(entry)
-    return Approval(entry.id, bound, bound in approved, entry.text, entry.source, entry.script, guard)
+    guard, expect = guard_to_approve(entry), expectation_to_approve(entry)
+    blocks = guard, expect.fields() if expect else None
+    return Approval(entry.id, bound, bound in approved, entry.text, entry.source, entry.script, *blocks)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import rematch_git
 from rematch_git.core import delivery
 from rematch_git.core.approval import approval_hash, awaits_approval, in_effect
+from rematch_git.core.card_making import expect_card, guard_card
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.decision_rules import withheld_share
 from rematch_git.core.entry import Entry, one_line
-from rematch_git.core.guard_cards import guard_card
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.library import Trial
 from rematch_git.core.messages import news_line
@@ -71,6 +71,11 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
         "complete": all(trial.admission for trial in view.library),
         "cards": cards,
         "guards": [guard_card(card, e.guard) for card, e in zip(cards, entries, strict=True) if e.guard],
+        "expected": [
+            expect_card(card, e.expect)
+            for card, e in zip(cards, entries, strict=True)
+            if e.expect and e.expect.enforce
+        ],
         "news": {name: line for name, line in news.items() if name not in already},
     }
     if watched == _watched(repo, view):
@@ -117,7 +122,7 @@ def _card(view: View, trial: Trial, trials: list[Trial]) -> "Card":
     displaced: dict[str, list[str]] = {}  # by branch; under "" for all
     for sibling in (other.entry for other in trials if other.entry.sibling_of == entry.id):
         displaced.setdefault(sibling.branch or "", []).extend(sibling.families)
-    on_trial = trial.status is Status.PROVISIONAL and not entry.pinned and not entry.guard
+    on_trial = trial.status is Status.PROVISIONAL and not entry.pinned and not entry.enforcement
     return {
         "trial": trial.key,
         "text": one_line(entry.text),

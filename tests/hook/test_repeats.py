@@ -32,7 +32,9 @@ class Agent:
         call_id, arguments = f"call{self.rows}", {"command": command, "description": f"Try {self.rows}"}
         self.hear([{"type": "tool_use", "id": call_id, "name": "Bash", "input": arguments}], "assistant")
         payload = {**self.payload, "tool_name": "Bash", "tool_input": arguments}
-        failures = failures_before(payload, *describe("Bash", arguments)[:2], 3, str(self.folder))
+        failures = failures_before(
+            "claude-code", payload, *describe("Bash", arguments)[:2], 3, str(self.folder)
+        )
         result = {"type": "tool_result", "tool_use_id": call_id, "is_error": bool(error), "content": error}
         self.hear([result], **fields)
         return failures

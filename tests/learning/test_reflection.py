@@ -29,7 +29,7 @@ def test_the_worker_turns_a_correction_into_an_entry_and_tells_the_user(shop, en
     work(shop.repo)
     entry = shop.repo.view().library["use-pnpm"].entry
     assert endpoint.purposes == ["label", "draft"]
-    assert (entry.source, entry.guard.action, entry.evidence[0].input) == ("model", "warn", 1)
+    assert (entry.source, entry.expect.enforce, entry.evidence[0].input) == ("model", "warn", 1)
     assert LESSON in shop.run("load").stdout
     assert shop.subjects()[0] == "rematch: admit use-pnpm"
     assert [LESSON in line for line in refresh_briefing(shop.repo)["news"].values()] == [True]

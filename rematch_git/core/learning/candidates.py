@@ -96,6 +96,7 @@ def merged(candidate: Entry, predecessor: Entry, motives: Sequence[Motive]) -> E
         families=predecessor.families,
         sibling_of=predecessor.sibling_of,
         guard=predecessor.guard or candidate.guard,
+        expect=predecessor.expect or candidate.expect,
         procedure=predecessor.procedure,
         script=predecessor.script,
     )

@@ -1,16 +1,23 @@
-"""Guards that rematch may propose: they match the offending call, and few other past calls."""
+"""Warnings that rematch may propose: they match the offending call, and few other past calls."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.entry import Guard
+from rematch_git.core.entry import Entry, Guard
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.patterns import Pattern
+from rematch_git.core.expect.run_patterns import run_fault
 from rematch_git.core.guards import matches
+from rematch_git.core.learning.cues import is_everyday
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
-from rematch_git.core.steps import Edit, ToolCall
+from rematch_git.core.steps import Action, Edit, Steps, ToolCall
+from rematch_git.core.words import stem
 
 FEW_CALLS = 2
 FEW_SHARE = 0.01
@@ -23,47 +30,46 @@ _EVERYDAY = (
 _FORBIDDING = (
     r"(?:don['’]?t|not|never|stop|avoid|no more|instead of)\s+(?:(?:ever|use|using|run|running)\s+)*`?"
 )
+_ADVISING = r"(?i)(?:^|[.,;:!]|\b(?:always|please|just|we|but|and|should))\s*(?:(?:use|run|prefer)\s+)?"
+# What a complaint may name as the alternative before any session has run it.
+_USUAL_PROGRAMS = (
+    "bun bunx cargo deno fd gh gradle hatch jj mise mvn npm npx pdm pip pipenv pipx pnpm pnpx podman poetry "
+    "pytest rg ruff uv uvx vitest yarn"
+)
 
 
-@dataclass(frozen=True, slots=True)
-class GuardTest:
-    offending: int  # calls that it matches in the runs that were complained of
-    others: int  # other calls that it matches, counted until they are too many
-    calls: int
-    everyday: bool
+def with_warning(
+    entry: Entry, motives: Sequence[Motive], history: Sequence[Digest], suggestion: Guard | None = None
+) -> Entry:
+    """With a ban on a command that the complaint forbids, or else a model's guard, if that passes."""
+    for run in list(dict.fromkeys(_forbidden_commands(motives)))[:3]:
+        never = Pattern(Action.RUN, (run,))
+        if not run_fault(run) and _passes(partial(_runs, never), motives, history):
+            return replace(
+                entry, expect=Expectation(never, when=_instead(never, motives, history), enforce="warn")
+            )
+    if suggestion and _passes(partial(_guarded, suggestion), motives, history):
+        return replace(entry, guard=suggestion)
+    return entry
 
-    @property
-    def passed(self) -> bool:
-        return self.offending > 0 and self.others <= _few(self.calls) and not self.everyday
+
+def _runs(pattern: Pattern, call: ToolCall) -> bool:
+    return bool(pattern.among(Steps([call])))
 
 
-def try_guard(guard: Guard, motives: Sequence[Motive], history: Iterable[Digest]) -> GuardTest:
-    def hit(call: ToolCall) -> bool:
-        return bool(matches(guard, call.command, call.edited, call.added))
+def _guarded(guard: Guard, call: ToolCall) -> bool:
+    return bool(matches(guard, call.command, call.edited, call.added))
 
+
+def _passes(hit: Callable[[ToolCall], bool], motives: Sequence[Motive], history: Iterable[Digest]) -> bool:
+    if any(map(hit, _EVERYDAY)) or not any(hit(call) for motive in motives for call in motive.calls):
+        return False
     calls = list(_other_calls(motives, history))[-CALLS_TRIED:]
-    offending = sum(hit(call) for motive in motives for call in motive.calls)
-    others = 0
-    for call in calls if offending else ():
-        others += hit(call)
-        if others > _few(len(calls)):
-            break
-    return GuardTest(offending, others, len(calls), any(map(hit, _EVERYDAY)))
+    few = int(max(FEW_CALLS, FEW_SHARE * len(calls)))
+    return next(islice(filter(hit, calls), few, None), None) is None
 
 
-def proposed_guard(
-    motives: Sequence[Motive], history: Sequence[Digest], suggestion: Guard | None = None
-) -> Guard | None:
-    """A model's suggestion, or else a guard on a command that the complaint forbids, if it passes."""
-    options = [*([suggestion] if suggestion else []), *dict.fromkeys(_forbidden_commands(motives))]
-    return next((guard for guard in options[:4] if try_guard(guard, motives, history).passed), None)
-
-
-def _few(calls: int) -> float:
-    return max(FEW_CALLS, FEW_SHARE * calls)
-
-
-def _forbidden_commands(motives: Sequence[Motive]) -> Iterator[Guard]:
+def _forbidden_commands(motives: Sequence[Motive]) -> Iterator[str]:
     for motive in motives:
         commands = [command for call in reversed(motive.calls) for command in call.commands or ()]
         runs = [
@@ -73,8 +79,22 @@ def _forbidden_commands(motives: Sequence[Motive]) -> Iterator[Guard]:
             said = re.search(rf"(?i)\b{_FORBIDDING}{re.escape(program)}(?![\w-])(?: +([\w-]+))?", motive.text)
             # "Don't git push" forbids no `git add` of the same run.
             if said and (said[1] == verb or (program, said[1]) not in runs):
-                words = rf"{program}\s+{verb}" if verb else program
-                yield Guard("warn", command=rf"(^|[;&|(\n])\s*{words}\b")
+                yield f"{program} {verb}".strip()
+
+
+def _instead(never: Pattern, motives: Sequence[Motive], history: Sequence[Digest]) -> Pattern | None:
+    """What the complaint says to run: a command in backticks, or a program that is known to be one."""
+    past = (command for digest in history for call in digest.calls for command in call.commands or ())
+    programs = set(_USUAL_PROGRAMS.split()) | {c.program for c in past if not is_everyday(stem(c.program))}
+    for motive in motives:
+        for said in re.finditer(rf"{_ADVISING}(?:`([\w ./:-]+)`|(?=(\w[\w-]*)))", motive.text):
+            run = said[1] or said[2].lower()
+            told = re.search(r"(?i)(use|run|prefer)\s", said[0])
+            if not ((run.split()[:1] and run.split()[0] in programs) or (said[1] and told)) or run_fault(run):
+                continue
+            if not f"{never.values[0]} ".startswith(f"{run} ") and not run.startswith(never.values[0]):
+                return Pattern(Action.RUN, (run,))
+    return None
 
 
 def _other_calls(motives: Sequence[Motive], history: Iterable[Digest]) -> Iterator[ToolCall]:

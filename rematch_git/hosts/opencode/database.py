@@ -18,21 +18,22 @@ from rematch_git.hosts.records import MAX_LINE_BYTES, seconds
 
 LOCK_SECONDS = 2.0
 
-_MESSAGES = "SELECT id, CAST(data AS BLOB) FROM message WHERE session_id = ? ORDER BY time_created, id"
+_SINCE = "session_id = ?1 AND (?2 = 0 OR time_created > ?2)"
+_MESSAGES = f"SELECT id, CAST(data AS BLOB) FROM message WHERE {_SINCE} ORDER BY time_created, id"
 _PARTS = "SELECT CAST(data AS BLOB) FROM part WHERE message_id = ? ORDER BY id"
-_MESSAGES_V2 = "SELECT type, CAST(data AS BLOB) FROM session_message WHERE session_id = ? ORDER BY seq"
+_MESSAGES_V2 = f"SELECT type, CAST(data AS BLOB) FROM session_message WHERE {_SINCE} ORDER BY seq"
 
 
-def _read_v1(store: sqlite3.Connection, header: Header) -> Session:
+def _read_v1(store: sqlite3.Connection, header: Header, since: int) -> Session:
     stored = (
         (data or b"", (part or b"" for (part,) in store.execute(_PARTS, [message_id])))
-        for message_id, data in store.execute(_MESSAGES, [header.id])
+        for message_id, data in store.execute(_MESSAGES, [header.id, since])
     )
     return messages.session_of(header, stored)
 
 
-def _read_v2(store: sqlite3.Connection, header: Header) -> Session:
-    stored = ((str(kind), data or b"") for kind, data in store.execute(_MESSAGES_V2, [header.id]))
+def _read_v2(store: sqlite3.Connection, header: Header, since: int) -> Session:
+    stored = ((str(kind), data or b"") for kind, data in store.execute(_MESSAGES_V2, [header.id, since]))
     return messages_v2.session_of(header, stored)
 
 
@@ -40,7 +41,7 @@ def _read_v2(store: sqlite3.Connection, header: Header) -> Session:
 class _Version:
     sessions: str
     contents: tuple[str, ...]  # the table of messages first
-    read: Callable[[sqlite3.Connection, Header], Session]
+    read: Callable[[sqlite3.Connection, Header, int], Session]
 
     @property
     def family(self) -> str:
@@ -62,15 +63,15 @@ _VERSIONS = (
 _TABLES = {"sqlite_master", "family"} | {name for v in _VERSIONS for name in (v.sessions, *v.contents)}
 
 
-def read(path: Path, session_id: str) -> Session:
-    """The session with its subagents, which are sessions of their own."""
+def read(path: Path, session_id: str, since: int = 0) -> Session:
+    """The session with its subagents, which are sessions of their own. `since` is in milliseconds."""
     with _opened(path) as store:
         if not (version := _version_of(store, session_id)):
             raise RematchError(f"{path} has no session {session_id}; `opencode session list` shows the ids")
         columns = "id, directory, parent_id, time_created"
         query = f"{version.family} SELECT {columns} FROM family JOIN {version.sessions} USING (id)"
         sessions = [
-            version.read(store, Header(str(name), str(cwd), parent, seconds(created)))
+            version.read(store, Header(str(name), str(cwd), parent, seconds(created)), since)
             for name, cwd, parent, created in store.execute(query, [session_id]).fetchall()
         ]
     sessions.sort(key=lambda session: session.id != session_id)

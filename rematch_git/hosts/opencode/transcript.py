@@ -120,4 +120,12 @@ def _session_ids(path: Path) -> list[str]:
     return [name for name, _, _ in database.main_sessions(path)]
 
 
-STORAGE = Database(owns, read, discover, locate, database.stamp, _session_ids)
+def _read_since(source: str, since: int) -> Session:
+    if os.path.isfile(source):
+        with open(source, "rb") as file:
+            return read(Path(source), file.read(4096), "")
+    path, _, session_id = source.rpartition("#")
+    return database.read(Path(path), session_id, since)
+
+
+STORAGE = Database(owns, read, discover, locate, database.stamp, _session_ids, _read_since)

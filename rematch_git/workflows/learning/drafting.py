@@ -8,7 +8,7 @@ from rematch_git.core.entry import Entry, id_fault, one_line
 from rematch_git.core.learning.candidates import merged, must_replace
 from rematch_git.core.learning.cues import CUES, is_everyday
 from rematch_git.core.learning.derive import free_id, id_for
-from rematch_git.core.learning.guard_proposals import proposed_guard
+from rematch_git.core.learning.guard_proposals import with_warning
 from rematch_git.core.learning.labels import class_name
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.subjects import subjects
@@ -83,8 +83,8 @@ def _entry(
         # The editor's own reason may quote the transcript, which stays out of Git.
         reason=f"Drafted by a model from {cause} in {sessions} session{'s' * (sessions > 1)}.",
         source=MODEL_SOURCE,
-        guard=proposed_guard(motives, history, draft.guard) if motives[0].text else None,
     )
+    entry = with_warning(entry, motives, history, draft.guard) if motives[0].text else entry
     predecessor = next((kept for kept in commission.must_replace if kept.id == draft.replaces), None)
     return merged(entry, predecessor, motives) if predecessor else entry
 

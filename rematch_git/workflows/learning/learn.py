@@ -1,7 +1,7 @@
 """`learn`: draft an entry from a complaint about a session, and hold it against the past."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
@@ -9,7 +9,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.learning.candidates import MOTIVES_USED, lesson_in, obstacle, plain_candidate
 from rematch_git.core.learning.cues import cues_for_text
 from rematch_git.core.learning.derive import class_for, id_for, trigger_for_text
-from rematch_git.core.learning.guard_proposals import proposed_guard
+from rematch_git.core.learning.guard_proposals import with_warning
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
@@ -74,7 +74,7 @@ def learn(
         return Lesson(entry, "no session is known yet, so the predicate comes from your words")
     motives = _motives(past, past.marked(session), complaint)
     plain = amend(plain_candidate(motives, complaint, past.digests, view.library))
-    own_words = replace(plain, guard=proposed_guard(motives, past.digests))
+    own_words = with_warning(plain, motives, past.digests)
     if not (choice := chosen(repo) if use_model else None):
         return Lesson(own_words)
     if refusal := obstacle(plain, view.library, view.policy.caps, clock.now()):

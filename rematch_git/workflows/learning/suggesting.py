@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.learning.candidates import plain_candidate
-from rematch_git.core.learning.guard_proposals import proposed_guard
+from rematch_git.core.learning.guard_proposals import with_warning
 from rematch_git.core.learning.proposal import REPEAT, SPLIT, TUNE, Proposal
 from rematch_git.core.learning.repeats import retired_for
 from rematch_git.core.learning.siblings import sibling_for, splits
@@ -32,7 +32,7 @@ def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> 
             continue
         motives = repeat.motives[::-1]
         entry = plain_candidate(motives, repeat.text, past.digests, past.view.library)
-        entry = replace(entry, guard=proposed_guard(motives, past.digests))
+        entry = with_warning(entry, motives, past.digests)
         note = f"you said this in {repeat.sessions} sessions"
         if retired := retired_for(motives[0], past.view.library):
             note += f"; {retired[0].entry.id} was about it, and is retired"

@@ -1,0 +1,39 @@
+"""Making the hook's cards (`core/guard_cards.py`) from entries."""
+
+from typing import TYPE_CHECKING
+
+from rematch_git.core.entry import Guard
+from rematch_git.core.expect.enforcing import remedy
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.signs import signs_to_judge, signs_to_note
+from rematch_git.core.guards import patterns_of
+from rematch_git.core.plain import plain_line
+from rematch_git.core.prefilter import required_words
+
+if TYPE_CHECKING:
+    from rematch_git.core.delivery import Card
+    from rematch_git.core.guard_cards import ExpectCard, GuardCard
+
+
+def guard_card(card: "Card", guard: Guard) -> "GuardCard":
+    patterns = dict(patterns_of(guard))
+    return {
+        "card": card,
+        "action": guard.action,
+        "failures": guard.failures,
+        "patterns": patterns,
+        "signs": [{part: required_words(pattern) for part, pattern in patterns.items()}],
+    }
+
+
+def expect_card(card: "Card", expectation: Expectation) -> "ExpectCard":
+    assert expectation.enforce
+    return {
+        "card": card,
+        "action": expectation.enforce,
+        "expect": expectation.fields(),
+        "remedy": plain_line(remedy(expectation)),
+        "at_end": expectation.settled_at_end,
+        "signs": signs_to_judge(expectation),
+        "noted": signs_to_note(expectation),
+    }

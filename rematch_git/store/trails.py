@@ -1,0 +1,67 @@
+"""What the hook keeps of a running session: the calls that it let through, and a summary of earlier ones.
+
+The hook notes a call before it runs, so this imports nothing that `json` would not bring.
+"""
+
+import json
+import os
+
+from rematch_git.store.atomic import write_whole
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_FOLDER = "trails-1"
+_SECONDS_KEPT = 30 * 86_400
+
+
+class Trail:
+    """A full or read-only disk keeps nothing, and leaves the transcript as the only witness."""
+
+    def __init__(self, data: str, session: str) -> None:
+        self._path = os.path.join(data, _FOLDER, session.encode(errors="replace")[-100:].hex())
+
+    def note(self, call: "dict[str, Any]") -> None:
+        """One write, since the hooks of parallel calls share the file. A torn line spoils only itself."""
+        try:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            with open(f"{self._path}.calls", "ab", buffering=0) as file:
+                file.write(f"\n{json.dumps(call)}".encode())
+        except OSError:
+            return
+
+    def notes(self, start: int) -> tuple[list[bytes], int]:
+        """The lines from a byte on, and where they end."""
+        try:
+            with open(f"{self._path}.calls", "rb") as file:
+                file.seek(start)
+                return file.read().split(b"\n"), file.tell()
+        except OSError:
+            return [], 0
+
+    def summary(self) -> bytes:
+        try:
+            with open(f"{self._path}.summary", "rb") as file:
+                return file.read()
+        except OSError:
+            return b""
+
+    def save(self, summary: bytes) -> bool:
+        try:
+            write_whole(f"{self._path}.summary", summary)
+        except OSError:
+            return False
+        return True
+
+
+def remove_old(data: str, now: float) -> None:
+    """A session that is resumed later still has its transcript."""
+    try:
+        files = [(file.path, file.stat().st_mtime) for file in os.scandir(os.path.join(data, _FOLDER))]
+        in_use = {os.path.splitext(path)[0] for path, changed in files if now - changed < _SECONDS_KEPT}
+        for path, _ in files:
+            if os.path.splitext(path)[0] not in in_use:
+                os.unlink(path)
+    except OSError:
+        return
