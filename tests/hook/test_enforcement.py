@@ -42,6 +42,8 @@ class Agent:
     def call(self, tool, arguments, error="", agent=None, result=True, **fields):
         """Returns what the hook said."""
         key = f"call{self.rows}"
+        if self.writes and agent:
+            self.write("user", "Lend a hand.", agent)
         if self.writes:
             self.write(
                 "assistant", [{"type": "tool_use", "id": key, "name": tool, "input": arguments}], agent
