@@ -46,14 +46,17 @@ class Review:
     def judges(self, path: str) -> bool:
         return self.everything or self.changed is None or path in self.changed
 
-    def at_field(self, level: Level, kind: Kind, path: str, field: str, cause: str, remedy: str) -> Finding:
-        """A finding on the line of a key in one of the checked YAML files."""
+    def at_field(
+        self, level: Level, kind: Kind, path: str, field: str, message: str, remedy: str | None = None
+    ) -> Finding:
+        """A finding on the line of a key in one of the checked YAML files. Without `remedy`, the message has it."""
         from rematch_git.store.formats.yaml_tree import line_of
 
         data = next((data for _, data in self.new.tree.read(self.new.tree.listing(path))), None)
-        return Finding(
-            level, kind, path, line_of(data, field) if isinstance(data, bytes) else 1, cause, remedy
-        )
+        line = line_of(data, field) if isinstance(data, bytes) else 1
+        if remedy is None:
+            return Finding.of(level, kind, path, line, message)
+        return Finding(level, kind, path, line, message, remedy)
 
 
 def uncommitted_tree(repo: Repository, *, staged: bool) -> str:
