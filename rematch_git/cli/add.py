@@ -12,6 +12,7 @@ from rematch_git.cli.preview_text import preview_lines
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.errors import RematchError
 from rematch_git.core.families import family_of
+from rematch_git.core.lint import OVERRULABLE
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.words import words
 from rematch_git.store.repository import Repository
@@ -33,6 +34,7 @@ from rematch_git.workflows.preview import preview
 @click.option("--replaces", metavar="ID", help="The entry that it merges or revises.")
 @click.option("--families", multiple=True, metavar="A,B", help="Give it to these model families only.")
 @click.option("--reason", help="Why it exists, for reviewers.")
+@click.option("--allow", multiple=True, type=click.Choice(OVERRULABLE), help="Overrule this lint finding.")
 @click.option("--block", metavar="REGEX", help="Stop shell commands that match, and give the lesson.")
 @click.option("--warn", "warn_at", metavar="REGEX", help="Repeat the lesson at shell commands that match.")
 @commit_option
@@ -49,6 +51,7 @@ def add(
     replaces: str | None,
     families: tuple[str, ...],
     reason: str | None,
+    allow: tuple[str, ...],
     block: str | None,
     warn_at: str | None,
     no_commit: bool,
@@ -81,6 +84,7 @@ def add(
         replaces=replaces,
         families=tuple(dict.fromkeys(map(family_of, comma_separated(families)))),
         reason=reason,
+        allow=tuple(dict.fromkeys(allow)),
         expect=expectation_from(expected),
         guard=Guard("block" if block else "warn", block or warn_at) if block or warn_at else None,
     )

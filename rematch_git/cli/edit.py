@@ -29,6 +29,7 @@ from rematch_git.workflows.preview import preview
 @click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms.")
 @click.option("--replaces", metavar="ID", help="The entry that it merges or revises.")
 @click.option("--reason", help="Why it exists, for reviewers.")
+@click.option("--allow", multiple=True, metavar="secret,home-path", help="Overrule these lint findings.")
 @commit_option
 @json_option
 def edit(entry_id: str, no_commit: bool, as_json: bool, **given: Any) -> None:

@@ -54,6 +54,7 @@ class Entry:
     procedure: str | None = None
     script: str | None = None
     expect: Expectation | None = None
+    allow: tuple[str, ...] = ()  # the lint's findings that a person has overruled
 
     @cached_property
     def version(self) -> str:

@@ -22,6 +22,7 @@ _ROUTE_BEFORE = re.compile(
     r"|\b(?:redirect|navigat|link|rout)\w*(?: \w+)? to|(?:href|to)=)\s*[`'\"]?\Z"
 )
 _ROUTE_AFTER = re.compile(r"(?i)[`'\"]? (?:routes?|pages?|endpoints?|url|screens?|views?|tab)\b")
+_ROUTES = re.compile(r"(?i)\b(?:routes?|endpoints?)\b")
 _IN_AN_IMAGE = re.compile(
     r"(?i:dockerfile|container|\b(?:docker|the|base) image\b|\bpod\b)|\b(?:WORKDIR|COPY)\b"
 )
@@ -40,5 +41,8 @@ def _is_personal(found: re.Match[str], text: str) -> bool:
     if _ROUTE_BEFORE.search(before) or _ROUTE_AFTER.match(after):
         return False
     sentence = re.split(r"[.;]\s", before)[-1] + " " + re.split(r"[.;]\s", found["rest"][-1:] + after)[0]
+    is_short = found["rest"].count("/") < 2 and not re.search(r"\.\w", found["rest"])
+    if is_short and _ROUTES.search(sentence) and not re.search(r"\b(?:in|from) `?\Z", before):
+        return False
     is_mounted = re.search(r"(?i)\b(?:mount|copy|bind)s? [`'\"]?\Z", before)
     return found["root"] != "/home/" or bool(is_mounted) or not _IN_AN_IMAGE.search(sentence)

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
 
 from rematch_git.core.delivery import MARKER_START
 from rematch_git.core.entry import Entry, one_line
@@ -13,6 +13,7 @@ from rematch_git.core.secrets import secret_in
 
 MODEL_SOURCE = "model"
 LONGEST = {"text": 1_000, "reason": 1_000, "procedure": 20_000, "script": 20_000}
+SECRET, HOME_PATH = OVERRULABLE = ("secret", "home-path")  # they are guesses, and a reviewer can judge them
 _KEYS = {"redirect_class": "class", "branch": "scope"}  # where a file's key is not the field's name
 
 
@@ -21,6 +22,7 @@ class Fault:
     field: str
     cause: str
     remedy: str
+    allowed_by: str | None = None  # the word in `allow` that overrules it
 
     @property
     def message(self) -> str:
@@ -54,7 +56,20 @@ def unsafe_advice(entry: Entry) -> list[Fault]:
 
 def hazards(entry: Entry) -> list[Fault]:
     """The faults that keep even an entry written by hand from being admitted and loaded."""
-    return [fault for name, text in _texts(entry) if text for fault in _hazards_in(name, text)]
+    return [fault for fault in _all_hazards(entry) if fault.allowed_by not in entry.allow]
+
+
+def overruled(entry: Entry) -> list[Fault]:
+    return [fault for fault in _all_hazards(entry) if fault.allowed_by in entry.allow] if entry.allow else []
+
+
+def _all_hazards(entry: Entry) -> Iterator[Fault]:
+    for fault in (fault for name, text in _texts(entry) if text for fault in _hazards_in(name, text)):
+        if (word := fault.allowed_by) and entry.source != MODEL_SOURCE:
+            way_out = f"if it is none, overrule this with --allow {word}, or `allow: [{word}]` in the file"
+            yield replace(fault, remedy=f"{fault.remedy} ({way_out})")
+        else:
+            yield replace(fault, allowed_by=None)
 
 
 def _texts(entry: Entry) -> Iterator[tuple[str, str]]:
@@ -68,6 +83,8 @@ def _strings(value: object) -> Iterator[str]:
         yield value
     elif isinstance(value, tuple | list | frozenset):
         yield from (text for part in value for text in _strings(part))
+    elif isinstance(value, Mapping):
+        yield from _strings(list(value.values()))
     elif is_dataclass(value):
         yield from _strings([getattr(value, field.name) for field in fields(value)])
 
@@ -75,10 +92,10 @@ def _strings(value: object) -> Iterator[str]:
 def _hazards_in(name: str, text: str) -> Iterator[Fault]:
     if kind := secret_in(text):
         cause = f"{name} holds what looks like a secret ({kind})"
-        yield Fault(name, cause, "name the variable that holds it instead")
+        yield Fault(name, cause, "name the variable that holds it instead", SECRET)
     if has_home_path(text):
         cause = f"{name} holds a path in someone's home folder"
-        yield Fault(name, cause, "write it relative to the repository, or with ~")
+        yield Fault(name, cause, "write it relative to the repository, or with ~", HOME_PATH)
     if (hidden := _invisible_in(text)) is not None:
         cause = f"{name} holds the invisible character U+{ord(hidden):04X}, which a reviewer cannot see"
         yield Fault(name, cause, "remove it")

@@ -9,7 +9,18 @@ from rematch_git.core.errors import RematchError
 class Problem:
     path: str  # relative to the top of the repository
     line: int
-    message: str  # the cause and the way out
+    cause: str
+    remedy: str = ""
+
+    @classmethod
+    def of(cls, path: str, line: int, message: str) -> "Problem":
+        """From "cause; remedy". A file's own text may stand in the cause, and never in the remedy."""
+        cause, _, remedy = message.rpartition("; ")
+        return cls(path, line, cause, remedy) if cause else cls(path, line, message)
+
+    @property
+    def message(self) -> str:
+        return "; ".join(filter(None, (self.cause, self.remedy)))
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"

@@ -15,7 +15,8 @@ _SECRET = rf"(?:{_PASSWORD}|secret|token|credential|(?:api|access|account|privat
 # After a secret's name, these name something about it: TOKEN_TTL, PASSWORD_FILE, secretName, tokens.
 _ABOUT = (
     r"(?!s\b|i[sz]|\w{0,20}?(?:ttl|file|path|dir|ur[li]|name|ids?\b|len|exp|age\b|time|limit|count|type|size"
-    r"|ref\b|arn\b|env\b|var\b|header|alg|hasher|version|endpoint|policy|prefix|field))"
+    r"|ref\b|arn\b|env\b|var\b|header|alg|hasher|version|endpoint|policy|prefix|field"
+    r"|rounds|iter|cost))"
 )
 _VALUE = (
     r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|\$?\{\{?[^}\n]{1,200}\}\}?|<[^>\n]{1,80}>"""
@@ -26,8 +27,8 @@ _PORT = r"(?:\d{2,5}|\$?[{<]?\w{0,20}port[}>]?)(?:[/,)\]']|;\w{1,40}=|\?\w{1,40}
 
 _STAND_IN = re.compile(
     r"""(?x) \$(?:[A-Z_\d]+|[a-z_\d]+|[A-Za-z_]+|env:\w+) | [$\#%]?\{+\s*[A-Za-z_.]*\d?\s*\}+ | %\w+% | %s
-    | (?:\$[{(]|\{\{|\#\{|%\(|-).* | <.*> | \[[A-Za-z_ -]+\] | [*xX.…•_]+
-    | .*(?:\\[sSwWd]|\[\^|\.[*+]|\][+*{]).*  # a guard's pattern"""
+    | (?:\$[{(]|\{\{|\#\{|%\().* | <.*> | \[[A-Za-z_ -]+\] | [*xX.…•_]+
+    | .*\\[sSwWd].* | (?:\[[^\]]*+\]|\{[\d,]*+\}|[.*+?()])++  # a guard's pattern"""
 )
 _WITH_REVISION = re.compile(r"[^@]{3,}@[\w-]+\.[\w.:-]+/")  # of user:$TOKEN@example.com/shop.git@v1
 _USUAL_WORD = re.compile(
@@ -36,12 +37,15 @@ _USUAL_WORD = re.compile(
 )
 _NAME = re.compile(
     r"""(?x) (?=.*(?<![A-Z\d])[A-Z]{3,}(?![A-Z\d]))[A-Z\d]+(?:_[A-Z\d]+)+  # a variable
-    | (?:[A-Za-z_]+|[a-z_\d]+)(?:\.[A-Za-z_]\w*)*[(\[](?:[\w.,/-]*[)\]]?)
+    | (?:[A-Za-z_]+|[a-z\d]+_[a-z_]+)(?:\.[A-Za-z_]\w*)*[(\[][\w.,/-]*[)\]]?
     | (?:[a-z_]+\.)+(?:[A-Z_\d]+|[a-z_]+\d?[a-z_]*)  # code
     | (?:~|\.{0,2})(?:/[\w.-]+){2,}/? | [~.]/[\w.-]+ | [a-z]+://.* | arn:.*  # where it is kept"""
 )
 _WORDS = re.compile(
     r"(?:[A-Za-z]?+[a-z]*+\d{0,4}+[a-z]?[_/.#:-])+[A-Za-z]?[a-z]*\d{0,4}|(?:[A-Z]{0,3}[a-z]{3,}+\d?){2,}"
+)
+_RANDOM = re.compile(
+    r"(?<![^\W_])(?:(?=[^\W_]{8})[^\W_]*?\d[A-Za-z]+\d|(?=[^\W_]{10})[^\W_]*?\d\d)|(?:[a-z]\d\W?[A-Z]+){3}"
 )
 
 
@@ -60,11 +64,14 @@ def _is_made_up(value: str, found: re.Match[str]) -> bool:
     return len(value) >= 8 and bool(is_mixed) and _is_literal(value, found)
 
 
+def _is_no_setting(value: str, found: re.Match[str]) -> bool:
+    """For a place that also holds numbers and durations."""
+    return _is_made_up(value, found) and not re.fullmatch(r"\d{1,15}\D{0,8}", value)
+
+
 def _is_random(value: str, found: re.Match[str]) -> bool:
-    """For a place that also holds numbers and names, such as prod/db-v2."""
-    return _is_made_up(value, found) and not (
-        _WORDS.fullmatch(value) or re.fullmatch(r"\d{1,15}\D{0,3}", value)
-    )
+    """For a place that also holds names and terms, such as prod/db-v2 and base64url."""
+    return _is_no_setting(value, found) and bool(_RANDOM.search(value)) and not _WORDS.fullmatch(value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +85,7 @@ class _Place:
 _PLACES = (
     _Place(
         "password in a URL",
-        rf"""://(?P<user>[^\s/:\[`"]{{0,200}}):(?!{_PORT})(?P<value>(?:(?!://)[^\s`"]){{1,300}}?){_HOST}""",
+        rf"""://(?P<user>[^\s/:\[`"]{{0,200}}):(?!{_PORT})(?P<value>(?:(?!://|"\W)[^\s`]){{1,300}}?){_HOST}""",
         _is_literal,
         always_redacted=True,
     ),
@@ -96,9 +103,11 @@ _PLACES = (
     ),
     _Place(
         "password in a connection string",
-        rf"(?:=[^\s=;]{{0,200}}(?: ?; ?|,)|\b(?:host|user|dbname|port)=\S{{1,200}} |:\d{{2,5}}[;,])"
+        rf"(?:=[^\n=;`]{{0,200}}; ?|=[^\s=;]{{0,200}},"
+        rf"|\b(?:host|user|dbname|port)=\S{{1,200}} |:\d{{2,5}}[;,])"
         rf"\w{{0,20}}?{_PASSWORD} ?= ?{_VALUE}"
-        rf"|\b{_PASSWORD} ?= ?(?P<first>[^\s;]{{1,200}})(?= ?; ?[\w ]{{1,30}}=| (?:host|user|dbname|port)=)",
+        rf"|\b{_PASSWORD} ?= ?(?P<first>'[^'\n]{{1,200}}'|[^\s;]{{1,200}})"
+        r"(?= ?; ?[\w ]{1,30}=| (?:host|user|dbname|port|sslmode)=)",
         _is_literal,
         always_redacted=True,
     ),
@@ -126,7 +135,7 @@ _PLACES = (
           | \b(?:mysql\w{0,9}|mariadb)\b [^\n;|&]{0,300}? [ ](?-i:-p)
           | \b(?:sshpass|login|mongo\w{0,9}|sqlcmd)\b [^\n;|&]{0,300}? [ ]-p[ ]
           | \bredis-cli\b [^\n;|&]{0,300}? [ ]-a[ ]
-          | (?<!\w) (?-i:[A-Z_]{0,30}(?:PASSWORD|PASSWD|_PASS|_PWD)) = )"""
+          | (?<!\w) (?-i:[A-Z_]{0,30}(?:PASSWORD|PASSWD|_PASS|_PWD)) = ) (?!-|\w{1,9}=)"""
         + _VALUE,
         _is_made_up,
         always_redacted=True,
@@ -137,6 +146,7 @@ _PLACES = (
         rf"|\b(?:password|passphrase) is:? (?=\S{{0,80}}\d))`?{_VALUE}",
         _is_made_up,
     ),
+    _Place("password or token", rf"""{_SECRET}{_ABOUT}\w{{0,20}}={_VALUE}""", _is_no_setting),
     _Place(
         "password or token",
         rf"""(?:{_SECRET}|_auth\b){_ABOUT}\w{{0,20}}["'`]?"""

@@ -71,5 +71,7 @@ def _parse(path: str, data: bytes, is_decision: bool) -> Parsed:
         entry = parse_entry(data, path)
     except BadFile as error:
         return Parsed((error.problem,))
-    faults = tuple(Problem(path, line_of(data, fault.field), fault.message) for fault in hazards(entry))
+    faults = tuple(
+        Problem(path, line_of(data, fault.field), fault.cause, fault.remedy) for fault in hazards(entry)
+    )
     return Parsed(faults) if faults else Parsed(entry=entry)

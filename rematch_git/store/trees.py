@@ -27,7 +27,7 @@ def inside(top: Path, path: str) -> Path:
     for part in path.split("/"):
         place /= part
         if part == ".." or place.is_symlink():
-            raise BadFile(Problem(place.relative_to(top).as_posix(), 1, _LINK_REFUSED))
+            raise BadFile(Problem.of(place.relative_to(top).as_posix(), 1, _LINK_REFUSED))
     return place
 
 
@@ -40,7 +40,7 @@ def obstruction(top: Path, path: str) -> Problem | None:
     blocker = next(place for place in (folder, *folder.parents) if place.exists())
     if blocker.is_dir():
         return None
-    return Problem(
+    return Problem.of(
         blocker.relative_to(top).as_posix(), 1, "is a file where rematch needs a folder; move it away"
     )
 
@@ -83,7 +83,7 @@ class WorkingTree:
             except FileNotFoundError:
                 continue
             except OSError as error:
-                yield path, Problem(path, 1, f"cannot be read: {error.strerror}")
+                yield path, Problem.of(path, 1, f"cannot be read: {error.strerror}")
 
 
 class RevisionTree:
@@ -134,7 +134,9 @@ def _stamp(state: os.stat_result) -> str:
 
 def _refusal(path: str, stamp: str) -> Problem | None:
     if is_link(stamp):
-        return Problem(path, 1, _LINK_REFUSED)
+        return Problem.of(path, 1, _LINK_REFUSED)
     if size_of(stamp) > LARGEST_FILE:
-        return Problem(path, 1, f"is larger than the limit of {LARGEST_FILE // 2**20} MB; move it elsewhere")
+        return Problem.of(
+            path, 1, f"is larger than the limit of {LARGEST_FILE // 2**20} MB; move it elsewhere"
+        )
     return None

@@ -60,6 +60,7 @@ def test_other_paths_pass(path):
         ("Copy the sources to `/home/node/app`.", False),
         ("Guard the /home/dashboard route, and the `/home/orders` page.", False),
         ("Redirect to /home/orders after GET /Users/search.", False),
+        ("Routes under /home/account need a login.", False),
         ("In the Dockerfile, install into /home/shopapp/bin.", False),
         ("Caches are in /home/runner/work and /Users/Shared.", False),
         ("Open file:///home/alice/notes.html", True),

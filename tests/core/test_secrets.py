@@ -65,6 +65,7 @@ def test_a_private_key_that_is_cut_off_is_removed_to_the_end():
         "Use redis://:${REDIS_PASSWORD}@cache and postgres://app:$PGPASSWORD@db.example.com/app",
         "Use mysql://USER:PASSWORD@HOST, amqp://u:****@h, or pg://u:{{ db_pw }}@h",
         "Install git+https://ci:$TOKEN@example.com/shop.git@v1",
+        "The token is base64url-encoded. See the token docs/auth/OAuth2Flow.md, or --secret id=npm2rc",
         "Tests use postgres://postgres:postgres@localhost:5432/test",
         "Open http://localhost:3000/@alice or http://localhost:$PORT/?as=a@example.com",
         "Clone ssh://git@example.com:2222/shop.git@v1 and pull node:20-alpine3@sha256:abc",
@@ -84,7 +85,7 @@ def test_a_password_on_a_command_line_is_removed(command):
 
 
 @pytest.mark.parametrize(
-    "password", ["Xk39vmQ2", "swordfish", "Xk3!v$Q(2)*p", "p@ss/w0rd#1", "12:3%40x", "$3cRet9x"]
+    "password", ["Xk39vmQ2", "swordfish", "Xk3!v$Q(2)*p", "p@ss/w0rd#1", "12:3%40x", "$3cRet9x", "-Xk.*39"]
 )
 @pytest.mark.parametrize(
     "place",
@@ -96,6 +97,7 @@ def test_a_password_on_a_command_line_is_removed(command):
         "jdbc:sqlserver://db:1433;password={};user=sa",
         "Server=db;Uid=app;Pwd={};",
         "Password = {}; User ID=sa",
+        "Driver={{ODBC Driver 18}};PWD={}",
         "Driver=x;PWD='{}'",
         "host=db user=app password={} dbname=shop",
         "cache:6380,password={}",

@@ -49,6 +49,7 @@ def _entry_fields(entry: Entry) -> dict[str, str]:
         "reason": one_line(entry.reason or ""),
         "evidence": _listed(item.session for item in entry.evidence),
         "source": entry.source or "",
+        "allow": _listed(entry.allow),
         **{f"guard.{name}": str(part or "") for name, part in guard.items()},
         "procedure": (entry.procedure or "").strip(),
         "script": (entry.script or "").strip(),

@@ -46,9 +46,14 @@ class Document:
     lines: dict[Place, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
-    def problem(self, place: Place, message: str) -> Problem:
+    def problem(self, place: Place, message: str, remedy: str | None = None) -> Problem:
         known = next((place[:n] for n in range(len(place), 0, -1) if place[:n] in self.lines), ())
-        return Problem(self.path, self.lines.get(known, 1), message)
+        line = self.lines.get(known, 1)
+        return (
+            Problem.of(self.path, line, message)
+            if remedy is None
+            else Problem(self.path, line, message, remedy)
+        )
 
     def valid_values(self) -> dict[str, Any]:
         if self.problems:
@@ -80,7 +85,7 @@ def read_document(data: bytes, path: str, kind: str) -> Document:
         place = tuple(error.absolute_path)
         if "propertyNames" in error.absolute_schema_path:
             place = (*place, str(error.instance))
-        document.problems.append(document.problem(place, _explained(error, place)))
+        document.problems.append(document.problem(place, *_explained(error, place)))
         _drop(document.values, place)
     return document
 
@@ -152,7 +157,7 @@ class _Reading:
         if parents:
             remedy = f"indent it below `{parents[0]}:`"
         elif name == "status":
-            remedy = "a status is not written by hand; use `rematch pin` or `rematch retire`"
+            remedy = "a status is not written by hand: use `rematch pin` or `rematch retire`"
         elif name == "id":
             remedy = "the file's name is the id, so remove this line"
         elif close := get_close_matches(name[:100], known, n=1):
@@ -162,7 +167,7 @@ class _Reading:
         return f"unknown key {_name((*place, name[:60]))}; {remedy}"
 
     def _complain(self, node: Node, message: str) -> None:
-        self.document.problems.append(Problem(self.document.path, node.line, message))
+        self.document.problems.append(Problem.of(self.document.path, node.line, message))
 
 
 def _typed(text: str, schema: Schema) -> object:
@@ -188,27 +193,30 @@ def _telling(error: ValidationError) -> ValidationError:
     return _telling(meant[0]) if meant else error
 
 
-def _explained(error: ValidationError, place: Place) -> str:
+def _explained(error: ValidationError, place: Place) -> tuple[str, str | None]:
     name, limit, given = _name(place), error.validator_value, error.instance
     schema: Any = error.schema
     found = "" if given is None or isinstance(given, dict | list) else f", not {str(given)[:60]!r}"
     match error.validator:
         case "required":
             lacking = next(key for key in schema["required"] if key not in given)  # type: ignore[operator]
-            return missing(_name((*place, lacking)))
+            return missing(_name((*place, lacking))), None
         case "type":
-            remedy = f"; if it holds a colon or brackets, {QUOTE_IT}" if limit == "string" else ""
-            return f"{name} must be {_TYPES[schema['type']]}{found}{remedy}"
+            remedy = f"if it holds a colon or brackets, {QUOTE_IT}" if limit == "string" else ""
+            return f"{name} must be {_TYPES[schema['type']]}{found}", remedy
         case "enum":
-            return f"{name} must be {' or '.join(map(str, schema['enum']))}{found}"
+            return f"{name} must be {' or '.join(map(str, schema['enum']))}{found}", ""
         case "minimum" | "maximum":
-            return f"{name} must be at {'least' if error.validator == 'minimum' else 'most'} {limit}{found}"
+            return (
+                f"{name} must be at {'least' if error.validator == 'minimum' else 'most'} {limit}{found}",
+                "",
+            )
         case "maxItems" | "maxLength":
             unit = "items" if error.validator == "maxItems" else "characters"
-            return f"{name} has more than {limit} {unit}; shorten it"
+            return f"{name} has more than {limit} {unit}", "shorten it"
         case "minLength":
-            return f"{name} is empty; fill it in or remove it"
-    return f"{name} must be like {' or '.join(map(_example, schema['examples']))}{found}"
+            return f"{name} is empty", "fill it in or remove it"
+    return f"{name} must be like {' or '.join(map(_example, schema['examples']))}{found}", ""
 
 
 def _example(value: object) -> str:

@@ -47,6 +47,7 @@ def parse_entry(data: bytes, path: str) -> Entry:
         procedure=values.get("procedure") or None,
         script=values.get("script") or None,
         expect=expectation_in(document),
+        allow=tuple(values.get("allow", ())),
     )
 
 
@@ -69,6 +70,7 @@ def entry_bytes(entry: Entry) -> bytes:
             "reason": entry.reason,
             "evidence": [Inline(_given(evidence)) for evidence in entry.evidence],
             "source": entry.source,
+            "allow": entry.allow,
             "guard": entry.guard and _given(entry.guard),
             "procedure": entry.procedure,
             "script": entry.script,
@@ -78,7 +80,7 @@ def entry_bytes(entry: Entry) -> bytes:
 
 def format_of(entry: Entry) -> int:
     """The oldest format that has all its keys, so that an older rematch refuses only what it cannot read."""
-    return 2 if entry.expect else 1
+    return 2 if entry.allow or entry.expect else 1
 
 
 def with_its_format(data: bytes, path: str, entry: Entry) -> bytes:

@@ -49,14 +49,14 @@ def is_lfs_pointer(data: bytes) -> bool:
 def parse_sidecar(data: bytes, path: str) -> tuple[list[Row], list[Problem]]:
     if is_lfs_pointer(data):
         remedy = "run `rematch sync` in a clone where `git lfs fetch` works, or else `git rm` it"
-        return [], [Problem(path, 1, f"is a Git LFS pointer, so its rows do not count; {remedy}")]
+        return [], [Problem.of(path, 1, f"is a Git LFS pointer, so its rows do not count; {remedy}")]
     rows, problems = [], []
     for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         try:
             if line.strip():
                 rows.append(decode_row(line))
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            problems.append(Problem(path, number, _cause(line, error)))
+            problems.append(Problem.of(path, number, _cause(line, error)))
             if len(problems) == 10:
                 break
     return rows, problems

@@ -28,7 +28,7 @@ _CAUSES = (
 
 
 def bad(path: str, line: int, message: str) -> BadFile:
-    return BadFile(Problem(path, line, message))
+    return BadFile(Problem.of(path, line, message))
 
 
 def cause_in(line: str) -> str | None:

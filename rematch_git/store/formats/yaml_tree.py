@@ -107,7 +107,7 @@ def _refuse_newer(root: Node, path: str, newest: int) -> None:
             message = (
                 f"the file has format {number} and this rematch reads format {newest}; upgrade rematch-git"
             )
-            raise NewerFormat(Problem(path, key.line, message))
+            raise NewerFormat(Problem.of(path, key.line, message))
 
 
 def _encoding(data: bytes, path: str) -> str:

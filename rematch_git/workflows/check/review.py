@@ -49,7 +49,7 @@ class Review:
     def at_field(
         self, level: Level, kind: Kind, path: str, field: str, message: str, remedy: str | None = None
     ) -> Finding:
-        """A finding on the line of a key in one of the checked YAML files. Without `remedy`, the message has it."""
+        """A finding on the line of a key in a checked YAML file. Without `remedy`, the message has it."""
         from rematch_git.store.formats.yaml_tree import line_of
 
         data = next((data for _, data in self.new.tree.read(self.new.tree.listing(path))), None)
