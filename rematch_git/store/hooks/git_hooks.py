@@ -139,7 +139,10 @@ def diagnose(git: Git) -> list[str]:
         elif worktree.husky and not worktree.hooks.is_dir():
             problems.append(f"husky is not set up in {worktree.top}, so no hook runs: run `npx husky` there.")
         elif missing := [event for event in EVENTS if not worktree.calls_rematch(event)]:
-            problems.append(f"In {worktree.top}, {', '.join(missing)} will not run rematch: {_REMEDY} there.")
+            problems.append(
+                f"In {worktree.top}, {', '.join(missing)} will not run rematch: {_REMEDY} there, "
+                "and add the line that it names to any hook that it leaves alone."
+            )
         problems += [problem for event in EVENTS for problem in _hook_problems(worktree, event)]
     return list(dict.fromkeys(problems))
 
