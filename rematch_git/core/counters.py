@@ -35,6 +35,7 @@ class Outcome:
     branch: str = ""
     family: str = ""
     inputs: int = 1
+    days_old: float | None = None  # the trial's age, where that is not the time since its admission
 
     @property
     def matched(self) -> bool:

@@ -36,7 +36,8 @@ class Record:
         return len(self.harms)
 
     def add(self, outcome: Outcome, trial: Trial, admitted: datetime) -> None:
-        self.days_old = (outcome.at - admitted) / timedelta(days=1)
+        since = (outcome.at - admitted) / timedelta(days=1)
+        self.days_old = max(self.days_old, since if outcome.days_old is None else outcome.days_old)
         if outcome.matched:
             self.matches.append(outcome)
             if Flag.RECURRENCE in outcome.flags:

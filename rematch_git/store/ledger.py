@@ -4,8 +4,10 @@ import shutil
 import sqlite3
 import tempfile
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
-from datetime import datetime
+from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -13,7 +15,7 @@ import msgspec
 
 from rematch_git.core.counters import Counters, Flag, Outcome, Tally
 from rematch_git.core.problems import Problem
-from rematch_git.core.rows import Observation, Row, decode_row, observe
+from rematch_git.core.rows import Observation, Row, decode_row, observe, ref_of, session_of
 from rematch_git.core.times import from_epoch
 from rematch_git.store.journal import Journal
 from rematch_git.store.ledger_update import HIT, TROUBLED, update
@@ -74,16 +76,21 @@ class Ledger:
         query = f"SELECT {_OUTCOME} FROM {tables} WHERE trial = ? AND {condition} ORDER BY at, session"
         return [_outcome(*found) for found in self._db.execute(query, (trial,))]
 
-    def sessions_from(self, start: datetime, trial: str, branch: str | None, limit: int) -> list[Outcome]:
-        """The first sessions at or after a time, on one branch or all, as a trial saw them."""
-        flags = "SELECT flags FROM outcomes WHERE outcomes.session = sessions.session AND trial = ?"
+    def first_from(self, start: datetime, trial: str) -> list[Outcome]:
+        """The first session at or after a time, if there is one, as a trial saw it."""
+        found = self.sessions_between(start, datetime.max.replace(tzinfo=UTC), trial)
+        return [outcome for outcome, _ in islice(found, 1)]
+
+    def sessions_between(self, start: datetime, end: datetime, trial: str) -> Iterator[tuple[Outcome, bool]]:
+        """In time order, as a trial saw them, each with whether its row has a result for the trial."""
         query = (
-            f"SELECT session, at, COALESCE(({flags}), 0), branch, family, inputs FROM sessions "
-            f"WHERE at >= ? AND {'branch = ?' if branch else '? IS NULL'} ORDER BY at, session LIMIT ?"
+            "SELECT session, at, trials, branch, family, inputs FROM sessions "
+            "WHERE at BETWEEN ? AND ? ORDER BY at, session"
         )
-        return [
-            _outcome(*found) for found in self._db.execute(query, (trial, start.timestamp(), branch, limit))
-        ]
+        with closing(self._db.execute(query, (start.timestamp(), end.timestamp()))) as found:
+            for session, at, trials, *rest in found:
+                flags = msgspec.msgpack.decode(trials).get(trial)
+                yield _outcome(session, at, flags or 0, *rest), flags is not None
 
     def error_signatures(self, before: datetime, sessions: int) -> list[str]:
         """Those of the latest sessions, newest first."""
@@ -93,6 +100,11 @@ class Ledger:
 
     def rows_of(self, session: str) -> list[Row]:
         return self._rows("session = ?", session)
+
+    def rows_named(self, refs: Collection[str]) -> dict[str, Row]:
+        """Those of them that it has."""
+        rows = {ref_of(row): row for session in set(map(session_of, refs)) for row in self.rows_of(session)}
+        return {ref: rows[ref] for ref in refs if ref in rows}
 
     def evidence_for(self, entry_id: str) -> list[Row]:
         return self._rows("evidence_for = ?", entry_id)

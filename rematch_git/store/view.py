@@ -9,6 +9,8 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Policy
 from rematch_git.core.problems import Problem
+from rematch_git.core.review.verdicts import is_verdict, objection
+from rematch_git.store import clock
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.ledger import Ledger
 from rematch_git.store.location import POLICY
@@ -31,20 +33,27 @@ class View:
         self.problems = list(self.policy_problems)
         self.entry_paths: dict[str, str] = {}  # by id
         self.decisions_by_path: dict[str, Decision] = {}
-        self.library = self._read_library(parsed, own)
+        self.rests_on_rows = False  # whether other sidecars could change the library
+        self._own = {file.path: file for file in own}
+        self.library = self._read_library(parsed)
         parsed.save()
 
     @cached_property
     def ledger(self) -> Ledger:
         return self._open_ledger()
 
-    def _read_library(self, parsed: ParsedFiles, own: Iterable[OwnFile]) -> Library:
+    def branch_of(self, decision: Decision) -> str | None:
+        """Where this clone made it, if it did."""
+        made = (file for file in self._own.values() if self.decisions_by_path.get(file.path) == decision)
+        return next((file.branch for file in made), None)
+
+    def _read_library(self, parsed: ParsedFiles) -> Library:
         folder = self.policy.entries_dir
         listing = self.tree.listing(folder)
         wanted = {path: listing[path] for path in sorted(listing) if _belongs(path, listing[path], folder)}
         depth = folder.count("/") + 1
         files = {path: (data, path.count("/") > depth) for path, data in self.tree.read(wanted)}
-        for file in own:
+        for file in self._own.values():
             files.setdefault(file.path, (file.body, file.kind is FileKind.DECISION))
         entries: list[Entry] = []
         unreadable: dict[str, Problem] = {}
@@ -59,7 +68,34 @@ class View:
                 entries.append(found.entry)
             elif found.problems and not is_decision:
                 unreadable[PurePosixPath(path).stem] = found.problems[0]
-        return Library(entries, self.decisions_by_path.values(), unreadable)
+        library = Library(entries, self.decisions_by_path.values(), unreadable)
+        loose = [path for path, file in self._own.items() if not file.sealed or path not in listing]
+        return self._without_unfounded(library, loose)
+
+    def _without_unfounded(self, library: Library, loose: list[str]) -> Library:
+        """A verdict that this branch has not committed counts only where its policy and rows are.
+
+        It may have been reached on another branch, whose policy or rows nobody has reviewed.
+        """
+        unfounded = []
+        for path in () if self.policy_problems else loose:
+            decision = self.decisions_by_path.get(path)
+            if decision and is_verdict(decision) and (trial := library.get(decision.entry)):
+                self.rests_on_rows = True
+                if (trial.entry.pinned and decision.status.archived) or not self._follows(decision, library):
+                    unfounded.append(path)
+        for path in unfounded:
+            del self.decisions_by_path[path]
+        return (
+            Library(library.entries, self.decisions_by_path.values(), library.unreadable)
+            if unfounded
+            else library
+        )
+
+    def _follows(self, decision: Decision, library: Library) -> bool:
+        rows = self.ledger.rows_named(decision.rows)
+        complete = rows.keys() == set(decision.rows)
+        return complete and not objection(decision, rows.values(), library, self.policy, clock.horizon())
 
 
 def _belongs(path: str, stamp: str, folder: str) -> bool:

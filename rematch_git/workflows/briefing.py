@@ -143,7 +143,7 @@ def _watched(repo: Repository, view: View) -> list[str]:
     ]
     paths = dict.fromkeys([POLICY, folder, *files, *(path.rpartition("/")[0] for path in files)])
     others = [repo.data / "changed", repo.data.parent / "config", rematch_git.__file__]
-    checkout = repo.checkout_files() if may_be_sparse(repo.location) else []
+    checkout = repo.checkout_files() if view.rests_on_rows or may_be_sparse(repo.location) else []
     return [*(str(repo.top / path) for path in paths), *map(str, others), *checkout]
 
 

@@ -1,6 +1,7 @@
 """Deciding: the policy's rule, replayed over the ledger in time order."""
 
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 
 from rematch_git.core.counters import Outcome, Tally
@@ -9,9 +10,11 @@ from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.rule import Verdict
 from rematch_git.core.spared import Spared
+from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import admit_unseen, record_decision
+from rematch_git.workflows.aging import aging_sessions
 from rematch_git.workflows.reverts import honour_reverts
 
 
@@ -158,25 +161,32 @@ def _verdict(view: View, library: Library, trial: Trial, domains: Domains) -> Ve
 
 def steps(view: View, trial: Trial, library: Library | None = None) -> list[Outcome]:
     """The sessions after which the rule's answer can change, in time order. The rest need not be read."""
-    ledger, thresholds = view.ledger, view.policy.thresholds
+    ledger = view.ledger
     if trial.recorded is Status.KEPT:
         return ledger.hits(trial.key) if rule_of(view.policy).controlled else ledger.troubles(trial.key)
     found = ledger.hits(trial.key)
-    if trial.admission:
-        admitted, branch = trial.admission.at, trial.entry.branch
-        found += ledger.sessions_from(admitted, trial.key, branch, thresholds.sweep_sessions)
-        found += ledger.sessions_from(admitted + timedelta(days=thresholds.trial_days), trial.key, None, 1)
+    if trial.admission and any(outcome.matched for outcome in found):
         # A keep that waits for room in its domain comes with the session that makes the room.
         for other in library or view.library:
-            if other.recorded is Status.RETIRED and other.standing and other.standing.at >= admitted:
-                found += ledger.sessions_from(other.standing.at, trial.key, None, 1)
-    return sorted(set(found), key=lambda outcome: (outcome.at, outcome.session))
+            if (
+                other.recorded is Status.RETIRED
+                and other.standing
+                and other.standing.at >= trial.admission.at
+            ):
+                found += ledger.first_from(other.standing.at, trial.key)
+    by_session = {outcome.session: replace(outcome, days_old=0) for outcome in found}
+    by_session |= {outcome.session: outcome for outcome in aging_sessions(view, trial)}
+    return sorted(by_session.values(), key=lambda outcome: (outcome.at, outcome.session))
 
 
 def _decision(view: View, trial: Trial, verdict: Verdict, at: datetime) -> Decision:
     last = (verdict.after.at, verdict.after.session)
     so_far = [outcome for outcome in view.ledger.hits(trial.key) if (outcome.at, outcome.session) <= last]
-    observations = filter(None, map(view.ledger.observation, verdict.sessions))
+    # A lapse also rests on the session that showed the trial's age.
+    sessions = dict.fromkeys(
+        [*verdict.sessions, *[verdict.after.session] * (verdict.status is Status.DORMANT)]
+    )
+    observations = filter(None, map(view.ledger.observation, sessions))
     return Decision(
         entry=trial.entry.id,
         status=verdict.status,
@@ -184,7 +194,7 @@ def _decision(view: View, trial: Trial, verdict: Verdict, at: datetime) -> Decis
         because=verdict.because,
         version=trial.entry.version,
         round=trial.round,
-        at=at,
+        at=at if at <= clock.horizon() else clock.now(),
         by=view.policy.rule,
         counters=Tally.of(so_far).counters,
         rows=tuple(ref for observation in observations for ref in observation.refs),

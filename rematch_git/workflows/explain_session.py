@@ -153,7 +153,7 @@ def _conduct(result: Result, reading: Reading | None) -> Conduct:
 def _quoted(conduct: Conduct, reading: Reading | None, admission: Decision | None) -> list[str]:
     if not (reading and admission and admission.expect):
         return []
-    occasions = reading.judgement(admission.expect).occasions
+    occasions = reading.since_loading(admission.trial).judgement(admission.expect).occasions
     return quotes(admission.expect, [occasion for occasion in occasions if occasion.conduct is conduct])
 
 
@@ -165,7 +165,7 @@ def causes_in(
     classified = [index for index in result.recurrence if index not in marks]
     marked = [index for index, mark in marks.items() if mark.bears_on(result)]
     recurrence = [_redirect(index, marks.get(index), digest) for index in sorted([*classified, *marked])]
-    reading = Reading(digest, {}, {}) if digest else None
+    reading = Reading(digest, {}, {}).since_loading(result.trial) if digest else None
     expectation = admission.expect if admission else None
     if result.broken:
         steps = _quoted(Conduct.BROKEN, reading, admission)[: result.broken]

@@ -10,7 +10,7 @@ import pytest
 from tests.team import Team
 
 
-def main(operations=1000, seed=1):
+def main(operations=3000, seed=1):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         home = Path(folder).resolve()
         for name in [
@@ -22,13 +22,22 @@ def main(operations=1000, seed=1):
         (home / ".gitconfig").write_text(
             "[user]\nname = T\nemail = t@example.com\n[init]\ndefaultBranch = main\n"
         )
-        team = Team(home, patch, seed)
-        team.play(operations)
-        print(f"seed {seed}:", ", ".join(f"{number} {name}" for name, number in team.done.most_common()))
-        team.converge()
-        for row in team.verify():
+        team = Team(home, patch, seed, cold_clones=0)
+        while (done := team.done.total()) < operations:
+            team.play(min(100, operations - done))
             print(
-                *(f"{key} {row[key]}" for key in ("id", "status", "matched", "recurrence", "harm")), sep=", "
+                f"{team.done.total()} operations, {sum(os.times()[:4]):.0f} s of processor time", flush=True
+            )
+        print(
+            f"seed {seed}:",
+            ", ".join(f"{number} {name}" for name, number in (team.done + team.refusals).most_common()),
+        )
+        team.converge()
+        for row, allowed in team.verify():
+            print(
+                *(f"{key} {row[key]}" for key in ("id", "status", "matched", "recurrence", "harm")),
+                f"the tally allows {' or '.join(sorted(map(str, allowed)))}",
+                sep=", ",
             )
         print(f"{operations} operations without a conflict; all clones agree with the tally")
 

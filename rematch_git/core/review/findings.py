@@ -15,6 +15,7 @@ class Kind(StrEnum):
     DELETED_DECISION = "deleted-decision"
     EDITED_RECORD = "edited-record"
     UNSUPPORTED_KEEP = "unsupported-keep"
+    UNSUPPORTED_ENDING = "unsupported-ending"
     REFUSED_ENTRY = "refused-entry"
     REMOVED_ROWS = "removed-rows"
     RESTARTED_TRIAL = "restarted-trial"

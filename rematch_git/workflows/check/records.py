@@ -9,6 +9,7 @@ from rematch_git.store import revisions
 from rematch_git.store.formats.sidecars import is_lfs_pointer, is_named_by
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.view import View
+from rematch_git.workflows.check.keeps import was_unsupported
 from rematch_git.workflows.check.review import Review
 
 
@@ -71,6 +72,8 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
     present = {_record_name(path) for path in (*view.decisions_by_path, *(p.path for p in view.problems))}
     for path, decision in old.decisions_by_path.items():
         if _record_name(path) in present or decision.entry not in view.entry_paths or _was_forged(old, path):
+            continue
+        if was_unsupported(review, decision, path):  # removing it is the remedy that `check` names
             continue
         name = decision.entry
         if _reverted(review, path):

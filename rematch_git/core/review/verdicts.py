@@ -1,0 +1,98 @@
+"""Does a rule's decision follow from the rows that it lists?"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from rematch_git.core.counters import Flag, Outcome, Tally
+from rematch_git.core.decision import Decision, Status
+from rematch_git.core.decision_rules import RULES, rule_of
+from rematch_git.core.entry import Entry
+from rematch_git.core.library import Library, Trial
+from rematch_git.core.policy import Policy
+from rematch_git.core.rows import Row, observe
+
+NOUNS = {Status.KEPT: "keep", Status.RETIRED: "retirement", Status.DORMANT: "shelving"}
+_VERBS = {Status.KEPT: "keep", Status.RETIRED: "retire", Status.DORMANT: "shelve"}
+
+
+def is_verdict(decision: Decision) -> bool:
+    """Whether it must follow from rows. A person may end an entry, but only a rule keeps one."""
+    return decision.status is Status.KEPT or (decision.status.archived and decision.by in RULES)
+
+
+def _outcomes_in(rows: Iterable[Row], trial: str) -> list[Outcome]:
+    """In time order. They say nothing of the trial's age."""
+    by_session = defaultdict(list)
+    for row in rows:
+        by_session[row.session].append(row)
+    outcomes = [
+        Outcome(
+            session,
+            seen.row.at,
+            Flag(seen.flags.get(trial, 0)),
+            seen.row.branch,
+            seen.row.family,
+            seen.row.inputs,
+            days_old=0,
+        )
+        for session, its_rows in by_session.items()
+        if (seen := observe(its_rows))
+    ]
+    return sorted(outcomes, key=lambda outcome: (outcome.at, outcome.session))
+
+
+def objection(
+    decision: Decision, rows: Iterable[Row], library: Library, policy: Policy, horizon: datetime
+) -> str | None:
+    """Why the policy's rule does not give this decision from its rows; None when it does."""
+    outcomes = _outcomes_in(rows, decision.trial)
+    counters, rule = Tally.of(outcomes).counters, rule_of(policy)
+    this, verb = f"this {NOUNS[decision.status]}", _VERBS[decision.status]
+    if decision.by != rule.name:
+        return f"{this} is by {decision.by}, but here only `rule: {rule.name}` {verb}s entries"
+    if not outcomes:
+        return f"{this} lists no counted session"
+    if not any(
+        _gives(decision, trial, outcomes, policy, horizon) for trial in _trials_before(decision, library)
+    ):
+        ahead = ", and its date is yet to come" if decision.at > horizon else ""
+        return f"the rows that {this} lists give {counters}, which `rule: {rule.name}` does not {verb}{ahead}"
+    if decision.status is Status.RETIRED:  # that of a kept entry lists none of its clean matches
+        counters = replace(counters, matched=max(counters.matched, decision.counters.matched))
+    # The comparison leaves out sessions that motivated the entry, so it may list fewer than it counts.
+    if not rule.controlled and counters != decision.counters:
+        return f"{this} states {decision.counters}, but the rows that it lists give {counters}"
+    return None
+
+
+def _gives(
+    decision: Decision, trial: Trial, outcomes: list[Outcome], policy: Policy, horizon: datetime
+) -> bool:
+    rule, thresholds = rule_of(policy), policy.thresholds
+    if decision.status is Status.KEPT:
+        return rule.supports_keep(trial, outcomes, thresholds)
+    admitted = trial.admission.at if trial.admission else datetime.min.replace(tzinfo=horizon.tzinfo)
+    starts = [trial]
+    if decision.status is Status.RETIRED:
+        starts.append(replace(trial, decisions=(*trial.decisions, replace(decision, status=Status.KEPT))))
+    elif decision.at <= horizon:
+        # Not every session that aged it is listed, so the calendar stands in for them.
+        days_old = (decision.at - admitted) / timedelta(days=1)
+        outcomes = [*outcomes[:-1], replace(outcomes[-1], days_old=days_old)]
+    # A keep may have waited for room in its domain.
+    verdicts = (rule.replay(start, admitted, outcomes, thresholds, lambda _: False) for start in starts)
+    return any(verdict and verdict.status is decision.status for verdict in verdicts)
+
+
+def _trials_before(decision: Decision, library: Library) -> list[Trial]:
+    """Clones may each have admitted the version, each with its own past to compare with.
+
+    The entry may have been pinned, promoted or edited since.
+    """
+    present = library.get(decision.entry)
+    entry = Entry(decision.entry, decision.text, builtin=bool(present and present.entry.builtin))
+    life = library.life_of(decision.entry)
+    admissions = [d for d in life if d.status is Status.PROVISIONAL and d.trial == decision.trial]
+    return [Trial(entry, decision.round, (d,)) for d in admissions] or [Trial(entry, decision.round, ())]
