@@ -52,6 +52,7 @@ def _before_commit(location: Location) -> int:
     if _refuses(repo):
         return REFUSED
     if commit:
+        from rematch_git.workflows import deliveries
         from rematch_git.workflows.riding import ride
 
         with repo.lock(_LOCK_SECONDS):
@@ -60,6 +61,9 @@ def _before_commit(location: Location) -> int:
             rows = [f"{added.rows} counter row{'s' * (added.rows > 1)}"] if added.rows else []
             parts = [*(f"{d.verb} {d.entry}" for d in added.decisions), *added.changes, *rows]
             _say(f"added to this commit: {', '.join(parts)}")
+        # When an agent's own hooks are dead, this is the only one that still runs.
+        for line in deliveries.untold_warnings(repo):
+            _say(line)
     return 0
 
 

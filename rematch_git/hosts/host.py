@@ -28,6 +28,7 @@ class Host:
         title: str,
         cap: int,
         tested: tuple[str, ...],
+        project_settings: tuple[str, ...] = (),
         request_of: Callable[[Json], Json] = lambda payload: payload,
         worded: Callable[[HookReply, Json], list[Json]] = hook_protocol.worded,
         already_has: Callable[[str, Json], bool] = lambda text, request: False,
@@ -36,6 +37,8 @@ class Host:
         self.title = title  # its name in a sentence
         self.cap = cap  # how many UTF-8 bytes of injected text reach its model whole
         self.tested = tested  # the versions that the real-host tests run
+        # The files of a project in which `disableAllHooks` counts. The first that has it wins.
+        self.project_settings = project_settings
         self.request_of = request_of  # a hook's payload, with the fields of the hook protocol
         self.worded = worded  # the reply to a request, as the lines of JSON that the host takes
         self.already_has = already_has  # whether the agent's context still holds this injection

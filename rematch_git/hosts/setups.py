@@ -3,16 +3,33 @@
 Each host's `setup` module knows its own folders and flags. Everything here works at user level.
 """
 
+import os
+import re
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
 from rematch_git.core.errors import RematchError
-from rematch_git.hosts import HOSTS, host_named
+from rematch_git.hosts import HOSTS, host_named, one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question, empty_folder
 
-__all__ = ["Answer", "ask", "command_of", "detected", "diagnose", "install", "installed", "uninstall"]
+__all__ = [
+    "Answer",
+    "ask",
+    "command_of",
+    "detected",
+    "diagnose",
+    "install",
+    "installed",
+    "place_of",
+    "program_changed",
+    "uninstall",
+    "untested_version",
+]
+
+_VERSION_SECONDS = 20
 
 
 class Adapter(Protocol):
@@ -74,11 +91,36 @@ def command_of(host: str) -> list[str]:
     return (_setup(host).adapter().command() or []) if installed(host) else []
 
 
-def diagnose(host: str) -> list[str]:
-    """Why this host's sessions would not reach rematch: a line for each problem, with its remedy."""
+def place_of(host: str) -> Path:
+    """The file that holds the adapter."""
+    return _setup(host).adapter().path
+
+
+def untested_version(host: str) -> str | None:
+    """The version of the program on PATH, if no test has run one with its major number."""
+    try:
+        with empty_folder() as folder:
+            output = one_shot.run(
+                [_setup(host).PROGRAM, "--version"], Question("", "", None, _VERSION_SECONDS, folder)
+            )
+    except RematchError:
+        return None
+    found = re.search(r"(\d+)\.\d+\.\d+", output.stdout or output.stderr) if output.exit_code == 0 else None
+    tested = {version.partition(".")[0] for version in host_named(host).tested}
+    return found[0] if found and found[1] not in tested else None
+
+
+def program_changed(host: str) -> float:
+    """When the program on PATH was installed. npm dates the contents of its files to 1985."""
+    executable = shutil.which(_setup(host).PROGRAM)
+    return os.path.getctime(executable) if executable else 0.0
+
+
+def diagnose(host: str, top: Path | None = None) -> list[str]:
+    """Why this host's sessions, in the project at `top`, would not reach rematch. Each line has a remedy."""
     setup = _setup(host)
     try:
-        return _adapter_problems(host, setup.adapter()) or setup.obstacles()
+        return _adapter_problems(host, setup.adapter()) or _project_obstacles(host, top) or setup.obstacles()
     except RematchError as error:
         return [str(error)]
 
@@ -99,6 +141,14 @@ def _adapter_problems(host: str, adapter: Adapter) -> list[str]:
         return [f"The adapter for {host} starts {command[0]}, which is gone: {remedy}."]
     if not command or not adapter.is_current(command):
         return [f"The adapter for {host} in {adapter.path} is outdated or was edited: {remedy}."]
+    return []
+
+
+def _project_obstacles(host: str, top: Path | None) -> list[str]:
+    for path in [top / name for name in host_named(host).project_settings] if top else []:
+        with suppress(RematchError):  # the host passes over such a file too
+            if (off := settings_files.read_json(path).get("disableAllHooks")) is not None:
+                return [f"{path} turns every hook of {host} off: remove `disableAllHooks`."] if off else []
     return []
 
 

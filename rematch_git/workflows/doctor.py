@@ -1,9 +1,7 @@
 """Finding a loop that is silently dead. Each check follows one link, from the host's start to the commit."""
 
-import json
-import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -20,6 +18,7 @@ from rematch_git.workflows import approve
 from rematch_git.workflows.briefing import deliverable, load
 from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
+from rematch_git.workflows.doctor_hosts import Findings, examine_hosts
 from rematch_git.workflows.export import stale_exports
 from rematch_git.workflows.forges import source_problems
 from rematch_git.workflows.learning import reflection
@@ -27,7 +26,6 @@ from rematch_git.workflows.lifecycle import left_to_the_user
 
 _IDLE_SECONDS = 600
 _RECENT = timedelta(days=7)
-_SESSIONS_WITHOUT_ENTRIES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +35,11 @@ class Symptom:
     message: str
 
 
-Findings = Iterator[tuple[str, str]]
-
-
 def examine(repo: Repository) -> list[Symptom]:
     checks: dict[str, Callable[[Repository], Findings]] = {
         "clone": _clone,
         "files": _files,
-        "agents": _agents,
+        "agents": examine_hosts,
         "loading": _loading,
         "counting": _counting,
         "commits": _commits,
@@ -83,36 +78,6 @@ def _files(repo: Repository) -> Findings:
         yield "ok", f"All files can be read. Entries: {len(view.library.entries)}."
 
 
-def _agents(repo: Repository) -> Findings:
-    installed = [host for host in HOSTS if setups.installed(host)]
-    for host in dict.fromkeys([*installed, *setups.detected()]):
-        problems = setups.diagnose(host)
-        if host in installed and not problems:
-            problems = _try_adapter(repo, host)
-        level = "problem" if host in installed or not installed else "note"
-        yield from [(level, line) for line in problems] or [("ok", f"The adapter for {host} answers.")]
-    if not installed and not setups.detected():
-        yield "problem", f"No agent has an adapter: run `rematch init --host {'|'.join(HOSTS)}`."
-
-
-def _try_adapter(repo: Repository, host: str) -> list[str]:
-    """Start what the host would start, with an event that records nothing."""
-    command = setups.command_of(host)
-    request = json.dumps({"hook_event_name": "SubagentStart", "cwd": str(repo.top)}).encode()
-    expected = repo.settings.enabled and load(repo, host=host)
-    try:
-        done = subprocess.run([*command, "hook", host], input=request, capture_output=True, timeout=30)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return [f"The adapter for {host} cannot start rematch ({error}): run `rematch init --host {host}`."]
-    if done.returncode or (expected and b"additionalContext" not in done.stdout):
-        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it gave no entries"
-        return [
-            f"The adapter for {host} starts {command[0]}, which fails ({said}): unset REMATCH_DISABLE if it "
-            f"is set, or run `rematch init --host {host}`."
-        ]
-    return []
-
-
 def _loading(repo: Repository) -> Findings:
     view, muted = repo.view(), repo.settings.muted
     yield from (
@@ -133,22 +98,6 @@ def _loading(repo: Repository) -> Findings:
         }
         if left_out := [trial.entry.id for trial in due if trial.entry.id not in given]:
             yield "problem", f"{', '.join(left_out)}: past the size cap of {host}; shorten or retire entries."
-        # A session can only have had the entries that are older than it.
-        since = min(trial.decisions[0].at for trial in due) + timedelta(hours=1)
-        recent = [
-            d for d in repo.journal.digests(history=False, latest=50) if d.host == host and d.at > since
-        ]
-        last = [digest for digest in recent if digest.branch == repo.branch()][-_SESSIONS_WITHOUT_ENTRIES:]
-        if len(last) == _SESSIONS_WITHOUT_ENTRIES and not any(
-            d.loaded or d.withheld or d.exported for d in last
-        ):
-            yield (
-                "problem",
-                (
-                    f"The last {len(last)} sessions of {host} got no entry, so nothing matches. Restart it, "
-                    "without flags that turn off hooks or extensions."
-                ),
-            )
 
 
 def _counting(repo: Repository) -> Findings:

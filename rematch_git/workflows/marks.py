@@ -11,7 +11,9 @@ from rematch_git.core.signals import classes_cued, cues_by_class
 from rematch_git.store import clock
 from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.briefing import deliverable
 from rematch_git.workflows.count import record
+from rematch_git.workflows.deliveries import expect_entries_from_now
 from rematch_git.workflows.digests import marked
 from rematch_git.workflows.sessions import NoSuchSession, find_session
 
@@ -116,4 +118,6 @@ def enable(repo: Repository, entry_id: str) -> bool:
         repo.view().library[entry_id]
         return False
     repo.settings.unmute(entry_id)
+    if not deliverable(repo.view(), [entry_id, *repo.settings.muted]):
+        expect_entries_from_now(repo)
     return True

@@ -18,6 +18,7 @@ from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.briefing import already_told, refresh_briefing
 from rematch_git.workflows.catch_up import watch_from_now
 from rematch_git.workflows.committing import Committed, commit_changes
+from rematch_git.workflows.deliveries import expect_entries_from_now
 
 MESSAGE = "rematch: set up"
 
@@ -133,6 +134,7 @@ def switch_on(repo: Repository) -> None:
     with repo.lock():
         if not repo.settings.enabled:
             watch_from_now(repo)
+            expect_entries_from_now(repo)
             repo.settings.set("enabled", "true")
 
 

@@ -2,6 +2,7 @@
 
 from rematch_git.store import log
 from rematch_git.store.repository import Repository
+from rematch_git.workflows import deliveries
 from rematch_git.workflows.briefing import notify, refresh_briefing
 from rematch_git.workflows.catch_up import catch_up, wait_for_hosts
 from rematch_git.workflows.committing import commit_decisions
@@ -29,6 +30,9 @@ def work(repo: Repository, starting: str | None = None) -> None:
             settle(worktree)
     read_again(repo)
     _suggest(repo)
+    for line in deliveries.warnings(repo):
+        notify(repo, line)
+        refresh_briefing(repo)
 
 
 def _reflect(repo: Repository) -> list[Repository]:

@@ -1,11 +1,16 @@
 import os
+import subprocess
 import time
 
 import pytest
 
 from rematch_git.hosts import setups
-from rematch_git.store import log, pending
+from rematch_git.store import clock, log, pending
+from rematch_git.workflows import deliveries
+from rematch_git.workflows.briefing import refresh_briefing
+from rematch_git.workflows.worker import work
 from tests.plain_git import script, write
+from tests.shop import ENTRY
 
 
 @pytest.fixture
@@ -91,3 +96,106 @@ def test_a_decision_that_cannot_be_committed(shop):
     shop.work(times=4)
 
     assert "detached" in problems(shop)
+
+
+def stored_session(shop, home, **options):
+    sample = shop.start(**options).reply()
+    return sample.save(home / f".omp/agent/sessions/shop/{sample.id}.jsonl")
+
+
+def agents(shop, code=0):
+    checks = shop.json("doctor", code=code)["checks"]
+    return [(check["level"], check["message"]) for check in checks if check["area"] == "agents"]
+
+
+def test_sessions_in_the_hosts_store_are_the_evidence(shop, home):
+    assert "No session here shows yet" in agents(shop)[0][1]
+    shop.run("count", stored_session(shop, home))
+    stored_session(shop, home)
+    assert agents(shop) == [("ok", "Recent sessions of omp: 2; given entries: 2; counted: 1.")]
+
+    stored_session(shop, home, loaded=False)
+    assert [level for level, _ in agents(shop)] == ["note"]
+    stored_session(shop, home, loaded=False)
+    assert "The last 2 sessions of omp got no entry" in problems(shop)
+    stored_session(shop, home)
+    assert [level for level, _ in agents(shop)] == ["ok"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (["off"], ["on"]),
+        (["disable", ENTRY], ["enable", ENTRY]),
+        (["retire", ENTRY], ["revive", ENTRY]),
+        (["retire", ENTRY], ["add", "cents", "--text", "Keep prices in whole cents."]),
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_session_that_had_nothing_due_is_no_evidence(shop, home, before, after):
+    shop.work()
+    shop.run(*before)
+    stored_session(shop, home, loaded=False)
+    shop.run(*after)
+
+    assert [level for level, _ in agents(shop)] == ["ok"]
+
+
+def test_a_session_that_began_before_the_adapter_was_written_is_no_evidence(shop, home):
+    stored_session(shop, home, loaded=False)
+    os.utime(setups.place_of("omp"), (clock.now().timestamp(),) * 2)
+
+    assert shop.json("doctor")["healthy"]
+
+
+def test_a_session_in_a_format_that_has_changed(shop, home):
+    path = stored_session(shop, home)
+    path.write_text(path.read_text().replace('"message"', '"utterance"') + '{"type": "hologram"}\n')
+
+    assert "The last session of omp cannot be read" in problems(shop)
+
+
+def test_the_user_is_told_once_at_a_commit_when_sessions_keep_passing_without_entries(shop, home):
+    def commit():
+        write(shop.path, "notes.txt", str(time.time()))
+        shop.git("add", "notes.txt")
+        return subprocess.run(
+            ["git", "commit", "-m", "Note"], cwd=shop.path, capture_output=True, text=True
+        ).stderr
+
+    for _ in range(2):
+        stored_session(shop, home, loaded=False)
+    assert deliveries.warnings(shop.repo) == []
+    stored_session(shop, home, loaded=False)
+
+    assert "rematch: the last 3 sessions of omp got no entries" in commit()
+    (shop.repo.data / "looked").unlink()
+    assert "got no entries" not in commit()
+
+
+def test_a_host_that_works_tells_of_one_that_does_not(shop, home):
+    for _ in range(3):
+        stored_session(shop, home, loaded=False)
+
+    work(shop.repo)
+
+    assert any(
+        "sessions of omp got no entries" in line for line in refresh_briefing(shop.repo)["news"].values()
+    )
+
+
+@pytest.mark.parametrize(("version", "is_named"), [("18.9.0", False), ("19.0.1", True)])
+def test_a_major_version_that_was_never_tested(shop, tmp_path, monkeypatch, version, is_named):
+    script(tmp_path / "bin", "omp", f"echo omp/{version}")
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+
+    assert (f"omp is version {version}" in str(agents(shop, code=is_named))) == is_named
+
+
+def test_a_project_that_turns_every_hook_off(shop):
+    shop.run("init", "--host", "claude-code")
+    write(shop.path, ".claude/settings.json", '{"disableAllHooks": true}')
+    assert ".claude/settings.json turns every hook of claude-code off" in problems(shop)
+
+    write(shop.path, ".claude/settings.local.json", '{"disableAllHooks": false}')
+    assert shop.json("doctor")["healthy"]

@@ -2,4 +2,10 @@
 
 from rematch_git.hosts.host import Host
 
-HOST = Host("claude-code", title="Claude Code", cap=10_000, tested=("2.1.358",))
+HOST = Host(
+    "claude-code",
+    title="Claude Code",
+    cap=10_000,
+    tested=("2.1.358",),
+    project_settings=(".claude/settings.local.json", ".claude/settings.json"),
+)

@@ -25,6 +25,7 @@ class Clone:
     def install(self):
         lines = git_hooks.install(Git(self.top), [str(self.command)])
         write(self.top, ".git/rematch/waiting", "")
+        write(self.top, ".git/rematch/looked", "")
         return lines
 
     def calls(self):
@@ -61,6 +62,13 @@ def test_rematch_is_started_only_when_something_waits_or_an_entry_is_staged(clon
     (clone.top / ".git/rematch/waiting").unlink()
     assert clone.commit() == []
     assert clone.commit("entries/a.yaml") == clone.commit(".rematch/counters/x") == [OURS]
+
+
+def test_rematch_is_started_once_an_hour_without_work(clone):
+    clone.install()
+    (clone.top / ".git/rematch/waiting").unlink()
+    os.utime(clone.top / ".git/rematch/looked", (1, 1))
+    assert (clone.commit(), clone.commit()) == ([OURS], [])
 
 
 @pytest.mark.parametrize("value", ["docs/lessons", '"docs/lessons" # moved\r', "'docs/lessons/'"])
