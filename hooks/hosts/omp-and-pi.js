@@ -27,7 +27,7 @@ export default function rematch(pi) {
     });
 
   // omp sends no start event on new, resume or branch, so every prompt looks at what the context holds.
-  on("before_agent_start", async (_, ctx) => {
+  on("before_agent_start", async ({ systemPrompt }, ctx) => {
     const isNew = !sessions.has(ctx.sessionManager.getSessionId());
     const session = sessionOf(ctx);
     session.failures = 0;
@@ -42,7 +42,9 @@ export default function rematch(pi) {
     const resumed = context.entries.some((entry) => entry.message?.role === "assistant");
     const source = context.boundary && !isNew ? "compact" : resumed ? "resume" : "startup";
     const event = session.parent ? "SubagentStart" : "SessionStart";
-    const reply = await ask(host, { ...payload(event, session), source, model: ctx.model?.id }, START_TIMEOUT_MS);
+    // Flags, trust and the kind of agent all decide which exports the host has read. Its prompt shows them.
+    const seen = systemPrompt && (String(systemPrompt).match(/\[rematch exported=\S+?\]|rematch-[\w-]+/g) ?? []);
+    const reply = await ask(host, { ...payload(event, session), source, model: ctx.model?.id, seen }, START_TIMEOUT_MS);
     session.guards = reply.guards === true;
     if (reply.systemMessage) ctx.ui.notify(reply.systemMessage, "info");
     const text = reply.hookSpecificOutput?.additionalContext;

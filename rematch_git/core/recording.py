@@ -36,6 +36,9 @@ def digest_of(
     calls = calls_in(events, session.cwd, tops)
     done = [call for call in calls if call.ending is Ending.OK and call.input >= 0]
     injected = "\n".join(event.text for event in session.events if isinstance(event, Injection))
+    # A subagent that reads no rule files is given the text of an export. The entry's trial still rests.
+    to_main = "\n".join(e.text for e in session.events if isinstance(e, Injection) and not e.subagent)
+    resting = set(delivery.trials_in(to_main, "exported")) - set(delivery.trials_in(to_main))
     own_injected = "\n".join(event.text for event in own if isinstance(event, Injection))
     blocks = "\n".join(call.message for call in own_results if call.ending is Ending.BLOCKED)
     main_models = Counter(reply.model for reply in replies if not reply.subagent and reply.model)
@@ -64,7 +67,7 @@ def digest_of(
         ),
         errors=_unique(Failure.of(call).signature for call in own_results if call.ending is Ending.ERROR),
         clusters=tuple(clusters_in(results)),
-        loaded=_unique(trial for trial in delivery.trials_in(injected) if trial not in unused),
+        loaded=_unique(trial for trial in delivery.trials_in(injected) if trial not in {*unused, *resting}),
         withheld=_unique(version for version in delivery.withheld_in(injected) if version not in unused),
         exported=_unique(delivery.trials_in(injected, "exported")),
         guarded=tuple(delivery.trials_in(f"{own_injected}\n{blocks}", "guard")),

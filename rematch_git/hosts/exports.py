@@ -54,8 +54,17 @@ _FENCED = rb"(?ms)^ *(```|~~~).*?^ *\1"
 
 def exported_trials(host: str, top: str, cwd: str, request: Json | None = None) -> list[str]:
     """The exported trials that reach this host when it starts in `cwd`, in the worktree at `top`."""
+    if isinstance(seen := (request or {}).get("seen"), list):
+        return sorted(_trials_seen(top, list(map(str, seen))))
     by_file = exported_by_file(host, top, cwd, request)
     return sorted({trial for trials in by_file.values() for trial in trials})
+
+
+def _trials_seen(top: str, seen: list[str]) -> set[str]:
+    """`seen` holds the markers and the names of skills that an adapter found in the agent's system prompt."""
+    skills = [file for file in skills_in(top, SKILLS, CLAUDE_SKILLS) if file.split(os.sep)[-2] in seen]
+    text = b" ".join([" ".join(seen).encode(errors="replace"), *contents(skills).values()])
+    return {trial.decode() for trial in re.findall(_MARKER, text)}
 
 
 def exported_by_file(host: str, top: str, cwd: str, request: Json | None = None) -> dict[str, list[str]]:

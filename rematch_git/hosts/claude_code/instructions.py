@@ -17,6 +17,9 @@ def rule_files(present: list[str]) -> list[str]:
 
 
 def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:
+    # Explore and Plan get no rule files, and any other kind of agent may be defined to go without.
+    if request.get("agent_type", "general-purpose") != "general-purpose":
+        return {}
     files = exports.existing(top, _OWN_FILES if _has_own_file(cwd) else (AGENTS_MD,))
     # Claude Code asks the user before it follows an import that leads out of the folder it started in.
     if cwd == top:

@@ -15,4 +15,7 @@ def rule_files(present: list[str]) -> list[str]:
 def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:
     has_agents_md = any(exports.existing(folder, (AGENTS_MD,)) for folder in exports.upwards(cwd, top))
     files = exports.existing(top, (AGENTS_MD if has_agents_md else CLAUDE_MD,))
-    return exports.contents([*files, *exports.skills_in(top, SKILLS, CLAUDE_SKILLS)])
+    # A subagent such as `explore` may not use skills, and is not told of them.
+    if request.get("hook_event_name") != "SubagentStart":
+        files += exports.skills_in(top, SKILLS, CLAUDE_SKILLS)
+    return exports.contents(files)

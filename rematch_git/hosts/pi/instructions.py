@@ -3,7 +3,7 @@
 from rematch_git.hosts import exports
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD, SKILLS
 
-RIVALS = (AGENTS_MD, CLAUDE_MD)
+RIVALS = ("AGENTS.override.md", AGENTS_MD, CLAUDE_MD)
 FOLLOWS_INCLUDES = False
 PERSONAL = AGENTS_MD
 
