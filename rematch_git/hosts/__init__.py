@@ -14,6 +14,7 @@ HOSTS = (
     "claude-code",
     "codex",
     "opencode",
+    "copilot",
 )
 
 

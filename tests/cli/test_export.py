@@ -1,6 +1,7 @@
 import pytest
 
 from rematch_git.core.counters import Flag
+from rematch_git.hosts import HOSTS
 from rematch_git.store import clock
 from rematch_git.workflows.export import stale_exports
 from tests.shop import CORRECTION, ENTRY, LESSON, TASK
@@ -71,7 +72,7 @@ def test_a_link_stays_a_link_but_none_is_followed_out_of_the_repository(shop, ho
     (shop.path / "CLAUDE.md").write_text("Ours.\n")
     (shop.path / "AGENTS.md").symlink_to("CLAUDE.md")
     (result,) = shop.json("export", ENTRY)
-    assert len(result["read_by"]) == 5
+    assert result["read_by"] == list(HOSTS)
     assert result["notes"] == ["the trial of use-pnpm rests in each agent that reads the export"]
     assert (shop.path / "AGENTS.md").is_symlink()
     assert len(shop.json("export")) == 1

@@ -142,7 +142,19 @@ OMP = PI | {
     "tui-hangup": Truth(2),
     "multi-edit": Truth(1, changed=["package.json", "src/basket.js", *JS]),
 }
-TRUTHS = {"omp": OMP, "pi": PI, "claude-code": CLAUDE_CODE, "codex": CODEX, "opencode": OPENCODE}
+COPILOT = {name: ALIKE[name] for name in ("clean", "correction", "revert")} | {
+    "tool-errors": Truth(["Run the tests."], errors=5),
+    "tui-1.0.64": Truth(12, interrupts=2, errors=2, refused=2, blocked=1, injections=3, shell=1),
+    "tui-fork": Truth(12, interrupts=2, errors=2, inherited=11, refused=2, blocked=1, injections=3, shell=1),
+}
+TRUTHS = {
+    "omp": OMP,
+    "pi": PI,
+    "claude-code": CLAUDE_CODE,
+    "codex": CODEX,
+    "opencode": OPENCODE,
+    "copilot": COPILOT,
+}
 CASES = [(host, name) for host, truths in TRUTHS.items() for name in truths]
 
 

@@ -17,6 +17,7 @@ FILES = {
     "claude-code": ".claude/settings.json",
     "codex": ".codex/hooks.json",
     "opencode": ".config/opencode/plugins/rematch.js",
+    "copilot": ".copilot/hooks/rematch.json",
 }
 USERS_GROUP = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit hook codex"}]}
 

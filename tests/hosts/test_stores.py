@@ -104,6 +104,7 @@ def test_sessions_older_than_asked_for_are_left_out(home, shop):
         ("pi", "PI_CODING_AGENT_DIR", ".pi/agent"),
         ("claude-code", "CLAUDE_CONFIG_DIR", ".claude"),
         ("codex", "CODEX_HOME", ".codex"),
+        ("copilot", "COPILOT_HOME", ".copilot"),
         ("opencode", "XDG_DATA_HOME", ".local/share"),
     ],
 )

@@ -69,6 +69,8 @@ def store(home, host, name, cwd=SHOP):
         thread = records(host, name)[0]["payload"]["id"]
         rewind = "_01a2ae13-1c00-7000-8000-000000000000" if name == "rewind" else ""
         place = f".codex/sessions/2026/12/25/rollout-2026-12-25T16-40-00-{thread}{rewind}.jsonl"
+    elif host == "copilot":
+        place = f".copilot/session-state/{name}/events.jsonl"
     elif host == "claude-code":
         place = f".claude/projects/shop/{name}.jsonl"
     else:

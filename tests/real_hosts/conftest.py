@@ -23,6 +23,7 @@ import pytest
 
 from tests.real_hosts.drivers.claude_code import ClaudeCode
 from tests.real_hosts.drivers.codex import Codex
+from tests.real_hosts.drivers.copilot import Copilot
 from tests.real_hosts.drivers.omp_and_pi import Omp, Pi, Pi1
 from tests.real_hosts.drivers.opencode import OpenCode, OpenCode2
 from tests.real_hosts.model_server import ModelServer
@@ -31,7 +32,8 @@ from tests.real_hosts.project import Project
 TOOLS = Path(__file__).parents[2] / ".tools"
 PROGRAMS = TOOLS / "node_modules" / ".bin"
 DRIVERS = {
-    driver.variant or driver.name: driver for driver in (Omp, Pi, Pi1, ClaudeCode, Codex, OpenCode, OpenCode2)
+    driver.variant or driver.name: driver
+    for driver in (Omp, Pi, Pi1, ClaudeCode, Codex, OpenCode, OpenCode2, Copilot)
 }
 
 

@@ -76,7 +76,10 @@ def test_a_session_is_announced_guarded_and_ended(host, hook, project):
     assert (project.path / "src/warned").exists()
     assert not (project.path / "src/denied").exists()
     (start,) = hook.requests("SessionStart")
-    (end,) = eventually(lambda: hook.requests("SessionEnd"))
+    end, *more = eventually(lambda: hook.requests("SessionEnd"))
+    assert (
+        not more or host.name == "copilot"
+    )  # without its terminal interface, it reports an end for each turn
     for request in (start, end):
         assert request["host"] == host.name
         assert request["session_id"] == session.id
@@ -93,7 +96,10 @@ def test_the_text_returns_once_after_compaction(host, hook, project):
         (request,) = session.turn("Carry on.")
 
     assert request.text.count(TEXT) == 1
-    assert [start["source"] for start in hook.requests("SessionStart")] == ["startup", "compact"]
+    assert [start["source"] for start in hook.requests("SessionStart")] in (
+        ["startup", "compact"],
+        ["new", "compact"],
+    )
 
 
 # pi compacts only between runs.
@@ -111,7 +117,9 @@ def test_the_text_survives_a_compaction_in_mid_run(host, hook, project, server):
 
 
 # pi has no subagents.
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
+@pytest.mark.parametrize(
+    "host", ["omp", "claude-code", "codex", "opencode", "opencode-2", "copilot"], indirect=True
+)
 def test_a_subagent_gets_the_text_and_is_guarded_as_part_of_its_parent(host, hook, project, server):
     server.script("Make the file yourself.", host.shell("touch denied"), host.report("Could not."))
     with host.session(project.path) as session:

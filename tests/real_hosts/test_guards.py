@@ -42,7 +42,7 @@ def test_a_block_stops_the_call_and_a_warning_does_not_and_neither_is_harm(host,
     (digest,) = project.digests()
     assert Counter(trial.partition("@")[0] for trial in digest.guarded) == {
         "ledger": 3,
-        "notes": 1,
+        **({} if host.name == "copilot" else {"notes": 1}),  # Copilot does not record a warning
         "dist": 1,
     }
     assert not digest.errors

@@ -13,7 +13,7 @@ from tests.real_hosts.model_server import Step
 pytestmark = [pytest.mark.real, pytest.mark.usefixtures("as_user")]
 
 SYSTEM = "You label {env:HOME} turns — briefly."
-OTHER_MODEL = {"claude-code": "claude-haiku-4-5", "codex": "gpt-5.5"}
+OTHER_MODEL = {"claude-code": "claude-haiku-4-5", "codex": "gpt-5.5", "copilot": "claude-haiku-4.5"}
 # Codex cannot be made to offer none. What remains is read-only.
 HARMLESS_TOOLS = {"codex": {"apply_patch"}}
 

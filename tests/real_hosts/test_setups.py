@@ -103,7 +103,9 @@ def test_opencode_loads_the_adapter_beside_a_second_settings_folder(
     assert trace.exists()
 
 
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
+@pytest.mark.parametrize(
+    "host", ["copilot", "omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True
+)
 def test_a_model_call_starts_none_of_the_users_mcp_servers(host, command, trace):
     server = {"command": command[0], "args": command[1:]}
     if host.name == "codex":
@@ -116,9 +118,10 @@ def test_a_model_call_starts_none_of_the_users_mcp_servers(host, command, trace)
             ".config/opencode/opencode.jsonc", {"mcp": {"notes": {"type": "local", "command": command}}}
         )
     else:
-        host.write(
-            ".omp/agent/mcp.json" if host.name == "omp" else ".claude.json", {"mcpServers": {"notes": server}}
+        file = {"omp": ".omp/agent/mcp.json", "copilot": ".copilot/mcp-config.json"}.get(
+            host.name, ".claude.json"
         )
+        host.write(file, {"mcpServers": {"notes": server}})
 
     answer = setups.ask(host.name, "You label.", "Label this.", model=None, timeout=PATIENCE)
 

@@ -36,11 +36,13 @@ def test_a_session_is_found_and_read(host, shop):
     assert (session.host, session.id, session.skipped) == (host.name, running.id, ())
     assert said(session) == ["Look around."]
     assert (calls[0].read, calls[1].ending) == ((str(shop / "cart.py"),), "error")
-    records_rules = host.name in ("claude-code", "codex")
+    records_rules = host.name in ("claude-code", "codex", "copilot")
     assert any(event.text == EXPORTED for event in of_kind(session, Injection)) == records_rules
 
 
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
+@pytest.mark.parametrize(
+    "host", ["omp", "claude-code", "codex", "opencode", "opencode-2", "copilot"], indirect=True
+)
 def test_a_subagents_calls_are_part_of_its_parents_session(host, shop):
     host.server.script("List the files.", host.shell("ls"), host.report("Listed."))
     host.converse(shop, "Ask a helper.", *host.delegate("List the files."), "Asked.")

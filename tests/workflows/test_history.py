@@ -28,7 +28,7 @@ def test_every_hosts_sessions_are_imported_from_all_worktrees(shop, home):
     result = import_history(shop.repo, lambda *step: steps.append(step))
 
     assert (result.hosts, result.problems, result.missing_stores) == (dict.fromkeys(HOSTS, 2), [], {})
-    assert steps == [(done, 10) for done in range(11)]
+    assert steps == [(done, 2 * len(HOSTS)) for done in range(2 * len(HOSTS) + 1)]
     assert {path for digest in past(shop) for path in digest.paths} == {"cart.py", "src/cart.js", "NOTES.md"}
 
 
@@ -41,7 +41,7 @@ def test_a_second_run_opens_no_unchanged_transcript(shop, home, monkeypatch):
     monkeypatch.setattr(Path, "open", lambda path, *a, **k: opened.append(path) or really_open(path, *a, **k))
 
     again = import_history(shop.repo)
-    assert (again.imported, again.unchanged, opened) == (0, 5, [])
+    assert (again.imported, again.unchanged, opened) == (0, len(HOSTS), [])
 
     new = Path(store(home, "pi", "steer", shop.path))
     opened.clear()

@@ -1,0 +1,17 @@
+"""GitHub Copilot CLI as a host."""
+
+from rematch_git.hosts.copilot.hooks import request_of, worded
+from rematch_git.hosts.host import Host
+
+HOST = Host(
+    "copilot",
+    title="Copilot CLI",
+    cap=40_000,
+    tested=("1.0.102",),
+    project_settings=(
+        *(".github/copilot/settings.local.json", ".github/copilot/settings.json"),
+        *(".claude/settings.local.json", ".claude/settings.json"),
+    ),
+    request_of=request_of,
+    worded=worded,
+)
