@@ -26,6 +26,16 @@ LESSONS = {
 }
 
 
+def export_all(project):
+    for target, text in LESSONS.items():
+        (project.path / f"entries/{target}.yaml").write_text(f"text: {text}\n")
+        export(Repository.open(project.path), [Target(target)], [target])
+
+
+def copies(request):
+    return {target: request.text.count(text) for target, text in LESSONS.items()}
+
+
 @pytest.mark.parametrize(
     ("layout", "folder"), [*((layout, "") for layout in LAYOUTS), ("bare", "src"), ("importing", "src")]
 )
@@ -34,11 +44,41 @@ def test_every_export_arrives_exactly_once(host, project, layout, folder):
     for name, text in LAYOUTS[layout].items():
         (project.path / name).parent.mkdir(exist_ok=True)
         (project.path / name).write_text(text)
-    for target, text in LESSONS.items():
-        (project.path / f"entries/{target}.yaml").write_text(f"text: {text}\n")
-        export(Repository.open(project.path), [Target(target)], [target])
-    request = host.converse(project.path / folder, TASK, "Done.")[0]
-    assert {target: request.text.count(text) for target, text in LESSONS.items()} == dict.fromkeys(LESSONS, 1)
+    export_all(project)
+    expected = dict.fromkeys(LESSONS, 1)
+    if (host.name, layout) == ("copilot", "importing"):
+        expected["agents-md"] = 2  # Copilot itself reads the file, and again as an import
+    assert copies(host.converse(project.path / folder, TASK, "Done.")[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("host", "kinds"),
+    [
+        ("claude-code", ["general-purpose", "Explore", "Plan"]),
+        ("copilot", ["general-purpose", "explore"]),
+        *((name, [None]) for name in ("omp", "codex", "opencode", "opencode-2")),
+    ],
+    indirect=["host"],
+)
+def test_every_export_reaches_a_subagent(host, project, kinds):
+    project.init(host)
+    export_all(project)
+    with host.session(project.path) as session:
+        for kind in kinds:
+            host.server.script(errand := f"Look around as {kind}.", host.report("Looked."))
+            session.turn(f"Ask {kind}.", *host.delegate(errand, *filter(None, [kind])))
+            arrived = copies(host.server.requests_for(errand)[0])
+            assert arrived["agents-md"] == 1, kind
+            assert all(arrived.values()), kind
+
+
+@pytest.mark.parametrize("host", ["codex"], indirect=True)
+def test_every_export_reaches_a_project_that_codex_does_not_trust(host, project):
+    with (host.home / ".codex/config.toml").open("a") as config:
+        config.write(f'[projects."{project.path}"]\ntrust_level = "untrusted"\n')
+    project.init(host)
+    export_all(project)
+    assert copies(host.converse(project.path, TASK, "Done.")[0]) == dict.fromkeys(LESSONS, 1)
 
 
 def test_a_session_is_recorded_as_having_had_the_export(host, project):

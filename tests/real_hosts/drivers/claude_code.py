@@ -35,8 +35,8 @@ class ClaudeCode(Host):
     def create(self, path, line):
         return Step(tool="Write", input={"file_path": str(path), "content": line})
 
-    def delegate(self, task):
-        errand = {"description": "Errand", "prompt": task, "subagent_type": "general-purpose"}
+    def delegate(self, task, kind="general-purpose"):
+        errand = {"description": "Errand", "prompt": task, "subagent_type": kind}
         return [Step(tool="Agent", input=errand)]
 
     def report(self, text):
