@@ -35,6 +35,14 @@ class Record:
     def harm(self) -> int:
         return len(self.harms)
 
+    @property
+    def recurred(self) -> str:
+        """What the agent did in the sessions with a recurrence. Nobody need have complained of a break."""
+        broken = [Flag.BROKEN in outcome.flags for outcome in self.recurrences]
+        if not any(broken):
+            return "was still redirected"
+        return "broke its expectation" if all(broken) else "broke its expectation or was redirected"
+
     def add(self, outcome: Outcome, trial: Trial, admitted: datetime) -> None:
         since = (outcome.at - admitted) / timedelta(days=1)
         self.days_old = max(self.days_old, since if outcome.days_old is None else outcome.days_old)
@@ -98,7 +106,7 @@ TABLE = (
         Status.PROVISIONAL,
         lambda r, t: r.recurrence >= t.retire_recurrences,
         Status.RETIRED,
-        "the agent was still redirected in {r.recurrence} of {r.matched} matched sessions",
+        "the agent {r.recurred} in {r.recurrence} of {r.matched} matched sessions",
     ),
     Line(
         Status.PROVISIONAL,
@@ -123,8 +131,7 @@ TABLE = (
         Status.KEPT,
         lambda r, t: _close_together(r.recurrences, t.retire_recurrences, t.window_days),
         Status.RETIRED,
-        "the agent was still redirected in {t.retire_recurrences} matched sessions "
-        "within {t.window_days} days",
+        "the agent {r.recurred} in {t.retire_recurrences} matched sessions within {t.window_days} days",
     ),
 )
 

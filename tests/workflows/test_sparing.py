@@ -99,7 +99,9 @@ def test_an_ignored_entry_goes_from_advice_to_warn_to_block_and_then_stays(shop)
         )
         assert offer in run_in_sessions(shop, "npm install zod", 2)
         assert shop.entry()["status"] == "retired"
-        assert offer in shop.run("why", ENTRY).stdout
+        why = shop.run("why", ENTRY).stdout
+        assert offer in why
+        assert "retired: the agent broke its expectation in 2 of 2 matched sessions" in why
         assert [proposal["origin"] for proposal in shop.json("proposals")] == ["enforce"]
 
         shop.run("accept", ENTRY)
