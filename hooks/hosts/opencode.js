@@ -8,6 +8,7 @@ const TOOL_TIMEOUT_MS = 5_000;
 const FIRST_IDLE_MS = 1_000;
 const LONGEST_IDLE_MS = 60_000;
 const MARK = { rematch: { version: 1 } };
+const WARNING = { rematch: { warning: true } };
 
 // Both versions are called `opencode`, and load this file. Version 1 calls `server`, version 2 `setup`.
 export default { id: "rematch", server: version1, setup: version2 };
@@ -36,14 +37,14 @@ function tracker(directory, parentOf, show) {
     const session = await sessionOf(id);
     const isSubagent = session.id !== session.mainId;
     const isNew = !session.prompted;
-    Object.assign(session, { prompted: true, failures: 0, model: model ?? session.model });
+    Object.assign(session, { prompted: true, working: true, failures: 0, model: model ?? session.model });
     if (!session.due) return {};
     session.due = false;
 
     const { isEmpty, text } = await look();
     session.text = text;
     if (text) {
-      if (isNew && !isSubagent) await tell(payload("Stop", session));
+      if (isNew && !isSubagent) await tell(payload("SessionResume", session));
       return {};
     }
     const source = isEmpty ? "startup" : isNew ? "resume" : "compact";
@@ -94,6 +95,24 @@ function tracker(directory, parentOf, show) {
     return running.warning;
   }
 
+  // Why a run that the model has just finished must go on, if it must.
+  async function objection(id) {
+    const session = sessions.get(id);
+    if (!session?.working || session.id !== session.mainId) return undefined;
+    session.working = false;
+    if (!session.guards) return undefined;
+    const request = { ...payload("Stop", session), model: session.model, stop_hook_active: session.prolonged === true };
+    const { reason } = await ask(request, TOOL_TIMEOUT_MS);
+    session.prolonged = Boolean(reason);
+    session.working ||= session.prolonged;
+    return reason;
+  }
+
+  // A run that was stopped, or failed, is left alone.
+  function cutShort(id) {
+    Object.assign(sessions.get(id) ?? {}, { working: false, prolonged: false });
+  }
+
   async function end(mains = [...sessions.values()].filter((session) => session.id === session.mainId)) {
     for (const { id, mainId } of sessions.values()) {
       if (mains.some((main) => main.id === mainId)) sessions.delete(id);
@@ -101,15 +120,17 @@ function tracker(directory, parentOf, show) {
     await Promise.all(mains.map((session) => tell(payload("SessionEnd", session))));
   }
 
-  return { sessions, sessionOf, payload, prompted, doubt, guard, finish, end };
+  return { sessions, sessionOf, payload, prompted, doubt, guard, finish, objection, cutShort, end };
 }
 
 async function version1({ client, directory }) {
   const show = (message) => message && client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
   const parentOf = async (id) => (await client.session.get({ path: { id } })).data?.parentID;
-  const { sessions, prompted, doubt, guard, finish, end } = tracker(directory, parentOf, show);
+  const { sessions, prompted, doubt, guard, finish, objection, cutShort, end } = tracker(directory, parentOf, show);
+  const speakers = new Map(); // by session: the agent and model with which a run is to go on
 
   async function inject({ sessionID }, { message, parts }) {
+    speakers.set(sessionID, { agent: message.agent, model: message.model, variant: message.model?.variant });
     const { text, notice } = await prompted(sessionID, message.model?.modelID, async () => {
       const history = (await client.session.messages({ path: { id: sessionID } })).data ?? [];
       const injection = contextOf(history).flatMap((stored) => stored.parts).findLast(isInjection);
@@ -137,7 +158,15 @@ async function version1({ client, directory }) {
     output.metadata = { ...output.metadata, rematch: warning };
   }
 
-  function watch({ event: { type, properties } }) {
+  async function prolong(id) {
+    const text = await objection(id);
+    const parts = [{ type: "text", text, synthetic: true, metadata: WARNING }];
+    if (text) await client.session.promptAsync({ path: { id }, body: { ...speakers.get(id), parts } });
+  }
+
+  async function watch({ event: { type, properties } }) {
+    if (type === "session.error") cutShort(properties.sessionID);
+    if (type === "session.idle") await prolong(properties.sessionID);
     if (type === "session.compacted" || type === "message.removed") doubt(properties.sessionID);
     // A tool that throws never reaches `tool.execute.after`.
     if (type === "message.part.updated" && properties.part.state?.status === "error") {
@@ -159,7 +188,7 @@ async function version2(host) {
   const parentOf = async (sessionID) => (await host.session.get({ sessionID })).parentID;
   // The plugin runs in the server, which has no way to show a passing line.
   const folder = tracker(host.location.directory, parentOf, () => {});
-  const { sessions, sessionOf, payload, prompted, doubt, guard, finish, end } = folder;
+  const { sessions, sessionOf, payload, prompted, doubt, guard, finish, objection, cutShort, end } = folder;
   const stopping = new AbortController();
   let idleTimer;
 
@@ -207,11 +236,18 @@ async function version2(host) {
     if (!stopping.signal.aborted) idleTimer = setTimeout(quietly(check), wait).unref();
   }
 
+  async function prolong(sessionID) {
+    const text = await objection(sessionID);
+    if (text) await host.session.synthetic({ sessionID, text, metadata: WARNING, resume: true });
+  }
+
   async function watch() {
     for await (const { type, data } of host.event.subscribe({ signal: stopping.signal })) {
       if (type === "session.compaction.ended" || type === "session.revert.committed") doubt(data.sessionID);
       const session = type.startsWith("session.execution.") && sessions.get(data.sessionID);
       if (!session || session.id !== session.mainId) continue;
+      if (type === "session.execution.succeeded") quietly(prolong)(session.id);
+      else if (type !== "session.execution.started") cutShort(session.id);
       session.idle = type !== "session.execution.started";
       // With `--stdio` the server is one terminal's own, and exits with it.
       if (session.idle && !process.argv.includes("--stdio")) endWhenAlone(FIRST_IDLE_MS);
@@ -251,7 +287,7 @@ function contextOf(history) {
 }
 
 function isInjection(part) {
-  return part.type === "text" && Boolean(part.metadata?.rematch);
+  return part.type === "text" && Boolean(part.metadata?.rematch?.version);
 }
 
 // Parts are ordered by id, so this one's extends that of the last.

@@ -30,7 +30,7 @@ class Agent:
     def write(self, role, content, agent=None, **fields):
         self.rows += 1
         row = {"type": role, "uuid": str(self.rows), "sessionId": "s1", "cwd": str(self.top), **fields}
-        row |= {"timestamp": datetime.now(UTC).isoformat(), "isSidechain": bool(agent)}
+        row |= {"timestamp": datetime.now(UTC).isoformat(), "isSidechain": bool(agent), "agentId": agent}
         path = self.path.with_suffix("") / f"subagents/agent-{agent}.jsonl" if agent else self.path
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a") as file:
@@ -42,8 +42,6 @@ class Agent:
     def call(self, tool, arguments, error="", agent=None, result=True, **fields):
         """Returns what the hook said."""
         key = f"call{self.rows}"
-        if self.writes and agent:
-            self.write("user", "Lend a hand.", agent)
         if self.writes:
             self.write(
                 "assistant", [{"type": "tool_use", "id": key, "name": tool, "input": arguments}], agent

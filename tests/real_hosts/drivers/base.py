@@ -112,6 +112,19 @@ class Session:
         assert requests, f"The prompt never reached the model. {self.program.describe()}"
         return requests
 
+    def interrupted_turn(self, prompt):
+        """Type a prompt, and stop the agent in the command with which it answers."""
+        started = self.host.home / "started"
+        started.unlink(missing_ok=True)
+        stopper = threading.Thread(target=lambda: eventually(started.exists) and self.interrupt())
+        stopper.start()
+        self.turn(prompt, self.host.shell(f"touch '{started}'; tail -f /dev/null"))
+        stopper.join()
+
+    def interrupt(self):
+        """As the user's Escape key does. `send` is waiting in another thread."""
+        raise NotImplementedError
+
     def open(self):
         """Get ready for the first prompt."""
 

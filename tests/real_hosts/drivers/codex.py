@@ -91,8 +91,13 @@ class ThreadSession(Session):
         self.id, self.transcript = thread["id"], Path(thread["path"])
 
     def send(self, prompt):
-        self.call("turn/start", threadId=self.id, input=[{"type": "text", "text": prompt}])
+        started = self.call("turn/start", threadId=self.id, input=[{"type": "text", "text": prompt}])
+        self.turn_id = started["turn"]["id"]
         self.program.until(self._ends_turn)
+
+    def interrupt(self):
+        turn = {"threadId": self.id, "turnId": self.turn_id}
+        self.program.send({"id": "interrupt", "method": "turn/interrupt", "params": turn})
 
     def compact(self):
         self.call("thread/compact/start", threadId=self.id)

@@ -76,6 +76,9 @@ class RpcSession(Session):
         self.program.send({"type": "prompt", "message": prompt})
         self.program.until(lambda event: event.get("type") == "agent_end" and event.get("isTerminal", True))
 
+    def interrupt(self):
+        self.program.send({"type": "abort"})
+
     def compact(self):
         self.call("compact")
 

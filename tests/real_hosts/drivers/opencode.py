@@ -125,6 +125,9 @@ class ServerSession(Session):
         body = {"parts": [{"type": "text", "text": prompt}], "model": self._model()}
         self.call(f"/session/{self.id}/message", body)
 
+    def interrupt(self):
+        self.call(f"/session/{self.id}/abort", {})
+
     def compact(self):
         self.call(f"/session/{self.id}/summarize", self._model())
 
@@ -157,6 +160,9 @@ class ServiceSession(ServerSession):
 
     def send(self, prompt):
         self.run("prompt", {"text": prompt})
+
+    def interrupt(self):
+        self.call(f"/api/session/{self.id}/interrupt", {})
 
     def compact(self):
         self.run("compact", {})
