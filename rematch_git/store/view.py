@@ -63,7 +63,7 @@ class View:
             if found.decision:
                 self.decisions_by_path[path] = found.decision
             elif found.entry and (first := self.entry_paths.setdefault(found.entry.id, path)) != path:
-                self.problems.append(Problem(path, 1, f"has the same id as {first}; rename one of them"))
+                self.problems.append(Problem(path, 1, f"has the same id as {first}", "rename one of them"))
             elif found.entry:
                 entries.append(found.entry)
             elif found.problems and not is_decision:

@@ -22,6 +22,7 @@ class Kind(StrEnum):
     CAP_PASSED = "cap-passed"
     DUPLICATE = "duplicate"
     STALE_EXPORT = "stale-export"
+    OVERRULED = "overruled"
     PINNED = "pinned"
     POLICY_CHANGED = "policy-changed"
 
@@ -37,7 +38,7 @@ class Finding:
 
     @classmethod
     def of(cls, level: Level, kind: Kind, path: str, line: int, message: str) -> "Finding":
-        """From a message in the usual form, "cause; remedy"."""
+        """From a message in the usual form, "cause; remedy", whose cause holds no text of the user's."""
         cause, _, remedy = message.partition("; ")
         return cls(level, kind, path, line, cause, remedy or "correct the file")
 

@@ -45,8 +45,8 @@ def _findings(review: Review) -> list[Finding]:
     in_rows = review.new.ledger.problems() if not review.staged or review.sidecars_changed else []
     found = [
         *(
-            Finding.of(Level.ERROR, Kind.BAD_FILE, problem.path, problem.line, problem.message)
-            for problem in (*review.new.problems, *in_rows)
+            Finding(Level.ERROR, Kind.BAD_FILE, p.path, p.line, p.cause, p.remedy or "correct the file")
+            for p in (*review.new.problems, *in_rows)
         ),
         *records.findings(review),
         *entries.findings(review),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rematch_git.core.decision import Status
 from rematch_git.core.library import Library
+from rematch_git.core.lint import overruled
 from rematch_git.core.review.changes import policy_changes
 from rematch_git.core.review.crowding import crowds
 from rematch_git.core.review.findings import Finding, Kind, Level
@@ -15,6 +16,7 @@ from rematch_git.workflows.export import stale_exports
 
 def findings(review: Review) -> Iterator[Finding]:
     yield from _passed_caps(review)
+    yield from _overrulings(review)
     if review.old:
         yield from _restarts(review, review.old)
     if review.old and not review.staged:  # the author of a commit knows these
@@ -38,6 +40,17 @@ def _restarts(review: Review, old: View) -> Iterator[Finding]:
         yield review.at_field(
             Level.NOTICE, Kind.RESTARTED_TRIAL, review.new.entry_paths[was.entry.id], "text", cause, remedy
         )
+
+
+def _overrulings(review: Review) -> Iterator[Finding]:
+    """At every edit of the entry, since what was allowed for one text lets any other through."""
+    for entry in review.new.library.entries:
+        path = review.new.entry_paths[entry.id]
+        for fault in overruled(entry) if review.judges(path) else ():
+            cause = f"{fault.cause}, and `allow` overrules that"
+            yield review.at_field(
+                Level.NOTICE, Kind.OVERRULED, path, fault.field, cause, "make sure that it is none"
+            )
 
 
 def _pins(review: Review, old: View) -> Iterator[Finding]:

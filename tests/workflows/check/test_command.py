@@ -71,3 +71,9 @@ def test_a_shallow_clone_is_told_a_fetch_that_works(pull, tmp_path, branches):
     ci.git(*shlex.split(message.split("`")[1])[1:])
     assert ci.json("check", "--base", "origin/main") == []
     assert not ci.repo.settings.enabled
+
+
+@pytest.mark.parametrize("line", ['"a; b": 1', "pinned: a; b", r"trigger: {paths: ['a; b\c']}"])
+def test_a_semicolon_in_a_files_own_text_stays_in_the_cause(shop, line):
+    write(shop.path, "entries/a.yaml", f"text: x\n{line}\n")
+    assert "a; b" in shop.json("check", code=1)[0]["cause"]
