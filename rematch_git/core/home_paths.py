@@ -12,7 +12,7 @@ _NOBODY = re.compile(
     |circleci|travis|jenkins|gitlab-runner|linuxbrew|git|www|www-data|site|deploy|docker|build|builder|ci|coder
     |gradle|airflow|postgres|pptruser|pwuser|seluser|nextjs|rails|sail|agent|sandbox|shared|public|default|guest
     # what people write in place of a name
-    |user|username|you|your[\w-]*|me|name|someone|foo|example|dev|developer
+    |user|username|you|your[\w-]*
     # pages and files of a site
     |dashboard|index|settings|profile|feed|about|login|overview|search|details|edit|create|list
     |[\w-]+\.(?:html?|[jt]sx?|php|s?css|vue|svelte|png|svg|jpg|json|md)"""

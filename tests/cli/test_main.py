@@ -9,7 +9,7 @@ from rematch_git.cli.main import rematch
 from tests.shop import ENTRY
 
 REMATCH = [sys.executable, "-m", "rematch_git"]
-SLOW = {"detect_secrets", "jinja2", "jsonschema", "numpy", "psutil", "regex", "ruamel", "simhash", "wcmatch"}
+SLOW = {"jinja2", "jsonschema", "numpy", "psutil", "regex", "ruamel", "simhash", "wcmatch"}
 
 
 def imported(shop, *arguments):
