@@ -1,0 +1,1 @@
+"""Replay: the same task with a lesson and without it, and what the runs show."""

@@ -1,0 +1,50 @@
+"""What a replay tries: an entry or a rule in place, and how its words are found and taken out of a text."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from rematch_git.core.entry import Evidence
+from rematch_git.core.expect.expectation import Expectation
+
+_TELLING = 4  # words. Fewer could stand in any sentence, so they are the lesson only on a line of their own.
+_GAP = r"[\W_]"
+_LINE_START = r"^(?:[^\w\n]|_|\d+[.)])*"
+_LINE_END = r"[^\w\n]*$\n?"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str
+    version: str
+    text: str  # for a rule in place, as its file has it
+    expect: Expectation | None = None
+    tasks: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    source: str = ""  # the rule file that gives it to the agent; empty when rematch does
+    lines: range = range(0)  # there, counted from 1
+    is_entry: bool = True
+
+    def is_in(self, text: str) -> bool:
+        """However it is wrapped, marked up or capitalised."""
+        return self._words.search(text) is not None
+
+    def taken_from(self, text: str) -> str:
+        """With the lines that say nothing else, and those that carry the marker of any of its versions."""
+        if f"={self.id}@" in text:
+            text = re.sub(rf"(?m)^.*\[rematch \w+={re.escape(self.id)}@.*\n?", "", text)
+        return self._words.sub("", self._whole_lines.sub("", text)) if self.is_in(text) else text
+
+    @cached_property
+    def _parts(self) -> list[str]:
+        return re.findall(r"[^\W_]+", re.sub(r"^\s*\d+[.)]\s", "", self.text)) or [re.escape(self.text)]
+
+    @cached_property
+    def _whole_lines(self) -> re.Pattern[str]:
+        return re.compile(_LINE_START + f"{_GAP}+".join(self._parts) + _LINE_END, re.I | re.M)
+
+    @cached_property
+    def _words(self) -> re.Pattern[str]:
+        if len(self._parts) < _TELLING:
+            return self._whole_lines
+        return re.compile(f"{_GAP}+".join(self._parts), re.I)

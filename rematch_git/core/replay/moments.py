@@ -1,0 +1,84 @@
+"""Moments: the prompts of past sessions after which an expectation had an occasion."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.expect.judge import Conduct, judge
+from rematch_git.core.replay.lesson import Lesson
+from rematch_git.core.session import Via
+
+
+class LeftOut(StrEnum):
+    """Why a moment cannot be played again."""
+
+    COMPLAINT = "it is the complaint, or follows it"
+    MID_RUN = "it was typed while the agent worked"
+    SAYS_IT = "the prompt states the lesson"
+    GONE = "its transcript is gone"
+    OTHER_HOST = "it is a later prompt in another host"
+    NO_CUT = "its transcript cannot be cut there"
+    NO_COMMIT = "its commit is not in this clone"
+    UNCLEAN = "its tree had uncommitted changes"
+    COMMAND = "an earlier command changed files"
+    EDITS = "earlier edits cannot be made again"
+    DIFFERS = "its files differ from what the agent read"
+
+
+class Unusable(Exception):
+    def __init__(self, why: LeftOut) -> None:
+        self.why = why
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    digest: Digest
+    input: int
+    broken: bool = False
+    occasions: int = 1  # in its turn, up to the first that was broken
+    calls: int = 0  # likewise
+
+    @property
+    def name(self) -> str:
+        return f"{self.digest.session}#{self.input}"
+
+
+def moments_for(lesson: Lesson, digests: Iterable[Digest]) -> list[Moment]:
+    """Broken ones first. Then first prompts, which are the cheapest and surest to restore; then the latest."""
+    found = [moment for digest in digests for moment in _moments(lesson, digest)]
+    return sorted(found, key=lambda each: (not each.broken, each.input > 0, -each.digest.at.timestamp()))
+
+
+def obstacle(lesson: Lesson, moment: Moment) -> LeftOut | None:
+    """As far as the record of the session tells."""
+    said = moment.digest.inputs[moment.input]
+    complaints = [at for at in _complaints(lesson, moment.digest) if at > 0]
+    if said.kind or any(at <= moment.input for at in complaints):
+        return LeftOut.COMPLAINT
+    if said.via is not Via.PROMPT:
+        return LeftOut.MID_RUN
+    return LeftOut.SAYS_IT if lesson.is_in(said.text) else None
+
+
+def _moments(lesson: Lesson, digest: Digest) -> Iterator[Moment]:
+    if not lesson.expect:
+        # Only its evidence tells where such a lesson was wanted: at the prompt before each complaint.
+        for at in _complaints(lesson, digest):
+            if 0 < at < len(digest.inputs):
+                yield Moment(digest, at - 1, True, calls=sum(call.input == at - 1 for call in digest.calls))
+        return
+    turns = defaultdict(list)
+    for occasion in judge(lesson.expect, digest.steps, digest.inherited_calls).occasions:
+        turns[occasion.step.call.input if occasion.step else 0].append(occasion)
+    for at, occasions in turns.items():
+        breaks = [number for number, each in enumerate(occasions, 1) if each.conduct is not Conduct.FOLLOWED]
+        count = breaks[0] if breaks else len(occasions)
+        step = None if lesson.expect.settled_at_end else occasions[count - 1].step
+        calls = digest.calls[: step.number + 1] if step else digest.calls
+        yield Moment(digest, at, bool(breaks), count, sum(call.input == at for call in calls))
+
+
+def _complaints(lesson: Lesson, digest: Digest) -> list[int]:
+    return [e.input for e in lesson.evidence if e.session == digest.session and e.input is not None]

@@ -1,0 +1,96 @@
+"""Bringing back the files of a moment: a commit, and what the agent had edited since."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from rematch_git.core.expect.patterns import Pattern
+from rematch_git.core.replay.moments import LeftOut, Unusable
+from rematch_git.core.steps import Action, Steps, ToolCall
+
+# Commands that are known to change files. What any other changed shows when the agent reads it.
+_CHANGING = Pattern(
+    Action.RUN,
+    (
+        "git am|apply|checkout|cherry-pick|clean|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch",
+        "gh pr checkout",
+        "sed|perl -i",
+        "mv|cp|rm|patch",
+    ),
+    unless=r"\A(?:git (?:checkout -b|switch -c) \S+|git stash (?:list|show).*|rm (?:-\w+ )*/tmp/\S+)\Z",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """To one file. With neither `text` nor `swaps`, the file is deleted."""
+
+    at: float
+    path: str
+    text: str | None = None  # all that it then holds
+    swaps: tuple[tuple[str, str], ...] = ()  # each old text, and what takes its place
+    everywhere: bool = False  # and not only where it first stands
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    """Lines that the agent was shown of a file."""
+
+    at: float
+    path: str
+    lines: tuple[str, ...]
+
+
+Files = dict[str, str | None]  # by path; None for one that is not there
+
+
+def changes_files(calls: Iterable[ToolCall]) -> list[float]:
+    """The times of the calls that ran a command which changes files."""
+    return [step.call.at for step in _CHANGING.among(Steps(calls)) if step.done]
+
+
+def restored(
+    touches: Iterable[Change | Sight], committed: Callable[[str], str | None], since: float, until: float
+) -> tuple[Files, int]:
+    """The files that differ at `until` from the commit of `since`, and how many sights confirm the tree.
+
+    Later touches are held against it too, each file up to its next change.
+    """
+    files: Files = {}
+    committed, confirmed, changed_later = cache(committed), 0, set()
+    before_commit: dict[str, Change] = {}
+    for touch in touches:
+        if touch.at < since:
+            before_commit |= {touch.path: touch} if isinstance(touch, Change) else {}
+        elif touch.path not in changed_later:
+            text = files[touch.path] if touch.path in files else committed(touch.path)
+            if isinstance(touch, Change) and touch.at < until:
+                files[touch.path] = _applied(touch, text)
+                continue
+            lines = touch.lines if isinstance(touch, Sight) else tuple(old for old, _ in touch.swaps[:1])
+            if lines and not _holds(text, lines):
+                raise Unusable(LeftOut.DIFFERS)
+            confirmed += bool(lines)
+            changed_later |= {touch.path} if isinstance(touch, Change) else set()
+    for path, change in before_commit.items():
+        written = [change.text] if change.text else [new for _, new in change.swaps[-1:]]
+        if path not in files and written and not _holds(committed(path), written):
+            raise Unusable(LeftOut.EDITS)  # the commit left this edit out
+    return files, confirmed
+
+
+def _applied(change: Change, text: str | None) -> str | None:
+    if not change.swaps:
+        return change.text
+    for old, new in change.swaps:
+        if text and "\r\n" in text and "\r" not in old:
+            old, new = old.replace("\n", "\r\n"), new.replace("\n", "\r\n")
+        if text is None or old not in text:
+            raise Unusable(LeftOut.EDITS)
+        text = text.replace(old, new, -1 if change.everywhere else 1)
+    return text
+
+
+def _holds(text: str | None, parts: Iterable[str]) -> bool:
+    """Line by line and without outer blanks, which hosts and formatters change."""
+    return text is not None and all(line.strip() in text for part in parts for line in part.split("\n"))

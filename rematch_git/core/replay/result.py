@@ -1,0 +1,37 @@
+"""The result of a replay, as Git keeps it. It is evidence: it moves no counter and decides no status."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from rematch_git.core.replay.runs import Tally
+from rematch_git.core.replay.verdicts import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class TaskResult:
+    task: str  # `SESSION#INPUT` for a moment, `written-HASH` for a written one; never its words
+    given: Tally
+    control: Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    lesson: str  # the id of an entry or rule
+    verdict: Verdict
+    text: str
+    because: str
+    version: str
+    at: datetime
+    host: str
+    model: str
+    judge: str  # "expect", or "verify" where the user's check alone judged
+    p: float
+    given: Tally  # the runs with the lesson
+    control: Tally
+    tasks: tuple[TaskResult, ...] = ()
+    source: str = ""  # the rule file, for a rule in place
+    runs_to_settle: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.given.tokens + self.control.tokens

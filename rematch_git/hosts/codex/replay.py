@@ -1,0 +1,89 @@
+"""Codex in a replayed run."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from rematch_git.core.replay.restoring import Change, Sight
+from rematch_git.hosts.calls import shell_command
+from rematch_git.hosts.codex.commands import files_shown, within
+from rematch_git.hosts.codex.header import header_of
+from rematch_git.hosts.codex.patches import changes_in, swaps_in
+from rematch_git.hosts.codex.setup import PROGRAM, overrides, settings_folder
+from rematch_git.hosts.one_shot import Output
+from rematch_git.hosts.records import seconds, text_of
+from rematch_git.hosts.replaying import Launch, Record, Stage, keep_login_file
+
+OWN_SANDBOX = True
+ALLOW: Record = {}
+STOP = None  # after a refusal it would ask the model again
+
+_LOGIN = "auth.json"
+_TURN_ENDS = ("task_complete", "turn_aborted")
+
+reads = files_shown
+
+
+def launch(stage: Stage) -> Launch:
+    stage.borrow(settings_folder(), "*config.toml", "AGENTS*.md", "rules/*.rules")
+    stage.borrow_login(settings_folder() / _LOGIN)
+    stage.write("hooks.json", stage.hooks("SessionStart", "SubagentStart", "PreToolUse"))
+    writable = [str(stage.clone / ".git"), str(stage.folder / "cache")]
+    settings = [
+        *overrides("codex-replay.toml"),
+        f"sandbox_workspace_write.writable_roots={json.dumps(writable, ensure_ascii=False)}",
+        *(f"{key}={json.dumps(str(stage.settings), ensure_ascii=False)}" for key in ("sqlite_home", "log_dir")),
+    ]
+    # The hooks to trust are the ones just written: Codex loads none from a project that it has not met.
+    flags = ["--json", "--dangerously-bypass-hook-trust", *stage.model_flag()]
+    flags += [word for setting in settings for word in ("--config", setting)]
+    if stage.history:
+        thread = stage.history[0]["payload"]["id"]
+        stage.write_history(f"sessions/2025/01/01/rollout-2025-01-01T00-00-00-{Path(thread).name}.jsonl")
+        flags = ["resume", *flags, "--", thread]
+    return Launch([PROGRAM, "exec", *flags, "-"], {"CODEX_HOME": str(stage.settings)})
+
+
+def keep_login(stage: Stage) -> None:
+    keep_login_file(stage.settings / _LOGIN, settings_folder() / _LOGIN)
+
+
+def transcript(stage: Stage) -> Path | None:
+    rollouts = sorted(stage.settings.glob("sessions/*/*/*/rollout-*.jsonl"))
+    return next((file for file in rollouts if not header_of(file).parent), None)
+
+
+def failure(output: Output) -> str:
+    return next((event["error"]["message"] for event in output.of_type("turn.failed")), "")
+
+
+def cut(records: list[Record]) -> list[Record]:
+    ends = [at for at, record in enumerate(records) if record["payload"].get("type") in _TURN_ENDS]
+    return records[: ends[-1] + 1] if ends and records[0]["type"] == "session_meta" else []
+
+
+def touches(records: list[Record]) -> Iterator[Change | Sight]:
+    """Newer rollouts have an item for each patch and command. Older ones have only the model's calls."""
+    has_items = any(record["payload"].get("type") == "item_completed" for record in records)
+    patches = {}
+    for record in records:
+        at, payload = seconds(record.get("timestamp")), record["payload"]
+        if payload.get("type") == "item_completed" and payload["item"].get("status") == "completed":
+            yield from _of_item(at, payload["item"])
+        elif payload.get("name") == "apply_patch" and not has_items:
+            patches[payload["call_id"]] = (at, text_of(payload.get("input")))
+        elif payload.get("call_id") in patches and "Success. Updated" in text_of(payload.get("output")):
+            yield from changes_in(*patches.pop(payload["call_id"]))
+
+
+def _of_item(at: float, item: Record) -> Iterator[Change | Sight]:
+    for path, change in item["changes"].items() if item["type"] == "FileChange" else ():
+        if change["type"] != "update":
+            yield Change(at, path, change["content"] if change["type"] == "add" else None)
+        elif not change.get("move_path"):
+            yield Change(at, path, swaps=swaps_in(change["unified_diff"]))
+    parts, output = item.get("parsed_cmd") or (), item.get("aggregated_output") or ""
+    if len(parts) == 1 and parts[0].get("type") == "read" and " truncated" not in output:
+        command = shell_command(item["command"])
+        if command.startswith(("cat ", "sed -n ", "head ")) and not {*command} & {*"|;&"} and " -n " not in command[4:]:
+            yield Sight(at, within(item.get("cwd"), parts[0]["path"]), tuple(output.splitlines()))

@@ -1,0 +1,84 @@
+"""pi in a replayed run, and what omp shares with it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rematch_git.core.replay.restoring import Change, Sight
+from rematch_git.hosts import settings_files
+from rematch_git.hosts.one_shot import Output
+from rematch_git.hosts.pi.setup import PROGRAM, settings_folder
+from rematch_git.hosts.records import seconds, text_of
+from rematch_git.hosts.replaying import Launch, Record, Stage, keep_login_file
+from rematch_git.shipped_files import HOOKS
+
+OWN_SANDBOX = False
+ALLOW: Record = {}
+STOP = {"stop": True}
+
+_LOGIN = "auth.json"
+_NOTE = re.compile(r"\n*\[[^\n]*\]\s*\Z")  # on what was left out of a long file
+
+
+def launch(stage: Stage) -> Launch:
+    own = settings_folder()
+    stage.borrow(own, "models.json", "*.md")
+    stage.borrow_login(own / _LOGIN)
+    settings = settings_files.read_json(own / "settings.json")
+    # It would install each package anew.
+    stage.write("settings.json", {key: settings[key] for key in settings if key != "packages"})
+    return launch_as(PROGRAM, "--session", stage)
+
+
+def launch_as(program: str, resume_flag: str, stage: Stage) -> Launch:
+    flags = ["--print", "--mode", "json", "--session-dir", str(stage.settings / "sessions")]
+    flags += ["--no-extensions", "--extension", str(HOOKS / "hosts" / "replay-gate.js"), *stage.model_flag()]
+    flags += [resume_flag, str(stage.write_history("sessions/moment.jsonl"))] if stage.history else []
+    variables = {"PI_CODING_AGENT_DIR": stage.settings, "REMATCH_ASKS": stage.asks, "REMATCH_REPLIES": stage.replies}
+    return Launch([program, *flags], {name: str(path) for name, path in variables.items()})
+
+
+def keep_login(stage: Stage) -> None:
+    keep_login_file(stage.settings / _LOGIN, settings_folder() / _LOGIN)
+
+
+def transcript(stage: Stage) -> Path | None:
+    return next(stage.settings.glob("sessions/*.jsonl"), None)
+
+
+def failure(output: Output) -> str:
+    messages = [event["message"] for event in output.of_type("message_end")]
+    replies = [message for message in messages if message.get("role") == "assistant"]
+    return text_of(replies[-1].get("errorMessage")) if replies else ""
+
+
+def reads(command: str, cwd: str) -> tuple[str, ...]:
+    return ()
+
+
+def cut(records: list[Record]) -> list[Record]:
+    return records
+
+
+def touches(records: list[Record]) -> Iterator[Change | Sight]:
+    for at, given, result in results_in(records):
+        if result["toolName"] == "read" and len(result["content"]) == 1:
+            yield Sight(at, given["path"], tuple(_NOTE.sub("", text_of(result["content"])).splitlines()))
+        elif result["toolName"] == "write":
+            yield Change(at, given["path"], given["content"])
+        elif result["toolName"] == "edit":
+            edits = given.get("edits") or [given]
+            yield Change(at, given["path"], swaps=tuple((edit["oldText"], edit["newText"]) for edit in edits))
+
+
+def results_in(records: list[Record]) -> Iterator[tuple[float, Record, Record]]:
+    """The time, arguments and result of each call that succeeded."""
+    calls = {}
+    for record in records:
+        message = record.get("message") or {}
+        if message.get("role") == "assistant":
+            at = seconds(record.get("timestamp"))
+            calls |= {b["id"]: (at, b["arguments"]) for b in message["content"] if b["type"] == "toolCall"}
+        elif message.get("toolCallId") in calls and not message.get("isError"):
+            at, given = calls.pop(message["toolCallId"])
+            yield at, given, message

@@ -1,0 +1,76 @@
+"""`.rematch/replays/<id>/<date>-<verdict>-<hash>.yaml`: bytes to a replay's Result, and back."""
+
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.problems import BadFile
+from rematch_git.core.replay.result import Result, TaskResult
+from rematch_git.core.replay.runs import Tally
+from rematch_git.core.replay.verdicts import Verdict
+from rematch_git.core.times import day, utc
+from rematch_git.store.formats.documents import read_document
+from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
+
+
+def parse_result(data: bytes, path: str) -> Result:
+    document = read_document(data, path, "replay")
+    values = document.valid_values()
+    try:
+        at = utc(datetime.fromisoformat(values["at"]))
+    except ValueError:
+        raise BadFile(document.problem(("at",), "at must be a time like 2026-12-05T16:02:11Z")) from None
+    return Result(
+        lesson=PurePosixPath(path).parent.name,
+        verdict=Verdict(values["verdict"]),
+        text=values.get("text", ""),
+        because=values.get("because", ""),
+        version=values["version"],
+        at=at,
+        host=values["host"],
+        model=values.get("model", ""),
+        judge=values["judge"],
+        p=values["p"],
+        given=Tally(**values["with"]),
+        control=Tally(**values["without"]),
+        tasks=tuple(
+            TaskResult(task["task"], Tally(**task["with"]), Tally(**task["without"]))
+            for task in values.get("tasks", ())
+        ),
+        source=values.get("source", ""),
+        runs_to_settle=values.get("runs_to_settle", 0),
+    )
+
+
+def result_bytes(result: Result) -> bytes:
+    """What a reviewer wants comes first."""
+    return yaml_bytes(
+        {
+            "verdict": result.verdict.value,
+            "text": result.text,
+            "source": result.source,
+            "because": result.because,
+            "host": result.host,
+            "model": result.model,
+            "judge": result.judge,
+            **_arms(result),
+            "p": float(f"{result.p:.3g}"),
+            "runs_to_settle": result.runs_to_settle or None,
+            "version": result.version,
+            "at": result.at,
+            "format": 2,
+            "tasks": [{"task": task.task, **_arms(task)} for task in result.tasks],
+        }
+    )
+
+
+def result_name(result: Result) -> str:
+    return f"{day(result.at)}-{result.verdict}-{short_hash(result_bytes(result), 6)}.yaml"
+
+
+def _arms(result: Result | TaskResult) -> dict[str, Inline]:
+    return {
+        arm: Inline({key: n for key, n in asdict(tally).items() if n or key in ("broken", "followed")})
+        for arm, tally in (("with", result.given), ("without", result.control))
+    }

@@ -1,0 +1,53 @@
+"""Which commit a worktree had at a past time, and what that commit holds."""
+
+import time
+from dataclasses import dataclass
+
+from rematch_git.core.hashes import session_hash
+from rematch_git.store.git import Git, GitError
+from rematch_git.store.repository import Repository
+
+_START = "session-start"
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    commit: str
+    since: float
+    clean: bool = True  # no tracked file was changed, as far as is known
+
+
+def note_start(repo: Repository, session_id: str) -> None:
+    """Only the first time that a session is heard of."""
+    session = session_hash(session_id)
+    if start_of(repo, session) or not (commit := repo.git.ask("rev-parse", "--verify", "--quiet", "HEAD")):
+        return
+    at, changed = time.time(), repo.git.ask("status", "--porcelain", "--untracked-files=no")
+    repo.journal.put(_START, session, Head(commit, at, clean=not changed))
+
+
+def start_of(repo: Repository, session: str) -> Head | None:
+    return repo.journal.get(_START, session, Head)
+
+
+def moves_of_head(git: Git) -> list[Head]:
+    """From the worktree's reflog, the oldest first."""
+    log = git.ask("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd", "HEAD")
+    moves = (line.split() for line in reversed((log or "").splitlines()))
+    return [Head(commit, float(name.partition("{")[2].rstrip("}"))) for commit, name in moves]
+
+
+def last_commit(git: Git, branch: str, at: float) -> Head | None:
+    """A guess: the branch's last commit before a time, or that of this one if the branch is gone."""
+    for name in (f"refs/heads/{branch}", f"refs/remotes/origin/{branch}", "HEAD"):
+        if found := git.ask("rev-list", "-1", "--first-parent", "--timestamp", f"--min-age={at:.0f}", name):
+            return Head(found.split()[1], float(found.split()[0]))
+    return None
+
+
+def text_at(git: Git, commit: str, path: str) -> str | None:
+    try:
+        (data,) = git.blobs([git.text("rev-parse", "--verify", "--quiet", f"{commit}:{path}")])
+    except GitError:
+        return None
+    return data.decode(errors="surrogateescape")

@@ -1,0 +1,40 @@
+"""Replays' results in a tree, and the runs of an unfinished one in the journal."""
+
+from collections.abc import Sequence
+
+from rematch_git.core.problems import BadFile, Problem
+from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.runs import Run
+from rematch_git.store.journal import Journal
+from rematch_git.store.trees import Tree
+
+REPLAYS = ".rematch/replays"  # not beside the decisions, where 0.1.0 would take a result for one
+_UNFINISHED = "replay-runs"
+
+
+def read_results(tree: Tree, lesson: str = "") -> tuple[dict[str, Result], list[Problem]]:
+    """By path, the oldest first; and the files that cannot be read."""
+    listing = tree.listing(f"{REPLAYS}/{lesson}".rstrip("/"))
+    results, problems = {}, []
+    for path, data in tree.read({path: stamp for path, stamp in listing.items() if path.endswith(".yaml")}):
+        from rematch_git.store.formats.replay_files import parse_result  # most trees need no YAML parser
+
+        try:
+            if isinstance(data, Problem):
+                raise BadFile(data)
+            results[path] = parse_result(data, path)
+        except BadFile as error:
+            problems.append(error.problem)
+    return dict(sorted(results.items(), key=lambda item: (item[1].at, item[0]))), problems
+
+
+def runs_so_far(journal: Journal, key: str) -> list[Run | None]:
+    """In the order of the schedule. None stands for a run that is still to be made."""
+    return journal.get(_UNFINISHED, key, list[Run | None]) or []
+
+
+def keep_runs(journal: Journal, key: str, runs: Sequence[Run | None]) -> None:
+    if any(runs):
+        journal.put(_UNFINISHED, key, runs)
+    else:
+        journal.remove(_UNFINISHED, key)
