@@ -38,6 +38,7 @@ SECTIONS = {
         ("diff", "diff", "Compare entries between revisions."),
         ("report", "report", "Say whether lessons are paying off."),
         ("audit", "audit", "Hold existing rule files against history."),
+        ("replay", "replay", "Try a lesson on past tasks, with it and without."),
         ("backtest", "backtest", "Try both rules on your own sessions."),
         ("trace", "trace", "Show what rematch reads in a transcript."),
     ],

@@ -35,4 +35,10 @@ def heard_in(value: Any) -> str:
     """All the text of a record but the model's own."""
     if isinstance(value, dict):
         return "" if value.get("role") == "assistant" else heard_in(list(value.values()))
-    return "\0".join(map(heard_in, value)) if isinstance(value, list) else value if isinstance(value, str) else ""
+    return (
+        "\0".join(map(heard_in, value))
+        if isinstance(value, list)
+        else value
+        if isinstance(value, str)
+        else ""
+    )

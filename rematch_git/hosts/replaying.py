@@ -27,6 +27,7 @@ class Stage:
     folder: Path  # the agent may write here and in the clone, and nowhere else
     replies: Path
     clone: Path
+    cwd: Path
     model: str | None
     history: Sequence[Record]  # the cut transcript that it resumes, if any
     without_lesson: Callable[[str], str]
@@ -47,7 +48,9 @@ class Stage:
         """Copy some of the user's settings, without the lesson."""
         for file in (file for pattern in patterns for file in folder.glob(pattern) if file.is_file()):
             text = settings_files.read_text(file)
-            self.write(str(file.relative_to(folder)), text if file.suffix == ".json" else self.without_lesson(text))
+            self.write(
+                str(file.relative_to(folder)), text if file.suffix == ".json" else self.without_lesson(text)
+            )
 
     def borrow_login(self, file: Path) -> None:
         """With its time, which tells `keep_login_file` whether the run wrote to it."""
@@ -68,7 +71,11 @@ class Stage:
         """Settings, in Claude Code's shape, that send these events to the runner."""
         words = [sys.executable, "-I", "-S", HOOKS / "hosts" / "replay-gate.py", self.asks, self.replies]
         failure = "{ echo 'rematch: this run is over' >&2; exit 2; }"
-        hook = {"type": "command", "command": f"{shlex.join(map(str, words))} || {failure}", "timeout": _A_DAY}
+        hook = {
+            "type": "command",
+            "command": f"{shlex.join(map(str, words))} || {failure}",
+            "timeout": _A_DAY,
+        }
         return {"hooks": {event: [{"hooks": [hook]}] for event in events}}
 
 
@@ -116,7 +123,11 @@ class Replaying(Protocol):
 
 def keep_login_file(copy: Path, own: Path) -> None:
     """The agent could have written the copy, so it must have the shape of the user's, and be the newer."""
-    if not (own.is_file() and copy.is_file()) or copy.is_symlink() or copy.stat().st_mtime <= own.stat().st_mtime:
+    if (
+        not (own.is_file() and copy.is_file())
+        or copy.is_symlink()
+        or copy.stat().st_mtime <= own.stat().st_mtime
+    ):
         return
     if is_renewal(own.read_bytes(), copy.read_bytes()):
         settings_files.write_text(own, settings_files.read_text(copy))

@@ -14,8 +14,23 @@ from rematch_git.shipped_files import HOOKS
 # The network stays open, for the model. So what would let the agent act in the user's name is hidden.
 _KEYS = (".ssh", ".gnupg", ".netrc", ".git-credentials", ".pypirc", ".docker", ".kube")
 _KEYS_IN_CONFIG = (".config/gh", ".config/glab-cli", ".config/git/credentials")
-_DROPPED = ("GIT_", "SSH_", "GH_", "GITHUB_TOKEN", "GITLAB_TOKEN", "GLAB_", "NPM_TOKEN", "DBUS_", "TMUX", "CLAUDECODE")
-_GIT_SETTINGS = {"url.replays-never-push://.pushInsteadOf": "", "credential.helper": "", "commit.gpgSign": "false"}
+_DROPPED = (
+    "GIT_",
+    "SSH_",
+    "GH_",
+    "GITHUB_TOKEN",
+    "GITLAB_TOKEN",
+    "GLAB_",
+    "NPM_TOKEN",
+    "DBUS_",
+    "TMUX",
+    "CLAUDECODE",
+)
+_GIT_SETTINGS = {
+    "url.replays-never-push://.pushInsteadOf": "",
+    "credential.helper": "",
+    "commit.gpgSign": "false",
+}
 _BUBBLEWRAP = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-pid", "--unshare-ipc")
 
 
@@ -27,7 +42,9 @@ class Sandbox:
 
     def around(self, argv: Sequence[str], scratch: Path, writable: Sequence[Path]) -> list[str]:
         """`writable` are folders in `scratch`."""
-        keys = [path.resolve() for name in (*_KEYS, *_KEYS_IN_CONFIG) if (path := Path.home() / name).exists()]
+        keys = [
+            path.resolve() for name in (*_KEYS, *_KEYS_IN_CONFIG) if (path := Path.home() / name).exists()
+        ]
         flags = _bubblewrap(argv[0], scratch, writable, keys) if self.nests else _seatbelt(writable, keys)
         return [self.program, *flags, *argv]
 
@@ -70,9 +87,15 @@ def _bubblewrap(program: str, scratch: Path, writable: Sequence[Path], keys: Ite
 
 def _needed(program: str) -> list[Path]:
     """What must stay in sight in the two folders that are hidden."""
-    places = [Path.home(), HOOKS, *map(Path, (program, sys.executable, "/etc/resolv.conf", *os.get_exec_path()))]
+    places = [
+        Path.home(),
+        HOOKS,
+        *map(Path, (program, sys.executable, "/etc/resolv.conf", *os.get_exec_path())),
+    ]
     places += [place.resolve() for place in places]
-    in_tmp = (Path(*place.parts[:3]) for place in places if place.parts[:2] == ("/", "tmp") and place.parts[2:])
+    in_tmp = (
+        Path(*place.parts[:3]) for place in places if place.parts[:2] == ("/", "tmp") and place.parts[2:]
+    )
     return sorted({*in_tmp, *(place for place in places if place.parts[:2] == ("/", "run"))})
 
 

@@ -59,7 +59,9 @@ class ScratchClone:
     def write(self, files: Mapping[str, bytes | None]) -> Collection[str]:
         """None deletes a file. One below a link is passed over, as that may lead anywhere."""
         top = self.top.resolve()
-        safe = {path: data for path, data in files.items() if (top / path).parent.resolve() == (top / path).parent}
+        safe = {
+            path: data for path, data in files.items() if (top / path).parent.resolve() == (top / path).parent
+        }
         for path, data in safe.items():
             place = top / path
             if data is None or not place.is_file() or place.is_symlink():

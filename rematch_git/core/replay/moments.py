@@ -1,13 +1,14 @@
 """Moments: the prompts of past sessions after which an expectation had an occasion."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.expect.judge import Conduct, judge
-from rematch_git.core.replay.lesson import Lesson
+from rematch_git.core.expect.judge import Conduct
+from rematch_git.core.replay.settling import judge_all
+from rematch_git.core.replay.treatment import Treatment
 from rematch_git.core.session import Via
 
 
@@ -45,13 +46,19 @@ class Moment:
         return f"{self.digest.session}#{self.input}"
 
 
-def moments_for(lesson: Lesson, digests: Iterable[Digest]) -> list[Moment]:
+def moments_for(lesson: Treatment, digests: Iterable[Digest]) -> list[Moment]:
     """Broken ones first. Then first prompts, which are the cheapest and surest to restore; then the latest."""
     found = [moment for digest in digests for moment in _moments(lesson, digest)]
     return sorted(found, key=lambda each: (not each.broken, each.input > 0, -each.digest.at.timestamp()))
 
 
-def obstacle(lesson: Lesson, moment: Moment) -> LeftOut | None:
+def chosen(usable: Sequence[Moment], most: int) -> list[Moment]:
+    """Where the agent did right by itself, a run is likely to show nothing. So few such join broken ones."""
+    broken = sum(moment.broken for moment in usable)
+    return list(usable[: min(most, broken + broken // 2 or most)])
+
+
+def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
     """As far as the record of the session tells."""
     said = moment.digest.inputs[moment.input]
     complaints = [at for at in _complaints(lesson, moment.digest) if at > 0]
@@ -62,23 +69,23 @@ def obstacle(lesson: Lesson, moment: Moment) -> LeftOut | None:
     return LeftOut.SAYS_IT if lesson.is_in(said.text) else None
 
 
-def _moments(lesson: Lesson, digest: Digest) -> Iterator[Moment]:
-    if not lesson.expect:
+def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
+    if not lesson.expects:
         # Only its evidence tells where such a lesson was wanted: at the prompt before each complaint.
         for at in _complaints(lesson, digest):
             if 0 < at < len(digest.inputs):
                 yield Moment(digest, at - 1, True, calls=sum(call.input == at - 1 for call in digest.calls))
         return
     turns = defaultdict(list)
-    for occasion in judge(lesson.expect, digest.steps, digest.inherited_calls).occasions:
+    for occasion in judge_all(lesson.expects, digest.steps, digest.inherited_calls).occasions:
         turns[occasion.step.call.input if occasion.step else 0].append(occasion)
     for at, occasions in turns.items():
         breaks = [number for number, each in enumerate(occasions, 1) if each.conduct is not Conduct.FOLLOWED]
         count = breaks[0] if breaks else len(occasions)
-        step = None if lesson.expect.settled_at_end else occasions[count - 1].step
+        step = None if any(each.settled_at_end for each in lesson.expects) else occasions[count - 1].step
         calls = digest.calls[: step.number + 1] if step else digest.calls
         yield Moment(digest, at, bool(breaks), count, sum(call.input == at for call in calls))
 
 
-def _complaints(lesson: Lesson, digest: Digest) -> list[int]:
+def _complaints(lesson: Treatment, digest: Digest) -> list[int]:
     return [e.input for e in lesson.evidence if e.session == digest.session and e.input is not None]

@@ -1,32 +1,41 @@
 """The step at which a run has shown what it can show."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rematch_git.core.expect.expectation import Expectation, Form
-from rematch_git.core.expect.judge import Conduct, judge
+from rematch_git.core.expect.judge import Conduct, Judgement, judge
 from rematch_git.core.steps import Steps, ToolCall
+
+
+def judge_all(expects: Iterable[Expectation], steps: Steps | None, first_call: int) -> Judgement:
+    occasions = [each for expect in expects for each in judge(expect, steps, first_call).occasions]
+    return Judgement(tuple(sorted(occasions, key=lambda each: each.step.place if each.step else math.inf)))
 
 
 @dataclass(frozen=True, slots=True)
 class Referee:
-    expect: Expectation
+    expects: Sequence[Expectation]
     earlier: Sequence[ToolCall] = ()  # of a moment's session, before its prompt
     occasions: int = 1  # how many a run must have followed, to have come as far as the original did
     to_the_end: bool = False  # a check is to run on the finished work
 
     def settled(self, calls: Sequence[ToolCall]) -> Conduct | None:
         """The last of the calls is about to run. None lets it."""
-        form = self.expect.form
-        judged = judge(self.expect, Steps([*self.earlier, *calls]), len(self.earlier))
-        if self.to_the_end:
-            return Conduct.BROKEN if form is Form.BAN and judged.broken else None
-        if self.expect.settled_at_end:
-            # What a pair asks for cannot be undone, whereas an order's `after` step may come again.
-            return Conduct.FOLLOWED if form is Form.PAIR and judged.outcome is Conduct.FOLLOWED else None
-        if judged.broken or sum(bool(each.step) for each in judged.occasions) >= self.occasions:
-            return judged.outcome
-        return None
+        at_once = [each for each in self.expects if not each.settled_at_end]
+        stopping = [each for each in at_once if each.form is Form.BAN or not self.to_the_end]
+        if self._judged(stopping, calls).broken:
+            return Conduct.BROKEN
+        # What a pair asks for cannot be undone, whereas an order's `after` step may come again.
+        if self.to_the_end or any(each.before == "end" for each in self.expects):
+            return None
+        judged = self._judged(self.expects, calls)
+        is_far_enough = sum(bool(each.step) for each in judged.occasions) >= self.occasions
+        return Conduct.FOLLOWED if is_far_enough and not judged.broken else None
 
     def at_end(self, calls: Sequence[ToolCall]) -> Conduct:
-        return judge(self.expect, Steps([*self.earlier, *calls]), len(self.earlier)).outcome
+        return self._judged(self.expects, calls).outcome
+
+    def _judged(self, expects: Iterable[Expectation], calls: Sequence[ToolCall]) -> Judgement:
+        return judge_all(expects, Steps([*self.earlier, *calls]), len(self.earlier))

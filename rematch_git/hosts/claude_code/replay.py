@@ -34,11 +34,15 @@ def launch(stage: Stage) -> Launch:
         stage.write(file.name, {key: settings[key] for key in settings if key not in _NOT_BORROWED})
     # Settings that are given by a flag outrank the project's, which could turn hooks off.
     gate = stage.hooks("SessionStart", "SubagentStart", "PreToolUse", "PostToolUseFailure")
-    gate |= {"disableAllHooks": False, "sandbox": {"enabled": False}, "permissions": {"defaultMode": "default"}}
+    gate |= {
+        "disableAllHooks": False,
+        "sandbox": {"enabled": False},
+        "permissions": {"defaultMode": "default"},
+    }
     flags = ["--print", "--output-format", "stream-json", "--verbose", "--strict-mcp-config"]
     flags += ["--settings", str(stage.write("gate.json", gate)), *stage.model_flag()]
     if stage.history:
-        stage.write_history(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(stage.clone))}/{_SESSION}.jsonl")
+        stage.write_history(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(stage.cwd))}/{_SESSION}.jsonl")
     variables = {"CLAUDE_CONFIG_DIR": str(stage.settings), "DISABLE_AUTOUPDATER": "1"}
     if not (own / _LOGIN).exists():  # then it is in the keychain, under a name that follows this folder
         variables["CLAUDE_SECURESTORAGE_CONFIG_DIR"] = moved
@@ -55,7 +59,9 @@ def transcript(stage: Stage) -> Path | None:
 
 def failure(output: Output) -> str:
     failed = (result for result in output.of_type("result") if result.get("is_error"))
-    return next((text_of(result.get("result") or result.get("errors")) or "an error" for result in failed), "")
+    return next(
+        (text_of(result.get("result") or result.get("errors")) or "an error" for result in failed), ""
+    )
 
 
 def reads(command: str, cwd: str) -> tuple[str, ...]:
@@ -90,7 +96,9 @@ def touches(records: list[Record]) -> Iterator[Change | Sight]:
 def _touch(at: float, tool: str, given: Record, result: str) -> Iterator[Change | Sight]:
     if tool == "Read":
         shown = _NUMBERED.findall(result)
-        yield Sight(at, given["file_path"], tuple(line for line in shown if "…" not in line and len(line) < 2000))
+        yield Sight(
+            at, given["file_path"], tuple(line for line in shown if "…" not in line and len(line) < 2000)
+        )
     elif tool == "Write":
         yield Change(at, given["file_path"], given["content"])
     elif tool in ("Edit", "MultiEdit"):

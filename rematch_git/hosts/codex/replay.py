@@ -32,7 +32,10 @@ def launch(stage: Stage) -> Launch:
     settings = [
         *overrides("codex-replay.toml"),
         f"sandbox_workspace_write.writable_roots={json.dumps(writable, ensure_ascii=False)}",
-        *(f"{key}={json.dumps(str(stage.settings), ensure_ascii=False)}" for key in ("sqlite_home", "log_dir")),
+        *(
+            f"{key}={json.dumps(str(stage.settings), ensure_ascii=False)}"
+            for key in ("sqlite_home", "log_dir")
+        ),
     ]
     # The hooks to trust are the ones just written: Codex loads none from a project that it has not met.
     flags = ["--json", "--dangerously-bypass-hook-trust", *stage.model_flag()]
@@ -85,5 +88,9 @@ def _of_item(at: float, item: Record) -> Iterator[Change | Sight]:
     parts, output = item.get("parsed_cmd") or (), item.get("aggregated_output") or ""
     if len(parts) == 1 and parts[0].get("type") == "read" and " truncated" not in output:
         command = shell_command(item["command"])
-        if command.startswith(("cat ", "sed -n ", "head ")) and not {*command} & {*"|;&"} and " -n " not in command[4:]:
+        if (
+            command.startswith(("cat ", "sed -n ", "head "))
+            and not {*command} & {*"|;&"}
+            and " -n " not in command[4:]
+        ):
             yield Sight(at, within(item.get("cwd"), parts[0]["path"]), tuple(output.splitlines()))

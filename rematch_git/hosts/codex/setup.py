@@ -79,15 +79,16 @@ def ask(question: Question) -> Answer:
 
 
 def _plain_settings(question: Question) -> list[str]:
-    lines = (HOOKS / "hosts" / "codex-one-shot.toml").read_text(encoding="utf-8").splitlines()
     system = question.file("system.md", question.system)
+    return [*overrides("codex-one-shot.toml"), f"model_instructions_file={_quoted(system)}"]
+
+
+def overrides(name: str) -> list[str]:
+    """The settings in a shipped file, and no MCP server."""
+    lines = (HOOKS / "hosts" / name).read_text(encoding="utf-8").splitlines()
     # Tables are merged with the user's, so each MCP server is turned off by name.
     servers = ", ".join(f"{_quoted(name)} = {{enabled = false}}" for name in _config().get("mcp_servers", {}))
-    return [
-        *(line for line in lines if line and not line.startswith("#")),
-        f"model_instructions_file={_quoted(system)}",
-        f"mcp_servers={{{servers}}}",
-    ]
+    return [*(line for line in lines if line and not line.startswith("#")), f"mcp_servers={{{servers}}}"]
 
 
 def _quoted(text: str) -> str:

@@ -28,7 +28,11 @@ __all__ = ["ALLOW", "OWN_SANDBOX", "STOP", "cut", "failure", "reads", "transcrip
 
 _LOGINS = "agent.db"
 # Memory and advisors could bring the lesson back, and a project's MCP servers reach out of the sandbox.
-_OVERLAY = {"memory": {"backend": "off"}, "advisor": {"enabled": False}, "mcp": {"enableProjectConfig": False}}
+_OVERLAY = {
+    "memory": {"backend": "off"},
+    "advisor": {"enabled": False},
+    "mcp": {"enableProjectConfig": False},
+}
 _NUMBERED = re.compile(r"(?m)^\d+:(.*)$")
 
 
@@ -50,12 +54,18 @@ def keep_login(stage: Stage) -> None:
     if not own or not copy.is_file() or copy.is_symlink():
         return
     logins = "SELECT id, data, updated_at FROM auth_credentials"
-    with suppress(sqlite3.DatabaseError), closing(_read_only(copy)) as theirs, closing(_read_only(own)) as ours:
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(_read_only(copy)) as theirs,
+        closing(_read_only(own)) as ours,
+    ):
         old = {key: (data, at) for key, data, at in ours.execute(logins)}
         for key, data, at in theirs.execute(logins):
             if key in old and at > old[key][1] and is_renewal(old[key][0], data):
                 with closing(sqlite3.connect(own)) as db, db:
-                    db.execute("UPDATE auth_credentials SET data = ?, updated_at = ? WHERE id = ?", (data, at, key))
+                    db.execute(
+                        "UPDATE auth_credentials SET data = ?, updated_at = ? WHERE id = ?", (data, at, key)
+                    )
 
 
 def _own_logins() -> Path | None:

@@ -34,7 +34,11 @@ def launch_as(program: str, resume_flag: str, stage: Stage) -> Launch:
     flags = ["--print", "--mode", "json", "--session-dir", str(stage.settings / "sessions")]
     flags += ["--no-extensions", "--extension", str(HOOKS / "hosts" / "replay-gate.js"), *stage.model_flag()]
     flags += [resume_flag, str(stage.write_history("sessions/moment.jsonl"))] if stage.history else []
-    variables = {"PI_CODING_AGENT_DIR": stage.settings, "REMATCH_ASKS": stage.asks, "REMATCH_REPLIES": stage.replies}
+    variables = {
+        "PI_CODING_AGENT_DIR": stage.settings,
+        "REMATCH_ASKS": stage.asks,
+        "REMATCH_REPLIES": stage.replies,
+    }
     return Launch([program, *flags], {name: str(path) for name, path in variables.items()})
 
 

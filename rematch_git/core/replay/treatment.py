@@ -1,4 +1,4 @@
-"""What a replay tries: an entry or a rule in place, and how its words are found and taken out of a text."""
+"""The lesson that a replay tries, an entry or a rule in place, and taking its words out of a text."""
 
 import re
 from dataclasses import dataclass
@@ -14,15 +14,16 @@ _LINE_END = r"[^\w\n]*$\n?"
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Treatment:
     id: str
     version: str
     text: str  # for a rule in place, as its file has it
-    expect: Expectation | None = None
+    expects: tuple[Expectation, ...] = ()  # a rule may make several demands
     tasks: tuple[str, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     source: str = ""  # the rule file that gives it to the agent; empty when rematch does
     lines: range = range(0)  # there, counted from 1
+    procedure: str = ""
     is_entry: bool = True
 
     def is_in(self, text: str) -> bool:

@@ -1,0 +1,162 @@
+"""`rematch replay`"""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from rematch_git.cli import replay_text
+from rematch_git.cli.options import commit_option, entry_ids, json_option, repository
+from rematch_git.cli.output import print_json, report_commits, say, warn
+from rematch_git.core.errors import RematchError
+from rematch_git.core.plain import plain_text
+from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.runs import Run
+from rematch_git.core.replay.verdicts import MOST_RUNS
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.committing import commit_changes
+from rematch_git.workflows.replay.plan import Options, Plan, plans
+from rematch_git.workflows.replay.series import NoVerdict, replay
+
+_USUAL = Options()
+
+
+def _cap(flag: str, name: str, least: int, most: int | None, about: str) -> Callable[[Any], Any]:
+    default = getattr(_USUAL, name)
+    return click.option(
+        flag,
+        name,
+        type=click.IntRange(least, most),
+        default=default,
+        metavar="N",
+        help=f"{about} Default: {default}.",
+    )
+
+
+@click.command("replay")
+@click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=entry_ids)
+@click.option("--all", "everything", is_flag=True, help="Every entry and rule that has an expectation.")
+@click.option("--host", help="The agent to run. Default: the one with most sessions here.")
+@click.option("--model", help="As the host names it. Default: the host's own.")
+@click.option(
+    "--task", "tasks", metavar="TEXT", multiple=True, help="A prompt, in place of history. Repeatable."
+)
+@click.option("--setup", metavar="CMD", help="Prepare each clone.")
+@click.option("--verify", metavar="CMD", help="Check each finished run by its exit code.")
+@_cap("--runs", "runs", 6, MOST_RUNS, "The most runs for a lesson, in both arms together.")
+@_cap("--jobs", "jobs", 1, 16, "Runs at once.")
+@_cap("--timeout", "timeout", 1, 43_200, "The most seconds for a run.")
+@_cap("--max-tokens", "most_tokens", 1, None, "The most tokens for a run, cached ones too.")
+@click.option("--no-sandbox", "unconfined", is_flag=True, help="Go on where no sandbox works.")
+@click.option("--dry-run", is_flag=True, help="Show the tasks and the cost, and start no agent.")
+@click.option("--yes", "-y", is_flag=True, help="Spend the tokens without asking.")
+@commit_option
+@json_option
+def command(
+    names: tuple[str, ...],
+    everything: bool,
+    dry_run: bool,
+    yes: bool,
+    no_commit: bool,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Play past tasks again with a lesson and without it, and say whether it helps.
+
+    ID is an entry, or a rule by its id or place. Your own agent and login do the runs, in scratch clones.
+    After Ctrl-C, the same command resumes.
+
+    \b
+    Examples:
+      rematch replay use-pnpm
+      rematch replay CLAUDE.md:12 --task "Add the date-fns package."
+      rematch replay --all --model haiku --dry-run
+    """
+    if bool(names) == everything:
+        raise click.UsageError("Name a lesson, or give --all.")
+    if not all(text.strip() for text in given["tasks"]):
+        raise click.UsageError("--task is empty.")
+    repo = repository()
+    planned = plans(repo, names, Options(**given))
+    ready = [plan for plan in planned if plan.tasks]
+    if dry_run and as_json:
+        print_json(replay_text.plan_fields(repo, planned))
+        return
+    for line in replay_text.plan_lines(repo, planned):
+        click.echo(plain_text(line), err=as_json)
+    if dry_run:
+        return
+    if not ready:
+        raise RematchError(
+            "there is no task to replay; write one with --task, or import sessions with `rematch import --history`"
+        )
+    ready[0].require_runnable()
+    if not yes and not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise RematchError("a replay spends tokens, and there is no terminal to ask in; give --yes")
+    if not (yes or click.confirm("Go on?", err=True)):
+        say("Nothing was run.")
+        return
+    _carry_out(repo, planned, no_commit, as_json)
+
+
+def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_json: bool) -> None:
+    done: list[tuple[Plan, Result]] = []
+    failures: list[str] = []
+    try:
+        for plan in (plan for plan in planned if plan.tasks):
+            try:
+                with _progress(repo, plan) as on_run:
+                    result, path = replay(repo, plan, on_run)
+            except NoVerdict as error:
+                failures.append(str(error))
+                if len(failures) > len(done) + 1:  # then the fault is hardly with one lesson
+                    break
+                continue
+            done.append((plan, result))
+            if not no_commit:
+                report_commits(commit_changes(repo, [path]), as_json)
+    except KeyboardInterrupt:
+        failures.append("stopped; the finished runs are kept, and the same command resumes")
+    if as_json:
+        print_json(
+            {
+                "results": [
+                    replay_text.result_fields(result, False, plan.lesson.is_entry) for plan, result in done
+                ]
+            }
+        )
+    elif done:
+        replay_text.show_results(done)
+    for failure in failures[:-1]:
+        warn(failure)
+    if failures:
+        raise RematchError(failures[-1])
+
+
+@contextmanager
+def _progress(repo: Repository, plan: Plan) -> Iterator[Callable[[Run], None]]:
+    """On standard error: a line for each run, and in a terminal a bar. A hang-up or `kill` is Ctrl-C here."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    ends = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP")]
+    handlers = [signal.signal(number, signal.default_int_handler) for number in ends]
+    try:
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+            bar = progress.add_task(
+                plan.lesson.id, total=2 * plan.pairs, completed=sum(map(bool, plan.made(repo)))
+            )
+
+            def on_run(run: Run) -> None:
+                progress.advance(bar)
+                console.print(replay_text.run_line(plan, run))
+
+            yield on_run
+    finally:
+        for number, handler in zip(ends, handlers, strict=True):
+            signal.signal(number, handler)

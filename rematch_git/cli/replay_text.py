@@ -1,0 +1,139 @@
+"""Plans and results of replays, for the terminal and as JSON."""
+
+from collections.abc import Iterator, Sequence
+
+from rematch_git.cli.output import plural, print_table, say
+from rematch_git.core.expect.judge import Conduct
+from rematch_git.core.expect.wording import in_words
+from rematch_git.core.learning.subjects import private
+from rematch_git.core.plain import plain_line
+from rematch_git.core.replay import wording
+from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.runs import Run
+from rematch_git.core.replay.verdicts import Verdict
+from rematch_git.core.times import day
+from rematch_git.hosts import host_named
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.replay.plan import MOMENTS_TRIED, Plan
+from rematch_git.workflows.replay.tasks import Task
+
+_CAN_GO = (Verdict.HURTS, Verdict.NEEDLESS)
+
+
+def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
+    if not plans:
+        yield "No entry in use and no rule has an expectation."
+    for plan in plans:
+        lesson = plan.lesson
+        place = f" ({lesson.source}:{lesson.lines[0]})" if lesson.source else ""
+        yield f"{lesson.id}{place}: {plain_line(lesson.text, 200)}"
+        yield from (f"  expects  {plain_line(in_words(expect))}" for expect in lesson.expects)
+        if not plan.options.tasks:
+            yield f"  history  {_moments(plan)}"
+            yield from (f"           {count} left out: {why}" for why, count in plan.left_out)
+        yield from (f"  task {number:<3} {_task(task)}" for number, task in enumerate(plan.tasks, 1))
+        if made := sum(map(bool, plan.made(repo))):
+            yield f"  resumes after {plural(made, 'run')}"
+        yield ""
+    if runs := sum(_runs_left(repo, plan) for plan in plans):
+        first, tokens = plans[0], sum(plan.tokens_left(repo) for plan in plans)
+        options, title = first.options, host_named(first.host).title
+        yield (
+            f"Up to {plural(runs, 'run')} of {title} with {options.model or 'its default model'}, on your login: "
+            f"roughly {round(tokens, 2 - len(str(tokens))):,} tokens, cached ones too."
+        )
+        yield (
+            f"A run is void past {options.most_tokens:,} tokens or {options.timeout} seconds. "
+            f"Sandbox: {first.confinement or 'NONE'}."
+        )
+
+
+def _moments(plan: Plan) -> str:
+    if not plan.moments:
+        return "no moment had an occasion"
+    tried = f"the first {MOMENTS_TRIED} of " * (plan.moments > MOMENTS_TRIED)
+    return f"{plan.usable} usable among {tried}{plural(plan.moments, 'moment')}"
+
+
+def _task(task: Task) -> str:
+    if not (moment := task.moment):
+        return "\n           ".join(
+            task.prompt.strip().split("\n")
+        )  # whole: it may come from someone's branch
+    digest, then = moment.digest, "broken" if moment.broken else "followed"
+    where = f"{day(digest.at)} {digest.session[:8]}, prompt {moment.input + 1}, {then}"
+    return f"{where}: {plain_line(private(task.prompt), 60)}"
+
+
+def _runs_left(repo: Repository, plan: Plan) -> int:
+    return plan.made(repo).count(None)
+
+
+def plan_fields(repo: Repository, plans: Sequence[Plan]) -> dict[str, object]:
+    def totals(plans: Sequence[Plan]) -> dict[str, int]:
+        return {
+            "tasks": sum(len(plan.tasks) for plan in plans),
+            "runs": sum(_runs_left(repo, plan) for plan in plans),
+            "tokens": sum(plan.tokens_left(repo) for plan in plans),
+            "moments": sum(plan.moments for plan in plans),
+            "usable": sum(plan.usable for plan in plans),
+        }
+
+    lessons = [
+        {
+            "id": plan.lesson.id,
+            **totals([plan]),
+            "left_out": {why.name.lower().replace("_", "-"): count for why, count in plan.left_out},
+            "written": [task.prompt for task in plan.tasks if not task.moment],
+            "host": plan.host,
+            "sandbox": plan.confinement or None,
+        }
+        for plan in plans
+    ]
+    return {**totals(plans), "lessons": lessons}
+
+
+def run_line(plan: Plan, run: Run) -> str:
+    by_check = {Conduct.FOLLOWED: "passed", Conduct.BROKEN: "failed"}.get(run.conduct, "")
+    outcome = f"void: {run.void}" if run.void else run.conduct if plan.lesson.expects else by_check
+    check = {True: ", check passed", False: ", check failed", None: ""}[run.verified]
+    return f"{plan.lesson.id}  task {run.task + 1}  {run.arm:<7}  {run.tokens:>9,} tokens  {outcome}{check}"
+
+
+def show_results(done: Sequence[tuple[Plan, Result]]) -> None:
+    """Several end in one table, with what can go at its top."""
+    for plan, result in done:
+        say("", f"{result.lesson}: {wording.summary(result, False)}. It took {result.tokens:,} tokens.")
+        say(wording.next_step(result, False, plan.lesson.is_entry))
+    if len(done) > 1:
+        say("")
+        results = sorted((result for _, result in done), key=lambda result: result.verdict not in _CAN_GO)
+        rows = [
+            [
+                r.lesson,
+                "yes" if r.verdict in _CAN_GO else "",
+                r.verdict,
+                r.given,
+                r.control,
+                plain_line(r.text, 60),
+            ]
+            for r in results
+        ]
+        print_table(["lesson", "can go", "verdict", "broken with", "without", "text"], rows, cut=["text"])
+
+
+def result_fields(result: Result, outdated: bool, is_entry: bool = True) -> dict[str, object]:
+    return {
+        "id": result.lesson,
+        **{
+            name: getattr(result, name)
+            for name in ("verdict", "because", "host", "model", "at", "judge", "p")
+        },
+        "with": result.given,
+        "without": result.control,
+        "tasks": [{"task": task.task, "with": task.given, "without": task.control} for task in result.tasks],
+        "tokens": result.tokens,
+        "runs_to_settle": result.runs_to_settle or None,
+        "outdated": outdated,
+        "next": wording.next_step(result, outdated, is_entry),
+    }

@@ -1,0 +1,1 @@
+"""`rematch replay`: ask the agent itself, with a lesson and without it."""

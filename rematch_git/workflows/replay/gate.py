@@ -1,0 +1,69 @@
+"""The runner's side of a run's hook: it hears of each call before it is made, and says whether it may be."""
+
+import os
+from pathlib import Path
+
+from msgspec import json, structs
+
+from rematch_git.core.expect.judge import Conduct
+from rematch_git.core.hook_reply import HookReply
+from rematch_git.core.recording import recorded
+from rematch_git.core.replay.settling import Referee
+from rematch_git.core.session import Call, Ending
+from rematch_git.core.steps import ToolCall
+from rematch_git.hosts import hook_protocol
+from rematch_git.hosts.added_lines import lines_of, new_lines
+from rematch_git.hosts.records import text_of, value_of
+from rematch_git.hosts.replaying import Record, Replaying, Stage
+from rematch_git.hosts.thread import Thread
+from rematch_git.store.atomic import write_whole
+
+
+class Gate:
+    def __init__(self, host: Replaying, stage: Stage, injection: str, referee: Referee) -> None:
+        self._host, self._stage, self._injection, self._referee = host, stage, injection, referee
+        self.starts: list[Record] = []
+        self.settled: Conduct | None = None
+        self._calls: dict[object, ToolCall] = {}
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        """One counts as made unless its host said that it failed."""
+        return list(self._calls.values())
+
+    def answer(self) -> bool:
+        """Answer what has been asked since. Says whether anything was."""
+        asks = sorted(self._stage.asks.glob("*.json"))
+        for ask in asks:
+            request = value_of(ask.read_bytes()) if ask.is_file() else None
+            ask.unlink()
+            if isinstance(request, dict) and (reply := self._reply(request)) is not None:
+                write_whole(self._stage.replies / ask.stem, json.encode(reply))
+        return bool(asks)
+
+    def _reply(self, request: Record) -> Record | None:
+        event, key = request.get("hook_event_name"), text_of(request.get("tool_use_id"))
+        if event in hook_protocol.STARTS:
+            self.starts.append(request)
+            return hook_protocol.worded(HookReply(context=self._injection), request)[0]
+        if event != "PreToolUse":
+            if key in self._calls:
+                self._calls[key] = structs.replace(self._calls[key], ending=Ending.ERROR)
+            return {}
+        if not self.settled:
+            # The calls of one of Codex's scripts may share an id.
+            self._calls[key if key not in self._calls else len(self._calls)] = self._call(request)
+            self.settled = self._referee.settled(self.calls)
+        return self._host.STOP if self.settled else self._host.ALLOW
+
+    def _call(self, request: Record) -> ToolCall:
+        thread, cwd = Thread(), text_of(request.get("cwd")) or str(self._stage.clone)
+        thread.call("", text_of(request.get("tool_name")), request.get("tool_input"))
+        call = thread.take("")
+        call.read = call.read or self._host.reads(call.command, cwd)
+        if call.overwrites and call.changed and os.path.isfile(old := os.path.join(cwd, call.changed[0])):
+            held = lines_of(Path(old).read_text("utf-8", "replace"))
+            call.added = {path: "\n".join(new_lines(held, lines_of(new))) for path, new in call.added.items()}
+        thread.end(call, Ending.OK)
+        made = next(event for event in thread.events() if isinstance(event, Call))
+        return recorded(made, cwd, [str(self._stage.clone)])

@@ -1,0 +1,143 @@
+"""What a replay would run and cost. Making a plan starts no agent."""
+
+import os
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.errors import RematchError
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.replay.moments import LeftOut, chosen, moments_for
+from rematch_git.core.replay.runs import Arm, Run, schedule
+from rematch_git.core.replay.treatment import Treatment
+from rematch_git.core.replay.verdicts import USUAL_RUNS
+from rematch_git.hosts import all_hosts, host_named
+from rematch_git.hosts.sandbox import Sandbox, system_sandbox
+from rematch_git.store import replays
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.digests import past_sessions
+from rematch_git.workflows.replay.tasks import Restorer, Task, written
+from rematch_git.workflows.replay.treatments import Treatments
+
+MOMENTS_TRIED = 100
+_MOST_MOMENTS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    host: str | None = None  # None for the one with most sessions here
+    model: str | None = None  # None for the host's default
+    tasks: tuple[str, ...] = ()  # in place of all others
+    runs: int = USUAL_RUNS  # at most, in both arms together
+    jobs: int = 1
+    setup: str | None = None
+    verify: str | None = None
+    timeout: int = 600  # seconds, for each run
+    most_tokens: int = 2_000_000  # for each run, cached ones too
+    unconfined: bool = False  # go on where there is no sandbox
+
+
+@dataclass(frozen=True)
+class Plan:
+    lesson: Treatment
+    options: Options
+    host: str
+    sandbox: Sandbox | None
+    tasks: Sequence[Task]
+    moments: int = 0
+    usable: int = 0
+    left_out: Sequence[tuple[LeftOut, int]] = ()
+
+    @property
+    def pairs(self) -> int:
+        return self.options.runs // 2 if self.tasks else 0
+
+    @property
+    def key(self) -> str:
+        """Equal for the same command on the same tasks, which resumes. It also seeds the order."""
+        lesson, options, tasks = self.lesson, self.options, [(task.name, task.commit) for task in self.tasks]
+        parts = (
+            lesson.id,
+            lesson.version,
+            self.host,
+            options.model,
+            options.setup,
+            options.verify,
+            self.pairs,
+        )
+        return short_hash(repr((parts, tasks)), 16)
+
+    @property
+    def schedule(self) -> list[tuple[int, Arm]]:
+        return schedule(len(self.tasks), self.pairs, self.key)
+
+    def made(self, repo: Repository) -> list[Run | None]:
+        """For each place in the schedule, its run if an earlier, unfinished replay made it."""
+        return replays.runs_so_far(repo.journal, self.key) or [None] * (2 * self.pairs)
+
+    def tokens_left(self, repo: Repository) -> int:
+        """An estimate, for the case that it does not stop early."""
+        left = (task for (task, _), run in zip(self.schedule, self.made(repo), strict=True) if not run)
+        return sum(min(self.tasks[task].tokens, self.options.most_tokens) for task in left)
+
+    @property
+    def confinement(self) -> str:
+        """The sandboxes that the agent runs in; empty when there is none."""
+        host = host_named(self.host)
+        own = [f"{host.title}'s own"] if host.replaying.OWN_SANDBOX else []
+        system = [self.sandbox.name] if self.sandbox and (self.sandbox.nests or not own) else []
+        return ", inside ".join([*own, *system])
+
+    def require_runnable(self) -> None:
+        program, options = host_named(self.host).setup.PROGRAM, self.options
+        if os.name != "posix":
+            raise RematchError("replay runs on Linux and macOS; on Windows, use WSL")
+        if not shutil.which(program):
+            raise RematchError(f"`{program}` is not on PATH; install it, or choose another --host")
+        is_confined = self.sandbox or (self.confinement and not (options.setup or options.verify))
+        if not (is_confined or options.unconfined):
+            raise RematchError(
+                "the agent would run unattended, and no sandbox works here; install bubblewrap, "
+                "or give --no-sandbox on a machine that you can throw away"
+            )
+
+
+def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan]:
+    """Without names, for every entry in use and rule in place that has an expectation."""
+    treatments = Treatments(repo)
+    lessons = [treatments.named(name) for name in dict.fromkeys(names)] or treatments.all()
+    if not options.verify and (unjudged := next((each for each in lessons if not each.expects), None)):
+        raise RematchError(
+            f"{unjudged.id} has no expectation, so nothing could judge a run; give it one, or give --verify CMD"
+        )
+    digests = past_sessions(repo)
+    host, box = _host(options.host, digests), system_sandbox()
+    restorer = Restorer(repo, host)
+
+    def plan(lesson: Treatment) -> Plan:
+        tasks = [written(repo, prompt) for prompt in dict.fromkeys(options.tasks or lesson.tasks)]
+        if said := next((task for task in tasks if lesson.is_in(task.prompt)), None):
+            raise RematchError(
+                f"the task {said.prompt[:60]!r} states {lesson.id}, so the control would have it; reword it"
+            )
+        moments = [] if options.tasks else moments_for(lesson, digests)
+        tried = [restorer.task(lesson, moment) for moment in moments[:MOMENTS_TRIED]]
+        usable = {task.name: task for task in tried if isinstance(task, Task)}
+        # With fewer than two pairs of runs for each, the test loses much of its power.
+        room = min(_MOST_MOMENTS, max(1, options.runs // 4)) - len(tasks)
+        best = chosen([task.moment for task in usable.values() if task.moment], max(0, room))
+        tasks = [*tasks[: options.runs // 2], *(usable[moment.name] for moment in best)]
+        left_out = Counter(why for why in tried if isinstance(why, LeftOut)).most_common()
+        return Plan(lesson, options, host, box, tasks, len(moments), len(usable), left_out)
+
+    return list(map(plan, lessons))
+
+
+def _host(name: str | None, digests: Sequence[Digest]) -> str:
+    able = [host for host in all_hosts() if host.replays]
+    if name and name not in (host.name for host in able):
+        raise RematchError(f"replay cannot drive {name}; choose from {', '.join(host.name for host in able)}")
+    used = Counter(digest.host for digest in digests)
+    return name or max(able, key=lambda host: (bool(shutil.which(host.setup.PROGRAM)), used[host.name])).name

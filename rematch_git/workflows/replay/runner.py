@@ -1,0 +1,199 @@
+"""One run: a scratch clone, the host in its sandbox, and the proof that it had its arm."""
+
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.judge import Conduct
+from rematch_git.core.plain import plain_line
+from rematch_git.core.replay.runs import Arm, Run
+from rematch_git.core.replay.settling import Referee
+from rematch_git.core.session import Reply
+from rematch_git.hosts import cutting, host_named, transcripts
+from rematch_git.hosts.replaying import Launch, Record, Stage
+from rematch_git.store.repository import Repository
+from rematch_git.store.scratch_clone import ScratchClone, Snapshot, remove
+from rematch_git.workflows.replay.arms import Arms
+from rematch_git.workflows.replay.gate import Gate
+from rematch_git.workflows.replay.plan import Plan
+from rematch_git.workflows.replay.processes import Confined
+from rematch_git.workflows.replay.tasks import Task
+
+_POLL = 0.02
+_TIME_TO_STOP = 10  # seconds for a host that was told to stop, in which it writes its transcript
+
+
+class _Void(Exception):
+    """Why a run shows nothing, with the remedy."""
+
+
+@dataclass(frozen=True)
+class _Spent:
+    tokens: int = 0
+    model: str = ""
+
+
+class Runner:
+    """Any number of threads may call `run`. Each has a clone of its own."""
+
+    def __init__(self, repo: Repository, plan: Plan, scratch: Path) -> None:
+        self.cancelled = threading.Event()
+        self._repo, self._plan, self._scratch = repo, plan, scratch
+        self._options, self._host = plan.options, host_named(plan.host)
+        self._arms = Arms(repo, plan.lesson)
+        self._snapshots: dict[str, Snapshot] = {}
+        self._lock = threading.Lock()
+
+    def run(self, number: int, arm: Arm) -> Run:
+        task, started = self._plan.tasks[number], time.time()
+        place = self.stage(task, arm)
+        earlier = (
+            [call for call in task.moment.digest.calls if call.input < task.moment.input]
+            if task.moment
+            else []
+        )
+        occasions = task.moment.occasions if task.moment else 1
+        referee = Referee(self._plan.lesson.expects, earlier, occasions, bool(self._options.verify))
+        injection = self._arms.injection(arm, self._host, self._options.model)
+        gate = Gate(self._host.replaying, place.stage, injection, referee)
+        try:
+            if self._options.setup and (failure := self._command(place, "--setup", self._options.setup)):
+                raise _Void(f"--setup failed ({failure}); mend the command")
+            self._converse(place, task, gate, started)
+            self._prove(place.stage, gate, arm)
+            run = Run(number, arm, gate.settled or referee.at_end(gate.calls))
+            if self._options.verify and not gate.settled:
+                passed = not self._command(place, "--verify", self._options.verify)
+                by_check = Conduct.FOLLOWED if passed else Conduct.BROKEN
+                run = replace(run, verified=passed) if referee.expects else replace(run, conduct=by_check)
+        except _Void as void:
+            run = Run(number, arm, void=str(void))
+        spent = self._spent(place.stage, started)
+        return replace(run, tokens=spent.tokens, model=spent.model)
+
+    def stage(self, task: Task, arm: Arm) -> Confined:
+        """This thread's clone, as the task and arm want it, and empty folders for the host."""
+        with self._lock:
+            if task.commit not in self._snapshots:
+                self._snapshots[task.commit] = Snapshot(
+                    self._repo.git, task.commit, self._scratch / task.commit
+                )
+            snapshot = self._snapshots[task.commit]
+            files = self._arms.files(arm, task.commit, snapshot.names)
+        slot = self._scratch / str(threading.get_native_id())
+        clone = ScratchClone(slot / "work" / self._repo.top.name, slot / "git")
+        clone.reset(snapshot, task.branch, files)
+        edits = {path: text for path, text in task.files.items() if not self._arms.is_set(path)}
+        clone.write({path: None if text is None else os.fsencode(text) for path, text in edits.items()})
+        history = cutting.reworded(task.history(), lambda text: self._moved(text, task, clone.top))
+        cwd = clone.top / task.cwd if (clone.top / task.cwd).is_dir() else clone.top
+        stage = Stage(
+            slot / "run",
+            slot / "replies",
+            clone.top,
+            cwd,
+            self._options.model,
+            history,
+            self._plan.lesson.taken_from,
+        )
+        for folder in (stage.folder, stage.replies):
+            remove(folder)
+        for folder in (stage.asks, stage.settings, stage.replies):
+            folder.mkdir(parents=True)
+        return Confined(stage, self._scratch)
+
+    def _moved(self, text: str, task: Task, clone: Path) -> str:
+        return self._plan.lesson.taken_from(text).replace(task.top or str(self._repo.top), str(clone))
+
+    def _converse(self, place: Confined, task: Task, gate: Gate, started: float) -> None:
+        host, stage, options = self._host.replaying, place.stage, self._options
+        box = self._plan.sandbox
+        box = None if box and host.OWN_SANDBOX and not box.nests else box
+        prompt = task.prompt.replace(task.top or str(self._repo.top), str(stage.clone))
+
+        def is_settled() -> bool:
+            if (
+                gate.answer()
+                and not gate.settled
+                and self._spent(stage, started).tokens > options.most_tokens
+            ):
+                raise _Void(f"it passed {options.most_tokens:,} tokens; raise --max-tokens")
+            return gate.settled is not None
+
+        try:
+            with place.running(host.launch(stage), box, prompt) as process:
+                if not self._wait(process, is_settled, options.timeout):
+                    raise _Void(
+                        f"{self._host.title} did not finish in {options.timeout} seconds; raise --timeout, or see whether it answers at all"
+                    )
+                # Even a host that is never answered has written its last reply in a moment.
+                self._wait(process, lambda: gate.answer() and False, _TIME_TO_STOP if host.STOP else 0.2)
+        finally:
+            with self._lock:
+                host.keep_login(stage)
+        output = place.output(process)
+        if not gate.settled and ((cause := host.failure(output)) or output.exit_code):
+            cause = cause or output.stderr.strip()[-300:] or f"exit code {output.exit_code}"
+            program = self._host.setup.PROGRAM
+            raise _Void(
+                f"{self._host.title} failed ({plain_line(cause, 300)}); check that `{program}` is logged in and has this model"
+            )
+
+    def _prove(self, stage: Stage, gate: Gate, arm: Arm) -> None:
+        if not gate.starts or not self._host.replaying.transcript(stage):
+            raise _Void(
+                f"{self._host.title} ran no hook or kept no transcript; rematch is tested with its version {self._host.tested[-1]}"
+            )
+        records: list[Record] = [
+            *gate.starts,
+            *(r for file in stage.settings.rglob("*.jsonl") for r in cutting.records_in(file)),
+        ]
+        lesson = self._plan.lesson
+        had_it = any(lesson.is_in(cutting.heard_in(record)) for record in records)
+        if had_it and arm is Arm.WITHOUT:
+            raise _Void(
+                "the lesson reached the control; look for its words in your skills, settings and other files"
+            )
+        if not had_it and arm is Arm.WITH:
+            where = (
+                f"see whether it loads {lesson.source} for this task"
+                if lesson.source
+                else "it may be too long"
+            )
+            raise _Void(f"the record does not show that {self._host.title} had the lesson; {where}")
+
+    def _command(self, place: Confined, flag: str, command: str) -> str:
+        """Why the user's command failed, if it did."""
+        with place.running(Launch(["sh", "-c", command]), self._plan.sandbox) as process:
+            if not self._wait(process, lambda: False, self._options.timeout):
+                raise _Void(f"{flag} did not finish in {self._options.timeout} seconds; raise --timeout")
+        output = place.output(process)
+        if output.exit_code == 127 and flag == "--verify":
+            raise _Void(f"--verify found no such command ({plain_line(output.stderr[-200:])}); mend it")
+        said = plain_line((output.stderr or output.stdout)[-200:])
+        return f"exit code {output.exit_code}: {said}".removesuffix(": ") if output.exit_code else ""
+
+    def _wait(self, process: subprocess.Popen[bytes], is_over: Callable[[], bool], seconds: float) -> bool:
+        """Whether the process ended, or was found to be over, in time."""
+        deadline = time.monotonic() + seconds
+        while process.poll() is None and not is_over():
+            if self.cancelled.wait(_POLL):
+                raise _Void("it was cancelled")
+            if time.monotonic() > deadline:
+                return False
+        return True
+
+    def _spent(self, stage: Stage, since: float) -> _Spent:
+        try:
+            path = self._host.replaying.transcript(stage)
+            events = transcripts.read(str(path)).events if path else ()
+        except (OSError, RematchError):
+            return _Spent()
+        replies = [each for each in events if isinstance(each, Reply) and each.at >= since]
+        model = next((reply.model for reply in replies if not reply.subagent), "")
+        return _Spent(sum(reply.tokens for reply in replies), model)

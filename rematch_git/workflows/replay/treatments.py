@@ -1,0 +1,65 @@
+"""The entries and rules in place that can be replayed, by id."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.replay.treatment import Treatment
+from rematch_git.core.rulebook.compiling import expectations_for
+from rematch_git.core.rulebook.rules import Rule
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.rulebook import RuleFiles
+
+
+class Treatments:
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        self._library = repo.view().library
+
+    @cached_property
+    def rule_files(self) -> RuleFiles:
+        return RuleFiles(self._repo)
+
+    def named(self, name: str) -> Treatment:
+        """An entry's id, a rule's id, or a rule's place, as in CLAUDE.md:12."""
+        if trial := self._library.get(name):
+            return self._of_entry(trial.entry)
+        file, _, line = name.rpartition(":")
+        for rule in self.rule_files.book.rules:
+            if name == rule.id or (file == rule.source and line.isdecimal() and int(line) in _lines(rule)):
+                return self._of_rule(rule)
+        raise RematchError(f"{self._library.lacks(name)}, and `rematch audit` lists the rules")
+
+    def all(self) -> list[Treatment]:
+        """Those in use that code can judge."""
+        entries = [self._of_entry(trial.entry) for trial in self._library if not trial.status.archived]
+        return [each for each in (*entries, *map(self._of_rule, self.rule_files.book.rules)) if each.expects]
+
+    def _of_entry(self, entry: Entry) -> Treatment:
+        expects = (entry.expect,) if entry.expect else ()
+        tasks = getattr(entry, "tasks", ())
+        text = one_line(entry.text)
+        return Treatment(
+            entry.id, entry.version, text, expects, tasks, entry.evidence, procedure=entry.procedure or ""
+        )
+
+    def _of_rule(self, rule: Rule) -> Treatment:
+        project = self.rule_files.project
+        lines = project.document(project.top / rule.source).whole.split("\n")[rule.line - 1 : rule.last_line]
+        expects: Sequence[Expectation] = expectations_for(rule.text, rule.headings)
+        return Treatment(
+            rule.id,
+            short_hash(rule.id, 8),
+            "\n".join(lines).strip(),
+            tuple(expects),
+            source=rule.source,
+            lines=_lines(rule),
+            is_entry=False,
+        )
+
+
+def _lines(rule: Rule) -> range:
+    return range(rule.line, rule.last_line + 1)
