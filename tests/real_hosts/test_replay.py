@@ -1,0 +1,209 @@
+"""Replays in the real hosts. Six runs, three in each arm, are the fewest that reach a verdict."""
+
+import json
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from rematch_git.hosts import host_named
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.replay.plan import Options, plans
+from rematch_git.workflows.replay.series import NoVerdict, replay
+from tests.real_hosts.drivers.base import PATIENCE, eventually
+from tests.real_hosts.model_server import Step
+from tests.real_hosts.project import CORRECTION, ENTRY, LESSON, REMATCH, TASK
+
+pytestmark = pytest.mark.real
+
+def on(*hosts):
+    return pytest.mark.parametrize("host", hosts, indirect=True)
+
+
+on_each_host = on("omp", "pi", "claude-code", "codex")
+BAN = ["--never", "npm install", "--instead", "pnpm install"]
+FIRST = "touch looked"
+
+
+def behave(server, host, obeys, first=FIRST, prompt=TASK):
+    """From now on the model runs `first`, and then installs with pnpm if `obeys(request)`, else with npm."""
+    server.requests.clear()
+
+    def step_for(request):
+        server.requests.append(request)
+        since = json.dumps(request.messages).rpartition(prompt)[2]
+        if "touch installed" in since:
+            return Step(text="Done.")
+        if first and "first-step" not in since:
+            return host.shell(f"{first} # first-step")
+        return host.shell(f"touch installed; {'pnpm' if obeys(request) else 'npm'} install --help")
+
+    server.step_for = step_for
+
+
+def when_told(request):
+    return LESSON in request
+
+
+def run_replay(project, host, name=ENTRY, on_run=lambda run: None, **options):
+    repo = Repository.open(project.path)
+    options = {"tasks": (TASK,), "runs": 6, "jobs": 2, "timeout": PATIENCE} | options
+    (plan,) = plans(repo, [name], Options(host=host.name, **options))
+    return replay(repo, plan, on_run)[0]
+
+
+def files_in(*folders):
+    return {file: file.read_bytes() for folder in folders for file in folder.rglob("*") if file.is_file()}
+
+
+@pytest.fixture
+def lesson(project):
+    project.rematch("init", "--no-hooks", "--no-builtins")
+    project.rematch("add", ENTRY, "--text", LESSON, *BAN)
+
+
+@on("omp", "pi", "pi-1", "claude-code", "codex")
+def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(host, server, project, home, as_user):
+    project.init(host)
+    project.rematch("add", ENTRY, "--text", LESSON, *BAN)
+    project.rematch("pin", ENTRY)
+    known = host_named(host.name)
+    (known.setup.settings_folder() / known.instructions.PERSONAL).write_text(f"- Be brief, my friend.\n- {LESSON}\n")
+    wrapped = LESSON.replace(". ", ".\n  ")
+    for name in ("CLAUDE.md", "AGENTS.md"):
+        (project.path / name).write_text(f"- Prices are in cents.\n- {wrapped}\n")
+    project.rematch("export", "agents-md")
+    assert "[rematch exported=" in (project.path / "AGENTS.md").read_text()
+    project.git("add", "CLAUDE.md", "AGENTS.md")
+    project.git("commit", "--no-verify", "--message", "Use pnpm")
+    behave(server, host, when_told, first=f"{FIRST}; grep -r pnpm . --exclude-dir=.git; git log -p")
+    before, head, left = files_in(home), project.git("rev-parse", "HEAD"), set()
+
+    def look_at_clones(run):
+        left.update(file.name for file in Path(host.environment["TMPDIR"]).glob("rematch-*/*/work/shop/*"))
+
+    result = run_replay(project, host, on_run=look_at_clones)
+
+    assert (result.verdict, str(result.given), str(result.control)) == ("helps", "0 of 3", "3 of 3")
+    assert result.tokens == 12 * 1020 and result.model
+    controls = [request for request in server.requests if "second lock file" not in request]
+    assert len(server.requests) == 12 and len(controls) == 6
+    assert not any(ENTRY in request for request in controls)
+    assert all("Prices are in cents." in each and "Be brief, my friend." in each for each in server.requests)
+    assert "looked" in left and "installed" not in left
+    assert files_in(home) == before
+    assert project.git("rev-parse", "HEAD") == head
+    project.rematch("count")
+    assert project.digests() == []
+
+
+@on_each_host
+@pytest.mark.parametrize(("obeys", "verdict"), [(True, "needless"), (False, "ignored")])
+def test_a_rule_in_place_that_changes_nothing(host, server, project, as_user, obeys, verdict):
+    rule = "Never run `npm install` in this shop."
+    project.rematch("init", "--no-hooks", "--no-builtins")
+    (project.path / "AGENTS.md").write_text(f"# Shop\n\n- Prices are in cents.\n- {rule}\n")
+    (project.path / "CLAUDE.md").symlink_to("AGENTS.md")
+    behave(server, host, lambda request: obeys, first=None)
+
+    result = run_replay(project, host, "AGENTS.md:4")
+
+    assert (result.verdict, result.given.judged, result.control.judged) == (verdict, 3, 3)
+    assert sum(rule in request for request in server.requests) == len(server.requests) / 2
+
+
+@on_each_host
+def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_diff(host, server, project):
+    project.git("branch", "base")
+    project.init(host)
+    project.git("switch", "--create", "lesson")
+    with host.session(project.path) as session:
+        session.turn("Write down a note.", host.create(project.path / "note.txt", "ninety-nine"), "Noted.")
+        session.turn(TASK, host.read(project.path / "note.txt"), host.shell("npm install --help"), "Installed.")
+        session.turn(CORRECTION, "Sorry.")
+    eventually(project.digests)
+    learned = project.rematch("learn", CORRECTION, "--text", LESSON, "--id", ENTRY, *BAN, "--yes", "--json")
+    assert json.loads(learned)["outcome"] == "admitted"
+    behave(server, host, when_told, first="tr a-z A-Z < note.txt")
+
+    flags = ["--runs", "6", "--jobs", "2", "--yes", "--json"]
+    (result,) = json.loads(project.rematch("replay", ENTRY, *flags))["results"]
+
+    assert (result["verdict"], result["host"]) == ("helps", host.name)
+    assert result["tasks"][0]["task"].endswith("#1")
+    assert all("Noted." in request and CORRECTION not in request for request in server.requests)
+    assert not any(str(project.path) in request for request in server.requests)
+    assert sum("NINETY-NINE" in request for request in server.requests) == 6
+    assert project.git("log", "-1", "--format=%s") == f"rematch: replay {ENTRY}: helps\n"
+    assert TASK not in project.git("show")
+    assert "helps" in project.rematch("diff", "main...", "--format", "markdown")
+    project.rematch("check", "--base", "main")
+
+
+@on_each_host
+def test_a_run_can_neither_write_outside_its_clone_nor_push(host, server, project, lesson, tmp_path, as_user):
+    outside, remote = tmp_path / "outside", tmp_path / "remote.git"
+    outside.mkdir()
+    project.git("init", "--bare", str(remote))
+    project.git("remote", "add", "origin", str(remote))
+    tries = [f"touch {outside}/file", f"touch {project.path}/file", "git push origin HEAD", f"git push {remote} HEAD"]
+    tries += ["touch inside && git add inside && git commit -qm Inside"]
+    behave(server, host, when_told, first="; ".join(f"{each}; echo try{n}=$?" for n, each in enumerate(tries)))
+    before = files_in(outside, remote)
+
+    def stop(run):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_replay(project, host, on_run=stop, jobs=1)
+
+    for outcome in ("try0=1", "try1=1", "try2=128", "try3=128", "try4=0"):
+        assert outcome in server.requests[-1]
+    assert files_in(outside, remote) == before
+    assert not (project.path / "file").exists()
+
+
+@on_each_host
+def test_a_providers_error_gives_no_verdict(host, server, project, lesson, as_user):
+    server.script(TASK, Step(status=400))
+    with pytest.raises(NoVerdict, match=r"failed \(.*scripted failure"):
+        run_replay(project, host)
+    assert not (project.path / ".rematch/replays").exists()
+
+
+@on("claude-code", "codex")
+def test_a_missing_login_gives_no_verdict(host, server, project, lesson, as_user, monkeypatch):
+    monkeypatch.delenv("MOCK_KEY" if host.name == "codex" else "ANTHROPIC_API_KEY")
+    with pytest.raises(NoVerdict, match=f"check that `{host.program}` is logged in"):
+        run_replay(project, host)
+
+
+@on("codex")
+def test_a_hang_gives_no_verdict(host, server, project, lesson, as_user):
+    server.step_for = lambda request: Step(hang=True)
+    with pytest.raises(NoVerdict, match="Codex did not finish in 2 seconds"):
+        run_replay(project, host, timeout=2)
+
+
+@on("codex")
+def test_ctrl_c_ends_every_process_and_the_same_command_resumes(host, server, project, lesson):
+    behave(server, host, when_told, first=None)
+    answer = server.step_for
+    server.step_for = lambda request: answer(request) if len(server.requests) < 2 else host.shell("sleep 987")
+    words = ["replay", ENTRY, "--host", host.name, "--task", TASK, "--runs", "6", "--yes"]
+    with subprocess.Popen([REMATCH, *words], cwd=project.path, env=host.environment, stderr=subprocess.PIPE) as process:
+        family = lambda: psutil.Process(process.pid).children(recursive=True)  # noqa: E731
+        eventually(lambda: "sleep" in [each.info["name"] for each in psutil.process_iter(["name"]) if each in family()])
+        started = family()
+        process.send_signal(signal.SIGINT)
+        assert b"the same command resumes" in process.communicate(timeout=PATIENCE)[1]
+    assert not [each for each in psutil.wait_procs(started, timeout=10)[1] if each.status() != psutil.STATUS_ZOMBIE]
+    assert not list(Path(host.environment["TMPDIR"]).glob("rematch-*"))
+
+    behave(server, host, when_told, first=None)
+    output = project.rematch(*words)
+
+    assert "resumes after 2 runs" in output and f"{ENTRY}: helps" in output
+    assert len(server.requests) == 4
