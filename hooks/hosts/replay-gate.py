@@ -7,7 +7,8 @@ import os
 import sys
 import time
 
-ask, reply = (os.path.join(folder, f"{time.time_ns()}-{os.getpid()}") for folder in sys.argv[1:3])
+name = f"{time.time_ns()}-{os.getpid()}"
+ask, reply = (os.path.join(folder, name) for folder in sys.argv[1:3])
 with open(ask, "wb") as file:
     file.write(sys.stdin.buffer.read())
 os.rename(ask, f"{ask}.json")

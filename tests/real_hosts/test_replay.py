@@ -49,7 +49,7 @@ def when_told(request):
 
 def run_replay(project, host, name=ENTRY, on_run=lambda run: None, **options):
     repo = Repository.open(project.path)
-    options = {"tasks": (TASK,), "runs": 6, "jobs": 2, "timeout": PATIENCE} | options
+    options = {"tasks": (TASK,), "runs": 6, "jobs": 2, "timeout": 25} | options
     (plan,) = plans(repo, [name], Options(host=host.name, **options))
     return replay(repo, plan, on_run)[0]
 
@@ -65,18 +65,18 @@ def lesson(project):
 
 
 @on("omp", "pi", "pi-1", "claude-code", "codex")
-def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(host, server, project, home, as_user):
+def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(host, server, project, home, as_user, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", host.environment["TMPDIR"])
     project.init(host)
     project.rematch("add", ENTRY, "--text", LESSON, *BAN)
-    project.rematch("pin", ENTRY)
     known = host_named(host.name)
     (known.setup.settings_folder() / known.instructions.PERSONAL).write_text(f"- Be brief, my friend.\n- {LESSON}\n")
     wrapped = LESSON.replace(". ", ".\n  ")
     for name in ("CLAUDE.md", "AGENTS.md"):
         (project.path / name).write_text(f"- Prices are in cents.\n- {wrapped}\n")
-    project.rematch("export", "agents-md")
+    project.rematch("export", ENTRY, "--to", "agents-md", "--to", "skills", "--to", "omp-rules")
     assert "[rematch exported=" in (project.path / "AGENTS.md").read_text()
-    project.git("add", "CLAUDE.md", "AGENTS.md")
+    project.git("add", ".")
     project.git("commit", "--no-verify", "--message", "Use pnpm")
     behave(server, host, when_told, first=f"{FIRST}; grep -r pnpm . --exclude-dir=.git; git log -p")
     before, head, left = files_in(home), project.git("rev-parse", "HEAD"), set()
@@ -116,7 +116,6 @@ def test_a_rule_in_place_that_changes_nothing(host, server, project, as_user, ob
 
 @on_each_host
 def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_diff(host, server, project):
-    project.git("branch", "base")
     project.init(host)
     project.git("switch", "--create", "lesson")
     with host.session(project.path) as session:
@@ -124,8 +123,9 @@ def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_dif
         session.turn(TASK, host.read(project.path / "note.txt"), host.shell("npm install --help"), "Installed.")
         session.turn(CORRECTION, "Sorry.")
     eventually(project.digests)
-    learned = project.rematch("learn", CORRECTION, "--text", LESSON, "--id", ENTRY, *BAN, "--yes", "--json")
+    learned = project.rematch("learn", CORRECTION, "--text", LESSON, "--as", ENTRY, "--yes", "--json")
     assert json.loads(learned)["outcome"] == "admitted"
+    project.rematch("edit", ENTRY, *BAN)
     behave(server, host, when_told, first="tr a-z A-Z < note.txt")
 
     flags = ["--runs", "6", "--jobs", "2", "--yes", "--json"]
