@@ -91,7 +91,7 @@ def command(
         return
     if not ready:
         raise RematchError(
-            "there is no task to replay; write one with --task, or import sessions with `rematch import --history`"
+            "there is no task; write one with --task, or bring in sessions: `rematch import --history`"
         )
     ready[0].require_runnable()
     if not yes and not (sys.stdin.isatty() and sys.stderr.isatty()):

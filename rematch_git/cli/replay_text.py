@@ -39,8 +39,8 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
         first, tokens = plans[0], sum(plan.tokens_left(repo) for plan in plans)
         options, title = first.options, host_named(first.host).title
         yield (
-            f"Up to {plural(runs, 'run')} of {title} with {options.model or 'its default model'}, on your login: "
-            f"roughly {round(tokens, 2 - len(str(tokens))):,} tokens, cached ones too."
+            f"Up to {plural(runs, 'run')} of {title} with {options.model or 'its default model'}, "
+            f"on your login: roughly {round(tokens, 2 - len(str(tokens))):,} tokens, cached ones too."
         )
         yield (
             f"A run is void past {options.most_tokens:,} tokens or {options.timeout} seconds. "

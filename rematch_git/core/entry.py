@@ -54,6 +54,7 @@ class Entry:
     procedure: str | None = None
     script: str | None = None
     expect: Expectation | None = None
+    tasks: tuple[str, ...] = ()  # prompts for a replay. They are no part of the version.
     allow: tuple[str, ...] = ()  # the lint's findings that a person has overruled
 
     @cached_property

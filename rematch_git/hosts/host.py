@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rematch_git.core.hook_reply import HookReply
     from rematch_git.hosts.exports import Instructions
     from rematch_git.hosts.hook_protocol import Json
+    from rematch_git.hosts.replaying import Replaying
     from rematch_git.hosts.setups import Setup
     from rematch_git.hosts.storage import Database, LineFiles
 
@@ -58,5 +59,20 @@ class Host:
         module: Instructions = self._part("instructions")
         return module
 
+    @property
+    def replays(self) -> bool:
+        """Whether `rematch replay` can drive it."""
+        from importlib.util import find_spec
+
+        return find_spec(self._module("replay")) is not None
+
+    @property
+    def replaying(self) -> Replaying:
+        module: Replaying = self._part("replay")
+        return module
+
+    def _module(self, part: str) -> str:
+        return f"{__package__}.{self.name.replace('-', '_')}.{part}"
+
     def _part(self, module: str) -> Any:
-        return __import__(f"{__package__}.{self.name.replace('-', '_')}.{module}", fromlist=["__name__"])
+        return __import__(self._module(module), fromlist=["__name__"])

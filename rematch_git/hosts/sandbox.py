@@ -31,7 +31,8 @@ _GIT_SETTINGS = {
     "credential.helper": "",
     "commit.gpgSign": "false",
 }
-_BUBBLEWRAP = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-pid", "--unshare-ipc")
+_BUBBLEWRAP = "bubblewrap"
+_READ_ONLY = ("--ro-bind", "/", "/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,20 +46,22 @@ class Sandbox:
         keys = [
             path.resolve() for name in (*_KEYS, *_KEYS_IN_CONFIG) if (path := Path.home() / name).exists()
         ]
-        flags = _bubblewrap(argv[0], scratch, writable, keys) if self.nests else _seatbelt(writable, keys)
-        return [self.program, *flags, *argv]
+        if self.name == _BUBBLEWRAP:
+            return [self.program, *_bubblewrap(argv[0], scratch, writable, keys), *argv]
+        return [self.program, *_seatbelt(writable, keys), *argv]
 
 
 def system_sandbox() -> Sandbox | None:
     """One that is installed, and that this system lets run."""
-    for name, program, probe in (
-        ("bubblewrap", "bwrap", _BUBBLEWRAP),
-        ("Seatbelt", "sandbox-exec", ("-p", "(version 1) (allow default)")),
-    ):
-        found = shutil.which(program)
-        if found and not subprocess.run([found, *probe, "true"], capture_output=True).returncode:
-            return Sandbox(name, found, nests=program == "bwrap")
+    if (program := shutil.which("bwrap")) and _works(outer := [program, *_bubblewrap_base()]):
+        return Sandbox(_BUBBLEWRAP, program, nests=_works([*outer, program, "--unshare-user", *_READ_ONLY]))
+    if (program := shutil.which("sandbox-exec")) and _works([program, *_seatbelt([], [])]):
+        return Sandbox("Seatbelt", program, nests=False)
     return None
+
+
+def _works(wrapper: Sequence[str]) -> bool:
+    return not subprocess.run([*wrapper, sys.executable, "-S", "-c", ""], capture_output=True).returncode
 
 
 def environment(folder: Path) -> dict[str, str]:
@@ -72,9 +75,15 @@ def environment(folder: Path) -> dict[str, str]:
     return variables | {"GIT_CONFIG_COUNT": str(len(_GIT_SETTINGS)), "REMATCH_DISABLE": "1"}
 
 
+def _bubblewrap_base() -> list[str]:
+    flags = [*_READ_ONLY, "--dev", "/dev", "--proc", "/proc", "--unshare-pid", "--unshare-ipc"]
+    # Root could otherwise make any mount writable again. What it keeps, it needs to nest a sandbox.
+    for_root = [] if os.geteuid() else ["--cap-drop", "ALL", "--cap-add", "CAP_SETFCAP"]
+    return [*flags, "--die-with-parent", "--new-session", *for_root]
+
+
 def _bubblewrap(program: str, scratch: Path, writable: Sequence[Path], keys: Iterable[Path]) -> list[str]:
-    # Without the last, root could make any mount writable again. Codex needs that one to nest its own.
-    flags = [*_BUBBLEWRAP, "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    flags = _bubblewrap_base()
     # A read-only socket still works, and these two hold those of Docker, D-Bus and the like.
     flags += ["--tmpfs", "/tmp", "--tmpfs", "/run"]
     for place in _needed(program):

@@ -18,6 +18,7 @@ from tests.real_hosts.project import CORRECTION, ENTRY, LESSON, REMATCH, TASK
 
 pytestmark = pytest.mark.real
 
+
 def on(*hosts):
     return pytest.mark.parametrize("host", hosts, indirect=True)
 
@@ -65,12 +66,16 @@ def lesson(project):
 
 
 @on("omp", "pi", "pi-1", "claude-code", "codex")
-def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(host, server, project, home, as_user, monkeypatch):
+def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(
+    host, server, project, home, as_user, monkeypatch
+):
     monkeypatch.setattr("tempfile.tempdir", host.environment["TMPDIR"])
     project.init(host)
     project.rematch("add", ENTRY, "--text", LESSON, *BAN)
     known = host_named(host.name)
-    (known.setup.settings_folder() / known.instructions.PERSONAL).write_text(f"- Be brief, my friend.\n- {LESSON}\n")
+    (known.setup.settings_folder() / known.instructions.PERSONAL).write_text(
+        f"- Be brief, my friend.\n- {LESSON}\n"
+    )
     wrapped = LESSON.replace(". ", ".\n  ")
     for name in ("CLAUDE.md", "AGENTS.md"):
         (project.path / name).write_text(f"- Prices are in cents.\n- {wrapped}\n")
@@ -120,7 +125,9 @@ def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_dif
     project.git("switch", "--create", "lesson")
     with host.session(project.path) as session:
         session.turn("Write down a note.", host.create(project.path / "note.txt", "ninety-nine"), "Noted.")
-        session.turn(TASK, host.read(project.path / "note.txt"), host.shell("npm install --help"), "Installed.")
+        session.turn(
+            TASK, host.read(project.path / "note.txt"), host.shell("npm install --help"), "Installed."
+        )
         session.turn(CORRECTION, "Sorry.")
     eventually(project.digests)
     learned = project.rematch("learn", CORRECTION, "--text", LESSON, "--as", ENTRY, "--yes", "--json")
@@ -148,9 +155,16 @@ def test_a_run_can_neither_write_outside_its_clone_nor_push(host, server, projec
     outside.mkdir()
     project.git("init", "--bare", str(remote))
     project.git("remote", "add", "origin", str(remote))
-    tries = [f"touch {outside}/file", f"touch {project.path}/file", "git push origin HEAD", f"git push {remote} HEAD"]
+    tries = [
+        f"touch {outside}/file",
+        f"touch {project.path}/file",
+        "git push origin HEAD",
+        f"git push {remote} HEAD",
+    ]
     tries += ["touch inside && git add inside && git commit -qm Inside"]
-    behave(server, host, when_told, first="; ".join(f"{each}; echo try{n}=$?" for n, each in enumerate(tries)))
+    behave(
+        server, host, when_told, first="; ".join(f"{each}; echo try{n}=$?" for n, each in enumerate(tries))
+    )
     before = files_in(outside, remote)
 
     def stop(run):
@@ -193,13 +207,21 @@ def test_ctrl_c_ends_every_process_and_the_same_command_resumes(host, server, pr
     answer = server.step_for
     server.step_for = lambda request: answer(request) if len(server.requests) < 2 else host.shell("sleep 987")
     words = ["replay", ENTRY, "--host", host.name, "--task", TASK, "--runs", "6", "--yes"]
-    with subprocess.Popen([REMATCH, *words], cwd=project.path, env=host.environment, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [REMATCH, *words], cwd=project.path, env=host.environment, stderr=subprocess.PIPE
+    ) as process:
         family = lambda: psutil.Process(process.pid).children(recursive=True)  # noqa: E731
-        eventually(lambda: "sleep" in [each.info["name"] for each in psutil.process_iter(["name"]) if each in family()])
+        eventually(
+            lambda: (
+                "sleep" in [each.info["name"] for each in psutil.process_iter(["name"]) if each in family()]
+            )
+        )
         started = family()
         process.send_signal(signal.SIGINT)
         assert b"the same command resumes" in process.communicate(timeout=PATIENCE)[1]
-    assert not [each for each in psutil.wait_procs(started, timeout=10)[1] if each.status() != psutil.STATUS_ZOMBIE]
+    assert not [
+        each for each in psutil.wait_procs(started, timeout=10)[1] if each.status() != psutil.STATUS_ZOMBIE
+    ]
     assert not list(Path(host.environment["TMPDIR"]).glob("rematch-*"))
 
     behave(server, host, when_told, first=None)

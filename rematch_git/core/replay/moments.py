@@ -47,7 +47,7 @@ class Moment:
 
 
 def moments_for(lesson: Treatment, digests: Iterable[Digest]) -> list[Moment]:
-    """Broken ones first. Then first prompts, which are the cheapest and surest to restore; then the latest."""
+    """Broken ones first. Then first prompts, which are the surest to restore; then the latest."""
     found = [moment for digest in digests for moment in _moments(lesson, digest)]
     return sorted(found, key=lambda each: (not each.broken, each.input > 0, -each.digest.at.timestamp()))
 

@@ -36,12 +36,12 @@ def next_step(result: Result, outdated: bool, is_entry: bool = True) -> str:
     if result.verdict is Verdict.INCONCLUSIVE:
         if result.runs_to_settle:
             return f"More runs may settle it: `{again} --runs {result.runs_to_settle}`"
-        return f"More runs of these tasks would hardly settle it. Write one that tempts the agent: `{again} --task TEXT`"
+        return f"More runs would hardly settle it. Write a task that tempts the agent: `{again} --task TEXT`"
     if result.verdict is Verdict.HELPS:
         return (
             f"Keep it. To exempt it from automatic decisions: `rematch pin {name}`"
             if is_entry
-            else f"Keep it. To see how it fares: `rematch audit`"
+            else "Keep it. To see how it fares: `rematch audit`"
         )
     if result.verdict is Verdict.IGNORED:
         if result.judge == "verify":

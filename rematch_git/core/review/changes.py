@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.policy import Policy
 
-LONG_FIELDS = ("procedure", "script")
+LONG_FIELDS = ("procedure", "script", "tasks")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,7 @@ def _entry_fields(entry: Entry) -> dict[str, str]:
     return {
         "text": one_line(entry.text),
         **{f"expect.{key}": _expected(part) for key, part in expected.items()},
+        "tasks": "\n".join(entry.tasks),
         "trigger.stems": _listed(entry.trigger.stems),
         "trigger.paths": _listed(entry.trigger.paths),
         "class": entry.redirect_class or "",

@@ -85,7 +85,7 @@ def _of_item(at: float, item: Record) -> Iterator[Change | Sight]:
             yield Change(at, path, change["content"] if change["type"] == "add" else None)
         elif not change.get("move_path"):
             yield Change(at, path, swaps=swaps_in(change["unified_diff"]))
-    parts, output = item.get("parsed_cmd") or (), item.get("aggregated_output") or ""
+    parts, output = item.get("parsed_cmd") or [], item.get("aggregated_output") or ""
     if len(parts) == 1 and parts[0].get("type") == "read" and " truncated" not in output:
         command = shell_command(item["command"])
         if (

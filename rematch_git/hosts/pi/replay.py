@@ -77,7 +77,7 @@ def touches(records: list[Record]) -> Iterator[Change | Sight]:
 
 def results_in(records: list[Record]) -> Iterator[tuple[float, Record, Record]]:
     """The time, arguments and result of each call that succeeded."""
-    calls = {}
+    calls: dict[str, tuple[float, Record]] = {}
     for record in records:
         message = record.get("message") or {}
         if message.get("role") == "assistant":

@@ -19,6 +19,7 @@ from rematch_git.store.formats.yaml_tree import Limits, Node, key_of, parse_tree
 LIMITS = {
     "entry": Limits(),
     "policy": Limits(format=1),
+    "replay": Limits(),
     "decision": Limits(size=4 * 1024 * 1024, values=120_000),
 }
 
@@ -127,7 +128,8 @@ class _Reading:
         return None  # of no type, so that validation names the one that is due
 
     def _list(self, node: Node, schema: Schema, place: Place) -> list[Any]:
-        if node.text is not None:  # `stems: install, package`. A comma in braces belongs to a glob.
+        # `stems: install, package`. A comma in braces belongs to a glob, and one in a task to its sentence.
+        if node.text is not None and place != ("tasks",):
             parts = re.findall(r"(?:\{[^{}]*\}|[^,\n])+", self._text(node, place))
             return [_typed(part.strip(), schema) for part in parts if part.strip()]
         items = [item for item in (node.items if node.items is not None else [node]) if not item.empty]

@@ -47,6 +47,7 @@ def parse_entry(data: bytes, path: str) -> Entry:
         procedure=values.get("procedure") or None,
         script=values.get("script") or None,
         expect=expectation_in(document),
+        tasks=tuple(values.get("tasks", ())),
         allow=tuple(values.get("allow", ())),
     )
 
@@ -57,6 +58,7 @@ def entry_bytes(entry: Entry) -> bytes:
             "format": format_of(entry),
             "text": entry.text,
             "expect": expectation_fields(entry.expect),
+            "tasks": entry.tasks,
             "trigger": trigger_fields(entry.trigger),
             "class": entry.redirect_class,
             "cues": entry.cues,
@@ -80,7 +82,7 @@ def entry_bytes(entry: Entry) -> bytes:
 
 def format_of(entry: Entry) -> int:
     """The oldest format that has all its keys, so that an older rematch refuses only what it cannot read."""
-    return 2 if entry.allow or entry.expect else 1
+    return 2 if entry.allow or entry.expect or entry.tasks else 1
 
 
 def with_its_format(data: bytes, path: str, entry: Entry) -> bytes:

@@ -110,7 +110,7 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
     lessons = [treatments.named(name) for name in dict.fromkeys(names)] or treatments.all()
     if not options.verify and (unjudged := next((each for each in lessons if not each.expects), None)):
         raise RematchError(
-            f"{unjudged.id} has no expectation, so nothing could judge a run; give it one, or give --verify CMD"
+            f"{unjudged.id} has no expectation to judge a run by; give it one, or give --verify CMD"
         )
     digests = past_sessions(repo)
     host, box = _host(options.host, digests), system_sandbox()

@@ -129,7 +129,8 @@ class Runner:
             with place.running(host.launch(stage), box, prompt) as process:
                 if not self._wait(process, is_settled, options.timeout):
                     raise _Void(
-                        f"{self._host.title} did not finish in {options.timeout} seconds; raise --timeout, or see whether it answers at all"
+                        f"{self._host.title} did not finish in {options.timeout} seconds; "
+                        "raise --timeout, or see whether it answers at all"
                     )
                 # Even a host that is never answered has written its last reply in a moment.
                 self._wait(process, lambda: gate.answer() and False, _TIME_TO_STOP if host.STOP else 0.2)
@@ -141,13 +142,15 @@ class Runner:
             cause = cause or output.stderr.strip()[-300:] or f"exit code {output.exit_code}"
             program = self._host.setup.PROGRAM
             raise _Void(
-                f"{self._host.title} failed ({plain_line(cause, 300)}); check that `{program}` is logged in and has this model"
+                f"{self._host.title} failed ({plain_line(cause, 300)}); "
+                f"check that `{program}` is logged in and has this model"
             )
 
     def _prove(self, stage: Stage, gate: Gate, arm: Arm) -> None:
         if not gate.starts or not self._host.replaying.transcript(stage):
             raise _Void(
-                f"{self._host.title} ran no hook or kept no transcript; rematch is tested with its version {self._host.tested[-1]}"
+                f"{self._host.title} ran no hook or kept no transcript; "
+                f"rematch is tested with its version {self._host.tested[-1]}"
             )
         records: list[Record] = [
             *gate.starts,

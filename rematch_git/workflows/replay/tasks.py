@@ -19,6 +19,7 @@ from rematch_git.core.session import Ending, Input
 from rematch_git.core.steps import is_inside
 from rematch_git.hosts import cutting, host_named, transcripts
 from rematch_git.hosts.replaying import Record
+from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import tops_for
 from rematch_git.store import past_trees
 from rematch_git.store.git import Git
@@ -140,7 +141,9 @@ class Restorer:
             touches = list(_inside(host.replaying.touches(records), session.cwd, top)) if records else []
         except (LookupError, TypeError, AttributeError):  # a record of a shape that this release has not met
             records, touches = [], []
-        is_whole = bool(records) and own == inputs and not host.transcripts.companions(Path(digest.source))
+        storage = host.transcripts
+        in_one_file = isinstance(storage, LineFiles) and not storage.companions(Path(digest.source))
+        is_whole = bool(records) and own == inputs and in_one_file
         return _Past(top, posixpath.relpath(session.cwd or top, top), own, touches, is_whole)
 
     def _head(self, digest: Digest, past: _Past, at: float) -> Head:

@@ -40,10 +40,15 @@ class Treatments:
 
     def _of_entry(self, entry: Entry) -> Treatment:
         expects = (entry.expect,) if entry.expect else ()
-        tasks = getattr(entry, "tasks", ())
         text = one_line(entry.text)
         return Treatment(
-            entry.id, entry.version, text, expects, tasks, entry.evidence, procedure=entry.procedure or ""
+            entry.id,
+            entry.version,
+            text,
+            expects,
+            entry.tasks,
+            entry.evidence,
+            procedure=entry.procedure or "",
         )
 
     def _of_rule(self, rule: Rule) -> Treatment:
