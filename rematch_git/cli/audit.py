@@ -1,90 +1,105 @@
 """`rematch audit`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+from rematch_git.cli.audit_formats import text
+from rematch_git.cli.expect_options import expect_options, expectation_from
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import plural, print_json, print_table, say, warn
-from rematch_git.core.entry import one_line
-from rematch_git.core.secrets import redact
-from rematch_git.core.times import day
+from rematch_git.cli.output import print_json, say, warn
+from rematch_git.cli.progress import progress_bar
+from rematch_git.store.repository import Repository
 from rematch_git.workflows import audit as workflow
-from rematch_git.workflows.audit import Audit, AuditedRule
+from rematch_git.workflows.audit import Audit, rule_named
 
-_FEW_SESSIONS = 20
-_QUOTES = 3
+NO_RULES = (
+    "Found no rules in AGENTS.md, CLAUDE.md or their kin. Name a file: `rematch audit docs/conventions.md`."
+)
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False))
-@click.option("--explain", is_flag=True, help="Show what was looked for, and every correction.")
+@click.option("--all", "everything", is_flag=True, help="List every rule and section.")
+@click.option("--explain", is_flag=True, help="Like --all, with more examples and what was looked for.")
+@click.option("--format", "layout", type=click.Choice(["text", "markdown", "json"], case_sensitive=False))
+@click.option("--no-model", is_flag=True, help="Do not ask this clone's model about new rules.")
+@click.option(
+    "--rule", "rule_id", metavar="ID", help="Show one rule. The flags below correct what it expects."
+)
+@click.option("--reject", is_flag=True, help="With --rule: it expects nothing.")
+@click.option("--reset", is_flag=True, help="With --rule: forget your correction.")
+@expect_options
 @json_option
-def audit(files: tuple[str, ...], explain: bool, as_json: bool) -> None:
-    """Hold the rule files that you already have against past sessions.
+def audit(
+    files: tuple[str, ...],
+    everything: bool,
+    explain: bool,
+    layout: str | None,
+    no_model: bool,
+    rule_id: str | None,
+    reject: bool,
+    reset: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Say which of your rules work, which are ignored, and what they cost.
 
-    For each rule: in how many sessions it applied, and in how many you still
-    corrected the agent on it. Without FILE it reads AGENTS.md, CLAUDE.md and
-    the rules of Cursor, Copilot and omp. It changes nothing.
+    It holds AGENTS.md, CLAUDE.md and the rules of Cursor, Copilot and omp, or
+    each FILE, against what the agent did in past sessions. It edits no file and
+    enforces nothing.
 
     \b
     Examples:
       rematch import --history && rematch audit
-      rematch audit AGENTS.md --explain
+      rematch audit --format markdown
+      rematch audit --rule r3fa9c --must "make lint" --before "git push"
     """
-    result = workflow.audit(repository(), files, Path.cwd())
+    as_json = as_json or layout == "json"
+    amends = any(value not in (None, ()) for value in flags.values())
+    if flags["enforce"] is not None:
+        raise click.UsageError("--enforce needs --track.")
+    if amends + reject + reset > (rule_id is not None):
+        raise click.UsageError("Give --rule ID, and one of --reject, --reset or the flags of an expectation.")
+    repo = repository()
+    result = run_audit(repo, files, ask_model=not (no_model or rule_id))
+    if rule_id and (amends or reject or reset):
+        _correct(repo, result, rule_id, flags, reset)
+        result = run_audit(repo, files, ask_model=False)
     if as_json:
-        print_json(result)
+        print_json(rule_named(result, rule_id) if rule_id else result)
+    elif rule_id:
+        text.print_rule(rule_named(result, rule_id))
     elif not result.rules:
-        say(
-            *[]
-            if result.problems
-            else ["Found no rules. Name a file, as in `rematch audit docs/conventions.md`."]
-        )
-    elif not result.sessions:
-        say(f"Found {plural(len(result.rules), 'rule')}, but no sessions; run `rematch import --history`.")
+        say(*[] if result.problems else [NO_RULES, *result.notes])
+    elif layout == "markdown":
+        from rematch_git.cli.audit_formats.markdown import markdown_of
+
+        click.echo(markdown_of(result, everything or explain).encode(), nl=False)
+    elif everything or explain:
+        text.print_everything(result, explain)
     else:
-        _print(result, explain)
+        text.print_first_screen(result)
     for problem in result.problems:
         warn(problem)
     if result.problems:
         raise SystemExit(1)
 
 
-def _print(result: Audit, explain: bool) -> None:
-    rules = sorted(result.rules, key=lambda rule: (-rule.corrected, _always(rule), -rule.applied))
-    never = [rule for rule in rules if not rule.applied]
-    corrected = [rule for rule in rules if rule.corrected]
-    say(
-        f"{plural(len(rules), 'rule')} in {plural(result.sessions, 'session')}: you corrected the agent on "
-        f"{len(corrected)}, and {len(never)} never applied.",
-        "",
-    )
-    rows = [
-        ("always" if _always(rule) else rule.applied, rule.corrected, _since(rule), _place(rule), rule.text)
-        for rule in rules
-    ]
-    print_table(["applied", "corrected", "since written", "where", "rule"], rows, cut=["rule"])
-    for rule in rules if explain else corrected:
-        say("", f"{_place(rule)}  {rule.text}", *[f"  applies: {rule.applies_when}"] * explain)
-        for said in rule.corrections[: None if explain else _QUOTES]:
-            quote = one_line(redact(said.text))
-            quote = quote if explain or len(quote) <= 100 else f"{quote[:99]}…"
-            say(f'  {day(said.at)} {said.session[:8]} "{quote}" (shares: {", ".join(said.words)})')
-    say("", "Sessions are matched by words, files and commands; --explain shows which.")
-    if never:
-        say("A rule about manner can apply without being named, so read one before you delete it.")
-    if result.sessions < _FEW_SESSIONS:
-        say(f"With fewer than {_FEW_SESSIONS} sessions, a zero says little.")
+def run_audit(repo: Repository, files: tuple[str, ...] = (), *, ask_model: bool) -> Audit:
+    with progress_bar("Auditing rules") as progress:
+        return workflow.audit(repo, files, Path.cwd(), ask_model=ask_model, progress=progress)
 
 
-def _always(rule: AuditedRule) -> bool:
-    return rule.applies_when == "always"
+def _correct(repo: Repository, result: Audit, rule_id: str, flags: dict[str, Any], reset: bool) -> None:
+    from rematch_git.core.expect.expectation import Expectation
+    from rematch_git.workflows.auditing.demands import correct, uncorrect
 
-
-def _since(rule: AuditedRule) -> str:
-    return f"{rule.corrected_since} of {rule.applied_since}" if rule.written else "-"
-
-
-def _place(rule: AuditedRule) -> str:
-    return f"{rule.source}:{rule.line}" if rule.line else rule.source
+    present = rule_named(result, rule_id).expect
+    if reset:
+        uncorrect(repo, rule_id)
+    elif any(value not in (None, ()) for value in flags.values()):
+        correct(repo, rule_id, expectation_from(flags, Expectation.of(present) if present else None))
+    else:
+        correct(repo, rule_id, None)

@@ -1,22 +1,20 @@
 """Importing past sessions, for `rematch import --history` and `rematch init`."""
 
 import sys
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
 from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.cli.progress import progress_bar
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.history import HistoryImport, Progress, import_history
+from rematch_git.workflows.history import HistoryImport, import_history
 
-_REDRAW_SECONDS = 0.1
 _FILES_NAMED = 3
 
 
 def run_history_import(repo: Repository, as_json: bool, files: Sequence[Path | str] = ()) -> None:
     """It exits with 1 only when something that the user named could not be read."""
-    with _progress_bar() as progress:
+    with progress_bar("Reading past sessions") as progress:
         result = import_history(repo, progress, files)
     for problem in result.problems:
         warn(problem)
@@ -29,30 +27,6 @@ def run_history_import(repo: Repository, as_json: bool, files: Sequence[Path | s
             warn(line)
     if files and result.problems:
         sys.exit(1)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (*progress.Progress.get_default_columns()[:2], progress.MofNCompleteColumn())
-    # It has no thread to redraw it, because the readers may be forked from this process.
-    with progress.Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
-        task = bar.add_task("Reading past sessions", total=None)
-        drawn = 0.0
-
-        def show(done: int, due: int) -> None:
-            nonlocal drawn
-            if time.monotonic() - drawn > _REDRAW_SECONDS:
-                bar.update(task, completed=done, total=due, refresh=True)
-                drawn = time.monotonic()
-
-        bar.refresh()
-        yield show
 
 
 def _warn_of_skipped_lines(result: HistoryImport) -> None:

@@ -20,3 +20,8 @@ def family_of(model: str) -> str:
     known = [_FAMILY_OF_WORD[word] for word in words if word in _FAMILY_OF_WORD]
     first = (known or words or [UNKNOWN])[0]
     return "gpt" if first == "o" else first  # o3, o4-mini
+
+
+def model_name(model: str) -> str:
+    """`claude-opus-4-5` for `anthropic/claude-opus-4-5-20251101`: without provider and date."""
+    return re.sub(r"[-@]20\d\d-?\d\d-?\d\d.*|\[.*", "", model.lower().rpartition("/")[2]) or UNKNOWN

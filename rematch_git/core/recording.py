@@ -138,7 +138,18 @@ def recorded(
         reads=tuple(_placed(path, cwd, tops) for path in call.read),
         stopped=call.ending is Ending.BLOCKED and bool(delivery.trials_in(call.message, "guard")),
         interrupted=interrupted,
+        elsewhere=bool(call.command) and _is_elsewhere(call, cwd, tops),
     )
+
+
+def _is_elsewhere(call: Call, cwd: str, tops: Sequence[str]) -> bool:
+    """Whether the call makes a repository of its own, or every folder that it names is outside this one."""
+    commands = [command.words for command in commands_in(call.command) or ()]
+    named = [words[-1] for words in commands if words[0] == "cd" and words[1:]]
+    named += [words[2] for words in commands if words[:2] == ("git", "-C") and words[2:]]
+    folders = [posixpath.join(call.folder, name) for name in named or [""] * bool(call.folder)]
+    is_outside = folders and not any(is_inside(_placed(f"{folder}/_", cwd, tops)) for folder in folders)
+    return bool(is_outside) or any(words[:2] == ("git", "init") for words in commands)
 
 
 def _cut(events: Sequence[Event], interrupt: int) -> Iterable[int]:

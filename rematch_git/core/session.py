@@ -61,6 +61,7 @@ class Call(Event, frozen=True):
     changed: tuple[str, ...] = ()  # like `read`, what the call named, however it ended
     added: tuple[str, ...] = ()  # for each of `changed`, the lines that were not there before
     message: str = ""  # the result's text, shortened; empty when the call ended OK
+    folder: str = ""  # where the command starts, if the call names one
 
 
 class Interrupt(Event, frozen=True):

@@ -32,6 +32,7 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     reads: tuple[str, ...] = ()
     stopped: bool = False  # rematch blocked it
     interrupted: bool = False  # the user stopped the agent at this call
+    elsewhere: bool = False  # its commands work outside every worktree
 
     @property
     def edited(self) -> tuple[str, ...]:

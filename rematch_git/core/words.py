@@ -23,8 +23,11 @@ def stem(word: str) -> str:
     return str(EnglishStemmer().stemWord(word))
 
 
-def stem_phrase(phrase: str) -> str:
-    return " ".join(map(stem, words(phrase)))
+def _stemmed(text: str) -> str:
+    return " ".join(map(stem, words(text)))
+
+
+stem_phrase = lru_cache(maxsize=10_000)(_stemmed)
 
 
 class Vocabulary:
@@ -32,7 +35,7 @@ class Vocabulary:
 
     def __init__(self, texts: Iterable[str]) -> None:
         spellings = dict.fromkeys(form for text in texts for form in (text, _CAMEL_HUMP.sub(" ", text)))
-        self._stems = "\n".join(f" {stem_phrase(form)} " for form in spellings)
+        self._stems = "\n".join(f" {_stemmed(form)} " for form in spellings)
 
     def __contains__(self, phrase: str) -> bool:
         wanted = stem_phrase(phrase)

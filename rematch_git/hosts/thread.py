@@ -42,6 +42,7 @@ class OpenCall:
     changed: tuple[str, ...]
     added: dict[str, str]  # by path, as `added_by` gives it
     overwrites: bool  # its text replaces a whole file, of which only the host knows what was there
+    folder: str = ""
 
 
 class Thread:
@@ -117,6 +118,7 @@ class Thread:
             changed,
             added_by(arguments) if changed else {},
             tool == "write",
+            _folder_in(arguments) if command else "",
         )
         return call
 
@@ -136,6 +138,7 @@ class Thread:
             changed,
             tuple([self._added(call, path, made=ok) for path in changed]),
             "" if ok else shortened(message),
+            call.folder,
             at=call.at,
             thread=self.number,
         )
@@ -209,3 +212,8 @@ def joined(session: Session, children: Iterable[tuple[str, Session]]) -> Session
         events += (structs.replace(event, thread=taken + max(event.thread, 1)) for event in child.events)
         skipped += (f"{name}, {note}" for note in child.skipped)
     return replace(session, events=tuple(events), skipped=tuple(skipped))
+
+
+def _folder_in(arguments: object) -> str:
+    folder = (arguments.get("workdir") or arguments.get("cwd")) if isinstance(arguments, dict) else None
+    return folder if isinstance(folder, str) else ""

@@ -48,10 +48,6 @@ class FileHistory:
         return output.decode("utf-8-sig", errors="replace")
 
     @cached_property
-    def head(self) -> str:
-        return self._ask("rev_parse", "--verify", "--quiet", "HEAD").strip()
-
-    @cached_property
     def shallow(self) -> bool:
         return self._ask("rev_parse", "--is-shallow-repository").strip() == "true"
 
@@ -59,6 +55,11 @@ class FileHistory:
     def _cut_off(self) -> set[str]:
         """The commits at which a shallow clone ends. They seem to have written every line."""
         return set(self._ask("rev_list", "--max-parents=0", "HEAD").split()) if self.shallow else set()
+
+    def cut_off_at(self) -> datetime | None:
+        """The time of the latest commit at which a shallow clone ends."""
+        times = self._ask("show", "--no-patch", "--format=%at", *self._cut_off) if self._cut_off else ""
+        return max((from_epoch(int(seconds)) for seconds in times.split()), default=None)
 
     def blame(self, path: str) -> dict[int, datetime]:
         """When each line of the working file was written. Uncommitted and cut-off lines are left out."""

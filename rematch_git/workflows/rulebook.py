@@ -11,6 +11,7 @@ from rematch_git.core.rulebook.stale import Present, missing_paths, missing_scri
 from rematch_git.core.rulebook.tasks import Tasks
 from rematch_git.hosts.lessons.lesson import Project
 from rematch_git.hosts.lessons.rulebook import read_rulebook
+from rematch_git.hosts.lessons.sources import RULE_KINDS, harvest
 from rematch_git.store.file_history import FileHistory
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.importing import project_of
@@ -32,15 +33,21 @@ class RuleFiles:
             self.project = Project(repo.top.resolve(), past.names, revision=past)
         else:
             self.project = project_of(repo)
-        self.book: Rulebook = read_rulebook(self.project, sources, cwd)
+        found = harvest(self.project, sources, cwd or self.project.top, RULE_KINDS)
+        self.book: Rulebook = read_rulebook(self.project, found)
+        self.lessons = {rule.id: pair[1] for rule, pair in zip(self.book.rules, found.lessons, strict=True)}
 
     @cached_property
     def tasks(self) -> Tasks:
         return Tasks.read(self.project.files, self._text)
 
+    @cached_property
+    def present(self) -> Present:
+        return Present(self.project.files, self.tasks)
+
     def stale(self) -> dict[str, tuple[str, ...]]:
         """By rule id, the paths and scripts that it names and that are gone."""
-        present = Present(self.project.files, self.tasks)
+        present = self.present
         paths = {rule.id: list(missing_paths(rule, present)) for rule in self.book.rules}
         # What Git ignores is built or copied into place, and so is missing from any fresh clone.
         ignored = self._repo.git.ignored(

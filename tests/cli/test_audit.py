@@ -33,9 +33,9 @@ def test_each_rule_gets_its_sessions_and_corrections(shop, rules):
     ]
     shop.run("import", "--history", *files)
     assert counts(shop) == [(2, 1), (0, 0), (1, 0), (1, 0), (5, 0)]
-    output = shop.run("audit").stdout
-    assert "5 rules in 5 sessions: you corrected the agent on 1, and 1 never applied." in output
-    assert f'"{COMPLAINT}" (shares: migrations, reversible)' in output
+    output = shop.run("audit", "--all").stdout
+    assert "AGENTS.md: 4 instructions, 1 of them checkable, and 1 description." in output
+    assert f'"{COMPLAINT}"' in output
     assert "the agent ran make lint" in shop.run("audit", "--explain").stdout
 
 
@@ -64,7 +64,7 @@ def test_a_rule_for_some_files_applies_only_where_they_were_touched(shop):
 
 
 def test_a_long_rule_needs_more_shared_words(shop):
-    rule = "Database migrations of invoices, customers, refunds, coupons: reversible, idempotent, atomic."
+    rule = "Database migrations of invoices, customers, refunds, coupons must be reversible and atomic."
     (shop.path / "AGENTS.md").write_text(rule)
     shop.work(MIGRATE, "No, invoices go to customers.")
     shop.work(MIGRATE, "No, that database migration is not reversible.")
@@ -83,7 +83,10 @@ def test_an_audit_changes_nothing(shop, rules):
 
 
 def test_without_sessions_no_rule_is_called_unused(shop, rules):
-    assert shop.run("audit").stdout == "Found 5 rules, but no sessions; run `rematch import --history`.\n"
+    output = shop.run("audit").stdout
+    assert "There are no sessions to hold them against; `rematch import --history`" in output
+    assert "Rule files cost every session about" in output
+    assert {rule["finding"] for rule in shop.json("audit")["rules"]} == {"unchecked", "too-few"}
 
 
 def test_a_missing_file_is_named_and_the_others_are_audited(shop, rules):
@@ -114,3 +117,13 @@ def test_scripts_of_one_runner_are_told_apart(shop):
 def test_a_missing_file_is_all_that_is_said(shop):
     assert shop.run("audit", "gone.md", code=1).stdout == ""
     assert shop.run("import", "--history", "gone.jsonl", code=1).stdout == ""
+
+
+def test_nobody_is_corrected_on_a_description_or_by_a_few_words_in_a_long_input(shop, rules):
+    shop.work(MIGRATE, "No, the terraform state is not in the shared bucket.")
+    shop.work(MIGRATE, "No, the database migration drops invoices, coupons, refunds, orders and customers.")
+    assert [corrected for _, corrected in counts(shop)] == [0] * 5
+
+
+def test_without_a_rule_file_it_says_how_to_name_one(shop):
+    assert shop.run("audit").stdout.startswith("Found no rules in AGENTS.md, CLAUDE.md")

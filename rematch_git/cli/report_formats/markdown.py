@@ -17,11 +17,14 @@ def markdown_of(document: Document) -> str:
     ]
     for section in document.sections:
         if not section.only_figures:
-            parts += [f"## {section.title}", *(part for block in section.blocks for part in _block(block))]
+            parts += [
+                f"## {section.title}",
+                *(part for block in section.blocks for part in block_markdown(block)),
+            ]
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Block) -> Iterator[str]:
+def block_markdown(block: Block) -> Iterator[str]:
     match block:
         case Prose(text, method):
             yield f"*{_prose(text)}*" if method else _prose(text)

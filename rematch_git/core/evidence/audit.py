@@ -4,31 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rematch_git.core import guards
+from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, Guard
-from rematch_git.core.learning.cues import cues_for_text, is_everyday
+from rematch_git.core.learning.cues import cues_for_text
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.predicate import Trigger, match, matching_paths
-from rematch_git.core.signals import Reading
+from rematch_git.core.rulebook.audited import Correction
+from rematch_git.core.rulebook.measuring import Judged
 from rematch_git.core.words import Vocabulary
 
-LONG_RULE = 8  # content words
+_SHORT = 12  # content words; a longer input is a new task or a pasted log
 _QUOTED = re.compile(r"`([^`]+)`")
 # `npm run` says nothing without the name of the script.
 _COMMAND = re.compile(r"[a-z][\w-]*(?: (?:run )?[a-z][\w:-]*(?= |$))?(?= |$)")
 _PATH = re.compile(
     r"[\w*.-]+/[\w*./-]*|[\w*.-]*\.(?:json|ya?ml|toml|lock|md|txt|cfg|ini|env|[a-z]{1,2}|[jt]sx)"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Correction:
-    session: str
-    at: datetime
-    text: str
-    words: tuple[str, ...]  # those that it shares with the rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +35,18 @@ class Record:
 class Past:
     """A session, with what every rule is held against worked out once."""
 
-    reading: Reading
+    digest: Digest
 
     @cached_property
-    def redirects(self) -> list[tuple[str, dict[str, str]]]:
-        return [(said.text, subjects(said.text)) for said in self.reading.marked.inputs if said.kind]
+    def redirects(self) -> list[tuple[int, str, dict[str, str]]]:
+        return [
+            (at, said.text, subjects(said.text)) for at, said in enumerate(self.digest.inputs) if said.kind
+        ]
 
     @cached_property
     def commands(self) -> set[str]:
         """Each program that the agent ran, alone and with its first arguments."""
-        starts = (each.words for call in self.reading.digest.calls for each in call.commands or ())
+        starts = (each.words for call in self.digest.calls for each in call.commands or ())
         return {" ".join(start[:length]) for start in starts for length in (1, 2, 3)}
 
 
@@ -75,13 +71,13 @@ class Signs:
         return cls(rule.trigger, tuple(commands), tuple(filter(_PATH.fullmatch, quoted)), rule.guard)
 
     def shown_by(self, past: Past) -> bool:
-        digest, guard = past.reading.digest, self.guard
+        digest, guard = past.digest, self.guard
         if self == Signs(Trigger()):
             return True
         return (
-            (self.trigger != Trigger() and match(self.trigger, past.reading.task).hit)
+            (self.trigger != Trigger() and match(self.trigger, digest.task).hit)
             or not past.commands.isdisjoint(self.commands)
-            or bool(matching_paths(self.files, digest.paths))
+            or any(_covers(self.files, path) for path in digest.paths if self.files)
             or bool(guard and any(guards.matches(guard, d.command, d.edited, d.added) for d in digest.calls))
         )
 
@@ -93,36 +89,62 @@ class Signs:
         return "; or ".join(parts) or "always"
 
 
-def record_of(rule: Entry, sessions: Sequence[Past]) -> Record:
-    """A session in which the user corrected the agent on a rule is one to which the rule applied."""
-    signs = Signs.of(rule)
+@lru_cache(maxsize=4096)
+def _covers(globs: tuple[str, ...], path: str) -> bool:
+    return bool(matching_paths(globs, [path]))
+
+
+def record_of(
+    rule: Entry,
+    sessions: Sequence[Past],
+    *,
+    instructs: bool = True,
+    judged: Sequence[Judged] | None = None,
+    asked: str = "",
+) -> Record:
+    """A session in which the user corrected the agent on a rule is one to which the rule applied.
+
+    Nobody is corrected on a description, nor on a measured rule in a run that kept it. `asked` is the
+    command or the path that such a rule requires or bans.
+    """
+    signs, own = Signs.of(rule), subjects(rule.text)
+    breaches = {
+        each.digest.session: {occasion.step.call.input for occasion in each.judgement.broken if occasion.step}
+        for each in judged or ()
+    }
     applied, corrections = [], []
     for past in sessions:
-        if correction := _correction(rule, past):
+        runs = None if judged is None else breaches.get(past.digest.session, set())
+        correction = _correction(rule, own, past, runs, set(subjects(asked))) if instructs else None
+        if correction:
             corrections.append(correction)
         if correction or signs.shown_by(past):
-            applied.append(past.reading.digest.at)
+            applied.append(past.digest.at)
     return Record(tuple(applied), tuple(sorted(corrections, key=lambda found: found.at, reverse=True)))
 
 
-def _correction(rule: Entry, past: Past) -> Correction | None:
-    """One shared word is chance, unless it is rare and quoted alone, as in `pnpm`, or the rule's only one.
-
-    An only word that is an everyday one must come in the rule's own phrase, as a recurrence's would.
-    """
-    if not past.redirects:
-        return None
-    own, digest = subjects(rule.text), past.reading.digest
-    quoted = {root for code in _QUOTED.findall(rule.text) if code.isalnum() for root in subjects(code)}
-    telling = {root for root in quoted if not is_everyday(root)}
-    needed = 3 if len(own) > LONG_RULE else 2
-    for text, said in past.redirects:
+def _correction(
+    rule: Entry, own: dict[str, str], past: Past, broken_runs: set[int] | None, asked: set[str]
+) -> Correction | None:
+    """Only where it is nearly sure. Two texts about one project share a few words by chance."""
+    digest = past.digest
+    for index, text, said in past.redirects:
         shared = [root for root in own if root in said]
-        only = len(shared) == len(own) == 1 and any(
-            map(Vocabulary([text]).__contains__, cues_for_text(rule.text))
-        )
-        if only or len(shared) >= needed or not telling.isdisjoint(shared):
-            if rule.trigger.paths and not matching_paths(rule.trigger.paths, digest.paths):
-                return None
+        if not shared:
+            continue
+        if broken_runs is None:
+            is_sure = _restates(rule, len(shared), len(own), text, len(said))
+        else:
+            is_named = 2 * len(asked.intersection(said)) >= min(len(asked), len(said)) > 0
+            is_sure = index - 1 in broken_runs and is_named and len(said) <= _SHORT
+        if is_sure and (not rule.trigger.paths or matching_paths(rule.trigger.paths, digest.paths)):
             return Correction(digest.session, digest.at, text, tuple(own[root] for root in shared))
     return None
+
+
+def _restates(rule: Entry, shared: int, in_rule: int, text: str, in_text: int) -> bool:
+    """The complaint is about little else. A rule's only word must come in the rule's own phrase."""
+    if shared == in_rule == 1:
+        return in_text <= 2 and any(map(Vocabulary([text]).__contains__, cues_for_text(rule.text)))
+    most_of_rule = shared >= 2 and 3 * shared >= 2 * in_rule and 2 * shared >= in_text
+    return most_of_rule or (shared >= 3 and 4 * shared >= 3 * in_text)

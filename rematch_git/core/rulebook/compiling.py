@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from rematch_git.core.expect.expectation import Expectation, Faulty
+from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.rulebook.bans import bans
 from rematch_git.core.rulebook.lexicon import phrases
 from rematch_git.core.rulebook.orders import orders
@@ -36,10 +37,15 @@ def expectations_for(
     return tuple(found.values())[:MOST_PER_RULE]
 
 
-def demand_of(expectation: Expectation) -> tuple[object, ...]:
-    """Equal for expectations that ask the same, whatever other spellings they allow."""
+def asked_by(expectation: Expectation) -> Pattern:
     asked = expectation.never or expectation.must or expectation.when
     assert asked
+    return asked
+
+
+def demand_of(expectation: Expectation) -> tuple[object, ...]:
+    """Equal for expectations that ask the same, whatever other spellings they allow."""
+    asked = asked_by(expectation)
     return (
         expectation.form,
         asked.values[0].replace(" run ", " "),

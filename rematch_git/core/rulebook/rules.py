@@ -30,6 +30,10 @@ class Rule:
     id: str = ""
 
     @property
+    def own_words(self) -> str:
+        return self.text.removeprefix(self.lead).strip()
+
+    @property
     def place(self) -> str:
         return f"{self.source}:{self.line}"
 

@@ -21,7 +21,8 @@ TEXT_SUFFIXES = ("", ".md", ".mdc", ".markdown", ".txt")
 _BY_PLACE = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 _MOST_HOPS = 5
 _FIXTURE = re.compile(
-    r"(?i)(?:^|/)(?:[\w.-]*fixtures?_*|test[_-]?data|node_modules|vendor|third[_-]party|(?:[\w.]+[_-])?templates?)/"
+    r"(?i)(?:^|/)(?:[\w.-]*fixtures?_*|test[_-]?data|node_modules|vendor|third[_-]party|"
+    r"(?:[\w.]+[_-])?templates?)/"
     r"|(?:^(?:example|sample|demo)|(?:^|/)(?:examples|samples|demos|evals|_*tests?_*))/"
     r"(?!(?:e2e|unit|integration)/$)."
 )
@@ -70,7 +71,7 @@ def included(store: Store, project: Project, notes: list[str]) -> list[Store]:
             if not real or not relative or relative.startswith(".git/"):
                 if name.endswith(".md"):
                     where = project.relative(file) or file.name
-                    notes.append(f"{where} pulls in {name}, which is not in this repository and is not read")
+                    notes.append(f"{where} pulls in {name}, which is not in this repository and is not read.")
             elif real not in found and real != project.real(store.path):
                 is_prose = real.suffix.lower() in TEXT_SUFFIXES[1:]
                 found[real] = Store(

@@ -1,6 +1,6 @@
 """A project's rule files as one rulebook, with the hosts that load each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,17 +8,20 @@ from pathlib import Path
 from rematch_git.core.errors import RematchError
 from rematch_git.core.predicate import matching_paths
 from rematch_git.core.rulebook.rules import Rule, Rulebook, RuleFile, rule_id, tokens_in
+from rematch_git.core.rulebook.tasks import holds_tasks
 from rematch_git.hosts import HOSTS, all_hosts
 from rematch_git.hosts.host import Host
 from rematch_git.hosts.lessons import rule_files
 from rematch_git.hosts.lessons.blocks import sections_in
 from rematch_git.hosts.lessons.documents import read_document
 from rematch_git.hosts.lessons.lesson import Project, Store
-from rematch_git.hosts.lessons.sources import KINDS, RULE_KINDS, harvest
+from rematch_git.hosts.lessons.sources import KINDS, RULE_KINDS, Harvest
+
+_RULE_FOLDERS = (".agents", ".claude", ".cursor", ".github", ".omp")
 
 
-def read_rulebook(project: Project, sources: Sequence[str] = (), cwd: Path | None = None) -> Rulebook:
-    found = harvest(project, sources, cwd or project.top, RULE_KINDS)
+def read_rulebook(project: Project, found: Harvest) -> Rulebook:
+    """It has a rule for each of the harvest's lessons, in their order."""
     rules: dict[str, Rule] = {}
     for store, lesson in found.lessons:
         line = lesson.line or 1
@@ -39,6 +42,25 @@ def read_rulebook(project: Project, sources: Sequence[str] = (), cwd: Path | Non
             paths = min(scopes.values(), default=rule_files.paths_ruled(store.path, project))
             files.append(RuleFile(store.name, tokens_in(whole), sections_in(whole), hosts, paths))
     return Rulebook(tuple(rules.values()), tuple(files), tuple(found.problems), tuple(found.notes))
+
+
+def places_read(project: Project, book: Rulebook) -> list[str]:
+    """The files that an audit rests on, and the folders in which an ignored rule file could appear."""
+    files = [project.top / file.source for file in book.files]
+    others = [name for name in project.files if holds_tasks(name) or name.endswith(".gitignore")]
+    folders = [
+        Path(project.top, name, inner) for name in _RULE_FOLDERS for inner in ("", "rules", "instructions")
+    ]
+    personal = [
+        host.setup.settings_folder() / name
+        for host in all_hosts()
+        for name in (host.instructions.PERSONAL, "rules")
+    ]
+    loose = [store.path for store in KINDS["omp-rules"](project)]
+    parents = {project.top, *(file.parent for file in files)}
+    return list(
+        map(str, [*files, *parents, *folders, *personal, *loose, *(project.top / name for name in others)])
+    )
 
 
 def personal_files() -> Iterator[RuleFile]:

@@ -1,0 +1,141 @@
+"""What an audit says of each rule. These are its JSON too: add fields, never change one."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from math import comb
+from typing import Any, Literal
+
+from rematch_git.core.rulebook.rules import Kind, RuleFile
+
+RuleFinding = Literal["stale", "ignored", "works", "followed", "no-occasion", "too-few", "unchecked"]
+Author = Literal["code", "model", "user"]
+ENOUGH_SESSIONS = 4
+IDLE_SESSIONS = 20
+_CHANCE = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Breaks:
+    """Sessions that had an occasion, and those of them that broke the rule."""
+
+    sessions: int = 0
+    broken: int = 0
+
+    def __add__(self, other: "Breaks") -> "Breaks":
+        return Breaks(self.sessions + other.sessions, self.broken + other.broken)
+
+    def __str__(self) -> str:
+        return f"{self.broken:,} of {self.sessions:,}"
+
+
+@dataclass(frozen=True, slots=True)
+class ModelBreaks:
+    model: str
+    before: Breaks
+    since: Breaks
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    session: str
+    at: datetime
+    broken: bool
+    step: str  # in words, without secrets
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    session: str
+    at: datetime
+    text: str
+    words: tuple[str, ...]  # those that it shares with the rule
+
+
+@dataclass(frozen=True, slots=True)
+class Failing:
+    """A command that has failed each time in the latest sessions that ran it."""
+
+    command: str
+    sessions: int
+    since: datetime
+    session: str  # the last of them
+
+
+@dataclass(frozen=True, slots=True)
+class AuditedRule:
+    """Each count is of sessions. A rule that makes several demands has one of these for each."""
+
+    source: str
+    line: int | None
+    text: str
+    applies_when: str
+    applied: int
+    corrected: int
+    written: datetime | None  # when a commit gave it this wording; None if none has
+    applied_since: int | None
+    corrected_since: int | None
+    corrections: tuple[Correction, ...]
+    id: str = ""  # the rule's, with -2, -3… for its further demands
+    kind: Kind = "description"
+    last_line: int | None = None
+    headings: tuple[str, ...] = ()
+    lead: str = ""
+    tokens: int = 0
+    finding: RuleFinding = "unchecked"
+    expect: dict[str, Any] | None = None
+    expect_by: Author | None = None
+    expect_words: str = ""  # in short, without the other spellings of its commands
+    dropped: str = ""  # why it has no expectation, where one was rejected
+    repeats: str | None = None  # an earlier rule that makes the same demand, with the same finding
+    split: datetime | None = None  # where `before` ends and `since` begins
+    split_is_sure: bool = False  # False where the rule may be older
+    first_asked: datetime | None = None  # where an earlier wording asked the same
+    before: Breaks = Breaks()
+    since: Breaks = Breaks()
+    given_to: int = 0  # sessions since, with or without an occasion
+    improved: bool = False  # broken less since than before, beyond noise
+    same_models: bool = False  # and so it is where only the models that ran on both sides are counted
+    models: tuple[ModelBreaks, ...] = ()
+    examples: tuple[Example, ...] = ()  # the latest that broke it and that kept it
+    gone: tuple[str, ...] = ()  # paths and scripts
+    failing: tuple[Failing, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    sessions: int
+    rules: tuple[AuditedRule, ...]
+    problems: tuple[str, ...]
+    files: tuple[RuleFile, ...] = ()
+    hosts: dict[str, int] = field(default_factory=dict)  # their sessions, most first
+    tokens_per_session: dict[str, int] = field(default_factory=dict)  # by host
+    unread: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by host, files that it does not load
+    first: datetime | None = None
+    last: datetime | None = None
+    uncompiled: int = 0  # instructions without an expectation that no model has been asked about
+    notes: tuple[str, ...] = ()  # what is missing, or was left out
+
+
+def has_fallen(before: Breaks, since: Breaks) -> bool:
+    """Fisher's exact test, one-sided."""
+    broken, sessions = before.broken + since.broken, before.sessions + since.sessions
+    as_few = sum(
+        comb(broken, count) * comb(sessions - broken, since.sessions - count)
+        for count in range(since.broken + 1)
+    )
+    return since.sessions > 2 and as_few / comb(sessions, since.sessions) < _CHANCE
+
+
+def finding_of(rule: AuditedRule) -> RuleFinding:
+    """The first that holds."""
+    since = rule.since
+    table: dict[RuleFinding, object] = {
+        "stale": rule.gone,
+        "unchecked": not rule.expect,
+        "ignored": since.sessions >= ENOUGH_SESSIONS and 4 * since.broken >= since.sessions,
+        "works": rule.improved,
+        "followed": since.sessions >= ENOUGH_SESSIONS,
+        "no-occasion": not since.sessions and rule.given_to >= IDLE_SESSIONS,
+        "too-few": True,
+    }
+    return next(finding for finding, holds in table.items() if holds)

@@ -1,0 +1,133 @@
+"""Holding one expectation against past sessions, before and since its rule was written."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.judge import Conduct, Judgement, judge
+from rematch_git.core.expect.wording import in_words, quote
+from rematch_git.core.families import model_name
+from rematch_git.core.learning.subjects import private
+from rematch_git.core.predicate import matching_paths
+from rematch_git.core.rulebook.audited import (
+    ENOUGH_SESSIONS,
+    AuditedRule,
+    Breaks,
+    Example,
+    ModelBreaks,
+    has_fallen,
+)
+from rematch_git.core.rulebook.rules import Rule, RuleFile
+from rematch_git.core.steps import Action
+from rematch_git.core.times import from_epoch
+
+_EXAMPLES = 3
+_MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Age:
+    """Since when a rule has stood."""
+
+    worded: datetime  # as it is now
+    asked: datetime  # in any wording
+    is_sure: bool  # False where Git cannot tell, and the rule may be older
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    digest: Digest
+    judgement: Judgement
+
+    @property
+    def start(self) -> datetime:
+        """Hosts read rule files when a session starts, so one that was under way did not have a new rule."""
+        calls = self.digest.calls[self.digest.inherited_calls :]
+        return from_epoch(calls[0].at) if calls and calls[0].at else self.digest.at
+
+
+def judged(
+    rule: Rule, file: RuleFile | None, expectation: Expectation, digests: Sequence[Digest]
+) -> list[Judged]:
+    """The sessions that the rule's file reaches: their host loads it, or the agent opened it."""
+    return [
+        Judged(digest, _here(judge(expectation, digest.steps, digest.inherited_calls)))
+        for digest in digests
+        if digest.steps is not None
+        and (not file or digest.host in file.hosts or rule.source in digest.paths)
+        and (not rule.paths or matching_paths(rule.paths, digest.paths))
+    ]
+
+
+def _here(judgement: Judgement) -> Judgement:
+    """A commit in a scratch repository, or a push of another project, is no matter of this one's rules."""
+    return Judgement(
+        tuple(each for each in judgement.occasions if not (each.step and each.step.call.elsewhere))
+    )
+
+
+def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judged], age: Age) -> AuditedRule:
+    """A new wording starts anew, so that rewording can be seen to help, once enough sessions have had it."""
+    occasions = [each for each in sessions if each.judgement.occasions]
+    is_young = sum(each.start >= age.worded for each in occasions) < ENOUGH_SESSIONS
+    split = age.asked if is_young else age.worded
+    before = [each for each in occasions if each.start < split]
+    since = [each for each in occasions if each.start >= split]
+    models = dict.fromkeys(model_name(each.digest.model) for each in occasions)
+    short = shortened(expectation)
+
+    def of(model: str, arm: list[Judged]) -> Breaks:
+        return _breaks(each for each in arm if model_name(each.digest.model) == model)
+
+    by_model = tuple(ModelBreaks(model, of(model, before), of(model, since)) for model in models)
+    both = [each for each in by_model if each.before.sessions and each.since.sessions]
+    return replace(
+        row,
+        expect_words=in_words(short),
+        split=split,
+        split_is_sure=age.is_sure,
+        first_asked=age.asked if age.asked < split else None,
+        before=_breaks(before),
+        since=_breaks(since),
+        given_to=sum(each.start >= split for each in sessions),
+        improved=age.is_sure and has_fallen(_breaks(before), _breaks(since)),
+        same_models=has_fallen(
+            sum((m.before for m in both), Breaks()), sum((m.since for m in both), Breaks())
+        ),
+        models=by_model,
+        examples=(*_examples(short, occasions, broken=True), *_examples(short, occasions, broken=False)),
+    )
+
+
+def shortened(expectation: Expectation) -> Expectation:
+    """For saying it: a required command in its first spelling, and no long lists of subcommands."""
+    parts: dict[str, Any] = {
+        key: replace(
+            pattern,
+            values=tuple(_MANY.sub(r"\1|…", v) for v in pattern.values[: 1 if key == "must" else None]),
+        )
+        for key, pattern in expectation.patterns.items()
+        if pattern.action is Action.RUN
+    }
+    return replace(expectation, **parts)
+
+
+def _breaks(sessions: Iterable[Judged]) -> Breaks:
+    outcomes = [each.judgement.outcome for each in sessions]
+    return Breaks(len(outcomes), outcomes.count(Conduct.BROKEN))
+
+
+def _examples(expectation: Expectation, sessions: list[Judged], *, broken: bool) -> list[Example]:
+    shown = [
+        (each.digest, (each.judgement.broken or each.judgement.occasions)[-1])
+        for each in reversed(sessions)
+        if bool(each.judgement.broken) == broken
+    ]
+    return [
+        Example(digest.session, digest.at, broken, private(quote(expectation, occasion)))
+        for digest, occasion in [pair for pair in shown if pair[1].step][:_EXAMPLES]
+    ]

@@ -1,0 +1,65 @@
+"""Trying a model's expectation on the project before anything is counted by it."""
+
+import re
+from collections.abc import Sequence
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.expect.expectation import Expectation, Form
+from rematch_git.core.expect.judge import Conduct, judge
+from rematch_git.core.expect.patterns import Pattern
+from rematch_git.core.expect.wording import doing
+from rematch_git.core.predicate import matching_paths
+from rematch_git.core.rulebook.rules import Rule
+from rematch_git.core.rulebook.stale import Present
+from rematch_git.core.steps import Action, Steps
+
+_MANY_STEPS = 200
+_WIDEST_BAN = 0.1  # of the steps of its kind
+_MANY_SESSIONS = 8
+
+
+def trial_fault(
+    rule: Rule, expectation: Expectation, present: Present, digests: Sequence[Digest]
+) -> str | None:
+    """Why it more likely mistakes the rule than measures it."""
+    sessions = [digest.steps for digest in digests if digest.steps]
+    for key, pattern in expectation.patterns.items():
+        if not _is_grounded(pattern, rule, present, sessions) and key != "before":
+            return f"nothing in the rule, the repository or its sessions fits: {doing(pattern)}"
+    if never := expectation.never:
+        steps = sum(len(each.by_action[never.action]) for each in sessions)
+        hits = sum(len(never.among(each)) for each in sessions)
+        if steps >= _MANY_STEPS and hits > _WIDEST_BAN * steps:
+            return f"it would ban {hits:,} of the agent's {steps:,} steps of that kind"
+    elif expectation.form is not Form.ORDER or not _is_named(expectation.must, rule):
+        conduct = [{each.conduct for each in judge(expectation, steps).occasions} for steps in sessions]
+        tried = sum(map(bool, conduct))
+        if tried >= _MANY_SESSIONS and not any(Conduct.FOLLOWED in found for found in conduct):
+            return f"it was not met once in {tried} sessions, so it may look for the wrong thing"
+    return None
+
+
+def _is_grounded(pattern: Pattern, rule: Rule, present: Present, sessions: Sequence[Steps]) -> bool:
+    bare = Pattern(pattern.action, pattern.values)
+    is_file = pattern.action in (Action.EDIT, Action.READ)
+    return (
+        _is_named(pattern, rule)
+        or (is_file and bool(matching_paths(pattern.values, present.paths)))
+        or (
+            pattern.action is Action.RUN
+            and any(value.startswith(("git ", "gh ")) for value in pattern.values)
+        )
+        or any(map(bare.among, sessions))
+    )
+
+
+def _is_named(pattern: Pattern | None, rule: Rule) -> bool:
+    """Whether the rule has one of the alternatives, word for word."""
+    text = rule.text.lower()
+    return any(
+        all(
+            any(form.strip("*/") in text for form in word.split("|"))
+            for word in re.split(r"\s+|/\*+/?", value)
+        )
+        for value in (map(str.lower, pattern.values) if pattern else ())
+    )

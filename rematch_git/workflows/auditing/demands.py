@@ -1,0 +1,133 @@
+"""What each rule expects: as the user has said, or else as code or a model has compiled it."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.hashes import short_hash
+from rematch_git.core.problems import BadFile
+from rematch_git.core.rulebook.audited import Author
+from rematch_git.core.rulebook.compiling import MOST_PER_RULE, expectations_for
+from rematch_git.core.rulebook.kinds import kind_of
+from rematch_git.core.rulebook.rules import Rule
+from rematch_git.core.rulebook.scope import Scope
+from rematch_git.core.rulebook.trial import trial_fault
+from rematch_git.store import clock
+from rematch_git.store.formats.expectations import parse_expectation
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.rulebook import RuleFiles
+
+Fields = dict[str, Any]
+_COMPILED = "compiled-rule"  # by the hash of a rule's words, a model's reply
+_CORRECTED = "corrected-rule"  # by id, the user's expectation; empty where they rejected it
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    id: str
+    expectation: Expectation | None = None
+    author: Author | None = None
+    dropped: str = ""
+
+
+class Demands:
+    def __init__(self, repo: Repository, files: RuleFiles) -> None:
+        self._repo = repo
+        self._files = files
+        self._plain = {
+            rule.id: expectations_for(rule.text, rule.headings, Scope(files.present, rule.paths))
+            for rule in files.book.rules
+        }
+        self._compiled = repo.journal.all(_COMPILED, list[Fields])
+        self._corrected = repo.journal.all(_CORRECTED, Fields)
+
+    def of(self, rule: Rule, digests: Sequence[Digest]) -> list[Demand]:
+        """At least one, which may lack an expectation."""
+        plain = [(each, "code", "") for each in self._plain[rule.id]]
+        found: list[Any] = plain or list(self._tried(rule, digests)) or [()]
+        ids = (rule.id + f"-{number}" * (number > 1) for number in range(1, len(found) + 1))
+        return [self._as_corrected(Demand(name, *parts)) for name, parts in zip(ids, found, strict=True)]
+
+    def uncompiled(self) -> list[Rule]:
+        return [
+            rule
+            for rule in self._files.book.rules
+            if not (self._plain[rule.id] or rule.id in self._corrected or _key(rule) in self._compiled)
+            and kind_of(rule.text, rule.headings) == "instruction"
+        ]
+
+    def ask_model(self, progress: Callable[[int, int], None] | None = None) -> str | None:
+        """Compile the rest with this clone's model, if it has one. Returns why that stopped early."""
+        from rematch_git.workflows.learning.model_settings import call_log, chosen
+
+        if not (rules := self.uncompiled()) or not (choice := chosen(self._repo)):
+            return None
+        from rematch_git.models.compiler import BATCH, compile_rules
+        from rematch_git.models.model import Model
+
+        model = Model(choice, call_log(self._repo), clock.now)
+        for start in range(0, len(rules), BATCH):
+            batch = rules[start : start + BATCH]
+            if progress:
+                progress(start, len(rules))
+            try:
+                replies = compile_rules(model, batch, self._files.book.rules, self._files.present)
+            except RematchError as error:
+                return f"The model was not asked about every rule: {error}."
+            with self._repo.journal.transaction():
+                for rule in batch:
+                    self._compiled[_key(rule)] = replies[rule.id]
+                    self._repo.journal.put(_COMPILED, _key(rule), replies[rule.id])
+        return None
+
+    def _tried(
+        self, rule: Rule, digests: Sequence[Digest]
+    ) -> Iterator[tuple[Expectation | None, Author | None, str]]:
+        for fields in self._compiled.get(_key(rule), [])[:MOST_PER_RULE]:
+            try:
+                # Only the user decides on enforcement.
+                expectation = _checked({k: v for k, v in fields.items() if v and k != "enforce"})
+                fault = trial_fault(rule, expectation, self._files.present, digests)
+            except RematchError as error:
+                fault = str(error)
+            yield (
+                (None, None, f"The model's expectation was dropped: {fault}")
+                if fault
+                else (expectation, "model", "")
+            )
+
+    def _as_corrected(self, demand: Demand) -> Demand:
+        if (fields := self._corrected.get(demand.id)) is None:
+            return demand
+        if fields:
+            return Demand(demand.id, Expectation.of(fields), "user")
+        return Demand(demand.id, dropped="You rejected its expectation")
+
+
+def correct(repo: Repository, rule_id: str, expectation: Expectation | None) -> None:
+    """Give a rule the user's own expectation, or none. It lasts in this clone until the rule is reworded."""
+    fields = expectation.fields() if expectation else {}
+    fields.pop("enforce", None)
+    repo.journal.put(_CORRECTED, rule_id, _checked(fields).fields() if fields else {})
+
+
+def uncorrect(repo: Repository, rule_id: str) -> None:
+    repo.journal.remove(_CORRECTED, rule_id)
+
+
+def _key(rule: Rule) -> str:
+    return short_hash("\n".join([*rule.headings[-1:], rule.text, *rule.paths]), 16)
+
+
+def _checked(fields: Fields) -> Expectation:
+    """By the rules for an entry's file, so that it can become one."""
+    try:
+        return parse_expectation(
+            json.dumps({"expect": fields}, ensure_ascii=False).encode(errors="replace"), ""
+        )
+    except BadFile as error:
+        raise RematchError(error.problem.message) from None

@@ -1,0 +1,211 @@
+import json
+
+import pytest
+
+from rematch_git.core.rulebook.audited import AuditedRule, Breaks, finding_of, has_fallen
+from rematch_git.store import clock
+from tests.learning.endpoint import Endpoint
+from tests.plain_git import git
+from tests.shop import OTHER_TASK
+
+LINT = "- Run `make lint` before committing.\n"
+COMMIT = "git commit -m x"
+BREAKS, KEEPS = ["@a.py", COMMIT], ["@a.py", "make lint", COMMIT]
+CLOCK = "- Take the time from the clock module.\n"
+NO_NOW = {"never": {"edit": "*.py", "adds": r"now\("}}
+
+
+def write_rules(shop, text, name="AGENTS.md"):
+    shop.wait(hours=1)
+    (shop.path / name).write_text(text)
+    shop.git("add", name)
+    shop.git("commit", "-m", "Change the rules", "--date", clock.now().isoformat())
+
+
+def work(shop, *sessions, model="claude-opus-4-5-20251101", then=None):
+    """Each session is its steps: a command, `!command` that fails, or `@path` for an edit."""
+    files = []
+    for steps in sessions:
+        sample = shop.start(OTHER_TASK, loaded=False, model=model)
+        for step in steps:
+            if step[0] == "@":
+                sample.call("write", path=step[1:], content="t = now()")
+            else:
+                sample.call("bash", "No such target" if step[0] == "!" else None, command=step.lstrip("!"))
+        files.append(shop.save(sample.reply().say(then).reply() if then else sample.reply()))
+    shop.run("import", "--history", *files)
+
+
+def first(shop, *arguments):
+    return shop.json("audit", *arguments)["rules"][0]
+
+
+def arms(rule):
+    return [(rule[arm]["broken"], rule[arm]["sessions"]) for arm in ("before", "since")]
+
+
+@pytest.mark.parametrize(
+    ("before", "since", "given_to", "finding"),
+    [
+        ((9, 9), (4, 1), 4, "ignored"),
+        ((9, 9), (5, 1), 5, "works"),
+        ((2, 2), (4, 0), 4, "followed"),
+        ((9, 9), (0, 0), 20, "no-occasion"),
+        ((9, 9), (0, 0), 19, "too-few"),
+        ((0, 0), (3, 3), 30, "too-few"),
+    ],
+)
+def test_the_first_finding_that_holds_wins(before, since, given_to, finding):
+    before, since = Breaks(*before), Breaks(*since)
+    counts = {"before": before, "since": since, "given_to": given_to, "improved": has_fallen(before, since)}
+    rule = AuditedRule("AGENTS.md", 1, "", "", 0, 0, None, None, None, (), expect=NO_NOW, **counts)
+    assert finding_of(rule) == finding
+
+
+def test_an_ignored_rule_comes_with_its_evidence_and_the_command_that_acts(shop):
+    write_rules(shop, LINT)
+    scratch = ["@a.py", f"cd /elsewhere && {COMMIT}"]
+    work(shop, BREAKS, KEEPS, KEEPS, ["ls"], scratch)
+    work(shop, BREAKS, then="No, run make lint first.")
+    rule, output = first(shop), shop.run("audit").stdout
+    assert (rule["finding"], arms(rule), rule["corrected"]) == ("ignored", [(0, 0), (2, 4)], 1)
+    assert "in 2 of 4 sessions since 2026-11-02" in output
+    assert f"`{COMMIT}` after edit a.py" in output
+    assert f"rematch audit --track {rule['id']} --enforce warn" in output
+    assert "## Ignored: AGENTS.md" in shop.run("audit", "--format", "markdown").stdout
+
+
+@pytest.mark.parametrize(
+    ("model", "said"),
+    [("anthropic/claude-opus-4-5", "so it changed what the agent does"), ("gpt-5", "the model changed too")],
+)
+def test_a_fall_is_put_down_to_the_rule_only_where_the_model_stayed(shop, model, said):
+    work(shop, *[BREAKS] * 4)
+    write_rules(shop, LINT)
+    work(shop, *[KEEPS] * 4, model=model)
+    rule = first(shop)
+    assert (rule["finding"], arms(rule)) == ("works", [(4, 4), (0, 4)])
+    assert rule["models"][0]["model"] == "claude-opus-4-5"
+    assert said in shop.run("audit").stdout
+
+
+def test_a_new_wording_starts_anew_once_enough_sessions_have_had_it(shop):
+    write_rules(shop, LINT, "CLAUDE.md")
+    work(shop, *[BREAKS] * 4)
+    shop.git("rm", "CLAUDE.md")
+    write_rules(shop, "## Before every commit\n```sh\nmake lint\n```\n")
+    assert arms(first(shop)) == [(0, 0), (4, 4)]
+    work(shop, *[KEEPS] * 4)
+    assert arms(first(shop)) == [(4, 4), (0, 4)]
+    assert "an earlier wording asked the same" in shop.run("audit").stdout
+
+
+def test_a_file_that_the_host_does_not_load_is_named_and_not_called_ignored(shop):
+    write_rules(shop, "- Be brief.\n")
+    write_rules(shop, LINT, "CLAUDE.md")
+    work(shop, *[BREAKS] * 4)
+    assert shop.json("audit")["rules"][1]["finding"] == "too-few"
+    assert "add the line @CLAUDE.md to AGENTS.md" in shop.run("audit").stdout
+    write_rules(shop, "@CLAUDE.md\n")
+    assert first(shop)["finding"] == "ignored"
+
+
+def test_a_command_is_failing_until_it_has_passed_again(shop):
+    write_rules(shop, "Build with `make web`.")
+    work(shop, ["make web"], ["!make web"], ["!cd . && make web"], ["!make web && make test"])
+    assert first(shop)["failing"] == []
+    work(shop, ["!make web"])
+    assert "`make web` each time, in its last 3 sessions" in shop.run("audit").stdout
+    work(shop, ["!make web", "make web"])
+    assert first(shop)["failing"] == []
+
+
+def test_the_first_screen_has_room_for_each_kind_of_finding(shop):
+    orders = "".join(f"- Run `make a{n}` before committing.\n" for n in range(12))
+    write_rules(shop, orders + "".join(f"- See `.rematch/gone{n}.md`.\n" for n in range(12)))
+    work(shop, *[BREAKS] * 4)
+    lines = shop.run("audit").stdout.splitlines()
+    assert len(lines) <= 60
+    assert {line.split()[0] for line in lines if " AGENTS.md:" in line} >= {"ignored", "stale"}
+    assert shop.run("audit", "--all").stdout.count("\nignored ") == 12
+
+
+def test_the_users_correction_lasts_until_it_is_reset(shop):
+    write_rules(shop, LINT)
+    work(shop, ["@a.py", "ruff check", COMMIT])
+    rule_id = first(shop)["id"]
+    shop.run("audit", "--rule", rule_id, "--must", "ruff check")
+    write_rules(shop, f"# Rules\n\n{LINT}")
+    assert (first(shop)["expect_by"], arms(first(shop))[1][0]) == ("user", 0)
+    shop.run("audit", "--rule", rule_id, "--reject")
+    assert (first(shop)["expect"], first(shop)["finding"]) == (None, "unchecked")
+    assert "`git commit -m x` after edit a.py" in shop.run("audit", "--rule", rule_id, "--reset").stdout
+    assert "there is no rule r0" in shop.run("audit", "--rule", "r0", "--reject", code=1).stderr
+
+
+def test_a_second_audit_sees_whatever_has_changed(shop):
+    (shop.path / ".gitignore").write_text("CLAUDE.local.md\n")
+    write_rules(shop, "Check with `npm run lint`.")
+    assert shop.json("audit") == shop.json("audit")
+    (shop.path / "package.json").write_text('{"scripts": {"test": ""}}')
+    assert first(shop)["finding"] == "stale"
+    (shop.path / "CLAUDE.local.md").write_text("Be brief.")
+    assert len(shop.json("audit")["rules"]) == 2
+
+
+def test_a_shallow_clone_says_that_it_cannot_date_rules(shop, tmp_path):
+    write_rules(shop, LINT)
+    git(tmp_path, "clone", "--depth=1", shop.path.as_uri(), "shallow")
+    clone = shop.beside(tmp_path / "shallow")
+    work(clone, *[BREAKS] * 4)
+    assert (first(clone)["finding"], first(clone)["written"], first(clone)["split_is_sure"]) == (
+        "ignored",
+        None,
+        False,
+    )
+    assert "git fetch --unshallow" in clone.run("audit").stdout
+
+
+@pytest.fixture
+def endpoint(shop):
+    with Endpoint() as server:
+        shop.run("model", "openai", "small", "--url", server.url, "--daily-calls", "2")
+        server.compile = lambda data: {"rules": [{"rule": 0, "expect": [NO_NOW | {"enforce": "block"}]}]}
+        yield server
+
+
+def test_a_model_is_asked_once_about_each_instruction_that_code_could_not_read(shop, endpoint):
+    write_rules(shop, f"{CLOCK}{LINT}- The shop is old.\n")
+    work(shop, ["@a.py"])
+    assert first(shop, "--no-model")["expect"] is None
+    assert (first(shop)["expect"], first(shop)["expect_by"]) == (NO_NOW, "model")
+    write_rules(shop, f"{CLOCK}- Keep it short.\n")
+    shop.run("audit")
+    asked = [json.loads(request["messages"][-1]["content"])["rules"] for request in endpoint.requests]
+    assert [[rule["text"][:4] for rule in batch] for batch in asked] == [["Take"], ["Keep"]]
+
+
+def test_the_daily_cap_leaves_the_other_rules_for_later(shop, endpoint):
+    write_rules(shop, "".join(f"- Keep part {n} small.\n" for n in range(60)))
+    result = shop.json("audit")
+    assert (len(endpoint.requests), result["uncompiled"]) == (2, 10)
+    assert "model calls of this UTC day are used" in result["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"never": {"edit": "*.py", "adds": "("}}, "regular expression"),
+        ({"never": "everything"}, "never"),
+        ({"never": {"edit": "lib/**"}}, "nothing in the rule, the repository or its sessions fits"),
+        ({"never": {"run": "ls"}}, "it would ban 200 of the agent's 200 steps"),
+        ({"when": {"edit": "*.py"}, "holds": "clock"}, "not met once in 8 sessions"),
+    ],
+)
+def test_a_models_expectation_is_dropped_when_it_fails_its_trial(shop, endpoint, fields, cause):
+    endpoint.compile = lambda data: {"rules": [{"rule": 0, "expect": [fields]}]}
+    write_rules(shop, CLOCK)
+    work(shop, *[["@a.py", "ls;" * 25]] * 8)
+    rule = first(shop)
+    assert rule["expect"] is None
+    assert cause in rule["dropped"]
