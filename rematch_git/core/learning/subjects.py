@@ -13,6 +13,7 @@ _MAIL_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+")
 # The folders of an absolute path hold the user's name.
 _HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\s\\/]+")
 _ABSOLUTE_FOLDERS = re.compile(r"(?<![\w.*~/-])(?:~|/[\w.@-]+)/(?:[\w.@-]+/)+")
+_REDACTED_SETTING = re.compile(r"(?<![\w-])[\w-]+ ?[:=] ?\[secret\]")  # its name is no subject either
 _SERIAL_NUMBER = re.compile(r"\d{3}|\d\D+\d\D+\d")
 
 
@@ -20,6 +21,7 @@ _SERIAL_NUMBER = re.compile(r"\d{3}|\d\D+\d\D+\d")
 def subjects(text: str) -> dict[str, str]:
     """Each stem with its first spelling, in the order of the text. Callers share the result."""
     found: dict[str, str] = {}
+    text = _REDACTED_SETTING.sub(" ", text)
     for word in topic_words(_MAIL_ADDRESS.sub(" ", without_home(_ABSOLUTE_FOLDERS.sub(" ", text)))):
         if len(word) <= _LONGEST_WORD and not _SERIAL_NUMBER.search(word) and stem(word) not in _vague():
             found.setdefault(stem(word), word)
