@@ -87,6 +87,8 @@ class Team:
         self.clones = [founder.beside(path) for path in paths]
         self.linked = {}
         self.warm = WarmHooks(folder, monkeypatch)
+        if not cold_clones:
+            monkeypatch.setattr(hooked, "wait_for_watchers", lambda _: None)
         for clone in self.clones:
             clone.run("init")
         for clone in self.clones[cold_clones:]:

@@ -32,6 +32,9 @@ class ParsedFiles:
         self._path = cache / "parsed.json"
         self._release = f"{rematch_git.__version__} {os.stat(rematch_git.__file__).st_mtime_ns}"
         self._grown = False
+        self._decoded: dict[
+            tuple[str, bytes, bool], Parsed
+        ] = {}  # a command takes many views of the same files
         try:
             self._known = msgspec.json.decode(self._path.read_bytes(), type=dict[str, msgspec.Raw])
         except (OSError, msgspec.DecodeError):
@@ -40,6 +43,11 @@ class ParsedFiles:
     def parse(self, path: str, data: bytes | Problem, *, is_decision: bool = False) -> Parsed:
         if isinstance(data, Problem):
             return Parsed((data,))
+        if (path, data, is_decision) not in self._decoded:
+            self._decoded[path, data, is_decision] = self._remembered(path, data, is_decision)
+        return self._decoded[path, data, is_decision]
+
+    def _remembered(self, path: str, data: bytes, is_decision: bool) -> Parsed:
         key = short_hash(f"{self._release} {path} {is_decision} {short_hash(data, 32)}", 24)
         if key in self._known:
             return msgspec.json.decode(self._known[key], type=Parsed)

@@ -1,6 +1,7 @@
 """A repository as rematch sees it from one worktree."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from rematch_git.core.errors import RematchError
 from rematch_git.store.atomic import write_whole
+from rematch_git.store.briefing import stamps_of
 from rematch_git.store.git import Git
 from rematch_git.store.journal import Journal
 from rematch_git.store.ledger import revision_ledger, working_ledger
@@ -20,6 +22,7 @@ from rematch_git.store.trees import RevisionTree, Tree, WorkingTree, inside
 from rematch_git.store.view import View
 
 LOCK_SECONDS = 300
+_REVISIONS_REMEMBERED = 16
 
 
 class Repository:
@@ -31,6 +34,8 @@ class Repository:
         self.git = Git(self.top)
         self.settings = Settings(self.git)
         self.journal = Journal(Path(location.journal))
+        self._sparse: tuple[list[int], SparseTree] | None = None
+        self._revisions: dict[str, View] = {}  # by the id of their tree, or of a commit
 
     @classmethod
     def open(cls, folder: Path | str = ".") -> "Repository":
@@ -49,7 +54,12 @@ class Repository:
 
     def tree(self) -> Tree:
         """The working tree, with HEAD's copy of what a sparse checkout leaves out."""
-        return SparseTree(self.git) if may_be_sparse(self.location) else WorkingTree(self.top)
+        if not may_be_sparse(self.location):
+            return WorkingTree(self.top)
+        state = stamps_of([*self.checkout_files(), os.path.join(self.location.git_dir, "index")])
+        if not self._sparse or self._sparse[0] != state:
+            self._sparse = state, SparseTree(self.git)
+        return self._sparse[1]
 
     def view(self) -> View:
         """The working tree and the journal as they are now. Ask again after a change."""
@@ -61,8 +71,18 @@ class Repository:
 
     def at(self, revision: str) -> View:
         """What a commit or tree holds, and nothing of the journal."""
+        if known := self._revisions.get(revision):
+            return known
         tree = RevisionTree(self.git, revision)
-        return View(tree, self._parsed, lambda: revision_ledger(self.cache, tree))
+        view = self._revisions.get(tree.id) or View(
+            tree, self._parsed, lambda: revision_ledger(self.cache, tree)
+        )
+        if len(self._revisions) >= _REVISIONS_REMEMBERED:
+            self._revisions.clear()
+        self._revisions[tree.id] = view
+        if re.fullmatch("[0-9a-f]{40,}", revision):
+            self._revisions[revision] = view
+        return view
 
     def branch(self) -> str:
         return self.location.branch()

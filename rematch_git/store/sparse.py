@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from rematch_git.core.problems import Problem
 from rematch_git.store.git import Git
@@ -14,31 +15,43 @@ def may_be_sparse(location: Location) -> bool:
 
 
 class SparseTree:
+    """It remembers what Git told it, so make another when HEAD or the index has changed."""
+
     def __init__(self, git: Git) -> None:
         self._git = git
         self._present = WorkingTree(git.top)
-        self._head: RevisionTree | None = None
-        self._left_out: set[str] = set()
+        self._left_out: dict[str, dict[str, str]] = {}  # listings, by the path that was asked for
+        self._contents: dict[str, bytes | Problem] = {}
+
+    @cached_property
+    def _head(self) -> RevisionTree:
+        return RevisionTree(self._git, "HEAD")
 
     def listing(self, path: str) -> dict[str, str]:
-        present = self._present.listing(path)
-        tagged = self._git.names("ls-files", "-t", "-z", "--", path)
-        left_out = {record[2:] for record in tagged if record.startswith("S ")} - present.keys()
-        if not left_out:
-            return present
-        self._head = self._head or RevisionTree(self._git, "HEAD")
-        self._left_out |= left_out
-        self._fetch(self._head, path)
-        return {name: stamp for name, stamp in self._head.listing(path).items() if name in left_out} | present
+        if path not in self._left_out:
+            self._left_out[path] = self._skipped(path)
+        return self._left_out[path] | self._present.listing(path)
 
-    def _fetch(self, head: RevisionTree, path: str) -> None:
+    def _skipped(self, path: str) -> dict[str, str]:
+        tagged = self._git.names("ls-files", "-t", "-z", "--", path)
+        if not (skipped := {record[2:] for record in tagged if record.startswith("S ")}):
+            return {}
+        if len(skipped) > 1:
+            self._fetch(path)
+        return {name: stamp for name, stamp in self._head.listing(path).items() if name in skipped}
+
+    def _fetch(self, path: str) -> None:
         """A partial clone would ask its remote for each file by itself. A diff asks for all at once."""
-        if "\n?" in (self._git.ask("rev-list", "--objects", "--missing=print", f"{head.id}:{path}") or ""):
-            nothing = self._git.text("hash-object", "-t", "tree", "--stdin")
-            self._git.run("diff-tree", "-r", "--shortstat", nothing, head.id, "--", path)
+        git, head = self._git, self._head.id
+        if "\n?" in (git.ask("rev-list", "--objects", "--missing=print", f"{head}:{path}") or ""):
+            nothing = git.text("hash-object", "-t", "tree", "--stdin")
+            git.run("diff-tree", "-r", "--shortstat", nothing, head, "--", path)
 
     def read(self, listing: Mapping[str, str]) -> Iterator[tuple[str, bytes | Problem]]:
-        left_out = {path: stamp for path, stamp in listing.items() if path in self._left_out}
-        found = dict(self._head.read(left_out)) if self._head else {}
+        left_out = dict(item for known in self._left_out.values() for item in listing.items() & known.items())
+        if unread := {path: stamp for path, stamp in left_out.items() if path not in self._contents}:
+            self._contents |= self._head.read(unread)
         for path, stamp in listing.items():
-            yield from [(path, found[path])] if path in found else self._present.read({path: stamp})
+            yield from (
+                [(path, self._contents[path])] if path in left_out else self._present.read({path: stamp})
+            )
