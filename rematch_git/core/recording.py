@@ -6,6 +6,7 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import islice
 
 from rematch_git.core import delivery
 from rematch_git.core.clusters import Failure, clusters_in
@@ -13,7 +14,18 @@ from rematch_git.core.digest import FORMAT, Arrival, Digest, Said, storable
 from rematch_git.core.families import family_of
 from rematch_git.core.hashes import session_hash
 from rematch_git.core.redirects import classify, names_topic
-from rematch_git.core.session import Call, Ending, Event, Injection, Input, Interrupt, Reply, Session
+from rematch_git.core.session import (
+    Call,
+    Ending,
+    Event,
+    Injection,
+    Input,
+    Interrupt,
+    Plan,
+    Reply,
+    Session,
+    Via,
+)
 from rematch_git.core.shell import commands_in
 from rematch_git.core.steps import SKILL_ADDRESS, Edit, ToolCall, is_inside
 from rematch_git.core.times import CLOCK_SLACK, from_epoch
@@ -28,7 +40,9 @@ def digest_of(
     events = in_time_order(session.events)
     own = [event for event in events if not event.inherited]
     replies = [event for event in own if isinstance(event, Reply)]
-    inputs = _inputs(session.events)
+    # Approving a plan is the user's word too, and such a session often does most of the work.
+    plans = (Said(event.title[:INPUT_CHARACTERS], Via.PLAN) for event in own if isinstance(event, Plan))
+    inputs = _inputs(session.events) or tuple(islice(plans, 1))
     if session.parent or not inputs or not replies:
         return None
     results = [event for event in events if isinstance(event, Call)]

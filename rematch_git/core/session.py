@@ -12,6 +12,7 @@ class Via(StrEnum):
     PROMPT = "prompt"
     MID_RUN = "mid-run"
     REFUSAL = "refusal"
+    PLAN = "plan"  # the title of an approved plan, in a session in which the user typed nothing
 
 
 class Ending(StrEnum):
@@ -41,6 +42,12 @@ class Input(Event, frozen=True):
 
     text: str
     via: Via = Via.PROMPT
+
+
+class Plan(Event, frozen=True):
+    """A plan that the user approved elsewhere, with which the host began this session."""
+
+    title: str
 
 
 class Reply(Event, frozen=True):

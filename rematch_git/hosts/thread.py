@@ -16,6 +16,7 @@ from rematch_git.core.session import (
     Injection,
     Input,
     Interrupt,
+    Plan,
     Reply,
     Session,
     Shell,
@@ -69,6 +70,9 @@ class Thread:
         """In a subagent's thread, the "user" is the parent agent, so nothing is added."""
         words = None if self.subagent else human_words(text)
         return self._add(None if words is None else Input(words, via, at=self.at))
+
+    def plan(self, title: str) -> None:
+        self._add(None if self.subagent else Plan(title, at=self.at))
 
     def interrupt(self) -> int:
         """Stopping a subagent is recorded in its parent's thread too, when the user did it."""

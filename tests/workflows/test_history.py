@@ -130,3 +130,16 @@ def test_a_named_file_that_cannot_be_read_fails_the_command_each_time(shop, tmp_
         printed = capsys.readouterr()
         assert json.loads(printed.out)["imported"] == imported
         assert "notes.md is not a transcript" in printed.err
+
+
+def test_a_session_that_only_carries_out_an_approved_plan_counts(shop, tmp_path):
+    plan = "Implement the following plan:\n\n# Add a cart\n\nNo, never use floats."
+    rows = [
+        {"type": "user", "message": {"content": plan}},
+        {"type": "assistant", "message": {"model": "m", "content": "Done."}},
+    ]
+    (tmp_path / "plan.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    shop.run("import", "--history", tmp_path / "plan.jsonl")
+    [digest] = shop.repo.journal.digests()
+    assert [(said.text, said.via, said.kind) for said in digest.inputs] == [("Add a cart", "plan", None)]
+    assert shop.json("trace", tmp_path / "plan.jsonl")["inputs"] == []

@@ -15,7 +15,7 @@ from rematch_git.hosts.claude_code.rows import (
     Message,
     Row,
 )
-from rematch_git.hosts.claude_code.wording import INTERRUPT, failed, refusal_reason, typed_words
+from rematch_git.hosts.claude_code.wording import INTERRUPT, PLAN, failed, refusal_reason, typed_words
 from rematch_git.hosts.records import Records, decode, seconds, text_of, token_sum, value_of, whole_characters
 from rematch_git.hosts.thread import OpenCall, Thread
 
@@ -206,6 +206,8 @@ def _prompt(thread: Thread, texts: list[str], *, has_image: bool, via: Via) -> N
         thread.shell(words.removeprefix("<bash-input>").partition("</bash-input>")[0])
     elif words or (has_image and not texts):
         thread.input(words, via)
+    elif plan := next((text.removeprefix(PLAN) for text in texts if text.startswith(PLAN)), None):
+        thread.plan(plan.strip().partition("\n")[0].lstrip("# "))
 
 
 def _result(thread: Thread, row: Row, block: Block) -> None:

@@ -7,6 +7,7 @@ from rematch_git.hosts.claude_code.rows import Row
 from rematch_git.hosts.endings import failure
 
 INTERRUPT = "[Request interrupted by user"
+PLAN = "Implement the following plan:"
 
 _HOST_OPENINGS = (
     "<command-name>",
@@ -25,7 +26,7 @@ _HOST_OPENINGS = (
     "<user-memory-input>",
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
-    "Implement the following plan:",
+    PLAN,
     "Stop hook feedback:",
     "Operation stopped by hook",
     "Tool loaded.",
