@@ -65,7 +65,10 @@ def _ban(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[Oc
 
 def _order(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[Occasion]:
     assert expectation.must
-    ends = expectation.before.among(steps) if isinstance(expectation.before, Pattern) else steps.all[-1:]
+    ends = steps.all[-1:]
+    if isinstance(expectation.before, Pattern):
+        # A commit in a scratch repository, or a push of another project, waits for nothing in this one.
+        ends = [step for step in expectation.before.among(steps) if not step.call.elsewhere]
     if not ends:
         return
     afters = expectation.after.among(steps) if expectation.after else []

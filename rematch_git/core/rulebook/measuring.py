@@ -55,19 +55,12 @@ def judged(
 ) -> list[Judged]:
     """The sessions that the rule's file reaches: their host loads it, or the agent opened it."""
     return [
-        Judged(digest, _here(judge(expectation, digest.steps, digest.inherited_calls)))
+        Judged(digest, judge(expectation, digest.steps, digest.inherited_calls))
         for digest in digests
         if digest.steps is not None
         and (not file or digest.host in file.hosts or rule.source in digest.paths)
         and (not rule.paths or matching_paths(rule.paths, digest.paths))
     ]
-
-
-def _here(judgement: Judgement) -> Judgement:
-    """A commit in a scratch repository, or a push of another project, is no matter of this one's rules."""
-    return Judgement(
-        tuple(each for each in judgement.occasions if not (each.step and each.step.call.elsewhere))
-    )
 
 
 def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judged], age: Age) -> AuditedRule:

@@ -64,6 +64,8 @@ def judged(fields, *events):
         (ORDER, [GO, LINT, ended(GO, Ending.ERROR), COMMITTED], ("followed", 1, 0)),
         (ORDER, [GO, stopped(COMMITTED), LINT, COMMITTED], ("followed", 2, 0)),
         (ORDER, [GO, ran("make lint; for ((;;"), COMMITTED], ("followed", 1, 0)),
+        (ORDER, [GO, ran("cd /scratch && git commit")], ("no-occasion", 0, 0)),
+        (ORDER, [GO, ran("git -C /shop/api commit")], ("broken", 1, 1)),
         (COMMIT, [COMMITTED, LINT, COMMITTED], ("broken", 2, 1)),
         (AT_END, [LINT], ("no-occasion", 0, 0)),
         (AT_END, [GO, LINT], ("followed", 1, 0)),
