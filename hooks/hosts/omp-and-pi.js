@@ -30,10 +30,10 @@ export default function rematch(pi) {
   on("before_agent_start", async ({ systemPrompt }, ctx) => {
     const isNew = !sessions.has(ctx.sessionManager.getSessionId());
     const session = sessionOf(ctx);
-    session.failures = 0;
+    Object.assign(session, { failures: 0, prolonged: false });
     const context = contextOf(ctx.sessionManager.getBranch());
     if (context.entries.some(isInjection)) {
-      if (isNew && !session.parent) await tell(host, payload("Stop", session));
+      if (isNew && !session.parent) await tell(host, payload("SessionResume", session));
       return undefined;
     }
     if (session.askedAfter === context.boundary) return undefined;
@@ -92,8 +92,7 @@ export default function rematch(pi) {
     }
     if (verdict.additionalContext) {
       // In omp a steer would push the running command to the background.
-      const warning = { ...customMessage(verdict.additionalContext), details: { warning: true } };
-      pi.sendMessage(warning, { deliverAs: host === "omp" ? "aside" : "steer" });
+      pi.sendMessage(warning(verdict.additionalContext), { deliverAs: host === "omp" ? "aside" : "steer" });
     }
     return undefined;
   });
@@ -104,6 +103,34 @@ export default function rematch(pi) {
     if (!session.running.delete(toolCallId)) return;
     session.failures = isError ? (call === session.lastCall ? session.failures : 0) + 1 : 0;
     session.lastCall = call;
+  });
+
+  // Why a run that the model has just finished must go on, if it must.
+  const objection = async (ctx) => {
+    const session = sessionOf(ctx);
+    if (session.parent || !session.guards || session.stopReason !== "stop") return undefined;
+    const request = { ...payload("Stop", session), model: ctx.model?.id, stop_hook_active: session.prolonged === true };
+    const { reason } = await ask(host, request, TOOL_TIMEOUT_MS);
+    session.prolonged = Boolean(reason);
+    return reason;
+  };
+  // Each has its own way to go on. The old pi has none, so it is made to start another run.
+  let settles = host === "omp";
+  on("turn_end", ({ message, entries }, ctx) => {
+    sessionOf(ctx).stopReason = message.stopReason;
+    settles ||= Boolean(entries);
+  });
+  on("session_stop", async (_, ctx) => {
+    const reason = await objection(ctx);
+    return reason && { decision: "block", reason };
+  });
+  on("agent_before_settle", async ({ entries }, ctx) => {
+    const reason = await objection(ctx);
+    return reason && { entries: [...entries, { type: "custom_message", ...warning(reason) }], continue: true };
+  });
+  on("agent_end", async (_, ctx) => {
+    const reason = !settles && (await objection(ctx));
+    if (reason) pi.sendMessage(warning(reason), { deliverAs: "followUp", triggerTurn: true });
   });
 
   const end = async (session) => {
@@ -159,6 +186,10 @@ function isInjection(entry) {
 
 function customMessage(content) {
   return { customType: "rematch", content, display: false };
+}
+
+function warning(content) {
+  return { ...customMessage(content), details: { warning: true } };
 }
 
 function payload(event, session) {

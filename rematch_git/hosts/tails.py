@@ -9,7 +9,7 @@ from rematch_git.core.session import Session
 from rematch_git.hosts import host_named
 from rematch_git.hosts.storage import Database, LineFiles
 
-MOST_BYTES = 32_000_000  # of one file, so that the first look at a session ends before the hook's time does
+MOST_BYTES = 100_000_000  # of one file, so that the first look at a session ends within the hook's time
 
 Marks = dict[str, int]  # how far each file has been read; for a database, up to which millisecond
 

@@ -16,6 +16,7 @@ from rematch_git.core.recording import in_time_order, recorded
 from rematch_git.core.session import Call, Ending, Input, Interrupt, Session
 from rematch_git.core.signs import shows, subjects_of
 from rematch_git.core.steps import ToolCall
+from rematch_git.hosts import host_named
 from rematch_git.hosts.added_lines import added_by, added_to, lines_of, new_lines
 from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
 from rematch_git.store.location import Location, resolved
@@ -104,6 +105,8 @@ class Enforcer:
     @cached_property
     def _transcript(self) -> str:
         path = self._request.get("transcript_path")
+        if self._request.get("agent_id"):  # for which Codex names the subagent's own file
+            path = host_named(self._host).transcripts.locate(str(self._request.get("session_id"))) or path
         return os.path.join(self._request["cwd"], os.path.expanduser(path)) if path else ""
 
     @cached_property

@@ -96,7 +96,7 @@ def test_omp_and_pi_can_share_one_folder(monkeypatch):
 def test_the_users_settings_come_back_byte_for_byte(host, home, indent, newline):
     settings = {
         "name": "Zoë",
-        "hooks": {"PreToolUse": [USERS_GROUP], "Stop": []},
+        "hooks": {"PreToolUse": [USERS_GROUP], "PreCompact": []},
         "env": {"B": "1", "A": "2"},
     }
     original = (json.dumps(settings, indent=indent, ensure_ascii=False) + "\n").replace("\n", newline)
@@ -134,14 +134,27 @@ def test_a_hook_that_the_user_added_to_our_group_stays(host, home):
 
 
 @json_hosts
+def test_hooks_that_lack_the_end_of_a_run_are_outdated_and_renewed(host, home):
+    setups.install(host, COMMAND)
+    current = (home / FILES[host]).read_text()
+    settings = json.loads(current)
+    del settings["hooks"]["Stop"]
+    path = put(home / FILES[host], json.dumps(settings))
+
+    assert "outdated" in setups.diagnose(host)[0]
+    setups.install(host, COMMAND)
+    assert json.loads(path.read_text()) == json.loads(current)
+
+
+@json_hosts
 def test_an_older_releases_hook_on_another_event_is_dropped(host, home):
     older = {"type": "command", "command": f"REMATCH_HOST_PID=$PPID /old/rematch hook {host} || true"}
-    path = put(home / FILES[host], json.dumps({"hooks": {"Stop": [{"hooks": [older]}]}}))
+    path = put(home / FILES[host], json.dumps({"hooks": {"PreCompact": [{"hooks": [older]}]}}))
 
     setups.install(host, COMMAND)
 
     events = list(json.loads(path.read_text())["hooks"])
-    assert events == ["SessionStart", "SubagentStart", "PreToolUse", "SessionEnd"]
+    assert events == ["SessionStart", "SubagentStart", "PreToolUse", "Stop", "SessionEnd"]
 
 
 @posix_only

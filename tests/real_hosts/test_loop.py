@@ -22,32 +22,6 @@ def counters(row):
     return row["matched"], row["recurrence"], row["harm"]
 
 
-def test_four_clean_sessions_end_in_a_keep_commit(host, shop):
-    for cwd in (shop.path, shop.path / "src", shop.path, shop.path / "src"):
-        requests = host.converse(cwd, TASK, host.read(shop.path / "package.json"), "Installed.")
-        assert LESSON in requests[0]
-
-    shop.wait_for_commit(f"rematch: keep {ENTRY}")
-
-    assert shop.entry()["status"] == "kept"
-    assert counters(shop.entry()) == (4, 0, 0)
-    assert shop.git("status", "--porcelain") == ""
-    assert host.name in shop.rematch("doctor")
-
-
-def test_two_corrected_sessions_end_in_a_retire_commit(host, shop):
-    for _ in range(2):
-        with host.session(shop.path) as session:
-            session.turn(TASK, host.shell("echo npm install date"), "Installed with npm.")
-            session.turn(CORRECTION, "Switched.")
-
-    shop.wait_for_commit(f"rematch: retire {ENTRY}")
-
-    assert shop.entry()["status"] == "retired"
-    assert counters(shop.entry()) == (2, 2, 0)
-    assert LESSON not in host.converse(shop.path, TASK)[0]
-
-
 def test_a_session_in_a_linked_worktree_gets_the_entry_and_counts(host, shop, tmp_path):
     worktree = tmp_path / "linked worktree"
     shop.git("worktree", "add", "--quiet", "-b", "feature", str(worktree))

@@ -52,5 +52,8 @@ class StreamSession(Session):
         self.program.send({"type": "user", "message": {"role": "user", "content": prompt}})
         self.id = self.program.until(lambda event: event.get("type") == "result")["session_id"]
 
+    def interrupt(self):
+        self.program.send({"type": "control_request", "request_id": "1", "request": {"subtype": "interrupt"}})
+
     def compact(self):
         self.send("/compact")

@@ -70,6 +70,9 @@ class AcpSession(Session):
     def send(self, prompt):
         self.call("session/prompt", sessionId=self.id, prompt=[{"type": "text", "text": prompt}])
 
+    def interrupt(self):
+        self.program.send({"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": self.id}})
+
     def compact(self):
         self.send("/compact")
 
