@@ -1,9 +1,10 @@
 """The sessions that age a trial."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from rematch_git.core.aging import aged
 from rematch_git.core.counters import Outcome
+from rematch_git.core.decision import Status
 from rematch_git.core.library import Trial
 from rematch_git.core.rule import RARE_MATCHES
 from rematch_git.store import clock
@@ -13,7 +14,7 @@ from rematch_git.store.view import View
 def aging_sessions(view: View, trial: Trial) -> list[Outcome]:
     """As many as can bear on a lapse. One that is dated ahead of the clock says nothing of time."""
     thresholds, admission, horizon = view.policy.thresholds, trial.admission, clock.horizon()
-    if not admission or trial.entry.builtin or horizon - admission.at < timedelta(thresholds.trial_days):
+    if not admission or not _may_be_old(view, trial, horizon):
         return []
     home = trial.entry.branch or view.branch_of(admission)
     found: list[Outcome] = []
@@ -26,3 +27,19 @@ def aging_sessions(view: View, trial: Trial) -> list[Outcome]:
         if matched > RARE_MATCHES or (is_old and in_scope >= thresholds.sweep_sessions):
             break
     return found
+
+
+def late_start(view: View, trial: Trial) -> list[str]:
+    """A line for a trial that only the calendar takes for old enough to lapse."""
+    if not _may_be_old(view, trial, clock.now()) or view.ledger.counters(trial.key).matched > RARE_MATCHES:
+        return []
+    age = max((outcome.days_old or 0 for outcome in aging_sessions(view, trial)), default=0)
+    days = view.policy.thresholds.trial_days
+    line = f"Its age is {int(age)} of {days} days, since only sessions that could have had it age it."
+    return [line] * (age < days)
+
+
+def _may_be_old(view: View, trial: Trial, now: datetime) -> bool:
+    lapses = trial.status is Status.PROVISIONAL and not trial.entry.builtin
+    length = timedelta(days=view.policy.thresholds.trial_days)
+    return lapses and trial.admission is not None and now - trial.admission.at >= length

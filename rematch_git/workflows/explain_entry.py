@@ -11,6 +11,7 @@ from rematch_git.core.library import Trial
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
+from rematch_git.workflows.aging import late_start
 from rematch_git.workflows.decide import Domains, spared
 from rematch_git.workflows.explain_session import causes_in
 from rematch_git.workflows.learning.enforcing import enforcement_offers
@@ -107,4 +108,4 @@ def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -
             f"A keep waits, because kept_per_domain is {policy.caps.kept_per_domain} and its domain is full. "
             "Retire an entry there, or `rematch policy caps set kept_per_domain N`."
         )
-    return lines + rule_of(policy).outlook(trial, outcomes, policy.thresholds)
+    return lines + rule_of(policy).outlook(trial, outcomes, policy.thresholds) + late_start(view, trial)

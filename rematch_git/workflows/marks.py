@@ -101,7 +101,10 @@ def disable(repo: Repository, entry_id: str, session: str | None = None) -> str 
                 raise
         view = repo.view()
         trial = view.library[entry_id]
-        latest = next((outcome for outcome in reversed(view.ledger.hits(trial.key)) if outcome.matched), None)
+        matches = [outcome for outcome in view.ledger.hits(trial.key) if outcome.matched]
+        latest = max(
+            matches, key=lambda match: (match.at <= clock.horizon(), match.at, match.session), default=None
+        )
         if latest:
             version = trial.entry.version
             row = DisableRow(

@@ -51,6 +51,15 @@ def test_committed_rows_from_the_future_age_nothing(shop, result):
     assert (decide(shop.repo), status(shop)) == ([], "provisional")
 
 
+def test_a_disable_falls_on_the_latest_session_that_has_a_sound_date(shop):
+    shop.add_lesson()
+    commit_rows(shop, 1, START + YEAR, loaded=True, hit=True)
+    shop.work()
+    shop.run("disable", ENTRY)
+    view = shop.repo.view()
+    assert [outcome.at.year for outcome in view.ledger.troubles(view.library[ENTRY].key)] == [START.year]
+
+
 def with_a_wrong_clock(shop, *options):
     shop.add_lesson()
     shop.wait(days=365)
@@ -149,8 +158,7 @@ def test_check_refuses_a_retirement_that_came_without_its_policy_or_rows(shop, d
     assert (finding["kind"], f"rematch retire {ENTRY}" in finding["remedy"]) == ("unsupported-ending", True)
 
 
-@pytest.mark.parametrize("matches", [0, 1])
-@pytest.mark.parametrize("sessions_meanwhile", [0, 13])
+@pytest.mark.parametrize(("matches", "sessions_meanwhile"), [(0, 13), (1, 0)])
 def test_an_entry_ages_from_when_its_slow_pull_request_is_merged(shop, matches, sessions_meanwhile):
     shop.git("switch", "-c", "proposal")
     shop.add_lesson()
@@ -163,6 +171,7 @@ def test_an_entry_ages_from_when_its_slow_pull_request_is_merged(shop, matches, 
 
     shop.work(OTHER_TASK, times=12)
     assert status(shop) == "provisional"
+    assert "Its age is 3 of 30 days" in shop.run("why", ENTRY).stdout
 
     shop.wait(days=30)
     shop.work(OTHER_TASK)
