@@ -9,7 +9,7 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Policy
 from rematch_git.core.problems import Problem
-from rematch_git.core.review.verdicts import is_verdict, objection
+from rematch_git.core.review.verdicts import is_barred, is_verdict, objection
 from rematch_git.store import clock
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.ledger import Ledger
@@ -77,20 +77,14 @@ class View:
 
         It may have been reached on another branch, whose policy or rows nobody has reviewed.
         """
-        unfounded = []
         for path in () if self.policy_problems else loose:
             decision = self.decisions_by_path.get(path)
-            if decision and is_verdict(decision) and (trial := library.get(decision.entry)):
+            if decision and is_verdict(decision) and library.get(decision.entry):
                 self.rests_on_rows = True
-                if (trial.entry.pinned and decision.status.archived) or not self._follows(decision, library):
-                    unfounded.append(path)
-        for path in unfounded:
-            del self.decisions_by_path[path]
-        return (
-            Library(library.entries, self.decisions_by_path.values(), library.unreadable)
-            if unfounded
-            else library
-        )
+                if is_barred(decision, library, self.policy) or not self._follows(decision, library):
+                    del self.decisions_by_path[path]
+                    library = Library(library.entries, self.decisions_by_path.values(), library.unreadable)
+        return library
 
     def _follows(self, decision: Decision, library: Library) -> bool:
         rows = self.ledger.rows_named(decision.rows)

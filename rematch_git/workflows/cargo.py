@@ -60,7 +60,17 @@ class Cargo:
     def changes(self) -> list[OwnFile]:
         """What typed commands wrote in this worktree without committing it."""
         written = [file for file in self.waiting if file.kind is FileKind.CHANGE]
-        return [file for file in written if hiding.is_intact(self._repo.read(file.path), file)]
+        intact = [file for file in written if hiding.is_intact(self._repo.read(file.path), file)]
+        return [file for file in intact if not self._stays_behind(file)]
+
+    def _stays_behind(self, file: OwnFile) -> bool:
+        """An entry that was written on another branch for that branch alone would give its name away."""
+        if file.branch == self._repo.branch():
+            return False
+        view = self._view
+        return any(
+            view.entry_paths[e.id] == file.path and e.branch == file.branch for e in view.library.entries
+        )
 
     @cached_property
     def sidecars(self) -> list[OwnFile]:

@@ -80,6 +80,13 @@ def test_overdue_rows_go_without_their_branchs_name(shop):
     assert SECRET not in history(shop)
 
 
+def test_an_uncommitted_entry_for_a_branch_goes_with_no_other(shop):
+    shop.run("add", "tabs", "--text", "Indent recipes with a tab.", "--branch", SECRET, "--no-commit")
+    leave(shop)
+    shop.run("sync")
+    assert SECRET not in history(shop)
+
+
 def test_a_pushed_branchs_rows_keep_its_name(shop):
     commit_file(shop.path, "app.txt", "one\n")
     shop.git("push", "-q", "origin", SECRET)

@@ -121,6 +121,20 @@ def test_a_visited_branchs_retirement_neither_counts_nor_travels(shop, differenc
     assert (status(shop, "--rev", "HEAD"), shop.json("check")) == ("retired", [])
 
 
+def test_a_keep_that_only_a_visited_branchs_cap_had_room_for_goes_on_waiting(shop):
+    shop.run("policy", "caps", "set", "kept_per_domain", "1")
+    shop.run("add", "cart", "--text", "Round money half to even.", "--stems", "cart")
+    shop.work(OTHER_TASK, times=4)
+    shop.add_lesson()
+    shop.work(times=4)
+    shop.git("switch", "-c", "theirs")
+    shop.run("policy", "caps", "set", "kept_per_domain", "2")
+    shop.run("decide", "--no-commit")
+    assert status(shop) == "kept"
+    shop.git("switch", "main")
+    assert status(shop) == "provisional"
+
+
 def test_a_decision_goes_along_once_its_policy_is_merged(shop):
     shop.add_lesson()
     shop.git("switch", "-c", "theirs")

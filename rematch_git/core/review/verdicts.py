@@ -22,6 +22,24 @@ def is_verdict(decision: Decision) -> bool:
     return decision.status is Status.KEPT or (decision.status.archived and decision.by in RULES)
 
 
+def is_barred(decision: Decision, library: Library, policy: Policy) -> bool:
+    """Whether a pin, or a domain that was full by then, would have held the rule back."""
+    entry = library[decision.entry].entry
+    if decision.status.archived:
+        return entry.pinned
+    rivals = [
+        other
+        for other in library
+        if other.status is Status.KEPT
+        and other.standing
+        and other.standing.at < decision.at
+        and other.entry.capped
+        and other.entry.id not in (entry.id, entry.replaces)
+        and policy.top_domain_of(other.entry) == policy.top_domain_of(entry)
+    ]
+    return entry.capped and len(rivals) >= policy.caps.kept_per_domain
+
+
 def _outcomes_in(rows: Iterable[Row], trial: str) -> list[Outcome]:
     """In time order. They say nothing of the trial's age."""
     by_session = defaultdict(list)
