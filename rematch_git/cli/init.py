@@ -16,6 +16,7 @@ from rematch_git.workflows import forges, setup
 from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.history import import_history
 from rematch_git.workflows.policy import change_policy
+from rematch_git.workflows.rulebook import rule_file_names
 
 
 @click.command()
@@ -69,6 +70,11 @@ def init(
     advice = _offer_history(repo, history, asking, as_json) + _offer_rules(repo, changes, asking and not rule)
     committed = setup.finish(repo, changes, commit=not no_commit)
     advice += _next_steps(repo, chosen)
+    rule_files = _rule_files(repo)
+    if rule_files and not (asking and changes.lines):
+        advice.append(
+            f"`rematch audit` says which rules in {rule_files} work, which are ignored, and their cost."
+        )
     if as_json:
         told = {"changes": changes.lines, "problems": changes.problems, "advice": advice}
         print_json({**told, "commits": committed.commits})
@@ -78,6 +84,8 @@ def init(
     warn_of(repo.view().problems)
     for problem in changes.problems:
         warn(problem)
+    if rule_files and asking and changes.lines:
+        _offer_audit(repo, rule_files)
     if changes.problems:
         sys.exit(1)
 
@@ -103,6 +111,21 @@ def _offer_rules(repo: Repository, changes: setup.Changes, asking: bool) -> list
         _set_rule(repo, rule, changes)
         return []
     return [warning] if (warning := background_warning(repo)) else []
+
+
+def _rule_files(repo: Repository) -> str:
+    names = rule_file_names(repo)
+    return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more files"
+
+
+def _offer_audit(repo: Repository, rule_files: str) -> None:
+    from rematch_git.cli.audit import run_audit
+    from rematch_git.cli.audit_formats.text import print_first_screen
+
+    if click.confirm(f"\nSee which rules in {rule_files} work, and what they cost?", default=True):
+        print_first_screen(run_audit(repo, ask_model=False))
+    else:
+        say("`rematch audit` shows it at any time.")
 
 
 def _set_rule(repo: Repository, rule: str, changes: setup.Changes) -> None:

@@ -7,15 +7,17 @@ from rematch_git.core import delivery
 from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Local, local_of
 from rematch_git.core.report.summary import Report, report_of
-from rematch_git.hosts import all_hosts
+from rematch_git.hosts import HOSTS, all_hosts
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
+from rematch_git.workflows.audit import audit
 from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import cards_of
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.late_history import late_history
+from rematch_git.workflows.rulebook import RuleFiles
 
 LOCAL_SESSIONS = 500
 
@@ -44,7 +46,12 @@ def report(repo: Repository, *, local: bool = True) -> Report:
         warnings += [
             f"{line}." for line in (background_warning(repo), *late_history(repo, view.library)) if line
         ]
-    return replace(found, warnings=tuple(warnings), local=_local(repo, view) if local else None)
+    found = replace(found, warnings=tuple(warnings))
+    if not local:
+        book = RuleFiles(repo).book
+        return replace(found, rule_tokens={host: book.tokens_per_session(host) for host in HOSTS})
+    audited = audit(repo)
+    return replace(found, local=_local(repo, view), audit=audited, rule_tokens=audited.tokens_per_session)
 
 
 def _local(repo: Repository, view: View) -> Local | None:

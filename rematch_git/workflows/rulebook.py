@@ -10,8 +10,9 @@ from rematch_git.core.rulebook.rules import Rule, Rulebook
 from rematch_git.core.rulebook.stale import Present, missing_paths, missing_scripts
 from rematch_git.core.rulebook.tasks import Tasks
 from rematch_git.hosts.lessons.lesson import Project
+from rematch_git.hosts.lessons.rule_files import is_fixture
 from rematch_git.hosts.lessons.rulebook import read_rulebook
-from rematch_git.hosts.lessons.sources import RULE_KINDS, harvest
+from rematch_git.hosts.lessons.sources import KINDS, RULE_KINDS, harvest
 from rematch_git.store.file_history import FileHistory
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.importing import project_of
@@ -64,3 +65,10 @@ class RuleFiles:
         with suppress(RematchError):
             return self.project.document(self.project.top / name).whole
         return ""
+
+
+def rule_file_names(repo: Repository) -> list[str]:
+    """Without reading them."""
+    project = project_of(repo)
+    stores = (store for kind in RULE_KINDS for store in KINDS[kind](project))
+    return [store.name for store in stores if store.path.stat().st_size and not is_fixture(store.name)]

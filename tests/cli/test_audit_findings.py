@@ -209,3 +209,24 @@ def test_a_models_expectation_is_dropped_when_it_fails_its_trial(shop, endpoint,
     rule = first(shop)
     assert rule["expect"] is None
     assert cause in rule["dropped"]
+
+
+def test_the_page_opens_with_the_rules_on_the_first_day(shop):
+    write_rules(shop, f"{LINT[:-1]} <script>alert(1)</script>\n")
+    work(shop, BREAKS, *[KEEPS] * 3)
+    page = shop.run("report", "--html", "-").stdout
+    assert page.index("Your rules") < page.index('class="part" width="25.00%"') < page.index(">Verdict<")
+    assert "<script>" not in page
+    assert "Your rules" not in shop.run("report", "--html", "-", "--no-local").stdout
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-local",)])
+def test_the_report_gives_what_the_rule_files_cost(shop, flags):
+    write_rules(shop, "Be brief. " * 400)
+    assert shop.json("report", *flags)["rule_files"]["tokens_per_session"]["codex"] == 1000
+    assert "about 1,000 tokens" in shop.run("report", *flags).stdout
+
+
+def test_init_ends_by_offering_the_audit(plain_shop):
+    write_rules(plain_shop, LINT)
+    assert "`rematch audit` says" in plain_shop.run("init", "--no-hooks").stdout.splitlines()[-1]

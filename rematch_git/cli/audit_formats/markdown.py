@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rematch_git.cli.audit_formats.cards import CAUTION, Card, cards_of, place_of, text_of
-from rematch_git.cli.audit_formats.summary import basis, costs, headline, per_session, remarks
+from rematch_git.cli.audit_formats.summary import basis, cost_table, headline, per_session, remarks
 from rematch_git.cli.escaping import markdown_text
 from rematch_git.cli.report_formats.document import Cell, Prose, Table
 from rematch_git.cli.report_formats.markdown import block_markdown
@@ -32,18 +32,6 @@ def markdown_of(audit: Audit, everything: bool) -> str:
         parts += ["## Unchecked", *block_markdown(Table(("Rule", "Id", "Kind", "Tokens"), rows, "<<<>"))]
     parts += [markdown_text(line) for line in (*remarks(audit), CAUTION)]
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def cost_table(audit: Audit, most: int | None) -> Table:
-    rows = [
-        [
-            Cell(cost.heading or "The start", cost.place + ("" if cost.always else ", not in every session")),
-            Cell(f"{cost.tokens:,}"),
-            Cell(f"{cost.instructions:,}"),
-        ]
-        for cost in costs(audit)[:most]
-    ]
-    return Table(("Section", "Tokens", "Instructions"), rows, "<>>")
 
 
 def _card(card: Card) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rematch_git.cli.report_formats.document import counted
+from rematch_git.cli.report_formats.document import Cell, Table, counted
 from rematch_git.core.rulebook.audited import Audit
 from rematch_git.core.times import day
 from rematch_git.hosts import host_named
@@ -63,6 +63,18 @@ def costs(audit: Audit) -> list[Cost]:
                 Cost(f"{file.source}:{section.line}", section.heading, section.tokens, instructions, always)
             )
     return sorted(found, key=lambda cost: (not cost.always, -cost.tokens))
+
+
+def cost_table(audit: Audit, most: int | None) -> Table:
+    rows = [
+        [
+            Cell(cost.heading or "The start", cost.place + ("" if cost.always else ", not in every session")),
+            Cell(f"{cost.tokens:,}"),
+            Cell(f"{cost.instructions:,}"),
+        ]
+        for cost in costs(audit)[:most]
+    ]
+    return Table(("Section", "Tokens", "Instructions"), rows, "<>>")
 
 
 def remarks(audit: Audit) -> Iterator[str]:

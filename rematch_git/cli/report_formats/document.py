@@ -42,7 +42,7 @@ class Quotes:
 class Figure:
     """Only the page draws these."""
 
-    name: Literal["recurrence", "lives", "sessions"]
+    name: Literal["recurrence", "lives", "sessions", "rules"]
 
 
 Block = Prose | Table | Quotes | Figure
@@ -52,6 +52,7 @@ Block = Prose | Table | Quotes | Figure
 class Section:
     title: str
     blocks: Sequence[Block]
+    opens: bool = False  # on the page, it comes before the verdict
 
     @property
     def only_figures(self) -> bool:

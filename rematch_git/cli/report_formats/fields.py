@@ -60,6 +60,7 @@ def fields_of(report: Report) -> Fields:
             "bytes": size.bytes,
             "tokens": size.tokens,
         },
+        "rule_files": {"tokens_per_session": dict(report.rule_tokens)},
         "local": report.local and _local(report.local),
     }
 

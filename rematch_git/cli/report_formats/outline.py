@@ -1,6 +1,6 @@
 """The order in which a report says things."""
 
-from rematch_git.cli.report_formats import local_sections, shared_sections
+from rematch_git.cli.report_formats import local_sections, rule_sections, shared_sections
 from rematch_git.cli.report_formats.document import Document, Figure, Prose, Section, counted
 from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
 from rematch_git.core.report.summary import Report
@@ -39,9 +39,12 @@ def _sections(report: Report) -> list[Section]:
     )
     comparisons = Section("Recurrence with and without each entry", [*shared_sections.comparisons(report)])
     library = Section("Library", [*shared_sections.library(report)])
+    rules = Section("Your rules", [*rule_sections.findings(report)], opens=not report.criterion.use.sessions)
+    cost = Section("What the rule files cost", [*rule_sections.cost(report)])
     if not report.criterion.use.sessions:
         first_steps = _WITH_HISTORY if local else _WITHOUT_HISTORY
-        return [sessions, corrections, failures, comparisons, library, Section("Next", [Prose(first_steps)])]
+        next_steps = Section("Next", [Prose(first_steps)])
+        return [rules, cost, sessions, corrections, failures, comparisons, library, next_steps]
     matched = any(week.with_entry.sessions for week in report.weeks)
     return [
         comparisons,
@@ -49,6 +52,8 @@ def _sections(report: Report) -> list[Section]:
         Section("Each entry's life", [Figure("lives")] if report.trials else []),
         corrections,
         library,
+        rules,
+        cost,
         Section("Keeps by chance", [*shared_sections.keeps_by_chance(report)]),
         Section("Guards", [*shared_sections.guards(report)]),
         Section("By model family", [*shared_sections.breakdown("Family", report.families)]),

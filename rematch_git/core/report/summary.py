@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from rematch_git.core.decision import Status
@@ -14,6 +14,7 @@ from rematch_git.core.report.chance import Chance, chance_of
 from rematch_git.core.report.comparison import Comparison, Tallies, comparisons_of
 from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.core.report.local import Local
+from rematch_git.core.rulebook.audited import Audit
 from rematch_git.core.rulebook.rules import BYTES_PER_TOKEN
 
 
@@ -54,6 +55,8 @@ class Report:
     size: Size
     local: Local | None = None
     warnings: tuple[str, ...] = ()
+    rule_tokens: Mapping[str, int] = field(default_factory=dict)  # by host, what rule files cost a session
+    audit: Audit | None = None  # it rests on this clone's sessions
 
 
 def report_of(
