@@ -56,6 +56,7 @@ class Entry:
     expect: Expectation | None = None
     tasks: tuple[str, ...] = ()  # prompts for a replay. They are no part of the version.
     allow: tuple[str, ...] = ()  # the lint's findings that a person has overruled
+    in_place: str | None = None  # the rule file that holds `text`, and from which the host delivers it
 
     @cached_property
     def version(self) -> str:
@@ -76,13 +77,14 @@ class Entry:
             "procedure": one_line(self.procedure or ""),
             "script": (self.script or "").strip(),
             "expect": self.expect and self.expect.fields(),
+            "in_place": bool(self.in_place),
         }
         return short_hash(json.dumps({name: part for name, part in parts.items() if part}, sort_keys=True), 8)
 
     @property
     def capped(self) -> bool:
         """Whether the entry counts towards the caps."""
-        return not (self.pinned or self.builtin)
+        return not (self.pinned or self.builtin or self.in_place)
 
     @property
     def predicate(self) -> tuple[object, ...]:

@@ -27,7 +27,7 @@ class Trial:
 
     @property
     def replaced_by(self) -> str | None:
-        return None if self.blocks else self.successor
+        return None if self.blocks or self.entry.in_place else self.successor
 
     @property
     def key(self) -> str:

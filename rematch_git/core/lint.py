@@ -33,7 +33,7 @@ def lint(entry: Entry) -> list[Fault]:
     too_long = [
         Fault(name, f"{name} has {len(text):,} characters and the limit is {LONGEST[name]:,}", "shorten it")
         for name, text in _texts(entry)
-        if len(text) > LONGEST.get(name, len(text))
+        if len(text) > LONGEST.get(name, len(text)) and not (entry.in_place and name == "text")
     ]
     return too_long or hazards(entry) + (unsafe_advice(entry) if entry.source == MODEL_SOURCE else [])
 

@@ -56,10 +56,10 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
     stamps = stamps_of(watched)  # before the files are read, so that a change in between shows
     view, already = repo.view(), told(repo.location)
     muted, approved = repo.settings.muted, approvals.approved(repo)
-    trials = deliverable(view, muted)
+    trials = in_use(view, muted)
     entries = [in_effect(trial.entry, approved) for trial in trials]
     skill_files = _write_skills(repo, entries)
-    cards = cards_of(view, muted)
+    cards = [_card(view, trial, trials) for trial in trials]
     for card, entry in zip(cards, entries, strict=True):
         if skill_files and has_skill(entry):
             card["text"] += f" When this applies, first read the skill `{skill_path(repo, entry)}`."
@@ -69,7 +69,7 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
         "stamps": [*stamps, *stamps_of(skill_files)],
         "enabled": repo.settings.enabled,
         "complete": all(trial.admission for trial in view.library),
-        "cards": cards,
+        "cards": [card for card, entry in zip(cards, entries, strict=True) if not entry.in_place],
         "guards": [guard_card(card, e.guard) for card, e in zip(cards, entries, strict=True) if e.guard],
         "expected": [
             expect_card(card, e.expect)
@@ -103,6 +103,11 @@ def _admit_what_can_be(repo: Repository) -> None:
 
 
 def deliverable(view: View, muted: Iterable[str] = ()) -> list[Trial]:
+    """A rule in place reaches the agent from its own file."""
+    return [trial for trial in in_use(view, muted) if not trial.entry.in_place]
+
+
+def in_use(view: View, muted: Iterable[str] = ()) -> list[Trial]:
     """In the order in which they get a place: pinned, kept, then on trial, the oldest first."""
     trials = [t for t in view.library if t.admission and not t.status.archived and t.entry.id not in muted]
     return sorted(
@@ -122,7 +127,9 @@ def _card(view: View, trial: Trial, trials: list[Trial]) -> "Card":
     displaced: dict[str, list[str]] = {}  # by branch; under "" for all
     for sibling in (other.entry for other in trials if other.entry.sibling_of == entry.id):
         displaced.setdefault(sibling.branch or "", []).extend(sibling.families)
-    on_trial = trial.status is Status.PROVISIONAL and not entry.pinned and not entry.enforcement
+    on_trial = trial.status is Status.PROVISIONAL and not (
+        entry.pinned or entry.enforcement or entry.in_place
+    )
     return {
         "trial": trial.key,
         "text": one_line(entry.text),

@@ -34,6 +34,7 @@ def _entry_fields(entry: Entry) -> dict[str, str]:
     expected = entry.expect.fields() if entry.expect else {}
     return {
         "text": one_line(entry.text),
+        "in_place": entry.in_place or "",
         **{f"expect.{key}": _expected(part) for key, part in expected.items()},
         "tasks": "\n".join(entry.tasks),
         "trigger.stems": _listed(entry.trigger.stems),

@@ -49,6 +49,7 @@ def parse_entry(data: bytes, path: str) -> Entry:
         expect=expectation_in(document),
         tasks=tuple(values.get("tasks", ())),
         allow=tuple(values.get("allow", ())),
+        in_place=_rule_file(document),
     )
 
 
@@ -57,6 +58,7 @@ def entry_bytes(entry: Entry) -> bytes:
         {
             "format": format_of(entry),
             "text": entry.text,
+            "in_place": entry.in_place,
             "expect": expectation_fields(entry.expect),
             "tasks": entry.tasks,
             "trigger": trigger_fields(entry.trigger),
@@ -82,7 +84,7 @@ def entry_bytes(entry: Entry) -> bytes:
 
 def format_of(entry: Entry) -> int:
     """The oldest format that has all its keys, so that an older rematch refuses only what it cannot read."""
-    return 2 if entry.allow or entry.expect or entry.tasks else 1
+    return 2 if entry.allow or entry.expect or entry.tasks or entry.in_place else 1
 
 
 def with_its_format(data: bytes, path: str, entry: Entry) -> bytes:
@@ -110,6 +112,22 @@ def _branch(document: Document) -> str | None:
     if scope and branch and branch != scoped:
         raise BadFile(document.problem(("branch",), "scope and branch disagree; remove one of the two"))
     return scoped or branch or None
+
+
+def _rule_file(document: Document) -> str | None:
+    if not (name := document.values.get("in_place", "").strip()):
+        return None
+    path = PurePosixPath(name.replace("\\", "/"))
+    if not path.parts or path.is_absolute() or {"..", ".git", "~"} & set(path.parts) or ":" in name:
+        cause = "in_place must be a file in the repository; write it from the top, as in CLAUDE.md"
+        raise BadFile(document.problem(("in_place",), cause))
+    for key in ("procedure", "script", "families", "sibling_of"):
+        if document.values.get(key):
+            cause = (
+                f"{key} does not go with in_place, since the host delivers the rule; remove one of the two"
+            )
+            raise BadFile(document.problem((key,), cause))
+    return str(path)
 
 
 def _guard(document: Document) -> Guard | None:

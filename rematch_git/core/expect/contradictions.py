@@ -1,0 +1,81 @@
+"""Expectations that cannot both be met: one asks for what the other bans.
+
+A ban may be narrower than a demand (`git push --force` beside `git push`), and then both can hold. So a pair
+counts only where the ban catches every plain way of doing what is asked.
+"""
+
+import shlex
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.patterns import Pattern, search
+from rematch_git.core.expect.run_patterns import RunPattern
+from rematch_git.core.predicate import matching_paths
+from rematch_git.core.shell import commands_in
+from rematch_git.core.steps import Action
+
+_MOST_SPELLINGS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Contradiction:
+    step: str  # a command, a glob or a tool
+    first_asks: bool  # whether the first side asks for it, and the second bans it
+
+
+def contradiction(first: Iterable[Expectation], second: Iterable[Expectation]) -> Contradiction | None:
+    """Each side is all that one rule or entry expects."""
+    for ours, theirs in product(first, second):
+        if step := banned_demand(ours, theirs):
+            return Contradiction(step, first_asks=True)
+        if step := banned_demand(theirs, ours):
+            return Contradiction(step, first_asks=False)
+    return None
+
+
+def banned_demand(asking: Expectation, banning: Expectation) -> str | None:
+    """What `asking` calls for, if `banning` leaves no way to do it."""
+    if asking.must:
+        return banned(asking.must, banning)
+    if not (asking.never and asking.when and banning.never):
+        return None
+    # A ban's `when` is what to do instead only if it is another thing than the ban: `git push` beside
+    # "never force-push" is merely its occasion. With "use X, never Y" on both sides, each bans the other's X.
+    if asking.when.action is not Action.RUN or any(_bans(asking.when, way) for way in _ways(asking.never)):
+        return None
+    if banning.when and any(_bans(asking.never, way) for way in _ways(banning.when)):
+        return next((way for way in _ways(asking.when) if _bans(banning.never, way)), None)
+    return banned(asking.when, banning)
+
+
+def banned(wanted: Pattern, banning: Expectation) -> str | None:
+    """The first way of doing what is wanted, if all of them are banned."""
+    never = banning.never
+    if not never or never.action is not wanted.action or never.adds:
+        return None
+    ways = list(_ways(wanted))
+    return ways[0] if ways and all(_bans(never, way) for way in ways) else None
+
+
+def _ways(pattern: Pattern) -> Iterator[str]:
+    for value in pattern.values:
+        if pattern.action is not Action.RUN:
+            yield value
+            continue
+        choices = (word.split("|") for word in shlex.split(value))
+        for words in islice(product(*choices), _MOST_SPELLINGS):
+            yield shlex.join(word.rstrip("*") or "x" for word in words)
+
+
+def _bans(never: Pattern, way: str) -> bool:
+    if never.action is Action.RUN:
+        commands = commands_in(way) or ()
+        is_named = any(RunPattern(value).matches(command) for value in never.values for command in commands)
+        return is_named and not (never.unless and search(never.unless, way) is not False)
+    if never.action is Action.TOOL:
+        return way.lower() in map(str.lower, never.values)
+    # A glob stands for its files: `src/**` catches `src/gen/**`, but `src/*` would catch only the stars.
+    sample = way.replace("**", "a/b").replace("*", "c")
+    return not never.unless and (way in never.values or bool(matching_paths(never.values, [sample])))
