@@ -5,6 +5,7 @@ import click
 from rematch_git.cli.diff_text import HEADINGS, breakdown, decision_line, field_lines, heading, summary_row
 from rematch_git.cli.options import json_option
 from rematch_git.cli.output import print_json, print_table, say, warn
+from rematch_git.core.plain import plain_line
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.diff import Diff, diff
 
@@ -57,6 +58,8 @@ def print_diff(found: Diff) -> None:
     for entry in found.entries:
         if lines := [*field_lines(entry.fields), *map(decision_line, entry.decisions)]:
             say("", entry.id, *(f"  {line}" for line in lines))
+    for each in found.replays:
+        say("", f"replay of {each.id}", f"  {plain_line(each.summary)}", f"  {each.next}")
     if found.policy:
         say("", "policy", *(f"  {line}" for line in field_lines(found.policy)))
 

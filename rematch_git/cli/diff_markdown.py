@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from rematch_git.cli.diff_text import HEADINGS, breakdown, decision_line, field_lines, heading, summary_row
 from rematch_git.cli.escaping import markdown_text
 from rematch_git.cli.output import plural
+from rematch_git.core.replay.shown import Shown
 from rematch_git.core.review.changes import FieldChange
 from rematch_git.workflows.diff import Change, Diff, EntryDiff
 
@@ -22,8 +23,11 @@ def _blocks(found: Diff) -> Iterator[str]:
     if found.entries:
         yield _table(HEADINGS, map(summary_row, found.entries))
     for entry in found.entries:
-        if entry.change is not Change.COUNTERS:
+        if entry.change not in (Change.COUNTERS, Change.REPLAYED):
             yield from _details(entry)
+    if found.replays:
+        yield "### Replays"
+        yield "\n".join(map(_replay, found.replays))
     if found.policy:
         yield "### Policy"
         yield _fenced(found.policy)
@@ -41,6 +45,11 @@ def _details(entry: EntryDiff) -> Iterator[str]:
         yield _fenced(entry.fields)
     if entry.decisions:
         yield "\n".join(f"- {markdown_text(decision_line(decision))}" for decision in entry.decisions)
+
+
+def _replay(each: Shown) -> str:
+    name, because, setting = map(markdown_text, (each.id, each.because, each.setting))
+    return f"- {name}: **{each.headline}**, {because} ({setting}). {each.next}"
 
 
 def _fenced(fields: Iterable[FieldChange]) -> str:

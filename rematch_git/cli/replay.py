@@ -15,6 +15,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_text
 from rematch_git.core.replay.result import Result
 from rematch_git.core.replay.runs import Run
+from rematch_git.core.replay.shown import Shown
 from rematch_git.core.replay.verdicts import MOST_RUNS
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.committing import commit_changes
@@ -103,7 +104,7 @@ def command(
 
 
 def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_json: bool) -> None:
-    done: list[tuple[Plan, Result]] = []
+    done: list[Result] = []
     failures: list[str] = []
     try:
         for plan in (plan for plan in planned if plan.tasks):
@@ -115,19 +116,13 @@ def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_js
                 if len(failures) > len(done) + 1:  # then the fault is hardly with one lesson
                     break
                 continue
-            done.append((plan, result))
+            done.append(result)
             if not no_commit:
                 report_commits(commit_changes(repo, [path]), as_json)
     except KeyboardInterrupt:
         failures.append("stopped; the finished runs are kept, and the same command resumes")
     if as_json:
-        print_json(
-            {
-                "results": [
-                    replay_text.result_fields(result, False, plan.lesson.is_entry) for plan, result in done
-                ]
-            }
-        )
+        print_json({"results": list(map(Shown.of, done))})
     elif done:
         replay_text.show_results(done)
     for failure in failures[:-1]:

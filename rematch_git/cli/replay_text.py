@@ -7,9 +7,9 @@ from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.expect.wording import in_words
 from rematch_git.core.learning.subjects import private
 from rematch_git.core.plain import plain_line
-from rematch_git.core.replay import wording
 from rematch_git.core.replay.result import Result
 from rematch_git.core.replay.runs import Run
+from rematch_git.core.replay.shown import Shown
 from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.core.times import day
 from rematch_git.hosts import host_named
@@ -100,40 +100,14 @@ def run_line(plan: Plan, run: Run) -> str:
     return f"{plan.lesson.id}  task {run.task + 1}  {run.arm:<7}  {run.tokens:>9,} tokens  {outcome}{check}"
 
 
-def show_results(done: Sequence[tuple[Plan, Result]]) -> None:
+def show_results(results: Sequence[Result]) -> None:
     """Several end in one table, with what can go at its top."""
-    for plan, result in done:
-        say("", f"{result.lesson}: {wording.summary(result, False)}. It took {result.tokens:,} tokens.")
-        say(wording.next_step(result, False, plan.lesson.is_entry))
-    if len(done) > 1:
-        say("")
-        results = sorted((result for _, result in done), key=lambda result: result.verdict not in _CAN_GO)
+    for each in map(Shown.of, results):
+        say("", f"{each.id}: {each.summary}. It took {each.tokens:,} tokens.", each.next)
+    if len(results) > 1:
         rows = [
-            [
-                r.lesson,
-                "yes" if r.verdict in _CAN_GO else "",
-                r.verdict,
-                r.given,
-                r.control,
-                plain_line(r.text, 60),
-            ]
-            for r in results
+            [r.lesson, "yes" * (r.verdict in _CAN_GO), r.verdict, r.given, r.control, plain_line(r.text, 60)]
+            for r in sorted(results, key=lambda result: result.verdict not in _CAN_GO)
         ]
+        say("")
         print_table(["lesson", "can go", "verdict", "broken with", "without", "text"], rows, cut=["text"])
-
-
-def result_fields(result: Result, outdated: bool, is_entry: bool = True) -> dict[str, object]:
-    return {
-        "id": result.lesson,
-        **{
-            name: getattr(result, name)
-            for name in ("verdict", "because", "host", "model", "at", "judge", "p")
-        },
-        "with": result.given,
-        "without": result.control,
-        "tasks": [{"task": task.task, "with": task.given, "without": task.control} for task in result.tasks],
-        "tokens": result.tokens,
-        "runs_to_settle": result.runs_to_settle or None,
-        "outdated": outdated,
-        "next": wording.next_step(result, outdated, is_entry),
-    }

@@ -142,6 +142,6 @@ def is_renewal(old: bytes | str, new: bytes | str) -> bool:
             return bool(was == now)
         if any(key.startswith("refresh") for key in was):
             return all(now.get(key) for key in was if was[key])
-        return all(key == "last_refresh" or follows(part, now.get(key)) for key, part in was.items())
+        return all(key == "last_refresh" or follows(was.get(key), now.get(key)) for key in {*was, *now})
 
     return was != now and follows(was, now)

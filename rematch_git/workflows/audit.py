@@ -8,6 +8,7 @@ from pathlib import Path
 from rematch_git.core.errors import RematchError
 from rematch_git.core.rulebook.audited import Audit, AuditedRule
 from rematch_git.store.audit_cache import AuditCache
+from rematch_git.store.replays import REPLAYS
 from rematch_git.store.repository import Repository
 
 __all__ = ["Audit", "AuditedRule", "audit", "rule_named"]
@@ -28,7 +29,7 @@ def audit(
     cache = AuditCache(repo.location, repo.git)
     known = None if sources else cache.read()
     if known and not (ask_model and known.uncompiled and repo.settings.get("model.backend")):
-        return known
+        return _with_replays(repo, known)
     # Importing these takes longer than reading the cache.
     from rematch_git.hosts.lessons.rulebook import places_read
     from rematch_git.hosts.transcripts import no_garbage_collection
@@ -44,7 +45,18 @@ def audit(
         result = Examination(repo, files, demands).audit(progress)
     if not sources and not result.problems:
         cache.write(result, stamps)
-    return replace(result, notes=(stopped, *result.notes)) if stopped else result
+    return _with_replays(repo, replace(result, notes=(stopped, *result.notes)) if stopped else result)
+
+
+def _with_replays(repo: Repository, result: Audit) -> Audit:
+    """They stay out of the cache, which does not watch their files."""
+    if not (repo.top / REPLAYS).exists():
+        return result
+    from rematch_git.workflows.replay.results import standing
+
+    replays = standing(repo.view())
+    rules = (replace(rule, replays=tuple(r for r in replays if r.rule == rule.id)) for rule in result.rules)
+    return replace(result, rules=tuple(rules))
 
 
 def rule_named(result: Audit, rule_id: str) -> AuditedRule:

@@ -6,11 +6,14 @@ from pathlib import PurePosixPath
 
 from rematch_git.core.decision import Decision
 from rematch_git.core.errors import RematchError
+from rematch_git.core.replay.shown import Shown
 from rematch_git.core.review.changes import FieldChange, entry_changes, policy_changes
 from rematch_git.store import revisions
+from rematch_git.store.replays import read_results
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.listing import Listed, listed
+from rematch_git.workflows.replay.results import shown, standing
 
 WORKING = "this clone"
 
@@ -24,6 +27,7 @@ class Change(StrEnum):
     EDITED = "edited"
     STATUS = "status"
     COUNTERS = "counters"
+    REPLAYED = "replayed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,7 @@ class EntryDiff:
     b: Listed | None
     fields: tuple[FieldChange, ...]
     decisions: tuple[Decision, ...]  # those that only b has
+    replays: tuple[Shown, ...] = ()  # likewise, and those that this change has outdated
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,7 @@ class Diff:
     b: Side
     entries: tuple[EntryDiff, ...]
     policy: tuple[FieldChange, ...]
+    replays: tuple[Shown, ...] = ()  # of entries and of rules in place
 
 
 def diff(repo: Repository, a: str | None = None, b: str | None = None, *, working: bool = False) -> Diff:
@@ -73,12 +79,25 @@ def diff(repo: Repository, a: str | None = None, b: str | None = None, *, workin
 
 
 def between(a: Side, b: Side) -> Diff:
-    found = (_entry_diff(name, a.view, b.view) for name in sorted({*a.view.entry_paths, *b.view.entry_paths}))
+    replays, names = _replays(a.view, b.view), sorted({*a.view.entry_paths, *b.view.entry_paths})
+    found = (_entry_diff(name, a.view, b.view, tuple(r for r in replays if r.id == name)) for name in names)
     entries = sorted(filter(None, found), key=lambda entry: list(Change).index(entry.change))
-    return Diff(a, b, tuple(entries), tuple(policy_changes(a.view.policy, b.view.policy)))
+    return Diff(a, b, tuple(entries), tuple(policy_changes(a.view.policy, b.view.policy)), replays)
 
 
-def _entry_diff(name: str, a: View, b: View) -> EntryDiff | None:
+def _replays(a: View, b: View) -> tuple[Shown, ...]:
+    """Every new one, so that a reviewer also sees those that a later one has overruled."""
+    old, new = (read_results(view.tree)[0] for view in (a, b))
+    were_current = [each for each in standing(a) if not each.outdated]
+    outdated = [
+        each
+        for each in standing(b)
+        if each.outdated and any((was.id, was.at) == (each.id, each.at) for was in were_current)
+    ]
+    return (*shown(b, (new[path] for path in new if path not in old)), *outdated)
+
+
+def _entry_diff(name: str, a: View, b: View, replays: tuple[Shown, ...]) -> EntryDiff | None:
     was, now = a.library.get(name), b.library.get(name)
     row_a, row_b = listed(a, was) if was else None, listed(b, now) if now else None
     fields = entry_changes(was.entry if was else None, now.entry if now else None)
@@ -92,11 +111,13 @@ def _entry_diff(name: str, a: View, b: View) -> EntryDiff | None:
         change = Change.STATUS
     elif _counted(row_a) != _counted(row_b):
         change = Change.COUNTERS
+    elif replays:
+        change = Change.REPLAYED
     else:
         return None
     known = set(a.library.life_of(name))
     decisions = tuple(decision for decision in b.library.life_of(name) if decision not in known)
-    return EntryDiff(name, change, row_a, row_b, tuple(fields), decisions)
+    return EntryDiff(name, change, row_a, row_b, tuple(fields), decisions, replays)
 
 
 def _counted(row: Listed) -> tuple[object, ...]:

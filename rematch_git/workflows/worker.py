@@ -1,6 +1,7 @@
 """The background worker that a hook leaves behind: count, learn, decide, and commit if the policy says so."""
 
 from rematch_git.store import log
+from rematch_git.store.past_trees import note_start
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import deliveries
 from rematch_git.workflows.briefing import notify, refresh_briefing
@@ -16,6 +17,8 @@ _SUGGESTED = ("clone", "suggested-from")
 
 def work(repo: Repository, starting: str | None = None) -> None:
     """`starting` is the id of the session whose start hook called."""
+    if starting:
+        note_start(repo, starting)  # first, before the agent has edited anything
     wait_for_hosts(repo)
     counted = catch_up(repo, starting)
     for result in (result for results in counted.values() for result in results):

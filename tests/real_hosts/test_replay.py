@@ -139,12 +139,11 @@ def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_dif
     (result,) = json.loads(project.rematch("replay", ENTRY, *flags))["results"]
 
     assert (result["verdict"], result["host"]) == ("helps", host.name)
-    assert result["tasks"][0]["task"].endswith("#1")
     assert all("Noted." in request and CORRECTION not in request for request in server.requests)
     assert not any(str(project.path) in request for request in server.requests)
     assert sum("NINETY-NINE" in request for request in server.requests) == 6
     assert project.git("log", "-1", "--format=%s") == f"rematch: replay {ENTRY}: helps\n"
-    assert TASK not in project.git("show")
+    assert TASK not in project.git("show") and "#1" in project.git("show")
     assert "helps" in project.rematch("diff", "main...", "--format", "markdown")
     project.rematch("check", "--base", "main")
 

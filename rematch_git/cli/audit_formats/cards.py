@@ -42,13 +42,17 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
 
     known = [*found("ignored"), *found("stale"), *_failing(audit), *_unread(audit)]
     known += [*found("works"), *found("no-occasion"), *found("followed")]
+    known += [card for card in found("unchecked") if card.rule and card.rule.replays]
     return known + [
-        card for card in found("too-few") if everything or (card.rule and card.rule.since.sessions)
+        card
+        for card in found("too-few")
+        if everything or (card.rule and (card.rule.since.sessions or card.rule.replays))
     ]
 
 
 def card_of(rule: AuditedRule, examples: int = 1) -> Card:
     facts = [("gone", ", ".join(f"`{name}`" for name in rule.gone))] if rule.gone else []
+    facts += [("replayed", each.summary) for each in rule.replays]
     facts += _measures(rule, examples) if rule.expect else []
     facts += [("dropped", rule.dropped)] if rule.dropped else []
     facts += [
@@ -56,20 +60,23 @@ def card_of(rule: AuditedRule, examples: int = 1) -> Card:
         for said in rule.corrections[:examples]
     ]
     track, kept = f"rematch audit --track {rule.id}", rule.since.sessions and not rule.since.broken
+    replay = f"rematch replay {rule.id}"
     advice: dict[str, tuple[Tone, str, str]] = {
         "stale": ("bad", f"mend or delete it at {place_of(rule)}", ""),
         "ignored": ("bad", "reword it, or enforce it", f"{track} --enforce warn"),
         "works": ("good", "keep it, and go on counting", track),
         "followed": (
             "open",
-            "it may be needless; track it, then replay it" if kept else "go on counting",
-            track,
+            "it may be needless; replay it" if kept else "go on counting",
+            replay if kept else track,
         ),
         "no-occasion": ("open", "move it out of every session's way, to a nested file or a skill", ""),
-        "too-few": ("quiet", "wait for more sessions, or track it and replay it", track),
+        "too-few": ("quiet", "wait for more sessions, or replay it", replay),
         "unchecked": ("quiet", "", ""),
     }
     tone, words, command = advice[rule.finding]
+    if rule.replays and not rule.gone:  # an experiment outranks before against since
+        words, command = rule.replays[0].advice, rule.replays[0].command
     return Card(
         rule.finding, tone, f"{place_of(rule)} {rule.id}", text_of(rule), tuple(facts), words, command, rule
     )

@@ -30,6 +30,7 @@ class Result:
     control: Tally
     tasks: tuple[TaskResult, ...] = ()
     source: str = ""  # the rule file, for a rule in place
+    rule: str = ""  # its id there
     runs_to_settle: int = 0
 
     @property

@@ -24,11 +24,15 @@ class Treatment:
     source: str = ""  # the rule file that gives it to the agent; empty when rematch does
     lines: range = range(0)  # there, counted from 1
     procedure: str = ""
-    is_entry: bool = True
+    rule: str = ""  # the id that it has there
 
     def is_in(self, text: str) -> bool:
         """However it is wrapped, marked up or capitalised."""
         return self._words.search(text) is not None
+
+    def stands_in(self, text: str) -> bool:
+        """On lines of its own, with no word added."""
+        return self._whole_lines.search(text) is not None
 
     def taken_from(self, text: str) -> str:
         """With the lines that say nothing else, and those that carry the marker of any of its versions."""

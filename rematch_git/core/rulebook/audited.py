@@ -5,6 +5,7 @@ from datetime import datetime
 from math import comb
 from typing import Any, Literal
 
+from rematch_git.core.replay.shown import Shown
 from rematch_git.core.rulebook.rules import Kind, RuleFile
 
 RuleFinding = Literal["stale", "ignored", "works", "followed", "no-occasion", "too-few", "unchecked"]
@@ -99,6 +100,7 @@ class AuditedRule:
     examples: tuple[Example, ...] = ()  # the latest that broke it and that kept it
     gone: tuple[str, ...] = ()  # paths and scripts
     failing: tuple[Failing, ...] = ()
+    replays: tuple[Shown, ...] = ()  # the latest for each host and model
 
 
 @dataclass(frozen=True, slots=True)

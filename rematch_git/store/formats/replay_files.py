@@ -4,6 +4,7 @@ from dataclasses import asdict
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.problems import BadFile
 from rematch_git.core.replay.result import Result, TaskResult
@@ -11,10 +12,14 @@ from rematch_git.core.replay.runs import Tally
 from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.core.times import day, utc
 from rematch_git.store.formats.documents import read_document
+from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
 
 
 def parse_result(data: bytes, path: str) -> Result:
+    lesson = PurePosixPath(path).parent.name
+    if fault := id_fault(lesson):
+        raise bad(path, 1, f"the folder's name is the lesson's id: {fault}; rename the folder")
     document = read_document(data, path, "replay")
     values = document.valid_values()
     try:
@@ -22,7 +27,7 @@ def parse_result(data: bytes, path: str) -> Result:
     except ValueError:
         raise BadFile(document.problem(("at",), "at must be a time like 2026-12-05T16:02:11Z")) from None
     return Result(
-        lesson=PurePosixPath(path).parent.name,
+        lesson=lesson,
         verdict=Verdict(values["verdict"]),
         text=values.get("text", ""),
         because=values.get("because", ""),
@@ -39,6 +44,7 @@ def parse_result(data: bytes, path: str) -> Result:
             for task in values.get("tasks", ())
         ),
         source=values.get("source", ""),
+        rule=values.get("rule", ""),
         runs_to_settle=values.get("runs_to_settle", 0),
     )
 
@@ -50,6 +56,7 @@ def result_bytes(result: Result) -> bytes:
             "verdict": result.verdict.value,
             "text": result.text,
             "source": result.source,
+            "rule": result.rule,
             "because": result.because,
             "host": result.host,
             "model": result.model,

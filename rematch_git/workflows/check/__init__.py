@@ -5,7 +5,7 @@ from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged
-from rematch_git.workflows.check import entries, keeps, notices, records
+from rematch_git.workflows.check import entries, keeps, notices, records, replays
 from rematch_git.workflows.check.review import Review, uncommitted_tree
 
 __all__ = ["Finding", "check", "check_staged"]
@@ -49,6 +49,7 @@ def _findings(review: Review) -> list[Finding]:
             for p in (*review.new.problems, *in_rows)
         ),
         *records.findings(review),
+        *replays.findings(review),
         *entries.findings(review),
     ]
     # A replay over an edited record would only advise against restoring it.

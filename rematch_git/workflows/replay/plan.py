@@ -106,13 +106,13 @@ class Plan:
 
 def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan]:
     """Without names, for every entry in use and rule in place that has an expectation."""
-    treatments = Treatments(repo)
-    lessons = [treatments.named(name) for name in dict.fromkeys(names)] or treatments.all()
+    digests = past_sessions(repo)
+    treatments = Treatments(repo, digests)
+    lessons = list(dict.fromkeys(map(treatments.named, names))) or treatments.all()
     if not options.verify and (unjudged := next((each for each in lessons if not each.expects), None)):
         raise RematchError(
             f"{unjudged.id} has no expectation to judge a run by; give it one, or give --verify CMD"
         )
-    digests = past_sessions(repo)
     host, box = _host(options.host, digests), system_sandbox()
     restorer = Restorer(repo, host)
 

@@ -102,5 +102,6 @@ def _result(plan: Plan, runs: Sequence[Run], conclusion: Conclusion) -> Result:
         control=Tally.of(runs, Arm.WITHOUT),
         tasks=tuple(TaskResult(plan.tasks[task].name, *arms) for task, arms in by_task(runs).items()),
         source=lesson.source,
+        rule=lesson.rule,
         runs_to_settle=conclusion.runs_to_settle,
     )

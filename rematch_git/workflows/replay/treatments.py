@@ -3,25 +3,29 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.replay.treatment import Treatment
-from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.auditing.demands import Demands
 from rematch_git.workflows.rulebook import RuleFiles
 
 
 class Treatments:
-    def __init__(self, repo: Repository) -> None:
-        self._repo = repo
+    def __init__(self, repo: Repository, digests: Sequence[Digest]) -> None:
+        self._repo, self._digests = repo, digests
         self._library = repo.view().library
 
     @cached_property
     def rule_files(self) -> RuleFiles:
         return RuleFiles(self._repo)
+
+    @cached_property
+    def _demands(self) -> Demands:
+        return Demands(self._repo, self.rule_files)
 
     def named(self, name: str) -> Treatment:
         """An entry's id, a rule's id, or a rule's place, as in CLAUDE.md:12."""
@@ -29,7 +33,8 @@ class Treatments:
             return self._of_entry(trial.entry)
         file, _, line = name.rpartition(":")
         for rule in self.rule_files.book.rules:
-            if name == rule.id or (file == rule.source and line.isdecimal() and int(line) in _lines(rule)):
+            is_there = file == rule.source and line.isdecimal() and int(line) in _lines(rule)
+            if is_there or name.partition("-")[0] == rule.id:  # the audit numbers a rule's further demands
                 return self._of_rule(rule)
         raise RematchError(f"{self._library.lacks(name)}, and `rematch audit` lists the rules")
 
@@ -54,15 +59,16 @@ class Treatments:
     def _of_rule(self, rule: Rule) -> Treatment:
         project = self.rule_files.project
         lines = project.document(project.top / rule.source).whole.split("\n")[rule.line - 1 : rule.last_line]
-        expects: Sequence[Expectation] = expectations_for(rule.text, rule.headings)
+        demands = self._demands.of(rule, self._digests)
+        expects = tuple(demand.expectation for demand in demands if demand.expectation)
         return Treatment(
             rule.id,
-            short_hash(rule.id, 8),
+            short_hash(repr((rule.id, expects)), 8),
             "\n".join(lines).strip(),
-            tuple(expects),
+            expects,
             source=rule.source,
             lines=_lines(rule),
-            is_entry=False,
+            rule=rule.id,
         )
 
 

@@ -1,0 +1,112 @@
+"""A replay's result as every command shows it. This is its JSON too: add fields, never change one."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.runs import Tally
+from rematch_git.core.replay.verdicts import Verdict, checks
+from rematch_git.core.times import day
+
+
+class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"}):
+    id: str
+    rule: str | None  # the id of the rule in place that was tried
+    verdict: Verdict
+    outdated: bool  # the lesson has changed since
+    because: str
+    host: str
+    model: str
+    at: datetime
+    p: float
+    given: Tally
+    control: Tally
+    tokens: int
+    advice: str
+    command: str
+
+    @classmethod
+    def of(cls, result: Result, outdated: bool = False) -> "Shown":
+        return cls(
+            result.lesson,
+            result.rule or None,
+            result.verdict,
+            outdated,
+            _counts(result),
+            result.host,
+            result.model,
+            result.at,
+            result.p,
+            result.given,
+            result.control,
+            result.tokens,
+            *_next_step(result, outdated),
+        )
+
+    @property
+    def headline(self) -> str:
+        return self.verdict + " (outdated)" * self.outdated
+
+    @property
+    def setting(self) -> str:
+        return f"{self.model or 'the default model'} in {self.host}, {day(self.at)}"
+
+    @property
+    def summary(self) -> str:
+        return f"{self.headline}: {self.because} ({self.setting})"
+
+    @property
+    def next(self) -> str:
+        return f"{self.advice[:1].upper()}{self.advice[1:]}: `{self.command}`"
+
+
+def _counts(result: Result) -> str:
+    """The verdict's reason, and the runs that are not in it."""
+    given, control = result.given, result.control
+    parts = [result.because]
+    if given.passed + given.failed + control.passed + control.failed and "the check" not in result.because:
+        parts.append(checks(given, control))
+    others = {
+        "without an occasion": given.no_occasion + control.no_occasion,
+        "void": given.void + control.void,
+    }
+    return "; ".join([*parts, *(f"{count} more {what}" for what, count in others.items() if count)])
+
+
+def _next_step(result: Result, outdated: bool) -> tuple[str, str]:
+    name, is_entry = result.lesson, result.lesson != result.rule
+    again = f"rematch replay {name}" + " --verify CMD" * (result.judge == "verify")
+    track = f"rematch audit --track {name}"
+    if outdated:
+        return (
+            ("the lesson has changed since", again)
+            if is_entry
+            else ("the rule has changed since; find its new id", "rematch audit --all")
+        )
+    match result.verdict:
+        case Verdict.HELPS:
+            return (
+                "keep it, and see how it fares in real sessions",
+                f"rematch why {name}" if is_entry else track,
+            )
+        case Verdict.IGNORED if result.judge == "verify":
+            return "reword it", f"rematch edit {name}" if is_entry else f"rematch audit --rule {name}"
+        case Verdict.IGNORED:
+            return (
+                "reword it, or enforce it",
+                f"{f'rematch edit {name}' if is_entry else track} --enforce warn",
+            )
+        case Verdict.INCONCLUSIVE if result.runs_to_settle:
+            return "more runs may settle it", f"{again} --runs {result.runs_to_settle}"
+        case Verdict.INCONCLUSIVE:
+            return (
+                "more runs would hardly settle it; write a task that tempts the agent",
+                f"{again} --task TEXT",
+            )
+    why = "take it out" if result.verdict is Verdict.HURTS else "this model did without it, so it can go"
+    return (
+        (why, f"rematch retire {name}")
+        if is_entry
+        else (f"{why}; see its lines", f"rematch audit --rule {name}")
+    )

@@ -1,0 +1,26 @@
+"""The results of replays can be read, and are as rematch wrote them."""
+
+from collections.abc import Iterator
+
+from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.store.formats.sidecars import is_named_by
+from rematch_git.store.replays import REPLAYS, read_results
+from rematch_git.workflows.check.review import Review
+
+_REMEDY = "restore or remove it, since only `rematch replay` writes such files"
+
+
+def findings(review: Review) -> Iterator[Finding]:
+    tree = review.new.tree
+    results, problems = read_results(tree)
+    for problem in problems:
+        yield Finding(Level.ERROR, Kind.BAD_FILE, problem.path, problem.line, problem.cause, _REMEDY)
+    judged = {path: stamp for path, stamp in tree.listing(REPLAYS).items() if review.judges(path)}
+    for path, data in tree.read(judged):
+        if path in results and isinstance(data, bytes) and not is_named_by(data, path):
+            cause = "this result was edited or written by hand, so it does not match the hash in its name"
+            yield Finding(Level.ERROR, Kind.EDITED_RECORD, path, 1, cause, _REMEDY)
+    if review.old:
+        for path in read_results(review.old.tree)[0].keys() - tree.listing(REPLAYS).keys():
+            remedy = "restore it, unless you mean reviewers to see only the other results"
+            yield Finding(Level.NOTICE, Kind.REMOVED_ROWS, path, 1, "this result was deleted", remedy)
