@@ -132,6 +132,8 @@ def _entry_lines(story: EntryStory) -> list[str]:
         if sessions:
             cut = f" (the last {len(sessions)} of {total:,}; --all lists the rest)" * (total > len(sessions))
             lines += ["", title + cut, *(line for session in sessions for line in _behind_lines(session))]
+    for each in story.replays:
+        lines += ["", f"Replayed: {plain_line(each.summary)}", f"  {each.next}"]
     return [*lines, "", "What decides it next", *(f"  {line}" for line in story.next)]
 
 

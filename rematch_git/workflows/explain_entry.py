@@ -8,6 +8,7 @@ from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status
 from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.library import Trial
+from rematch_git.core.replay.shown import Shown
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -16,6 +17,7 @@ from rematch_git.workflows.decide import Domains, spared
 from rematch_git.workflows.explain_session import causes_in
 from rematch_git.workflows.learning.enforcing import enforcement_offers
 from rematch_git.workflows.listing import Listed, listed
+from rematch_git.workflows.replay.results import standing
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,7 @@ class EntryStory:
     evidence: int  # near-duplicates that were proposed
     arms: str | None  # under `rule: compare`
     next: list[str]
+    replays: tuple[Shown, ...] = ()  # the latest for each host and model
 
 
 def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) -> EntryStory:
@@ -68,6 +71,7 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
         evidence=len(view.ledger.evidence_for(entry_id)),
         arms=str(compare.arms(trial, outcomes)) if rule_of(view.policy).controlled else None,
         next=_next(repo, view, trial, outcomes),
+        replays=tuple(standing(view, entry_id)),
     )
 
 

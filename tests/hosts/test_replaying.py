@@ -46,7 +46,9 @@ def stage(tmp_path):
 OLD = {"key": "k", "tokens": {"access": "a", "refresh": "r"}}
 
 
-@pytest.mark.parametrize(("host", "name"), [("pi", "auth.json"), ("codex", "auth.json"), ("claude-code", ".credentials.json")])
+@pytest.mark.parametrize(
+    ("host", "name"), [("pi", "auth.json"), ("codex", "auth.json"), ("claude-code", ".credentials.json")]
+)
 @pytest.mark.parametrize(
     ("written", "kept"),
     [
@@ -82,9 +84,17 @@ def test_a_login_that_omp_renewed_is_handed_back(stage):
         with closing(sqlite3.connect(path)) as db, db:
             return db.execute(*statement).fetchall()
 
-    run(own, "CREATE TABLE auth_credentials AS SELECT 1 AS id, ? AS data, 5 AS updated_at", ['{"refresh": "r"}'])
+    run(
+        own,
+        "CREATE TABLE auth_credentials AS SELECT 1 AS id, ? AS data, 5 AS updated_at",
+        ['{"refresh": "r"}'],
+    )
     omp.replaying.launch(stage)
-    run(stage.settings / "agent.db", "UPDATE auth_credentials SET data = ?, updated_at = 6", ['{"refresh": "r2"}'])
+    run(
+        stage.settings / "agent.db",
+        "UPDATE auth_credentials SET data = ?, updated_at = 6",
+        ['{"refresh": "r2"}'],
+    )
 
     omp.replaying.keep_login(stage)
 

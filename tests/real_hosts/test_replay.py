@@ -107,7 +107,7 @@ def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(
 @on_each_host
 @pytest.mark.parametrize(("obeys", "verdict"), [(True, "needless"), (False, "ignored")])
 def test_a_rule_in_place_that_changes_nothing(host, server, project, as_user, obeys, verdict):
-    rule = "Never run `npm install` in this shop."
+    rule = "Never run `npm install`."
     project.rematch("init", "--no-hooks", "--no-builtins")
     (project.path / "AGENTS.md").write_text(f"# Shop\n\n- Prices are in cents.\n- {rule}\n")
     (project.path / "CLAUDE.md").symlink_to("AGENTS.md")
@@ -228,3 +228,63 @@ def test_ctrl_c_ends_every_process_and_the_same_command_resumes(host, server, pr
 
     assert "resumes after 2 runs" in output and f"{ENTRY}: helps" in output
     assert len(server.requests) == 4
+
+
+@on("codex")
+def test_the_users_check_judges_a_lesson_without_an_expectation(host, server, project, as_user):
+    project.rematch("init", "--no-hooks", "--no-builtins")
+    project.rematch("add", ENTRY, "--text", LESSON)
+
+    def step_for(request):
+        return (
+            Step(text="Done.")
+            if "cp ready" in request
+            else host.shell(f"cp ready {'good' if when_told(request) else 'bad'}")
+        )
+
+    server.step_for = step_for
+
+    result = run_replay(project, host, setup="touch ready", verify="test -f good")
+
+    assert (result.verdict, result.judge) == ("helps", "verify")
+    assert result.because.startswith("failed in 0 of 3 runs with it, and 3 of 3 without")
+
+
+@on("codex")
+@pytest.mark.parametrize(
+    ("options", "first", "message"),
+    [
+        ({"setup": "echo no disk >&2; false"}, FIRST, "--setup failed .exit code 1: no disk"),
+        ({"most_tokens": 1500}, "sleep 0.2", "it passed 1,500 tokens"),
+        ({}, "cat src/notes.txt", "the lesson reached the control"),
+    ],
+)
+def test_void_runs_give_no_verdict(host, server, project, lesson, as_user, options, first, message):
+    (project.path / "src/notes.txt").write_text(LESSON)
+    project.git("add", ".")
+    project.git("commit", "--message", "Take notes")
+    behave(server, host, when_told, first=first)
+    if "most_tokens" in options:
+        server.step_for = lambda request: host.shell(first)
+    with pytest.raises(NoVerdict, match=message):
+        run_replay(project, host, **options)
+
+
+@on("claude-code", "codex")
+def test_a_resumed_moment_gets_todays_rule_file_and_not_the_one_that_it_had(host, server, project, as_user):
+    rule = "Never run `npm install`."
+    (project.path / "AGENTS.md").write_text(f"- Prices are in cents.\n- {rule}\n")
+    (project.path / ".claude").mkdir()
+    (project.path / ".claude/settings.json").write_text('{"disableAllHooks": true}')
+    project.git("add", ".")
+    project.git("commit", "--message", "Write rules")
+    with host.session(project.path) as session:
+        session.turn("Say hello.", "Hello.")
+        session.turn(TASK, host.shell("npm install --help"), "Installed.")
+    project.rematch("init", "--no-hooks", "--no-builtins", "--history")
+    behave(server, host, lambda request: rule in request, first=None)
+
+    result = run_replay(project, host, "AGENTS.md:2", tasks=())
+
+    assert result.verdict == "helps"
+    assert all("Hello." in request and "Prices are in cents." in request for request in server.requests)

@@ -44,4 +44,6 @@ def test_nothing_of_one_run_is_left_for_the_next(made, tmp_path):
     assert sorted(path.name for path in clone.top.iterdir()) == [".git", "docs", "package.json"]
     assert (clone.top / "package.json").read_text() == '{"name": "shop"}\n'
     assert (clone.top / "docs/a.md").is_file() and not list(outside.iterdir())
-    assert "The lesson" not in git(clone.top, "cat-file", "--batch-all-objects", "--batch")
+    assert git(clone.top, "cat-file", "--batch-all-objects", "--batch-check").count("blob") == len(
+        snapshot.names
+    )

@@ -1,5 +1,6 @@
 """The entries and rules in place that can be replayed, by id."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -36,7 +37,9 @@ class Treatments:
             is_there = file == rule.source and line.isdecimal() and int(line) in _lines(rule)
             if is_there or name.partition("-")[0] == rule.id:  # the audit numbers a rule's further demands
                 return self._of_rule(rule)
-        raise RematchError(f"{self._library.lacks(name)}, and `rematch audit` lists the rules")
+        if name in self._library.unreadable or not (file or re.fullmatch(r"r[0-9a-f]{5}", name)):
+            raise RematchError(self._library.lacks(name))
+        raise RematchError(f"there is no rule {name}; `rematch audit --all` lists them")
 
     def all(self) -> list[Treatment]:
         """Those in use that code can judge."""

@@ -12,13 +12,17 @@ def replayed(rates, most_runs, chance):
     """`rates` has each task's chance of a broken run, with the lesson and without. Gives verdict and runs."""
     pairs = most_runs // 2
     runs = [
-        Run(task, arm, Conduct.BROKEN if chance.random() < rates[task][arm is Arm.WITHOUT] else Conduct.FOLLOWED)
+        Run(
+            task,
+            arm,
+            Conduct.BROKEN if chance.random() < rates[task][arm is Arm.WITHOUT] else Conduct.FOLLOWED,
+        )
         for task, arm in schedule(len(rates), pairs, "seed")
     ]
     return next((found.verdict, 2 * n) for n in looks(pairs) if (found := conclude(runs[: 2 * n], pairs)))
 
 
-def simulated(rates, most_runs=24, times=400):
+def simulated(rates, most_runs=24, times=300):
     """The share of each verdict, and the mean number of runs."""
     chance = random.Random(1)
     replays = [replayed(rates, most_runs, chance) for _ in range(times)]

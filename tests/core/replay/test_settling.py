@@ -13,7 +13,9 @@ PAIR = {"when": {"edit": "*.go"}, "must": {"edit": "*.md"}}
 
 def calls(*steps):
     return [
-        ToolCall("edit", edits=(Edit(step),)) if "." in step else ToolCall("bash", command=step, commands=commands_in(step))
+        ToolCall("edit", edits=(Edit(step),))
+        if "." in step
+        else ToolCall("bash", command=step, commands=commands_in(step))
         for step in steps
     ]
 

@@ -51,7 +51,10 @@ def test_needless_gives_its_bound_and_inconclusive_the_runs_that_would_settle_it
 
 
 def test_a_lesson_that_is_obeyed_but_breaks_the_task_hurts():
-    runs = [Run(0, Arm.WITH, Conduct.FOLLOWED, verified=False), Run(0, Arm.WITHOUT, Conduct.BROKEN, verified=True)]
+    runs = [
+        Run(0, Arm.WITH, Conduct.FOLLOWED, verified=False),
+        Run(0, Arm.WITHOUT, Conduct.BROKEN, verified=True),
+    ]
     found = conclude(runs * 3, 3)
     assert found.verdict == "hurts" and "the check failed in 3 of 3 runs with it" in found.because
 
