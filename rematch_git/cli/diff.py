@@ -59,7 +59,7 @@ def print_diff(found: Diff) -> None:
         if lines := [*field_lines(entry.fields), *map(decision_line, entry.decisions)]:
             say("", entry.id, *(f"  {line}" for line in lines))
     for each in found.replays:
-        say("", f"replay of {each.id}", f"  {plain_line(each.summary)}", f"  {each.next}")
+        say("", f"replay of {each.name}", f"  {plain_line(each.summary)}", f"  {each.next}")
     if found.policy:
         say("", "policy", *(f"  {line}" for line in field_lines(found.policy)))
 

@@ -48,7 +48,7 @@ def _details(entry: EntryDiff) -> Iterator[str]:
 
 
 def _replay(each: Shown) -> str:
-    name, because, setting = map(markdown_text, (each.id, each.because, each.setting))
+    name, because, setting = map(markdown_text, (each.name, each.because, each.setting))
     return f"- {name}: **{each.headline}**, {because} ({setting}). {each.next}"
 
 

@@ -103,7 +103,7 @@ def run_line(plan: Plan, run: Run) -> str:
 def show_results(results: Sequence[Result]) -> None:
     """Several end in one table, with what can go at its top."""
     for each in map(Shown.of, results):
-        say("", f"{each.id}: {each.summary}. It took {each.tokens:,} tokens.", each.next)
+        say("", f"{each.name}: {each.summary}. It took {each.tokens:,} tokens.", each.next)
     if len(results) > 1:
         rows = [
             [r.lesson, "yes" * (r.verdict in _CAN_GO), r.verdict, r.given, r.control, plain_line(r.text, 60)]

@@ -1,12 +1,15 @@
 """Holding a team's existing rule files against its past sessions."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
+from rematch_git.core.replay.shown import Shown
 from rematch_git.core.rulebook.audited import Audit, AuditedRule
+from rematch_git.core.rulebook.rules import Rule
 from rematch_git.store.audit_cache import AuditCache
 from rematch_git.store.replays import REPLAYS
 from rematch_git.store.repository import Repository
@@ -52,11 +55,15 @@ def _with_replays(repo: Repository, result: Audit) -> Audit:
     """They stay out of the cache, which does not watch their files."""
     if not (repo.top / REPLAYS).exists():
         return result
+    from rematch_git.core.rulebook.in_place import reworded_as
     from rematch_git.workflows.replay.results import standing
 
-    replays = standing(repo.view())
-    rules = (replace(rule, replays=tuple(r for r in replays if r.rule == rule.id)) for rule in result.rules)
-    return replace(result, rules=tuple(rules))
+    present = {rule.id: Rule(rule.text, lead=rule.lead, id=rule.id) for rule in result.rules}
+    by_rule: dict[str, tuple[Shown, ...]] = defaultdict(tuple)
+    for each in standing(repo.view()):
+        if each.rule and (rule := present.get(each.rule) or reworded_as(each.text, present.values())):
+            by_rule[rule.id] += (each,) if each.outdated or rule.id == each.rule else ()
+    return replace(result, rules=tuple(replace(rule, replays=by_rule[rule.id]) for rule in result.rules))
 
 
 def rule_named(result: Audit, rule_id: str) -> AuditedRule:

@@ -17,6 +17,7 @@ from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import cards_of
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.late_history import late_history
+from rematch_git.workflows.replay.results import standing
 from rematch_git.workflows.rulebook import RuleFiles
 
 LOCAL_SESSIONS = 500
@@ -46,7 +47,7 @@ def report(repo: Repository, *, local: bool = True) -> Report:
         warnings += [
             f"{line}." for line in (background_warning(repo), *late_history(repo, view.library)) if line
         ]
-    found = replace(found, warnings=tuple(warnings))
+    found = replace(found, warnings=tuple(warnings), replays=tuple(standing(view)))
     if not local:
         book = RuleFiles(repo).book
         return replace(found, rule_tokens={host: book.tokens_per_session(host) for host in HOSTS})

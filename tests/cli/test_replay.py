@@ -165,7 +165,7 @@ def test_the_arms_of_a_rule_in_place_differ_in_its_lines_alone(shop):
     assert given[f"entries/{ENTRY}.yaml"] is None
     (injection,) = {arms.injection(arm, host_named("pi"), None) for arm in Arm}
     assert LESSON in injection
-    assert len(shop.json("replay", "--all", "--dry-run")["lessons"]) == 3
+    assert len(shop.json("replay", "--all", "--dry-run")["lessons"]) == 2
 
 
 def record(shop, name=ENTRY, verdict=Verdict.HELPS):
@@ -235,11 +235,13 @@ def test_a_rules_result_is_in_the_audit_and_is_outdated_by_a_rewording(shop):
     shop.run("audit")
     record(shop, "CLAUDE.md:1")
     assert "replayed helps: broken in 0 of 5" in shop.run("audit").stdout
+    assert "yarn add" in shop.run("diff", "HEAD~").stdout
     assert "**helps**" in shop.run("diff", "HEAD~", "--format", "markdown").stdout
 
     (shop.path / "CLAUDE.md").write_text(f"- {RULE} Unless asked.\n")
 
     assert [each["outdated"] for each in shop.json("report")["replays"]] == [True]
+    assert "helps (outdated)" in shop.run("audit").stdout
 
 
 def test_check_refuses_a_result_that_was_edited(shop):

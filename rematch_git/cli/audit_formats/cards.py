@@ -76,7 +76,8 @@ def card_of(rule: AuditedRule, examples: int = 1) -> Card:
     }
     tone, words, command = advice[rule.finding]
     if rule.replays and not rule.gone:  # an experiment outranks before against since
-        words, command = rule.replays[0].advice, rule.replays[0].command
+        latest = rule.replays[0]
+        words, command = ("replay it again", replay) if latest.outdated else (latest.advice, latest.command)
     return Card(
         rule.finding, tone, f"{place_of(rule)} {rule.id}", text_of(rule), tuple(facts), words, command, rule
     )

@@ -46,6 +46,7 @@ def fields_of(report: Report) -> Fields:
             },
         },
         "triggers": [_trial(trial) for trial in report.trials],
+        "replays": list(report.replays),
         "families": [_group(group) for group in report.families],
         "domains": [_group(group) for group in report.domains],
         "weeks": [

@@ -2,6 +2,7 @@
 
 from rematch_git.cli.report_formats import local_sections, rule_sections, shared_sections
 from rematch_git.cli.report_formats.document import Document, Figure, Prose, Section, counted
+from rematch_git.cli.report_formats.replay_section import replays
 from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
 from rematch_git.core.report.summary import Report
 from rematch_git.core.times import day
@@ -41,13 +42,15 @@ def _sections(report: Report) -> list[Section]:
     library = Section("Library", [*shared_sections.library(report)])
     rules = Section("Your rules", [*rule_sections.findings(report)], opens=not report.criterion.use.sessions)
     cost = Section("What the rule files cost", [*rule_sections.cost(report)])
+    replayed = Section("Replays", [*replays(report)])
     if not report.criterion.use.sessions:
         first_steps = _WITH_HISTORY if local else _WITHOUT_HISTORY
         next_steps = Section("Next", [Prose(first_steps)])
-        return [rules, cost, sessions, corrections, failures, comparisons, library, next_steps]
+        return [rules, replayed, cost, sessions, corrections, failures, comparisons, library, next_steps]
     matched = any(week.with_entry.sessions for week in report.weeks)
     return [
         comparisons,
+        replayed,
         Section("Recurrence by week", [Figure("recurrence")] if matched else []),
         Section("Each entry's life", [Figure("lives")] if report.trials else []),
         corrections,

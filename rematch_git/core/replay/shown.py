@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from rematch_git.core.plain import plain_line
 from rematch_git.core.replay.result import Result
 from rematch_git.core.replay.runs import Tally
 from rematch_git.core.replay.verdicts import Verdict, checks
@@ -13,6 +14,7 @@ from rematch_git.core.times import day
 class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"}):
     id: str
     rule: str | None  # the id of the rule in place that was tried
+    text: str  # what the lesson said
     verdict: Verdict
     outdated: bool  # the lesson has changed since
     because: str
@@ -31,6 +33,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
         return cls(
             result.lesson,
             result.rule or None,
+            result.text,
             result.verdict,
             outdated,
             _counts(result),
@@ -43,6 +46,12 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
             result.tokens,
             *_next_step(result, outdated),
         )
+
+    @property
+    def name(self) -> str:
+        """A rule's id tells a reader nothing."""
+        words = plain_line(self.text.lstrip("-*+ "), 60)
+        return f'{self.id} "{words}"' if self.id == self.rule else self.id
 
     @property
     def headline(self) -> str:

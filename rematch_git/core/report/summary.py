@@ -9,6 +9,7 @@ from rematch_git.core.decision import Status
 from rematch_git.core.delivery import trials_in
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Policy
+from rematch_git.core.replay.shown import Shown
 from rematch_git.core.report.breakdowns import Group, Week, by_domain, by_family, by_week
 from rematch_git.core.report.chance import Chance, chance_of
 from rematch_git.core.report.comparison import Comparison, Tallies, comparisons_of
@@ -56,6 +57,7 @@ class Report:
     local: Local | None = None
     warnings: tuple[str, ...] = ()
     rule_tokens: Mapping[str, int] = field(default_factory=dict)  # by host, what rule files cost a session
+    replays: tuple[Shown, ...] = ()
     audit: Audit | None = None  # it rests on this clone's sessions
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from rematch_git.core.digest import Digest
@@ -9,7 +10,9 @@ from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.replay.treatment import Treatment
+from rematch_git.core.rulebook.in_place import copies_of
 from rematch_git.core.rulebook.rules import Rule
+from rematch_git.core.words import words
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.auditing.demands import Demands
 from rematch_git.workflows.rulebook import RuleFiles
@@ -43,36 +46,33 @@ class Treatments:
 
     def all(self) -> list[Treatment]:
         """Those in use that code can judge."""
-        entries = [self._of_entry(trial.entry) for trial in self._library if not trial.status.archived]
-        return [each for each in (*entries, *map(self._of_rule, self.rule_files.book.rules)) if each.expects]
+        book, in_use = self.rule_files.book, [t.entry for t in self._library if not t.status.archived]
+        entries = [entry for entry in in_use if not entry.in_place or copies_of(entry, book)]
+        taken = {rule.id for entry in entries if entry.in_place for rule in copies_of(entry, book)}
+        # A copy in another file goes with the first: the control lacks both.
+        rules = {tuple(words(rule.text)): rule for rule in reversed(book.rules) if rule.id not in taken}
+        found = (*map(self._of_entry, entries), *map(self._of_rule, reversed(rules.values())))
+        return [each for each in found if each.expects]
 
     def _of_entry(self, entry: Entry) -> Treatment:
-        expects = (entry.expect,) if entry.expect else ()
-        text = one_line(entry.text)
-        return Treatment(
-            entry.id,
-            entry.version,
-            text,
-            expects,
-            entry.tasks,
-            entry.evidence,
-            procedure=entry.procedure or "",
-        )
+        expects, text = (entry.expect,) if entry.expect else (), one_line(entry.text)
+        lesson = Treatment(entry.id, entry.version, text, expects, entry.tasks, entry.evidence)
+        if not entry.in_place:
+            return replace(lesson, procedure=entry.procedure or "")
+        if not (copies := copies_of(entry, self.rule_files.book)):
+            raise RematchError(f"{entry.in_place} no longer has the rule of {entry.id}; see `rematch check`")
+        return self._placed(lesson, copies[0])
 
     def _of_rule(self, rule: Rule) -> Treatment:
-        project = self.rule_files.project
-        lines = project.document(project.top / rule.source).whole.split("\n")[rule.line - 1 : rule.last_line]
         demands = self._demands.of(rule, self._digests)
         expects = tuple(demand.expectation for demand in demands if demand.expectation)
-        return Treatment(
-            rule.id,
-            short_hash(repr((rule.id, expects)), 8),
-            "\n".join(lines).strip(),
-            expects,
-            source=rule.source,
-            lines=_lines(rule),
-            rule=rule.id,
-        )
+        return self._placed(Treatment(rule.id, short_hash(repr((rule.id, expects)), 8), "", expects), rule)
+
+    def _placed(self, lesson: Treatment, rule: Rule) -> Treatment:
+        project = self.rule_files.project
+        lines = project.document(project.top / rule.source).whole.split("\n")[rule.line - 1 : rule.last_line]
+        text = "\n".join(lines).strip()
+        return replace(lesson, text=text, source=rule.source, lines=_lines(rule), rule=rule.id)
 
 
 def _lines(rule: Rule) -> range:
