@@ -36,9 +36,10 @@ def request_of(payload: Json) -> Json:
     if "tool_name" in payload:
         tool, arguments = shared_form(str(payload["tool_name"]), payload.get("tool_input"))
         request |= {"tool_name": tool, "tool_input": arguments}
-    # Copilot also sends Stop when a subagent ends, and does not heed the reply then.
-    if request.get("hook_event_name") == "Stop" and "agent_id" in request:
-        request["hook_event_name"] = "SubagentStop"
+    if request.get("hook_event_name") == "Stop":
+        request.setdefault("stop_hook_active", False)  # older versions do not say
+        if "agent_id" in request:  # Copilot does not heed the reply when a subagent ends
+            request["hook_event_name"] = "SubagentStop"
     return request
 
 
