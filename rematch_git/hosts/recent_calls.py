@@ -21,7 +21,10 @@ def failures_at_end(host: str, transcript: str) -> int:
         events = read_from(storage, path, {transcript: path.stat().st_size - TAIL_BYTES}).events
     except (OSError, RematchError):
         return 0
-    return _failures(reversed(events))
+    # One file may hold the subagents' threads too. The agent that asks has made the latest call.
+    calls = [event for event in reversed(events) if isinstance(event, Call)]
+    subagent = bool(calls) and max(calls, key=lambda call: call.at).subagent
+    return _failures(event for event in reversed(events) if event.subagent == subagent)
 
 
 def _failures(newest_first: Iterable[Event]) -> int:

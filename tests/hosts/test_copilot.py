@@ -5,6 +5,7 @@ import pytest
 from rematch_git.core.hook_reply import HookReply
 from rematch_git.core.session import Call, Input, Interrupt, Reply, Shell
 from rematch_git.hosts.copilot import HOST
+from rematch_git.hosts.recent_calls import failures_at_end
 from tests.hosts.transcript_files import SHOP, endings, of_kind, read, recording, records, said, write
 
 BEFORE_THE_FORK = [
@@ -80,3 +81,13 @@ def test_a_notice_is_a_line_of_progress_before_the_reply():
         {"type": "progress", "message": "News."},
         {"additionalContext": "Entries."},
     ]
+
+
+def test_an_earlier_subagents_calls_do_not_hide_the_main_agents_failures(tmp_path):
+    def call(second, success, **agent):
+        stamp = {"timestamp": f"2026-12-26T09:00:0{second}Z", **agent}
+        yield {"type": "tool.execution_start", "data": {"toolName": "view"}, **stamp}
+        yield {"type": "tool.execution_complete", "data": {"success": success}, **stamp}
+
+    lines = [records("copilot", "clean")[0], *call(1, True, agentId="a"), *call(2, False), *call(3, False)]
+    assert failures_at_end("copilot", str(write(tmp_path / "events.jsonl", lines))) == 2
