@@ -27,10 +27,9 @@ def main(host: str, folder: str = ".") -> None:
         if os.environ.get("REMATCH_DISABLE") or host not in HOSTS or sys.stdin.isatty():
             return
         location = governing(folder)  # so that a payload that cannot be read is logged somewhere
-        request = json.loads(sys.stdin.buffer.read())
+        request = host_named(host).request_of(json.loads(sys.stdin.buffer.read()))
         cwd = request["cwd"] = _text(request, "cwd") or os.path.abspath(folder)
-        # Only Claude Code's folder follows the agent's `cd`.
-        location = governing(cwd, os.environ.get("CLAUDE_PROJECT_DIR", ""))
+        location = governing(cwd, _text(request, "started_in") or "")
         sys.stdout.write("\n".join(map(json.dumps, _worded(host_named(host), request, location))))
         sys.stdout.flush()
     except Exception as error:
@@ -40,8 +39,7 @@ def main(host: str, folder: str = ".") -> None:
             log.write(location, log.ERROR, f"the {host} hook failed: {type(error).__name__}: {error}")
 
 
-def _worded(host: Host, payload: dict[str, Any], location: Location | None) -> list[dict[str, Any]]:
-    request = host.request_of(payload)
+def _worded(host: Host, request: dict[str, Any], location: Location | None) -> list[dict[str, Any]]:
     if request.get("hook_event_name") == "Idle" and location:
         from rematch_git.hook.clients import has_clients
 

@@ -37,7 +37,8 @@ def copies(request):
 
 
 @pytest.mark.parametrize(
-    ("layout", "folder"), [*((layout, "") for layout in LAYOUTS), ("bare", "src"), ("importing", "src")]
+    ("layout", "folder"),
+    [("with CLAUDE.md", ""), ("importing", ""), ("hidden", ""), ("bare", "src"), ("importing", "src")],
 )
 def test_every_export_arrives_exactly_once(host, project, layout, folder):
     project.init(host)

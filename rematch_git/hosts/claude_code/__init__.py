@@ -1,5 +1,7 @@
 """Claude Code as a host."""
 
+import os
+
 from rematch_git.hosts.host import Host
 
 HOST = Host(
@@ -8,4 +10,6 @@ HOST = Host(
     cap=10_000,
     tested=("2.1.358",),
     project_settings=(".claude/settings.local.json", ".claude/settings.json"),
+    # Its `cwd` follows the agent's `cd`, even out of the repository.
+    request_of=lambda payload: {"started_in": os.environ.get("CLAUDE_PROJECT_DIR"), **payload},
 )
