@@ -12,13 +12,12 @@ from msgspec import Struct, field
 from rematch_git.core.catching_up import Asked, merged
 from rematch_git.core.expect.enforcing import breach, demands, depends_on_earlier, essentials, unmet
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.recording import in_time_order, recorded
-from rematch_git.core.session import Call, Ending, Input, Interrupt, Session
+from rematch_git.core.session import Call, Input, Interrupt, Session
 from rematch_git.core.signs import shows, subjects_of
 from rematch_git.core.steps import ToolCall
+from rematch_git.core.tool_calls import in_time_order, recorded
 from rematch_git.hosts import host_named
-from rematch_git.hosts.added_lines import added_by, added_to, lines_of, new_lines
-from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
+from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.store.location import Location, resolved
 from rematch_git.store.trails import Trail
 
@@ -61,8 +60,8 @@ class Enforcer:
         self._remembering = [card for card in cards if card["noted"]]
 
     def broken_by_call(self, cards: "Sequence[ExpectCard]") -> "list[ExpectCard]":
-        request = self._request
-        call = self._recorded(_about_to_run(request), request["cwd"])
+        tool, cwd = str(self._request.get("tool_name")), self._request["cwd"]
+        call = self._recorded(asked_call(tool, self._request.get("tool_input"), about_to_run_in=cwd), cwd)
         hit = []
         for card in cards:
             expectation = Expectation.of(card["expect"])
@@ -121,7 +120,8 @@ class Enforcer:
         size = tail.marks.get(self._transcript)
         asked = [
             Asked(
-                self._recorded(_call(n.tool, n.arguments, n.at), n.cwd), size is not None and n.size == size
+                self._recorded(asked_call(n.tool, n.arguments, at=n.at), n.cwd),
+                size is not None and n.size == size,
             )
             for n in _notes(lines)
         ]
@@ -147,20 +147,21 @@ class Enforcer:
         over = max((at for at, event in enumerate(events) if isinstance(event, Interrupt)), default=0)
         signs = [sign for card in self._remembering for sign in card["noted"]]
         cwd = session.cwd or self._request["cwd"]
+
+        def matters(call: Call) -> bool:
+            changed, read = ([f"{cwd}/{path}" for path in paths] for paths in (call.changed, call.read))
+            return shows(signs, subjects_of(call.tool, call.command, changed, read, "\n".join(call.added)))
+
         return [
             self._recorded(call, cwd, interrupted=at < over)
             for at, call in enumerate(events)
-            if isinstance(call, Call)
-            for changed, read in [
-                ([f"{cwd}/{path}" for path in paths] for paths in (call.changed, call.read))
-            ]
-            if shows(signs, subjects_of(call.tool, call.command, changed, read, "\n".join(call.added)))
+            if isinstance(call, Call) and matters(call)
         ]
 
     def _recorded(self, call: Call, cwd: str, *, interrupted: bool = False) -> ToolCall:
         changed, read = (tuple(resolved(cwd, path) for path in paths) for paths in (call.changed, call.read))
         call = msgspec.structs.replace(call, changed=changed, read=read)
-        return recorded(call, cwd, self._tops, -call.inherited, interrupted)
+        return recorded(call, os.path.realpath(cwd), self._tops, -call.inherited, interrupted)
 
 
 def _notes(lines: list[bytes]) -> list[_Note]:
@@ -169,28 +170,3 @@ def _notes(lines: list[bytes]) -> list[_Note]:
         with suppress(msgspec.DecodeError):
             notes.append(msgspec.json.decode(line, type=_Note))
     return notes
-
-
-def _call(tool: str, arguments: object, at: float = 0.0) -> Call:
-    command, paths, _ = describe(tool, arguments)
-    tool = tool_name(tool)
-    changed = paths if tool in CHANGING_TOOLS or command else ()
-    added = added_by(arguments) if changed else {}
-    read = paths if tool in READING_TOOLS else ()
-    return Call(
-        tool, Ending.OK, command, read, changed, tuple(added_to(path, added) for path in changed), at=at
-    )
-
-
-def _about_to_run(request: dict[str, Any]) -> Call:
-    """Lines that a file holds already are not added by writing it anew."""
-    call = _call(str(request.get("tool_name")), request.get("tool_input"))
-    if (
-        call.tool == "write"
-        and call.changed
-        and os.path.isfile(path := resolved(request["cwd"], call.changed[0]))
-    ):
-        with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-            added = new_lines(lines_of(file.read(10 * MOST_BYTES)), lines_of(call.added[0]))
-            return msgspec.structs.replace(call, added=("\n".join(added),))
-    return call

@@ -12,10 +12,11 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.judge import Conduct, judge
 from rematch_git.core.expect.wording import in_words, quotes
-from rematch_git.core.recording import calls_in, in_time_order
+from rematch_git.core.recording import calls_in
 from rematch_git.core.redirects import Kind, classify
 from rematch_git.core.session import Call, Ending, Injection, Input, Interrupt, Reply, Session, Via
 from rematch_git.core.steps import Steps
+from rematch_git.core.tool_calls import in_time_order
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.stores import tops_for
 from rematch_git.store.location import locate

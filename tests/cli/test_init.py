@@ -96,8 +96,8 @@ def test_past_sessions_are_offered_and_read_before_the_first_admissions(plain_sh
     sample.save(home / ".omp/agent/sessions/shop/old.jsonl")
     assert "1 past session" in plain_shop.run("init", "--no-hooks", "--history").stdout
 
-    assert plain_shop.repo.view().library["run-the-tests"].admission.without[0].sessions == 1
-    assert plain_shop.counters("run-the-tests") == (0, 0, 0)
+    assert plain_shop.repo.view().library["stop-repeating"].admission.without[0].sessions == 1
+    assert plain_shop.counters("stop-repeating") == (0, 0, 0)
 
 
 def test_without_a_terminal_history_is_only_mentioned(plain_shop, home):

@@ -106,6 +106,15 @@ def test_lint_counts_in_the_same_call_only_before_the_commit_and_not_once_that_i
     assert not agent.run(f"{LINT} && {COMMIT}")
 
 
+def test_a_commit_in_a_folder_outside_the_project_is_not_stopped(enforcing):
+    agent = enforcing(ORDER)
+    agent.edit()
+
+    assert not agent.run(f"cd /srv/scratch && {COMMIT}")
+    assert not agent.call("Bash", {"command": COMMIT, "workdir": "/srv/scratch"})
+    assert agent.call("Bash", {"command": COMMIT, "workdir": "src"})
+
+
 def test_a_failed_edit_and_a_refused_lint_count_for_nothing(enforcing):
     agent = enforcing(ORDER)
     agent.edit(error="<tool_use_error>No such folder</tool_use_error>")

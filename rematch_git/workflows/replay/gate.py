@@ -1,21 +1,17 @@
 """The runner's side of a run's hook: it hears of each call before it is made, and says whether it may be."""
 
-import os
-from pathlib import Path
-
 from msgspec import json, structs
 
 from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.hook_reply import HookReply
-from rematch_git.core.recording import recorded
 from rematch_git.core.replay.settling import Referee
-from rematch_git.core.session import Call, Ending
+from rematch_git.core.session import Ending
 from rematch_git.core.steps import ToolCall
+from rematch_git.core.tool_calls import recorded
 from rematch_git.hosts import hook_protocol
-from rematch_git.hosts.added_lines import lines_of, new_lines
+from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.hosts.records import text_of, value_of
 from rematch_git.hosts.replaying import Record, Replaying, Stage
-from rematch_git.hosts.thread import Thread
 from rematch_git.store.atomic import write_whole
 
 
@@ -57,13 +53,7 @@ class Gate:
         return self._host.STOP if self.settled else self._host.ALLOW
 
     def _call(self, request: Record) -> ToolCall:
-        thread, cwd = Thread(), text_of(request.get("cwd")) or str(self._stage.clone)
-        thread.call("", text_of(request.get("tool_name")), request.get("tool_input"))
-        call = thread.take("")
-        call.read = call.read or self._host.reads(call.command, cwd)
-        if call.overwrites and call.changed and os.path.isfile(old := os.path.join(cwd, call.changed[0])):
-            held = lines_of(Path(old).read_text("utf-8", "replace"))
-            call.added = {path: "\n".join(new_lines(held, lines_of(new))) for path, new in call.added.items()}
-        thread.end(call, Ending.OK)
-        made = next(event for event in thread.events() if isinstance(event, Call))
+        cwd = text_of(request.get("cwd")) or str(self._stage.clone)
+        made = asked_call(text_of(request.get("tool_name")), request.get("tool_input"), about_to_run_in=cwd)
+        made = structs.replace(made, read=made.read or self._host.reads(made.command, cwd))
         return recorded(made, cwd, [str(self._stage.clone)])

@@ -1,0 +1,29 @@
+"""A call that a hook is asked about, as a reader would give it once it had succeeded."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from rematch_git.core.session import Call, Ending
+from rematch_git.hosts.added_lines import lines_of, new_lines
+from rematch_git.hosts.thread import Thread
+
+_LARGEST_FILE = 10_000_000
+
+
+def asked_call(tool: str, arguments: object, *, at: float = 0.0, about_to_run_in: str = "") -> Call:
+    """Before it has run, the disk still shows which lines of a file that it writes anew are not added."""
+    thread = Thread()
+    thread.at = at
+    thread.call("", tool, arguments)
+    call = thread.take("")
+    if about_to_run_in and call.overwrites and call.changed:
+        old = Path(about_to_run_in, os.path.expanduser(call.changed[0]))
+        with suppress(OSError):
+            if old.is_file() and old.stat().st_size <= _LARGEST_FILE:
+                held = lines_of(old.read_text("utf-8", "replace"))
+                call.added = {
+                    path: "\n".join(new_lines(held, lines_of(new))) for path, new in call.added.items()
+                }
+    thread.end(call, Ending.OK)
+    return next(event for event in thread.events() if isinstance(event, Call))
