@@ -26,6 +26,7 @@ def import_(sources: tuple[str, ...], history: bool, as_json: bool) -> None:
       agents-md, claude-md, cursor, copilot, skills
       omp, which is: omp-rules, omp-skills, omp-memory, sharpshooter,
                      mnemopi, autoresearch
+      hindsight, omp's memory server, which is read only when named
 
     \b
     Examples:

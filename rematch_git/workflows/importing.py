@@ -65,7 +65,9 @@ def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | No
 
 def project_of(repo: Repository) -> Project:
     files = repo.git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return Project(repo.top, tuple(files), tuple(repo.worktrees()))
+    common = Path(repo.location.common)
+    checkout = common.parent if common.name == ".git" else common
+    return Project(repo.top, tuple(files), tuple(repo.worktrees()), checkout=checkout)
 
 
 def entry_for(lesson: Lesson, source: str, taken: Container[str] = ()) -> Entry:

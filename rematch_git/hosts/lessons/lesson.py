@@ -14,6 +14,8 @@ from rematch_git.core.rulebook.commands import on_one_line
 from rematch_git.core.rulebook.rules import FENCE, Rule
 from rematch_git.hosts.lessons.documents import Document, document_of, read_document
 
+MOST_LESSONS = 1_000  # in one store
+
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
@@ -53,6 +55,7 @@ class Store:
     path: Path
     read: Callable[[], list[Lesson]]  # raises RematchError
     delivered: bool = True  # whether agents get these lessons without rematch
+    note: str = ""  # of lessons that were left out on purpose
 
 
 class Revision(Protocol):
@@ -72,6 +75,7 @@ class Project:
     files: tuple[str, ...] = ()  # as Git lists them
     worktrees: tuple[Path, ...] = ()
     revision: Revision | None = None  # read in place of the working tree
+    checkout: Path | None = None  # the clone's first worktree; of a bare clone, its own folder
 
     def real(self, path: Path) -> Path | None:
         """Where a file's content lies; None if there is no such file."""

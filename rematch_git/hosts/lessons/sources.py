@@ -8,9 +8,8 @@ from pathlib import Path
 
 from rematch_git.core.errors import RematchError
 from rematch_git.hosts.lessons import omp_databases, omp_stores, rule_files
-from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
+from rematch_git.hosts.lessons.lesson import MOST_LESSONS, Lesson, Project, Store
 
-MOST_LESSONS = 1_000
 Finder = Callable[[Project], list[Store]]
 
 
@@ -79,12 +78,15 @@ def harvest(
                 )
             result.lessons += [(store, lesson) for lesson in lessons]
             result.stores.append(store)
+            result.notes += filter(None, [store.note])
     return result
 
 
 def _stores(source: str, project: Project, cwd: Path, problems: list[str]) -> list[Store]:
     if source in KINDS:
         return KINDS[source](project)
+    if source == "hindsight":  # no default kind, and no part of `omp`, as it is the only one on a network
+        return _hindsight(project)
     if source == "omp":
         stores = []
         for kind in _OMP:
@@ -95,8 +97,20 @@ def _stores(source: str, project: Project, cwd: Path, problems: list[str]) -> li
     if path.is_dir():
         return [_store_at(file, project) for file in _files_in(path, project)]
     if not path.is_file():
-        raise RematchError(f"{source} is neither a file nor one of: {', '.join([*KINDS, 'omp'])}")
+        raise RematchError(
+            f"{source} is neither a file nor one of: {', '.join([*KINDS, 'omp', 'hindsight'])}"
+        )
     return [_store_at(path, project)]
+
+
+def _hindsight(project: Project) -> list[Store]:
+    try:
+        from rematch_git.hosts.lessons import hindsight
+    except ModuleNotFoundError as error:
+        raise RematchError(
+            "hindsight: its client is missing; install rematch again with the extra, `rematch-git[hindsight]`"
+        ) from error
+    return hindsight.stores(project)
 
 
 def _files_in(folder: Path, project: Project) -> list[Path]:

@@ -18,8 +18,12 @@ from rematch_git.shipped_files import HOOKS
 PROGRAM = "omp"
 
 
+def config_root() -> Path:
+    return Path.home() / (os.environ.get("PI_CONFIG_DIR") or ".omp")
+
+
 def settings_folder() -> Path:
-    root = Path.home() / (os.environ.get("PI_CONFIG_DIR") or ".omp")
+    root = config_root()
     profile = os.environ.get("OMP_PROFILE", os.environ.get("PI_PROFILE", "")).strip()
     if profile and profile != "default":
         return root / "profiles" / profile / "agent"
@@ -55,14 +59,16 @@ def _plain_config(model: str | None) -> dict[str, Any]:
     return plain
 
 
-def _config_path() -> Path:
-    candidates = [settings_folder() / name for name in ("config.yml", "config.yaml")]
+def _config_path(folder: Path | None = None) -> Path:
+    candidates = [(folder or settings_folder()) / name for name in ("config.yml", "config.yaml")]
     return next(filter(Path.exists, candidates), candidates[0])
 
 
-def read_config() -> dict[str, Any]:
+def read_config(folder: Path | None = None) -> dict[str, Any]:
+    """The user's settings, or those in a project's `.omp`."""
+    path = _config_path(folder)
     try:
-        config = YAML(typ="safe").load(settings_files.read_text(_config_path()))
+        config = YAML(typ="safe").load(settings_files.read_text(path))
     except YAMLError as error:
-        raise RematchError(f"{_config_path()} is not valid YAML: fix it and try again.") from error
+        raise RematchError(f"{path} is not valid YAML: fix it and try again.") from error
     return config if isinstance(config, dict) else {}
