@@ -197,7 +197,10 @@ async function version2(host) {
     const { text, notice } = await prompted(sessionID, model?.id, async () => {
       const context = await host.session.context({ sessionID });
       const isEmpty = !context.some(({ type }) => type === "assistant" || type === "compaction");
-      return { isEmpty, text: context.findLast(({ metadata }) => metadata?.rematch?.version)?.text };
+      // A message that was migrated from version 1 has lost its metadata.
+      const isOurs = ({ type, text, metadata }) =>
+        metadata?.rematch?.version || (type === "synthetic" && !metadata && text.includes("[rematch entry="));
+      return { isEmpty, text: context.findLast(isOurs)?.text };
     });
     if (!text && !notice) return;
     // The user sees the description, and the model the text.
@@ -258,6 +261,8 @@ async function version2(host) {
   await host.session.hook("context", quietly(bridgeCompaction));
   await host.tool.hook("execute.before", ({ sessionID, id, tool, input }) => guard(sessionID, id, tool, input));
   await host.tool.hook("execute.after", quietly(warn));
+  // This hook goes on within the run, so `opencode run` waits. Where it is missing, `watch` starts another.
+  await quietly(() => host.session.hook("experimental.idle", quietly(({ sessionID }) => prolong(sessionID))))();
   quietly(watch)();
   return quietly(() => {
     stopping.abort();

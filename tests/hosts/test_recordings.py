@@ -147,6 +147,7 @@ COPILOT = {name: ALIKE[name] for name in ("clean", "correction", "revert")} | {
     "tui-1.0.64": Truth(12, interrupts=2, errors=2, refused=2, blocked=1, injections=3, shell=1),
     "tui-fork": Truth(12, interrupts=2, errors=2, inherited=11, refused=2, blocked=1, injections=3, shell=1),
 }
+PI["codemode"] = Truth(1, errors=7, changed=["src/big.js", *JS], blocked=3, injections=2)
 TRUTHS = {
     "omp": OMP,
     "pi": PI,

@@ -18,7 +18,7 @@ TOKEN = "dummy"
 
 
 class _Model(BaseHTTPRequestHandler):
-    """It extracts each sentence that is put between « and », and answers a reflection with `server.summary`."""
+    """It extracts each sentence between « and », and answers a reflection with `server.summary`."""
 
     def log_message(self, *_):
         pass

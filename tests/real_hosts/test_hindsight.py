@@ -1,4 +1,4 @@
-"""`rematch import hindsight`, on a bank that omp filled. `.ci/install-tools hindsight` installs the server."""
+"""Importing a bank that omp filled. `.ci/install-tools hindsight` installs the server."""
 
 import json
 

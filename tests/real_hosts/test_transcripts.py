@@ -36,7 +36,7 @@ def test_a_session_is_found_and_read(host, shop):
     assert (session.host, session.id, session.skipped) == (host.name, running.id, ())
     assert said(session) == ["Look around."]
     assert (calls[0].read, calls[1].ending) == ((str(shop / "cart.py"),), "error")
-    records_rules = host.name in ("claude-code", "codex", "copilot")
+    records_rules = (host.variant or host.name) in ("pi-1", "claude-code", "codex", "copilot")
     assert any(event.text == EXPORTED for event in of_kind(session, Injection)) == records_rules
 
 

@@ -89,7 +89,7 @@ def test_many_processes_give_what_one_does(shop, monkeypatch):
     shop.repo.journal.path.unlink()
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
     import_history(shop.repo, files=[RECORDED / "pi"])
-    assert (len(together), past(shop)) == (13, together)
+    assert (len(together), past(shop)) == (14, together)
 
 
 def test_a_named_database_gives_all_its_sessions(shop, home):

@@ -32,7 +32,7 @@ def bank_for(checkout: Path, top: Path) -> Bank:
     # A repository is other people's work, and must not say where the user's token is sent.
     if not url and settings.get("apiUrl") != users.get("apiUrl"):
         raise RematchError(
-            f"hindsight: {top / '.omp'} names a server of its own; if you trust it, set HINDSIGHT_API_URL to it"
+            f"hindsight: {top / '.omp'} names a server of its own; to trust it, set HINDSIGHT_API_URL to it"
         )
     if not (url or users.get("apiUrl") or settings.get("backend") == "hindsight"):
         raise RematchError(
@@ -61,14 +61,9 @@ def _settings(config: dict[str, Any]) -> dict[str, str]:
 
 def _variables() -> dict[str, str]:
     """The environment, over the user's own .env files."""
-    found: dict[str, str] = {}
-    files = (
-        settings_files.read_text(folder / ".env")
-        for folder in (Path.home(), config_root(), settings_folder())
-    )
-    for variables in (
-        *(dotenv_values(stream=StringIO(text), interpolate=False) for text in files),
-        os.environ,
-    ):
-        found |= {name: value.strip() for name, value in variables.items() if value and value.strip()}
-    return found
+    folders = (Path.home(), config_root(), settings_folder())
+    texts = (settings_files.read_text(folder / ".env") for folder in folders)
+    pairs = [
+        pair for text in texts for pair in dotenv_values(stream=StringIO(text), interpolate=False).items()
+    ]
+    return {name: value.strip() for name, value in (*pairs, *os.environ.items()) if value and value.strip()}

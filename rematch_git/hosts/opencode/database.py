@@ -7,7 +7,7 @@ their ids, and either may go on with one. So a session is read from where it has
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
@@ -15,6 +15,7 @@ from rematch_git.core.session import Session
 from rematch_git.hosts.opencode import messages, messages_v2
 from rematch_git.hosts.opencode.messages import Header
 from rematch_git.hosts.records import MAX_LINE_BYTES, seconds
+from rematch_git.hosts.thread import joined
 
 LOCK_SECONDS = 2.0
 
@@ -75,9 +76,7 @@ def read(path: Path, session_id: str, since: int = 0) -> Session:
             for name, cwd, parent, created in store.execute(query, [session_id]).fetchall()
         ]
     sessions.sort(key=lambda session: session.id != session_id)
-    notes = [f"{child.id}, {note}" for child in sessions[1:] for note in child.skipped]
-    events = tuple(event for session in sessions for event in session.events)
-    return replace(sessions[0], events=events, skipped=(*sessions[0].skipped, *notes))
+    return joined(sessions[0], ((child.id, child) for child in sessions[1:]))
 
 
 def stamp(path: Path, session_id: str) -> str | None:

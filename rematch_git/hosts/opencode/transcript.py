@@ -94,7 +94,7 @@ def discover(search: Search) -> Iterator[Found]:
             continue
         for name, cwd, modified in sessions:
             if modified >= search.since and search.covers(cwd):
-                yield Found("opencode", f"{path}#{name}", modified)
+                yield Found("opencode", f"{path}#{name}", modified, str(cwd))
 
 
 def locate(session_id: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Hindsight's own client against a stand-in, whose replies it checks against the published API description."""
+"""Hindsight's own client against a stand-in, whose replies it checks by the published API description."""
 
 import json
 import sys
