@@ -14,7 +14,7 @@ class Found:
     host: str
     source: str
     modified: float
-    folder: str  # where the session ran
+    folder: str = ""  # where the session ran
 
 
 # For each file that a search has opened: its stamp then, its host, and the folder that its session ran in.
