@@ -6,33 +6,46 @@ import click
 
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import print_json
+from rematch_git.cli.output import print_json, warn
 from rematch_git.workflows.learning import inbox
 
 
 @click.command("accept")
-@click.argument("name", metavar="ID")
+@click.argument("names", metavar="ID...", nargs=-1, required=True)
 @click.option("--edit", "in_editor", is_flag=True, help="Change it in your editor first.")
 @drafts.amendment_options
 @commit_option
 @json_option
-def command(name: str, in_editor: bool, no_commit: bool, as_json: bool, **amendments: Any) -> None:
-    """Put a proposal through the gate and on trial, and commit it.
+def command(
+    names: tuple[str, ...], in_editor: bool, no_commit: bool, as_json: bool, **amendments: Any
+) -> None:
+    """Put proposals through the gate and on trial, and commit each.
 
     A proposal that the gate refuses stays in the inbox. One that you declined can still be accepted.
+    With several ids, --json gives a list.
 
     \b
     Examples:
-      rematch accept pnpm-npm
+      rematch accept pnpm-npm lint-first
       rematch accept pnpm-npm --as use-pnpm --text "Install packages with pnpm."
     """
     if in_editor and not drafts.has_terminal():
         raise click.UsageError("--edit needs a terminal; use --text and the other options.")
+    is_list, names = len(names) > 1, tuple(dict.fromkeys(names))
+    if names[1:] and (amendments["new_id"] or amendments["text"] is not None):
+        raise click.UsageError("--as and --text are for one proposal; give one ID.")
     repo = repository()
-    proposal = inbox.find(repo, name, declined_too=True)
-    entry = drafts.amended(proposal.entry, amendments)
-    admission = drafts.take(repo, proposal, drafts.edited(entry) if in_editor else entry, no_commit, as_json)
+    results, refusals = [], []
+    for proposal in [inbox.find(repo, name, declined_too=True) for name in names]:
+        entry = drafts.amended(proposal.entry, amendments)
+        entry = drafts.edited(entry) if in_editor else entry
+        admission = drafts.take(repo, proposal, entry, no_commit, as_json)
+        results.append(drafts.admission_fields(admission))
+        if admission.outcome == "refused":
+            refusals.append(drafts.refused(proposal, admission))
     if as_json:
-        print_json(drafts.admission_fields(admission))
-    if admission.outcome == "refused":
-        raise drafts.refused(proposal, admission)
+        print_json(results if is_list else results[0])
+    for refusal in refusals[:-1]:
+        warn(str(refusal))
+    if refusals:
+        raise refusals[-1]

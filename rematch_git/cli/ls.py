@@ -3,9 +3,9 @@
 import click
 
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import print_json, print_table, say, warn_of
+from rematch_git.cli.output import print_json, print_table, say, warn, warn_of
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.listing import Listed, listing
+from rematch_git.workflows.listing import Listed, listing, located
 
 
 @click.command()
@@ -20,15 +20,19 @@ def ls(rev: str | None, as_json: bool) -> None:
     Example:
       rematch ls --rev origin/main
     """
-    view = Repository.open().at(rev) if rev else repository().view()
-    entries = listing(view)
+    repo = Repository.open() if rev else repository()
+    view = repo.at(rev) if rev else repo.view()
+    entries = located(repo, view, listing(view), rev)
     warn_of([*view.problems, *view.ledger.problems()])
     if as_json:
         print_json(entries)
     elif entries:
-        print_entries(entries, [] if rev else repository().settings.muted)
+        print_entries(entries, [] if rev else repo.settings.muted)
     else:
         say('No entries. `rematch add ID --text "…"` puts one on trial.')
+    for entry in entries:
+        if trouble := entry.rule and entry.rule.trouble(entry.id):
+            warn(trouble)
 
 
 def print_entries(entries: list[Listed], muted: list[str]) -> None:
@@ -40,7 +44,10 @@ def print_entries(entries: list[Listed], muted: list[str]) -> None:
 
 
 def _about(entry: Listed, muted: list[str]) -> str:
+    rule, advice = entry.rule, entry.advice
     notes = {
+        f"in {rule.place if rule else entry.in_place}": entry.in_place,
+        f"{rule.state if rule and rule.state != 'held' else advice and advice.finding}": advice,
         "disabled": entry.id in muted,
         "pinned": entry.pinned,
         "built-in": entry.builtin,

@@ -10,7 +10,7 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.expect.wording import in_words
 from rematch_git.core.times import day
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.listing import Listed, listed
+from rematch_git.workflows.listing import Listed, listed, located
 
 
 @click.command()
@@ -24,9 +24,11 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
     Example:
       rematch show use-pnpm --rev HEAD~3
     """
-    view = Repository.open().at(rev) if rev else repository().view()
+    repo = Repository.open() if rev else repository()
+    view = repo.at(rev) if rev else repo.view()
     trial = view.library[entry_id]
-    entry, row, life = trial.entry, listed(view, trial), view.library.life_of(entry_id)
+    entry, life = trial.entry, view.library.life_of(entry_id)
+    (row,) = located(repo, view, [listed(view, trial)], rev)
     if as_json:
         fields = ("status", "at", "version", "round", "by", "because", "counters")
         written = msgspec.to_builtins(entry)
@@ -48,6 +50,7 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
     parts: list[tuple[str, Listed | Counters]] = [
         ("all", row),
         *row.models.items(),
+        *(row.model_names.items() if len(row.model_names) > len(row.models) else ()),
         *((f"on {name}", part) for name, part in row.branches.items()),
     ]
     print_table(
@@ -66,6 +69,8 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
 def _fields(entry: Entry, row: Listed) -> dict[str, object]:
     guard = msgspec.to_builtins(entry.guard) or {}
     return {
+        "in place": row.rule.trouble(entry.id) or row.rule.place if row.rule else entry.in_place,
+        "advice": row.advice and f"{row.advice.finding}: {row.advice.words}",
         "expects": entry.expect and in_words(entry.expect),
         "applies": entry.applies,
         "class": entry.redirect_class,

@@ -11,6 +11,7 @@ from rematch_git.core.redirects import Kind, names_topic
 from rematch_git.core.rows import LabelSource, MarkRow
 from rematch_git.core.session import Via
 from rematch_git.core.steps import Steps, ToolCall
+from rematch_git.core.times import from_epoch
 
 # Raise it when the record or a host's reader changes: transcripts that still exist are then read again.
 FORMAT = 2
@@ -80,6 +81,12 @@ class Digest:
         return next((number for number, call in enumerate(self.calls) if call.input >= 0), len(self.calls))
 
     @property
+    def start(self) -> datetime:
+        """Hosts read rule files when a session starts, so one that was under way did not have a new rule."""
+        calls = self.calls[self.inherited_calls :]
+        return from_epoch(calls[0].at) if calls and calls[0].at else self.at
+
+    @property
     def asked(self) -> list[str]:
         """The inputs that state the task. The first does even when it is marked."""
         inputs = enumerate(self.inputs)
@@ -102,6 +109,14 @@ class Digest:
     def says_the_same(self, other: "Digest") -> bool:
         """Whether both have the same inputs, so that labels and marks of one fit the other."""
         return [said.text for said in self.inputs] == [said.text for said in other.inputs]
+
+    def knowing(self, known: "Digest") -> "Digest":
+        """With the exports and rules in place that it was found to have, which no transcript shows."""
+        return replace(
+            self,
+            loaded=tuple(dict.fromkeys([*self.loaded, *known.loaded])),
+            exported=tuple(dict.fromkeys([*self.exported, *known.exported])),
+        )
 
     def or_better(self, known: "Digest | None") -> "Digest":
         """Of two records of a session, the one with most events, then the one that a model labelled.

@@ -112,8 +112,16 @@ def _unrelated(candidate: Entry, library: Library) -> list[Trial]:
 
 
 def _duplicate(candidate: Entry, library: Library) -> Refusal | None:
-    twin = next((t for t in _unrelated(candidate, library) if near_duplicates(candidate, t.entry)), None)
+    rivals = (t for t in _unrelated(candidate, library) if _may_repeat(candidate, t))
+    twin = next((t for t in rivals if near_duplicates(candidate, t.entry)), None)
     return duplicate_refusal(twin) if twin else None
+
+
+def _may_repeat(candidate: Entry, other: Trial) -> bool:
+    """A rule in place has an entry for each demand. And a team may move an archived lesson into its file."""
+    if not candidate.in_place:
+        return True
+    return other.entry.predicate == candidate.predicate if other.entry.in_place else not other.status.archived
 
 
 def duplicate_refusal(twin: Trial) -> Refusal:

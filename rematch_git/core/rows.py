@@ -61,6 +61,7 @@ class SessionRow(_Row, frozen=True, tag="session"):
     marks: Count = 0  # how many mark rows the predicates took into account
     errors: tuple[str, ...] = ()
     results: tuple[Result, ...] = ()
+    model: str = ""  # its name, without provider and date
 
     @property
     def rank(self) -> tuple[int, bool, int]:

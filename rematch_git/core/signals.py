@@ -11,6 +11,7 @@ from rematch_git.core.digest import Arrival, Digest
 from rematch_git.core.entry import Entry, Evidence
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.judge import Judgement, judge
+from rematch_git.core.families import model_name
 from rematch_git.core.library import Library
 from rematch_git.core.predicate import Task, Trigger, match
 from rematch_git.core.redirects import Kind
@@ -134,7 +135,10 @@ class Reading:
         hit = (not expectation or bool(judgement.occasions)) and (
             admission.trigger == Trigger() or match(admission.trigger, self.task).hit
         )
-        loaded, recurrences = trial in digest.loaded, self.recurrences(admission)
+        # An expectation is judged by what the agent did, whichever way the lesson reached it.
+        given = (key.partition(".")[0] for key in digest.exported if expectation)
+        loaded = trial in digest.loaded or trial.partition(".")[0] in given
+        recurrences = self.recurrences(admission)
         if not hit:  # a plain "no" in an unrelated session says nothing about this entry
             recurrences = [at for at in recurrences if admission.redirect_class in self.classes[at]]
         return Result(
@@ -197,6 +201,7 @@ def row_of(digest: Digest, library: Library, earlier: Sequence[Row] = ()) -> Ses
         branch=digest.branch,
         host=digest.host,
         family=digest.family,
+        model=model_name(digest.model) if digest.model else "",
         events=digest.events,
         inputs=len(digest.inputs),
         turns=digest.turns,

@@ -22,8 +22,8 @@ from rematch_git.store.ledger_update import HIT, TROUBLED, update
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.trees import RevisionTree, Tree
 
-Axis = Literal["family", "branch", "week", "length"]
-_NAME = "ledger-3"  # the number changes with the tables, and with how rows are folded into them
+Axis = Literal["family", "model", "branch", "week", "length"]
+_NAME = "ledger-4"  # the number changes with the tables, and with how rows are folded into them
 _REVISIONS_KEPT = 4
 _OUTCOME = "session, at, COALESCE(flags, 0), branch, family, inputs"
 

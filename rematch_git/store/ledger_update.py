@@ -33,7 +33,8 @@ CREATE INDEX IF NOT EXISTS rows_by_source ON rows (source);
 CREATE INDEX IF NOT EXISTS rows_by_session ON rows (session);
 CREATE INDEX IF NOT EXISTS evidence ON rows (evidence_for) WHERE evidence_for IS NOT NULL;
 CREATE TABLE IF NOT EXISTS sessions (
-    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, inputs INTEGER, errors TEXT, trials BLOB);
+    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, inputs INTEGER, errors TEXT, trials BLOB,
+    model TEXT);
 CREATE INDEX IF NOT EXISTS sessions_by_time ON sessions (at);
 CREATE INDEX IF NOT EXISTS sessions_by_branch ON sessions (branch, at);
 CREATE TABLE IF NOT EXISTS outcomes (
@@ -112,7 +113,7 @@ def _fold(db: sqlite3.Connection, sessions: Iterator[str]) -> None:
         for session, line in db.execute(f"SELECT DISTINCT session, line FROM rows {chosen}", batch):
             rows[session].append(decode_row(line))
         observed = list(filter(None, map(observe, rows.values())))
-        db.executemany("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)", map(_columns, observed))
+        db.executemany("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_columns, observed))
         db.executemany(
             "INSERT INTO outcomes VALUES (?, ?, ?)",
             [(o.row.session, *pair) for o in observed for pair in o.flags.items() if pair[1] != _ONLY_LOADED],
@@ -135,18 +136,20 @@ def _columns(seen: Observation) -> tuple[object, ...]:
         row.inputs,
         " ".join(row.errors),
         flags,
+        row.model or f"{row.family}, name unknown",
     )
 
 
 def _tally(
     db: sqlite3.Connection, chosen: str, batch: list[str], moved: Moves, apply: Callable[..., None]
 ) -> None:
-    query = f"SELECT date(at, 'unixepoch'), family, branch, inputs, trials FROM sessions {chosen}"
-    for day, family, branch, inputs, flags in db.execute(query, batch):
+    query = f"SELECT date(at, 'unixepoch'), family, model, branch, inputs, trials FROM sessions {chosen}"
+    for day, family, model, branch, inputs, flags in db.execute(query, batch):
         apply(moved["day", day], [("", 0)])
         pairs = list(msgspec.msgpack.decode(flags).items())
         length = str(min(inputs, LONGEST_LENGTH))
-        for place in (("family", family), ("branch", branch), ("week", _monday(day)), ("length", length)):
+        keys = {"family": family, "model": model, "branch": branch, "week": _monday(day), "length": length}
+        for place in keys.items():
             apply(moved[place], pairs)
 
 

@@ -36,7 +36,9 @@ class Admission:
     decision: Decision | None = None
 
 
-def admit(repo: Repository, candidate: Entry, *, by: str = "user") -> Admission:
+def admit(
+    repo: Repository, candidate: Entry, *, by: str = "user", past: list[Digest] | None = None
+) -> Admission:
     """Put a new entry through the gate and, if it passes, write it and its admission. No commit."""
     from rematch_git.store.formats.entry_files import entry_bytes
 
@@ -50,7 +52,8 @@ def admit(repo: Repository, candidate: Entry, *, by: str = "user") -> Admission:
         if refusal:
             return Admission("refused", candidate.id, refusal)
         earlier = [d.round for d in view.library.life_of(candidate.id) if d.version == candidate.version]
-        decision = admission_of(repo, view, candidate, by, THROUGH_THE_GATE, max(earlier, default=0) + 1)
+        round_number = max(earlier, default=0) + 1
+        decision = admission_of(repo, view, candidate, by, THROUGH_THE_GATE, round_number, past)
         kind = FileKind.CHANGE if by == "user" else FileKind.ENTRY
         path = f"{view.policy.entries_dir}/{candidate.id}.yaml"
         waiting.write_file(repo, path, kind, entry_bytes(candidate), commit_message(decision))
@@ -134,6 +137,10 @@ def admission_of(
         expect=entry.expect,
         baseline=frozenset(list(dict.fromkeys(signatures))[:BASELINE_SIGNATURES]),
     )
+    if entry.in_place:
+        from rematch_git.workflows.in_place import before_the_rule
+
+        before = before_the_rule(repo, entry, before)
     return replace(admission, without=without_arm(admission, readings(view, before, entry), entry.evidence))
 
 

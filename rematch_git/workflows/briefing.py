@@ -63,7 +63,7 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
     for card, entry in zip(cards, entries, strict=True):
         if skill_files and has_skill(entry):
             card["text"] += f" When this applies, first read the skill `{skill_path(repo, entry)}`."
-    news = _news(repo, view) | _approval_news(trials, approved)
+    news = _news(repo, view) | _approval_news(trials, approved) | _rule_news(repo, view)
     briefing: Briefing = {
         "watched": [*watched, *skill_files],
         "stamps": [*stamps, *stamps_of(skill_files)],
@@ -151,6 +151,7 @@ def _watched(repo: Repository, view: View) -> list[str]:
     paths = dict.fromkeys([POLICY, folder, *files, *(path.rpartition("/")[0] for path in files)])
     others = [repo.data / "changed", repo.data.parent / "config", rematch_git.__file__]
     checkout = repo.checkout_files() if view.rests_on_rows or may_be_sparse(repo.location) else []
+    paths |= dict.fromkeys(entry.in_place for entry in view.library.entries if entry.in_place)
     return [*(str(repo.top / path) for path in paths), *map(str, others), *checkout]
 
 
@@ -181,6 +182,19 @@ def _news(repo: Repository, view: View) -> dict[str, str]:
         if state in unanswered:
             news[short_hash(line, 12)] = plain_line(line)
     return news | repo.journal.all(_NOTICE, str)
+
+
+def _rule_news(repo: Repository, view: View) -> dict[str, str]:
+    """Of each rule in place that was reworded or deleted."""
+    if not any(entry.in_place for entry in view.library.entries):
+        return {}
+    from rematch_git.workflows.in_place import locate
+
+    return {
+        short_hash(f"{view.library[name].key} {found.text}", 12): plain_line(line)
+        for name, found in locate(repo, view.library).items()
+        if (line := found.trouble(name))
+    }
 
 
 def _state_of(trial: Trial) -> str:

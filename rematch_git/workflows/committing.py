@@ -66,6 +66,21 @@ def commit_changes(repo: Repository, paths: list[str]) -> Committed:
     return done
 
 
+def commit_entries(repo: Repository, entry_ids: Container[str], message: str) -> Committed:
+    """What was just done to several entries, in one commit."""
+    done = Committed()
+    with repo.lock():
+        cargo = Cargo(repo)
+        paths = [path for name, path in repo.view().entry_paths.items() if name in entry_ids]
+        files = {file.path: file for file in cargo.changes if file.path in paths}
+        for file in cargo.decisions:
+            if (decision := cargo.decision_in(file)) and decision.entry in entry_ids:
+                files |= {ground.path: ground for ground in cargo.with_grounds(file)}
+        if files:
+            _commit(repo, list(files.values()), message, True, done)
+    return done
+
+
 def sync(repo: Repository) -> Committed:
     """Commit everything that waits for this branch, and bring back the sidecars that reverts removed."""
     with repo.lock():

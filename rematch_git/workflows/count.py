@@ -67,6 +67,8 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
         admit_unseen(repo)
         view = repo.view()
         rows = []
+        if any(entry.in_place for entry in view.library.entries):
+            digests = _with_rules_in_place(repo, view.library, digests)
         with repo.journal.transaction():
             for digest in digests:
                 digest = digest.or_better(repo.journal.digest(digest.session))
@@ -79,6 +81,17 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
             repo.journal.add_rows(rows)
         waiting.write_rows(repo, [])
         return rows
+
+
+def _with_rules_in_place(repo: Repository, library: Library, digests: Sequence[Digest]) -> list[Digest]:
+    """A resumed session keeps the rules that it was found to have, whatever became of them since."""
+    from rematch_git.workflows.in_place import Holdings
+
+    holdings, found = Holdings(repo, library), []
+    for digest in digests:
+        known = None if repo.journal.is_history(digest.session) else repo.journal.digest(digest.session)
+        found.append(holdings.applied_to(digest.knowing(known) if known else digest))
+    return found
 
 
 def library_for(repo: Repository, library: Library, digest: Digest) -> Library:

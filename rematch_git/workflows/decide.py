@@ -17,6 +17,8 @@ from rematch_git.workflows.admit import admit_unseen, record_decision
 from rematch_git.workflows.aging import aging_sessions
 from rematch_git.workflows.reverts import honour_reverts
 
+_TOLD_IGNORED = "told-ignored"
+
 
 def decide(repo: Repository) -> list[Decision]:
     """Write every decision that the counters call for. Nothing is committed."""
@@ -44,6 +46,7 @@ def decide(repo: Repository) -> list[Decision]:
 
 def _ask_the_user(repo: Repository, library: Library, decisions: list[Decision]) -> None:
     questions = {found.id: str(found) for found in spared(repo)} if any(t.blocks for t in library) else {}
+    _tell_of_ignored_rules(repo, library)
     if any(decision.status.archived for decision in decisions):
         from rematch_git.workflows.learning.enforcing import offer_line, propose_enforcement
 
@@ -53,6 +56,20 @@ def _ask_the_user(repo: Repository, library: Library, decisions: list[Decision])
 
         for entry_id, line in questions.items():
             ask(repo, library[entry_id], line)
+
+
+def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
+    """Once for each trial: the figures in the line change with every session."""
+    told = repo.journal.all(_TOLD_IGNORED, bool)
+    for trial in library:
+        if not trial.entry.in_place or trial.status.archived or trial.entry.pinned or trial.key in told:
+            continue
+        from rematch_git.core.rulebook.advice import advice_on
+        from rematch_git.workflows.briefing import ask
+
+        if (advice := advice_on(trial, repo.view().ledger.tally(trial.key))).finding == "ignored":
+            ask(repo, trial, f"{trial.entry.id} in {trial.entry.in_place} is ignored: {advice.words}")
+            repo.journal.put(_TOLD_IGNORED, trial.key, True)
 
 
 def open_to_background_harm(library: Library, decisions: list[Decision]) -> list[str]:
@@ -136,7 +153,7 @@ def spared(repo: Repository) -> list[Spared]:
     view, found = repo.view(), []
     library, domains = view.library, Domains(repo, view)
     for trial in () if view.policy_problems else library:
-        if not trial.blocks or trial.status.archived or trial.entry.pinned:
+        if not trial.blocks or trial.status.archived or trial.entry.pinned or trial.entry.in_place:
             continue
         if trial.successor:
             found.append(
@@ -148,7 +165,8 @@ def spared(repo: Repository) -> list[Spared]:
 
 
 def _verdict(view: View, library: Library, trial: Trial, domains: Domains) -> Verdict | None:
-    if not trial.admission or trial.status.archived or trial.entry.pinned:
+    """A rule in place stays in its file whatever is decided, so it gets advice instead."""
+    if not trial.admission or trial.status.archived or trial.entry.pinned or trial.entry.in_place:
         return None
     return rule_of(view.policy).replay(
         trial,

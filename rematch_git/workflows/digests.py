@@ -102,4 +102,4 @@ def _renewed(repo: Repository, known: Digest, fresh: Digest | None) -> Digest | 
         return None
     if not fresh.says_the_same(known) and standing_marks(repo.view().ledger.rows_of(known.session)):
         return None  # a mark names an input by its place, and would come to stand on another
-    return replace(fresh, exported=tuple(dict.fromkeys([*fresh.exported, *known.exported]))).or_better(known)
+    return fresh.knowing(known).or_better(known)

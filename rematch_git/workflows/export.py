@@ -66,7 +66,8 @@ def export(
         entries = tuple(trial.entry.id for trial in trials)
         dropped = tuple(sorted({key.partition("@")[0] for key in held} - set(entries)))
         notes += _hiding(repo, target) if trials else []
-        if paused := [t.entry.id for t in trials if t.status is Status.PROVISIONAL and t.key not in held]:
+        resting = (t for t in trials if t.status is Status.PROVISIONAL and not t.entry.expect)
+        if paused := [trial.entry.id for trial in resting if trial.key not in held]:
             notes.append(f"the trial of {', '.join(paused)} rests in each agent that reads the export")
         plans.append(
             (place, changes, Export(target, PLACES[target], entries, dropped, tuple(changes), tuple(notes)))
@@ -125,6 +126,8 @@ def _wanted(library: Library, held: Container[str], named: Container[str]) -> li
 
 def _obstacle(trial: Trial, target: Target, approvals: Container[str]) -> str | None:
     entry = trial.entry
+    if entry.in_place:
+        return f"it stands in {entry.in_place} already"
     if entry.branch:
         return f"it is for the branch {entry.branch}; `rematch promote {entry.id}` shares it"
     if entry.families:

@@ -40,7 +40,9 @@ def late_history(repo: Repository, library: Library) -> list[str]:
 
 def _wants_history(trial: Trial) -> bool:
     on_trial = trial.admission is not None and trial.status is Status.PROVISIONAL
-    return on_trial and not trial.entry.builtin and _recorded(trial) < SESSIONS_IN_ARM
+    return (
+        on_trial and not (trial.entry.builtin or trial.entry.in_place) and _recorded(trial) < SESSIONS_IN_ARM
+    )
 
 
 def _recorded(trial: Trial) -> int:

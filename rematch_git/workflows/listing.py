@@ -1,10 +1,13 @@
 """An entry with its status and raw counters, as `ls`, `show` and `diff` give it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
 from rematch_git.core.library import Trial
+from rematch_git.core.rulebook.advice import Advice, advice_on
+from rematch_git.core.rulebook.in_place import Whereabouts
+from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 
 
@@ -26,6 +29,10 @@ class Listed:
     branch: str | None  # None for a shared entry
     domain: str | None
     replaced_by: str | None
+    model_names: dict[str, Counters] = field(default_factory=dict)
+    in_place: str | None = None  # the rule file that delivers it
+    advice: Advice | None = None  # for a rule in place, which no decision rule judges
+    rule: Whereabouts | None = None  # where that is now; `located` finds it
 
 
 def listed(view: View, trial: Trial) -> Listed:
@@ -47,8 +54,21 @@ def listed(view: View, trial: Trial) -> Listed:
         branch=entry.branch,
         domain=view.policy.domain_of(entry),
         replaced_by=trial.replaced_by,
+        model_names=view.ledger.counters_by("model", trial.key),
+        in_place=entry.in_place,
+        advice=advice_on(trial, tally) if entry.in_place and not trial.status.archived else None,
     )
 
 
 def listing(view: View) -> list[Listed]:
     return [listed(view, trial) for trial in view.library]
+
+
+def located(repo: Repository, view: View, rows: list[Listed], revision: str | None = None) -> list[Listed]:
+    """The rows, with the place of each tracked rule. `revision` is that of the view, if it has one."""
+    if not any(row.advice for row in rows):
+        return rows
+    from rematch_git.workflows.in_place import locate
+
+    found = locate(repo, view.library, revision)
+    return [replace(row, rule=found.get(row.id)) for row in rows]

@@ -23,7 +23,6 @@ from rematch_git.core.rulebook.audited import (
 )
 from rematch_git.core.rulebook.rules import Rule, RuleFile
 from rematch_git.core.steps import Action
-from rematch_git.core.times import from_epoch
 
 _EXAMPLES = 3
 _MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")
@@ -43,12 +42,6 @@ class Judged:
     digest: Digest
     judgement: Judgement
 
-    @property
-    def start(self) -> datetime:
-        """Hosts read rule files when a session starts, so one that was under way did not have a new rule."""
-        calls = self.digest.calls[self.digest.inherited_calls :]
-        return from_epoch(calls[0].at) if calls and calls[0].at else self.digest.at
-
 
 def judged(
     rule: Rule, file: RuleFile | None, expectation: Expectation, digests: Sequence[Digest]
@@ -66,10 +59,10 @@ def judged(
 def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judged], age: Age) -> AuditedRule:
     """A new wording starts anew, so that rewording can be seen to help, once enough sessions have had it."""
     occasions = [each for each in sessions if each.judgement.occasions]
-    is_young = sum(each.start >= age.worded for each in occasions) < ENOUGH_SESSIONS
+    is_young = sum(each.digest.start >= age.worded for each in occasions) < ENOUGH_SESSIONS
     split = age.asked if is_young else age.worded
-    before = [each for each in occasions if each.start < split]
-    since = [each for each in occasions if each.start >= split]
+    before = [each for each in occasions if each.digest.start < split]
+    since = [each for each in occasions if each.digest.start >= split]
     models = dict.fromkeys(model_name(each.digest.model) for each in occasions)
     short = shortened(expectation)
 
@@ -86,7 +79,7 @@ def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judg
         first_asked=age.asked if age.asked < split else None,
         before=_breaks(before),
         since=_breaks(since),
-        given_to=sum(each.start >= split for each in sessions),
+        given_to=sum(each.digest.start >= split for each in sessions),
         improved=age.is_sure and has_fallen(_breaks(before), _breaks(since)),
         same_models=has_fallen(
             sum((m.before for m in both), Breaks()), sum((m.since for m in both), Breaks())

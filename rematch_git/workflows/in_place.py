@@ -1,0 +1,100 @@
+"""Rules in place: where each is now, and which sessions had it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from rematch_git.core.digest import Digest
+from rematch_git.core.entry import Entry
+from rematch_git.core.library import Library, Trial
+from rematch_git.core.rulebook.compiling import demand_of, expectations_for
+from rematch_git.core.rulebook.in_place import Whereabouts, copies_of, whereabouts
+from rematch_git.core.rulebook.rules import Rule, Rulebook
+from rematch_git.core.rulebook.scope import Scope
+from rematch_git.hosts.lessons.sources import RULE_KINDS
+from rematch_git.store import past_trees
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.rulebook import RuleFiles
+
+
+def tracked(library: Library) -> list[Trial]:
+    return [trial for trial in library if trial.entry.in_place and not trial.status.archived]
+
+
+def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | None = None) -> RuleFiles:
+    """The usual ones, and any other in which one of these entries has its rule."""
+    files = RuleFiles(repo, revision)
+    named = {entry.in_place for entry in entries if entry.in_place} & set(files.project.files)
+    others = [f"./{name}" for name in sorted(named) if not files.book.file(name)]
+    return RuleFiles(repo, revision, [*RULE_KINDS, *others]) if others else files
+
+
+def locate(repo: Repository, library: Library, revision: str | None = None) -> dict[str, Whereabouts]:
+    """By id, for each rule that is tracked."""
+    entries = [trial.entry for trial in tracked(library)]
+    return whereabouts(entries, rule_files_for(repo, entries, revision).book) if entries else {}
+
+
+def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> list[Digest]:
+    """The sessions that surely went without the rule, in any wording. The later ones are no controls."""
+    from rematch_git.workflows.auditing.ages import Ages
+
+    if not past or not entry.expect:
+        return []
+    files = rule_files_for(repo, [entry])
+    ages, firsts = Ages(repo, files), []
+    for rule in copies_of(entry, files.book):
+        plain = expectations_for(rule.text, rule.headings, Scope(files.present, rule.paths))
+        age = ages.of(rule, entry.expect, is_plain=demand_of(entry.expect) in map(demand_of, plain))
+        if not age.is_sure:
+            return []
+        firsts.append(age.asked)
+    return [digest for digest in past if firsts and digest.start < min(firsts)]
+
+
+class Holdings:
+    """What the rule files held when a session began, which is when hosts read them."""
+
+    def __init__(self, repo: Repository, library: Library) -> None:
+        self._repo = repo
+        self._trials = tracked(library)
+        self._book = cache(self._read)
+        self._copies = cache(lambda entry, commit: copies_of(entry, self._book(commit)))
+
+    def applied_to(self, digest: Digest) -> Digest:
+        """The digest, with each rule that the session had among what was loaded."""
+        named = {key.partition("@")[0] for key in digest.loaded}
+        due = [
+            trial
+            for trial in self._trials
+            if trial.admission and trial.admission.at <= digest.start and trial.entry.id not in named
+            if trial.entry.in_scope(digest.branch)
+        ]
+        commit = self._commit_for(digest) if due else None
+        had = [trial.key for trial in due if self._had(digest, trial.entry, commit)]
+        return replace(digest, loaded=(*digest.loaded, *had)) if had else digest
+
+    def _had(self, digest: Digest, entry: Entry, commit: str | None) -> bool:
+        """A file that has not been saved since is exact. Otherwise Git has to tell."""
+        places = {rule.source for rule in self._copies(entry, None)} or {entry.in_place or ""}
+        is_exact = digest.branch == self._repo.branch() and all(self._is_older(f, digest) for f in places)
+        revision = None if is_exact else commit
+        return any(_reaches(rule, self._book(revision), digest) for rule in self._copies(entry, revision))
+
+    def _is_older(self, name: str, digest: Digest) -> bool:
+        path = self._repo.top / name
+        return path.is_file() and path.stat().st_mtime <= digest.start.timestamp()
+
+    def _commit_for(self, digest: Digest) -> str | None:
+        head = past_trees.start_of(self._repo, digest.session) or past_trees.last_commit(
+            self._repo.git, digest.branch, digest.start.timestamp()
+        )
+        return head.commit if head else None
+
+    def _read(self, commit: str | None) -> Rulebook:
+        return rule_files_for(self._repo, (trial.entry for trial in self._trials), commit).book
+
+
+def _reaches(rule: Rule, book: Rulebook, digest: Digest) -> bool:
+    file = book.file(rule.source)
+    return bool(file and digest.host in file.hosts) or rule.source in digest.paths
