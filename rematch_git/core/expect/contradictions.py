@@ -43,10 +43,10 @@ def banned_demand(asking: Expectation, banning: Expectation) -> str | None:
         return None
     # A ban's `when` is what to do instead only if it is another thing than the ban: `git push` beside
     # "never force-push" is merely its occasion. With "use X, never Y" on both sides, each bans the other's X.
-    if asking.when.action is not Action.RUN or any(_bans(asking.when, way) for way in _ways(asking.never)):
+    if asking.when.action is not Action.RUN or any(covers(asking.when, way) for way in _ways(asking.never)):
         return None
-    if banning.when and any(_bans(asking.never, way) for way in _ways(banning.when)):
-        return next((way for way in _ways(asking.when) if _bans(banning.never, way)), None)
+    if banning.when and any(covers(asking.never, way) for way in _ways(banning.when)):
+        return next((way for way in _ways(asking.when) if covers(banning.never, way)), None)
     return banned(asking.when, banning)
 
 
@@ -56,7 +56,7 @@ def banned(wanted: Pattern, banning: Expectation) -> str | None:
     if not never or never.action is not wanted.action or never.adds:
         return None
     ways = list(_ways(wanted))
-    return ways[0] if ways and all(_bans(never, way) for way in ways) else None
+    return ways[0] if ways and all(covers(never, way) for way in ways) else None
 
 
 def _ways(pattern: Pattern) -> Iterator[str]:
@@ -69,13 +69,14 @@ def _ways(pattern: Pattern) -> Iterator[str]:
             yield shlex.join(word.rstrip("*") or "x" for word in words)
 
 
-def _bans(never: Pattern, way: str) -> bool:
-    if never.action is Action.RUN:
+def covers(pattern: Pattern, way: str) -> bool:
+    """Whether the pattern matches a command, a tool, or all files of a glob."""
+    if pattern.action is Action.RUN:
         commands = commands_in(way) or ()
-        is_named = any(RunPattern(value).matches(command) for value in never.values for command in commands)
-        return is_named and not (never.unless and search(never.unless, way) is not False)
-    if never.action is Action.TOOL:
-        return way.lower() in map(str.lower, never.values)
+        is_named = any(RunPattern(value).matches(command) for value in pattern.values for command in commands)
+        return is_named and not (pattern.unless and search(pattern.unless, way) is not False)
+    if pattern.action is Action.TOOL:
+        return way.lower() in map(str.lower, pattern.values)
     # A glob stands for its files: `src/**` catches `src/gen/**`, but `src/*` would catch only the stars.
     sample = way.replace("**", "a/b").replace("*", "c")
-    return not never.unless and (way in never.values or bool(matching_paths(never.values, [sample])))
+    return not pattern.unless and (way in pattern.values or bool(matching_paths(pattern.values, [sample])))

@@ -25,6 +25,10 @@ class Kind(StrEnum):
     OVERRULED = "overruled"
     PINNED = "pinned"
     POLICY_CHANGED = "policy-changed"
+    RULES_CHANGED = "rules-changed"
+    STALE_RULE = "stale-rule"
+    LOST_RULE = "lost-rule"
+    CONTRADICTION = "contradiction"
 
 
 @dataclass(frozen=True, slots=True)

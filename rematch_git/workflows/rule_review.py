@@ -1,0 +1,99 @@
+"""What a reviewer should know of a change to rule files and entries: cost, stale names, contradictions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rematch_git.core.plain import plain_line
+from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.rulebook.changes import FileChange, file_changes
+from rematch_git.core.rulebook.conflicts import Conflict, conflicts, stances
+from rematch_git.core.rulebook.in_place import Whereabouts, whereabouts
+from rematch_git.core.rulebook.rules import Rule, Rulebook
+from rematch_git.core.rulebook.scope import Scope
+from rematch_git.core.secrets import redact
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.in_place import rule_files_for, tracked
+
+_QUOTED = 80  # characters
+
+
+class RuleSide:
+    """The rules and entries of a revision, or else of the working tree, as far as Git would share them."""
+
+    def __init__(self, repo: Repository, view: View, revision: str | None) -> None:
+        self.view = view
+        self._tracked = [trial.entry for trial in tracked(view.library)]
+        self._files = rule_files_for(repo, self._tracked, revision)
+        book, shared = self._files.book, set(self._files.project.files)
+        self.book = Rulebook(
+            tuple(rule for rule in book.rules if rule.source in shared),
+            tuple(file for file in book.files if file.source in shared),
+        )
+
+    @cached_property
+    def stale(self) -> list[tuple[Rule, str]]:
+        gone = self._files.stale() if self.book.rules else {}
+        return [(rule, name) for rule in self.book.rules for name in gone.get(rule.id, ())]
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        in_use = (trial.entry for trial in self.view.library if not trial.status.archived)
+        entries = {self.view.entry_paths[entry.id]: entry for entry in in_use}
+        return conflicts(stances(self.book, entries, Scope(self._files.present)))
+
+    @cached_property
+    def places(self) -> dict[str, Whereabouts]:
+        return whereabouts(self._tracked, self.book)
+
+
+@dataclass(frozen=True, slots=True)
+class RuleReview:
+    files: tuple[FileChange, ...] = ()
+    notices: tuple[Finding, ...] = ()
+
+
+def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = False) -> RuleReview:
+    """Only what `old` did not have yet, unless it is `everything`."""
+    settled = None if everything else old
+    notices = (*_contradictions(old, settled, new), *_stale(settled, new), *_lost(settled, new))
+    return RuleReview(tuple(file_changes(old.book, new.book)) if old else (), notices)
+
+
+def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    known = {found.key for found in settled.conflicts} if settled and new.conflicts else set()
+    earlier = {each.text for each in (*old.book.rules, *old.view.library.entries)} if old else set()
+    for found in new.conflicts:
+        if found.key in known:
+            continue
+        # The notice stands at the newer of the two, which is where a forge shows it.
+        asks = found.asking.text not in earlier or found.banning.text in earlier
+        here, there = (found.asking, found.banning) if asks else (found.banning, found.asking)
+        ours, theirs = ("asks for", "rules out") if asks else ("rules out", "asks for")
+        cause = (
+            f"this {ours} `{found.thing}`, which {there.name} {theirs} "
+            f'("{plain_line(redact(there.text), _QUOTED)}")'
+        )
+        entry = there.entry or here.entry
+        remedy = "an agent cannot follow both, so change one" + (
+            f", or `rematch retire {entry.id}`" if entry else ""
+        )
+        yield Finding(Level.NOTICE, Kind.CONTRADICTION, here.path, here.line, cause, remedy)
+
+
+def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    """Also where the rule is as it was, and the change took away what it names."""
+    known = {(rule.text, name) for rule, name in settled.stale} if settled and new.stale else set()
+    for rule, name in new.stale:
+        if (rule.text, name) not in known:
+            cause = f"this rule names `{name}`, which the repository does not have"
+            yield Finding(Level.NOTICE, Kind.STALE_RULE, rule.source, rule.line, cause, "mend or delete it")
+
+
+def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    for name, found in new.places.items():
+        was = settled.places.get(name) if settled else None
+        if (trouble := found.trouble(name)) and not (was and replace(was, line=found.line) == found):
+            path = found.file if found.line else new.view.entry_paths[name]
+            yield Finding.of(Level.NOTICE, Kind.LOST_RULE, path, found.line or 1, trouble)
