@@ -2,7 +2,15 @@
 
 import click
 
-from rematch_git.cli.diff_text import HEADINGS, breakdown, decision_line, field_lines, heading, summary_row
+from rematch_git.cli.diff_text import (
+    HEADINGS,
+    breakdown,
+    decision_line,
+    field_lines,
+    heading,
+    rule_lines,
+    summary_row,
+)
 from rematch_git.cli.options import json_option
 from rematch_git.cli.output import print_json, print_table, say, warn
 from rematch_git.core.plain import plain_line
@@ -27,6 +35,7 @@ def command(a: str | None, b: str | None, working: bool, form: str, as_json: boo
 
     B is HEAD unless you name it. A..B is the same as A B, and A...B shows only what B did since it left A.
     With no revision, it shows what this branch did since it left the default branch.
+    Changed rules of CLAUDE.md and its kin are shown with their cost; --json lists only entries.
 
     \b
     Examples:
@@ -58,6 +67,10 @@ def print_diff(found: Diff) -> None:
     for entry in found.entries:
         if lines := [*field_lines(entry.fields), *map(decision_line, entry.decisions)]:
             say("", entry.id, *(f"  {line}" for line in lines))
+    for file in found.rules.files:
+        say("", plain_line(f"{file.path}: {file.summary}"), *(f"  {line}" for line in rule_lines(file)))
+    if found.rules.notices:
+        say("", *(plain_line(str(notice)) for notice in found.rules.notices))
     for each in found.replays:
         say("", f"replay of {each.name}", f"  {plain_line(each.summary)}", f"  {each.next}")
     if found.policy:

@@ -3,11 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rematch_git.cli.diff_text import HEADINGS, breakdown, decision_line, field_lines, heading, summary_row
+from rematch_git.cli.diff_text import (
+    HEADINGS,
+    breakdown,
+    decision_line,
+    field_lines,
+    heading,
+    rule_lines,
+    summary_row,
+)
 from rematch_git.cli.escaping import markdown_text
 from rematch_git.cli.output import plural
 from rematch_git.core.replay.shown import Shown
-from rematch_git.core.review.changes import FieldChange
 from rematch_git.workflows.diff import Change, Diff, EntryDiff
 
 
@@ -25,12 +32,20 @@ def _blocks(found: Diff) -> Iterator[str]:
     for entry in found.entries:
         if entry.change not in (Change.COUNTERS, Change.REPLAYED):
             yield from _details(entry)
+    for file in found.rules.files:
+        yield f"### {markdown_text(file.path)}"
+        yield f"{markdown_text(file.summary)}."
+        if file.rules:
+            yield _fenced(rule_lines(file))
+    if found.rules.notices:
+        yield "### Look at these"
+        yield "\n".join(f"- {markdown_text(f'{n.path}:{n.line}: {n.message}')}" for n in found.rules.notices)
     if found.replays:
         yield "### Replays"
         yield "\n".join(map(_replay, found.replays))
     if found.policy:
         yield "### Policy"
-        yield _fenced(found.policy)
+        yield _fenced(field_lines(found.policy))
     if rows := [[entry.id, *row] for entry in found.entries for row in breakdown(entry)]:
         yield "<details><summary>Counters by model family and by branch</summary>"
         yield _table(["entry", "sessions", *HEADINGS[3:]], rows)
@@ -42,7 +57,7 @@ def _details(entry: EntryDiff) -> Iterator[str]:
     if entry.b and not any(change.field == "text" for change in entry.fields):
         yield f"> {markdown_text(entry.b.text)}"
     if entry.fields:
-        yield _fenced(entry.fields)
+        yield _fenced(field_lines(entry.fields))
     if entry.decisions:
         yield "\n".join(f"- {markdown_text(decision_line(decision))}" for decision in entry.decisions)
 
@@ -52,9 +67,9 @@ def _replay(each: Shown) -> str:
     return f"- {name}: **{each.headline}**, {because} ({setting}). {each.next}"
 
 
-def _fenced(fields: Iterable[FieldChange]) -> str:
+def _fenced(lines: Iterable[str]) -> str:
     """The fence is longer than any run of backticks inside it, so nothing can close it early."""
-    body = "\n".join(field_lines(fields))
+    body = "\n".join(lines)
     fence = "`" * (max(map(len, ["``", *re.findall("`+", body)])) + 1)
     return f"{fence}diff\n{body}\n{fence}"
 

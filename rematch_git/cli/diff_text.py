@@ -4,15 +4,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from difflib import unified_diff
 
+from rematch_git.cli.output import plural
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.plain import plain_line
 from rematch_git.core.review.changes import LONG_FIELDS, FieldChange
+from rematch_git.core.rulebook.changes import FileChange
+from rematch_git.core.secrets import redact
 from rematch_git.core.times import day
 from rematch_git.workflows.diff import Change, Diff, EntryDiff, Side
 from rematch_git.workflows.listing import Listed
 
 HEADINGS = ["entry", "change", "status", "matched", "recurrence", "harm"]
+_RULES_SHOWN = 40  # for each file
+_RULE_SHOWN = 400  # characters
 
 
 def heading(found: Diff) -> str:
@@ -37,6 +42,8 @@ def summary_row(entry: EntryDiff) -> list[str]:
 
 
 def _status(side: Listed) -> str:
+    if side.advice:
+        return f"{side.advice.finding} (in {side.in_place})"
     return f"{side.status} (replaced by {side.replaced_by})" if side.replaced_by else side.status
 
 
@@ -69,6 +76,17 @@ def field_lines(fields: Iterable[FieldChange]) -> Iterator[str]:
         else:
             sides = (("-", change.a), ("+", change.b))
             yield from (f"{sign} {change.field}: {plain_line(value)}" for sign, value in sides if value)
+
+
+def rule_lines(file: FileChange) -> Iterator[str]:
+    """Each rule that changed, with its line and its tokens."""
+    for change in file.rules[:_RULES_SHOWN]:
+        for sign, rule in (("-", change.a), ("+", change.b)):
+            if rule:
+                text = plain_line(redact(rule.text), _RULE_SHOWN)
+                yield f"{sign} line {rule.line}, {plural(rule.tokens, 'token')}: {text}"
+    if file.rules[_RULES_SHOWN:]:
+        yield f"  and {len(file.rules) - _RULES_SHOWN:,} more"
 
 
 def decision_line(decision: Decision) -> str:

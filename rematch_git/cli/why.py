@@ -54,7 +54,7 @@ def why(subject: str | None, session: str | None, everything: bool, as_json: boo
 def _session_lines(story: SessionStory) -> list[str]:
     lines = [
         f"Session {story.session[:8]}, {iso(story.at)}" + ("" if story.counted else " (not counted so far)"),
-        f"{story.host} with {story.family} on {story.branch}: "
+        f"{story.host} with {story.model or story.family} on {story.branch}: "
         f"{plural(story.turns, 'turn')}, {plural(story.tokens, 'token')}",
         "",
     ]
@@ -119,6 +119,8 @@ def _entry_lines(story: EntryStory) -> list[str]:
         f"matched {entry.matched}, recurrence {entry.recurrence}, harm {entry.harm} "
         f"(version {entry.version}, round {entry.round}, loaded in {plural(story.loaded, 'session')})",
     ]
+    if len(entry.model_names) > 1:
+        lines += [f"  with {name}: {counters}" for name, counters in entry.model_names.items()]
     lines += [story.arms] if story.arms else []
     lines += [f"Its guard was hit in {plural(story.guarded, 'session')}."] * bool(story.guarded)
     lines += (
@@ -140,5 +142,7 @@ def _entry_lines(story: EntryStory) -> list[str]:
 def _behind_lines(session: Behind) -> list[str]:
     causes = [f"recurrence: {cause}" for cause in session.recurrence]
     causes += [f"harm: {cause}" for cause in session.harm if session.matched]
-    first = f"  {session.session[:8]}  {iso(session.at)}  {session.family} on {session.branch}"
+    first = (
+        f"  {session.session[:8]}  {iso(session.at)}  {session.model or session.family} on {session.branch}"
+    )
     return [first + ", clean" * (not causes), *(f"    {cause}" for cause in causes)]

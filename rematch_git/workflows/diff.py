@@ -1,6 +1,6 @@
 """`rematch diff`: how the entries and their counters differ between two revisions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PurePosixPath
 
@@ -14,6 +14,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.listing import Listed, listed
 from rematch_git.workflows.replay.results import shown, standing
+from rematch_git.workflows.rule_review import RuleReview, RuleSide, review_rules
 
 WORKING = "this clone"
 
@@ -55,6 +56,7 @@ class Diff:
     entries: tuple[EntryDiff, ...]
     policy: tuple[FieldChange, ...]
     replays: tuple[Shown, ...] = ()  # of entries and of rules in place
+    rules: RuleReview = field(default_factory=RuleReview)
 
 
 def diff(repo: Repository, a: str | None = None, b: str | None = None, *, working: bool = False) -> Diff:
@@ -72,10 +74,12 @@ def diff(repo: Repository, a: str | None = None, b: str | None = None, *, workin
     if ranged == "..." and (parted := revisions.merge_base(repo.git, first, second)) != start:
         first, start = f"the merge base with {first}", parted
     end = None if working else revisions.commit_of(repo.git, second)
-    return between(
+    sides = (
         Side(first, start, repo.at(start)),
         Side(second, end, repo.at(end)) if end else Side(WORKING, None, repo.view()),
     )
+    old, new = (RuleSide(repo, side.view, side.commit) for side in sides)
+    return replace(between(*sides), rules=review_rules(old, new))
 
 
 def between(a: Side, b: Side) -> Diff:

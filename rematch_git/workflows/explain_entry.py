@@ -16,7 +16,7 @@ from rematch_git.workflows.aging import late_start
 from rematch_git.workflows.decide import Domains, spared
 from rematch_git.workflows.explain_session import causes_in
 from rematch_git.workflows.learning.enforcing import enforcement_offers
-from rematch_git.workflows.listing import Listed, listed
+from rematch_git.workflows.listing import Listed, listed, located
 from rematch_git.workflows.replay.results import standing
 
 
@@ -33,6 +33,7 @@ class Behind:
     harm: list[str]
     guard_hits: int
     skill_opened: bool
+    model: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +59,9 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
     matched = [outcome for outcome in outcomes if outcome.matched]
     missed = [o for o in outcomes if Flag.RECURRENCE in o.flags and Flag.HIT not in o.flags]
     start = -latest if latest else 0
+    (row,) = located(repo, view, [listed(view, trial)])
     return EntryStory(
-        entry=listed(view, trial),
+        entry=row,
         because=trial.standing.because
         if trial.standing and trial.recorded is not Status.PROVISIONAL
         else None,
@@ -70,7 +72,7 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
         opened=tally.having(Flag.OPENED) if trial.entry.procedure or trial.entry.script else None,
         evidence=len(view.ledger.evidence_for(entry_id)),
         arms=str(compare.arms(trial, outcomes)) if rule_of(view.policy).controlled else None,
-        next=_next(repo, view, trial, outcomes),
+        next=_advice(row) or _next(repo, view, trial, outcomes),
         replays=tuple(standing(view, entry_id)),
     )
 
@@ -81,7 +83,20 @@ def _behind(repo: Repository, view: View, trial: Trial, outcome: Outcome) -> Beh
     result = next(result for result in observation.row.results if result.trial == trial.key)
     recurrence, harm = causes_in(observation, result, repo.journal.digest(outcome.session), trial.admission)
     where = (outcome.session, outcome.at, outcome.branch, outcome.family)
-    return Behind(*where, outcome.matched, recurrence, harm, result.guarded, result.opened)
+    return Behind(
+        *where, outcome.matched, recurrence, harm, result.guarded, result.opened, observation.row.model
+    )
+
+
+def _advice(row: Listed) -> list[str]:
+    if not row.rule or not row.advice:
+        return []
+    return [
+        f"Only you. It stands at {row.rule.place}, from where the host delivers it, so its verdict is advice:"
+        if row.rule.state == "held"
+        else "Only you:",
+        row.rule.trouble(row.id) or f"{row.advice.finding}: {row.advice.words}",
+    ]
 
 
 def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -> list[str]:

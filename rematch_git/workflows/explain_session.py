@@ -68,6 +68,7 @@ class SessionStory:
     inputs: list[InputStory]  # empty where the transcript is in another clone
     entries: list[Effect]
     skipped: tuple[str, ...] = ()  # the transcript's unreadable lines, where it was read just now
+    model: str = ""
 
 
 def explain_session(repo: Repository, name: str | None = None) -> SessionStory:
@@ -102,6 +103,7 @@ def _story(view: View, observation: Observation, reading: Reading | None, counte
         host=row.host,
         branch=row.branch,
         family=row.family,
+        model=row.model,
         tokens=row.tokens,
         turns=row.turns,
         labels=row.labels,

@@ -7,6 +7,7 @@ from rematch_git.core import delivery
 from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Local, local_of
 from rematch_git.core.report.summary import Report, report_of
+from rematch_git.core.rulebook.advice import RuleInPlace
 from rematch_git.hosts import HOSTS, all_hosts
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import clock
@@ -17,6 +18,7 @@ from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import cards_of
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.late_history import late_history
+from rematch_git.workflows.listing import listing, located
 from rematch_git.workflows.replay.results import standing
 from rematch_git.workflows.rulebook import RuleFiles
 
@@ -48,6 +50,12 @@ def report(repo: Repository, *, local: bool = True) -> Report:
             f"{line}." for line in (background_warning(repo), *late_history(repo, view.library)) if line
         ]
     found = replace(found, warnings=tuple(warnings), replays=tuple(standing(view)))
+    rows = located(repo, view, listing(view))
+    found = replace(
+        found,
+        in_place={row.id: RuleInPlace(row.rule, row.advice) for row in rows if row.rule and row.advice},
+        model_names={row.id: row.model_names for row in rows if row.model_names},
+    )
     if not local:
         book = RuleFiles(repo).book
         return replace(found, rule_tokens={host: book.tokens_per_session(host) for host in HOSTS})

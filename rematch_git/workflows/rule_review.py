@@ -63,7 +63,8 @@ def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = Fals
 
 def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
     known = {found.key for found in settled.conflicts} if settled and new.conflicts else set()
-    earlier = {each.text for each in (*old.book.rules, *old.view.library.entries)} if old else set()
+    earlier = {rule.text for rule in old.book.rules} if old else set()
+    earlier |= {entry.text for entry in old.view.library.entries} if old else set()
     for found in new.conflicts:
         if found.key in known:
             continue

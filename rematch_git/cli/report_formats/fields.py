@@ -48,6 +48,8 @@ def fields_of(report: Report) -> Fields:
         "triggers": [_trial(trial) for trial in report.trials],
         "replays": list(report.replays),
         "families": [_group(group) for group in report.families],
+        "model_names": report.model_names,
+        "in_place": report.in_place,
         "domains": [_group(group) for group in report.domains],
         "weeks": [
             {"monday": week.monday.isoformat(), "with": _arm(week.with_entry), "without": _arm(week.without)}

@@ -1,6 +1,6 @@
 """The order in which a report says things."""
 
-from rematch_git.cli.report_formats import local_sections, rule_sections, shared_sections
+from rematch_git.cli.report_formats import in_place_sections, local_sections, rule_sections, shared_sections
 from rematch_git.cli.report_formats.document import Document, Figure, Prose, Section, counted
 from rematch_git.cli.report_formats.replay_section import replays
 from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
@@ -43,13 +43,26 @@ def _sections(report: Report) -> list[Section]:
     rules = Section("Your rules", [*rule_sections.findings(report)], opens=not report.criterion.use.sessions)
     cost = Section("What the rule files cost", [*rule_sections.cost(report)])
     replayed = Section("Replays", [*replays(report)])
+    tracked = Section("Rules tracked in place", [*in_place_sections.rules_in_place(report)])
     if not report.criterion.use.sessions:
         first_steps = _WITH_HISTORY if local else _WITHOUT_HISTORY
         next_steps = Section("Next", [Prose(first_steps)])
-        return [rules, replayed, cost, sessions, corrections, failures, comparisons, library, next_steps]
+        return [
+            rules,
+            tracked,
+            replayed,
+            cost,
+            sessions,
+            corrections,
+            failures,
+            comparisons,
+            library,
+            next_steps,
+        ]
     matched = any(week.with_entry.sessions for week in report.weeks)
     return [
         comparisons,
+        tracked,
         replayed,
         Section("Recurrence by week", [Figure("recurrence")] if matched else []),
         Section("Each entry's life", [Figure("lives")] if report.trials else []),
@@ -60,6 +73,7 @@ def _sections(report: Report) -> list[Section]:
         Section("Keeps by chance", [*shared_sections.keeps_by_chance(report)]),
         Section("Guards", [*shared_sections.guards(report)]),
         Section("By model family", [*shared_sections.breakdown("Family", report.families)]),
+        Section("By model", [*in_place_sections.by_model(report)]),
         Section("By domain", [*shared_sections.breakdown("Domain", report.domains)]),
         sessions,
         failures,

@@ -122,7 +122,7 @@ def library(report: Report) -> Iterator[Block]:
     rows = [
         [
             Cell(trial.name, one_line(trial.admission.text)),
-            Cell(status, "built-in" if trial.builtin else "pinned" if trial.pinned else "", tone),
+            Cell(status, _standing(trial), tone),
             *_counters(trial.counters),
         ]
         for status, tone in _STATUS_TONES.items()
@@ -133,6 +133,12 @@ def library(report: Report) -> Iterator[Block]:
         yield Table(("Entry", "Status", *_COUNTERS), rows, "<<>>>")
     if waiting := size.entries - len(rows):
         yield Prose(f"Not admitted yet, and so not listed: {waiting}. `rematch decide` admits them.")
+
+
+def _standing(trial: Comparison) -> str:
+    if trial.entry and trial.entry.in_place:
+        return f"in {trial.entry.in_place}"
+    return "built-in" if trial.builtin else "pinned" if trial.pinned else ""
 
 
 def guards(report: Report) -> Iterator[Block]:

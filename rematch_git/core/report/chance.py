@@ -51,7 +51,7 @@ def chance_of(trials: Iterable[Comparison], policy: Policy) -> Chance:
 
 def _judge_of(trial: Comparison, policy: Policy) -> Rule | None:
     """The rule under which a trial has had its chance of a keep, if it has."""
-    if trial.builtin:
+    if trial.builtin or (trial.entry and trial.entry.in_place):
         return None
     for decision in trial.decisions[1:]:
         # An entry that was shelved for want of sessions never came near a keep.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
 from rematch_git.core.delivery import trials_in
 from rematch_git.core.library import Library
@@ -15,6 +16,7 @@ from rematch_git.core.report.chance import Chance, chance_of
 from rematch_git.core.report.comparison import Comparison, Tallies, comparisons_of
 from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.core.report.local import Local
+from rematch_git.core.rulebook.advice import RuleInPlace
 from rematch_git.core.rulebook.audited import Audit
 from rematch_git.core.rulebook.rules import BYTES_PER_TOKEN
 
@@ -59,6 +61,8 @@ class Report:
     rule_tokens: Mapping[str, int] = field(default_factory=dict)  # by host, what rule files cost a session
     replays: tuple[Shown, ...] = ()
     audit: Audit | None = None  # it rests on this clone's sessions
+    in_place: Mapping[str, RuleInPlace] = field(default_factory=dict)  # by entry
+    model_names: Mapping[str, Mapping[str, Counters]] = field(default_factory=dict)  # by entry
 
 
 def report_of(

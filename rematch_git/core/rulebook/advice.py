@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rematch_git.core.counters import Flag, Tally
 from rematch_git.core.library import Trial
 from rematch_git.core.rulebook.audited import AuditedRule, Breaks, RuleFinding, finding_of, has_fallen
+from rematch_git.core.rulebook.in_place import Whereabouts
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,12 @@ class Advice:
     before: Breaks  # the rule was written
     since: Breaks  # this version is tracked
     words: str  # the figures, and what to do
+
+
+@dataclass(frozen=True, slots=True)
+class RuleInPlace:
+    rule: Whereabouts
+    advice: Advice
 
 
 def advice_on(trial: Trial, tally: Tally) -> Advice:

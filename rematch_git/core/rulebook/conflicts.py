@@ -27,7 +27,8 @@ _PACKAGES = r"(?:all |new |the |any )?(?:packages|dependencies|deps)"
 _HANDLE = r"(?:(?:add|install|manage|update|remove)(?:ing)?(?:,? and |, | or )?)+"
 _MANAGER = re.compile(
     rf"{_FIRMLY}(?:{_HANDLE} {_PACKAGES} (?:only )?(?:with|using|via) ({CODE})"
-    rf"|use ({CODE})(?: (?:to|for) (?:{_HANDLE} )?{_PACKAGES})?|(?:the )?package manager(?::| is) ({CODE})){_END}"
+    rf"|use ({CODE})(?: (?:to|for) (?:{_HANDLE} )?{_PACKAGES})?"
+    rf"|(?:the )?package manager(?::| is) ({CODE})){_END}"
 )
 _MANAGERS = (
     {name: f"{name} install" for name in ("npm", "pnpm", "yarn", "bun")},

@@ -5,7 +5,7 @@ from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged
-from rematch_git.workflows.check import entries, keeps, notices, records, replays
+from rematch_git.workflows.check import entries, keeps, notices, records, replays, rules
 from rematch_git.workflows.check.review import Review, uncommitted_tree
 
 __all__ = ["Finding", "check", "check_staged"]
@@ -24,12 +24,17 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
     review = Review(repo, tree, heads, start, target=base, everything=not base, local=not revision)
     if not (review.new.has_policy or review.new.entry_paths or (review.old and review.old.has_policy)):
         raise RematchError(f"rematch is not set up in {revision or repo.top}; run `rematch init`")
-    return _findings(review)
+    about_rules = rules.findings(repo, start, review.new, head if revision else None, everything=not base)
+    return [*_findings(review), *about_rules]
 
 
 def check_staged(repo: Repository) -> list[Finding]:
     """Only what the coming commit brings. A fault that is already committed blocks nobody."""
     parents = revisions.coming_from(repo.git)
+    return [*_staged_findings(repo, parents), *rules.staged_findings(repo, parents)]
+
+
+def _staged_findings(repo: Repository, parents: list[str]) -> list[Finding]:
     if parents and not any_staged(repo.git, [".rematch", repo.at(parents[0]).policy.entries_dir]):
         return []
     tree = uncommitted_tree(repo, staged=True)

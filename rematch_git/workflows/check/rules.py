@@ -1,4 +1,4 @@
-"""Notices about rule files, and about lessons that contradict each other. Code can misread prose: none fails."""
+"""Notices about rule files and contradictions. None is an error, since code can misread prose."""
 
 from collections.abc import Iterator
 
@@ -39,7 +39,8 @@ def staged_findings(repo: Repository, parents: list[str]) -> list[Finding]:
     if len(parents) != 1:
         return []  # a merge brings what was looked at where it was written
     folder = repo.at(parents[0]).policy.entries_dir
-    if not any_staged(repo.git, [*RULE_FILES, f"{folder}/*.yaml", f":(exclude){folder}/*/*"]):
+    globbing = repo.git.using(GIT_LITERAL_PATHSPECS="0")
+    if not any_staged(globbing, [*RULE_FILES, f"{folder}/*.yaml", f":(exclude){folder}/*/*"]):
         return []
     tree = snapshot(repo.git, ["."], staged=True)
     view = repo.at(tree)
