@@ -24,7 +24,7 @@ class ScriptAdapter:
         if self.is_current(command):
             return []
         present = settings_files.read_text(self.path)
-        if present and not present.startswith(_SIGNATURE):
+        if present and self.command() is None:
             raise RematchError(f"{self.path} was not written by rematch: move it away and try again.")
         settings_files.write_text(self.path, self._script(command))
         return [f"{'Updated' if present else 'Wrote'} {self.path}"]

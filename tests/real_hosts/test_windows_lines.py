@@ -56,6 +56,16 @@ def test_powershell_runs_codexs_line(powershell, project, home, tmp_path_factory
     assert not set(hook["commandWindows"]) & set("\"'&|<>^%()")
 
 
+def test_powershell_runs_copilots_line(powershell, project, home):
+    project.rematch("init", "--host", "copilot")
+    project.add_lesson()
+    (hook,) = json.loads((home / ".copilot/hooks/rematch.json").read_text())["hooks"]["SubagentStart"]
+
+    done = powershell(hook["powershell"], {"agentName": "explore", "cwd": str(project.path)})
+
+    assert LESSON in json.loads(done.stdout)["additionalContext"]
+
+
 @pytest.mark.parametrize("command", [["/nowhere/rematch"], [sys.executable, "-c", "exit(2)"]])
 def test_a_powershell_line_succeeds_in_silence_when_rematch_does_not(powershell, command):
     done = powershell(hook_lines.powershell(command), {})

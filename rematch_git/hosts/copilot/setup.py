@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from rematch_git.hosts import hook_lines, one_shot, settings_files
 from rematch_git.hosts.copilot import transcript
 from rematch_git.hosts.copilot.hooks import EVENTS, home
 from rematch_git.hosts.one_shot import Answer, Question
+from rematch_git.hosts.script_adapter import ScriptAdapter
 from rematch_git.shipped_files import HOOKS
 
 PROGRAM = "copilot"
@@ -22,26 +22,8 @@ _PLAIN_CALL = ("--available-tools=none", "--no-custom-instructions", "--disable-
 _NOT_FOR_A_CALL = re.compile("hook|plugin|mcp|skill|extension|marketplace", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class HooksFile:
+class HooksFile(ScriptAdapter):
     """Copilot loads every file in its folder of hooks, so rematch has one to itself."""
-
-    path: Path
-
-    def install(self, command: Sequence[str]) -> list[str]:
-        if self.is_current(command):
-            return []
-        present = settings_files.read_text(self.path)
-        if present and self.command() is None:
-            raise RematchError(f"{self.path} was not written by rematch: move it away and try again.")
-        settings_files.write_text(self.path, self._text(command))
-        return [f"{'Updated' if present else 'Wrote'} {self.path}"]
-
-    def uninstall(self) -> list[str]:
-        if self.command() is None:
-            return []
-        settings_files.remove(self.path)
-        return [f"Removed {self.path}"]
 
     def command(self) -> list[str] | None:
         match settings_files.read_json(self.path):
@@ -49,11 +31,8 @@ class HooksFile:
                 return hook_lines.command_in(line)
         return None
 
-    def is_current(self, command: Sequence[str]) -> bool:
-        return settings_files.read_text(self.path) == self._text(command)
-
-    def _text(self, command: Sequence[str]) -> str:
-        template = json.loads((HOOKS / "hosts" / "copilot.json").read_text(encoding="utf-8"))
+    def _script(self, command: Sequence[str]) -> str:
+        template = json.loads((HOOKS / "hosts" / self.template).read_text(encoding="utf-8"))
         words = [*command, "hook", "copilot"]
         for (handler,) in template["hooks"].values():
             handler |= {"bash": hook_lines.posix(words), "powershell": hook_lines.powershell(words)}
@@ -65,7 +44,7 @@ def settings_folder() -> Path:
 
 
 def adapter() -> HooksFile:
-    return HooksFile(settings_folder() / "hooks" / "rematch.json")
+    return HooksFile("copilot.json", settings_folder() / "hooks" / "rematch.json")
 
 
 def obstacles() -> list[str]:
