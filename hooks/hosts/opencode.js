@@ -11,7 +11,9 @@ const MARK = { rematch: { version: 1 } };
 const WARNING = { rematch: { warning: true } };
 
 // Both versions are called `opencode`, and load this file. Version 1 calls `server`, version 2 `setup`.
-export default { id: "rematch", server: version1, setup: version2 };
+// Version 1 may find a copy in each of two folders, of which only the first acts.
+const isFirst = (globalThis[Symbol.for("rematch")] ??= import.meta.url) === import.meta.url;
+export default { id: "rematch", server: isFirst ? version1 : async () => ({}), setup: version2 };
 
 // What both versions do for the sessions of one folder. `show` gives the user a line.
 function tracker(directory, parentOf, show) {

@@ -1,6 +1,7 @@
 """What `setups` says about a host's settings, checked against the host itself."""
 
 import json
+import shutil
 import sys
 
 import pytest
@@ -89,18 +90,17 @@ def test_omp_loads_the_adapter_in_a_home_where_git_ignores_everything(host, proj
     assert trace.exists()
 
 
-@pytest.mark.parametrize("host", ["opencode"], indirect=True)
-def test_opencode_loads_the_adapter_beside_a_second_settings_folder(
-    host, project, command, trace, monkeypatch
-):
-    host.write("second/opencode.json", {})
-    host.environment["OPENCODE_CONFIG_DIR"] = str(host.home / "second")
-    monkeypatch.setenv("OPENCODE_CONFIG_DIR", str(host.home / "second"))
-    setups.install("opencode", command)
+@pytest.mark.parametrize("host", ["opencode", "opencode-2"], indirect=True)
+def test_opencode_loads_the_adapter_once_with_a_second_settings_folder(host, project, monkeypatch):
+    second = shutil.copytree(host.home / ".config/opencode", host.home / "second")
+    host.environment["OPENCODE_CONFIG_DIR"] = str(second)
+    monkeypatch.setenv("OPENCODE_CONFIG_DIR", str(second))
+    reply = {"hookSpecificOutput": {"additionalContext": "Mind the cents."}}
+    setups.install("opencode", [sys.executable, "-c", f"print({json.dumps(reply)!r})"])
 
-    host.converse(project.path, "Say hello.")
+    (request,) = host.converse(project.path, "Say hello.")
 
-    assert trace.exists()
+    assert request.text.count("Mind the cents.") == 1
 
 
 @pytest.mark.parametrize(

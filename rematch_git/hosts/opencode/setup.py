@@ -3,6 +3,8 @@
 import json
 import os
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +21,36 @@ _ISOLATED = {"OPENCODE_DB": ":memory:", "OPENCODE_DISABLE_CLAUDE_CODE": "1"}
 
 
 def settings_folder() -> Path:
-    # OPENCODE_CONFIG_DIR only adds a folder: OpenCode still loads the plugins in this one.
     return settings_files.folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
 
 
-def adapter() -> ScriptAdapter:
-    return ScriptAdapter("opencode.js", settings_folder() / "plugins" / "rematch.js")
+@dataclass(frozen=True)
+class _Copies:
+    """Version 1 reads OPENCODE_CONFIG_DIR beside the usual folder, and version 2 in its place."""
+
+    copies: list[ScriptAdapter]
+
+    @property
+    def path(self) -> Path:
+        return self.copies[-1].path
+
+    def install(self, command: Sequence[str]) -> list[str]:
+        return [line for copy in self.copies for line in copy.install(command)]
+
+    def uninstall(self) -> list[str]:
+        return [line for copy in self.copies for line in copy.uninstall()]
+
+    def command(self) -> list[str] | None:
+        return next((found for copy in self.copies if (found := copy.command()) is not None), None)
+
+    def is_current(self, command: Sequence[str]) -> bool:
+        return all(copy.is_current(command) for copy in self.copies)
+
+
+def adapter() -> _Copies:
+    usual = settings_folder()
+    folders = dict.fromkeys([usual, settings_files.folder_from("OPENCODE_CONFIG_DIR", usual)])
+    return _Copies([ScriptAdapter("opencode.js", folder / "plugins" / "rematch.js") for folder in folders])
 
 
 def obstacles() -> list[str]:
