@@ -38,6 +38,7 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
     def found(finding: str) -> list[Card]:
         rules = [rule for rule in shown if rule.finding == finding]
         rules.sort(key=lambda rule: (-rule.since.broken / (rule.since.sessions + 4), -rule.since.sessions))
+        rules.sort(key=lambda rule: rule.expect_by == "model")  # its reading is less sure
         return [card_of(rule, examples) for rule in rules]
 
     known = [*found("ignored"), *found("stale"), *_failing(audit), *_unread(audit)]
@@ -48,6 +49,17 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
         for card in found("too-few")
         if everything or (card.rule and (card.rule.since.sessions or card.rule.replays))
     ]
+
+
+def by_urgency(cards: list[Card]) -> list[int]:
+    """Their places, for choosing a few. The first of each weighty finding precedes any second one."""
+
+    def urgency(at: int) -> tuple[bool, int]:
+        rank = sum(other.finding == cards[at].finding for other in cards[:at])
+        is_first_works = cards[at].tone == "good" and not rank
+        return cards[at].tone != "bad" and not is_first_works, rank
+
+    return sorted(range(len(cards)), key=urgency)
 
 
 def card_of(rule: AuditedRule, examples: int = 1) -> Card:

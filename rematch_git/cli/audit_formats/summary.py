@@ -1,6 +1,6 @@
 """An audit's sentences about the rule files as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from rematch_git.cli.report_formats.document import Cell, Table, counted
@@ -38,7 +38,7 @@ def basis(audit: Audit) -> str:
     return f"Held against {counted(audit.sessions, 'session')}, {day(audit.first)} to {day(audit.last)}."
 
 
-def per_session(tokens_by_host: dict[str, int]) -> str:
+def per_session(tokens_by_host: Mapping[str, int]) -> str:
     hosts: dict[int, list[str]] = {}
     for name, tokens in tokens_by_host.items():
         hosts.setdefault(tokens, []).append(host_named(name).title)

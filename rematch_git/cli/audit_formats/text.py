@@ -7,7 +7,15 @@ from dataclasses import replace
 
 import click
 
-from rematch_git.cli.audit_formats.cards import CAUTION, Card, card_of, cards_of, place_of, text_of
+from rematch_git.cli.audit_formats.cards import (
+    CAUTION,
+    Card,
+    by_urgency,
+    card_of,
+    cards_of,
+    place_of,
+    text_of,
+)
 from rematch_git.cli.audit_formats.summary import Cost, basis, costs, headline, per_session, remarks
 from rematch_git.cli.output import coloured, print_table, say
 from rematch_git.cli.report_formats.document import counted
@@ -41,12 +49,8 @@ def print_first_screen(audit: Audit) -> None:
 
 
 def _fitted(cards: list[Card], room: int) -> list[Card]:
-    """The worst of each finding gets its place first, so that one kind cannot crowd out the others."""
-    ranks = [sum(other.finding == card.finding for other in cards[:at]) for at, card in enumerate(cards)]
     chosen = {}
-    for at in sorted(
-        range(len(cards)), key=lambda at: (cards[at].tone != "bad") * 2.5 * bool(ranks[at]) + ranks[at]
-    ):
+    for at in by_urgency(cards):
         card = cards[at]
         if card.finding not in ("ignored", "works"):
             card = replace(card, facts=card.facts[: 1 if card.finding == "stale" else 2])

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from rematch_git.cli.audit_formats.cards import CAUTION, cards_of
+from rematch_git.cli.audit_formats.cards import CAUTION, by_urgency, cards_of
 from rematch_git.cli.audit_formats.summary import basis, headline
 from rematch_git.cli.escaping import terminal_text
 from rematch_git.cli.report_formats import charts
@@ -11,7 +11,7 @@ from rematch_git.cli.report_formats.document import percent, spans
 from rematch_git.cli.report_formats.outline import document_of
 from rematch_git.core.report.summary import Report
 
-_RULES_DRAWN = 12
+_RULES_DRAWN = 8
 
 
 def page_of(report: Report) -> str:
@@ -43,7 +43,8 @@ def _figures(report: Report) -> dict[str, object]:
         redirected = dict(report.local.by_week)
         figures["sessions"] = charts.weekly(redirected, charts.Axis.over([*redirected], today), report.trials)
     if audit := report.audit:
-        cards = cards_of(audit)[:_RULES_DRAWN]
+        found = cards_of(audit)
+        cards = [found[at] for at in sorted(by_urgency(found)[:_RULES_DRAWN])]
         figures["rules"] = {
             "headline": headline(audit),
             "basis": basis(audit),

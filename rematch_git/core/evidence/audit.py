@@ -100,22 +100,23 @@ def record_of(
     *,
     instructs: bool = True,
     judged: Sequence[Judged] | None = None,
-    asked: str = "",
+    asked: Sequence[str] = (),
 ) -> Record:
     """A session in which the user corrected the agent on a rule is one to which the rule applied.
 
-    Nobody is corrected on a description, nor on a measured rule in a run that kept it. `asked` is the
-    command or the path that such a rule requires or bans.
+    Nobody is corrected on a description, nor on a measured rule in a run that kept it. `asked` holds the
+    commands or other code that such a rule is about.
     """
     signs, own = Signs.of(rule), subjects(rule.text)
     breaches = {
         each.digest.session: {occasion.step.call.input for occasion in each.judgement.broken if occasion.step}
         for each in judged or ()
     }
+    names = [set(subjects(code)) for code in asked if subjects(code)]
     applied, corrections = [], []
     for past in sessions:
         runs = None if judged is None else breaches.get(past.digest.session, set())
-        correction = _correction(rule, own, past, runs, set(subjects(asked))) if instructs else None
+        correction = _correction(rule, own, past, runs, names) if instructs else None
         if correction:
             corrections.append(correction)
         if correction or signs.shown_by(past):
@@ -124,18 +125,18 @@ def record_of(
 
 
 def _correction(
-    rule: Entry, own: dict[str, str], past: Past, broken_runs: set[int] | None, asked: set[str]
+    rule: Entry, own: dict[str, str], past: Past, broken_runs: set[int] | None, asked: list[set[str]]
 ) -> Correction | None:
     """Only where it is nearly sure. Two texts about one project share a few words by chance."""
     digest = past.digest
     for index, text, said in past.redirects:
         shared = [root for root in own if root in said]
-        if not shared:
+        if not shared or text.rstrip().endswith("?"):
             continue
         if broken_runs is None:
             is_sure = _restates(rule, len(shared), len(own), text, len(said))
         else:
-            is_named = 2 * len(asked.intersection(said)) >= min(len(asked), len(said)) > 0
+            is_named = any(name <= said.keys() for name in asked)
             is_sure = index - 1 in broken_runs and is_named and len(said) <= _SHORT
         if is_sure and (not rule.trigger.paths or matching_paths(rule.trigger.paths, digest.paths)):
             return Correction(digest.session, digest.at, text, tuple(own[root] for root in shared))
@@ -147,4 +148,4 @@ def _restates(rule: Entry, shared: int, in_rule: int, text: str, in_text: int) -
     if shared == in_rule == 1:
         return in_text <= 2 and any(map(Vocabulary([text]).__contains__, cues_for_text(rule.text)))
     most_of_rule = shared >= 2 and 3 * shared >= 2 * in_rule and 2 * shared >= in_text
-    return most_of_rule or (shared >= 3 and 4 * shared >= 3 * in_text)
+    return most_of_rule or 3 <= shared == in_text

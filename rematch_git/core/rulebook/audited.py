@@ -87,7 +87,7 @@ class AuditedRule:
     expect_by: Author | None = None
     expect_words: str = ""  # in short, without the other spellings of its commands
     dropped: str = ""  # why it has no expectation, where one was rejected
-    repeats: str | None = None  # an earlier rule that makes the same demand, with the same finding
+    repeats: str | None = None  # an earlier rule that makes the same demand of the same sessions
     split: datetime | None = None  # where `before` ends and `since` begins
     split_is_sure: bool = False  # False where the rule may be older
     first_asked: datetime | None = None  # where an earlier wording asked the same

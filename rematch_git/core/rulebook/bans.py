@@ -1,29 +1,17 @@
-"""The shapes "never X", "use X, not Y" and "do not edit PATH"."""
+"""The shapes "never X" and "use X, not Y"."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
+from rematch_git.core.rulebook.bans_in_words import NEVER, TAIL, Fields, banned_acts, banned_paths
 from rematch_git.core.rulebook.lexicon import phrases
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.rulebook.sentences import CODE, CODES, Reading
 from rematch_git.core.rulebook.spellings import banned, is_command, split
 
-Fields = dict[str, Any]
-_NEVER = r"(?:^|[,:(—–-] ?|\b(?:and|but|so|you|we|agents?|please) )(?:never|avoid|stop|no):? "
 _USE = r"(?:use|using|run|running|call|calling|invoke|execute|pass)"
 _PLAINLY = r"(?:(?:the|a|bare|plain|raw|direct|directly|manually|system|global|either) )*"
-# What may follow a ban without making it conditional.
-_TAIL = re.compile(
-    r"(?: (?:directly|manually|by hand|yourself|ever|here|at all|anywhere|commands?|flags?|types?"
-    r"|statements?|calls?"
-    r"|files?|director(?:y|ies)|folders?|branch(?:es)?|contents?|in (?:this|the) (?:repo\w*|project"
-    r"|codebase)|in new code|or similar"
-    r"|(?:for|to) (?:install\w*|add|manag\w+|run\w*|all|any\w*|packages?|dependenc\w+|python|tests?"
-    r"|logging)\b[a-z ]*))*"
-    r"\s*(?:$|[(),:—–]|-+ |(?:because|since|as|instead|and|but|use)\b)"
-)
-_BAN = re.compile(rf"{_NEVER}(?:{_USE}(?: or \w+)? )?{_PLAINLY}(?P<banned>{CODES})")
+_BAN = re.compile(rf"{NEVER}(?:{_USE}(?: or \w+)? )?{_PLAINLY}(?P<banned>{CODES})")
 _FORBIDDEN = re.compile(
     rf"^(?P<banned>{CODES}) (?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed)"
 )
@@ -37,13 +25,6 @@ _ONLY = re.compile(
     rf"(?:^|: )(?:(?:always|only|you must|must) )*use ({CODE})(?: only| exclusively| always)?"
     r"(?: ?$| [—–(-]| (?:for|as|to) [a-z ]*(?:package|dependenc|install|everything|python|all\b|scripts))"
 )
-_EDIT = r"(?:(?:manually|directly|hand)[ -])?(?:edit|modify|change|touch|alter|hand-edit|write to)(?:ing)?"
-_FILES = r"(?:(?:the|any|anything|generated|auto-generated|files?|code|contents|in|under|inside|of|within) )*"
-_HANDS_OFF = re.compile(
-    rf"{_NEVER}(?:(?P<read>read|open)(?: or \w+)?|(?:\w+ or )?{_EDIT}(?: or \w+)?) {_FILES}\(?"
-    rf"(?P<paths>{CODES})"
-)
-_HANDS_OFF_IT = re.compile(rf"{_NEVER}(?:be )?{_EDIT}(?:ed)?(?: (?:it|them|this|these|those))?")
 _EXCEPTION = re.compile(
     r"(?:only|except|unless|exception|if you (?:must|need|have|really)|it is (?:ok|fine)|allowed)\b"
 )
@@ -62,34 +43,7 @@ _RIVALS = (
     },
 )
 _NOT_FOR_THE_PROJECT = r" (?:-g|--global)\b"
-_PUSH = {"run": "git push"}
-_COMMIT = {"run": "git commit"}
-_TRUNK = rf"(?:the )?(?P<branch>(?:main|master|{CODE})(?:(?: or |/)(?:main|master|{CODE}))?)"
-_IN_WORDS: dict[str, Fields] = {
-    rf"{_NEVER}(?:use )?force[- ]push(?:ing|es)?": {"never": {"run": "git push --force|-f"}, "when": _PUSH},
-    rf"{_NEVER}(?:skip|bypass)(?:ping|ing)? (?:the |any )?(?:git |pre-commit |commit )?hooks": {
-        "never": {"run": "git commit|push --no-verify"},
-        "when": {"run": "git commit|push"},
-    },
-    rf"{_NEVER}amend(?: (?:a |existing )?commits?)?": {
-        "never": {"run": "git commit --amend"},
-        "when": _COMMIT,
-    },
-    rf"{_NEVER}(?:run|start) (?:the |a )?dev(?:elopment)? servers?": {
-        "never": {"run": ["npm|pnpm|yarn|bun run dev", "pnpm|yarn|bun|next dev"]}
-    },
-    r"(?:^|: )(?:only stage|stage only|stage) (?:explicit|specific) (?:paths|files)(?: only)?": {
-        "never": {"run": "git add -A|--all|."},
-        "when": {"run": "git add"},
-    },
-    rf"{_NEVER}(?:add|include|use|put|append)? ?(?:an? |any |the )?\"?co-authored-by\b[a-z\": ]*": {
-        "never": {"run": "git commit -m|-am|--message *Co-Authored-By*|*Co-authored-by*"},
-        "when": _COMMIT,
-    },
-}
-_TO_TRUNK = re.compile(
-    rf"{_NEVER}(?:commit (?:or|and) )?push(?:ing)?(?: or commit)?(?: directly| straight)? to {_TRUNK}"
-)
+_IN_TESTS = r"#\[(?:cfg\()?test|\bassert|\b(?:describe|it|test)\("
 _IDENTIFIER = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*!?\(\)|console\.\w+|\w+!|@ts-[a-z-]+|as any")
 _UNCOMMENTED = r"^(?!\s*(?://|#|/?\*)).*"
 
@@ -108,13 +62,13 @@ def bans(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[
         if _CONDITIONS.search(sentence) or _EXCEPTION.match(following) or _CONDITIONAL_LEAD.search(sentence):
             continue
         is_scoped = bool(phrases("scoping").search(f"{above} {lead}"))
-        found = [*_paths(sentence, reading, scope), *_in_words(sentence, reading)]
+        found = [*banned_paths(sentence, reading, scope), *banned_acts(sentence, reading)]
         for ban in () if is_scoped else (*_BAN.finditer(sentence), *_FORBIDDEN.finditer(sentence)):
-            if _TAIL.match(sentence, ban.end()):
+            if TAIL.match(sentence, ban.end()):
                 found += _ban(reading.codes(ban["banned"]), wanted, "run" in ban[0], above, scope)
         for ban in () if is_scoped else _INSTEAD.finditer(sentence):
-            is_general = _TAIL.fullmatch(ban["purpose"]) or "package manage" in ban["purpose"]
-            if _TAIL.match(sentence, ban.end()) and is_general and "never" not in sentence[: ban.start()]:
+            is_general = TAIL.fullmatch(ban["purpose"]) or "package manage" in ban["purpose"]
+            if TAIL.match(sentence, ban.end()) and is_general and "never" not in sentence[: ban.start()]:
                 found += _ban(reading.codes(ban["banned"]), reading.codes(ban["wanted"]), False, above, scope)
         found_any = found_any or bool(found)
         yield from found
@@ -137,11 +91,17 @@ def _with_lead(sentence: str) -> str:
     is_mixed = re.search(r"§|\b(?:always|do['’]?s|and|vs)\b|/", lead)
     if not item or not is_ban or is_mixed or len(lead.split()) > 6:
         return sentence
+    middle, _, last = item.rpartition(": ")
+    if last.startswith("§") and not re.search(
+        r"§|\b(?:instead|use|good|do|safe|correct|allowed|ok)\b", middle
+    ):
+        item = last
     return item if re.match(r"(?:never|no|avoid|always|instead)\b", item) else f"never {item}"
 
 
 def _ban(codes: list[str], wanted: list[str], said_to_run: bool, above: str, scope: Scope) -> list[Fields]:
     codes = [f"git commit|push {code}" if code == "--no-verify" else code for code in codes]
+    codes = [f"git {code}" if re.match(r"(?:commit|push|reset|rebase) -", code) else code for code in codes]
     wanted = [code for code in wanted if code not in codes]
     if all(is_command(code, said_to_run=said_to_run) for code in codes):
         return _commands(codes, [code for code in wanted if is_command(code)])
@@ -150,7 +110,12 @@ def _ban(codes: list[str], wanted: list[str], said_to_run: bool, above: str, sco
     # Without known source files, the ban would catch the documentation that states it.
     if not all(expressions) or any(glob.endswith("**") for glob in files) or "test" in above:
         return []
-    return [{"never": {"edit": list(files), "adds": "|".join(expressions)}, "when": {"edit": list(files)}}]
+    return [
+        {
+            "never": {"edit": list(files), "adds": "|".join(expressions), "unless": _IN_TESTS},
+            "when": {"edit": list(files)},
+        }
+    ]
 
 
 def _commands(codes: list[str], wanted: list[str]) -> list[Fields]:
@@ -159,7 +124,7 @@ def _commands(codes: list[str], wanted: list[str]) -> list[Fields]:
         return []
     fields: Fields = {"never": {"run": list(dict.fromkeys(never))}}
     instead = [form for code in wanted[:1] for form in _forms(code)]
-    if any(code.split()[0] in _RIVALS[0] and "-g" not in code for code in codes):
+    if any(form.split()[0] in _RIVALS[0] and " install|" in form for form in never):
         fields["never"]["unless"] = _NOT_FOR_THE_PROJECT
     elif "git stash" in codes:
         fields["never"]["unless"] = r"stash (?:list|show)"
@@ -201,33 +166,3 @@ def _rivals_of(code: str, reading: Reading) -> Iterator[Fields]:
             "never": {"run": ["pytest", "python|python3 *.py", "python|python3 -m pytest"]},
             "when": {"run": name},
         }
-
-
-def _paths(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fields]:
-    if (ban := _HANDS_OFF.search(sentence)) and _TAIL.match(sentence, ban.end()):
-        action, codes = "read" if ban["read"] else "edit", reading.codes(ban["paths"])
-    elif (ban := _HANDS_OFF_IT.search(sentence)) and _TAIL.match(sentence, ban.end()):
-        # "`dist/` is generated; do not edit it": only where one path can be meant.
-        said = " ".join(reading.sentences).partition("never")[0]
-        action, codes = "edit", [code for code in reading.codes(said) if not is_command(code)]
-        sources = reading.codes(" ".join(re.findall(rf"\b(?:from|by) {CODE}", said)))
-        if len(codes) != 1 or codes[0] in sources:
-            return
-    else:
-        return
-    globs = [scope.glob(code) or (code if code in scope.present.paths else "") for code in codes]
-    # Adding a migration is an edit too, and is not what such a rule forbids.
-    if all(globs) and not any("migration" in glob for glob in globs):
-        yield {"never": {action: globs}}
-
-
-def _in_words(sentence: str, reading: Reading) -> Iterator[Fields]:
-    spelled = re.sub(CODE, lambda word: reading.codes(word[0])[0].lower(), sentence)
-    for form, fields in _IN_WORDS.items():
-        if (ban := re.search(form, spelled)) and _TAIL.match(spelled, ban.end()):
-            yield fields
-    if (ban := _TO_TRUNK.search(sentence)) and _TAIL.match(sentence, ban.end()):
-        names = [*re.findall("main|master", ban["branch"]), *reading.codes(ban["branch"])]
-        if all(re.fullmatch(r"[\w.-]+", name) for name in names):
-            refs = "|".join(form for name in names for form in (name, f"*:{name}"))
-            yield {"never": {"run": f"git push * {refs}"}, "when": _PUSH}

@@ -22,6 +22,7 @@ _CATALOGUE = re.compile(
 # "`save()` - Save a checkpoint" says what the code does.
 _GLOSS = re.compile(rf"(?:{_CODE}[\s/,]*)+(?:\(.*?\)\s*)?(?:[:–—-]|$)")
 _MOMENT = re.compile(r"(?i)\b(?:before|after|prior to)\b|\bpre-(?:commit|push|pr)\b")
+_STYLE_HEADING = re.compile(r"(?i)\b(?:(?:code|coding) style|style guide\w*|naming)\b")
 _STYLE = re.compile(r"(?i)(?:camel|pascal|snake|kebab)[-_ ]?case|\bindent|\bquotes\b|semicolons|line length")
 
 
@@ -58,6 +59,8 @@ def _instructs(text: str, headings: tuple[str, ...]) -> bool:
     ]
     if any(map(_commands, clauses)):
         return True
+    if any(map(_STYLE_HEADING.search, headings[-2:])) and not _GLOSS.match(plain) and not FENCE.search(text):
+        return len(plain.split()) <= 15
     prescribed = any(phrases("prescribing").search(heading) for heading in headings[-2:] if heading)
     return prescribed and bool(
         _STYLE.search(text) or any(re.match(r"no |.*\b(?:only|required|not §|over)\b", c) for c in clauses)
@@ -75,7 +78,11 @@ def _commands(clause: str) -> bool:
     if adverbs := _ADVERBS.match(clause):
         clause = clause[adverbs.end() :]
     verb, following, *rest = [*clause.replace(",", "").split(), "", ""]
-    if not following or following in ("is", "are", "of", "has", "case", "cases") or following[0].isdigit():
+    if (
+        not following
+        or following in ("is", "are", "of", "has", "case", "cases")
+        or following[0] in "0123456789("
+    ):
         return verb in ("use", "keep") and following[:1].isdigit()
     if verb in listed("verbs"):
         return following in ("they", "there", "you", *listed("objects")) or rest[0] not in ("is", "are")

@@ -22,6 +22,7 @@ from rematch_git.core.rulebook.audited import (
     has_fallen,
 )
 from rematch_git.core.rulebook.rules import Rule, RuleFile
+from rematch_git.core.rulebook.spellings import PURPOSES, for_purpose
 from rematch_git.core.steps import Action
 
 _EXAMPLES = 3
@@ -91,14 +92,12 @@ def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judg
 
 def shortened(expectation: Expectation) -> Expectation:
     """For saying it: a required command in its first spelling, and no long lists of subcommands."""
-    parts: dict[str, Any] = {
-        key: replace(
-            pattern,
-            values=tuple(_MANY.sub(r"\1|…", v) for v in pattern.values[: 1 if key == "must" else None]),
-        )
-        for key, pattern in expectation.patterns.items()
-        if pattern.action is Action.RUN
-    }
+    parts: dict[str, Any] = {}
+    for key, pattern in expectation.patterns.items():
+        if pattern.action is Action.RUN:
+            values = [_MANY.sub(r"\1|…", value) for value in pattern.values[: 1 if key == "must" else None]]
+            purposes = [f"any {name} command" for name in PURPOSES if [*pattern.values] == for_purpose(name)]
+            parts[key] = replace(pattern, values=tuple(purposes or values))
     return replace(expectation, **parts)
 
 

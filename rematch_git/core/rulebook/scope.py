@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from rematch_git.core.rulebook.spellings import ENDINGS, family_of
 from rematch_git.core.rulebook.stale import Present
 from rematch_git.core.rulebook.tasks import Tasks
+from rematch_git.core.words import stem_phrase
 
 _PATH = re.compile(r"[\w.*@{},\[\]-]*/[\w.*@{},/\[\]-]*|[\w*.-]*\.(?:[a-z]{1,5}|graphqls?|prisma|pbxproj)")
 _LANGUAGES = {
@@ -21,6 +22,8 @@ _LANGUAGES = {
     "ruby": "rb",
     "php": "php",
 }
+LANGUAGE = f"(?:{'|'.join(_LANGUAGES)})"
+_VAGUE = ("api", "code", "config", "doc", "file", "model", "schema", "sourc", "test", "type", "ui")
 _RARE = 0.03  # of the source files
 
 
@@ -58,7 +61,13 @@ class Scope:
         is_below = "/" in path.rstrip("/") and path[0] != "*" and self.present.paths
         return f"**/{path}" if is_below and path.partition("/")[0] not in self.present.paths else path
 
+    def folder_called(self, name: str) -> str | None:
+        """The glob for the project's only folder that "the integration tests" or "strategies" can mean."""
+        wanted = stem_phrase(re.sub(r" (?:code|files?)$", "", name))
+        folders = [path for path in self.present.folders if stem_phrase(path.rpartition("/")[2]) == wanted]
+        return f"{folders[0]}/**" if len(folders) == 1 and wanted not in _VAGUE else None
+
 
 def language_in(text: str) -> str:
-    found = re.search(rf"\b({'|'.join(_LANGUAGES)})\b", text)
+    found = re.search(rf"\b({LANGUAGE})\b", text)
     return found[1] if found else ""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from rematch_git.core.rulebook.commands import block_lines
 from rematch_git.core.rulebook.lexicon import listed
@@ -11,7 +12,8 @@ CODE = r"§\d+"
 # Several pieces of code, as in "`a`, `b` or `c`".
 CODES = rf"{CODE}(?:(?:\s*[,/+&]+\s*|,? (?:and then|then|and|or|nor|followed by) |\s+)+{CODE})*"
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)[.!;](?:\s+|$)|\n+|\s*\(\d+\) ")
-_TOOLS = "npm|pnpm|yarn|bun|npx|bunx|uv|pip3?|poetry|pipenv|conda|pytest|ruff|mypy|eslint|prettier|tsc|gofmt"
+_TOOLS = "npm|pnpm|yarn|bun|npx|bunx|uv|pip3?|poetry|pipenv|conda"
+_LONG_LEAD = 20  # words; so long a lead-in is a paragraph about the list, and no condition
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ def read(text: str) -> Reading:
 
     prose = re.sub(r"[.:*\s]*\0", ": ", FENCE.sub(block, text.replace("§", "")))
     prose = re.sub(r"\[([^\]\n]*)\]\([^)\n]*\)", r"\1", CODE_SPAN.sub(lambda span: word(span[1]), prose))
+    prose = re.sub(rf"\b({_TOOLS})/(?=(?:{_TOOLS})\b)", r"\1 or ", prose)
     prose = _unmarked_code().sub(
         lambda found: word(found[0]), re.sub(r"\*{1,3}(?![./])|\b__?|__?\b", "", prose)
     )
@@ -47,16 +50,21 @@ def read(text: str) -> Reading:
         r"\b(?:do not|don['’]?t|(?:must|should|shall)(?: not|n['’]t| never))(?: ever)?\b", "never", prose
     )
     sentences = (re.sub(r"^[^\w§]+", "", part).strip() for part in _END.split(prose))
+    sentences = (re.sub(rf"^(?:[^\s:]+ ){{{_LONG_LEAD},}}[^\s:]+: ", "", part) for part in sentences)
     return Reading(tuple(filter(None, sentences)), tuple(code), comments)
 
 
+@cache
 def _unmarked_code() -> re.Pattern[str]:
     """Well-known commands, and paths, that were written without backticks."""
-    verb = "|".join(sorted(listed("subcommands"), key=len, reverse=True))
-    options = r"(?: --?[a-zA-Z][\w-]*)*"
+    verb, checker = (
+        "|".join(sorted(listed(name), key=len, reverse=True)) for name in ("subcommands", "checkers")
+    )
+    arguments = r"(?: --?[a-zA-Z][\w-]*| \.(?:/\.\.\.)?(?=\s|$))*"
     return re.compile(
-        rf"(?<![\w./-])(?:(?:npm|pnpm|yarn|bun|mise|uv) run (?!(?:to|for|and|or|before)\b)[\w:-]*\w{options}"
-        rf"|(?:{_TOOLS}|git|make|cargo|go) (?:{verb})(?::[\w:-]+)?{options}|(?i:{_TOOLS})|--no-verify"
+        rf"(?<![\w./-])(?:(?:uv run |npx |python -m )*(?:{checker})(?: (?:{verb}|run))?{arguments}"
+        rf"|(?:npm|pnpm|yarn|bun|mise|uv) run (?!(?:to|for|and|or|before)\b)[\w:-]*\w{arguments}"
+        rf"|(?:{_TOOLS}|git|make|cargo|go) (?:{verb})(?::[\w:-]+)?{arguments}|(?i:{_TOOLS})|--no-verify"
         r"|(?:[\w.-]+/)+(?=[\s,]|\.?$)|[\w./-]*[\w-]\.(?:lock|json|ya?ml|toml|md|sql|graphqls?|proto))"
         r"(?![\w-])"
     )

@@ -5,7 +5,7 @@ A required command is taken widely and a banned one narrowly, so that doubt neve
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from rematch_git.core.rulebook.lexicon import listed
 from rematch_git.core.rulebook.tasks import PACKAGE_MANAGERS, Tasks
@@ -49,6 +49,24 @@ _DOES_THE_SAME = {
     "cargo check": ("cargo clippy|build|test",),
     "go test": ("gotestsum",),
 }
+_SAYS_NOTHING = (
+    "npm run",
+    "mise run",
+    "uv",
+    "uv run",
+    "poetry",
+    "python",
+    "python3",
+    "node",
+    "go",
+    "cargo",
+    "git",
+)
+PURPOSES = {
+    "test": "pytest|vitest|jest|mocha|rspec|phpunit|ctest|tox|nox|gotestsum|t",
+    "lint": "golangci-lint|eslint|biome|oxlint|ruff|flake8|pylint|rubocop|swiftlint|pre-commit|clippy|vet",
+}
+_UMBRELLAS = ("check", "ci", "verify", "validate", "precommit", "pre-commit")
 _NAME = re.compile(r"[A-Za-z][\w:-]*")
 
 
@@ -85,12 +103,38 @@ def required(words: Words, tasks: Tasks) -> tuple[str, ...]:
     for task, runs in bodies.items():
         if _core(task) == _core(words) and len(runs) == 1:
             found += [spelling for inner in runs if family_of(inner[0]) for spelling in _spellings(inner)]
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys([*found, *_umbrellas(_core(words), tasks)]))
+
+
+def _umbrellas(core: Words, tasks: Tasks) -> Iterator[str]:
+    """Tasks such as `check` and `test:all` that may well run it, where we cannot see what they run."""
+    runner, name = core[0], core[-1]
+    wider = (*_UMBRELLAS, *(f"{name.partition(':')[0]}:{ending}" for ending in ("ci", "all")))
+    for other, body in tasks.by_runner.get(runner, {}).items():
+        if (
+            other in wider
+            and not body
+            and name not in wider
+            and re.match("lint|test|type|f(?:or)?ma?t|vet", name)
+        ):
+            yield from islice(_spellings((*core[:-1], other)), 3)
+
+
+def for_purpose(purpose: str) -> list[str]:
+    """For "run the tests": whatever is commonly that."""
+    tools = PURPOSES[purpose]
+    names = f"*{purpose}*|check*|ci|verify|validate|{tools}"
+    runners = (
+        "npm|pnpm|yarn|bun|deno|turbo|nx|make|just|mise|task|go|cargo|dotnet|swift|mix|flutter|dart|zig|bazel"
+        "|gradle*|mvn*|composer|rake|rails|npx|bunx|uvx|uv|poetry|bundle|php|python*|node|bash|sh|xcodebuild"
+    )
+    scripts = f"*{purpose}*.sh|*{purpose}*.py"
+    return [f"{tools}|{scripts}", f"{runners} {names}", f"{runners} * {names}", f"python*|uv -m {names}"]
 
 
 def _core(words: Words) -> Words:
     """Without launcher, options and files: `uv run ruff check --fix .` is `ruff check`."""
-    line = " ".join(words)
+    line = " ".join([base_name(words[0]), *(word for word in words[1:] if not word.startswith("+"))])
     launcher = _LAUNCHERS.match(f"{line} ")
     program, *rest = line[launcher.end() if launcher else 0 :].split() or words
     program = base_name(program).partition("@")[0]
@@ -123,7 +167,7 @@ def _spellings(words: Words) -> Iterator[str]:
     elif program.endswith(".sh") or (program in ("bash", "sh") and rest):
         script = program if program.endswith(".sh") else rest[0].lstrip("*")
         yield from (script, f"bash|sh|zsh *{script}")
-    elif program not in ("npm", "mise"):
+    elif " ".join(core) not in _SAYS_NOTHING:
         line = " ".join(core)
         yield " ".join([_either(program), *rest])
         yield from (

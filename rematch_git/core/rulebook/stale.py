@@ -37,8 +37,8 @@ class Present:
             while path and path not in self.paths:
                 self.paths.add(path)
                 path = posixpath.dirname(path)
-        self.endings = Counter(path.rpartition(".")[2] for path in self.paths if "." in path)
-        self._folders = {posixpath.dirname(path) for path in self.paths}
+        self.endings = Counter(path.rpartition(".")[2] for path in sorted(self.paths) if "." in path)
+        self.folders = {posixpath.dirname(path) for path in self.paths}
         self._all = "".join(f"/{path}\n" for path in self.paths)
 
     def has(self, path: str) -> bool:
@@ -47,10 +47,10 @@ class Present:
 
     def lacks(self, path: str, folder: str) -> bool:
         top = path.partition("/")[0]
-        rooted = top in self._folders or posixpath.join(folder, top) in self._folders
+        rooted = top in self.folders or posixpath.join(folder, top) in self.folders
         # `pkg/log.Error` is a name in a package, and nothing is listed inside a submodule or a link.
         above = [path[: found.start()] for found in re.finditer(r"/|\.(?=[A-Z])", path)]
-        is_leaf = any(part in self.paths and part not in self._folders for part in above)
+        is_leaf = any(part in self.paths and part not in self.folders for part in above)
         is_symbol = bool(re.search(r"\.[A-Z]\w*[a-z]\w*$", path)) and self.has(above[-1])
         return rooted and not (self.has(path) or is_leaf or is_symbol)
 

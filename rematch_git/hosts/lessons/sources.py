@@ -63,9 +63,7 @@ def harvest(
                         stores[real] = store
     if fixtures:
         others = f" and {len(fixtures) - 1} more" if fixtures[1:] else ""
-        result.notes.append(
-            f"left out as examples or test data: {fixtures[0]}{others}; name a file to read it"
-        )
+        result.notes.append(f"Left out as examples or test data: {fixtures[0]}{others}; name one to read it.")
     for store in list(stores.values()):
         with suppress(RematchError, OSError):  # reading the store says what is wrong with it
             for other in rule_files.included(store, project, result.notes):

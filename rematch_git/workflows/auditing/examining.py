@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.evidence.audit import Past, Signs, record_of
+from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.rulebook.audited import Audit, AuditedRule, finding_of
 from rematch_git.core.rulebook.compiling import asked_by, demand_of
 from rematch_git.core.rulebook.failing import Runs
 from rematch_git.core.rulebook.kinds import kind_of
 from rematch_git.core.rulebook.measuring import judged, measured
-from rematch_git.core.rulebook.rules import Rule, Rulebook
+from rematch_git.core.rulebook.rules import CODE_SPAN, Rule, Rulebook
+from rematch_git.core.steps import Action
 from rematch_git.hosts import HOSTS
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.hosts.lessons.rulebook import personal_files
@@ -75,9 +77,10 @@ class Examination:
             )
             row = replace(row, finding=finding_of(row))
             if demand.expectation:
-                first = self._first_with.setdefault(
-                    (demand_of(demand.expectation), rule.paths, row.finding), row.id
-                )
+                file = self._files.book.file(rule.source)
+                cause = demand.expectation.after if demand.expectation.settled_at_end else None
+                same = (demand_of(demand.expectation), cause, rule.paths, file and file.hosts, bool(row.gone))
+                first = self._first_with.setdefault(same, row.id)
                 row = replace(row, repeats=first if first != row.id else None)
             yield row
 
@@ -87,7 +90,7 @@ class Examination:
         file = self._files.book.file(rule.source)
         sessions = judged(rule, file, expectation, self._digests) if expectation else None
         entry = entry_for(self._files.lessons[rule.id], rule.source)
-        asked = asked_by(expectation).values[0] if expectation else ""
+        asked = _code_asked(rule, expectation) if expectation else []
         record = record_of(entry, self._pasts, instructs=kind == "instruction", judged=sessions, asked=asked)
         row = AuditedRule(
             source=rule.source,
@@ -113,6 +116,16 @@ class Examination:
             return row
         age = self._ages.of(rule, expectation, is_plain=demand.author == "code")
         return measured(row, expectation, sessions, age)
+
+
+def _code_asked(rule: Rule, expectation: Expectation) -> list[str]:
+    """What a complaint would call it by: `lint` for `mise run lint`, and a banned program by its name."""
+    asked = asked_by(expectation)
+    if asked.action is not Action.RUN or expectation.holds:
+        return CODE_SPAN.findall(rule.own_words)
+    program, *rest = (word.partition("|")[0] for word in asked.values[0].split())
+    is_runner = program == "git" or (rest and not expectation.never)
+    return [rest[-1]] if is_runner and rest else [program]
 
 
 def _paths(gone: tuple[str, ...]) -> tuple[str, ...]:

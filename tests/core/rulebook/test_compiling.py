@@ -94,6 +94,16 @@ CASES = [
         ["@src/cli.ts x"],
         ["@README.md x", "@src/cli.ts x"],
     ),
+    ("Use pnpm, never npm/yarn.", ["yarn add zod"], ["pnpm add zod"]),
+    ("Forbidden: These lose work: `git stash` - hides it", ["git stash"], ["git status"]),
+    ("Never commit `.env` files.", ["git add a.ts web/.env"], ["git add .env.example"]),
+    ("After you finish: uv run python -m pytest", [PY, "uv run ruff check"], [PY, "pytest"]),
+    ("Run `cargo +nightly fmt` after changing anything", [GO, "cargo test"], [GO, "cargo fmt"]),
+    ("Format code with `go fmt` or `make fmt`", [GO], [GO, "make fmt"]),
+    ("Use `gofumpt` for all Go files.", [GO], [GO, "gofumpt -w .", TS]),
+    ("Run `make e2e` when changing tools", [PY], [GO]),
+    ("All commits must pass `make vet`.", [GO, COMMIT], [GO, "make vet", COMMIT]),
+    ("Read `Makefile` before writing Go code.", [GO], [TS]),
     ("Start every change with `git fetch origin`.", [TS], ["git fetch", TS]),
 ]
 
@@ -120,6 +130,8 @@ SILENT = [
     "Run `make release` before tagging.",
     "Use `npm run dev` to start the server.",
     "PR titles must follow Conventional Commits.",
+    "Adding a dependency: run `pnpm audit` before committing.",
+    "Run `make gen` when changing the API.",
     "Never force push to `main`.",
 ]
 
