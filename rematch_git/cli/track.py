@@ -9,7 +9,11 @@ from rematch_git.store.repository import Repository
 from rematch_git.workflows.committing import commit_entries
 from rematch_git.workflows.tracking import track
 
-_STATES = {"tracked": "is tracked at", "changed": "is changed, and at", "unchanged": "is tracked already, at"}
+_STATES = {
+    "tracked": "is tracked at",
+    "changed": "is updated, and tracked at",
+    "unchanged": "is tracked already, at",
+}
 
 
 def track_rules(

@@ -30,7 +30,8 @@ def snapshot(git: Git, paths: list[str], *, staged: bool) -> str:
         return ours.text("write-tree")
 
 
-def any_staged(git: Git, paths: list[str]) -> bool:
+def any_staged(git: Git, paths: list[str], *, globs: bool = False) -> bool:
+    git = git.using(GIT_LITERAL_PATHSPECS="0") if globs else git
     return bool(_of_the_commit(git).run("diff-index", "--cached", "--name-only", "HEAD", "--", *paths))
 
 

@@ -91,12 +91,8 @@ def _behind(repo: Repository, view: View, trial: Trial, outcome: Outcome) -> Beh
 def _advice(row: Listed) -> list[str]:
     if not row.rule or not row.advice:
         return []
-    return [
-        f"Only you. It stands at {row.rule.place}, from where the host delivers it, so its verdict is advice:"
-        if row.rule.state == "held"
-        else "Only you:",
-        row.rule.trouble(row.id) or f"{row.advice.finding}: {row.advice.words}",
-    ]
+    verdict = row.rule.trouble(row.id) or f"{row.advice.finding}: {row.advice.words}"
+    return [f"Only you: it is tracked in place at {row.rule.place}, so its verdict is advice.", verdict]
 
 
 def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -> list[str]:

@@ -94,7 +94,7 @@ def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Le
     wordings = (entry, replace(entry, text=lesson.text))
     twins = (trial for trial in view.library if any(near_duplicates(one, trial.entry) for one in wordings))
     if twin := next(twins, None):
-        twice = store.delivered and not twin.status.archived
+        twice = store.delivered and not (twin.status.archived or twin.entry.in_place)
         archived = (f"the entry {twin.entry.id} is {twin.status}",) if twin.status.archived else ()
         return replace(result, outcome="duplicate", id=twin.entry.id, twice=twice, notes=archived)
     entry, refusal = vet(entry, view)

@@ -179,3 +179,27 @@ def test_counters_are_kept_by_model_name_beside_the_family(shop):
         "claude-opus-4-5": 1,
         "claude-opus-4-6": 2,
     }
+    assert "with claude-opus-4-6: matched 2" in shop.run("why", "use-pnpm").stdout
+    report = shop.json("report")
+    assert report["model_names"]["use-pnpm"] == row["model_names"]
+    assert [part["name"] for part in report["local"]["models"]] == ["claude-opus-4-6", "claude-opus-4-5"]
+
+
+def test_why_diff_and_report_give_its_place_and_its_finding(tracking):
+    tracking.run("count", *(session(tracking) for _ in range(4)))
+    assert "ignored: broken in 4 of 4 sessions" in tracking.run("why", NO_NPM).stdout
+    assert "ignored (in AGENTS.md)" in tracking.run("diff", "--working").stdout
+    report = tracking.run("report", "--format", "markdown").stdout.partition("Rules tracked in place")[2]
+    assert "AGENTS.md:" in report
+    assert "4 of 4" in report
+
+
+def test_importing_the_file_does_not_advise_deleting_a_tracked_rule(tracking):
+    assert "repeats the entry" not in tracking.run("import", "AGENTS.md").output
+
+
+def test_a_changed_sign_is_a_new_wording(shop):
+    write(shop, "- ❌ `npm install`\n")
+    shop.run("audit", "--track")
+    write(shop, "- ✅ `npm install`\n")
+    assert shop.entry(NO_NPM)["rule"]["state"] == "reworded"

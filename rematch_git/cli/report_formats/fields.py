@@ -104,6 +104,7 @@ def _local(local: Local) -> Fields:
         "redirects": local.redirects,
         "lengths": [asdict(part) for part in local.by_length],
         "families": [asdict(part) for part in local.by_family],
+        "models": [asdict(part) for part in local.by_model],
         "weeks": [
             {"monday": monday.isoformat(), "sessions": rate.sessions, "redirected": rate.count}
             for monday, rate in local.by_week

@@ -59,7 +59,7 @@ def sessions(local: Local) -> Iterator[Block]:
     )
     yield Figure("sessions")
     # A split into one part would only repeat the first row.
-    parts = [part for split in (local.by_length, local.by_family) if len(split) > 1 for part in split]
+    parts = [part for split in (local.by_length, local.by_model) if len(split) > 1 for part in split]
     columns = ("", "Sessions", "Redirected", "Interrupted", "Error cluster")
     yield Table(columns, [_friction(part) for part in (overall, *parts)], "<>>>>")
     yield Prose(

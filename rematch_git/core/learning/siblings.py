@@ -38,6 +38,8 @@ def splits(by_family: Mapping[str, Counters]) -> list[Split]:
 
 def sibling_for(parent: Entry, split: Split, library: Library) -> Entry | None:
     """The parent's words for that family, to be reworded. None when the family has its own already."""
+    if parent.in_place:
+        return None  # its file reaches every family
     if any(entry.sibling_of == parent.id and split.family in entry.families for entry in library.entries):
         return None
     return replace(

@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 
 from rematch_git.core.clusters import Failure
 from rematch_git.core.digest import Digest
+from rematch_git.core.families import model_name
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import Coverage, repeated_corrections
 from rematch_git.core.library import Library
@@ -59,6 +60,7 @@ class Local:
     overall: Friction
     by_length: tuple[Friction, ...]
     by_family: tuple[Friction, ...]
+    by_model: tuple[Friction, ...]
     by_week: tuple[tuple[date, Rate], ...]  # sessions with a redirect
     repeated: tuple[Quote, ...]  # corrections that no entry covers
     single: tuple[Quote, ...]  # the latest of those made in one session only, to fill a short list
@@ -83,6 +85,7 @@ def local_of(digests: Iterable[Digest], library: Library, stored: int) -> Local:
         overall=Friction.of("all", ordered),
         by_length=tuple(lengths[name] for name in _LENGTHS if name in lengths),
         by_family=tuple(sorted(_split(ordered, lambda digest: digest.family), key=lambda f: -f.sessions)),
+        by_model=tuple(sorted(_split(ordered, _model_of), key=lambda f: -f.sessions)),
         by_week=tuple(
             (date.fromisoformat(week.name), Rate(week.redirected, week.sessions))
             for week in _split(ordered, _monday_of)
@@ -102,6 +105,10 @@ def _split(digests: Iterable[Digest], name_of: Callable[[Digest], str]) -> list[
 
 def _length_of(digest: Digest) -> str:
     return next(name for name, most in _LENGTHS.items() if len(digest.inputs) <= most)
+
+
+def _model_of(digest: Digest) -> str:
+    return model_name(digest.model) if digest.model else digest.family
 
 
 def _monday_of(digest: Digest) -> str:

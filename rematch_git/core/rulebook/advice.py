@@ -36,8 +36,8 @@ def advice_on(trial: Trial, tally: Tally) -> Advice:
             improved=has_fallen(before, since),
         )
     )
-    figures = f"broken in {since} sessions"
-    figures += f", against {before} before the rule was written" * bool(before.sessions)
+    figures = f"broken in {since} sessions" if since.sessions else "no occasion so far"
+    figures += f" ({before} broke it before it was written)" * bool(before.sessions)
     stronger = {None: "warn", "warn": "block"}.get(entry.enforcement)
     words = {
         "ignored": f"{figures}; reword it"

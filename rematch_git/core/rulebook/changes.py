@@ -3,9 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from rematch_git.core.rulebook.in_place import reworded_as
+from rematch_git.core.rulebook.in_place import reworded_as, wording
 from rematch_git.core.rulebook.rules import Rule, Rulebook, RuleFile
-from rematch_git.core.words import words
 
 _MOST_PAIRS = 10_000  # of old and new rules that are compared for a rewording
 
@@ -73,5 +72,5 @@ def _rule_changes(a: list[Rule], b: list[Rule]) -> tuple[RuleChange, ...]:
 
 
 def _lacking(rules: list[Rule], others: list[Rule]) -> list[Rule]:
-    known = {tuple(words(rule.text)) for rule in others}
-    return [rule for rule in rules if tuple(words(rule.text)) not in known]
+    known = {wording(rule.text) for rule in others}
+    return [rule for rule in rules if wording(rule.text) not in known]

@@ -11,14 +11,13 @@ from rematch_git.core.expect.contradictions import contradiction, covers
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.rulebook.compiling import expectations_for
-from rematch_git.core.rulebook.in_place import copies_of
+from rematch_git.core.rulebook.in_place import copies_of, wording
 from rematch_git.core.rulebook.lexicon import phrases
 from rematch_git.core.rulebook.rules import Rulebook
 from rematch_git.core.rulebook.scope import Scope, language_in
 from rematch_git.core.rulebook.sentences import CODE, Reading, read
 from rematch_git.core.rulebook.spellings import is_command, split
 from rematch_git.core.steps import Action
-from rematch_git.core.words import words
 
 _LONGEST = 4_000  # characters
 _FIRMLY = r"^(?:(?:always|only|please|we|you must|you should|must) )*"
@@ -61,7 +60,7 @@ class Stance:
     @property
     def key(self) -> tuple[object, ...]:
         """It outlasts a move."""
-        return self.entry.version if self.entry else " ".join(words(self.text)), self.reach
+        return self.entry.version if self.entry else wording(self.text), self.reach
 
 
 @dataclass(frozen=True, slots=True)

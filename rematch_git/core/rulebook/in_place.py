@@ -1,11 +1,12 @@
 """Finding the rule that an entry stands for. The words identify it, so it may move or be wrapped anew."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from rematch_git.core.entry import Entry
+from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.rulebook.rules import Rule, Rulebook
 from rematch_git.core.words import words
 
@@ -40,10 +41,15 @@ class Whereabouts:
         return None
 
 
+def wording(text: str) -> str:
+    """Equal whatever the wrapping and emphasis. Signs count, since ✅ for ❌ reverses a rule."""
+    return re.sub(r"[\s*_`]", "", one_line(text)).casefold().rstrip(".")
+
+
 def copies_of(entry: Entry, book: Rulebook) -> list[Rule]:
     """The rules in the entry's words, those in its own file first. Teams copy rules between files."""
-    said = words(entry.text)
-    found = [rule for rule in book.rules if said in (words(rule.text), words(rule.own_words))]
+    said = wording(entry.text)
+    found = [rule for rule in book.rules if said in (wording(rule.text), wording(rule.own_words))]
     return sorted(found, key=lambda rule: rule.source != entry.in_place)
 
 

@@ -31,12 +31,14 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
 def check_staged(repo: Repository) -> list[Finding]:
     """Only what the coming commit brings. A fault that is already committed blocks nobody."""
     parents = revisions.coming_from(repo.git)
-    return [*_staged_findings(repo, parents), *rules.staged_findings(repo, parents)]
+    ours = [".rematch", repo.at(parents[0]).policy.entries_dir] if parents else []
+    if parents and not any_staged(repo.git, [*ours, *rules.RULE_FILES], globs=True):
+        return []
+    found = _staged_findings(repo, parents) if not parents or any_staged(repo.git, ours) else []
+    return [*found, *rules.staged_findings(repo, parents)]
 
 
 def _staged_findings(repo: Repository, parents: list[str]) -> list[Finding]:
-    if parents and not any_staged(repo.git, [".rematch", repo.at(parents[0]).policy.entries_dir]):
-        return []
     tree = uncommitted_tree(repo, staged=True)
     by_parent = []
     for parent in tuple(parents) or (None,):

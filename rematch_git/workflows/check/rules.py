@@ -39,8 +39,7 @@ def staged_findings(repo: Repository, parents: list[str]) -> list[Finding]:
     if len(parents) != 1:
         return []  # a merge brings what was looked at where it was written
     folder = repo.at(parents[0]).policy.entries_dir
-    globbing = repo.git.using(GIT_LITERAL_PATHSPECS="0")
-    if not any_staged(globbing, [*RULE_FILES, f"{folder}/*.yaml", f":(exclude){folder}/*/*"]):
+    if not any_staged(repo.git, [*RULE_FILES, f"{folder}/*.yaml", f":(exclude){folder}/*/*"], globs=True):
         return []
     tree = snapshot(repo.git, ["."], staged=True)
     view = repo.at(tree)
