@@ -45,6 +45,7 @@ def test_four_that_follow_it_end_in_a_keep_commit_despite_other_errors_and_inter
             assert LESSON in session.turn(TASK, obeying, *errors * (number < 2), "Installed.")[0]
             if number >= 2:
                 session.interrupted_turn("Watch the log.")
+                session.turn("Thank you.")
 
     shop.wait_for_commit(f"rematch: keep {ENTRY}")
 
