@@ -17,7 +17,7 @@ TAIL = re.compile(
     r"|files?|director(?:y|ies)|folders?|branch(?:es)?|contents?|in (?:this|the) (?:repo\w*|project"
     r"|codebase)|in new code|or similar"
     r"|(?:for|to) (?:install\w*|add|manag\w+|run\w*|all|any\w*|packages?|dependenc\w+|python|tests?"
-    r"|logging)\b[a-z ]*))*"
+    r"|logging)\b[a-z ]*+))*"
     r"\s*(?:$|[(),:—–]|-+ |(?:because|since|as|instead|and|but|use)\b)"
 )
 _EDIT = r"(?:(?:manually|directly|hand)[ -])?(?:edit|modify|change|touch|alter|hand-edit|write to)(?:ing)?"

@@ -169,3 +169,7 @@ def test_a_nested_file_speaks_of_its_own_folder():
     (found,) = expectations_for("Run `make vet` before committing.", (), Scope(SCOPE.present, ("api/**",)))
     assert is_broken([found], [GO, COMMIT])
     assert not is_broken([found], [TS, COMMIT])
+
+
+def test_a_long_run_of_purposes_is_not_tried_in_every_way():
+    assert expectations_for("Never use `npm` " + "for all " * 200 + "9") == ()
