@@ -72,10 +72,9 @@ def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSid
         asks = found.asking.text not in earlier or found.banning.text in earlier
         here, there = (found.asking, found.banning) if asks else (found.banning, found.asking)
         ours, theirs = ("asks for", "rules out") if asks else ("rules out", "asks for")
-        cause = (
-            f"this {ours} `{found.thing}`, which {there.name} {theirs} "
-            f'("{plain_line(redact(there.text), _QUOTED)}")'
-        )
+        lead = there.lead if len(there.lead) > _QUOTED // 2 else ""  # it would leave no room for the rule
+        quote = plain_line(redact(there.text.removeprefix(lead)), _QUOTED)
+        cause = f'this {ours} `{found.thing}`, which {there.name} {theirs} ("{quote}")'
         entry = there.entry or here.entry
         remedy = "an agent cannot follow both, so change one" + (
             f", or `rematch retire {entry.id}`" if entry else ""

@@ -121,6 +121,12 @@ def test_enforcement_reaches_the_hook_though_the_text_is_not_delivered(tracking)
     assert (briefing["cards"], [card["action"] for card in briefing["expected"]]) == ([], ["block"])
 
 
+def test_the_agent_is_told_a_command_as_the_rule_spells_it(shop):
+    write(shop, "- Run `pnpm lint` before committing.\n")
+    shop.run("audit", "--track", "--enforce", "warn")
+    assert refresh_briefing(shop.repo)["expected"][0]["remedy"].startswith("Please run `pnpm lint` first")
+
+
 def test_only_sessions_from_before_the_rule_are_its_controls(shop):
     before = [session(shop) for _ in range(2)]
     write(shop, BAN)

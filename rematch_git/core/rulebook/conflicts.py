@@ -52,6 +52,7 @@ class Stance:
     reach: tuple[object, ...] = ()  # the files, or the part of the project, to which it is confined
     expects: tuple[Expectation, ...] = ()
     choices: frozenset[tuple[str, str, str]] = frozenset()  # what to use, what not, and for what
+    lead: str = ""  # the start of `text` that comes from a heading or a lead-in
 
     @property
     def name(self) -> str:
@@ -86,7 +87,7 @@ def stances(book: Rulebook, entries: dict[str, Entry], scope: Scope) -> list[Sta
     for rule in book.rules:
         above = " ".join(heading for heading in rule.headings if heading != rule.title).lower()
         part = (*phrases("scoping").findall(above), *re.findall(r"`[^`]*`|\S+/\S*", above))
-        stance = Stance(rule.text, rule.source, rule.line, reach=(*sorted(rule.paths), *part))
+        stance = Stance(rule.text, rule.source, rule.line, reach=(*sorted(rule.paths), *part), lead=rule.lead)
         given = tuple(expect for name, expect in held if name == rule.id)
         found.append(_read(stance, rule.headings, replace(scope, within=rule.paths), given))
     for path, entry in entries.items():
