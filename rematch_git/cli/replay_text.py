@@ -14,7 +14,7 @@ from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.core.times import day
 from rematch_git.hosts import host_named
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.replay.plan import MOMENTS_TRIED, Plan
+from rematch_git.workflows.replay.plan import Plan
 from rematch_git.workflows.replay.tasks import Task
 
 _CAN_GO = (Verdict.HURTS, Verdict.NEEDLESS)
@@ -27,7 +27,7 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
         lesson = plan.lesson
         place = f" ({lesson.source}:{lesson.lines[0]})" if lesson.source else ""
         yield f"{lesson.id}{place}: {plain_line(lesson.text, 200)}"
-        yield from (f"  expects  {plain_line(in_words(expect))}" for expect in lesson.expects)
+        yield from (f"  expects  {plain_line(in_words(expect), 200)}" for expect in lesson.expects)
         if not plan.options.tasks:
             yield f"  history  {_moments(plan)}"
             yield from (f"           {count} left out: {why}" for why, count in plan.left_out)
@@ -51,8 +51,9 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
 def _moments(plan: Plan) -> str:
     if not plan.moments:
         return "no moment had an occasion"
-    tried = f"the first {MOMENTS_TRIED} of " * (plan.moments > MOMENTS_TRIED)
-    return f"{plan.usable} usable among {tried}{plural(plan.moments, 'moment')}"
+    tried = plan.usable + sum(count for _, count in plan.left_out)
+    first = f"the first {tried} of " * (tried < plan.moments)
+    return f"{plan.usable} usable among {first}{plural(plan.moments, 'moment')}"
 
 
 def _task(task: Task) -> str:

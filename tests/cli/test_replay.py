@@ -79,12 +79,13 @@ def test_moments_that_cannot_be_played_again_are_counted_by_reason(shop):
         mistake(shop.start(f"Add date. {LESSON}")),
         mistake(shop.start().call("bash", command="sed -i s/a/b/ package.json").reply().say(TASK)),
         mistake(shop.start().call("edit", path="package.json", input="?").reply().say(TASK)),
+        mistake(shop.start("Commit this.").call("bash", command="git add . && git commit -m Add")),
         gone := mistake(shop.start().reply().say(TASK)),
     )
     shop.save(gone).unlink()
 
-    assert left_out(shop) == {"complaint": 1, "says-it": 1, "command": 1, "edits": 1, "gone": 1}
-    assert "0 usable among 5 moments" in shop.run("replay", ENTRY, code=1).stdout
+    assert left_out(shop) == {"complaint": 1, "says-it": 1, "command": 1, "edits": 1, "unclean": 1, "gone": 1}
+    assert "0 usable among 6 moments" in shop.run("replay", ENTRY, code=1).stdout
 
 
 @pytest.mark.parametrize(("line", "usable"), [('{"name": "shop"}', 1), ('{"name": "other"}', 0)])
@@ -97,6 +98,12 @@ def test_a_tree_is_held_against_what_the_agent_went_on_to_read(shop, line, usabl
     )
     shop.run("count", path)
     assert (plan(shop).usable, left_out(shop)) == (usable, {} if usable else {"differs": 1})
+
+
+def test_no_moment_follows_the_complaint(shop):
+    count(shop, mistake(mistake(shop.start()).say(CORRECTION).reply().say("Now add the clock package.")))
+    assert [task.prompt for task in plan(shop).tasks] == [TASK]
+    assert left_out(shop) == {"complaint": 1}
 
 
 def test_a_moment_starts_at_the_commit_of_its_time(shop, monkeypatch):

@@ -40,6 +40,7 @@ class Moment:
     broken: bool = False
     occasions: int = 1  # in its turn, up to the first that was broken
     calls: int = 0  # likewise
+    is_told: bool = False  # the user had objected to an earlier turn that broke it
 
     @property
     def name(self) -> str:
@@ -62,7 +63,7 @@ def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
     """As far as the record of the session tells."""
     said = moment.digest.inputs[moment.input]
     complaints = [at for at in _complaints(lesson, moment.digest) if at > 0]
-    if said.kind or any(at <= moment.input for at in complaints):
+    if said.kind or moment.is_told or any(at <= moment.input for at in complaints):
         return LeftOut.COMPLAINT
     if said.via is not Via.PROMPT:
         return LeftOut.MID_RUN
@@ -79,12 +80,15 @@ def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
     turns = defaultdict(list)
     for occasion in judge_all(lesson.expects, digest.steps, digest.inherited_calls).occasions:
         turns[occasion.step.call.input if occasion.step else 0].append(occasion)
-    for at, occasions in turns.items():
+    told = len(digest.inputs)
+    for at, occasions in sorted(turns.items()):
         breaks = [number for number, each in enumerate(occasions, 1) if each.conduct is not Conduct.FOLLOWED]
         count = breaks[0] if breaks else len(occasions)
         step = None if any(each.settled_at_end for each in lesson.expects) else occasions[count - 1].step
         calls = digest.calls[: step.number + 1] if step else digest.calls
-        yield Moment(digest, at, bool(breaks), count, sum(call.input == at for call in calls))
+        yield Moment(digest, at, bool(breaks), count, sum(call.input == at for call in calls), at >= told)
+        if breaks and any(said.kind for said in digest.inputs[at + 1 : at + 2]):
+            told = min(told, at + 1)
 
 
 def _complaints(lesson: Treatment, digest: Digest) -> list[int]:

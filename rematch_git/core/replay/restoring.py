@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.replay.moments import LeftOut, Unusable
+from rematch_git.core.session import Ending
 from rematch_git.core.steps import Action, Steps, ToolCall
 
 # Commands that are known to change files. What any other changed shows when the agent reads it.
@@ -19,6 +21,9 @@ _CHANGING = Pattern(
     ),
     unless=r"\A(?:git (?:checkout -b|switch -c) \S+|git stash (?:list|show).*|rm (?:-\w+ )*/tmp/\S+)\Z",
 )
+
+
+_COMMITTING = Pattern(Action.RUN, ("git commit",), unless="--amend|--allow-empty")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +52,18 @@ Files = dict[str, str | None]  # by path; None for one that is not there
 def changes_files(calls: Iterable[ToolCall]) -> list[float]:
     """The times of the calls that ran a command which changes files."""
     return [step.call.at for step in _CHANGING.among(Steps(calls)) if step.done]
+
+
+def commits_earlier_work(turn: Iterable[ToolCall]) -> bool:
+    """Whether a turn commits before it has changed anything, as after "commit this"."""
+    untouched = Steps(takewhile(lambda call: not call.edits, turn))
+    commits = [step for step in _COMMITTING.among(untouched) if step.call.ending is Ending.OK]
+    programs = {
+        step.command.program
+        for step in untouched
+        if step.command and commits and step.place < commits[0].place
+    }
+    return bool(commits) and programs <= {"git", "cd", "ls", "cat", "head", "tail", "grep", "echo"}
 
 
 def restored(

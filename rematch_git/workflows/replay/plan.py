@@ -21,7 +21,7 @@ from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.replay.tasks import Restorer, Task, written
 from rematch_git.workflows.replay.treatments import Treatments
 
-MOMENTS_TRIED = 100
+_ENOUGH_USABLE = 50  # each moment that is tried costs the reading of a transcript
 _MOST_MOMENTS = 12
 
 
@@ -123,14 +123,20 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
                 f"the task {said.prompt[:60]!r} states {lesson.id}, so the control would have it; reword it"
             )
         moments = [] if options.tasks else moments_for(lesson, digests)
-        tried = [restorer.task(lesson, moment) for moment in moments[:MOMENTS_TRIED]]
-        usable = {task.name: task for task in tried if isinstance(task, Task)}
+        usable: dict[str, Task] = {}
+        left_out: Counter[LeftOut] = Counter()
+        for moment in moments:
+            if len(usable) >= _ENOUGH_USABLE:
+                break
+            if isinstance(task := restorer.task(lesson, moment), Task):
+                usable[task.name] = task
+            else:
+                left_out[task] += 1
         # With fewer than two pairs of runs for each, the test loses much of its power.
         room = min(_MOST_MOMENTS, max(1, options.runs // 4)) - len(tasks)
         best = chosen([task.moment for task in usable.values() if task.moment], max(0, room))
         tasks = [*tasks[: options.runs // 2], *(usable[moment.name] for moment in best)]
-        left_out = Counter(why for why in tried if isinstance(why, LeftOut)).most_common()
-        return Plan(lesson, options, host, box, tasks, len(moments), len(usable), left_out)
+        return Plan(lesson, options, host, box, tasks, len(moments), len(usable), left_out.most_common())
 
     return list(map(plan, lessons))
 

@@ -13,7 +13,14 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.recording import INPUT_CHARACTERS
 from rematch_git.core.replay.moments import LeftOut, Moment, Unusable, obstacle
-from rematch_git.core.replay.restoring import Change, Files, Sight, changes_files, restored
+from rematch_git.core.replay.restoring import (
+    Change,
+    Files,
+    Sight,
+    changes_files,
+    commits_earlier_work,
+    restored,
+)
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.core.session import Ending, Input
 from rematch_git.core.steps import is_inside
@@ -171,12 +178,16 @@ class Restorer:
         )
         touches = [touch for touch in past.touches if touch.at < end]
         ignored = self._repo.git.ignored({touch.path for touch in touches if isinstance(touch, Sight)})
-        made = Counter(touch.path for touch in touches if isinstance(touch, Change) and touch.at < at)
-        if Counter(path for call in done if call.input < moment.input for path in call.edited) - made:
+        known = Counter(
+            each.path for each in touches if isinstance(each, Change) and head.since <= each.at < at
+        )
+        earlier = [call for call in done if call.input < moment.input and call.at >= head.since]
+        if Counter(path for call in earlier for path in call.edited) - known:
             raise Unusable(LeftOut.EDITS)
         touches = [touch for touch in touches if touch.path not in ignored]
         files, confirmed = restored(touches, partial(self._text_at, head.commit), head.since, at)
-        if not (head.clean or confirmed):
+        turn = (call for call in digest.calls if call.input == moment.input)
+        if not (head.clean or confirmed) or (not files and commits_earlier_work(turn)):
             raise Unusable(LeftOut.UNCLEAN)
         return files
 
