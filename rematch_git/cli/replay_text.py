@@ -28,7 +28,9 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
         place = f" ({lesson.source}:{lesson.lines[0]})" if lesson.source else ""
         yield f"{lesson.id}{place}: {plain_line(lesson.text, 200)}"
         yield from (f"  expects  {plain_line(in_words(expect), 200)}" for expect in lesson.expects)
-        if not plan.options.tasks:
+        if not lesson.reaches(plan.host):
+            yield f"  left out: {host_named(plan.host).title} does not load {lesson.source}"
+        elif not plan.options.tasks:
             yield f"  history  {_moments(plan)}"
             yield from (f"           {count} left out: {why}" for why, count in plan.left_out)
         yield from (f"  task {number:<3} {_task(task)}" for number, task in enumerate(plan.tasks, 1))

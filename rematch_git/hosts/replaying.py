@@ -24,13 +24,16 @@ _A_DAY = 86_400  # a hook that times out lets the call through, so the runner's 
 class Stage:
     """The folders of one run. All are thrown away after it."""
 
-    folder: Path  # the agent may write here and in the clone, and nowhere else
-    replies: Path
+    top: Path
     clone: Path
     cwd: Path
     model: str | None
     history: Sequence[Record]  # the cut transcript that it resumes, if any
     without_lesson: Callable[[str], str]
+
+    @property
+    def folder(self) -> Path:
+        return self.top / "run"
 
     @property
     def settings(self) -> Path:
@@ -39,7 +42,16 @@ class Stage:
 
     @property
     def asks(self) -> Path:
-        return self.folder / "asks"
+        """Not in `folder`, where the agent could put a link in its place and have rematch empty that."""
+        return self.top / "asks"
+
+    @property
+    def replies(self) -> Path:
+        return self.top / "replies"
+
+    @property
+    def writable(self) -> list[Path]:
+        return [self.folder, self.asks, self.clone]
 
     def model_flag(self) -> list[str]:
         return ["--model", self.model] if self.model else []

@@ -2,6 +2,8 @@
 
 import time
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from rematch_git.core.hashes import session_hash
 from rematch_git.store.git import Git, GitError
@@ -34,7 +36,8 @@ def moves_of_head(git: Git) -> list[Head]:
     """From the worktree's reflog, the oldest first."""
     log = git.ask("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd", "HEAD")
     moves = (line.split() for line in reversed((log or "").splitlines()))
-    return [Head(commit, float(name.partition("{")[2].rstrip("}"))) for commit, name in moves]
+    firsts = (next(same) for _, same in groupby(moves, key=itemgetter(0)))  # a new branch is no move
+    return [Head(commit, float(name.partition("{")[2].rstrip("}"))) for commit, name in firsts]
 
 
 def last_commit(git: Git, branch: str, at: float) -> Head | None:

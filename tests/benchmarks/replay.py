@@ -113,9 +113,7 @@ def moments(name, folder):
             lambda touches, _, since, until: ({t.path: "" for t in touches if t.at < until}, 1),
         ):
             counts = outcomes(Restorer(repo, host))
-        print(
-            f"{name}, {title}: {len(found)} moments, {as_packed} usable; contents aside: {dict(counts.most_common())}"
-        )
+        print(f"{name}, {title}: {len(found)} moments, {as_packed} usable; contents aside: {dict(counts)}")
         early, whole = map(sum, zip((0, 0), *map(turn_tokens, found), strict=True))
         print(f"  ending at the settling call saves {1 - early / max(1, whole):.0%} of {whole:,} tokens")
 

@@ -141,10 +141,13 @@ def test_an_entrys_tasks_are_shown_whole_and_leave_its_version_alone(shop):
         ([ENTRY], "there is no task"),
         ([ENTRY, "--task", f"Add date. {LESSON}"], "so the control would have it"),
         ([ENTRY, "--task", TASK, "--host", "vim"], "replay cannot drive vim"),
+        (["CLAUDE.md:1", "--task", TASK, "--host", "codex"], "Codex does not load CLAUDE.md"),
+        (["CLAUDE.md:2"], "there is no rule CLAUDE.md:2"),
         (["plain", "--task", TASK], "has no expectation"),
     ],
 )
 def test_what_cannot_be_replayed_is_refused(shop, words, message):
+    (shop.path / "CLAUDE.md").write_text(f"- {RULE}\n")
     shop.run("add", "plain", "--text", "Keep the cart's totals in cents.")
     assert message in shop.run("replay", *words, "--yes", code=1).stderr
 
@@ -224,6 +227,17 @@ def test_a_result_is_shown_with_model_date_and_command_until_the_lesson_changes(
 
     for words in screens:
         assert "needless (outdated)" in shop.run(*words).stdout.replace("\\", "")
+
+
+def test_a_tracked_rule_is_replayed_in_its_file(shop):
+    (shop.path / "CLAUDE.md").write_text(f"- Be brief.\n- {RULE}\n")
+    shop.run("audit", "--track", plan(shop, "CLAUDE.md:2").lesson.id)
+    _, tracked = sorted(
+        (each.lesson for each in plans(shop.repo, [], Options(host="pi"))), key=lambda each: each.source
+    )
+    assert (tracked.source, tracked.lines) == ("CLAUDE.md", range(2, 3))
+    record(shop, tracked.id)
+    assert shop.json("why", tracked.id)["replays"] == shop.json("audit")["rules"][1]["replays"] != []
 
 
 def test_the_latest_result_for_a_model_stands_but_a_diff_shows_all(shop):

@@ -40,7 +40,7 @@ def test_signed_reasoning_is_never_reworded():
 
 @pytest.fixture
 def stage(tmp_path):
-    return Stage(tmp_path / "run", tmp_path / "replies", tmp_path, tmp_path, None, [], str)
+    return Stage(tmp_path, tmp_path, tmp_path, None, [], str)
 
 
 OLD = {"key": "k", "tokens": {"access": "a", "refresh": "r"}}

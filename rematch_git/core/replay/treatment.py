@@ -25,6 +25,10 @@ class Treatment:
     lines: range = range(0)  # there, counted from 1
     procedure: str = ""
     rule: str = ""  # the id that it has there
+    hosts: frozenset[str] = frozenset()  # those that load that file, or a copy of the rule
+
+    def reaches(self, host: str) -> bool:
+        return not self.source or host in self.hosts
 
     def is_in(self, text: str) -> bool:
         """However it is wrapped, marked up or capitalised."""

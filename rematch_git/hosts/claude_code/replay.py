@@ -21,6 +21,8 @@ STOP = {"hookSpecificOutput": {**_DECISION, "permissionDecision": "deny"}, "cont
 _LOGIN = ".credentials.json"
 _SESSION = "5d0c7a52-6f0e-4b7e-9c1a-7265706c6179"
 _NOT_BORROWED = ("hooks", "enabledPlugins", "statusLine", "sandbox", "projects", "mcpServers")
+# These act through the user's account, where no sandbox reaches.
+_ACCOUNT_TOOLS = ("Artifact", "PushNotification", "RemoteTrigger", "SendUserFile")
 _RULE_FILES = ("instructions", "nested_memory")
 _NUMBERED = re.compile(r"(?m)^ *\d+[\t→](.*)$")
 
@@ -41,6 +43,7 @@ def launch(stage: Stage) -> Launch:
     }
     flags = ["--print", "--output-format", "stream-json", "--verbose", "--strict-mcp-config"]
     flags += ["--settings", str(stage.write("gate.json", gate)), *stage.model_flag()]
+    flags += ["--disallowedTools", ",".join(_ACCOUNT_TOOLS)]
     if stage.history:
         stage.write_history(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(stage.cwd))}/{_SESSION}.jsonl")
     variables = {"CLAUDE_CONFIG_DIR": str(stage.settings), "DISABLE_AUTOUPDATER": "1"}

@@ -117,6 +117,12 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
     restorer = Restorer(repo, host)
 
     def plan(lesson: Treatment) -> Plan:
+        if not lesson.reaches(host):
+            if names:
+                raise RematchError(
+                    f"{host_named(host).title} does not load {lesson.source}; choose another --host"
+                )
+            return Plan(lesson, options, host, box, [])
         tasks = [written(repo, prompt) for prompt in dict.fromkeys(options.tasks or lesson.tasks)]
         if said := next((task for task in tasks if lesson.is_in(task.prompt)), None):
             raise RematchError(

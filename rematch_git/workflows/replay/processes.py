@@ -29,7 +29,7 @@ class Confined:
         if not (program := shutil.which(launch.argv[0])):
             raise RematchError(f"`{launch.argv[0]}` is not on PATH; install it, or choose another --host")
         argv = [os.path.abspath(program), *launch.argv[1:]]
-        argv = box.around(argv, self.scratch, [self.stage.folder, self.stage.clone]) if box else argv
+        argv = box.around(argv, self.scratch, self.stage.writable) if box else argv
         variables: Mapping[str, str] = {
             **sandbox.environment(self.stage.folder),
             **launch.variables,

@@ -1,6 +1,5 @@
-"""One run: a scratch clone, the host in its sandbox, and the proof that it had its arm."""
+"""One run: the host in its sandbox, and the proof that it had its arm."""
 
-import os
 import subprocess
 import threading
 import time
@@ -17,12 +16,11 @@ from rematch_git.core.session import Reply
 from rematch_git.hosts import cutting, host_named, transcripts
 from rematch_git.hosts.replaying import Launch, Record, Stage
 from rematch_git.store.repository import Repository
-from rematch_git.store.scratch_clone import ScratchClone, Snapshot, remove
 from rematch_git.workflows.replay.arms import Arms
 from rematch_git.workflows.replay.gate import Gate
 from rematch_git.workflows.replay.plan import Plan
 from rematch_git.workflows.replay.processes import Confined
-from rematch_git.workflows.replay.tasks import Task
+from rematch_git.workflows.replay.staging import Stager
 
 _POLL = 0.02
 _TIME_TO_STOP = 10  # seconds for a host that was told to stop, in which it writes its transcript
@@ -43,28 +41,28 @@ class Runner:
 
     def __init__(self, repo: Repository, plan: Plan, scratch: Path) -> None:
         self.cancelled = threading.Event()
-        self._repo, self._plan, self._scratch = repo, plan, scratch
+        self._plan, self._scratch = plan, scratch
         self._options, self._host = plan.options, host_named(plan.host)
         self._arms = Arms(repo, plan.lesson)
-        self._snapshots: dict[str, Snapshot] = {}
+        self._stager = Stager(repo, plan, self._arms, scratch)
         self._lock = threading.Lock()
 
     def run(self, number: int, arm: Arm) -> Run:
         task, started = self._plan.tasks[number], time.time()
-        place = self.stage(task, arm)
-        earlier = (
-            [call for call in task.moment.digest.calls if call.input < task.moment.input]
-            if task.moment
-            else []
-        )
-        occasions = task.moment.occasions if task.moment else 1
-        referee = Referee(self._plan.lesson.expects, earlier, occasions, bool(self._options.verify))
+        place = Confined(self._stager.stage(task, arm), self._scratch)
+        launch = self._host.replaying.launch(place.stage)  # before anything has run in its folders
+        referee = Referee(self._plan.lesson.expects, to_the_end=bool(self._options.verify))
+        if moment := task.moment:
+            earlier = [call for call in moment.digest.calls if call.input < moment.input]
+            referee = replace(referee, earlier=earlier, occasions=moment.occasions)
         injection = self._arms.injection(arm, self._host, self._options.model)
         gate = Gate(self._host.replaying, place.stage, injection, referee)
         try:
             if self._options.setup and (failure := self._command(place, "--setup", self._options.setup)):
                 raise _Void(f"--setup failed ({failure}); mend the command")
-            self._converse(place, task, gate, started)
+            self._converse(
+                place, launch, self._stager.moved(task.prompt, task, place.stage.clone), gate, started
+            )
             self._prove(place.stage, gate, arm)
             run = Run(number, arm, gate.settled or referee.at_end(gate.calls))
             if self._options.verify and not gate.settled:
@@ -76,45 +74,10 @@ class Runner:
         spent = self._spent(place.stage, started)
         return replace(run, tokens=spent.tokens, model=spent.model)
 
-    def stage(self, task: Task, arm: Arm) -> Confined:
-        """This thread's clone, as the task and arm want it, and empty folders for the host."""
-        with self._lock:
-            if task.commit not in self._snapshots:
-                self._snapshots[task.commit] = Snapshot(
-                    self._repo.git, task.commit, self._scratch / task.commit
-                )
-            snapshot = self._snapshots[task.commit]
-            files = self._arms.files(arm, task.commit, snapshot.names)
-        slot = self._scratch / str(threading.get_native_id())
-        clone = ScratchClone(slot / "work" / self._repo.top.name, slot / "git")
-        clone.reset(snapshot, task.branch, files)
-        edits = {path: text for path, text in task.files.items() if not self._arms.is_set(path)}
-        clone.write({path: None if text is None else os.fsencode(text) for path, text in edits.items()})
-        history = cutting.reworded(task.history(), lambda text: self._moved(text, task, clone.top))
-        cwd = clone.top / task.cwd if (clone.top / task.cwd).is_dir() else clone.top
-        stage = Stage(
-            slot / "run",
-            slot / "replies",
-            clone.top,
-            cwd,
-            self._options.model,
-            history,
-            self._plan.lesson.taken_from,
-        )
-        for folder in (stage.folder, stage.replies):
-            remove(folder)
-        for folder in (stage.asks, stage.settings, stage.replies):
-            folder.mkdir(parents=True)
-        return Confined(stage, self._scratch)
-
-    def _moved(self, text: str, task: Task, clone: Path) -> str:
-        return self._plan.lesson.taken_from(text).replace(task.top or str(self._repo.top), str(clone))
-
-    def _converse(self, place: Confined, task: Task, gate: Gate, started: float) -> None:
+    def _converse(self, place: Confined, launch: Launch, prompt: str, gate: Gate, started: float) -> None:
         host, stage, options = self._host.replaying, place.stage, self._options
         box = self._plan.sandbox
         box = None if box and host.OWN_SANDBOX and not box.nests else box
-        prompt = task.prompt.replace(task.top or str(self._repo.top), str(stage.clone))
 
         def is_settled() -> bool:
             if (
@@ -126,7 +89,7 @@ class Runner:
             return gate.settled is not None
 
         try:
-            with place.running(host.launch(stage), box, prompt) as process:
+            with place.running(launch, box, prompt) as process:
                 if not self._wait(process, is_settled, options.timeout):
                     raise _Void(
                         f"{self._host.title} did not finish in {options.timeout} seconds; "

@@ -72,7 +72,10 @@ class Treatments:
         project = self.rule_files.project
         lines = project.document(project.top / rule.source).whole.split("\n")[rule.line - 1 : rule.last_line]
         text = "\n".join(lines).strip()
-        return replace(lesson, text=text, source=rule.source, lines=_lines(rule), rule=rule.id)
+        book = self.rule_files.book
+        sources = {rule.source, *(copy.source for copy in book.rules if copy.own_words == rule.own_words)}
+        hosts = frozenset(host for file in book.files if file.source in sources for host in file.hosts)
+        return replace(lesson, text=text, source=rule.source, lines=_lines(rule), rule=rule.id, hosts=hosts)
 
 
 def _lines(rule: Rule) -> range:
