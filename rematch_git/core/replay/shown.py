@@ -114,8 +114,6 @@ def _next_step(result: Result, outdated: bool) -> tuple[str, str]:
                 f"{again} --task TEXT",
             )
     why = "take it out" if result.verdict is Verdict.HURTS else "this model did without it, so it can go"
-    return (
-        (why, f"rematch retire {name}")
-        if is_entry
-        else (f"{why}; see its lines", f"rematch audit --rule {name}")
-    )
+    if not is_entry:
+        return f"{why}; delete the lines that this shows", f"rematch audit --rule {name}"
+    return why + "; delete it from its file, then" * bool(result.source), f"rematch retire {name}"
