@@ -50,7 +50,7 @@ def when_told(request):
 
 def run_replay(project, host, name=ENTRY, on_run=lambda run: None, **options):
     repo = Repository.open(project.path)
-    options = {"tasks": (TASK,), "runs": 6, "jobs": 2, "timeout": 25} | options
+    options = {"tasks": (TASK,), "runs": 6, "jobs": 2, "timeout": PATIENCE} | options
     (plan,) = plans(repo, [name], Options(host=host.name, **options))
     return replay(repo, plan, on_run)[0]
 
