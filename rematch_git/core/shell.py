@@ -1,8 +1,10 @@
 """What a line of shell runs. All of rematch reads shell through this module, and it through tree-sitter."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -12,11 +14,14 @@ if TYPE_CHECKING:
 
 LONGEST_SCRIPT = 200_000  # characters
 MOST_COMMANDS = 5_000
+_LONGEST_PATH = 1_000
+_MOST_REPAIRS = 5
 _MOST_HERE_DOCUMENTS = 100  # the grammar keeps the open ones in a small buffer
 
 # Programs that run their arguments, each with those of its options that take a value.
 _WRAPPERS = {
-    "{": "",  # the grammar takes the brace of `time { make; }` for a word
+    # After `time`, the grammar takes these for plain words.
+    **dict.fromkeys(("{", "!", "if", "then", "elif", "else", "while", "until", "do"), ""),
     "builtin": "",
     "command": "",
     "doas": "-u -C",
@@ -34,6 +39,7 @@ _WRAPPERS = {
 }
 _SHELLS = frozenset({"bash", "sh", "zsh", "dash", "ksh"})
 _SEQUENCES = ("program", "list", "pipeline", "negated_command")
+_SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
@@ -45,6 +51,7 @@ class Command(Struct, frozen=True, omit_defaults=True, gc=False):
     wrappers: tuple[tuple[str, ...], ...] = ()  # for `sudo time make`, the words from `sudo` and from `time`
     joint: str = ""  # what ties it to the command before: &&, || or |
     redirected: bool = False  # its input or output is a file or a here-document
+    folder: str = ""  # where the script's `cd` has led by then, as written
 
     @property
     def program(self) -> str:
@@ -52,7 +59,7 @@ class Command(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def base_name(program: str) -> str:
-    return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+    return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
 
 
 @lru_cache(maxsize=4096)
@@ -102,10 +109,26 @@ def _tree_of(script: str) -> "Node":
     source = script.replace("\r\n", "\n").encode(errors="replace") + b"\n"
     root = _parser().parse(source).root_node
     if root.has_error and b"<<" in source:  # after a here-document's start, the grammar knows && but not ;
-        return (
-            _parser().parse(re.sub(rb"(<<-? ?['\"]?\w+['\"]?[^\n;<]{0,200});", rb"\1 &&", source)).root_node
-        )
+        source = re.sub(rb"(<<-? ?['\"]?\w+['\"]?[^\n;<]{0,200});", rb"\1 &&", source)
+        root = _parser().parse(source).root_node
+    for _ in range(_MOST_REPAIRS):
+        if not (ends := sorted(_missed_ends(root, source))):
+            break
+        source = b";".join(source[start:end] for start, end in pairwise([0, *ends, len(source)]))
+        root = _parser().parse(source).root_node
     return root
+
+
+def _missed_ends(root: "Node", source: bytes) -> Iterator[int]:
+    """Where the grammar reads a command on into the next line, as it does after a pipe of three."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        parts = [part for part in node.children if part.type != "comment"]
+        pending += (part for part in parts if source.find(b"\n", part.start_byte, part.end_byte) >= 0)
+        for one, other in pairwise(parts) if node.type in ("command", "file_redirect") else ():
+            if re.search(rb"(?<!\\)\n", source[one.end_byte : other.start_byte + 1]):
+                yield one.end_byte
 
 
 @cache
@@ -125,6 +148,7 @@ class _Walk:
         self.commands: list[Command] = []
         self._functions: dict[str, Node] = {}
         self._joint = ""
+        self._folders = ("", "")  # the present one, and the one before
         self._read = 0
 
     def script(self, text: str) -> None:
@@ -150,9 +174,11 @@ class _Walk:
         else:
             if kind in ("declaration_command", "unset_command"):
                 self._add([_word(part) for part in node.children], _source(node), redirected=False)
-            parts = node.children
+            parts, folders = node.children, self._folders
             for part in parts:
                 self._visit(part, redirects if kind in _SEQUENCES and part is parts[-1] else ())
+            if kind in _SUBSHELLS:
+                self._folders = folders
 
     def _command(self, node: "Node", redirects: Sequence["Node"]) -> None:
         joint = self._joint
@@ -177,13 +203,23 @@ class _Walk:
             return
         if max(len(self.commands), len(wrappers) * len(words) // 100) >= MOST_COMMANDS:
             raise _Unparsable
-        self.commands.append(Command(tuple(words), text, tuple(wrappers), self._joint, redirected))
+        here, before = self._folders
+        self.commands.append(Command(tuple(words), text, tuple(wrappers), self._joint, redirected, here))
         self._joint = ""
-        if body := self._functions.pop(words[0], None):  # taken out meanwhile, as it may call itself
+        if words[0] in ("cd", "pushd", "popd"):
+            goes_back = words[0] == "popd" or words[-1] == "-"
+            self._folders = (before if goes_back else moved(here, words[-1] if words[1:] else "~"), here)
+        elif body := self._functions.pop(words[0], None):  # taken out meanwhile, as it may call itself
             self._visit(body)
             self._functions[words[0]] = body
         elif script := _script_in(words):
             self.script(script)
+            self._folders = self._folders if words[0] == "eval" else (here, before)
+
+
+def moved(folder: str, to: str) -> str:
+    """A path that starts with `~` or a variable is taken to lead there from anywhere."""
+    return (to if to.startswith(("~", "$", "`")) else posixpath.join(folder, to))[:_LONGEST_PATH]
 
 
 def _wrapped(words: list[str]) -> list[str]:
@@ -193,8 +229,15 @@ def _wrapped(words: list[str]) -> list[str]:
         return []
     valued, at = _WRAPPERS[program].split(), 1
     while at < len(words) and (words[at].startswith("-") or _ASSIGNMENT.match(words[at])):
-        at += 2 if words[at] in valued else 1
+        at += 2 if _takes_next(words[at], valued) else 1
     return words[at + program.endswith("timeout") :]
+
+
+def _takes_next(option: str, valued: list[str]) -> bool:
+    """In a bundle such as `-rn`, the first letter that takes a value has the rest, or else the next word."""
+    letters = option[1:] if option.startswith("-") and not option.startswith("--") else ""
+    takers = [at for at, letter in enumerate(letters, 1) if f"-{letter}" in valued]
+    return option in valued or takers[:1] == [len(letters)]
 
 
 def _script_in(words: list[str]) -> str:

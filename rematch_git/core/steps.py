@@ -32,7 +32,7 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     reads: tuple[str, ...] = ()
     stopped: bool = False  # rematch blocked it
     interrupted: bool = False  # the user stopped the agent at this call
-    elsewhere: bool = False  # its commands work outside every worktree
+    outside: tuple[int, ...] = ()  # the indexes of the commands that work outside every worktree
 
     @property
     def edited(self) -> tuple[str, ...]:
@@ -61,6 +61,10 @@ class Step(Struct, frozen=True, gc=False):
     command: Command | None = None  # None for a RUN that could not be parsed
     path: str = ""
     text: str = ""  # the command's text, or the lines that the edit adds
+
+    @property
+    def elsewhere(self) -> bool:
+        return any(self.call.commands and self.call.commands[at] is self.command for at in self.call.outside)
 
     @property
     def done(self) -> bool:

@@ -4,7 +4,7 @@ import heapq
 import math
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rematch_git.core import delivery
 from rematch_git.core.session import (
@@ -12,7 +12,7 @@ from rematch_git.core.session import (
     Ending,
     Event,
 )
-from rematch_git.core.shell import commands_in
+from rematch_git.core.shell import commands_in, moved
 from rematch_git.core.steps import SKILL_ADDRESS, Edit, ToolCall, is_inside
 
 
@@ -41,26 +41,33 @@ def recorded(
         reads=tuple(_placed(path, cwd, tops) for path in call.read),
         stopped=call.ending is Ending.BLOCKED and bool(delivery.trials_in(call.message, "guard")),
         interrupted=interrupted,
-        elsewhere=bool(call.command) and _is_elsewhere(call, cwd, tops),
+        outside=tuple(_outside(call, cwd, tops)) if call.command else (),
     )
 
 
-def _is_elsewhere(call: Call, cwd: str, tops: Sequence[str]) -> bool:
-    """Whether the call makes a repository of its own, or every folder that it names is outside this one."""
-    commands = [command.words for command in commands_in(call.command) or ()]
-    named = [words[-1] for words in commands if words[0] == "cd" and words[1:]]
-    named += [words[2] for words in commands if words[:2] == ("git", "-C") and words[2:]]
-    folders = [posixpath.join(call.folder, name) for name in named or [""] * bool(call.folder)]
-    is_outside = folders and not any(is_inside(_placed(f"{folder}/_", cwd, tops)) for folder in folders)
-    return bool(is_outside) or any(words[:2] == ("git", "init") for words in commands)
+def _outside(call: Call, cwd: str, tops: Sequence[str]) -> Iterator[int]:
+    """The commands that work in a folder outside this repository, or in a repository that the call makes."""
+    made: set[str] = set()
+    for index, command in enumerate(commands_in(call.command) or ()):
+        folder, words = moved(call.folder, command.folder), command.words
+        if words[:2] == ("git", "-C") and words[2:]:
+            folder, words = moved(folder, words[2]), ("git", *words[3:])
+        if words[:2] == ("git", "init"):
+            made.update(posixpath.normpath(moved(folder, name)) for name in ("", *words[2:]))
+        if folder and (
+            posixpath.normpath(folder) in made or not is_inside(_placed(f"{folder}/_", cwd, tops))
+        ):
+            yield index
 
 
 def _placed(path: str, cwd: str, tops: Sequence[str]) -> str:
     """Relative to its worktree, if it is in one. A worktree may lie inside another, so the deepest wins."""
     path, cwd = path.replace("\\", "/"), cwd.replace("\\", "/")
-    if path.startswith((SKILL_ADDRESS, "~/")):
+    if path.startswith(SKILL_ADDRESS):
         return path
-    full = posixpath.normpath(path if path[1:3] == ":/" else posixpath.join(cwd, path))
+    full = posixpath.normpath(path if path[1:3] == ":/" or path[:2] == "~/" else posixpath.join(cwd, path))
     folders = [top.replace("\\", "/").rstrip("/") + "/" for top in tops]
+    if full.startswith("~/"):  # no transcript says where home was, but it may be any folder above a worktree
+        folders = [f"~{top[at:]}" for top in folders for at, sign in enumerate(top[:-1]) if sign == "/"]
     inside = [full.removeprefix(folder) for folder in folders if full.startswith(folder)]
     return min(inside, key=len, default=full)

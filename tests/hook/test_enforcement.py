@@ -115,6 +115,16 @@ def test_a_commit_in_a_folder_outside_the_project_is_not_stopped(enforcing):
     assert agent.call("Bash", {"command": COMMIT, "workdir": "src"})
 
 
+def test_a_commit_after_coming_up_from_a_subfolder_is_counted(shop, enforcing):
+    agent = enforcing(ORDER)
+    agent.asks = False
+    agent.edit()
+    agent.top = shop.path / "web"
+    agent.run(f"cd .. && {COMMIT}")
+
+    assert shop.json("trace", agent.path, "--expect", "entries/lesson.yaml")["expect"]["broken"] == 1
+
+
 def test_a_failed_edit_and_a_refused_lint_count_for_nothing(enforcing):
     agent = enforcing(ORDER)
     agent.edit(error="<tool_use_error>No such folder</tool_use_error>")

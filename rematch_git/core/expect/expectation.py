@@ -55,7 +55,7 @@ class Expectation:
     def of(cls, fields: Mapping[str, Any]) -> "Expectation":
         """From the shape that files and JSON have. Raises Faulty unless it can work."""
         parts: dict[str, Any] = {key: _pattern(key, fields[key]) for key in PARTS if key in fields}
-        expectation = cls(**parts, holds=fields.get("holds"), enforce=fields.get("enforce"))
+        expectation = cls(**parts, holds=_regex(fields, "holds"), enforce=fields.get("enforce"))
         if fault := next(expectation._faults(), None):
             raise fault
         return expectation
@@ -126,6 +126,11 @@ def _pattern(key: str, fields: Any) -> Pattern | str:
     for index, value in enumerate(values):
         if action is Action.RUN and (fault := run_fault(value)):
             raise Faulty((key, action.value, index), fault)
+        if action is not Action.RUN and "|" in value:
+            raise Faulty((key, action.value, index), "is a glob, in which `|` is no choice; write [a, b]")
+        if action is Action.TOOL and "(" in value:
+            cause = "takes only a tool's name; for a command write run, and for a file edit or read"
+            raise Faulty((key, action.value, index), cause)
         if action in (Action.EDIT, Action.READ) and value.startswith(("!", "~", "../")):
             cause = "must be a glob from the top of the worktree, such as src/**; it cannot exclude files"
             raise Faulty((key, action.value, index), cause)
@@ -134,7 +139,13 @@ def _pattern(key: str, fields: Any) -> Pattern | str:
             raise Faulty((key, name), f"works only with {' or '.join(needs)}; remove it")
         if name in fields and (fault := regex_fault(fields[name])):
             raise Faulty((key, name), fault)
-    return Pattern(action, values, fields.get("adds"), fields.get("unless"))
+    return Pattern(action, values, _regex(fields, "adds"), _regex(fields, "unless"))
+
+
+def _regex(fields: Mapping[str, Any], key: str) -> str | None:
+    """A YAML block, `|` or `>`, ends in a line break that nobody means."""
+    text: str | None = fields.get(key)
+    return text and text.removesuffix("\n")
 
 
 def alternatives(text: str, action: Action) -> list[str]:

@@ -68,7 +68,7 @@ def _order(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[
     ends = steps.all[-1:]
     if isinstance(expectation.before, Pattern):
         # A commit in a scratch repository, or a push of another project, waits for nothing in this one.
-        ends = [step for step in expectation.before.among(steps) if not step.call.elsewhere]
+        ends = [step for step in expectation.before.among(steps) if not step.elsewhere]
     if not ends:
         return
     afters = expectation.after.among(steps) if expectation.after else []

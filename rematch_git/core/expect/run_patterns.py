@@ -27,13 +27,17 @@ class _Syntax:
         """None when it is not known."""
         if "=" in option:
             return False
-        if self.bundles and re.fullmatch(r"-\w\w+", option):
+        if self.bundles and re.match(r"-\w.", option):
             letters = self.letters(option)
             return len(letters) == len(option) - 1 and self.takes_value(letters[-1])
         if option in self.values:
             return True
         is_flag = option in self.flags or option in _syntaxes()["*"].flags or option.startswith("--no-")
         return False if is_flag else None
+
+    def is_option(self, word: str) -> bool:
+        """With a space in it, a word is an option only where that is in its value, as in `-am"a b"`."""
+        return _is_option(word) or (word.startswith("-") and not self.values.isdisjoint(self.letters(word)))
 
     def letters(self, option: str) -> list[str]:
         """The short options of a bundle. What follows one that takes a value is that value."""
@@ -129,8 +133,10 @@ def run_fault(text: str) -> str | None:
         )
     if words[0].startswith(("-", "^", "(", "`", "$")) or "=" in words[0]:
         return "must start with a program's name, as in `git push --force`; it is no regular expression"
-    if any(re.fullmatch(r"\(.*\|.*\)", word) for word in words) or re.search(r"\\[bsSw]", text):
+    if any(re.fullmatch(r"\(.*\|.*\)", word) for word in words) or re.search(r"\\[bsSw]|\.\*-", text):
         return "is no regular expression; write plain words, in which `a|b` and `*` work"
+    if re.search(r"[\s|][\u2013\u2014]-?\w", text):
+        return "has a long dash where an option starts; type - or --"
     return None
 
 
@@ -140,7 +146,7 @@ def _options(arguments: Sequence[str], syntax: _Syntax) -> Iterator[tuple[str, s
     for word, following in pairwise([*arguments, ""]):
         if word == "--" and not skip:
             return
-        if _is_option(word) and not skip:
+        if syntax.is_option(word) and not skip:
             name, joined, value = word.partition("=")
             yield name, value if joined else following
         skip = not skip and _is_option(word) and syntax.takes_value(word) is True
@@ -169,11 +175,13 @@ def _leads(wanted: Sequence[_Word], arguments: Sequence[str], syntax: _Syntax) -
         for found in (found for found, is_value in readings if not is_value):
             if word == "--" or (word.startswith("+") and not found and not wanted[0].fits(word)):
                 following.add((found, False))  # the second is a toolchain, as in `cargo +nightly fmt`
-            elif _is_option(word) and not options_end:
+            elif syntax.is_option(word) and not options_end:
                 takes = syntax.takes_value(word)
                 following |= {(found, each) for each in (True, False) if takes in (each, None)}
             elif wanted[found].fits(word):
                 following.add((found + 1, False))
+            elif re.match(r"[A-Z][A-Z\d_]*=", word):  # a setting, as in `make V=1 test`
+                following.add((found, False))
         readings, options_end = following, options_end or word == "--"
     return (len(wanted), False) in readings
 

@@ -162,10 +162,16 @@ class Reader:
             )
         for block in message.blocks:
             if block.type == "tool_use":
-                thread.call(block.id, block.name, block.input)
+                call = thread.call(block.id, block.name, block.input)
+                call.folder = call.folder or self._subfolder(row)
                 self._calls_command |= block.name in ("SlashCommand", "Skill")
             elif block.text:
                 thread.reply_text = block.text
+
+    def _subfolder(self, row: Row) -> str:
+        """Where below its first folder an earlier `cd` has left the agent's shell."""
+        start = f"{self._moved_to or (self._first and self._first.cwd)}/"
+        return row.cwd.removeprefix(start) if row.cwd and row.cwd.startswith(start) else ""
 
 
 def _is_command(message: Message) -> bool:

@@ -5,6 +5,9 @@ from rematch_git.core.shell import commands_in
 
 # For each pattern: the commands that match, and those that do not.
 CASES = {
+    "git commit -a": (['git commit -am"two words"'], ['git commit -m"a b"', "git commit -m '-a b'"]),
+    "make check": (["make V=1 check"], ["make V=check", "make V=1 all"]),
+    "npm ci": (["npm.cmd ci"], ["npm --json view ci"]),
     "git push": (
         ["git push", "git -C api push origin", "/usr/bin/git -c a=b --no-pager push", "git --git-dir=x push"],
         [
@@ -70,6 +73,8 @@ def test_a_pattern_matches_leading_arguments_and_options_anywhere(pattern):
         ("--force", "program's name"),
         ("CI=1 make", "program's name"),
         ("npm (install|i)", "no regular expression"),
+        ("git push.*--force", "no regular expression"),
+        ("git push \u2013force", "long dash"),
         (r"npm\s+install", "no regular expression"),
     ],
 )
