@@ -230,3 +230,20 @@ def test_the_report_gives_what_the_rule_files_cost(shop, flags):
 def test_init_ends_by_offering_the_audit(plain_shop):
     write_rules(plain_shop, LINT)
     assert "`rematch audit` says" in plain_shop.run("init", "--no-hooks").stdout.splitlines()[-1]
+
+
+def test_a_push_in_another_repository_breaks_no_rule_of_this_one(shop):
+    write_rules(shop, "Never push to main.")
+    work(shop, ["cd /elsewhere && git push origin main"], ["git push origin main"])
+    assert arms(first(shop))[1] == (1, 1)
+
+
+@pytest.mark.parametrize(("edited", "finding"), [("@a.md", "no-occasion"), ("@a.py", "too-few")])
+def test_a_models_narrow_expression_does_not_prove_that_there_was_no_occasion(
+    shop, endpoint, edited, finding
+):
+    fields = {"when": {"edit": "*.py", "adds": "^import time"}, "holds": "clock"}
+    endpoint.compile = lambda data: {"rules": [{"rule": 0, "expect": [fields]}]}
+    write_rules(shop, f"{CLOCK[:-2]} in `*.py`.")
+    work(shop, *[[edited]] * 20)
+    assert first(shop)["finding"] == finding

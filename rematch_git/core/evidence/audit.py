@@ -72,12 +72,13 @@ class Signs:
 
     def shown_by(self, past: Past) -> bool:
         digest, guard = past.digest, self.guard
-        if self == Signs(Trigger()):
+        has_trigger = bool(self.trigger.stems or self.trigger.paths)
+        if not (has_trigger or self.commands or self.files or guard):
             return True
         return (
-            (self.trigger != Trigger() and match(self.trigger, digest.task).hit)
-            or not past.commands.isdisjoint(self.commands)
-            or any(_covers(self.files, path) for path in digest.paths if self.files)
+            not past.commands.isdisjoint(self.commands)
+            or (has_trigger and match(self.trigger, digest.task).hit)
+            or (bool(self.files) and any(_covers(self.files, path) for path in digest.paths))
             or bool(guard and any(guards.matches(guard, d.command, d.edited, d.added) for d in digest.calls))
         )
 

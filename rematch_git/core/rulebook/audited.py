@@ -94,6 +94,7 @@ class AuditedRule:
     before: Breaks = Breaks()
     since: Breaks = Breaks()
     given_to: int = 0  # sessions since, with or without an occasion
+    may_miss: bool = False  # a model drew it so narrowly that the lack of an occasion proves nothing
     improved: bool = False  # broken less since than before, beyond noise
     same_models: bool = False  # and so it is where only the models that ran on both sides are counted
     models: tuple[ModelBreaks, ...] = ()
@@ -137,7 +138,7 @@ def finding_of(rule: AuditedRule) -> RuleFinding:
         "ignored": since.sessions >= ENOUGH_SESSIONS and 4 * since.broken >= since.sessions,
         "works": rule.improved,
         "followed": since.sessions >= ENOUGH_SESSIONS,
-        "no-occasion": not since.sessions and rule.given_to >= IDLE_SESSIONS,
+        "no-occasion": not since.sessions and rule.given_to >= IDLE_SESSIONS and not rule.may_miss,
         "too-few": True,
     }
     return next(finding for finding, holds in table.items() if holds)

@@ -9,6 +9,7 @@ from typing import Any
 from rematch_git.core.digest import Digest
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.judge import Conduct, Judgement, judge
+from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.expect.wording import in_words, quote
 from rematch_git.core.families import model_name
 from rematch_git.core.learning.subjects import private
@@ -23,7 +24,7 @@ from rematch_git.core.rulebook.audited import (
 )
 from rematch_git.core.rulebook.rules import Rule, RuleFile
 from rematch_git.core.rulebook.spellings import PURPOSES, for_purpose
-from rematch_git.core.steps import Action
+from rematch_git.core.steps import Action, Step
 
 _EXAMPLES = 3
 _MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")
@@ -49,12 +50,28 @@ def judged(
 ) -> list[Judged]:
     """The sessions that the rule's file reaches: their host loads it, or the agent opened it."""
     return [
-        Judged(digest, judge(expectation, digest.steps, digest.inherited_calls))
+        Judged(digest, _here(judge(expectation, digest.steps, digest.inherited_calls)))
         for digest in digests
         if digest.steps is not None
         and (not file or digest.host in file.hosts or rule.source in digest.paths)
         and (not rule.paths or matching_paths(rule.paths, digest.paths))
     ]
+
+
+def _here(judgement: Judgement) -> Judgement:
+    """What Git does in another repository, such as a push to its main branch, is no matter of these rules."""
+
+    def is_here(step: Step | None) -> bool:
+        return not (step and step.call.elsewhere and step.command and step.command.program == "git")
+
+    return Judgement(tuple(each for each in judgement.occasions if is_here(each.step)))
+
+
+def _came_close(expectation: Expectation, sessions: Iterable[Judged]) -> bool:
+    """Whether only its regular expressions stood between a session and an occasion."""
+    opening = (expectation.never, expectation.when, expectation.after)
+    bare = [Pattern(each.action, each.values) for each in opening if each and (each.adds or each.unless)]
+    return any(pattern.among(each.digest.steps) for each in sessions if each.digest.steps for pattern in bare)
 
 
 def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judged], age: Age) -> AuditedRule:
@@ -81,6 +98,7 @@ def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judg
         before=_breaks(before),
         since=_breaks(since),
         given_to=sum(each.digest.start >= split for each in sessions),
+        may_miss=row.expect_by == "model" and not since and _came_close(expectation, sessions),
         improved=age.is_sure and has_fallen(_breaks(before), _breaks(since)),
         same_models=has_fallen(
             sum((m.before for m in both), Breaks()), sum((m.since for m in both), Breaks())

@@ -1,5 +1,6 @@
 """An audit from scratch: every rule against every session."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from rematch_git.core.rulebook.kinds import kind_of
 from rematch_git.core.rulebook.measuring import judged, measured
 from rematch_git.core.rulebook.rules import CODE_SPAN, Rule, Rulebook
 from rematch_git.core.steps import Action
+from rematch_git.core.words import words
 from rematch_git.hosts import HOSTS
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.hosts.lessons.rulebook import personal_files
@@ -122,7 +124,8 @@ def _code_asked(rule: Rule, expectation: Expectation) -> list[str]:
     """What a complaint would call it by: `lint` for `mise run lint`, and a banned program by its name."""
     asked = asked_by(expectation)
     if asked.action is not Action.RUN or expectation.holds:
-        return CODE_SPAN.findall(rule.own_words)
+        sought = set(words(re.sub(r"\\[a-z]", " ", f"{asked.fields()} {expectation.holds}")))
+        return [code for code in CODE_SPAN.findall(rule.own_words) if sought.issuperset(words(code))]
     program, *rest = (word.partition("|")[0] for word in asked.values[0].split())
     is_runner = program == "git" or (rest and not expectation.never)
     return [rest[-1]] if is_runner and rest else [program]
