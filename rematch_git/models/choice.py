@@ -10,6 +10,7 @@ from rematch_git.hosts import HOSTS
 OPENAI = "openai"
 BACKENDS = (*HOSTS, OPENAI)
 LONGEST_TIMEOUT = 3600
+_AZURE_QUERY = r"(?:api-version=[\w.-]+)?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,9 @@ def _url_fault(url: str) -> str | None:
         sound = False
     if not sound or not re.fullmatch(r"[!-~]+", url):
         return "--url needs the endpoint's whole address, such as http://localhost:11434/v1"
-    if parts.username or parts.password or parts.query or parts.fragment:
-        return "--url must hold no password or query; put the key in a variable and name it with --key-env"
+    if parts.username or parts.password or parts.fragment or not re.fullmatch(_AZURE_QUERY, parts.query):
+        return (
+            "--url must hold no password, and no query but api-version; "
+            "put the key in a variable and name it with --key-env"
+        )
     return None

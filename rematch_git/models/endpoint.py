@@ -2,44 +2,33 @@
 
 import json
 import os
+import re
 import time
 import urllib.request
+from email.message import Message
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
-
-import msgspec
 
 from rematch_git.core.errors import RematchError
 from rematch_git.hosts.one_shot import Answer
 from rematch_git.models.choice import Choice
+from rematch_git.models.completions import answer_in, lacks_credit
 
 LONGEST_REPLY = 2**20
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
-_REMEDIES = {
-    401: "check the key that --key-env names",
-    403: "check the key that --key-env names",
-    404: "check the model's name, and that the URL ends as the server's docs say (often in /v1)",
-}
+_RETRIES = 2
+_FIRST_PAUSE = 0.5  # seconds, where the server names none
+# Not every server knows these two. It says so, in such words, before any model has run.
+_OPTIONAL = {"temperature": (b"temperature",), "response_format": (b"response_format", b"schema")}
 
 
-class _Message(msgspec.Struct):
-    content: str | None = None
-
-
-class _Completion(msgspec.Struct):
-    message: _Message
-
-
-class _Usage(msgspec.Struct):
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-
-
-class _Reply(msgspec.Struct):
-    choices: list[_Completion]
-    usage: _Usage | None = None
+class _Response(NamedTuple):
+    status: int
+    body: bytes
+    headers: Message
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -51,24 +40,50 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 def ask(choice: Choice, system: str, prompt: str, schema: dict[str, Any]) -> Answer:
     messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt}]
-    plain = {"model": choice.name, "messages": messages}
     shape = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
-    status, body = _post(choice, plain | {"temperature": 0, "response_format": shape})
-    # Not every server knows these two. It says so before any model has run.
-    if status in (400, 422) and any(word in body for word in (b"temperature", b"response_format", b"schema")):
-        status, body = _post(choice, plain)
-    if status != 200:
-        said = " ".join(body.decode(errors="replace").split())
-        said = said.replace(key, "[secret]") if (key := _key(choice)) else said
-        remedy = _REMEDIES.get(status, "check the server and the URL")
-        raise RematchError(f"{choice.url} answered {status} ({said[:200]}); {remedy}")
+    request = {"model": choice.name, "messages": messages, "temperature": 0, "response_format": shape}
+    deadline = time.monotonic() + choice.timeout
+    status, body, _ = _post_patiently(choice, request, deadline)
+    while status in (400, 422) and (refused := _refused_option(request, body)):
+        del request[refused]
+        status, body, _ = _post_patiently(choice, request, deadline)
+    if status != 200 or b'"error"' in body:
+        body = body.replace(key.encode(), b"[secret]") if (key := _key(choice)) else body
     try:
-        reply = msgspec.json.decode(body, type=_Reply)
-        text = reply.choices[0].message.content
-    except (ValueError, IndexError):
-        raise RematchError(f"{choice.url} sent no chat completion; {_REMEDIES[404]}") from None
-    usage = reply.usage or _Usage()
-    return Answer(text or "", usage.prompt_tokens + usage.completion_tokens)
+        return answer_in(status, body, len(system) + len(prompt))
+    except RematchError as error:
+        raise RematchError(f"{choice.url} {error}") from None
+
+
+def _refused_option(request: dict[str, Any], body: bytes) -> str | None:
+    named = (name for name, signs in _OPTIONAL.items() if any(sign in body.lower() for sign in signs))
+    return next((name for name in named if name in request), None)
+
+
+def _post_patiently(choice: Choice, request: dict[str, Any], deadline: float) -> _Response:
+    """A busy server is asked again, unless the wait that it names would pass the deadline."""
+    response = _post(choice, request, deadline)
+    for retry in range(_RETRIES):
+        if not (response.status == 429 or response.status >= 500) or lacks_credit(response.body):
+            break
+        pause = _pause_named(response.headers)
+        pause = _FIRST_PAUSE * 2**retry if pause is None else max(pause, 0)
+        if time.monotonic() + pause >= deadline:
+            break
+        time.sleep(pause)
+        response = _post(choice, request, deadline)
+    return response
+
+
+def _pause_named(headers: Message) -> float | None:
+    """Retry-After holds seconds or a date."""
+    named = headers.get("retry-after", "").strip()
+    if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", named):
+        return float(named)
+    try:
+        return parsedate_to_datetime(named).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return None
 
 
 def _key(choice: Choice) -> str:
@@ -80,18 +95,21 @@ def _key(choice: Choice) -> str:
     return key
 
 
-def _post(choice: Choice, request: dict[str, Any]) -> tuple[int, bytes]:
-    url = f"{choice.url}".rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+def _post(choice: Choice, request: dict[str, Any], deadline: float) -> _Response:
+    address, mark, query = f"{choice.url}".partition("?")
+    url = address.rstrip("/").removesuffix("/chat/completions") + f"/chat/completions{mark}{query}"
     headers = {"Content-Type": "application/json", "User-Agent": "rematch"}
     if key := _key(choice):
         headers["Authorization"] = f"Bearer {key}"
+        if query:  # Azure's dated API takes a key in a header of its own, and only a token as the bearer
+            headers["api-key"] = key
     proxies = urllib.request.ProxyHandler({} if urlsplit(url).hostname in _THIS_MACHINE else None)
     opener = urllib.request.build_opener(_NoRedirects, proxies)
-    deadline = time.monotonic() + choice.timeout
     try:
         try:
             response = opener.open(
-                urllib.request.Request(url, json.dumps(request).encode(), headers), timeout=choice.timeout
+                urllib.request.Request(url, json.dumps(request).encode(), headers),
+                timeout=max(deadline - time.monotonic(), 0.1),
             )
         except HTTPError as refusal:
             response = refusal
@@ -101,7 +119,7 @@ def _post(choice: Choice, request: dict[str, Any]) -> tuple[int, bytes]:
                 body += part
                 if time.monotonic() > deadline:
                     raise TimeoutError
-            return response.status, body
+            return _Response(response.status, body, response.headers)
     except TimeoutError:
         raise RematchError(
             f"{choice.url} gave no answer in {choice.timeout} seconds; see `rematch model --timeout N`"

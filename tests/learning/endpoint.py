@@ -5,6 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 LESSON = "Add and install packages with pnpm. npm writes a second lock file."
+DOWN = 503, "overloaded", {"retry-after": "3600"}
 
 
 def agreeing_labels(data):
@@ -34,6 +35,7 @@ class Endpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.label, self.draft, self.check = agreeing_labels, proposal, lambda _: {"ok": True}
+        self.path = "/v1/chat/completions"
         self.requests, self.headers, self.purposes = [], [], []
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
@@ -63,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
             usage = {"prompt_tokens": 100, "completion_tokens": 20}
             reply = 200, json.dumps({"choices": [{"message": message}], "usage": usage}), {}
         status, body, headers = reply
-        self.send_response(status if self.path == "/v1/chat/completions" else 404)
+        self.send_response(status if self.path == self.server.path else 404)
         for name, value in {"content-length": len(body.encode()), **headers}.items():
             self.send_header(name, value)
         self.end_headers()
