@@ -8,6 +8,7 @@ import click
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.cli.preview_text import history_lines
 from rematch_git.core.entry import Entry
 from rematch_git.core.learning.proposal import LEARN
 from rematch_git.core.learning.subjects import private, subjects
@@ -16,6 +17,7 @@ from rematch_git.core.times import day
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.learning.learn import learn, preview, session_to_learn_from
+from rematch_git.workflows.preview import preview as tried_on_history
 
 _MATCHES_SHOWN = 5
 
@@ -41,7 +43,7 @@ def command(
 ) -> None:
     """Draft an entry from a complaint about the latest session.
 
-    It shows which past sessions the draft would have matched; then you accept, amend or cancel.
+    It shows how the draft would have fared in past sessions; then you accept, amend or cancel.
     Without a terminal or --yes, the draft goes to the inbox. Without a model, your words are its text.
 
     \b
@@ -55,6 +57,8 @@ def command(
     if lesson.remark:
         warn(lesson.remark)
     entry = amend(lesson.entry)
+    # --yes was given before the user knew of the other rule.
+    yes = yes and not lesson.contradicts
     if not as_json:
         _show(repo, entry)
     while not (yes or as_json) and drafts.has_terminal():
@@ -67,7 +71,7 @@ def command(
         if not (yes := answer == "a"):
             _show(repo, entry := drafts.edited(entry))
     past = preview(repo, entry)
-    proposal = inbox.put_forward(repo, entry, LEARN, topic=subjects(private(said)))
+    proposal = inbox.put_forward(repo, entry, LEARN, note=lesson.remark or "", topic=subjects(private(said)))
     admission = drafts.take(repo, proposal, entry, no_commit, as_json) if yes else None
     if as_json:
         outcome = (
@@ -82,8 +86,11 @@ def command(
 
 
 def _show(repo: Repository, entry: Entry) -> None:
-    past = preview(repo, entry)
     say(entry.id, *drafts.describe(entry), "")
+    if entry.expect:
+        say(*history_lines(entry, tried_on_history(repo, entry)))
+        return
+    past = preview(repo, entry)
     say(f"It would have matched {len(past.matched)} of {plural(past.sessions, 'past session')}.")
     for digest in past.matched[:_MATCHES_SHOWN]:
         flag = " (you made this correction)" if digest.session in past.redirected else ""

@@ -15,6 +15,10 @@ _WEEKS_SHOWN = 8
 def preview_lines(entry: Entry, preview: Preview) -> Iterator[str]:
     if entry.expect:
         yield f"It expects the agent to: {in_words(entry.expect)}."
+    yield from history_lines(entry, preview)
+
+
+def history_lines(entry: Entry, preview: Preview) -> Iterator[str]:
     past = plural(preview.sessions, "past session")
     if not preview.sessions:
         if entry.expect or entry.guard:

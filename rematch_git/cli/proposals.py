@@ -1,17 +1,24 @@
 """`rematch proposals`"""
 
+from dataclasses import replace
+
 import click
 
 from rematch_git.cli.drafts import describe, proposal_fields
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.cli.preview_text import history_lines
 from rematch_git.core.errors import RematchError
+from rematch_git.core.evidence.preview import preview_of
 from rematch_git.core.learning.proposal import State
 from rematch_git.core.plain import plain_line
 from rematch_git.store.formats.entry_files import entry_bytes
 from rematch_git.workflows.decide import spared
 from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.learning.past import Past
 from rematch_git.workflows.learning.reflection import suggest
+
+_QUOTES_LISTED = 3
 
 
 @click.command("proposals")
@@ -21,7 +28,7 @@ from rematch_git.workflows.learning.reflection import suggest
 def command(name: str | None, declined: bool, as_json: bool) -> None:
     """List the drafts in this clone's inbox, or show one in full.
 
-    They come from corrections that you made in several sessions, from imports, from entries that the
+    They come from corrections and failures that repeat, from imports, from entries that the
     agent ignored, and from `learn`, `tune` and reflection. No agent gets one before you accept it.
 
     \b
@@ -40,14 +47,18 @@ def command(name: str | None, declined: bool, as_json: bool) -> None:
         found = [proposal for proposal in inbox.everything(repo) if proposal.state is State.DECLINED]
     else:
         found = inbox.waiting(repo)
+    past = Past(repo)
     if as_json:
-        print_json([proposal_fields(proposal) for proposal in found])
+        print_json([proposal_fields(p) | {"quotes": past.quotes(p.entry)} for p in found])
         return
-    view = repo.view()
     for proposal in found:
         say(plain_line(f"{proposal.id} ({proposal.origin}{f': {proposal.note}' if proposal.note else ''})"))
-        say(*[entry_bytes(proposal.entry).decode().rstrip()] if name else describe(proposal.entry))
-        if refusal := inbox.obstacle(proposal, view):
+        entry, quotes = proposal.entry, past.quotes(proposal.entry)
+        say(*[entry_bytes(replace(entry, evidence=())).decode().rstrip()] if name else describe(entry))
+        say(*(f"  {'evidence':<10}{quote}" for quote in (quotes if name else quotes[:_QUOTES_LISTED])))
+        if name:
+            say(*history_lines(entry, preview_of(entry, past.digests)))
+        if refusal := inbox.obstacle(proposal, past.view):
             say(f"  {'blocked':<10}{refusal.message}")
         say("")
     questions = [] if name or declined else spared(repo)

@@ -1,15 +1,23 @@
 """The editor: one call that drafts an entry from a complaint, or declines to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rematch_git.core.entry import Entry, Guard, one_line
+from rematch_git.core.learning.labels import class_name
+from rematch_git.core.learning.loaded import LoadedRule, nearest
 from rematch_git.core.learning.motives import Motive
-from rematch_git.models.model import Model, as_sent, excerpt
+from rematch_git.core.session import Ending
+from rematch_git.core.steps import ToolCall
+from rematch_git.models.model import Model, as_sent, call_line, excerpt
 
 SHORTEST_QUOTE = 8
-_MOTIVES_SHOWN = 4
+_MOTIVES_SHOWN = 3
 _CALLS_SHOWN = 6
+_RULE_CHARACTERS = 300
+_RULES_SHOWN = 30
+_ENDINGS = {Ending.ERROR: "(failed) ", Ending.REFUSED: "(refused) ", Ending.ABORTED: "(cut off) "}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +29,11 @@ class Draft:
     cues: tuple[str, ...]
     replaces: str | None
     guard: Guard | None
+    expect: Mapping[str, Any] | None = None  # unchecked
+    paths: tuple[str, ...] = ()
+    personal: bool = False
+    repeats: LoadedRule | None = None
+    contradicts: LoadedRule | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +41,7 @@ class Commission:
     """What the editor is shown."""
 
     motives: Sequence[Motive]  # the one in hand first, then its repeats
-    existing: Sequence[Entry]
+    rules: Sequence[LoadedRule]
     must_replace: Sequence[Entry] = ()  # the kept entries, once they are at their cap
 
 
@@ -41,14 +54,22 @@ class Edit:
 def edit(
     model: Model, commission: Commission, rejected: Draft | None = None, faults: Sequence[str] = ()
 ) -> Edit:
+    rules = {rule.name: rule for rule in nearest(commission.rules, commission.motives, _RULES_SHOWN)}
     data: dict[str, object] = {
-        "existing_lessons": [excerpt(entry.text, 200) for entry in commission.existing[:30]],
+        "loaded_rules": {name: excerpt(rule.text, _RULE_CHARACTERS) for name, rule in rules.items()}
     }
     if commission.must_replace:
         data["must_replace_one_of"] = [{"id": e.id, "text": e.text} for e in commission.must_replace]
     if faults:
-        data["rejected_draft"] = {"text": rejected and rejected.text, "faults": faults}
-    data["incidents"] = [_incident(motive) for motive in commission.motives[:_MOTIVES_SHOWN]]
+        data["rejected_draft"] = {
+            "text": rejected and rejected.text,
+            "expect": rejected and rejected.expect,
+            "faults": faults,
+        }
+    data["incidents"] = [
+        _incident(motive, _CALLS_SHOWN // (2 if number else 1))
+        for number, motive in enumerate(commission.motives[:_MOTIVES_SHOWN])
+    ]
     reply = model.ask("draft", data, commission.motives[0].digest.session)
     entry = reply["entry"]
     if entry is None:
@@ -63,6 +84,11 @@ def edit(
         cues=tuple(entry["cues"]),
         replaces=entry.get("replaces") or None,
         guard=guard,
+        expect=entry.get("expect") or None,
+        paths=tuple(entry.get("paths") or ()),
+        personal=bool(entry.get("personal")),
+        repeats=_named(entry.get("repeats"), rules),
+        contradicts=_named(entry.get("contradicts"), rules),
     )
     return Edit(one_line(reply["reason"]), draft)
 
@@ -77,18 +103,34 @@ def is_quoted(quote: str, motives: Sequence[Motive]) -> bool:
     return any(quote in text and len(quote) >= min(SHORTEST_QUOTE, len(text)) for text in texts if text)
 
 
-def _incident(motive: Motive) -> dict[str, object]:
+def _named(name: str | None, rules: Mapping[str, LoadedRule]) -> LoadedRule | None:
+    """A name that fits no rule is still a doubt, which the user should settle."""
+    if not name or not class_name(name):
+        return None
+    return rules.get(name.strip()) or LoadedRule("a loaded rule", one_line(name))
+
+
+def _incident(motive: Motive, calls: int) -> dict[str, object]:
     digest = motive.digest
+    # Words typed in the middle of a run may answer calls from before the last input.
+    done = [c for c in motive.calls_before if c.command or c.edits or c.ending is Ending.REFUSED]
+    refused = [c for c in done if c.ending is Ending.REFUSED and c.input + 1 == motive.input]
     incident: dict[str, object] = {
-        "task": [excerpt(text, 400) for text in dict.fromkeys(motive.asked[:1] + motive.asked[-1:])],
-        "agent_did": [
-            excerpt(call.command or f"wrote to {', '.join(call.edited)}: {call.added}", 200)
-            for call in motive.calls[-_CALLS_SHOWN:]
-        ],
+        "task": [excerpt(text, 300) for text in dict.fromkeys(motive.asked[:1] + motive.asked[-1:])],
+        "branch": digest.branch,
+        "agent_did": _lines(done[-calls:]),
     }
+    if refused:
+        incident["user_refused"] = call_line(refused[-1], 800)
     if motive.input is not None:
         incident["agent_said"] = as_sent(digest.inputs[motive.input].previous)[-300:]
     if motive.text:
-        return incident | {"user_said": excerpt(motive.text, 1500)}
+        next_calls = _lines(motive.calls_after[: calls - 1])
+        incident["user_said"] = excerpt(motive.text, 1200)
+        return incident | ({"agent_did_next": next_calls} if next_calls else {})
     errors = [f"{error.program or error.tool}: {error.message}" for run in digest.clusters for error in run]
     return incident | {"tool_errors": list(dict.fromkeys(errors))[:8]}
+
+
+def _lines(calls: Sequence[ToolCall]) -> list[str]:
+    return [_ENDINGS.get(call.ending, "") + call_line(call, 200) for call in calls]

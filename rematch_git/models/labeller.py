@@ -1,26 +1,34 @@
 """One call that labels a session's inputs. The model only labels; code counts."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.learning.labels import Label, class_name
 from rematch_git.core.redirects import Kind
-from rematch_git.core.session import Via
-from rematch_git.models.model import Model, as_sent, excerpt
+from rematch_git.core.session import Ending, Via
+from rematch_git.models.model import Model, as_sent, call_line, excerpt
 
 BATCH = 40
-_CHARACTERS = 16_000
+# With the instructions and a full reply, this fits the 4,096 tokens that Ollama gives a model by default.
+_CHARACTERS = 8_000
+_LENGTHS = (1200, 800, 500, 300, 200, 130, 80, 50)
 
 
 def label(model: Model, digest: Digest, wanted: Sequence[int], classes: Mapping[str, str]) -> list[Label]:
     """Labels for up to BATCH of the wanted inputs. `classes` gives each known class an entry's text."""
     batch = sorted(sorted(wanted, key=lambda at: (digest.inputs[at].kind is None, -at))[:BATCH])
-    length = min(1200, _CHARACTERS // len(batch))
-    data = {
-        "task": excerpt(digest.inputs[0].text, 600),
-        "classes": [{"class": name, "lesson": excerpt(text, 200)} for name, text in classes.items()],
-        "inputs": [_described(digest, index, length) for index in batch],
-    }
+    for length in _LENGTHS:
+        data = {
+            "task": excerpt(digest.inputs[0].text, length // 2),
+            "classes": [
+                {"class": name, "lesson": excerpt(text, min(length // 2, 200))}
+                for name, text in classes.items()
+            ],
+            "inputs": [_described(digest, index, length) for index in batch],
+        }
+        if len(json.dumps(data, ensure_ascii=False)) <= _CHARACTERS:
+            break
     given = {int(item["input"]): item for item in model.ask("label", data, digest.session)["labels"]}
     return [
         Label(
@@ -38,7 +46,10 @@ def _described(digest: Digest, index: int, length: int) -> dict[str, object]:
     said = digest.inputs[index]
     described: dict[str, object] = {"input": index, "agent_said": as_sent(said.previous)[-length // 3 :]}
     if said.via is Via.REFUSAL:
+        refused = [c for c in digest.calls if c.input == index - 1 and c.ending is Ending.REFUSED]
         described["user_did"] = "refused a tool call"
+        if refused:
+            described["call"] = call_line(refused[-1], length // 3)
     elif index - 1 in digest.interrupts:
         described["user_did"] = "interrupted the agent"
     return described | {"user_said": excerpt(said.text, length)}

@@ -16,6 +16,7 @@ from jsonschema.exceptions import best_match
 from rematch_git.core.errors import RematchError
 from rematch_git.core.learning.subjects import private
 from rematch_git.core.secrets import redact
+from rematch_git.core.steps import ToolCall
 from rematch_git.hosts import setups
 from rematch_git.models import endpoint
 from rematch_git.models.call_log import CallLog
@@ -38,6 +39,7 @@ class Model:
     def ask(self, purpose: str, data: Mapping[str, object], session: str = "") -> dict[str, Any]:
         """`purpose` names the instructions and schema in prompts/. `data` never joins the instructions."""
         system, schema = _shipped(f"{purpose}.md"), json.loads(_shipped(f"{purpose}.json"))
+        system = system.replace("{forms}\n", _shipped("forms.md"))
         prompt = json.dumps(_sendable(data), ensure_ascii=False)
         call = self.log.start(purpose, str(self.choice), session, self.clock(), self.choice.daily_calls)
         started, tokens = time.monotonic(), 0
@@ -69,6 +71,16 @@ def excerpt(text: str, length: int) -> str:
     text = as_sent(text)
     tail = length // 3
     return text if len(text) <= length else f"{text[: length - tail]} […] {text[-tail:]}"
+
+
+def call_line(call: ToolCall, length: int) -> str:
+    """A tool call for a model to read."""
+    if call.command:
+        return excerpt(call.command, length)
+    if not call.edits:
+        return call.tool
+    paths = ", ".join(edit.path for edit in call.edits[:4])
+    return f"edit {paths}" + (f", adding: {excerpt(call.added, length)}" if call.added else "")
 
 
 def _sendable(value: object) -> object:

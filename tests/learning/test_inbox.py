@@ -5,7 +5,7 @@ from rematch_git.core.entry import Entry, Guard
 from rematch_git.workflows.briefing import refresh_briefing
 from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.worker import work
-from tests.learning.endpoint import LESSON
+from tests.learning.endpoint import DOWN, LESSON
 from tests.shop import CORRECTION, OTHER_TASK, TASK
 
 COMPLAINT = "Don't use npm here. Use pnpm instead."
@@ -19,7 +19,8 @@ def test_a_correction_is_proposed_once_it_repeats_and_reaches_no_agent_unasked(s
     assert "npm-pnpm" in " ".join(refresh_briefing(shop.repo)["news"].values())
     [proposal] = shop.json("proposals")
     assert (proposal["text"], proposal["cues"]) == (COMPLAINT, ["npm", "pnpm"])
-    assert proposal["trigger"] == {"stems": ["package", "dependency"], "paths": []}
+    assert (proposal["trigger"]["stems"], proposal["expect"]["never"]["run"][:11]) == ([], "npm install")
+    assert f'input 2: "{CORRECTION}"' in shop.run("proposals", "npm-pnpm").stdout
     assert shop.run("load").stdout.strip() == ""
 
 
@@ -29,7 +30,7 @@ def test_accept_takes_amendments_and_commits(shop):
     amendments = ["--as", "use-pnpm", "--text", LESSON, "--stems", ""]
     assert shop.json("accept", proposal["id"], *amendments) == {"outcome": "admitted", "id": "use-pnpm"}
     assert shop.subjects()[0] == "rematch: admit use-pnpm"
-    shop.work(OTHER_TASK, CORRECTION)
+    shop.run("count", shop.save(shop.start(OTHER_TASK).call("bash", command="npm i left-pad").reply()))
     assert (shop.counters(), shop.json("proposals")) == ((1, 1, 0), [])
 
 
@@ -64,11 +65,9 @@ def test_a_proposal_holds_no_secret_and_cannot_steer_the_terminal(shop):
 
 def test_learn_without_a_terminal_shows_the_matches_and_leaves_a_proposal(shop):
     shop.work(OTHER_TASK)
-    shop.work(TASK, CORRECTION)
-    shop.work(TASK)
-    shown = shop.run("learn", COMPLAINT).stdout
-    assert "matched 2 of 3 past sessions" in shown
-    assert shown.count("you made this correction") == 1
+    for command in ("pnpm add x", "npm install x"):
+        shop.run("count", shop.save(shop.start().call("bash", command=command).reply()))
+    assert "Broken in 1 of 2 sessions with an occasion" in shop.run("learn", COMPLAINT).stdout
     assert (shop.json("ls"), [p["origin"] for p in shop.json("proposals")]) == ([], ["learn"])
     assert shop.json("learn", COMPLAINT, "--yes")["outcome"] == "admitted"
     assert shop.json("proposals") == []
@@ -84,7 +83,7 @@ def test_learn_works_before_any_session_and_refuses_an_empty_complaint(shop):
 def test_learn_uses_the_model_and_falls_back_on_the_users_words(shop, endpoint):
     shop.work(TASK)
     assert shop.json("learn", COMPLAINT)["draft"]["text"] == LESSON
-    endpoint.draft = lambda _: (503, "overloaded", {})
+    endpoint.draft = lambda _: DOWN
     assert shop.json("learn", COMPLAINT)["draft"]["text"] == COMPLAINT
 
 
@@ -131,8 +130,8 @@ def test_learn_refuses_a_complaint_without_a_subject(shop):
 def test_learn_asks_the_model_when_the_given_stems_pass_the_limits(shop, endpoint):
     shop.work(TASK)
     shop.run("learn", "Pin exact versions.", "--no-model", "--yes")
-    assert "was not asked" in shop.run("learn", COMPLAINT).stderr
-    assert shop.json("learn", COMPLAINT, "--stems", "lock,yarn")["draft"]["text"] == LESSON
+    assert "was not asked" in shop.run("learn", "Mind the lock file.").stderr
+    assert shop.json("learn", "Mind the lock file.", "--stems", "lock,yarn")["draft"]["text"] == LESSON
 
 
 def test_a_repeat_names_the_retired_entry_that_was_about_it(shop):

@@ -37,7 +37,8 @@ def test_parallel_workers_pass_no_limit_and_reflect_on_no_session_twice(shop, en
     endpoint.draft = always_proposing(rng)
     shop.run("policy", "caps", "set", "provisional_per_branch", "2")
     for _ in range(5):
-        shop.work(f"Tidy {invented(rng, 3)}", f"No, use {invented(rng, 2)}")
+        sample = shop.start().call("bash", command=(program := invented(rng)))
+        shop.run("count", shop.save(sample.say(f"No, don't run {program}").reply()))
     command = [sys.executable, "-m", "rematch_git.hook.worker", shop.path, ""]
     assert [worker.wait() for worker in [subprocess.Popen(command) for _ in range(4)]] == [0] * 4
     assert Counter(endpoint.purposes) == {"label": 5, "draft": 2}

@@ -5,10 +5,8 @@ import pytest
 from rematch_git.workflows.briefing import refresh_briefing
 from rematch_git.workflows.learning.reflection import diagnose
 from rematch_git.workflows.worker import work
-from tests.learning.endpoint import LESSON, proposal
+from tests.learning.endpoint import DOWN, LESSON, proposal
 from tests.shop import CORRECTION, OTHER_TASK, TASK
-
-DOWN = 503, "overloaded", {}
 
 
 def outcomes(shop, *options, code=0):
@@ -114,9 +112,9 @@ def test_a_mended_draft_is_admitted_under_a_safe_id_and_without_the_models_extra
 
 
 def test_the_editor_is_not_paid_while_the_predicate_is_on_trial(shop, endpoint):
-    shop.run("add", "dates", "--text", "Prefer date-fns.", "--stems", "install,date,package,dependency")
+    shop.run("add", "dates", "--text", "Mind the lock file.", "--never", "npm install", "--instead", "pnpm")
     shop.wait(days=2)
-    shop.work(TASK, CORRECTION)
+    shop.run("count", shop.save(shop.start().call("bash", command="npm install").say(CORRECTION).reply()))
     assert (outcomes(shop), endpoint.purposes) == (["held"], ["label"])
 
 
@@ -131,11 +129,11 @@ def test_a_repeat_that_a_limit_held_is_drafted_once_there_is_room(shop, endpoint
 def test_what_repeats_goes_first(shop, endpoint):
     shop.run("model", "--daily-calls", "2")
     shop.work(TASK, CORRECTION, times=2)
-    shop.work(OTHER_TASK, "No, don't use bullet points.")
+    shop.work(OTHER_TASK, "No, don't use `grep`, use `rg`.")
     assert outcomes(shop, code=1) == ["admitted", "failed"]
     assert len(shop.repo.view().library["use-pnpm"].entry.evidence) == 2
     shop.wait(days=1)
-    assert len(outcomes(shop, code=1)) == 2  # the cap lost nothing
+    assert outcomes(shop, code=1) == ["duplicate", "failed"]  # the cap lost nothing
 
 
 def test_admit_ask_sends_the_draft_to_the_inbox_once(shop, endpoint):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.learning.endpoint import LESSON, proposal
+from tests.learning.endpoint import DOWN, LESSON, proposal
 from tests.shop import CORRECTION, TASK
 
 
@@ -41,7 +41,7 @@ def test_a_declined_lesson_is_not_admitted_for_another_complaint(shop, endpoint)
 
 
 def test_reflect_names_the_sessions_that_it_has_given_up_on(shop, endpoint):
-    endpoint.label = lambda _: (503, "overloaded", {})
+    endpoint.label = lambda _: DOWN
     shop.work(TASK, CORRECTION)
     for _ in range(3):
         shop.run("reflect", code=1)

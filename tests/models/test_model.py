@@ -7,6 +7,7 @@ import pytest
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.learning.motives import Motive
+from rematch_git.core.session import Call, Ending
 from rematch_git.models.call_log import CallLog, CapReached
 from rematch_git.models.choice import Choice
 from rematch_git.models.editor import Commission, edit, is_quoted
@@ -147,3 +148,16 @@ def test_a_quote_must_be_the_users_own_words():
 def test_a_faulty_choice_is_refused_with_its_cause(settings, cause):
     with pytest.raises(RematchError, match=cause):
         Choice(**settings)
+
+
+def test_the_longest_label_prompt_fits_a_small_context(model_with, endpoint):
+    session = digest(1, TASK, *["No, " + "that is wrong " * 200] * 50)
+    label(model_with(), session, range(1, 51), {f"class-{n}": "Mind it. " * 40 for n in range(10)})
+    assert sum(len(message["content"]) for message in endpoint.requests[0]["messages"]) < 10_000
+
+
+def test_the_editor_is_shown_the_edit_that_the_user_refused(model_with, endpoint):
+    refused = Call("edit", Ending.REFUSED, changed=("cart.py",), added=("float(price)",))
+    edit(model_with(), Commission([Motive.at(digest(1, TASK, refused, "No, use cents."), 1)], []))
+    [incident] = json.loads(endpoint.requests[0]["messages"][1]["content"])["incidents"]
+    assert incident["user_refused"] == "edit cart.py, adding: float(price)"

@@ -9,17 +9,25 @@ from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
-from rematch_git.core.learning.derive import class_for, cues_for, derive_trigger, id_for, widened_trigger
+from rematch_git.core.learning.complaints import expectation_for
+from rematch_git.core.learning.cues import cues_for_text, is_everyday
+from rematch_git.core.learning.derive import class_for, cues_for, derive_trigger, hits_all, id_for
+from rematch_git.core.learning.guard_proposals import with_warning
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Caps
-from rematch_git.core.predicate import Trigger, match
+from rematch_git.core.predicate import Trigger
+from rematch_git.core.rulebook.scope import Scope
+from rematch_git.core.steps import Action
+from rematch_git.core.words import stem
 
 MOTIVES_USED = 8
 HISTORY_USED = 200
 _LONGEST_TEXT = 400
+_NO_ENTRYS_GLOB = "\0"
 _KEPT_CAPS = ("kept_general", "kept_per_branch")
 _OUTBURST = re.compile(
     r"""(?ix) ^ (?:
@@ -31,22 +39,35 @@ _OUTBURST = re.compile(
 
 
 def plain_candidate(
-    motives: Sequence[Motive], text: str, history: Sequence[Digest], library: Library
+    motives: Sequence[Motive], text: str, history: Sequence[Digest], library: Library, scope: Scope
 ) -> Entry:
-    """An entry in the user's own words. `motives` has the most important first."""
+    """An entry in the user's own words. `motives` has the most important first, and may be empty."""
     motives = motives[:MOTIVES_USED]
     own = {motive.digest.session for motive in motives}
     tasks = [digest.task for digest in history[-HISTORY_USED:] if digest.session not in own]
-    lesson, cues = lesson_in(text), cues_for(motives)
+    lesson = lesson_in(text)
+    expect = expectation_for(lesson, motives, history[-HISTORY_USED:], scope)
+    cues = _cues_of_order(expect) or (cues_for(motives) if motives else cues_for_text(lesson))
     labelled = next((motive.redirect_class for motive in motives if motive.redirect_class), None)
-    return Entry(
+    entry = Entry(
         id=id_for(lesson, {entry.id for entry in library.entries}),
         text=lesson,
-        trigger=derive_trigger(motives, tasks),
+        trigger=Trigger() if expect else derive_trigger(motives, tasks, lesson),
         redirect_class=labelled or class_for(cues),
         cues=cues,
+        expect=expect,
         evidence=tuple(dict.fromkeys(motive.evidence for motive in motives)),
     )
+    return with_warning(entry, motives, history)
+
+
+def _cues_of_order(expect: Expectation | None) -> tuple[str, ...]:
+    """The command and its task. A runner such as `mise` comes up in complaints about anything."""
+    command = expect.must.values[0] if expect and expect.must and expect.must.action is Action.RUN else ""
+    if not re.fullmatch(r"[\w:. -]+", command):
+        return ()
+    task = command.split()[-1]
+    return tuple(dict.fromkeys([command, *[task] * (bool(subjects(task)) and not is_everyday(stem(task)))]))
 
 
 def lesson_in(complaint: str) -> str:
@@ -61,12 +82,19 @@ def lesson_in(complaint: str) -> str:
     return text[0].upper() + text[1:] if first and not subjects(first) and first[0].isalpha() else text
 
 
-def obstacle(candidate: Entry, library: Library, caps: Caps, now: datetime) -> Refusal | None:
-    """What rules out reflection for this predicate, whatever the editor would write."""
+def obstacle(
+    candidate: Entry, library: Library, caps: Caps, now: datetime, *, may_narrow: bool = False
+) -> Refusal | None:
+    """What rules out reflection for this predicate, whatever the editor would write.
+
+    With `may_narrow`, a candidate that applies always has no predicate yet: the editor may find it one.
+    """
+    if may_narrow and not candidate.expect and candidate.trigger == Trigger():
+        candidate = replace(candidate, trigger=Trigger(paths=(_NO_ENTRYS_GLOB,)))
     for trial in same_predicate(candidate, library):
         if trial.status is Status.PROVISIONAL:
             return Refusal(
-                "on-trial", f"{trial.entry.id} is on trial with this predicate ({candidate.trigger})"
+                "on-trial", f"{trial.entry.id} is on trial with this predicate ({candidate.applies})"
             )
     # A kept cap is no obstacle while there is an entry to merge with.
     passable = _KEPT_CAPS if must_replace(candidate, library, caps, now) else ()
@@ -83,20 +111,20 @@ def must_replace(candidate: Entry, library: Library, caps: Caps, now: datetime) 
 
 def merged(candidate: Entry, predecessor: Entry, motives: Sequence[Motive]) -> Entry:
     """The candidate as a successor. It applies wherever its predecessor did, and to its own sessions."""
-    wider = widened_trigger(predecessor.trigger, motives, ())
-    options = (predecessor.trigger, wider, Trigger(wider.stems), Trigger(paths=wider.paths), Trigger())
-    tasks = [motive.digest.task for motive in motives]
+    known = predecessor.trigger
+    options = (known, Trigger(known.stems), Trigger(paths=known.paths), Trigger())
     return replace(
         candidate,
         replaces=predecessor.id,
-        trigger=next(option for option in options if all(match(option, task).hit for task in tasks)),
+        trigger=next(option for option in options if hits_all(option, motives)),
         redirect_class=predecessor.redirect_class or candidate.redirect_class,
         cues=tuple(dict.fromkeys(predecessor.cues + candidate.cues)),
         domain=predecessor.domain,
         families=predecessor.families,
         sibling_of=predecessor.sibling_of,
         guard=predecessor.guard or candidate.guard,
-        expect=predecessor.expect or candidate.expect,
+        # An expectation would narrow a predecessor that has none to the new lesson's occasions.
+        expect=predecessor.expect,
         procedure=predecessor.procedure,
         script=predecessor.script,
     )

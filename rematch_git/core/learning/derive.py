@@ -1,4 +1,4 @@
-"""Predicates, cues and ids, derived in code. A model never chooses when an entry applies."""
+"""Predicates, cues and ids, derived in code."""
 
 import posixpath
 import re
@@ -18,6 +18,7 @@ from rematch_git.core.words import Vocabulary, stem
 
 STEMS = 6
 MOST_STEMS = 12
+_SESSIONS_TO_TELL, _OTHERS_TO_TELL = 3, 10
 # The next session will state a task and touch files, but if the entry works it will hold no complaint.
 _TASK_WEIGHT, _FILE_WEIGHT, _COMPLAINT_WEIGHT = 3.0, 2.0, 1.5
 _ID_WORDS = 4
@@ -27,15 +28,34 @@ _UNSPACED_CLAUSE = re.compile(r"[\u3400-\u9fff]{5,}")
 _NAMED_GLOB = re.compile(r"(?<![\w/.*-])(?:[\w.-]+/|\*\*?/)*\*\.\w{1,8}\b")
 
 
-def derive_trigger(motives: Sequence[Motive], history: Sequence[Task] = ()) -> Trigger:
-    """A predicate that hits every motivating session. `history` holds the tasks of other sessions."""
-    tasks = [motive.digest.task for motive in motives]
-    options = trigger_options(motives, history)
-    return next(option for option in options if all(match(option, task).hit for task in tasks))
+def derive_trigger(motives: Sequence[Motive], history: Sequence[Task] = (), lesson: str = "") -> Trigger:
+    """For a lesson without an expectation. `history` holds the tasks of other sessions."""
+    globs = tuple(dict.fromkeys(_NAMED_GLOB.findall(lesson)))[:STEMS]
+    files = Trigger(paths=globs or _files_complained_of(motives))
+    options = (files, Trigger(_separating_stems(motives, history)))
+    return next(
+        (option for option in options if option != Trigger() and hits_all(option, motives)), Trigger()
+    )
+
+
+def hits_all(trigger: Trigger, motives: Sequence[Motive]) -> bool:
+    return all(match(trigger, motive.digest.task).hit for motive in motives)
+
+
+def _separating_stems(motives: Sequence[Motive], history: Sequence[Task]) -> tuple[str, ...]:
+    """Words of the complaint that all its tasks use, and few others. Any other word is there by chance."""
+    if (
+        len({motive.digest.session for motive in motives}) < _SESSIONS_TO_TELL
+        or len(history) < _OTHERS_TO_TELL
+    ):
+        return ()
+    shared = (word for word in _stem_words(motives[0].text).values() if hits_all(Trigger((word,)), motives))
+    rare = (word for word in shared if sum(word in task.vocabulary for task in history) <= len(history) / 10)
+    return tuple(rare)[:STEMS]
 
 
 def trigger_options(motives: Sequence[Motive], history: Sequence[Task] = ()) -> Iterator[Trigger]:
-    """Predicates for these sessions, the most telling first. The last always hits."""
+    """Predicates for `tune` to hold against history, the most telling first. The last always hits."""
     tasks = [motive.digest.task for motive in motives]
     ranked = _ranked_words(motives, history)
     sessions = len({motive.digest.session for motive in motives})

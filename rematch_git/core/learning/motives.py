@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Evidence
-from rematch_git.core.steps import ToolCall
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.judge import judge
+from rematch_git.core.steps import Steps, ToolCall
+from rematch_git.core.times import day
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +38,24 @@ class Motive:
         """The commands and edits of the run that the complaint answers."""
         calls = (call for call in self.digest.calls if call.command or call.edits)
         return tuple(call for call in calls if self.input is None or call.input == self.input - 1)
+
+    @property
+    def calls_before(self) -> tuple[ToolCall, ...]:
+        """All that the agent had done or tried until the complaint."""
+        return tuple(call for call in self.digest.calls if self.input is None or call.input < self.input)
+
+    @property
+    def calls_after(self) -> tuple[ToolCall, ...]:
+        """The commands and edits with which the agent answered it."""
+        return tuple(c for c in self.digest.calls if c.input == self.input and (c.command or c.edits))
+
+    @property
+    def place(self) -> str:
+        """Inputs are numbered from 1, as `why` shows them."""
+        where = f"{day(self.digest.at)} {self.digest.session[:8]}"
+        return where if self.input is None else f"{where} input {self.input + 1}"
+
+    def shows_broken(self, expectation: Expectation) -> bool:
+        """Whether the agent had broken it by the time of the complaint."""
+        steps = self.digest.steps and Steps(self.calls_before)
+        return bool(judge(expectation, steps).broken)

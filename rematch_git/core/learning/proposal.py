@@ -13,7 +13,7 @@ from rematch_git.core.library import Library
 
 # Where rematch's own proposals come from. An import names its source instead.
 REPEAT, REFLECTION, LEARN, SPLIT, TUNE = "repeat", "reflection", "learn", "split", "tune"
-ENFORCE = "enforce"
+ENFORCE, FAILURE = "enforce", "failure"
 
 
 class State(StrEnum):
@@ -51,6 +51,8 @@ class Proposal:
             return (ours.id, self.revises, ours.predicate) == (theirs.id, other.revises, theirs.predicate)
         if ours.sibling_of or theirs.sibling_of:
             return (ours.sibling_of, ours.families) == (theirs.sibling_of, theirs.families)
+        if self.origin == other.origin == REFLECTION and ours.id == theirs.id:
+            return True  # a model words one lesson in many ways, but tends to name it alike
         return ours.procedure == theirs.procedure and near_duplicates(ours, theirs)
 
     def answers(self, motive: Motive) -> bool:

@@ -1,16 +1,19 @@
 """Corrections that the user has had to make in several sessions, and that no entry covers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.learning.motives import Motive
+from rematch_git.core.learning.sameness import Demand, demand_in
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.signals import classes_cued, cues_by_class
+
+_FEW_SESSIONS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,45 +84,51 @@ def retired_for(motive: Motive, library: Library) -> list[Trial]:
 def repeated_corrections(digests: Iterable[Digest], library: Library) -> list[Repeat]:
     """The most repeated first; among equals, the latest."""
     coverage = Coverage(library)
+    ordered = sorted(digests, key=lambda digest: (digest.at, digest.session))
     motives = (
         Motive.at(digest, index)
-        for digest in sorted(digests, key=lambda digest: (digest.at, digest.session))
+        for digest in ordered
         for index, said in enumerate(digest.inputs)
         if said.kind and said.topical
     )
-    groups = _grouped(motive for motive in motives if not coverage.covers(motive))
+    groups = _grouped((motive for motive in motives if not coverage.covers(motive)), _project_words(ordered))
     repeats = [repeat for group in groups if (repeat := Repeat(tuple(group))).sessions > 1]
     return sorted(repeats, key=lambda repeat: (repeat.sessions, repeat.last), reverse=True)
 
 
 def same_topic(one: Collection[str], other: Collection[str]) -> bool:
     """Whether two sets of stems are about one thing."""
-    return _close(sum(root in other for root in one), len(one), len(other))
-
-
-def _close(shared: int, one: int, other: int) -> bool:
+    shared = sum(root in other for root in one)
     if shared < 2:
-        return shared == 1 and one + other <= 3
-    return shared >= 0.6 * min(one, other) and shared >= 0.25 * max(one, other)
+        return shared == 1 and len(one) + len(other) <= 3
+    return shared >= 0.6 * min(len(one), len(other)) and shared >= 0.25 * max(len(one), len(other))
 
 
-def _grouped(motives: Iterable[Motive]) -> list[list[Motive]]:
+def _project_words(digests: Sequence[Digest]) -> set[str]:
+    """What many tasks speak of. Two complaints that share only such words are about the project, no more."""
+    used = Counter(
+        root for digest in digests for root in {r for text in digest.asked[:5] for r in subjects(text[:400])}
+    )
+    return {root for root, sessions in used.items() if sessions > max(_FEW_SESSIONS, len(digests) / 10)}
+
+
+def _grouped(motives: Iterable[Motive], common: set[str]) -> list[list[Motive]]:
     """Each complaint joins the group whose first complaint it is closest to, so groups cannot drift."""
     groups: list[list[Motive]] = []
-    sizes: list[int] = []
+    demands: list[Demand] = []
     by_stem: defaultdict[str, list[int]] = defaultdict(list)
     by_class: dict[str, int] = {}
     for motive in motives:
-        topic = subjects(motive.text)
-        shared = Counter(group for root in topic for group in by_stem[root])
-        close = [group for group, count in shared.items() if _close(count, len(topic), sizes[group])]
+        demand = demand_in(motive.text)
+        shared = Counter(group for root in sorted(demand.stems) for group in by_stem[root])
+        close = [group for group in shared if demand.repeats(demands[group], common)]
         group = by_class.get(
             motive.redirect_class or "", max(close, key=shared.__getitem__, default=len(groups))
         )
         if group == len(groups):
             groups.append([])
-            sizes.append(len(topic))
-            for root in topic:
+            demands.append(demand)
+            for root in demand.stems:
                 by_stem[root].append(group)
         groups[group].append(motive)
         if motive.redirect_class:

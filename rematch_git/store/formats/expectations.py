@@ -1,7 +1,9 @@
 """The `expect` of an entry or an admission."""
 
+import json
 from collections.abc import Mapping
 
+from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation, Faulty
 from rematch_git.core.problems import BadFile
 from rematch_git.core.steps import Action
@@ -21,6 +23,16 @@ def parse_expectation(data: bytes, path: str) -> Expectation:
     raise BadFile(
         document.problem((), "the entry has no `expect`; add one, such as `never: {run: npm install}`")
     )
+
+
+def checked_expectation(fields: Mapping[str, object]) -> Expectation:
+    """By the rules for an entry's file, so that it can become one."""
+    try:
+        return parse_expectation(
+            json.dumps({"expect": fields}, ensure_ascii=False).encode(errors="replace"), ""
+        )
+    except BadFile as error:
+        raise RematchError(error.problem.message) from None
 
 
 def expectation_in(document: Document) -> Expectation | None:

@@ -1,6 +1,5 @@
 """What each rule expects: as the user has said, or else as code or a model has compiled it."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,6 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.problems import BadFile
 from rematch_git.core.rulebook.audited import Author
 from rematch_git.core.rulebook.compiling import MOST_PER_RULE, expectations_for
 from rematch_git.core.rulebook.kinds import kind_of
@@ -17,7 +15,7 @@ from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.rulebook.trial import trial_fault
 from rematch_git.store import clock
-from rematch_git.store.formats.expectations import parse_expectation
+from rematch_git.store.formats.expectations import checked_expectation
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.rulebook import RuleFiles
 
@@ -90,7 +88,7 @@ class Demands:
         for fields in self._compiled.get(_key(rule), [])[:MOST_PER_RULE]:
             try:
                 # Only the user decides on enforcement.
-                expectation = _checked({k: v for k, v in fields.items() if v and k != "enforce"})
+                expectation = checked_expectation({k: v for k, v in fields.items() if v and k != "enforce"})
                 fault = trial_fault(rule, expectation, self._files.present, digests)
             except RematchError as error:
                 fault = str(error)
@@ -112,7 +110,7 @@ def correct(repo: Repository, rule_id: str, expectation: Expectation | None) -> 
     """Give a rule the user's own expectation, or none. It lasts in this clone until the rule is reworded."""
     fields = expectation.fields() if expectation else {}
     fields.pop("enforce", None)
-    repo.journal.put(_CORRECTED, rule_id, _checked(fields).fields() if fields else {})
+    repo.journal.put(_CORRECTED, rule_id, checked_expectation(fields).fields() if fields else {})
 
 
 def uncorrect(repo: Repository, rule_id: str) -> None:
@@ -121,13 +119,3 @@ def uncorrect(repo: Repository, rule_id: str) -> None:
 
 def _key(rule: Rule) -> str:
     return short_hash("\n".join([*rule.headings[-1:], rule.text, *rule.paths]), 16)
-
-
-def _checked(fields: Fields) -> Expectation:
-    """By the rules for an entry's file, so that it can become one."""
-    try:
-        return parse_expectation(
-            json.dumps({"expect": fields}, ensure_ascii=False).encode(errors="replace"), ""
-        )
-    except BadFile as error:
-        raise RematchError(error.problem.message) from None

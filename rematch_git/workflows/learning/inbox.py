@@ -53,6 +53,13 @@ def put_forward(
         return _store(repo, proposal, known, {other.key for other in known if proposal.repeats(other)})
 
 
+def renew(repo: Repository, proposal: Proposal, entry: Entry, note: str) -> None:
+    """Bring a proposal's evidence up to date, unless the user has answered or amended it meanwhile."""
+    with repo.lock():
+        if repo.journal.get(_KIND, proposal.key, Proposal) == proposal:
+            repo.journal.put(_KIND, proposal.key, replace(proposal, entry=entry, note=note))
+
+
 def _proposal(entry: Entry, origin: str, note: str, topic: Iterable[str], revises: str | None) -> Proposal:
     key = short_hash(f"{entry.id} {entry.version} {revises}", 12)
     return Proposal(key, entry, origin, note, clock.now(), revises=revises, topic=tuple(topic))

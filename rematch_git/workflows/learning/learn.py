@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
-from rematch_git.core.learning.candidates import MOTIVES_USED, lesson_in, obstacle, plain_candidate
+from rematch_git.core.expect.judge import judge
+from rematch_git.core.learning.candidates import MOTIVES_USED, lesson_in, obstacle
 from rematch_git.core.learning.cues import cues_for_text
-from rematch_git.core.learning.derive import class_for, id_for, trigger_for_text
-from rematch_git.core.learning.guard_proposals import with_warning
+from rematch_git.core.learning.loaded import PERSONAL, LoadedRule, contradicted, repeated, standing_note
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
@@ -20,7 +20,7 @@ from rematch_git.models.model import Model
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
-from rematch_git.workflows.learning.drafting import draft
+from rematch_git.workflows.learning.drafting import Drafted, draft
 from rematch_git.workflows.learning.model_settings import call_log, chosen
 from rematch_git.workflows.learning.past import Past
 from rematch_git.workflows.sessions import NoSuchSession, find_session
@@ -29,7 +29,8 @@ from rematch_git.workflows.sessions import NoSuchSession, find_session
 @dataclass(frozen=True, slots=True)
 class Lesson:
     entry: Entry
-    remark: str | None = None  # why it is in the user's words although a model is chosen
+    remark: str | None = None  # what the user should know about the draft
+    contradicts: LoadedRule | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,27 +68,38 @@ def learn(
     if not subjects(text) and not cues_for_text(text):
         raise RematchError('the complaint names no subject; say what to do, such as "use pnpm, not npm"')
     past = Past(repo)
-    view = past.view
-    if session is None:
-        cues = cues_for_text(text)
-        entry = Entry(id_for(text, view.entry_paths), text, trigger_for_text(text), class_for(cues), cues)
-        return Lesson(entry, "no session is known yet, so the predicate comes from your words")
-    motives = _motives(past, past.marked(session), complaint)
-    plain = amend(plain_candidate(motives, complaint, past.digests, view.library))
-    own_words = with_warning(plain, motives, past.digests)
-    if not (choice := chosen(repo) if use_model else None):
-        return Lesson(own_words)
-    if refusal := obstacle(plain, view.library, view.policy.caps, clock.now()):
-        return Lesson(own_words, f"the model was not asked: {refusal.message}")
+    motives = _motives(past, past.marked(session), complaint) if session else []
+    plain = past.candidate(motives, complaint)
+    drafted = _by_model(past, amend(plain), motives) if motives and use_model else None
+    if drafted and drafted.entry:
+        entry, remarks = drafted.entry, [*drafted.dropped, *[PERSONAL] * drafted.personal]
+        contradicts, repeats = drafted.contradicts, drafted.repeats
+    else:
+        entry, remarks = amend(plain), [drafted.reason] if drafted else []
+        contradicts, repeats = contradicted(entry, past.rules), repeated(entry, past.rules)
+    if not session:
+        remarks.append("no session is known yet, so the draft rests on your words alone")
+    elif entry.expect and not any(motive.shows_broken(entry.expect) for motive in motives):
+        remarks.append(f"session {session.session[:8]} does not break its expectation; see `--session`")
+    remarks.append(standing_note(contradicts, repeats))
+    return Lesson(entry, "; ".join(filter(None, remarks)) or None, contradicts)
+
+
+def _by_model(past: Past, plain: Entry, motives: list[Motive]) -> Drafted | None:
+    """None when no model is chosen."""
+    repo, view = past.repo, past.view
+    if not (choice := chosen(repo)):
+        return None
+    may_narrow = bool(motives[0].calls_before)
+    if refusal := obstacle(plain, view.library, view.policy.caps, clock.now(), may_narrow=may_narrow):
+        return Drafted(None, f"the model was not asked: {refusal.message}")
     try:
-        drafted = draft(Model(choice, call_log(repo), clock.now), view, plain, motives, past.digests)
+        drafted = draft(
+            Model(choice, call_log(repo), clock.now), view, plain, motives, past.digests, past.rules
+        )
     except RematchError as error:
-        return Lesson(own_words, f"these are your own words, as the model failed: {error}")
-    return (
-        Lesson(drafted.entry)
-        if drafted.entry
-        else Lesson(own_words, f"these are your own words, as {drafted.reason}")
-    )
+        drafted = Drafted(None, f"the model failed: {error}")
+    return drafted if drafted.entry else Drafted(None, f"these are your own words, as {drafted.reason}")
 
 
 def _motives(past: Past, session: Digest, complaint: str) -> list[Motive]:
@@ -114,5 +126,8 @@ def preview(repo: Repository, entry: Entry) -> Preview:
         for reading in sessions
         if any(entry.redirect_class in classes for classes in reading.classes.values())
     )
-    matched = (reading.digest for reading in sessions if match(entry.trigger, reading.task).hit)
+    hit = (reading.digest for reading in sessions if match(entry.trigger, reading.task).hit)
+    matched = (
+        d for d in hit if not entry.expect or judge(entry.expect, d.steps, d.inherited_calls).occasions
+    )
     return Preview(len(sessions), tuple(matched), frozenset(redirected))

@@ -1,13 +1,25 @@
 """The clone's past sessions, as learning reads them."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from rematch_git.core.digest import Digest
+from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.expect.judge import judge
+from rematch_git.core.expect.wording import quotes
+from rematch_git.core.learning.candidates import plain_candidate
+from rematch_git.core.learning.loaded import LoadedRule, loaded_rules
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import Coverage, Repeat, repeated_corrections
+from rematch_git.core.learning.subjects import private
+from rematch_git.core.plain import plain_line
+from rematch_git.core.rulebook.scope import Scope
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import marked, past_sessions
 from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.rulebook import RuleFiles
+
+_QUOTED = 120
 
 
 class Past:
@@ -29,6 +41,37 @@ class Past:
     @cached_property
     def repeats(self) -> list[Repeat]:
         return repeated_corrections(self.digests, self.view.library)
+
+    @cached_property
+    def _rule_files(self) -> RuleFiles:
+        return RuleFiles(self.repo)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(self._rule_files.present)
+
+    @cached_property
+    def rules(self) -> list[LoadedRule]:
+        """What agents are given already: entries, and the rules in rule files."""
+        live = (trial.entry for trial in self.view.library if not trial.status.archived)
+        return loaded_rules(live, self._rule_files.book.rules, self.scope)
+
+    def candidate(self, motives: Sequence[Motive], text: str) -> Entry:
+        """An entry in the user's own words."""
+        return plain_candidate(motives, text, self.digests, self.view.library, self.scope)
+
+    def quotes(self, entry: Entry) -> list[str]:
+        """Its evidence in the user's words, or as the step that broke it, if the clone has the session."""
+        found = []
+        for evidence in entry.evidence:
+            for digest in (each for each in self.digests if each.session == evidence.session):
+                place = Motive(digest, evidence.input, "").place
+                if evidence.input is not None and evidence.input < len(digest.inputs):
+                    said = one_line(private(digest.inputs[evidence.input].text))
+                    found.append(f'{place}: "{plain_line(said, _QUOTED)}"')
+                elif entry.expect and (broken := judge(entry.expect, digest.steps).broken):
+                    found.append(f"{place}: {private(quotes(entry.expect, broken[:1])[0])}")
+        return found
 
     @cached_property
     def _coverage(self) -> Coverage:

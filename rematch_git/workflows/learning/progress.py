@@ -21,6 +21,7 @@ class Progress:
     attempts: int = 0  # since the last success
     attempted: datetime | None = None
     failure: str = ""
+    queued: tuple[int, ...] = ()  # the inputs with a lasting lesson that has not had its turn
 
     @property
     def given_up(self) -> bool:

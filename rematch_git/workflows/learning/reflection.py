@@ -4,12 +4,14 @@ import os
 import shutil
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.errors import RematchError
+from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.proposal import Proposal
 from rematch_git.models.call_log import CapReached
 from rematch_git.models.choice import Choice
@@ -25,21 +27,23 @@ from rematch_git.workflows.learning.progress import (
     note_progress,
     progress_of,
 )
-from rematch_git.workflows.learning.suggesting import propose_repeats, propose_siblings
+from rematch_git.workflows.learning.suggesting import propose_failures, propose_repeats, propose_siblings
 
 if TYPE_CHECKING:
     from rematch_git.workflows.learning.session_reflection import Reflection
 
 RECENT = timedelta(days=7)
 _REPEATS_TRIED = 5
+_QUEUED_TRIED = 50
 _TYPED_WAIT_SECONDS = 300
 
 
 def suggest(repo: Repository) -> list[Proposal]:
     """Make the proposals that need no model. With one, repeats are left to it until it fails on them."""
     failed = {session for session, progress in all_progress(repo).items() if progress.given_up}
-    repeats = propose_repeats(Past(repo), failed if chosen(repo) else None)
-    return [*propose_siblings(repo), *propose_enforcement(repo), *repeats]
+    past = Past(repo)
+    repeats = propose_repeats(past, failed if chosen(repo) else None)
+    return [*propose_siblings(repo), *propose_enforcement(repo), *repeats, *propose_failures(past)]
 
 
 def reflect(repo: Repository, *, typed: bool = False) -> "Iterator[Reflection]":
@@ -96,7 +100,26 @@ def _due(repo: Repository, seen: set[tuple[str, int]], typed: bool) -> list[Dige
     # A model that has just failed would fail for the next session too, and use up its attempts.
     if not typed and any(progress.is_pausing(clock.now()) for progress in all_progress(repo).values()):
         return []
-    return [digest for digest in waiting_sessions(Past(repo)) if (digest.session, digest.events) not in seen]
+    past = Past(repo)
+    fresh = [digest for digest in waiting_sessions(past) if (digest.session, digest.events) not in seen]
+    return fresh or list(islice(_queued(past, seen), 1))
+
+
+def _queued(past: Past, seen: set[tuple[str, int]]) -> Iterator[Digest]:
+    """Sessions with a lasting lesson that has not had its turn, and for which there is room now."""
+    progress = {session: p for session, p in all_progress(past.repo).items() if p.queued and not p.given_up}
+    if not progress:
+        return
+    from rematch_git.workflows.learning.session_reflection import has_room
+
+    waiting = [
+        d for d in reversed(past.digests) if d.session in progress and (d.session, d.events) not in seen
+    ]
+    for digest in waiting[:_QUEUED_TRIED]:
+        noted = progress[digest.session]
+        queued = [at for at in noted.queued if at < len(digest.inputs) and at not in noted.edited]
+        if any(has_room(past, Motive.at(digest, at)) for at in queued):
+            yield digest
 
 
 def _attempt(repo: Repository, choice: Choice, digest: Digest, typed: bool) -> "Reflection":

@@ -1,16 +1,20 @@
-"""Proposals that need no model: from repeated corrections, from a split by family, and from misses."""
+"""Proposals that need no model: from repeated corrections and failures, a split by family, and misses."""
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import chain
 
+from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
-from rematch_git.core.learning.candidates import plain_candidate
-from rematch_git.core.learning.guard_proposals import with_warning
-from rematch_git.core.learning.proposal import REPEAT, SPLIT, TUNE, Proposal
+from rematch_git.core.learning.candidates import MOTIVES_USED
+from rematch_git.core.learning.failures import reported_failures
+from rematch_git.core.learning.loaded import contradicted, enforced, repeated, standing_note
+from rematch_git.core.learning.proposal import FAILURE, REPEAT, SPLIT, TUNE, Proposal, State
 from rematch_git.core.learning.repeats import retired_for
 from rematch_git.core.learning.siblings import sibling_for, splits
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.learning.tuning import Tuning, tune
+from rematch_git.core.learning.wrong_commands import wrong_commands
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
 from rematch_git.workflows.learning import inbox
@@ -31,9 +35,8 @@ def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> 
         if any(proposal.answers(motive) for proposal in past.proposals for motive in repeat.motives):
             continue
         motives = repeat.motives[::-1]
-        entry = plain_candidate(motives, repeat.text, past.digests, past.view.library)
-        entry = with_warning(entry, motives, past.digests)
-        note = f"you said this in {repeat.sessions} sessions"
+        entry, note = _beside_rules(past, past.candidate(motives, repeat.text))
+        note = f"you said this in {repeat.sessions} sessions{note}"
         if retired := retired_for(motives[0], past.view.library):
             note += f"; {retired[0].entry.id} was about it, and is retired"
         if entry.text and (
@@ -41,6 +44,30 @@ def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> 
         ):
             room -= 1
             yield made
+
+
+def propose_failures(past: Past) -> Iterator[Proposal]:
+    """Code finds and words these, with a model or without."""
+    for found in chain(reported_failures(past.digests, lambda: past.scope), wrong_commands(past.digests)):
+        covering = repeated(found.entry, past.rules)
+        if covering and covering.is_entry:
+            continue
+        entry, note = _beside_rules(past, replace(found.entry, evidence=found.entry.evidence[:MOTIVES_USED]))
+        # The id stands for the failure, so that an answer holds when another command becomes the usual one.
+        known = next((p for p in past.proposals if p.origin == FAILURE and p.topic == (entry.id,)), None)
+        if known and known.state is State.WAITING and not known.original and known.note != found.note + note:
+            inbox.renew(past.repo, known, replace(entry, id=known.id), found.note + note)
+        elif not known and (
+            made := inbox.propose(past.repo, entry, FAILURE, note=found.note + note, topic=[entry.id])
+        ):
+            yield made
+
+
+def _beside_rules(past: Past, entry: Entry) -> tuple[Entry, str]:
+    """The entry and the end of its note, by how it stands to the rules that are loaded."""
+    repeats = repeated(entry, past.rules)
+    note = standing_note(contradicted(entry, past.rules), repeats)
+    return enforced(entry) if repeats else entry, note and f"; {note}"
 
 
 def propose_siblings(repo: Repository) -> Iterator[Proposal]:

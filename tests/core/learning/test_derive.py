@@ -3,10 +3,18 @@ import random
 import pytest
 
 from rematch_git.core.entry import id_fault
-from rematch_git.core.learning.derive import cues_for, derive_trigger, id_for, trigger_for_text
+from rematch_git.core.learning.derive import (
+    cues_for,
+    derive_trigger,
+    id_for,
+    trigger_for_text,
+    trigger_options,
+)
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.predicate import Trigger, match
 from tests.learning.digests import CORRECTION, TASK, digest, edited
+
+OTHERS = [digest(n, f"Acme ticket: topic{n}").task for n in range(12)]
 
 
 def motive(*steps, number=1):
@@ -14,11 +22,8 @@ def motive(*steps, number=1):
     return Motive.at(session, len(session.inputs) - 1)
 
 
-def test_task_words_and_files_come_before_the_complaints_words():
-    trigger = derive_trigger([motive(TASK, edited("package.json"), CORRECTION)])
-    assert trigger == Trigger(("package", "install", "date", "dependency"))
-    assert match(trigger, digest(2, "Add the lodash package to our dependencies").task).hit
-    assert not match(trigger, digest(3, "Explain the cart total").task).hit
+def test_the_words_of_one_task_are_no_predicate():
+    assert derive_trigger([motive(TASK, edited("package.json"), CORRECTION)], OTHERS) == Trigger()
 
 
 def test_a_complaint_that_names_a_touched_file_applies_to_that_file():
@@ -26,18 +31,11 @@ def test_a_complaint_that_names_a_touched_file_applies_to_that_file():
     assert derive_trigger([found]) == Trigger(paths=("**/schema.sql",))
 
 
-def test_sessions_with_unrelated_tasks_share_their_kind_of_file():
-    complaint = "No, stop adding comments."
-    one = motive("Speed up the cart total", edited("src/cart.py"), complaint)
-    other = motive("Translate the login banner", edited("src/ui/login.py"), complaint, number=2)
-    assert derive_trigger([one, other]) == Trigger(paths=("src/**/*.py",))
-
-
-def test_a_word_that_nearly_every_task_uses_goes_last():
-    history = [digest(n, f"Acme ticket: topic{n}").task for n in range(12)]
-    found = motive("Acme ticket: paginate invoices, refunds, coupons, receipts and parcels", CORRECTION)
-    assert "acme" in derive_trigger([found]).stems
-    assert "acme" not in derive_trigger([found], history).stems
+def test_stems_are_words_of_the_complaint_that_set_its_sessions_apart():
+    complaint = "No, an acme invoice is rounded to cents."
+    found = [motive(f"Acme ticket: halfway invoice part{n}", complaint, number=n) for n in range(3)]
+    assert derive_trigger(found, OTHERS) == Trigger(("invoice",))
+    assert derive_trigger(found[:2], OTHERS) == derive_trigger(found, OTHERS[:3]) == Trigger()
 
 
 def test_a_derived_predicate_always_hits_its_own_sessions():
@@ -61,7 +59,7 @@ def test_a_derived_predicate_always_hits_its_own_sessions():
 def test_secrets_addresses_and_user_names_never_become_stems_or_cues():
     private = "/home/zorro/shop zorro@example.com password=hunter2abc"
     found = motive(f"Deploy the cart {private}", f"No, use staging {private}")
-    assert derive_trigger([found]).stems == ("shop", "deploy", "cart")
+    assert next(trigger_options([found])).stems == ("shop", "deploy", "cart")
     assert cues_for([found]) == ("staging",)
 
 
@@ -102,4 +100,4 @@ def test_a_mistake_in_tasks_with_nothing_in_common_applies_always():
     ],
 )
 def test_names_passwords_folders_and_whole_clauses_never_become_stems(task, stems):
-    assert set(derive_trigger([motive(task, CORRECTION)]).stems) == stems
+    assert set(next(trigger_options([motive(task, CORRECTION)])).stems) == stems

@@ -1,9 +1,12 @@
 from dataclasses import replace
 
+import pytest
+
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.entry import Entry
 from rematch_git.core.learning.repeats import repeated_corrections
 from rematch_git.core.library import Library
+from rematch_git.core.redirects import Kind
 from tests.learning.digests import CORRECTION, START, TASK, digest
 
 EMPTY = Library([], [])
@@ -28,6 +31,24 @@ def test_rewordings_are_one_repeat_and_the_most_repeated_goes_first():
     )
     assert [(repeat.sessions, repeat.words) for repeat in found] == [(3, ("pnpm", "npm")), (2, ("tabs",))]
     assert found[0].text == CORRECTION
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "repeats"),
+    [
+        ("No, never squash migrations, it hurts reviewers.", "No, don't squash the migrations again", 1),
+        ("No, I did not ask for a commit.", "No, don't commit.", 1),
+        ("No, don't use npm, use pnpm.", "No, don't use pnpm, use npm.", 0),
+        ("No. Is the invoice rounded here?", "No. Where is the invoice rounded?", 0),
+        ("No, the invoice shows the refund date twice.", "No, mail the invoice and refund to accounting.", 0),
+    ],
+)
+def test_only_the_same_demand_is_a_repeat(one, other, repeats):
+    marked = [
+        replace(each, inputs=(each.inputs[0], replace(each.inputs[1], kind=Kind.MARK, topical=True)))
+        for each in sessions(one, other)
+    ]
+    assert len(repeated_corrections(marked, EMPTY)) == repeats
 
 
 def test_saying_it_twice_in_one_session_is_no_repeat():

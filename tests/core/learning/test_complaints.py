@@ -1,0 +1,100 @@
+import pytest
+
+from rematch_git.core.entry import Guard
+from rematch_git.core.expect.judge import judge
+from rematch_git.core.learning.candidates import plain_candidate
+from rematch_git.core.learning.guard_proposals import guard_passes
+from rematch_git.core.learning.motives import Motive
+from rematch_git.core.library import Library
+from rematch_git.core.predicate import Trigger
+from rematch_git.core.rulebook.scope import Scope
+from tests.learning.digests import CORRECTION, TASK, digest, edited, ran
+
+EDIT = edited("src/cart.py")
+
+
+def drafted(complaint, *steps, history=()):
+    session = digest(1, TASK, *steps, complaint)
+    return plain_candidate([Motive.at(session, 1)], complaint, [*history, session], Library([], []), Scope())
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint", "never", "when"),
+    [
+        ("npm install x", "Don't use npm install here. Use pnpm.", "npm install", "pnpm"),
+        ("cd web\nCI=1 npm install", "No, pnpm, not npm.", "npm install", "pnpm"),
+        ("pip install x", "No, use `uv add` instead of pip.", "pip install", "uv add"),
+        ("npm install x", "No, don't use npm or yarn. Use the script.", "npm install", None),
+        ("git push && git log", "No, don't git push.", "git push", None),
+        ("git add -A", "No, don't use `git add -A`.", "git add -A|--all", "git add"),
+        ("grep total cart.py", "Don't use `grep`, use `rg`.", "grep", "rg"),
+    ],
+)
+def test_the_command_that_a_complaint_forbids_is_banned_with_a_warning(command, complaint, never, when):
+    instead = {"when": {"run": when}} if when else {}
+    expected = {"never": {"run": never}, **instead, "enforce": "warn"}
+    assert drafted(complaint, ran(command)).expect.fields() == expected
+
+
+@pytest.mark.parametrize(
+    ("complaint", "wrong", "right"),
+    [
+        ("Don't use `frob`, use `twiddle`.", [ran("frob x")], [ran("twiddle x")]),
+        ("don't use `python`, use `python3`", [ran("python a.py")], [ran("python3 a.py")]),
+        (
+            "Run `make lint` before you commit.",
+            [EDIT, ran("git commit")],
+            [EDIT, ran("make lint; git commit")],
+        ),
+        ("Run `frob` before you commit.", [EDIT, ran("git commit")], [EDIT, ran("frob && git commit")]),
+        (
+            "You pushed without running mise run lint",
+            [EDIT, ran("git push")],
+            [EDIT, ran("mise lint; git push")],
+        ),
+        ("You forgot to run pytest.", [EDIT], [EDIT, ran("uv run pytest -q")]),
+    ],
+)
+@pytest.mark.parametrize("is_shown", [True, False])
+def test_a_plain_complaint_gives_an_expectation_that_tells_wrong_from_right(
+    complaint, wrong, right, is_shown
+):
+    entry = drafted(complaint, *wrong * is_shown)
+    outcomes = [judge(entry.expect, digest(2, TASK, *steps).steps).outcome for steps in (wrong, right)]
+    assert (outcomes, entry.trigger) == (["broken", "followed"], Trigger())
+
+
+def test_forbidden_code_is_banned_in_the_kind_of_file_where_the_agent_wrote_it():
+    entry = drafted("Don't use `fmt.Println`; use `log.Info`.", edited("cmd/a.go", 'fmt.Println("x")'))
+    assert entry.expect.fields()["never"] == {"edit": "**/*.go", "adds": r"\bfmt\.Println\b"}
+
+
+def test_a_task_runner_is_no_cue():
+    assert drafted("You pushed without running mise run lint", ran("git push")).cues == (
+        "mise run lint",
+        "lint",
+    )
+
+
+@pytest.mark.parametrize("complaint", ["No, run npm with --ignore-scripts.", "You didn't run into the bug."])
+def test_a_command_that_the_complaint_only_mentions_gets_none(complaint):
+    assert drafted(complaint, ran("npm install")).expect is None
+
+
+def test_a_call_that_users_let_pass_many_times_gets_no_warning():
+    history = [digest(n, TASK, ran("npm install")) for n in range(2, 5)]
+    assert drafted(CORRECTION, ran("npm install"), history=history[:2]).expect.enforce == "warn"
+    assert drafted(CORRECTION, ran("npm install"), history=history).expect.enforce is None
+
+
+def test_past_calls_that_drew_the_same_complaint_do_not_count_against_it():
+    history = [digest(n, TASK, ran("npm install"), CORRECTION) for n in range(2, 9)]
+    assert drafted(CORRECTION, ran("npm install"), history=history).expect.enforce == "warn"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "passes"), [("npm", True), ("yarn", False), (".", False), ("npm (", False)]
+)
+def test_a_suggested_guard_must_match_the_call_and_little_else(pattern, passes):
+    session = digest(1, TASK, ran("npm install"), CORRECTION)
+    assert guard_passes(Guard(command=pattern), [Motive.at(session, 1)], [session]) is passes
