@@ -9,42 +9,44 @@ from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
 from rematch_git.core.times import day
 
+_ASKED = "You are asked"  # since no rule ends an entry that blocks
+
 
 def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
     """For a provisional or kept trial, given its outcomes in time order."""
     matches = [outcome for outcome in outcomes if outcome.matched]
+    retired, dormant = (_ASKED, _ASKED) if trial.blocks else ("Retired", "Dormant")
     if trial.status is Status.KEPT:
+        lead, days = f"{_ASKED} after" if trial.blocks else "Retired by", thresholds.window_days
         return [
-            _watch(
-                matches, Flag.RECURRENCE, "recurrence", thresholds.retire_recurrences, thresholds.window_days
-            ),
-            _watch(matches, Flag.HARM, "harm", thresholds.retire_harms, thresholds.window_days),
+            _watch(matches, Flag.RECURRENCE, f"{lead} recurrence", thresholds.retire_recurrences, days),
+            _watch(matches, Flag.HARM, f"{lead} harm", thresholds.retire_harms, days),
         ]
     now = Tally.of(matches).counters
     lines = [
         "It cannot be kept in this round, since a keep needs no recurrence and no harm."
         if now.recurrence or now.harm
         else f"Kept after {_more(thresholds.keep_matches - now.matched, 'clean matched session')}.",
-        f"Retired after {_more(thresholds.retire_recurrences - now.recurrence, 'recurrence')} "
+        f"{retired} after {_more(thresholds.retire_recurrences - now.recurrence, 'recurrence')} "
         f"or {_more(thresholds.retire_harms - now.harm, 'harm')}.",
     ]
     if trial.entry.builtin or not trial.admission:
         return lines
     if now.recurrence or now.harm:
-        lines.append(f"Dormant after {_more(thresholds.dormant_matches - now.matched, 'matched session')}.")
+        lines.append(f"{dormant} after {_more(thresholds.dormant_matches - now.matched, 'matched session')}.")
     end = day(trial.admission.at + timedelta(days=thresholds.trial_days))
     if now.matched in (1, 2):
-        lines.append(f"Dormant at the first session from {end} on, if it has matched no more than twice.")
+        lines.append(f"{dormant} at the first session from {end} on, if it has matched no more than twice.")
     elif not now.matched:
         lines.append(
-            f"Dormant from {end} on, if it has not matched in {thresholds.sweep_sessions} or more sessions "
+            f"{dormant} from {end} on, if it has not matched in {thresholds.sweep_sessions} or more sessions "
             f"and its predicate hit in at most {thresholds.sweep_hits}."
         )
     return lines
 
 
-def _watch(matches: Sequence[Outcome], flag: Flag, noun: str, limit: int, days: int) -> str:
-    line = f"Retired by {noun} in {limit} matched sessions within {days} days."
+def _watch(matches: Sequence[Outcome], flag: Flag, lead: str, limit: int, days: int) -> str:
+    line = f"{lead} in {limit} matched sessions within {days} days."
     seen = [outcome for outcome in matches if flag in outcome.flags]
     return f"{line} The last was on {day(seen[-1].at)}." if seen else line
 

@@ -22,7 +22,7 @@ from rematch_git.core.session import (
     Shell,
     Via,
 )
-from rematch_git.hosts.added_lines import added_by, added_to, lines_of, new_lines
+from rematch_git.hosts.added_lines import added_by, added_in_diff, added_to, lines_of, new_lines
 from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
 from rematch_git.hosts.endings import shortened
 from rematch_git.hosts.human_words import human_words
@@ -44,6 +44,18 @@ class OpenCall:
     added: dict[str, str]  # by path, as `added_by` gives it
     overwrites: bool  # its text replaces a whole file, of which only the host knows what was there
     folder: str = ""
+
+    def take_diff(self, diff: str) -> None:
+        """An edit may give part of a line, or repeat old ones. The host's diff has whole lines, and knows.
+
+        OpenCode's lacks the indentation that all its lines share, so a line keeps that of the call.
+        """
+        lines = lines_of(diff)
+        if self.tool == "edit" and len(self.changed) == 1 and any(line[:1] in "+-" for line in lines if line):
+            written = lines_of(added_to(self.changed[0], self.added))
+            whole = {line.lstrip(): line for line in written if line[:1].isspace()}
+            whole |= {line: line for line in written}
+            self.added = {self.changed[0]: "\n".join(whole.get(line, line) for line in added_in_diff(lines))}
 
 
 class Thread:

@@ -6,6 +6,7 @@ from rematch_git.core.session import Call, Ending
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.added_lines import added_by
 from rematch_git.hosts.thread import Thread
+from tests.hosts.transcript_files import of_kind, read, recording
 
 OLD = "func TestA() {\n\tt.Parallel()\n}"
 NEW = "func TestB() {\n\tt.Parallel()\n}"
@@ -37,6 +38,27 @@ def test_writing_a_file_again_adds_only_what_is_new():
         thread.call("", "write", {"path": "f", "content": content})
         thread.end(thread.take(""), ending)
     assert [call.added for call in thread.events()] == [("a",), ("b",), ("b\nc",)]
+
+
+@pytest.mark.parametrize(
+    ("host", "line"),
+    [
+        ("pi", "export const TAX = 0.2;"),
+        ("omp", "export const TAX = 0.2;"),
+        ("opencode", "    return round(sum(prices), 2)"),
+        ("copilot", "    return round(sum(prices), 2)"),
+    ],
+)
+def test_an_edit_of_part_of_a_line_adds_the_whole_line(host, line):
+    assert next(call.added for call in of_kind(read(recording(host, "clean")), Call) if call.changed) == (
+        line,
+    )
+
+
+def test_the_hosts_diff_tells_which_lines_an_edit_only_repeated():
+    call = Thread().call("", "edit", {"input": "[a#12AB]\nPUT 1.=1:\n+\told\n+\tnew"})
+    call.take_diff("--- a\n+++ a.go\n old\n+new")
+    assert call.added == {"a": "\tnew"}
 
 
 def claude_rows(name, arguments, result=None, key="c"):

@@ -75,6 +75,14 @@ def test_add_answers_from_history_and_freezes_it_as_the_without_arm(shop):
     assert (stratum.sessions, stratum.recurrence) == (3, 2)
 
 
+def test_why_does_not_say_that_an_entry_that_blocks_will_be_retired(shop):
+    add(shop, *BAN, "--enforce", "block")
+    said = shop.run("why", ENTRY).stdout
+    assert "You are asked after 2 more recurrences" in said
+    assert "Retired" not in said
+    assert "Dormant" not in said
+
+
 def test_add_says_how_many_past_calls_a_guard_would_have_stopped(shop):
     with_history(shop, "go test ./a", "go test ./b", "ls")
     assert "would have stopped 2 past calls in 2 sessions" in add(shop, "--block", "go test")

@@ -49,6 +49,7 @@ class _Outcome(Struct, gc=False):
     """A call's `result` or its `error`."""
 
     content: str = ""
+    detailed_content: str | None = field(default=None, name="detailedContent")  # of an edit, its diff
     message: str = ""
     code: str | None = None
     kind: str = ""  # of a permission's result
@@ -243,6 +244,8 @@ class Reader:
         elif call.tool in ("bash", "read_bash", "read_powershell"):
             self._shell_result(thread, call, text, succeeded=data.success)
         else:
+            if call.changed and data.result:
+                call.take_diff(data.result.detailed_content or "")
             thread.end(call, Ending.OK if data.success else Ending.ERROR, text)
 
     def _shell_result(self, thread: Thread, call: OpenCall, text: str, *, succeeded: bool) -> None:

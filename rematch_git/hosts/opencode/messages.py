@@ -65,6 +65,7 @@ class Metadata(Struct, gc=False):
     exit: Any = None
     rematch: Any = None
     loaded: Any = None  # the rule files that a read brought along
+    diff: Any = None
 
 
 class State(Struct, gc=False):
@@ -177,6 +178,7 @@ class _Reader:
         call = thread.take("")
         metadata = state.metadata or Metadata()
         ending, message = _ending(call, state, metadata, aborted=aborted)
+        call.take_diff(text_of(metadata.diff))
         thread.end(call, ending, message)
         self._mid_run = ending is not Ending.REFUSED
         if ending is Ending.REFUSED and (reason := message.partition("feedback:")[2].strip()):

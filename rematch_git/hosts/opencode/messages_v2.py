@@ -29,6 +29,7 @@ class Metadata(Struct, gc=False):
     exit: Any = None
     timeout: Any = None
     error: Any = None  # a script that threw
+    files: Any = None  # of an edit, each with its `patch`
 
 
 class State(Struct, gc=False):
@@ -125,6 +126,9 @@ class _Reader:
         thread.call("", tool, state.input)
         call = thread.take("")
         ending, message = _ending(call, state)
+        match state.metadata.files:
+            case [{"patch": str(patch)}]:
+                call.take_diff(patch)
         thread.end(call, ending, message)
         self._mid_run = ending not in (Ending.REFUSED, Ending.ABORTED)
         if ending is Ending.REFUSED and state.error.type == "permission.rejected":

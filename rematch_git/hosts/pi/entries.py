@@ -13,7 +13,7 @@ from msgspec.json import Decoder
 
 from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.pi.nested_calls import NestedCalls, add_nested
-from rematch_git.hosts.pi.results import failed, resolve_paths
+from rematch_git.hosts.pi.results import failed, resolve_paths, take_diff
 from rematch_git.hosts.records import Records, seconds, text_in, text_of, token_sum, whole_characters
 from rematch_git.hosts.thread import Thread
 
@@ -210,6 +210,8 @@ class Reader:
         else:
             if self._host == "omp" and (call.read or call.tool == "edit"):
                 resolve_paths(call, message.details)
+            if call.changed:
+                take_diff(call, message.details)
             thread.end(call, Ending.OK)
 
     def _is_delegated(self, text: str) -> bool:

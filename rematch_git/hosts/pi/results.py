@@ -20,6 +20,7 @@ _BLOCKED = re.compile(
     r'|Tool "[^"]+" is blocked by '
 )
 _EXIT = re.compile(r"Command exited with code (-?\d{1,9})\s*$")
+_LINE_NUMBER = re.compile(r"^([+-]) *\d+[| ]", re.MULTILINE)
 _NOISE = re.compile(r"^(?:\(no output\)|Wall time: [\d.]+ seconds)$", re.MULTILINE)
 
 
@@ -38,6 +39,7 @@ class Details(Struct, rename="camel"):
     resolved_path: str | None = None
     per_file_results: "list[Details]" = []
     meta: Meta | None = None
+    diff: str | None = None
 
 
 _DETAILS = Decoder(Details)
@@ -57,6 +59,12 @@ def failed(host: str, call: OpenCall, text: str, details: Raw) -> tuple[Ending, 
     if host == "pi" and call.command and bytes(details) == b"{}" and is_bare_reason(text):
         return Ending.BLOCKED, text
     return failure(call.command, text, None), text
+
+
+def take_diff(call: OpenCall, raw: Raw) -> None:
+    details = decode(_DETAILS, raw) if raw else None
+    if details and details.diff and _LINE_NUMBER.search(details.diff):
+        call.take_diff(_LINE_NUMBER.sub(r"\1", details.diff))
 
 
 def resolve_paths(call: OpenCall, raw: Raw) -> None:
