@@ -62,7 +62,7 @@ def _here(judgement: Judgement) -> Judgement:
     """What Git does in another repository, such as a push to its main branch, is no matter of these rules."""
 
     def is_here(step: Step | None) -> bool:
-        return not (step and step.call.elsewhere and step.command and step.command.program == "git")
+        return not (step and step.elsewhere and step.command and step.command.program == "git")
 
     return Judgement(tuple(each for each in judgement.occasions if is_here(each.step)))
 
