@@ -42,8 +42,10 @@ def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions
             f"Broken in {past.broken:,} of {plural(past.sessions, 'session')} with an occasion "
             f"({past.broken_occasions:,} of {plural(past.occasions, 'occasion')}), among {known}."
         )
-    elif sessions > past.unknown:
+    elif sessions > past.unknown and not past.untriggered:
         yield f"It had no occasion in {known}."
+    if past.untriggered:
+        yield f"Its trigger leaves out {plural(past.untriggered, 'past session')} with an occasion."
     if past.unknown:
         yield f"Unknown for {plural(past.unknown, 'session')}, whose transcripts are gone."
     yield from _examples(past.examples)

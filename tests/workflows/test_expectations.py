@@ -83,6 +83,13 @@ def test_why_does_not_say_that_an_entry_that_blocks_will_be_retired(shop):
     assert "Dormant" not in said
 
 
+def test_add_does_not_call_it_no_occasion_where_only_the_trigger_missed(shop):
+    with_history(shop, "npm i a", "ls")
+    said = add(shop, *BAN, "--stems", "upgrade")
+    assert "Its trigger leaves out 1 past session with an occasion." in said
+    assert "no occasion" not in said
+
+
 def test_add_says_how_many_past_calls_a_guard_would_have_stopped(shop):
     with_history(shop, "go test ./a", "go test ./b", "ls")
     assert "would have stopped 2 past calls in 2 sessions" in add(shop, "--block", "go test")

@@ -45,6 +45,7 @@ class PastConduct:
     unseen: tuple[str, ...]  # the keys whose pattern matched no step at all
     weeks: tuple[Week, ...]
     examples: tuple[Example, ...]  # broken ones first, the latest first, one for a session
+    untriggered: int  # sessions with an occasion that are left out, because the trigger missed them
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,7 @@ def _conduct(expectation: Expectation, past: Sequence[Digest], hit: set[str]) ->
             for digest, found in worst_first[:EXAMPLES]
             if found.broken or found.occasions[0].step
         ),
+        untriggered=sum(bool(found.occasions) for _, found in judged) - len(met),
     )
 
 
