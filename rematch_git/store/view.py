@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from rematch_git.core.decision import Decision
+from rematch_git.core.aging import aged
+from rematch_git.core.decision import Decision, Status
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Policy
 from rematch_git.core.problems import Problem
-from rematch_git.core.review.verdicts import is_barred, is_verdict, objection
+from rematch_git.core.review.verdicts import is_barred, is_verdict, is_yet_to_come, objection
 from rematch_git.store import clock
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.ledger import Ledger
@@ -68,9 +69,13 @@ class View:
                 entries.append(found.entry)
             elif found.problems and not is_decision:
                 unreadable[PurePosixPath(path).stem] = found.problems[0]
-        library = Library(entries, self.decisions_by_path.values(), unreadable)
+        library = Library(entries, self._in_force(), unreadable)
         loose = [path for path, file in self._own.items() if not file.sealed or path not in listing]
         return self._without_unfounded(library, loose)
+
+    def _in_force(self) -> list[Decision]:
+        decisions, horizon = self.decisions_by_path.values(), clock.horizon()
+        return [decision for decision in decisions if not is_yet_to_come(decision, decisions, horizon)]
 
     def _without_unfounded(self, library: Library, loose: list[str]) -> Library:
         """A verdict that this branch has not committed counts only where its policy and rows are.
@@ -83,13 +88,24 @@ class View:
                 self.rests_on_rows = True
                 if is_barred(decision, library, self.policy) or not self._follows(decision, library):
                     del self.decisions_by_path[path]
-                    library = Library(library.entries, self.decisions_by_path.values(), library.unreadable)
+                    library = Library(library.entries, self._in_force(), library.unreadable)
         return library
 
     def _follows(self, decision: Decision, library: Library) -> bool:
         rows = self.ledger.rows_named(decision.rows)
-        complete = rows.keys() == set(decision.rows)
-        return complete and not objection(decision, rows.values(), library, self.policy, clock.horizon())
+        if rows.keys() != set(decision.rows):
+            return False
+        is_young = decision.status is Status.DORMANT and self._was_young(decision, library)
+        return not objection(decision, rows.values(), library, self.policy, clock.horizon(), young=is_young)
+
+    def _was_young(self, decision: Decision, library: Library) -> bool:
+        """Whether the sessions known here leave its trial short of `trial_days`."""
+        if not (admission := library.admission_of(decision.trial)):
+            return False
+        home = library[decision.entry].entry.branch or self.branch_of(admission)
+        sessions = self.ledger.sessions_between(admission.at, decision.at, decision.trial)
+        days = self.policy.thresholds.trial_days
+        return all((outcome.days_old or 0) < days for outcome in aged(sessions, admission.at, home))
 
 
 def _belongs(path: str, stamp: str, folder: str) -> bool:

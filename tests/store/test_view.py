@@ -17,7 +17,7 @@ def lesson(shop):
         ("text: Fine.\ntriger: {}\n", "entries/bad.yaml:2:"),
         ("text: [unclosed\n", "entries/bad.yaml:"),
         ("format: 3\ntext: From the future.\n", "format 3"),
-        ("reason: None.\ntext: Use the key AKIAIOSFODNN7EXAMPLE.\n", "entries/bad.yaml:2: text holds"),
+        (f"reason: None.\ntext: Use the key AKIA{'X7QP' * 4}.\n", "entries/bad.yaml:2: text holds"),
     ],
 )
 def test_a_bad_entry_is_named_left_untouched_and_stops_no_other(shop, text, complaint):

@@ -88,6 +88,39 @@ def test_check_refuses_a_shelving_from_the_future_and_what_is_removed_stays_remo
     assert (shop.json("sync")["commits"], status(shop), shop.counters()) == ([], "provisional", (0, 0, 0))
 
 
+def test_a_committed_shelving_from_the_future_has_no_effect(shop):
+    with_a_wrong_clock(shop)
+    assert "rematch: shelve use-pnpm" in shop.subjects()
+    assert status(shop) == status(shop, "--rev", "HEAD") == "provisional"
+    assert LESSON in shop.run("load").stdout
+    shop.work(times=3)
+    assert status(shop, "--rev", "HEAD") == "kept"
+
+
+def test_a_clock_that_is_far_behind_undoes_no_shelving(shop):
+    with_a_wrong_clock(shop)
+    shop.set_clock(START - YEAR)
+    assert status(shop) == "dormant"
+
+
+def test_a_visited_branchs_short_trial_shelves_no_entry_that_only_the_calendar_makes_old(shop):
+    shop.git("switch", "-c", "proposal")
+    shop.add_lesson()
+    shop.git("switch", "main")
+    shop.wait(days=40)
+    shop.git("merge", "proposal")
+    shop.git("switch", "-c", "theirs")
+    shop.run("policy", "set", "trial_days", "1")
+    shop.work()
+    assert status(shop) == "dormant"
+
+    shop.git("switch", "main")
+    shop.git("branch", "-D", "theirs")
+    shop.run("sync")
+
+    assert status(shop) == status(shop, "--rev", "HEAD") == "provisional"
+
+
 def other_policy(shop):
     shop.run("policy", "set", "retire_harms", "1")
 

@@ -22,6 +22,16 @@ def is_verdict(decision: Decision) -> bool:
     return decision.status is Status.KEPT or (decision.status.archived and decision.by in RULES)
 
 
+def is_yet_to_come(decision: Decision, others: Iterable[Decision], horizon: datetime) -> bool:
+    """Whether it is a shelving that a wrong date brought about.
+
+    Where the admission lies ahead too, it is rather this clock that is behind.
+    """
+    if decision.status is not Status.DORMANT or decision.at <= horizon or not is_verdict(decision):
+        return False
+    return any(other.trial == decision.trial and other.at <= horizon for other in others)
+
+
 def is_barred(decision: Decision, library: Library, policy: Policy) -> bool:
     """Whether a pin, or a domain that was full by then, would have held the rule back."""
     entry = library[decision.entry].entry
@@ -62,9 +72,18 @@ def _outcomes_in(rows: Iterable[Row], trial: str) -> list[Outcome]:
 
 
 def objection(
-    decision: Decision, rows: Iterable[Row], library: Library, policy: Policy, horizon: datetime
+    decision: Decision,
+    rows: Iterable[Row],
+    library: Library,
+    policy: Policy,
+    horizon: datetime,
+    *,
+    young: bool = False,
 ) -> str | None:
-    """Why the policy's rule does not give this decision from its rows; None when it does."""
+    """Why the policy's rule does not give this decision from its rows; None when it does.
+
+    `young` says that the trial is known not to have been old enough to lapse.
+    """
     outcomes = _outcomes_in(rows, decision.trial)
     counters, rule = Tally.of(outcomes).counters, rule_of(policy)
     this, verb = f"this {NOUNS[decision.status]}", _VERBS[decision.status]
@@ -72,8 +91,9 @@ def objection(
         return f"{this} is by {decision.by}, but here only `rule: {rule.name}` {verb}s entries"
     if not outcomes:
         return f"{this} lists no counted session"
+    may_lapse = decision.at <= horizon and not young
     if not any(
-        _gives(decision, trial, outcomes, policy, horizon) for trial in _trials_before(decision, library)
+        _gives(decision, trial, outcomes, policy, may_lapse) for trial in _trials_before(decision, library)
     ):
         ahead = ", and its date is yet to come" if decision.at > horizon else ""
         return f"the rows that {this} lists give {counters}, which `rule: {rule.name}` does not {verb}{ahead}"
@@ -86,16 +106,16 @@ def objection(
 
 
 def _gives(
-    decision: Decision, trial: Trial, outcomes: list[Outcome], policy: Policy, horizon: datetime
+    decision: Decision, trial: Trial, outcomes: list[Outcome], policy: Policy, may_lapse: bool
 ) -> bool:
     rule, thresholds = rule_of(policy), policy.thresholds
     if decision.status is Status.KEPT:
         return rule.supports_keep(trial, outcomes, thresholds)
-    admitted = trial.admission.at if trial.admission else datetime.min.replace(tzinfo=horizon.tzinfo)
+    admitted = trial.admission.at if trial.admission else datetime.min.replace(tzinfo=decision.at.tzinfo)
     starts = [trial]
     if decision.status is Status.RETIRED:
         starts.append(replace(trial, decisions=(*trial.decisions, replace(decision, status=Status.KEPT))))
-    elif decision.at <= horizon:
+    elif may_lapse:
         # Not every session that aged it is listed, so the calendar stands in for them.
         days_old = (decision.at - admitted) / timedelta(days=1)
         outcomes = [*outcomes[:-1], replace(outcomes[-1], days_old=days_old)]
