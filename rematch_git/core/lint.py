@@ -23,6 +23,7 @@ class Fault:
     cause: str
     remedy: str
     allowed_by: str | None = None  # the word in `allow` that overrules it
+    is_guess: bool = False  # then a later release may find it where an earlier one did not
 
     @property
     def message(self) -> str:
@@ -92,10 +93,10 @@ def _strings(value: object) -> Iterator[str]:
 def _hazards_in(name: str, text: str) -> Iterator[Fault]:
     if kind := secret_in(text):
         cause = f"{name} holds what looks like a secret ({kind})"
-        yield Fault(name, cause, "name the variable that holds it instead", SECRET)
+        yield Fault(name, cause, "name the variable that holds it instead", SECRET, is_guess=True)
     if has_home_path(text):
         cause = f"{name} holds a path in someone's home folder"
-        yield Fault(name, cause, "write it relative to the repository, or with ~", HOME_PATH)
+        yield Fault(name, cause, "write it relative to the repository, or with ~", HOME_PATH, is_guess=True)
     if (hidden := _invisible_in(text)) is not None:
         cause = f"{name} holds the invisible character U+{ord(hidden):04X}, which a reviewer cannot see"
         yield Fault(name, cause, "remove it")

@@ -41,6 +41,9 @@ _NAME = re.compile(
     | (?:[a-z_]+\.)+(?:[A-Z_\d]+|[a-z_]+\d?[a-z_]*)  # code
     | (?:~|\.{0,2})(?:/[\w.-]+){2,}/? | [~.]/[\w.-]+ | [a-z]+://.* | arn:.*  # where it is kept"""
 )
+_CREDENTIAL = re.compile(
+    r"(?!(?:TOP|SUPER|VERY)_|.*\d\d+$)(?=.*(?:PASS|PW|SECRET|TOKEN|KEY|CRED|AUTH|(?<![^_])PAT(?![^_]))).*"
+)
 _WORDS = re.compile(
     r"(?:[A-Za-z]?+[a-z]*+\d{0,4}+[a-z]?[_/.#:-])+[A-Za-z]?[a-z]*\d{0,4}|(?:[A-Z]{0,3}[a-z]{3,}+\d?){2,}"
 )
@@ -56,6 +59,12 @@ def _is_literal(value: str, found: re.Match[str]) -> bool:
     return not (
         _USUAL_WORD.fullmatch(value) or _NAME.fullmatch(value) or (is_local and value == parts.get("user"))
     )
+
+
+def _is_password(value: str, found: re.Match[str]) -> bool:
+    """There, capitals stand for a variable only if they name a credential: DB_PASS, not TOP_SECRET_99."""
+    is_capitals = re.fullmatch(r"[A-Z\d]+(?:_[A-Z\d]+)+", value) and not _USUAL_WORD.fullmatch(value)
+    return not _CREDENTIAL.fullmatch(value) if is_capitals else _is_literal(value, found)
 
 
 def _is_made_up(value: str, found: re.Match[str]) -> bool:
@@ -86,14 +95,14 @@ _PLACES = (
     _Place(
         "password in a URL",
         rf"""://(?P<user>[^\s/:\[`"]{{0,200}}):(?!{_PORT})(?P<value>(?:(?!://|"\W)[^\s`]){{1,300}}?){_HOST}""",
-        _is_literal,
+        _is_password,
         always_redacted=True,
     ),
     _Place("token in a URL", r"://(?P<value>[\w-]{20,300})(?::[\w-]{0,20})?@", _is_random),
     _Place(
         "password in a URL",
         rf"[?&]\w{{0,20}}?{_PASSWORD}=(?P<value>[^\s&`\"']+)",
-        _is_literal,
+        _is_password,
         always_redacted=True,
     ),
     _Place(
@@ -108,14 +117,14 @@ _PLACES = (
         rf"\w{{0,20}}?{_PASSWORD} ?= ?{_VALUE}"
         rf"|\b{_PASSWORD} ?= ?(?P<first>'[^'\n]{{1,200}}'|[^\s;]{{1,200}})"
         r"(?= ?; ?[\w ]{1,30}=| (?:host|user|dbname|port|sslmode)=)",
-        _is_literal,
+        _is_password,
         always_redacted=True,
     ),
     _Place(
         "password in a connection string",
         r"(?<![\w.-])(?P<user>[\w.-]{1,80}):(?P<value>[^\s`]{1,200}?)@(?:tcp\d?\(|unix\(|/\w)"
         r"|(?:jdbc:oracle:\w{1,8}:|\b(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,80}/(?P<first>[^\s@]{1,200})@",
-        _is_literal,
+        _is_password,
         always_redacted=True,
     ),
     _Place(

@@ -23,7 +23,7 @@ _MOST = 5_000
 class Parsed:
     problems: tuple[Problem, ...] = ()
     policy: Policy | None = None
-    entry: Entry | None = None
+    entry: Entry | None = None  # with problems too, if they are all guesses of the lint
     decision: Decision | None = None
 
 
@@ -79,7 +79,6 @@ def _parse(path: str, data: bytes, is_decision: bool) -> Parsed:
         entry = parse_entry(data, path)
     except BadFile as error:
         return Parsed((error.problem,))
-    faults = tuple(
-        Problem(path, line_of(data, fault.field), fault.cause, fault.remedy) for fault in hazards(entry)
-    )
-    return Parsed(faults) if faults else Parsed(entry=entry)
+    faults = hazards(entry)
+    found = tuple(Problem(path, line_of(data, fault.field), fault.cause, fault.remedy) for fault in faults)
+    return Parsed(found, entry=entry if all(fault.is_guess for fault in faults) else None)

@@ -32,6 +32,7 @@ class View:
         self.policy = next((found.policy for found in policies if found.policy), Policy())
         self.policy_problems = [problem for found in policies for problem in found.problems]
         self.problems = list(self.policy_problems)
+        self.suspicions: list[Problem] = []  # of entries that were admitted before the lint found this
         self.entry_paths: dict[str, str] = {}  # by id
         self.decisions_by_path: dict[str, Decision] = {}
         self.rests_on_rows = False  # whether other sidecars could change the library
@@ -58,17 +59,19 @@ class View:
             files.setdefault(file.path, (file.body, file.kind is FileKind.DECISION))
         entries: list[Entry] = []
         unreadable: dict[str, Problem] = {}
-        for path, (data, is_decision) in files.items():
-            found = parsed.parse(path, data, is_decision=is_decision)
-            self.problems += found.problems
-            if found.decision:
-                self.decisions_by_path[path] = found.decision
+        read = {path: parsed.parse(path, data, is_decision=kind) for path, (data, kind) in files.items()}
+        self.decisions_by_path = {path: found.decision for path, found in read.items() if found.decision}
+        admitted = {(decision.entry, decision.version) for decision in self.decisions_by_path.values()}
+        for path, found in read.items():
+            if found.problems and not (found.entry and (found.entry.id, found.entry.version) in admitted):
+                self.problems += found.problems
+                if not files[path][1]:
+                    unreadable[PurePosixPath(path).stem] = found.problems[0]
             elif found.entry and (first := self.entry_paths.setdefault(found.entry.id, path)) != path:
                 self.problems.append(Problem(path, 1, f"has the same id as {first}", "rename one of them"))
             elif found.entry:
                 entries.append(found.entry)
-            elif found.problems and not is_decision:
-                unreadable[PurePosixPath(path).stem] = found.problems[0]
+                self.suspicions += found.problems
         library = Library(entries, self._in_force(), unreadable)
         loose = [path for path, file in self._own.items() if not file.sealed or path not in listing]
         return self._without_unfounded(library, loose)

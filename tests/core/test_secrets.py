@@ -126,3 +126,18 @@ def test_a_password_in_a_url_or_connection_string_is_found_and_removed(place, pa
 def test_a_password_in_a_rarer_place_is_found_and_removed(place):
     assert secret_in(place.format("Rb82kdW7"))
     assert "Rb82" not in redact(place.format("Rb82kdW7"))
+
+
+@pytest.mark.parametrize("place", ["postgres://app:{}@db.example.com/app", "Server=db;Password={};User=sa"])
+def test_capitals_in_a_passwords_place_pass_only_as_the_name_of_a_credential(place):
+    passwords = ["TOP_SECRET_99", "SUPER_SECRET", "LET_ME_IN", "ADMIN_2024", "PROD_PASS_123"]
+    names = [
+        "DB_PASSWORD",
+        "PG_PASS",
+        "CI_JOB_TOKEN",
+        "GITHUB_PAT",
+        "S3_SECRET_KEY",
+        "API_KEY_2",
+        "YOUR_VALUE",
+    ]
+    assert [value for value in passwords + names if secret_in(place.format(value))] == passwords

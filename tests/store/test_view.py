@@ -97,3 +97,36 @@ def test_entries_dir_cannot_leave_the_repository(shop, outside, folder):
     assert "entries_dir" in result.stderr
     assert LESSON in result.stdout
     assert "private note" not in result.stdout
+
+
+@pytest.fixture
+def with_a_password(shop):
+    """As an earlier release, whose lint did not know it, left the entry."""
+    text = "Run the migrations against postgres://app:hunter2@localhost/shop."
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rematch_git.core.lint.secret_in", lambda _: None)
+        shop.run("add", "migrate", "--text", text, "--stems", "migrat")
+        shop.work("Write the migration.", times=2)
+        shop.run("sync")
+    (shop.repo.data / "cache/parsed.json").unlink()
+    return text
+
+
+def test_an_admitted_entry_stays_whole_when_the_lint_learns_its_password(shop, with_a_password):
+    assert with_a_password in shop.run("load").stdout
+    shop.work("Write the migration.", times=2)
+    assert (shop.entry("migrate")["status"], shop.counters("migrate", "--rev", "HEAD")) == ("kept", (4, 0, 0))
+
+    [error], [notice] = shop.json("check", code=1), shop.json("check", "--base", "HEAD")
+    assert (error["path"], notice["path"], notice["level"]) == (*["entries/migrate.yaml"] * 2, "notice")
+    assert "--allow secret" in error["remedy"] and "hunter2" not in str(error)
+
+    shop.run("edit", "migrate", "--allow", "secret")
+    assert shop.counters("migrate") == (4, 0, 0)
+    shop.run("check")
+
+
+def test_a_new_version_with_the_same_password_is_left_out(shop, with_a_password):
+    file = shop.path / "entries/migrate.yaml"
+    file.write_text(file.read_text().replace("Run the", "Try the"))
+    assert "hunter2" not in shop.run("load").stdout

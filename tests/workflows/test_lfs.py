@@ -8,7 +8,7 @@ import pytest
 
 from rematch_git.workflows.setup import Changes, set_up_hooks
 from tests import hooked
-from tests.plain_git import commit_file, git
+from tests.plain_git import commit_file, git, write
 from tests.shop import ENTRY
 
 pytestmark = pytest.mark.real
@@ -54,6 +54,15 @@ def test_sidecars_are_committed_whole(shop, way, exempt):
     if way == "ride":
         set_up_hooks(shop.repo, Changes())
         hooked.commit(shop)
+    assert is_sound(shop, 4)
+
+
+@pytest.mark.parametrize("place", [".git/info/attributes", "../attributes"])
+def test_attributes_that_are_not_committed_make_no_pointers(shop, place):
+    write(shop.path, place, "*.jsonl filter=lfs diff=lfs merge=lfs -text")
+    shop.git("config", "--global", "core.attributesFile", shop.path.parent / "attributes")
+    commit_file(shop.path, ".gitattributes", "")
+    shop.work(times=4)
     assert is_sound(shop, 4)
 
 

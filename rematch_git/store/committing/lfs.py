@@ -1,6 +1,7 @@
 """Keeping sidecars out of Git LFS. A revision holds only a pointer to such a file, which counts nothing."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from rematch_git import shipped_files
 from rematch_git.core.problems import BadFile
@@ -30,12 +31,25 @@ def mend(repo: Repository, *, fetch: bool) -> list[OwnFile]:
     pointers = _pointers(repo)
     exemption = (shipped_files.HOOKS / "gitattributes").read_bytes().partition(b"\n\n")[2]
     is_exempt = exemption in attributes.replace(b"\r\n", b"\n")
-    if not is_exempt and _is_filtered(repo, [f"{COUNTERS}/{repo.branch()}/any.jsonl", *pointers]):
+    paths = [f"{COUNTERS}/{repo.branch()}/any.jsonl", *pointers]
+    is_filtered = _is_filtered(repo, paths)
+    if is_filtered and not is_exempt:
         files[ATTRIBUTES] = attributes + b"\n" + exemption
     for path, pointer in pointers.items():
         if body := _content(repo, path, pointer, fetch):
             files[path] = body
-    return [waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE) for path, body in files.items()]
+    written = [waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE) for path, body in files.items()]
+    if is_filtered:
+        _exempt_in_this_clone(repo, paths)
+    return written
+
+
+def _exempt_in_this_clone(repo: Repository, paths: list[str]) -> None:
+    """The clone's own attributes outrank all that are committed."""
+    own = Path(repo.location.common, "info", "attributes")
+    if own.is_file() and b"lfs" in own.read_bytes() and _is_filtered(repo, paths):
+        with own.open("a", encoding="utf-8") as file:
+            file.write(f"\n# {MESSAGE}\n{COUNTERS}/** !filter !diff !merge\n")
 
 
 def _is_filtered(repo: Repository, paths: list[str]) -> bool:

@@ -25,6 +25,11 @@ def findings(review: Review) -> Iterator[Finding]:
         entry, path = trial.entry, paths[trial.entry.id]
         was = review.old.library.get(entry.id) if review.old else None
         if was and was.entry == entry and not review.everything:
+            yield from (
+                Finding(Level.NOTICE, Kind.REFUSED_ENTRY, path, found.line, found.cause, found.remedy)
+                for found in review.new.suspicions
+                if found.path == path
+            )
             continue
         if faults := lint(entry):
             yield from (
