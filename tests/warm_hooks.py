@@ -30,7 +30,8 @@ class WarmHooks:
         script = repo.data / "git-hook"
         asked, answered = shlex.quote(str(self._asked)), shlex.quote(str(self._answered))
         start = script.read_text().partition("# `rematch doctor` shows")[0]
-        assert "hook git" not in start
+        start = start.replace(" && look_now_and_then", "")
+        assert 'hook git "$event"' not in start
         script.write_text(
             f'{start}echo "$$ $event $PWD" >{asked}\nread code <{answered}\n[ "$code" != 65 ]\n'
         )

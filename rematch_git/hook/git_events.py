@@ -17,9 +17,10 @@ _LOCK_SECONDS = 10
 
 
 def main(arguments: list[str], folder: str = ".") -> int:
-    events = {"pre-commit": _before_commit, "post-merge": _after_merge, "post-rewrite": _after_merge}
+    of_git = {"pre-commit": _before_commit, "post-merge": _after_merge, "post-rewrite": _after_merge}
+    events = {**of_git, "look": _look}
     if not arguments or arguments[0] not in events:
-        print(f"rematch: usage: rematch hook git {'|'.join(events)}", file=sys.stderr)
+        print(f"rematch: usage: rematch hook git {'|'.join(of_git)}", file=sys.stderr)
         return 2
     if not os.path.isdir(folder):
         print(f"rematch: {plain_line(folder)} is no folder; give -C one that exists", file=sys.stderr)
@@ -52,7 +53,6 @@ def _before_commit(location: Location) -> int:
     if _refuses(repo):
         return REFUSED
     if commit:
-        from rematch_git.workflows import deliveries
         from rematch_git.workflows.riding import ride
 
         with repo.lock(_LOCK_SECONDS):
@@ -61,9 +61,17 @@ def _before_commit(location: Location) -> int:
             rows = [f"{added.rows} counter row{'s' * (added.rows > 1)}"] if added.rows else []
             parts = [*(f"{d.verb} {d.entry}" for d in added.decisions), *added.changes, *rows]
             _say(f"added to this commit: {', '.join(parts)}")
-        # When an agent's own hooks are dead, this is the only one that still runs.
-        for line in deliveries.untold_warnings(repo):
-            _say(line)
+        _look(location)
+    return 0
+
+
+def _look(location: Location) -> int:
+    """When an agent's own hooks are dead, Git's are the only ones that still run."""
+    from rematch_git.store.repository import Repository
+    from rematch_git.workflows import deliveries
+
+    for line in deliveries.untold_warnings(Repository(location)):
+        _say(line)
     return 0
 
 

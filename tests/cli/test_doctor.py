@@ -168,9 +168,15 @@ def test_the_user_is_told_once_at_a_commit_when_sessions_keep_passing_without_en
     assert deliveries.warnings(shop.repo) == []
     stored_session(shop, home, loaded=False)
 
+    looked = shop.repo.data / "looked"
+    looked.unlink(missing_ok=True)
+    assert commit() == ""
+    deadline = time.monotonic() + 60
+    while not looked.read_text() and time.monotonic() < deadline:
+        time.sleep(0.05)
+
     assert "rematch: the last 3 sessions of omp got no entries" in commit()
-    (shop.repo.data / "looked").unlink()
-    assert "got no entries" not in commit()
+    assert (commit(), deliveries.untold_warnings(shop.repo)) == ("", [])
 
 
 def test_a_host_that_works_tells_of_one_that_does_not(shop, home):

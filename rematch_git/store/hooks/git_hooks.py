@@ -49,7 +49,7 @@ class _Worktree:
         if not (self.husky or os.access(hook, os.X_OK)):
             return False
         parts = [script, *map(content_of, self.folder.glob(f"{event}.d/*"))]
-        if scripts.calls_rematch(script) or any(b"rematch hook git" in part for part in parts):
+        if any(scripts.calls_rematch(part) or b"rematch hook git" in part for part in parts):
             return True
         if _PRE_COMMIT_FRAMEWORK in script:
             listed = re.search(rb"id: *rematch\b", content_of(self.top / ".pre-commit-config.yaml"))
@@ -115,7 +115,8 @@ def uninstall(git: Git) -> list[str]:
     for event in EVENTS:
         hook = here.folder / event
         if not (here.in_tree or here.serves_other_clones):
-            lines += _remove(here, hook) + _remove(here, _legacy(hook))
+            ours = (*moved_hooks.parts(hook), hook, _legacy(hook))
+            lines += [line for path in ours for line in _remove(here, path)]
         elif here.program.exists() and scripts.calls_rematch(content_of(hook)):
             lines.append(f"Left rematch's line in {here.name(hook)} for other clones; here it does nothing.")
     for worktree in _worktrees(git):
@@ -149,7 +150,7 @@ def diagnose(git: Git) -> list[str]:
 
 def _hook_problems(here: _Worktree, event: str) -> Iterator[str]:
     for hook in (here.folder / event, _legacy(here.folder / event)):
-        if (moved := moved_hooks.earlier(hook)) and moved_hooks.needs_its_place(moved, here.folder):
+        if (moved := moved_hooks.earlier(hook)) and moved_hooks.lacks_its_files(moved, hook):
             yield f"Your {event} hook was moved to {moved}, away from files that it may need: {_REMEDY}."
         elif scripts.may_skip_line(content_of(hook)):
             yield f"The {event} hook {hook} can end before it reaches rematch's line: {_REMEDY}."
@@ -190,7 +191,13 @@ def _add(here: _Worktree, hook: Path, event: str) -> list[str]:
     elif not os.path.lexists(hook):
         wanted = scripts.with_last_line(b"", event)
     elif hook.is_symlink() or not (here.husky or (scripts.is_shell(script) and os.access(hook, os.X_OK))):
-        if here.in_tree or here.husky or not (moved := moved_hooks.move(hook)):
+        is_shared = here.in_tree or here.husky
+        if hook.name == event and here.calls_rematch(event):
+            return lines
+        if not is_shared and os.access(hook, os.X_OK) and (part := moved_hooks.part_for(hook)):
+            _write(part, scripts.with_last_line(b"", event))
+            return [*lines, f"Added {here.name(part)}, for the Git hook {here.name(hook)} to run."]
+        if is_shared or not (moved := moved_hooks.move(hook)):
             advice = f"Left {here.name(hook)} alone: make it end by running `rematch hook git {event}`."
             return lines if here.calls_rematch(event) else [*lines, advice]
         wanted = moved_hooks.stand_in(moved, hook, event)

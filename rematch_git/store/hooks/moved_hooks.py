@@ -1,6 +1,7 @@
 """A hook that cannot take rematch's line, being a link or no shell script, makes way for a stand-in."""
 
 import os
+import re
 import shlex
 from contextlib import suppress
 from pathlib import Path
@@ -8,17 +9,54 @@ from pathlib import Path
 from rematch_git.store.hook_events import HOOK_EVENTS
 from rematch_git.store.hooks import hook_scripts as scripts
 
+_PART = "zz-rematch"
+_MAY_SKIP_LINKS = re.compile(
+    rb"(?<!\.)\b(find|fd)\b|walk|rglob|\*\*|lstat|symlink|is_?link|withFileTypes|\[ (! )?-[Lh] ",
+    re.IGNORECASE,
+)
+
 
 def is_stand_in(script: bytes) -> bool:
     return b".before-rematch/" in script and scripts.calls_rematch(script)
 
 
 def needs_its_place(program: Path, folder: Path) -> bool:
-    """Whether it may use files of the hooks' folder. Links are not enough for that: `find` passes them by."""
+    """Whether links to the files of the hooks' folder may not do for it: `find` and its like pass them by."""
+    beside = _files_beside(folder)
+    if not (beside and os.access(program, os.X_OK)):
+        return False
+    script = scripts.content_of(program)
+    texts = [script, *map(scripts.content_of, beside)]
+    return not script.startswith(b"#!") or any(map(_MAY_SKIP_LINKS.search, texts))
+
+
+def lacks_its_files(moved: Path, hook: Path) -> bool:
+    """The stand-in of release 0.1.0 made no links."""
+    is_unlinked = b"ln -s" not in scripts.content_of(hook) and bool(_files_beside(hook.parent))
+    return (is_unlinked and os.access(moved, os.X_OK)) or needs_its_place(moved, hook.parent)
+
+
+def _files_beside(folder: Path) -> list[Path]:
     others = (path for path in folder.iterdir() if path.suffix != ".sample")
-    return os.access(program, os.X_OK) and any(
-        path.name.removesuffix(".legacy") not in HOOK_EVENTS for path in others
-    )
+    return [path for path in others if path.name.removesuffix(".legacy") not in HOOK_EVENTS]
+
+
+def part_for(hook: Path) -> Path | None:
+    """Where a script of ours would be run last by a hook that runs those of `<event>.d` beside it."""
+    folder = hook.with_name(f"{hook.name}.d")
+    if folder.is_symlink() or not folder.is_dir() or not re.search(rb"\.d\b", scripts.content_of(hook)):
+        return None  # a linked folder may be tracked
+    # run-parts passes over a name with a dot, and other runners take only *.sh.
+    suffixes = {path.suffix for path in folder.iterdir() if os.access(path, os.X_OK)}
+    if suffixes == {".sh"}:
+        return folder / f"{_PART}.sh"
+    return folder / _PART if "" in suffixes else None
+
+
+def parts(hook: Path) -> list[Path]:
+    """The scripts that were put where `part_for` said."""
+    found = hook.parent.glob(f"{hook.name}.d/{_PART}*")
+    return [path for path in found if scripts.calls_rematch(scripts.content_of(path))]
 
 
 def earlier(hook: Path) -> Path | None:

@@ -64,11 +64,19 @@ def test_rematch_is_started_only_when_something_waits_or_an_entry_is_staged(clon
     assert clone.commit("entries/a.yaml") == clone.commit(".rematch/counters/x") == [OURS]
 
 
-def test_rematch_is_started_once_an_hour_without_work(clone):
+def test_no_commit_waits_for_the_hourly_look_and_the_next_one_prints_what_it_found(clone, tmp_path):
+    os.mkfifo(go := tmp_path / "go")
+    script(clone.command.parent, "rematch", f'echo "$@"; exec cat {go}')
     clone.install()
     (clone.top / ".git/rematch/waiting").unlink()
     os.utime(clone.top / ".git/rematch/looked", (1, 1))
-    assert (clone.commit(), clone.commit()) == ([OURS], [])
+
+    clone.commit()
+    go.write_text("")  # it was still running
+
+    printed = [clone.printed]
+    printed += [attempt(clone.top, "commit", "--allow-empty", "-m", "x").stderr for _ in range(2)]
+    assert printed == ["", "hook git look\n", ""]
 
 
 @pytest.mark.parametrize("value", ["docs/lessons", '"docs/lessons" # moved\r', "'docs/lessons/'"])
@@ -161,15 +169,42 @@ def add_refusal(clone):
 
 
 @pytest.mark.parametrize("kind", RUNNERS)
-def test_a_hook_with_files_beside_it_stays_where_it_is(clone, kind):
+def test_a_runner_stays_where_it_is_and_runs_rematch_too(clone, kind):
     link_runner(clone, kind)
+    script(clone.top, ".git/hooks/pre-commit.d/10-check", f"{clone.theirs}; test ! -e fail")
+
+    assert "pre-commit.d/zz-rematch" in clone.install()[0]
+    assert clone.install() == clone.problems() == []
+    assert sorted(clone.commit()) == [OURS, "theirs"]
     add_refusal(clone)
+    assert is_refused(clone)
+
+    git_hooks.uninstall(Git(clone.top))
+    assert sorted(os.listdir(clone.top / ".git/hooks/pre-commit.d")) == ["10-check", "10-refuse"]
+
+
+def test_a_program_still_finds_its_module_and_settings_and_rematch_follows_it(clone):
+    write(clone.top, ".git/hooks/checks.py", "from os.path import exists")
+    write(clone.top, ".git/hooks/forbidden", "key.pem")
+    program = "import checks, os\nname = open(os.path.dirname(__file__) + '/forbidden').read()\n"
+    program += "exit('no keys' if checks.exists(name) else 0)"
+    script(clone.top, ".git/hooks/pre-commit", "").write_text(f"#!{sys.executable}\n{program}")
+
+    clone.install()
+
+    assert (clone.commit(), clone.problems()) == ([OURS], [])
+    write(clone.top, "key.pem", "")
+    assert is_refused(clone)
+
+
+def test_a_hook_that_would_pass_links_by_is_left_alone(clone):
+    script(clone.top, "tools/run", 'for s in $(find "${0%/*}/checks" -type f); do "$s" || exit; done')
+    (clone.top / ".git/hooks/pre-commit").symlink_to("../../tools/run")
+    script(clone.top, ".git/hooks/checks/refuse", "echo no keys; exit 1")
 
     assert "Left .git/hooks/pre-commit alone" in clone.install()[0]
     assert is_refused(clone)
     assert "pre-commit will not run rematch" in clone.problems()[0]
-    script(clone.top, ".git/hooks/pre-commit.d/99-rematch", "rematch hook git pre-commit")
-    assert clone.install() == clone.problems() == []
 
 
 def test_a_moved_hook_finds_files_that_come_later(clone):
