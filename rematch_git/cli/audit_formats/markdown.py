@@ -30,14 +30,19 @@ def markdown_of(audit: Audit, everything: bool) -> str:
             for r in unchecked
         ]
         parts += ["## Unchecked", *block_markdown(Table(("Rule", "Id", "Kind", "Tokens"), rows, "<<<>"))]
-    parts += [markdown_text(line) for line in (*remarks(audit), CAUTION)]
+    parts += [_said(line) for line in (*remarks(audit), CAUTION)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _card(card: Card) -> Iterator[str]:
     yield f"## {card.finding.capitalize()}: {markdown_text(card.place)}"
-    yield f"> {markdown_text(plain_line(card.text, _QUOTED))}"
-    lines = [f"- **{label}** {markdown_text(plain_line(fact, _QUOTED))}" for label, fact in card.facts]
+    yield f"> {_said(card.text)}"
+    lines = [f"- **{label}** {_said(fact)}" for label, fact in card.facts]
     yield "\n".join(
         [*lines, f"- **do** {markdown_text(card.advice)}" + f": `{card.command}`" * bool(card.command)]
     )
+
+
+def _said(text: str) -> str:
+    """What stands in backticks stays code, and the rest stays text."""
+    return "".join(block_markdown(Prose(plain_line(text, _QUOTED))))

@@ -120,6 +120,9 @@ def _ban(codes: list[str], wanted: list[str], said_to_run: bool, above: str, sco
 
 def _commands(codes: list[str], wanted: list[str]) -> list[Fields]:
     never = [form for code in codes for form in _forms(code)]
+    # `python3` is another spelling of `python`, except where it is the one that is wanted.
+    for program in {code.split()[0] for code in wanted} - {code.split()[0] for code in codes}:
+        never = [re.sub(rf"^(\S+)\|{re.escape(program)}(?= |$)", r"\1", form) for form in never]
     if not never or any(len(split(code.replace("|", "_"))) != 1 for code in codes):
         return []
     fields: Fields = {"never": {"run": list(dict.fromkeys(never))}}

@@ -74,7 +74,8 @@ def banned_paths(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fiel
         action, codes = "read" if ban["read"] else "edit", reading.codes(ban["paths"])
     elif (ban := _HANDS_OFF_IT.search(sentence)) and TAIL.match(sentence, ban.end()):
         # "`dist/` is generated; do not edit it": only where one path can be meant.
-        said = " ".join(reading.sentences).partition("never")[0]
+        beside = re.search(rf"{CODE} ?\((?:[a-z-]+[,;] )?never", sentence)
+        said = beside[0] if beside else " ".join(reading.sentences).partition("never")[0]
         action, codes = "edit", [code for code in reading.codes(said) if not is_command(code)]
         sources = reading.codes(" ".join(re.findall(rf"\b(?:from|by) {CODE}", said)))
         if len(codes) != 1 or codes[0] in sources:

@@ -53,7 +53,7 @@ _NOT_DUE = re.compile(
     r"\bnever\b(?! (?:forget|skip))|\bci (?:will )?runs?\b|^(?:add|bump|chang|creat|updat)ing\b"
 )
 _NO_CHECK = re.compile(
-    r"(?:cd|echo|export|source|\.|gh|ls|cat|git (?!fetch|pull|status|diff))\b|.*\b(?:install|dev|watch"
+    r"(?:cd|echo|export|source|\. \S|gh|ls|cat|git (?!fetch|pull|status|diff))\b|.*\b(?:install|dev|watch"
     r"|serve|start)\b"
 )
 

@@ -104,6 +104,9 @@ CASES = [
     ("Run `make e2e` when changing tools", [PY], [GO]),
     ("All commits must pass `make vet`.", [GO, COMMIT], [GO, "make vet", COMMIT]),
     ("Read `Makefile` before writing Go code.", [GO], [TS]),
+    ("don't use `python`, use `python3`", ["python a.py"], ["python3 a.py"]),
+    ("Parts are in `src/`, and others' in `src/ui/` (do not edit directly).", ["@src/ui/a.ts x"], [TS]),
+    ("Run `.venv/bin/pytest` before committing.", [PY, COMMIT], [PY, "pytest", COMMIT]),
     ("Start every change with `git fetch origin`.", [TS], ["git fetch", TS]),
 ]
 
