@@ -166,8 +166,9 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
         return f"due to be {finding[0]}: {finding[1]}"
     disables = _more(DISABLES - len(evidence.disables), "disable")
     harms = _run_until(Status.RETIRED, Flag.HARM, trial, seen, thresholds)
+    retired, dormant = ("you are asked",) * 2 if trial.blocks else ("retired", "dormant")
     ways = [
-        f"retired after {disables}" + (f", or as few as {_more(harms, 'match')} with harm" if harms else "")
+        f"{retired} after {disables}" + (f", or as few as {_more(harms, 'match')} with harm" if harms else "")
     ]
     if evidence.watching:
         return ways[0]
@@ -182,7 +183,7 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
         )
     if not trial.entry.builtin:
         ways.append(
-            f"otherwise dormant after {_more(TRIAL_SESSIONS - evidence.sessions, 'matching session')}"
+            f"otherwise {dormant} after {_more(TRIAL_SESSIONS - evidence.sessions, 'matching session')}"
         )
     return "; ".join(ways)
 

@@ -75,12 +75,14 @@ def test_add_answers_from_history_and_freezes_it_as_the_without_arm(shop):
     assert (stratum.sessions, stratum.recurrence) == (3, 2)
 
 
-def test_why_does_not_say_that_an_entry_that_blocks_will_be_retired(shop):
+@pytest.mark.parametrize("rule", ["table", "compare"])
+def test_why_does_not_say_that_an_entry_that_blocks_will_be_retired(shop, rule):
+    shop.run("policy", "set", "rule", rule)
     add(shop, *BAN, "--enforce", "block")
-    said = shop.run("why", ENTRY).stdout
-    assert "You are asked after 2 more recurrences" in said
-    assert "Retired" not in said
-    assert "Dormant" not in said
+    said = shop.run("why", ENTRY).stdout.lower()
+    assert "you are asked after 2 more" in said
+    assert "retired" not in said
+    assert "dormant" not in said
 
 
 def test_add_does_not_call_it_no_occasion_where_only_the_trigger_missed(shop):
