@@ -55,6 +55,12 @@ class Location:
             return Git(self.top).ask("symbolic-ref", "--quiet", "--short", "HEAD") or DETACHED
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else DETACHED
 
+    def loose_head(self) -> tuple[str, str] | None:
+        """HEAD's ref and its commit, if both lie in plain files. Otherwise, ask Git."""
+        ref = _first_line(os.path.join(self.git_dir, "HEAD")).removeprefix("ref: ")
+        commit = _first_line(os.path.join(self.common, ref)) if ref.startswith("refs/heads/") else ""
+        return (ref, commit) if len(commit) in (40, 64) and not commit.strip("0123456789abcdef") else None
+
 
 def locate(folder: str) -> Location | None:
     """The worktree that holds a folder."""

@@ -89,6 +89,8 @@ class Repository:
 
     def worktrees(self) -> list[Path]:
         """The tops of the clone's worktrees, this one first. Some may be gone."""
+        if self.location.key == "main" and not Path(self.location.common, "worktrees").exists():
+            return [self.top]
         records = self.git.names("worktree", "list", "--porcelain", "-z")
         listed = [Path(line.removeprefix("worktree ")) for line in records if line.startswith("worktree ")]
         return list(dict.fromkeys([self.top, *(top.resolve() for top in listed)]))

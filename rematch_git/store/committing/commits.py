@@ -19,7 +19,7 @@ def obstacle(git: Git, *, typed: bool) -> str | None:
     """Why nothing can be committed now. `typed` says that the user asked for the commit."""
     if operation := unfinished(git):
         return f"a {operation} is in progress"
-    if not _branch_ref(git):
+    if not staging.branch_ref(git):
         return "HEAD is detached"
     if cause := _busy(git):
         return cause
@@ -48,7 +48,7 @@ def commit(git: Git, files: Mapping[str, bytes], message: str, *, typed: bool) -
 
 
 def _commit(git: Git, files: Mapping[str, bytes], message: str, typed: bool) -> str:
-    ref, old = _branch_ref(git), staging.head_of(git)
+    ref, old = staging.branch_ref(git), staging.head_of(git)
     objects = staging.store_blobs(git, files)
     committed, staged = staging.in_commit(git, old, files), staging.in_index(git, files)
     objects = {path: entry for path, entry in objects.items() if committed.get(path) != entry}
@@ -62,7 +62,7 @@ def _commit(git: Git, files: Mapping[str, bytes], message: str, typed: bool) -> 
     # Signing can take long, so look again.
     if cause := _busy(git):
         raise CannotCommit(cause)
-    if not ref or (_branch_ref(git), staging.head_of(git)) != (ref, old):
+    if not ref or (staging.branch_ref(git), staging.head_of(git)) != (ref, old):
         raise CannotCommit("HEAD moved while the commit was being made")
     try:
         # The index goes first. Were the branch ahead of it, the user's next commit would revert ours.
@@ -90,10 +90,6 @@ def _tree(git: Git, base: str | None, objects: staging.Objects) -> str:
         return scratch.text("write-tree")
     finally:
         index.unlink(missing_ok=True)
-
-
-def _branch_ref(git: Git) -> str | None:
-    return git.ask("symbolic-ref", "--quiet", "HEAD")
 
 
 def _busy(git: Git) -> str | None:

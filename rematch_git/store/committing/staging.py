@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
+from functools import lru_cache
 
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.committing.git_activity import git_dir_of, running, unfinished
 from rematch_git.store.git import Git, GitError
+from rematch_git.store.location import locate
 
 NOTE = "rematch-staged"  # in the worktree's Git folder
 _FORMAT = 1
@@ -43,7 +46,10 @@ def in_index(git: Git, paths: Iterable[str]) -> dict[str, str]:
 
 
 def in_commit(git: Git, commit: str | None, paths: Iterable[str]) -> dict[str, str]:
-    listed = _listing(git, ("ls-tree", "-r", "-z", commit), paths) if commit else {}
+    if not commit:
+        return {}
+    is_id = re.fullmatch("[0-9a-f]{40,}", commit)  # what an id holds never changes
+    listed = (_listing_of_id if is_id else _listing)(git, ("ls-tree", "-r", "-z", commit), frozenset(paths))
     return {path: f"{mode} {object_id}" for path, (mode, _, object_id) in listed.items()}
 
 
@@ -52,6 +58,9 @@ def _listing(git: Git, command: tuple[str, ...], paths: Iterable[str]) -> dict[s
     listed = git.names(*command, "--", *covering(wanted)) if wanted else []
     records = (record.partition("\t") for record in listed)
     return {path: fields.split() for fields, _, path in records if path in wanted}
+
+
+_listing_of_id = lru_cache(maxsize=16)(_listing)
 
 
 def covering(paths: Iterable[str]) -> set[str]:
@@ -63,7 +72,19 @@ def covering(paths: Iterable[str]) -> set[str]:
 
 
 def head_of(git: Git) -> str | None:
-    return git.ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+    loose = _loose_head(git)
+    return loose[1] if loose else git.ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+
+
+def branch_ref(git: Git) -> str | None:
+    loose = _loose_head(git)
+    return loose[0] if loose else git.ask("symbolic-ref", "--quiet", "HEAD")
+
+
+def _loose_head(git: Git) -> tuple[str, str] | None:
+    """One commit asks for HEAD over a dozen times, and a process for each would be a quarter of its cost."""
+    location = locate(str(git.top))
+    return location.loose_head() if location else None
 
 
 def put(git: Git, objects: Objects) -> None:
