@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test real lint docs bench tools
+.PHONY: demo test long real lint docs bench tools
 
 demo: $(READY)
 	@$(BIN)/rematch demo
 
 test: $(READY)-dev
 	$(BIN)/pytest -q -n auto
+
+# Simulations and exhaustive trials.
+long: $(READY)-dev
+	$(BIN)/pytest -q -n auto -m 'long and not real'
 
 # Real agents, hook managers and Chromium. Needs npm, and micromamba for actionlint.
 real: $(READY)-dev tools

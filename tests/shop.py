@@ -14,6 +14,7 @@ from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.briefing import load
 from tests.plain_git import git
+from tests.prepared import circumstances
 
 START = datetime(2026, 11, 2, 9, tzinfo=UTC)
 ENTRY = "use-pnpm"
@@ -25,9 +26,21 @@ _numbers = count(1)
 
 
 class Shop:
-    def __init__(self, path, monkeypatch):
+    def __init__(self, path, monkeypatch, prepared=None):
         self.path = path
         self._monkeypatch = monkeypatch
+        self._prepared = prepared
+        self._steps = ()
+        self._untouched = None
+
+    def prepare(self, name, step):
+        """Take a step of set-up. While nothing else has happened here, its result is copied."""
+        if not self._prepared or (self._steps and circumstances(self.path) != self._untouched):
+            return step()
+        self._steps += (name,)
+        result = self._prepared.take(self.path, self._steps, step)
+        self._untouched = circumstances(self.path)
+        return result
 
     @property
     def repo(self):
@@ -65,7 +78,8 @@ class Shop:
     def add_lesson(self, *more):
         trigger = ["--stems", "install,package,dependency"]
         redirect = ["--class", "wrong-package-manager", "--cues", "pnpm,npm"]
-        return self.run("add", ENTRY, "--text", LESSON, *trigger, *redirect, *more)
+        words = ("add", ENTRY, "--text", LESSON, *trigger, *redirect, *more)
+        return self.prepare(words, lambda: self.run(*words))
 
     def entry(self, entry_id=ENTRY, *options):
         return next(row for row in self.json("ls", *options) if row["id"] == entry_id)
