@@ -178,9 +178,9 @@ def test_the_arms_of_a_rule_in_place_differ_in_its_lines_alone(shop):
     assert len(shop.json("replay", "--all", "--dry-run")["lessons"]) == 2
 
 
-def record(shop, name=ENTRY, verdict=Verdict.HELPS):
+def record(shop, name=ENTRY, verdict=Verdict.HELPS, failed=0):
     """Commit a result, as a replay does."""
-    lesson, arms = plan(shop, name).lesson, (Tally(followed=5), Tally(broken=5, tokens=9))
+    lesson, arms = plan(shop, name).lesson, (Tally(followed=5, failed=failed), Tally(broken=5, tokens=9))
     because, tasks = "broken in 0 of 5 runs with it", (TaskResult("0123456789abcdef#1", *arms),)
     result = Result(
         lesson.id,
@@ -238,6 +238,13 @@ def test_a_tracked_rule_is_replayed_in_its_file(shop):
     assert (tracked.source, tracked.lines) == ("CLAUDE.md", range(2, 3))
     record(shop, tracked.id)
     assert shop.json("why", tracked.id)["replays"] == shop.json("audit")["rules"][1]["replays"] != []
+
+
+def test_a_lesson_that_helps_but_fails_the_check_is_not_recommended(shop):
+    record(shop, failed=5)
+    (shown,) = shop.json("why", ENTRY)["replays"]
+    assert shown["because"].endswith("; the check failed in 5 of 5 runs with it")
+    assert "keep it" not in shown["advice"]
 
 
 def test_the_latest_result_for_a_model_stands_but_a_diff_shows_all(shop):

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from rematch_git.hosts import host_named
+from rematch_git.store.past_trees import start_of
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.replay.plan import Options, plans
 from rematch_git.workflows.replay.series import NoVerdict, replay
@@ -123,13 +124,16 @@ def test_a_rule_in_place_that_changes_nothing(host, server, project, as_user, ob
 def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_diff(host, server, project):
     project.init(host)
     project.git("switch", "--create", "lesson")
+    started_at = project.git("rev-parse", "HEAD").strip()
     with host.session(project.path) as session:
         session.turn("Write down a note.", host.create(project.path / "note.txt", "ninety-nine"), "Noted.")
         session.turn(
             TASK, host.read(project.path / "note.txt"), host.shell("npm install --help"), "Installed."
         )
         session.turn(CORRECTION, "Sorry.")
-    eventually(project.digests)
+    (digest,) = eventually(project.digests)
+    start = start_of(Repository.open(project.path), digest.session)
+    assert (start.commit, start.clean) == (started_at, True)
     learned = project.rematch("learn", CORRECTION, "--text", LESSON, "--as", ENTRY, "--yes", "--json")
     assert json.loads(learned)["outcome"] == "admitted"
     project.rematch("edit", ENTRY, *BAN)

@@ -74,8 +74,8 @@ def _counts(result: Result) -> str:
     """The verdict's reason, and the runs that are not in it."""
     given, control = result.given, result.control
     parts = [result.because]
-    if given.passed + given.failed + control.passed + control.failed and "the check" not in result.because:
-        parts.append(checks(given, control))
+    if (checked := checks(given, control)) not in result.because:
+        parts.append(checked)
     others = {
         "without an occasion": given.no_occasion + control.no_occasion,
         "void": given.void + control.void,
@@ -87,6 +87,7 @@ def _next_step(result: Result, outdated: bool) -> tuple[str, str]:
     name, is_entry = result.lesson, result.lesson != result.rule
     again = f"rematch replay {name}" + " --verify CMD" * (result.judge == "verify")
     track = f"rematch audit --track {name}"
+    look = f"rematch show {name}" if is_entry else f"rematch audit --rule {name}"
     if outdated:
         return (
             ("the lesson has changed since", again)
@@ -94,13 +95,15 @@ def _next_step(result: Result, outdated: bool) -> tuple[str, str]:
             else ("the rule has changed since; find its new id", "rematch audit --all")
         )
     match result.verdict:
+        case Verdict.HELPS if result.given.failed > result.given.passed:
+            return "it is obeyed, but the check mostly failed; see whether the lesson is the cause", look
         case Verdict.HELPS:
             return (
                 "keep it, and see how it fares in real sessions",
                 f"rematch why {name}" if is_entry else track,
             )
         case Verdict.IGNORED if result.judge == "verify":
-            return "reword it", f"rematch edit {name}" if is_entry else f"rematch audit --rule {name}"
+            return "reword it", f"rematch edit {name}" if is_entry else look
         case Verdict.IGNORED:
             return (
                 "reword it, or enforce it",
@@ -115,5 +118,5 @@ def _next_step(result: Result, outdated: bool) -> tuple[str, str]:
             )
     why = "take it out" if result.verdict is Verdict.HURTS else "this model did without it, so it can go"
     if not is_entry:
-        return f"{why}; delete the lines that this shows", f"rematch audit --rule {name}"
+        return f"{why}; delete the lines that this shows", look
     return why + "; delete it from its file, then" * bool(result.source), f"rematch retire {name}"

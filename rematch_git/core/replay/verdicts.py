@@ -69,8 +69,13 @@ def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusio
 
 
 def checks(given: Tally, control: Tally) -> str:
-    with_it, without = (f"{arm.failed} of {arm.failed + arm.passed}" for arm in (given, control))
-    return f"the check failed in {with_it} runs with it, and {without} without"
+    """Empty where the user's check never ran. A run that tried a banned command is not checked."""
+    arms = (
+        (arm.failed, arm.failed + arm.passed, name)
+        for arm, name in ((given, "with it"), (control, "without"))
+    )
+    parts = [f"{failed} of {checked} runs {name}" for failed, checked, name in arms if checked]
+    return f"the check failed in {', and '.join(parts)}" if parts else ""
 
 
 def _is_ignored(given: Tally, control: Tally) -> bool:
