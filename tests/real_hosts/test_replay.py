@@ -136,7 +136,6 @@ def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_dif
     assert (start.commit, start.clean) == (started_at, True)
     learned = project.rematch("learn", CORRECTION, "--text", LESSON, "--as", ENTRY, "--yes", "--json")
     assert json.loads(learned)["outcome"] == "admitted"
-    project.rematch("edit", ENTRY, *BAN)
     behave(server, host, when_told, first="tr a-z A-Z < note.txt")
 
     flags = ["--runs", "6", "--jobs", "2", "--yes", "--json"]
