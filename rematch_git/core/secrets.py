@@ -16,7 +16,7 @@ _SECRET = rf"(?:{_PASSWORD}|secret|token|credential|(?:api|access|account|privat
 _ABOUT = (
     r"(?!s\b|i[sz]|\w{0,20}?(?:ttl|file|path|dir|ur[li]|name|ids?\b|len|exp|age\b|time|limit|count|type|size"
     r"|ref\b|arn\b|env\b|var\b|header|alg|hasher|version|endpoint|policy|prefix|field"
-    r"|rounds|iter|cost))"
+    r"|rounds|iter|cost|duration|interval|period|window))"
 )
 _VALUE = (
     r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|\$?\{\{?[^}\n]{1,200}\}\}?|<[^>\n]{1,80}>"""
@@ -42,7 +42,7 @@ _NAME = re.compile(
     | (?:~|\.{0,2})(?:/[\w.-]+){2,}/? | [~.]/[\w.-]+ | [a-z]+://.* | arn:.*  # where it is kept"""
 )
 _CREDENTIAL = re.compile(
-    r"(?!(?:TOP|SUPER|VERY)_|.*\d\d+$)(?=.*(?:PASS|PW|SECRET|TOKEN|KEY|CRED|AUTH|(?<![^_])PAT(?![^_]))).*"
+    r"(?!(?:TOP|SUPER|VERY)_|.*\d\d+$)(?=.*(?:PASS|PW|SECRET|TOKEN|KEY|CRED|AUTH|ENV|(?<![^_])PAT(?![^_]))).*"
 )
 _WORDS = re.compile(
     r"(?:[A-Za-z]?+[a-z]*+\d{0,4}+[a-z]?[_/.#:-])+[A-Za-z]?[a-z]*\d{0,4}|(?:[A-Z]{0,3}[a-z]{3,}+\d?){2,}"
@@ -62,9 +62,9 @@ def _is_literal(value: str, found: re.Match[str]) -> bool:
 
 
 def _is_password(value: str, found: re.Match[str]) -> bool:
-    """There, capitals stand for a variable only if they name a credential: DB_PASS, not TOP_SECRET_99."""
-    is_capitals = re.fullmatch(r"[A-Z\d]+(?:_[A-Z\d]+)+", value) and not _USUAL_WORD.fullmatch(value)
-    return not _CREDENTIAL.fullmatch(value) if is_capitals else _is_literal(value, found)
+    """There, a variable or code has to name a credential: DB_PASS, but not TOP_SECRET_99 or blue.horse."""
+    is_name = _NAME.fullmatch(value) and not re.search("[/:]", value) and not _USUAL_WORD.fullmatch(value)
+    return not _CREDENTIAL.fullmatch(value.upper()) if is_name else _is_literal(value, found)
 
 
 def _is_made_up(value: str, found: re.Match[str]) -> bool:

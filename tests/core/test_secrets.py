@@ -72,6 +72,7 @@ def test_a_private_key_that_is_cut_off_is_removed_to_the_end():
         "Use Server=db;Uid=app;Pwd=<password>; or Server=db;Password={0}; or Uid=a;Pwd=%DB_PWD%;",
         "Call connect(host=host, password=password) with PWD=$(pwd)",
         r"Block ://\w+:[^@]+@ and password=\S{8,99}",
+        "Set REFRESH_TOKEN_DURATION=P30DT12H.",
         "Tests pass: 12345678 of them. Bypass=never2024.",
     ],
 )
@@ -129,8 +130,16 @@ def test_a_password_in_a_rarer_place_is_found_and_removed(place):
 
 
 @pytest.mark.parametrize("place", ["postgres://app:{}@db.example.com/app", "Server=db;Password={};User=sa"])
-def test_capitals_in_a_passwords_place_pass_only_as_the_name_of_a_credential(place):
-    passwords = ["TOP_SECRET_99", "SUPER_SECRET", "LET_ME_IN", "ADMIN_2024", "PROD_PASS_123"]
+def test_a_name_in_a_passwords_place_passes_only_if_it_is_a_credentials(place):
+    passwords = [
+        "TOP_SECRET_99",
+        "SUPER_SECRET",
+        "LET_ME_IN",
+        "ADMIN_2024",
+        "PROD_PASS_123",
+        "blue.horse",
+        "winter(2024)",
+    ]
     names = [
         "DB_PASSWORD",
         "PG_PASS",
@@ -139,5 +148,6 @@ def test_capitals_in_a_passwords_place_pass_only_as_the_name_of_a_credential(pla
         "S3_SECRET_KEY",
         "API_KEY_2",
         "YOUR_VALUE",
+        "config.db_password",
     ]
     assert [value for value in passwords + names if secret_in(place.format(value))] == passwords
