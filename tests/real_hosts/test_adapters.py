@@ -102,8 +102,10 @@ def test_the_text_returns_once_after_compaction(host, hook, project):
     )
 
 
-# pi compacts only between runs.
-@pytest.mark.parametrize("host", ["omp", "claude-code", "codex", "opencode", "opencode-2"], indirect=True)
+# The old pi compacts only between runs.
+@pytest.mark.parametrize(
+    "host", ["omp", "pi-1", "claude-code", "codex", "opencode", "opencode-2"], indirect=True
+)
 def test_the_text_survives_a_compaction_in_mid_run(host, hook, project, server):
     overflow = dataclasses.replace(host.shell("echo one"), input_tokens=990_000)
     with host.session(project.path) as session:

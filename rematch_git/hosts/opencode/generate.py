@@ -17,6 +17,8 @@ from typing import Any
 from rematch_git.hosts import one_shot
 from rematch_git.hosts.one_shot import Answer, Output, Question
 
+_STILL_STARTING = "Location plugins did not finish activating"
+
 
 def ask(program: str, question: Question, settings: dict[str, Any]) -> Answer:
     password = secrets.token_urlsafe()
@@ -33,7 +35,10 @@ def ask(program: str, question: Question, settings: dict[str, Any]) -> Answer:
         deadline.start()
         try:
             assert server.stdout
-            reply = _generate(json.loads(server.stdout.readline())["url"], password, question)
+            url = json.loads(server.stdout.readline())["url"]
+            # The deadline ends this loop, by ending the server.
+            while (reply := _generate(url, password, question)).get("message") == _STILL_STARTING:
+                time.sleep(0.5)
         except (OSError, ValueError, KeyError) as error:
             if time.monotonic() >= due:
                 raise one_shot.too_slow(program, question) from None

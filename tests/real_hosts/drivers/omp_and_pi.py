@@ -11,6 +11,7 @@ class Pi(Host):
     model = "gpt-scripted"
     models_file = ".pi/agent/models.json"
     resume_flag = "--session"
+    last_event = "agent_end"  # of a run
 
     def configure(self):
         models = [{"id": name, "contextWindow": 200_000} for name in ("gpt-scripted", "claude-scripted")]
@@ -41,6 +42,7 @@ class Pi1(Pi):
     """pi under its present package name, which needs a newer Node."""
 
     variant = "pi-1"
+    last_event = "agent_settled"  # until then it refuses a prompt
     folders = ("pi1/node_modules/.bin", "node22/bin")
 
 
@@ -74,7 +76,9 @@ class RpcSession(Session):
 
     def send(self, prompt):
         self.program.send({"type": "prompt", "message": prompt})
-        self.program.until(lambda event: event.get("type") == "agent_end" and event.get("isTerminal", True))
+        self.program.until(
+            lambda event: event.get("type") == self.host.last_event and event.get("isTerminal", True)
+        )
 
     def interrupt(self):
         self.program.send({"type": "abort"})
