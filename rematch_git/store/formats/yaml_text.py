@@ -1,21 +1,18 @@
-"""Writing YAML.
+"""Writing YAML. ruamel.yaml spells it; this module chooses the forms that reviewers read best."""
 
-Decision files are named by their bytes, so two clones must write the same ones whichever release of a YAML
-library each has. That is why the few forms that rematch needs are spelled out here.
-"""
-
-import re
-from collections.abc import Mapping
+import io
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.nodes import ScalarNode
+from ruamel.yaml.resolver import VersionedResolver
 
 from rematch_git.core.times import iso
 
-_WIDTH = 100
-_OTHER_TYPE = re.compile(
-    r"y|n|yes|no|on|off|true|false|null|\.inf|\.nan|0[xob][\da-f_]+|[\d.][\d_.:+-]*(?:e[+-]?\d+)?|\d{4}-\d\d?-\d.*",
-    re.IGNORECASE,
-)
-_ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\"}
+_WIDTH = 100  # a longer list gets a line for each item
+# Other tools read these files too, and to YAML 1.1 a plain `no` is false.
+_RESOLVERS = [VersionedResolver(version=version) for version in ((1, 1), (1, 2))]
 
 
 class Inline(dict[str, object]):
@@ -25,55 +22,63 @@ class Inline(dict[str, object]):
 def yaml_bytes(fields: Mapping[str, object]) -> bytes:
     """Fields that are None, False or empty are left out."""
     given = {key: value for key, value in fields.items() if value or type(value) in (int, float)}
-    return "".join(f"{pair_text(key, value)}\n" for key, value in given.items()).encode()
+    return f"{_emitted(_events(given))}\n".encode()
 
 
 def pair_text(key: str, value: object, indent: int = 0) -> str:
     """`key: value`, for a key that stands in the given column."""
-    if isinstance(value, Mapping) and value and not isinstance(value, Inline):
-        head, lines = "", [pair_text(name, part, indent + 2) for name, part in value.items()]
-    elif isinstance(value, list | tuple) and indent + len(key) + len(inline_text(value)) > _WIDTH:
-        head, lines = "", [f"- {inline_text(item)}" for item in value]
-    elif isinstance(value, str) and _fits_a_block(value):
-        head, lines = " |" if value.endswith("\n") else " |-", value.removesuffix("\n").split("\n")
-    else:
-        head, lines = " " + (_scalar(value, "") if isinstance(value, str) else inline_text(value)), []
-    below = [" " * (indent + 2) + line if line else "" for line in lines]
-    return "\n".join([f"{inline_text(key)}:{head}", *below])
+    first, *rest = _emitted(_events({key: value})).split("\n")
+    return "\n".join([first, *(" " * indent + line if line else "" for line in rest)])
 
 
 def inline_text(value: object) -> str:
+    """As it stands between brackets or braces."""
+    return _emitted(_events([value], inline=True))[1:-1]
+
+
+def _emitted(content: Iterable[events.Event]) -> str:
+    yaml, stream = YAML(), io.StringIO()
+    yaml.width = 2**30
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    start = [events.StreamStartEvent(), events.DocumentStartEvent()]
+    yaml.emit([*start, *content, events.DocumentEndEvent(), events.StreamEndEvent()], stream)
+    return stream.getvalue().removesuffix("\n")
+
+
+def _events(value: object, *, inline: bool = False) -> Iterator[events.Event]:
     if isinstance(value, Mapping):
-        return (
-            "{" + ", ".join(f"{inline_text(key)}: {inline_text(part)}" for key, part in value.items()) + "}"
-        )
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(inline_text, value)) + "]"
-    if isinstance(value, datetime):
-        return iso(value)
-    if isinstance(value, bool | int | float):
-        return str(value).lower()
-    return _scalar(str(value), ",[]{}:?")
+        inline = inline or isinstance(value, Inline)
+        yield events.MappingStartEvent(None, None, True, flow_style=inline)
+        for key, part in value.items():
+            yield from _events(key)
+            yield from _events(part, inline=inline)
+        yield events.MappingEndEvent()
+    elif isinstance(value, list | tuple):
+        yield events.SequenceStartEvent(None, None, True, flow_style=inline or len(str(value)) <= _WIDTH)
+        for item in value:
+            yield from _events(item, inline=True)
+        yield events.SequenceEndEvent()
+    elif isinstance(value, datetime | bool | int | float):
+        yield _scalar(iso(value) if isinstance(value, datetime) else str(value).lower(), None)
+    else:
+        yield _scalar(str(value), _style(str(value), inline))
 
 
-def _scalar(text: str, reserved: str) -> str:
-    if (
-        re.match(r"[\w./(]", text)
-        and text.isprintable()
-        and not re.search(r": | #|[: ]$|^\.\.\.", text)
-        and not any(mark in text for mark in reserved)
-        and not _OTHER_TYPE.fullmatch(text)
-    ):
-        return text
-    if text.isprintable() and ("\\" in text or '"' in text):
-        return "'" + text.replace("'", "''") + "'"
-    return '"' + "".join(map(_escaped, text)) + '"'
+def _scalar(text: str, style: str | None) -> events.ScalarEvent:
+    return events.ScalarEvent(None, None, (style is None, True, False), text, style=style)
 
 
-def _escaped(character: str) -> str:
-    if character in _ESCAPES or character.isprintable():
-        return _ESCAPES.get(character, character)
-    return f"\\u{ord(character):04X}" if ord(character) <= 0xFFFF else f"\\U{ord(character):08X}"
+def _style(text: str, inline: bool) -> str | None:
+    """None leaves the text plain, unless the emitter finds that it needs quotes."""
+    if not text.isprintable():
+        return "|" if not inline and _fits_a_block(text) else '"'
+    is_text = all(str(each.resolve(ScalarNode, text, (True, False))).endswith(":str") for each in _RESOLVERS)
+    # rematch's own reader takes a curly quote at the start for a quotation mark.
+    starts_plainly = text[:1].isalnum() or text.startswith(("_", ".", "/", "("))
+    marks = ",[]{}:?" if inline else (": ",)
+    if is_text and starts_plainly and not any(mark in text for mark in (*marks, " #")):
+        return None
+    return "'" if "\\" in text or '"' in text else '"'
 
 
 def _fits_a_block(text: str) -> bool:
@@ -82,6 +87,6 @@ def _fits_a_block(text: str) -> bool:
         "\n" in text
         and bool(body)
         and body == body.strip()
-        and not re.search(r"[ \t]\n", body)  # editors and hooks strip trailing blanks
+        and all(line == line.rstrip() for line in body.split("\n"))  # editors and hooks strip trailing blanks
         and body.replace("\n", "").replace("\t", "").isprintable()
     )

@@ -1,7 +1,11 @@
+from random import Random
+
 import pytest
+from ruamel.yaml import YAML
 
 from rematch_git.core.problems import BadFile
 from rematch_git.store.formats.yaml_edits import edited
+from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
 
 
 @pytest.mark.parametrize(
@@ -46,3 +50,13 @@ def test_an_edit_keeps_everything_else(before, changes, after, encoding, line_en
 def test_a_file_that_cannot_be_edited_safely_is_refused(data, cause):
     with pytest.raises(BadFile, match=cause):
         edited(data, "f.yaml", {"b.c": 2})
+
+
+def test_any_text_reads_back_as_it_was_written():
+    random = Random(1)
+    pieces = [*"ab:#-'\"\\,[]{}?|>&*!%@` \n\t\r\xa0\u2028\x85\x1bé😀“~"]
+    pieces += ["no", "1e3", "0x1", "1:30", "---", "..."]
+    for _ in range(300):
+        text = "".join(random.choices(pieces, k=random.randrange(1, 6)))
+        fields = {"a": text, "b": [text], "c": {"d": text, "e": Inline(f=text)}}
+        assert YAML(typ="safe", pure=True).load(yaml_bytes(fields)) == fields
