@@ -30,7 +30,7 @@ class Draft:
     replaces: str | None
     guard: Guard | None
     expect: Mapping[str, Any] | None = None  # unchecked
-    paths: tuple[str, ...] = ()
+    paths: tuple[str, ...] | None = None  # empty when the lesson can matter in any task
     personal: bool = False
     repeats: LoadedRule | None = None
     contradicts: LoadedRule | None = None
@@ -85,7 +85,7 @@ def edit(
         replaces=entry.get("replaces") or None,
         guard=guard,
         expect=entry.get("expect") or None,
-        paths=tuple(entry.get("paths") or ()),
+        paths=None if entry.get("paths") is None else tuple(entry["paths"]),
         personal=bool(entry.get("personal")),
         repeats=_named(entry.get("repeats"), rules),
         contradicts=_named(entry.get("contradicts"), rules),

@@ -65,9 +65,16 @@ def test_the_user_is_asked_about_a_draft_in_doubt(shop, endpoint, rule, said, to
     assert told in shop.run("proposals").stdout
 
 
-def test_learn_with_yes_does_not_admit_what_contradicts_a_rule(shop):
-    (shop.path / "AGENTS.md").write_text("- Use npm, not pnpm.\n")
-    result = shop.json("learn", CORRECTION, "--yes")
+@pytest.mark.parametrize(
+    ("rule", "complaint"),
+    [
+        ("Use npm, not pnpm.", CORRECTION),
+        ("Run `mise run lint` before you commit.", "Never run `mise run lint`."),
+    ],
+)
+def test_learn_with_yes_does_not_admit_what_contradicts_a_rule(shop, rule, complaint):
+    (shop.path / "AGENTS.md").write_text(f"- {rule}\n")
+    result = shop.json("learn", complaint, "--yes")
     assert (result["outcome"], "contradicts AGENTS.md:1" in result["draft"]["note"]) == ("proposed", True)
 
 

@@ -48,6 +48,10 @@ def plain_candidate(
     lesson = lesson_in(text)
     expect = expectation_for(lesson, motives, history[-HISTORY_USED:], scope)
     cues = _cues_of_order(expect) or (cues_for(motives) if motives else cues_for_text(lesson))
+    # A task runner comes up in complaints about anything.
+    cues = (
+        tuple(cue for cue in cues if not (expect and re.search(rf"`{re.escape(cue)} run ", lesson))) or cues
+    )
     labelled = next((motive.redirect_class for motive in motives if motive.redirect_class), None)
     entry = Entry(
         id=id_for(lesson, {entry.id for entry in library.entries}),
@@ -62,7 +66,7 @@ def plain_candidate(
 
 
 def _cues_of_order(expect: Expectation | None) -> tuple[str, ...]:
-    """The command and its task. A runner such as `mise` comes up in complaints about anything."""
+    """The command and its task."""
     command = expect.must.values[0] if expect and expect.must and expect.must.action is Action.RUN else ""
     if not re.fullmatch(r"[\w:. -]+", command):
         return ()

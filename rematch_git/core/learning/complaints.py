@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
+from os.path import commonprefix
 from typing import Any
 
 from rematch_git.core.digest import Digest
@@ -14,6 +16,7 @@ from rematch_git.core.learning.motives import Motive
 from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.rulebook.spellings import is_command, required, split
+from rematch_git.core.shell import Command
 from rematch_git.core.words import stem
 
 Fields = dict[str, Any]
@@ -27,6 +30,7 @@ _OMITTED = re.compile(
     r"|(?:^|[.,;:!]\s|\b(?:always|please|must|should|to)\s)run(?=.*\bbefore\b))\s+"
     r"(?:`([^`]+)`|([\w./:= -]+?)(?=\s+(?:before|first|after|again|and|so|when|on)\b|[.,;!](?:\s|$)|$))"
 )
+_SUBCOMMAND = re.compile(r"[a-z][\w:-]*")
 _MOMENTS = {"git commit": r"\bcommit(?:s|ted|ting)?\b", "git push": r"\bpush(?:es|ed|ing)?\b"}
 
 
@@ -57,18 +61,23 @@ def _commands_forbidden(motives: Sequence[Motive], programs: set[str]) -> Iterat
     """Those that the agent had just run."""
     for motive in motives:
         commands = [command for call in reversed(motive.calls) for command in call.commands or ()]
-        runs = dict.fromkeys(
-            (c.program, "".join(w for w in c.words[1:2] if re.fullmatch(r"[a-z][\w-]*", w))) for c in commands
-        )
-        for program, verb in runs:
-            named = rf"(?i)\b{_FORBIDDING}`?{re.escape(program)}(?![\w-])(?: +([\w-]+)( +-)?)?"
-            said = re.search(named, motive.text)
-            # "Don't git push" forbids no `git add` of the same run, and "no `git add -A`" not every one.
-            if not said or said[2] or (said[1] != verb and (program, said[1]) in runs):
-                continue
-            # The word after `grep` is what it looks for, and no subcommand.
-            never = f"{program} {verb}".strip() if said[1] == verb or is_command(program) else program
-            yield {"never": {"run": never}, "when": _instead(never, motive.text, programs)}
+        for said in re.finditer(rf"(?i)\b{_FORBIDDING}`?(?=(\w[\w:-]*(?: +[\w:-]+)*))", motive.text):
+            if never := _as_it_ran(said[1].split(), commands):
+                yield {"never": {"run": never}, "when": _instead(never, motive.text, programs)}
+
+
+def _as_it_ran(named: list[str], commands: Sequence[Command]) -> str | None:
+    """The command that the words start with. "Don't git push" forbids no `git add` of the same run."""
+    runs = [(c.program, *takewhile(_SUBCOMMAND.fullmatch, c.words[1:])) for c in commands]
+    runs = [run for run in runs if run[0] == named[0].lower()]
+    if not runs:
+        return None
+    shared = max((commonprefix([list(run[1:]), named[1:]]) for run in runs), key=len)
+    following = named[1 + len(shared) :][:1]
+    if following and (following[0].startswith("-") or (shared and shared[-1] == "run")):
+        return None  # a form of it, or a task, that did not run
+    # "Not npm" means what the agent did with it. But the word after `grep` is no subcommand.
+    return " ".join([runs[0][0], *(shared or runs[0][1:2] * is_command(runs[0][0]))])
 
 
 def _instead(never: str, text: str, programs: set[str]) -> Fields | None:

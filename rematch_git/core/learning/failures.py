@@ -95,7 +95,10 @@ def _ways_to_run(check: _Check, digests: Sequence[Digest], scope: Scope) -> tupl
         ran = (c.words for call in digest.calls if call.ending is Ending.OK for c in call.commands or ())
         heads = (tuple(takewhile(re.compile(r"\w[\w:-]*").fullmatch, words[:4])) for words in ran)
         used.update(dict.fromkeys(filter(None, (_as_far_as(check, head) for head in heads)), 1))
-    spellings = (required(words, scope.present.tasks) for words, _ in used.most_common(3))
+    usual = [words for words, _ in used.most_common(3)]
+    # The spellings of `lint` take in `lint:full`.
+    own = (words for words in usual if (*words[:-1], words[-1].rpartition(":")[0]) not in usual)
+    spellings = (required(words, scope.present.tasks) for words in own)
     return tuple(dict.fromkeys(way for ways in spellings for way in ways))
 
 

@@ -62,9 +62,9 @@ def nearest(rules: Sequence[LoadedRule], motives: Sequence[Motive], most: int) -
 
 def contradicted(entry: Entry, rules: Iterable[LoadedRule]) -> LoadedRule | None:
     """A rule that bans what the entry asks for, or asks for what it bans."""
-    ours = _demands(entry)
+    ours = list(map(_as_written, _demands(entry)))
     others = (rule for rule in rules if rule.name != entry.replaces)
-    return next((rule for rule in others if contradiction(ours, rule.expectations)), None)
+    return next((rule for rule in others if contradiction(ours, map(_as_written, rule.expectations))), None)
 
 
 def repeated(entry: Entry, rules: Iterable[LoadedRule]) -> LoadedRule | None:
@@ -101,6 +101,12 @@ def _spelled_out(ban: Expectation) -> Expectation:
     verb = ban.never.values[0].partition(" ")[2]
     ways = tuple(way if " " in way else f"{way} {verb}".strip() for way in ban.when.values)
     return replace(ban, when=replace(ban.when, values=ways))
+
+
+def _as_written(expectation: Expectation) -> Expectation:
+    """To ban the command that a rule names contradicts it, even if another spelling would get past."""
+    must = expectation.must
+    return replace(expectation, must=must and replace(must, values=must.values[:1]))
 
 
 def _asked(expectation: Expectation) -> tuple[object, ...]:

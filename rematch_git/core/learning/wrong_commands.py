@@ -91,7 +91,9 @@ def _swap(failed: Words, worked: Words) -> tuple[str, str] | None:
             shared = failed[-kept:][:1] if _NAME.fullmatch(failed[-kept]) else ()
             wrong, right = (*failed[:-kept], *shared), (*worked[:-kept], *shared)
             are_plain = all(re.fullmatch(r"-m|(?:\.?\w*/)*[a-z][\w:-]*", word) for word in (*wrong, *right))
-            return (" ".join(wrong), " ".join(right)) if wrong and right and are_plain else None
+            # Another subcommand of one program does another job.
+            is_swap = wrong[:1] != right[:1] or right == (*wrong[:1], "run", *wrong[1:])
+            return (" ".join(wrong), " ".join(right)) if wrong and right and are_plain and is_swap else None
     return None
 
 

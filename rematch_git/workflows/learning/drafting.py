@@ -110,7 +110,7 @@ def _placed(
     """It applies by its expectation; failing that, by the editor's paths; failing that, as derived."""
     dropped = []
     entry = with_warning(replace(entry, expect=expect), motives, history)
-    if draft.paths and not expect:
+    if draft.paths is not None and not expect:
         paths = Trigger(paths=draft.paths)
         if not any(map(glob_fault, draft.paths)) and hits_all(paths, motives[:1]):
             entry = replace(entry, trigger=paths)

@@ -26,6 +26,8 @@ def drafted(complaint, *steps, history=()):
         ("pip install x", "No, use `uv add` instead of pip.", "pip install", "uv add"),
         ("npm install x", "No, don't use npm or yarn. Use the script.", "npm install", None),
         ("git push && git log", "No, don't git push.", "git push", None),
+        ("mise run fmt; mise run lint", "Never run mise run lint here", "mise run lint", None),
+        ("gh pr merge 7; gh pr view", "Don't run `gh pr merge`.", "gh pr merge", None),
         ("git add -A", "No, don't use `git add -A`.", "git add -A|--all", "git add"),
         ("grep total cart.py", "Don't use `grep`, use `rg`.", "grep", "rg"),
     ],
@@ -70,6 +72,7 @@ def test_forbidden_code_is_banned_in_the_kind_of_file_where_the_agent_wrote_it()
 
 
 def test_a_task_runner_is_no_cue():
+    assert drafted("Don't use `gofmt`, use `mise run fmt`.", ran("gofmt -w .")).cues == ("gofmt", "fmt")
     assert drafted("You pushed without running mise run lint", ran("git push")).cues == (
         "mise run lint",
         "lint",

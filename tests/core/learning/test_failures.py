@@ -69,6 +69,7 @@ def test_a_wrong_command_that_the_right_one_keeps_following_is_a_lesson(steps, t
 
 
 def test_a_command_is_not_wrong_if_it_often_works_or_an_edit_mended_the_failure():
+    assert list(wrong_commands(sessions(TASK, failed("gh pr checks 7", ""), ran("gh pr diff 7")))) == []
     swapped = sessions(TASK, failed("npm test", ""), ran("pnpm test"))
     assert list(wrong_commands([*swapped, *sessions(TASK, ran("npm test"))])) == []
     assert list(wrong_commands(sessions(TASK, failed("npm test", ""), EDIT, ran("pnpm test")))) == []
