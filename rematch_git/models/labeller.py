@@ -11,7 +11,7 @@ from rematch_git.models.model import Model, as_sent, call_line, excerpt
 
 BATCH = 40
 # With the instructions and a full reply, this fits the 4,096 tokens that Ollama gives a model by default.
-_CHARACTERS = 8_000
+_BYTES = 8_000
 _LENGTHS = (1200, 800, 500, 300, 200, 130, 80, 50)
 
 
@@ -27,7 +27,7 @@ def label(model: Model, digest: Digest, wanted: Sequence[int], classes: Mapping[
             ],
             "inputs": [_described(digest, index, length) for index in batch],
         }
-        if len(json.dumps(data, ensure_ascii=False)) <= _CHARACTERS:
+        if len(json.dumps(data, ensure_ascii=False).encode()) <= _BYTES:
             break
     given = {int(item["input"]): item for item in model.ask("label", data, digest.session)["labels"]}
     return [

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
-from os.path import commonprefix
 from typing import Any
 
 from rematch_git.core.digest import Digest
@@ -31,6 +30,8 @@ _OMITTED = re.compile(
     r"(?:`([^`]+)`|([\w./:= -]+?)(?=\s+(?:before|first|after|again|and|so|when|on)\b|[.,;!](?:\s|$)|$))"
 )
 _SUBCOMMAND = re.compile(r"[a-z][\w:-]*")
+_SHELL_TOOLS = ("awk", "cat", "cp", "curl", "find", "grep", "kill", "ls", "mv", "rg", "rm", "sed", "wget")
+_BEFORE_COMMAND = re.compile(r"(?i)\bbefore (?:you )?(?:run(?:ning)? )?`([^`]+)`")
 _MOMENTS = {"git commit": r"\bcommit(?:s|ted|ting)?\b", "git push": r"\bpush(?:es|ed|ing)?\b"}
 
 
@@ -61,7 +62,7 @@ def _commands_forbidden(motives: Sequence[Motive], programs: set[str]) -> Iterat
     """Those that the agent had just run."""
     for motive in motives:
         commands = [command for call in reversed(motive.calls) for command in call.commands or ()]
-        for said in re.finditer(rf"(?i)\b{_FORBIDDING}`?(?=(\w[\w:-]*(?: +[\w:-]+)*))", motive.text):
+        for said in re.finditer(rf"(?i)\b{_FORBIDDING}`?(?=(\w[\w:-]*(?: +[\w:-]+){{0,5}}))", motive.text):
             if never := _as_it_ran(said[1].split(), commands):
                 yield {"never": {"run": never}, "when": _instead(never, motive.text, programs)}
 
@@ -72,7 +73,8 @@ def _as_it_ran(named: list[str], commands: Sequence[Command]) -> str | None:
     runs = [run for run in runs if run[0] == named[0].lower()]
     if not runs:
         return None
-    shared = max((commonprefix([list(run[1:]), named[1:]]) for run in runs), key=len)
+    starts = (named[1:end] for end in range(len(named), 0, -1))
+    shared = next(start for start in starts if any(list(run[1 : len(start) + 1]) == start for run in runs))
     following = named[1 + len(shared) :][:1]
     if following and (following[0].startswith("-") or (shared and shared[-1] == "run")):
         return None  # a form of it, or a task, that did not run
@@ -107,8 +109,15 @@ def _named_in_code(text: str, motives: Sequence[Motive], programs: set[str]) -> 
         if not is_run and endings and re.fullmatch(r"\.\w+", endings[-1]):
             files = f"**/*{endings[-1]}"
             yield {"never": {"edit": files, "adds": adds}, "when": {"edit": files}}
-        elif (is_run or instead) and re.fullmatch(r"[a-z][a-z0-9-]*(?: .*)?", code):
+        elif is_run or (instead and any(map(_looks_like_command, (code, instead["run"])))):
             yield {"never": {"run": code}, "when": instead}
+
+
+def _looks_like_command(code: str) -> bool:
+    """A lone word such as `print` may as well be code, and a ban on running it would never be broken."""
+    return (
+        is_command(code) or code in _SHELL_TOOLS or bool(re.fullmatch(r"[a-z]\w*[ -]+[a-z][\w ./-]*", code))
+    )
 
 
 def _commands_omitted(text: str, programs: set[str], scope: Scope) -> Iterator[Fields]:
@@ -116,6 +125,7 @@ def _commands_omitted(text: str, programs: set[str], scope: Scope) -> Iterator[F
     for said in _OMITTED.finditer(text):
         rest = text[: said.start()] + " " + text[said.end() :]
         moment = next((run for run, named in _MOMENTS.items() if re.search(named, rest, re.I)), None)
+        moment = command[1] if (command := _BEFORE_COMMAND.search(rest)) else moment
         for words in split(said[1] or said[2])[:1]:
             if (said[1] or _is_program(words[0], programs)) and (moment or "before" not in rest.lower()):
                 yield {

@@ -29,6 +29,7 @@ def drafted(complaint, *steps, history=()):
         ("mise run fmt; mise run lint", "Never run mise run lint here", "mise run lint", None),
         ("gh pr merge 7; gh pr view", "Don't run `gh pr merge`.", "gh pr merge", None),
         ("git add -A", "No, don't use `git add -A`.", "git add -A|--all", "git add"),
+        ("frob", "Don't use `frob`, use `twiddle`.", "frob", "twiddle"),
         ("grep total cart.py", "Don't use `grep`, use `rg`.", "grep", "rg"),
     ],
 )
@@ -41,7 +42,8 @@ def test_the_command_that_a_complaint_forbids_is_banned_with_a_warning(command, 
 @pytest.mark.parametrize(
     ("complaint", "wrong", "right"),
     [
-        ("Don't use `frob`, use `twiddle`.", [ran("frob x")], [ran("twiddle x")]),
+        ("Don't use `curl`, use `xh`.", [ran("curl x")], [ran("xh x")]),
+        ("Run `make gen` before `go test`", [EDIT, ran("go test")], [EDIT, ran("make gen; go test ./...")]),
         ("don't use `python`, use `python3`", [ran("python a.py")], [ran("python3 a.py")]),
         (
             "Run `make lint` before you commit.",
@@ -79,7 +81,14 @@ def test_a_task_runner_is_no_cue():
     )
 
 
-@pytest.mark.parametrize("complaint", ["No, run npm with --ignore-scripts.", "You didn't run into the bug."])
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "No, run npm with --ignore-scripts.",
+        "You didn't run into the bug.",
+        "Don't use `print`, use `logger`.",
+    ],
+)
 def test_a_command_that_the_complaint_only_mentions_gets_none(complaint):
     assert drafted(complaint, ran("npm install")).expect is None
 
