@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from difflib import unified_diff
 
+from rematch_git.cli.branch_counters import on_branches
 from rematch_git.cli.output import plural
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Decision, Status
@@ -48,13 +49,12 @@ def _status(side: Listed) -> str:
 
 
 def breakdown(entry: EntryDiff) -> list[list[str]]:
-    """A name and three counters, for each model family and each branch that they were counted on."""
+    """A name and three counters, for each model family, and for the branches whose counters differ."""
     sides = [side for side in (entry.a, entry.b) if side]
-    rows = []
-    for label, parts in (("by", [side.models for side in sides]), ("on", [side.branches for side in sides])):
-        for name in sorted({name for part in parts for name in part}):
-            rows.append([f"{label} {name}", *_counters([part.get(name, Counters()) for part in parts])])
-    return rows
+    families = sorted({name for side in sides for name in side.models})
+    parts = {f"by {name}": [side.models.get(name, Counters()) for side in sides] for name in families}
+    parts |= on_branches(*(side.branches for side in sides))
+    return [[label, *_counters(counters)] for label, counters in parts.items()]
 
 
 def _counters(sides: list[Counters]) -> list[str]:

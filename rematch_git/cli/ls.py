@@ -22,7 +22,7 @@ def ls(rev: str | None, as_json: bool) -> None:
     """
     repo = Repository.open() if rev else repository()
     view = repo.at(rev) if rev else repo.view()
-    entries = located(repo, view, listing(view), rev)
+    entries = located(repo, view, listing(view, branches=as_json), rev)
     warn_of([*view.problems, *view.ledger.problems()])
     if as_json:
         print_json(entries)

@@ -3,6 +3,7 @@
 import click
 import msgspec
 
+from rematch_git.cli.branch_counters import on_branches
 from rematch_git.cli.options import entry_argument, json_option, repository
 from rematch_git.cli.output import print_json, print_table, say
 from rematch_git.core.counters import Counters
@@ -51,7 +52,7 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
         ("all", row),
         *row.models.items(),
         *(row.model_names.items() if len(row.model_names) > len(row.models) else ()),
-        *((f"on {name}", part) for name, part in row.branches.items()),
+        *((label, part) for label, (part,) in on_branches(row.branches).items()),
     ]
     print_table(
         ["sessions", "matched", "recurrence", "harm"],

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
@@ -78,6 +79,10 @@ class Git:
     def names(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """The records of a command that was given `-z`."""
         return [os.fsdecode(name) for name in self.run(*arguments, stdin=stdin).split(b"\0") if name]
+
+    @cached_property
+    def is_partial_clone(self) -> bool:
+        return bool(self.ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of the paths that the ignore files cover, whether or not they exist."""

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
@@ -15,17 +16,18 @@ import msgspec
 
 from rematch_git.core.counters import Counters, Flag, Outcome, Tally
 from rematch_git.core.problems import Problem
-from rematch_git.core.rows import Observation, Row, decode_row, observe, ref_of, session_of
+from rematch_git.core.rows import Observation, Row, line_of, observe, ref_of, session_of
 from rematch_git.core.times import from_epoch
 from rematch_git.store.journal import Journal
-from rematch_git.store.ledger_update import HIT, TROUBLED, update
+from rematch_git.store.ledger_update import HIT, MATCHED, ONLY_LOADED, TROUBLED, unpack, update
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.trees import RevisionTree, Tree
 
-Axis = Literal["family", "model", "branch", "week", "length"]
-_NAME = "ledger-4"  # the number changes with the tables, and with how rows are folded into them
+Axis = Literal["family", "model", "week"]
+_NAME = "ledger-5"  # the number changes with the tables, and with how rows are folded into them
 _REVISIONS_KEPT = 4
-_OUTCOME = "session, at, COALESCE(flags, 0), branch, family, inputs"
+_OUTCOME = "session, at, flags, branch, family, inputs"
+_UNUSABLE = (OSError, sqlite3.Error, zlib.error)
 
 
 class Ledger:
@@ -42,7 +44,7 @@ class Ledger:
         return self.tally(trial).counters
 
     def by(self, axis: Axis, trial: str) -> dict[str, Tally]:
-        """A week is its Monday's date. A length is a number of human inputs; the last holds all longer."""
+        """A week is its Monday's date."""
         tallies: dict[str, Tally] = defaultdict(Tally)
         query = (
             "SELECT key, flags, sessions FROM tallies WHERE trial = ? AND axis = ? AND sessions ORDER BY key"
@@ -53,6 +55,15 @@ class Ledger:
 
     def counters_by(self, axis: Axis, trial: str) -> dict[str, Counters]:
         return {key: tally.counters for key, tally in self.by(axis, trial).items() if tally.counters.matched}
+
+    def counters_by_branch(self, trial: str) -> dict[str, Counters]:
+        """Unlike the tallies, this takes longer with every matched session."""
+        sums = f"count(*), sum(flags & {Flag.RECURRENCE:d} > 0), sum(flags & {Flag.HARM:d} > 0)"
+        query = (
+            f"SELECT branch, {sums} FROM outcomes JOIN sessions USING (session) "
+            f"WHERE trial = ? AND {MATCHED} GROUP BY branch ORDER BY branch"
+        )
+        return {branch: Counters(*found) for branch, *found in self._db.execute(query, (trial,))}
 
     def sessions_by_day(self) -> dict[str, int]:
         return dict(
@@ -68,7 +79,7 @@ class Ledger:
         return self._outcomes(trial, TROUBLED)
 
     def outcomes(self, trial: str) -> list[Outcome]:
-        """The sessions that did more than load the entry, in time order. This reads the whole ledger."""
+        """The sessions that did more than load the entry, in time order."""
         return self._outcomes(trial, "TRUE")
 
     def _outcomes(self, trial: str, condition: str) -> list[Outcome]:
@@ -83,14 +94,17 @@ class Ledger:
 
     def sessions_between(self, start: datetime, end: datetime, trial: str) -> Iterator[tuple[Outcome, bool]]:
         """In time order, as a trial saw them, each with whether its row has a result for the trial."""
-        query = (
-            "SELECT session, at, trials, branch, family, inputs FROM sessions "
-            "WHERE at BETWEEN ? AND ? ORDER BY at, session"
+        flags = (
+            "COALESCE((SELECT flags FROM outcomes WHERE trial = ?3 AND session = s.session), "
+            f"(SELECT {ONLY_LOADED} FROM rosters WHERE roster = s.roster AND trial = ?3))"
         )
-        with closing(self._db.execute(query, (start.timestamp(), end.timestamp()))) as found:
-            for session, at, trials, *rest in found:
-                flags = msgspec.msgpack.decode(trials).get(trial)
-                yield _outcome(session, at, flags or 0, *rest), flags is not None
+        query = (
+            f"SELECT session, at, {flags}, branch, family, inputs FROM sessions AS s "
+            "WHERE at BETWEEN ?1 AND ?2 ORDER BY at, session"
+        )
+        with closing(self._db.execute(query, (start.timestamp(), end.timestamp(), trial))) as found:
+            for session, at, result, *rest in found:
+                yield _outcome(session, at, result or 0, *rest), result is not None
 
     def error_signatures(self, before: datetime, sessions: int) -> list[str]:
         """Those of the latest sessions, newest first."""
@@ -110,8 +124,8 @@ class Ledger:
         return self._rows("evidence_for = ?", entry_id)
 
     def _rows(self, condition: str, value: str) -> list[Row]:
-        found = self._db.execute(f"SELECT DISTINCT line FROM rows WHERE {condition} ORDER BY line", (value,))
-        return [decode_row(line) for (line,) in found]
+        found = self._db.execute(f"SELECT DISTINCT packed FROM rows WHERE {condition}", (value,))
+        return sorted((unpack(packed) for (packed,) in found), key=line_of)
 
     def observation(self, session: str) -> Observation | None:
         return observe(self.rows_of(session))
@@ -128,9 +142,10 @@ class Ledger:
 def working_ledger(cache: Path, key: str, tree: Tree, journal: Journal) -> Ledger:
     path = cache / f"{_NAME}-{key}.db"
     try:
-        cache.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            _make_room(cache)
         return _updated(path, tree, journal)
-    except (OSError, sqlite3.Error):
+    except _UNUSABLE:
         with suppress(OSError):
             path.unlink()  # it may be damaged; the next command builds a new one
         return _updated(":memory:", tree, journal)
@@ -146,7 +161,7 @@ def revision_ledger(cache: Path, tree: RevisionTree) -> Ledger:
         db = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
         db.execute("SELECT * FROM state")
         return Ledger(db)
-    except (OSError, sqlite3.Error):
+    except _UNUSABLE:
         with suppress(OSError):
             for damaged in cache.glob("*.revision") if sidecars else ():
                 damaged.unlink()
@@ -154,7 +169,7 @@ def revision_ledger(cache: Path, tree: RevisionTree) -> Ledger:
 
 
 def _build_revision(path: Path, tree: RevisionTree) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    _make_room(path.parent)
     earlier = sorted(path.parent.glob(f"{_NAME}-*.revision"), key=lambda other: other.stat().st_mtime)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
@@ -165,6 +180,14 @@ def _build_revision(path: Path, tree: RevisionTree) -> None:
         draft.replace(path)
     for old in earlier[: 1 - _REVISIONS_KEPT]:
         old.unlink(missing_ok=True)
+
+
+def _make_room(cache: Path) -> None:
+    """The ledgers of other releases may be large, and nothing else removes them."""
+    cache.mkdir(parents=True, exist_ok=True)
+    for other in cache.glob("ledger-*"):
+        if not other.name.startswith(f"{_NAME}-"):
+            other.unlink(missing_ok=True)
 
 
 def _updated(path: Path | str, tree: Tree, journal: Journal | None) -> Ledger:

@@ -1,8 +1,13 @@
-"""Brings a ledger's tables up to date with the sidecars and the journal, folding only what changed."""
+"""Brings a ledger's tables up to date with the sidecars and the journal, folding only what changed.
+
+Most of what a row says is that an entry was loaded, and no more. So a session names its roster, the trials
+that it has a result for, which it shares with many others; and `outcomes` holds only what else happened.
+"""
 
 import sqlite3
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from functools import cache
 from itertools import islice
@@ -19,27 +24,26 @@ from rematch_git.store.location import COUNTERS
 from rematch_git.store.trees import Tree, is_link
 
 HIT = f"flags & {Flag.HIT:d}"
-TROUBLED = f"flags & {Flag.MATCHED:d} = {Flag.MATCHED:d} AND flags & {Flag.RECURRENCE | Flag.HARM:d}"
-LONGEST_LENGTH = 10
-Moves = dict[tuple[str, str], Counter[tuple[str, int]]]  # by axis and key, then by trial and flags
-_ONLY_LOADED = int(Flag.LOADED)  # most outcomes are this, and only the tallies need them
-_JOURNAL = ""  # the source of the journal's rows; no file has this path
+MATCHED = f"flags & {Flag.MATCHED:d} = {Flag.MATCHED:d}"
+TROUBLED = f"{MATCHED} AND flags & {Flag.RECURRENCE | Flag.HARM:d}"
+ONLY_LOADED = int(Flag.LOADED)
+_JOURNAL = 0  # the source of the journal's rows; files are numbered from 1
+_BATCH = 500
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
-CREATE TABLE IF NOT EXISTS sources (path TEXT PRIMARY KEY, stamp TEXT, problems BLOB);
+CREATE TABLE IF NOT EXISTS sources (source INTEGER PRIMARY KEY, path TEXT, stamp TEXT, problems BLOB);
 CREATE INDEX IF NOT EXISTS bad_sources ON sources (path) WHERE problems IS NOT NULL;
-CREATE TABLE IF NOT EXISTS rows (source TEXT, session TEXT, evidence_for TEXT, line BLOB);
+CREATE TABLE IF NOT EXISTS rows (source INTEGER, session TEXT, evidence_for TEXT, packed BLOB);
 CREATE INDEX IF NOT EXISTS rows_by_source ON rows (source);
 CREATE INDEX IF NOT EXISTS rows_by_session ON rows (session);
 CREATE INDEX IF NOT EXISTS evidence ON rows (evidence_for) WHERE evidence_for IS NOT NULL;
 CREATE TABLE IF NOT EXISTS sessions (
-    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, inputs INTEGER, errors TEXT, trials BLOB,
-    model TEXT);
+    session TEXT PRIMARY KEY, at INTEGER, branch TEXT, family TEXT, model TEXT, inputs INTEGER, errors TEXT,
+    roster TEXT) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS sessions_by_time ON sessions (at);
-CREATE INDEX IF NOT EXISTS sessions_by_branch ON sessions (branch, at);
+CREATE TABLE IF NOT EXISTS rosters (roster TEXT, trial TEXT, PRIMARY KEY (roster, trial)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS outcomes (
-    session TEXT, trial TEXT, flags INTEGER, PRIMARY KEY (session, trial)) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS hits ON outcomes (trial) WHERE {HIT};
+    trial TEXT, session TEXT, flags INTEGER, PRIMARY KEY (trial, session)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS troubles ON outcomes (trial) WHERE {TROUBLED};
 CREATE TABLE IF NOT EXISTS tallies (
     trial TEXT, axis TEXT, key TEXT, flags INTEGER, sessions INTEGER,
@@ -52,108 +56,145 @@ def update(db: sqlite3.Connection, tree: Tree, journal: Journal | None) -> None:
     db.execute("BEGIN IMMEDIATE")
     with db:
         state = dict(db.execute("SELECT * FROM state"))
-        listing = tree.listing(COUNTERS)
+        listing, fold = tree.listing(COUNTERS), _Fold(db)
         now = {"listing": short_hash("".join([*listing, *listing.values()]), 32)}
-        changed = _read_sidecars(db, tree, listing) if state.get("listing") != now["listing"] else set()
+        if state.get("listing") != now["listing"]:
+            fold.add(_read_sidecars(db, fold, tree, listing))
         if journal:
-            now["journal"] = _read_journal(db, journal, state.get("journal", "0 "), changed)
-        _fold(db, iter(sorted(changed)))
+            now["journal"] = _read_journal(fold, journal, state.get("journal", "0 "))
+        fold.finish()
         db.executemany("REPLACE INTO state VALUES (?, ?)", now.items() - state.items())
 
 
-def _read_sidecars(db: sqlite3.Connection, tree: Tree, listing: dict[str, str]) -> set[str]:
-    """Returns the sessions whose rows changed."""
-    known = dict(db.execute("SELECT path, stamp FROM sources"))
-    changed = set()
-    for path in [path for path, stamp in known.items() if listing.get(path) != stamp]:
-        changed |= _drop(db, path)
-    new = {path: stamp for path, stamp in listing.items() if known.get(path) != stamp}
-    for path, data in tree.read(
-        {p: stamp for p, stamp in new.items() if p.endswith(".jsonl") or is_link(stamp)}
-    ):
+def unpack(packed: bytes) -> Row:
+    return decode_row(zlib.decompress(packed))
+
+
+def _read_sidecars(
+    db: sqlite3.Connection, fold: "_Fold", tree: Tree, listing: dict[str, str]
+) -> Iterator[tuple[int, Row]]:
+    """Drops the files that are gone or changed, and yields the rows of the new ones, with their source."""
+    new = {path: stamp for path, stamp in listing.items() if path.endswith(".jsonl") or is_link(stamp)}
+    for source, path, stamp in db.execute("SELECT source, path, stamp FROM sources").fetchall():
+        if new.get(path) == stamp:
+            del new[path]
+        else:
+            fold.drop(source)
+    for path, data in tree.read(new):
         rows, problems = ([], [data]) if isinstance(data, Problem) else parse_sidecar(data, path)
         noted = msgspec.json.encode(problems) if problems else None
-        db.execute("INSERT INTO sources VALUES (?, ?, ?)", (path, listing[path], noted))
-        changed |= _add(db, path, rows)
-    return changed
+        source = db.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?)", (path, new[path], noted)).lastrowid
+        assert source
+        yield from ((source, row) for row in rows)
 
 
-def _read_journal(db: sqlite3.Connection, journal: Journal, cursor: str, changed: set[str]) -> str:
+def _read_journal(fold: "_Fold", journal: Journal, cursor: str) -> str:
     """The cursor is the number and name of the last row read, which shows when the journal was replaced."""
     number, _, ref = cursor.partition(" ")
     if ref and not journal.query("SELECT 1 FROM rows WHERE number = ? AND ref = ?", int(number), ref):
-        changed |= _drop(db, _JOURNAL)
+        fold.drop(_JOURNAL)
         number, cursor = "0", "0 "
     new = journal.query("SELECT number, ref, line FROM rows WHERE number > ? ORDER BY number", int(number))
-    changed |= _add(db, _JOURNAL, [decode_row(line) for _, _, line in new])
+    fold.add((_JOURNAL, decode_row(line)) for _, _, line in new)
     return f"{new[-1][0]} {new[-1][1]}" if new else cursor
 
 
-def _add(db: sqlite3.Connection, source: str, rows: list[Row]) -> set[str]:
-    values = [(source, r.session, r.entry if isinstance(r, EvidenceRow) else None, line_of(r)) for r in rows]
-    db.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", values)
-    return {row.session for row in rows}
+class _Fold:
+    """Whenever a session gains or loses a row, it is taken out of the tables and counted afresh."""
 
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._shrunk: set[str] = set()  # sessions that lost a row
+        self._rosters: dict[tuple[str, ...], str] = {}
+        self._days: Counter[str] = Counter()
+        # By family, model and week, then by trial and flags.
+        self._moves: dict[tuple[str, str, str], Counter[tuple[str, int]]] = defaultdict(Counter)
 
-def _drop(db: sqlite3.Connection, source: str) -> set[str]:
-    sessions = {session for (session,) in db.execute("SELECT session FROM rows WHERE source = ?", (source,))}
-    db.execute("DELETE FROM rows WHERE source = ?", (source,))
-    db.execute("DELETE FROM sources WHERE path = ?", (source,))
-    return sessions
+    def drop(self, source: int) -> None:
+        found = self._db.execute("SELECT session FROM rows WHERE source = ?", (source,))
+        self._shrunk.update(session for (session,) in found)
+        self._db.execute("DELETE FROM rows WHERE source = ?", (source,))
+        self._db.execute("DELETE FROM sources WHERE source = ?", (source,))
 
+    def add(self, rows: Iterator[tuple[int, Row]]) -> None:
+        while batch := list(islice(rows, _BATCH)):
+            self._count(list({row.session for _, row in batch}), [row for _, row in batch])
+            self._db.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", [_stored(*pair) for pair in batch])
 
-def _fold(db: sqlite3.Connection, sessions: Iterator[str]) -> None:
-    moved: Moves = defaultdict(Counter)
-    while batch := list(islice(sessions, 500)):
-        chosen = f"WHERE session IN ({','.join('?' * len(batch))})"
-        _tally(db, chosen, batch, moved, Counter.subtract)
-        db.execute(f"DELETE FROM sessions {chosen}", batch)
-        db.execute(f"DELETE FROM outcomes {chosen}", batch)
-        rows = defaultdict(list)
-        for session, line in db.execute(f"SELECT DISTINCT session, line FROM rows {chosen}", batch):
-            rows[session].append(decode_row(line))
-        observed = list(filter(None, map(observe, rows.values())))
-        db.executemany("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_columns, observed))
-        db.executemany(
-            "INSERT INTO outcomes VALUES (?, ?, ?)",
-            [(o.row.session, *pair) for o in observed for pair in o.flags.items() if pair[1] != _ONLY_LOADED],
+    def finish(self) -> None:
+        shrunk = iter(self._shrunk)
+        while batch := list(islice(shrunk, _BATCH)):
+            self._count(batch, ())
+        moves = [("", "day", day, 0, by) for day, by in self._days.items()]
+        for place, part in self._moves.items():
+            for axis, key in zip(("family", "model", "week"), place, strict=True):
+                moves += [(trial, axis, key, flags, by) for (trial, flags), by in part.items() if by]
+        self._db.executemany(
+            "INSERT INTO tallies VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET sessions = sessions + excluded.sessions",
+            moves,
         )
-        _tally(db, chosen, batch, moved, Counter.update)
-    db.executemany(
-        "INSERT INTO tallies VALUES (?, ?, ?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET sessions = sessions + excluded.sessions",
-        [(trial, *place, flags, by) for place, part in moved.items() for (trial, flags), by in part.items()],
-    )
+
+    def _count(self, sessions: list[str], coming: Iterable[Row]) -> None:
+        """From their stored rows, and those about to be stored, which need no second decoding."""
+        chosen = f"WHERE session IN ({','.join('?' * len(sessions))})"
+        self._forget(chosen, sessions)
+        stored = self._db.execute(f"SELECT DISTINCT packed FROM rows {chosen}", sessions)
+        rows = defaultdict(list)
+        for row in (*(unpack(packed) for (packed,) in stored), *coming):
+            rows[row.session].append(row)
+        observed = list(filter(None, map(observe, rows.values())))
+        self._db.executemany(
+            "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [self._enter(seen) for seen in observed]
+        )
+        self._db.executemany(
+            "INSERT INTO outcomes VALUES (?, ?, ?)",
+            [
+                (t, o.row.session, flags)
+                for o in observed
+                for t, flags in o.flags.items()
+                if flags != ONLY_LOADED
+            ],
+        )
+
+    def _forget(self, chosen: str, sessions: list[str]) -> None:
+        db = self._db
+        query = f"SELECT session, at, family, model, roster FROM sessions {chosen}"
+        for session, at, family, model, roster in db.execute(query, sessions).fetchall():
+            results = db.execute(
+                f"SELECT rosters.trial, COALESCE(flags, {ONLY_LOADED}) FROM rosters "
+                "LEFT JOIN outcomes ON outcomes.trial = rosters.trial AND session = ? WHERE roster = ?",
+                (session, roster),
+            ).fetchall()
+            day, week = _day_and_week(at // 86_400)
+            self._days[day] -= 1
+            self._moves[family, model, week].subtract(results)
+            gone = [(trial, session) for trial, flags in results if flags != ONLY_LOADED]
+            db.executemany("DELETE FROM outcomes WHERE trial = ? AND session = ?", gone)
+        db.execute(f"DELETE FROM sessions {chosen}", sessions)
+
+    def _enter(self, seen: Observation) -> tuple[object, ...]:
+        """Tallies a session, and returns its columns."""
+        row, at = seen.row, int(seen.row.at.timestamp())
+        model, (day, week) = row.model or f"{row.family}, name unknown", _day_and_week(at // 86_400)
+        self._days[day] += 1
+        self._moves[row.family, model, week].update(seen.flags.items())
+        roster = self._roster(tuple(seen.flags))
+        return row.session, at, row.branch, row.family, model, row.inputs, " ".join(row.errors), roster
+
+    def _roster(self, trials: tuple[str, ...]) -> str:
+        if trials not in self._rosters:
+            name = self._rosters[trials] = short_hash(repr(trials), 16)
+            self._db.executemany("INSERT OR IGNORE INTO rosters VALUES (?, ?)", [(name, t) for t in trials])
+        return self._rosters[trials]
 
 
-def _columns(seen: Observation) -> tuple[object, ...]:
-    row, flags = seen.row, msgspec.msgpack.encode(seen.flags)
-    return (
-        row.session,
-        int(row.at.timestamp()),
-        row.branch,
-        row.family,
-        row.inputs,
-        " ".join(row.errors),
-        flags,
-        row.model or f"{row.family}, name unknown",
-    )
-
-
-def _tally(
-    db: sqlite3.Connection, chosen: str, batch: list[str], moved: Moves, apply: Callable[..., None]
-) -> None:
-    query = f"SELECT date(at, 'unixepoch'), family, model, branch, inputs, trials FROM sessions {chosen}"
-    for day, family, model, branch, inputs, flags in db.execute(query, batch):
-        apply(moved["day", day], [("", 0)])
-        pairs = list(msgspec.msgpack.decode(flags).items())
-        length = str(min(inputs, LONGEST_LENGTH))
-        keys = {"family": family, "model": model, "branch": branch, "week": _monday(day), "length": length}
-        for place in keys.items():
-            apply(moved[place], pairs)
+def _stored(source: int, row: Row) -> tuple[object, ...]:
+    evidence_for = row.entry if isinstance(row, EvidenceRow) else None
+    return source, row.session, evidence_for, zlib.compress(line_of(row), 1)
 
 
 @cache
-def _monday(day: str) -> str:
-    moment = date.fromisoformat(day)
-    return (moment - timedelta(days=moment.weekday())).isoformat()
+def _day_and_week(days_since_1970: int) -> tuple[str, str]:
+    day = date(1970, 1, 1) + timedelta(days_since_1970)
+    return day.isoformat(), (day - timedelta(day.weekday())).isoformat()

@@ -36,16 +36,7 @@ class SparseTree:
         tagged = self._git.names("ls-files", "-t", "-z", "--", path)
         if not (skipped := {record[2:] for record in tagged if record.startswith("S ")}):
             return {}
-        if len(skipped) > 1:
-            self._fetch(path)
         return {name: stamp for name, stamp in self._head.listing(path).items() if name in skipped}
-
-    def _fetch(self, path: str) -> None:
-        """A partial clone would ask its remote for each file by itself. A diff asks for all at once."""
-        git, head = self._git, self._head.id
-        if "\n?" in (git.ask("rev-list", "--objects", "--missing=print", f"{head}:{path}") or ""):
-            nothing = git.text("hash-object", "-t", "tree", "--stdin")
-            git.run("diff-tree", "-r", "--shortstat", nothing, head, "--", path)
 
     def read(self, listing: Mapping[str, str]) -> Iterator[tuple[str, bytes | Problem]]:
         left_out = dict(item for known in self._left_out.values() for item in listing.items() & known.items())

@@ -62,7 +62,7 @@ class WorkingTree:
 
     def _walk(self, folder: str, found: dict[str, str]) -> None:
         try:
-            children = list(os.scandir(self._top / folder))
+            children = list(os.scandir(f"{self._top}/{folder}"))
         except (FileNotFoundError, NotADirectoryError):
             return
         for child in children:
@@ -97,11 +97,19 @@ class RevisionTree:
             )
             raise RematchError(f"there is no revision {revision}; {remedy}")
         self.id = named
+        self._listings: dict[str, dict[str, str]] = {}
 
     def object_at(self, path: str) -> str | None:
         return self._git.ask("rev-parse", "--verify", "--quiet", f"{self.id}:{path}")
 
     def listing(self, path: str) -> dict[str, str]:
+        if path not in self._listings:
+            self._listings[path] = self._list(path)
+        return dict(self._listings[path])
+
+    def _list(self, path: str) -> dict[str, str]:
+        if self._git.is_partial_clone:
+            self._fetch(path)
         found = {}
         for record in self._git.names("ls-tree", "-r", "-l", "-z", "--full-tree", self.id, "--", path):
             about, _, name = record.partition("\t")
@@ -109,6 +117,13 @@ class RevisionTree:
             if kind == "blob":
                 found[name] = _LINK if mode == "120000" else f"{size} {object_id}"
         return found
+
+    def _fetch(self, path: str) -> None:
+        """To tell sizes, Git would ask the remote for each file by itself. A diff asks for all at once."""
+        git = self._git
+        if "\n?" in (git.ask("rev-list", "--objects", "--missing=print", f"{self.id}:{path}") or ""):
+            nothing = git.text("hash-object", "-t", "tree", "--stdin")
+            git.run("diff-tree", "-r", "--shortstat", nothing, self.id, "--", path)
 
     def read(self, listing: Mapping[str, str]) -> Iterator[tuple[str, bytes | Problem]]:
         wanted = {}

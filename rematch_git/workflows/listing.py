@@ -35,7 +35,8 @@ class Listed:
     rule: Whereabouts | None = None  # where that is now; `located` finds it
 
 
-def listed(view: View, trial: Trial) -> Listed:
+def listed(view: View, trial: Trial, *, branches: bool = True) -> Listed:
+    """A year brings thousands of branches, so whoever shows none leaves `branches` empty."""
     entry, tally = trial.entry, view.ledger.tally(trial.key)
     return Listed(
         id=entry.id,
@@ -45,7 +46,7 @@ def listed(view: View, trial: Trial) -> Listed:
         recurrence=tally.counters.recurrence,
         harm=tally.counters.harm,
         models=view.ledger.counters_by("family", trial.key),
-        branches=view.ledger.counters_by("branch", trial.key),
+        branches=view.ledger.counters_by_branch(trial.key) if branches else {},
         missed=tally.missed,
         text=entry.text,
         version=entry.version,
@@ -60,8 +61,8 @@ def listed(view: View, trial: Trial) -> Listed:
     )
 
 
-def listing(view: View) -> list[Listed]:
-    return [listed(view, trial) for trial in view.library]
+def listing(view: View, *, branches: bool = True) -> list[Listed]:
+    return [listed(view, trial, branches=branches) for trial in view.library]
 
 
 def located(repo: Repository, view: View, rows: list[Listed], revision: str | None = None) -> list[Listed]:

@@ -50,7 +50,7 @@ def report(repo: Repository, *, local: bool = True) -> Report:
             f"{line}." for line in (background_warning(repo), *late_history(repo, view.library)) if line
         ]
     found = replace(found, warnings=tuple(warnings), replays=tuple(standing(view)))
-    rows = located(repo, view, listing(view))
+    rows = located(repo, view, listing(view, branches=False))
     found = replace(
         found,
         in_place={row.id: RuleInPlace(row.rule, row.advice) for row in rows if row.rule and row.advice},

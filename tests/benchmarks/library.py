@@ -22,8 +22,7 @@ ROWS_IN_SIDECAR = 10
 START = datetime(2025, 12, 1, tzinfo=UTC)
 
 
-def build(folder, rows):
-    """Every session loads all entries and matches two. `main~1` lacks the last sidecar."""
+def with_entries(folder):
     folder.mkdir(parents=True)
     git(folder, "init", "--initial-branch=main")
     for name, value in {"user.name": "Bench", "user.email": "bench@example.com", "gc.auto": "0"}.items():
@@ -37,11 +36,17 @@ def build(folder, rows):
             repo.write(f"entries/{entry.id}.yaml", entry_bytes(entry))
         repo.write(".rematch/policy.yaml", b"format: 1\ncommit: ride\ncaps: {kept_per_domain: 20}\n")
         admit_unseen(repo)
+    return repo, entries
+
+
+def build(folder, rows):
+    """Every session loads all entries and matches two. `main~1` lacks the last sidecar."""
+    repo, entries = with_entries(folder)
     chance = random.Random(1)
     sidecars = []
     for first in range(0, rows, ROWS_IN_SIDECAR):
         branch = chance.choice(["main", "main", "feature/cart", "fix/tax"])
-        batch = [_row(n, rows, branch, entries, chance) for n in range(first, first + ROWS_IN_SIDECAR)]
+        batch = [row_of(n, rows, branch, entries, chance) for n in range(first, first + ROWS_IN_SIDECAR)]
         sidecars.append(sidecar_of(branch, map(line_of, batch)))
     for part in (sidecars[:-1], sidecars[-1:]):
         for path, body in part:
@@ -59,7 +64,7 @@ def _entry(number):
     return Entry(f"lesson-{number}", text, Trigger((f"part{number}",)), guard=guard)
 
 
-def _row(number, rows, branch, entries, chance):
+def row_of(number, rows, branch, entries, chance):
     hits = chance.sample(entries, 2)
     return SessionRow(
         format=FORMAT,

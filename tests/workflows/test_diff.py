@@ -32,14 +32,14 @@ def test_each_side_is_the_row_of_ls(branched):
     assert [decision["status"] for decision in entry["decisions"]] == ["kept"]
 
 
-def test_the_table_breaks_counters_down_by_family_and_branch(branched):
+def test_the_table_breaks_counters_down_by_family_and_changed_branch(branched):
     lines = [" ".join(line.split()) for line in branched.run("diff", "main").stdout.splitlines()]
     assert lines[3:8] == [
         "use-pnpm status provisional → kept 2 → 4 0 0",
         "· by claude 2 0 0",
         "· by gpt 0 → 2 0 0",
         "· on feature 0 → 2 0 0",
-        "· on main 2 0 0",
+        "",
     ]
 
 
