@@ -16,7 +16,6 @@ SHORTEST_QUOTE = 8
 _MOTIVES_SHOWN = 3
 _CALLS_SHOWN = 6
 _RULE_CHARACTERS = 300
-_RULES_SHOWN = 30
 _ENDINGS = {Ending.ERROR: "(failed) ", Ending.REFUSED: "(refused) ", Ending.ABORTED: "(cut off) "}
 
 
@@ -54,7 +53,7 @@ class Edit:
 def edit(
     model: Model, commission: Commission, rejected: Draft | None = None, faults: Sequence[str] = ()
 ) -> Edit:
-    rules = {rule.name: rule for rule in nearest(commission.rules, commission.motives, _RULES_SHOWN)}
+    rules = {rule.name: rule for rule in nearest(commission.rules, commission.motives)}
     data: dict[str, object] = {
         "loaded_rules": {name: excerpt(rule.text, _RULE_CHARACTERS) for name, rule in rules.items()}
     }

@@ -19,6 +19,7 @@ from rematch_git.core.words import stem, words
 
 PERSONAL = "it may be your own preference, and an entry is a rule for the whole team"
 _QUOTED = 160
+_INSTRUCTIONS, _DESCRIPTIONS = 60, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +43,8 @@ def loaded_rules(entries: Iterable[Entry], rules: Iterable[Rule], scope: Scope) 
     return found
 
 
-def nearest(rules: Sequence[LoadedRule], motives: Sequence[Motive], most: int) -> list[LoadedRule]:
-    """Those that share most rare words with the incident; instructions are preferred."""
+def nearest(rules: Sequence[LoadedRule], motives: Sequence[Motive]) -> list[LoadedRule]:
+    """By the rare words that they share with the incident. An instruction can conflict without any."""
     said = _stems(motive.text for motive in motives)
     done = _stems(call.command[:200] for call in (*motives[0].calls[-6:], *motives[0].calls_after[:4]))
     stems = {rule: _stems([rule.text]) for rule in rules}
@@ -54,9 +55,13 @@ def nearest(rules: Sequence[LoadedRule], motives: Sequence[Motive], most: int) -
             math.log(len(rules) / spread[root]) * ((root in said) + (root in done) / 3)
             for root in stems[rule]
         )
-        return (1 + shared / math.sqrt(len(stems[rule]) + 5)) * (2 if rule.instructs else 1) + rule.is_entry
+        return shared / math.sqrt(len(stems[rule]) + 5) + rule.is_entry
 
-    chosen = set(sorted(rules, key=nearness, reverse=True)[:most])
+    ranked = sorted(rules, key=nearness, reverse=True)
+    chosen = {
+        *[rule for rule in ranked if rule.instructs][:_INSTRUCTIONS],
+        *[rule for rule in ranked if not rule.instructs][:_DESCRIPTIONS],
+    }
     return [rule for rule in rules if rule in chosen]
 
 
