@@ -66,6 +66,8 @@ def differences(old, new, where, facts):
         for key, value in old.items():
             if key not in new:
                 yield f"{where}.{key} is gone"
+            elif key == "read_by":  # a later release may know more hosts
+                yield from (f"{where}.{key} lacks {host}" for host in value if host not in new[key])
             else:
                 yield from differences(value, new[key], f"{where}.{key}", facts and key != "commits")
     elif isinstance(old, list) and isinstance(new, list):
