@@ -4,7 +4,9 @@ import shlex
 from datetime import datetime
 from pathlib import Path
 
+from rematch_git.hosts.sandbox import Sandbox
 from rematch_git.store import clock
+from rematch_git.workflows.replay import plan
 from tests.plain_git import commit_file
 from tests.releases import frozen
 from tests.shop import Shop
@@ -25,7 +27,8 @@ edit tabs --text 'Indent recipes with tabs.' | pin tabs | unpin tabs | retire ta
 add spaces --text 'Line recipes up with spaces.' --paths Justfile --replaces tabs | rollback spaces
 mark --session session-12 --input 1 | unmark --session session-12 --input 1
 disable use-pnpm | enable use-pnpm | approve release-steps --yes | export
-!check --rev broken | policy | policy show | policy set withhold 0.5 | policy caps | policy caps set kept_general 9
+!check --rev broken
+policy | policy show | policy set withhold 0.5 | policy caps | policy caps set kept_general 9
 off | on | init --no-hooks --no-builtins | uninstall | demo {demo}
 """
 LINES = COMMANDS.strip().replace("\n", " | ").split(" | ")
@@ -43,6 +46,8 @@ def fields(value, path=""):
 def test_each_command_prints_the_pinned_fields(tmp_path, monkeypatch, data_regression):
     shop = Shop(frozen.thaw(RELEASE, tmp_path), monkeypatch)
     shop.set_clock(datetime.fromisoformat(frozen.load(RELEASE / "names.json")["now"]))
+    # A dry run names the machine's sandbox, if it has one.
+    monkeypatch.setattr(plan, "system_sandbox", lambda: Sandbox("bubblewrap", "bwrap", nests=True))
     shop.git("switch", "--create", "broken")
     commit_file(shop.path, "entries/broken.yaml", "text: [\n")
     shop.git("switch", "main")
