@@ -4,8 +4,10 @@ import io
 import threading
 from contextlib import redirect_stdout
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-import regex
+if TYPE_CHECKING:
+    import regex
 
 LONGEST = 5_000
 _MOST_PIECES = 50_000  # about 13 MB and 30 ms
@@ -30,6 +32,8 @@ def found(pattern: str, text: str, seconds: float, multiline: bool = False) -> b
 
 @lru_cache(maxsize=256)
 def _compile(pattern: str, multiline: bool) -> "regex.Pattern[str] | str":
+    import regex  # slow to import, and every command that reads an entry comes through this module
+
     if not pattern.strip():
         return "is empty; write a regular expression, or remove the line"
     if "\b" in pattern:
