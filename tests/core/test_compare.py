@@ -248,6 +248,7 @@ def test_the_rule_imports_no_numerical_library():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+@pytest.mark.long
 def test_the_rule_meets_its_targets_on_a_short_run_of_the_benchmark():
     run = {"rule": "compare", "trials": 400, "seed": 2}
     assert rules.endings(rules.GOOD, **run).kept >= 0.8
@@ -257,6 +258,7 @@ def test_the_rule_meets_its_targets_on_a_short_run_of_the_benchmark():
     assert rules.still_kept(rules.GOOD, "compare", 150, 2) >= 0.9
 
 
+@pytest.mark.long
 def test_an_expectation_that_works_is_kept_soon_and_a_useless_one_seldom():
     lives = rules.lives(rules.OBEYED, "compare", 1000, 2)
     assert statistics.fmean(life.status_after(rules.LIVE) is KEPT for life in lives) >= 0.9
