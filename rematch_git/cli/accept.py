@@ -6,7 +6,8 @@ import click
 
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import print_json, warn
+from rematch_git.cli.output import print_json, report_commits, warn
+from rematch_git.workflows.committing import commit_entries
 from rematch_git.workflows.learning import inbox
 
 
@@ -19,10 +20,10 @@ from rematch_git.workflows.learning import inbox
 def command(
     names: tuple[str, ...], in_editor: bool, no_commit: bool, as_json: bool, **amendments: Any
 ) -> None:
-    """Put proposals through the gate and on trial, and commit each.
+    """Put proposals on trial, in one commit.
 
-    A proposal that the gate refuses stays in the inbox. One that you declined can still be accepted.
-    With several ids, --json gives a list.
+    A proposal that passes a cap or fails the lint stays in the inbox. One that you declined can still
+    be accepted. With several ids, --json gives a list.
 
     \b
     Examples:
@@ -35,14 +36,18 @@ def command(
     if names[1:] and (amendments["new_id"] or amendments["text"] is not None):
         raise click.UsageError("--as and --text are for one proposal; give one ID.")
     repo = repository()
-    results, refusals = [], []
+    results, refusals, admitted = [], [], []
     for proposal in [inbox.find(repo, name, declined_too=True) for name in names]:
         entry = drafts.amended(proposal.entry, amendments)
         entry = drafts.edited(entry) if in_editor else entry
-        admission = drafts.take(repo, proposal, entry, no_commit, as_json)
+        admission = drafts.take(repo, proposal, entry, no_commit or len(names) > 1, as_json)
+        if admission.outcome == "admitted":
+            admitted.append(entry.id)
         results.append(drafts.admission_fields(admission))
         if admission.outcome == "refused":
             refusals.append(drafts.refused(proposal, admission))
+    if admitted and len(names) > 1 and not no_commit:
+        report_commits(commit_entries(repo, admitted, f"rematch: admit {', '.join(admitted)}\n"), as_json)
     if as_json:
         print_json(results if is_list else results[0])
     for refusal in refusals[:-1]:

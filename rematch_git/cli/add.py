@@ -35,8 +35,8 @@ from rematch_git.workflows.preview import preview
 @click.option("--families", multiple=True, metavar="A,B", help="Give it to these model families only.")
 @click.option("--reason", help="Why it exists, for reviewers.")
 @click.option("--allow", multiple=True, type=click.Choice(OVERRULABLE), help="Overrule this lint finding.")
-@click.option("--block", metavar="REGEX", help="Stop shell commands that match, and give the lesson.")
-@click.option("--warn", "warn_at", metavar="REGEX", help="Repeat the lesson at shell commands that match.")
+@click.option("--block", metavar="REGEX", help="Stop shell commands that match, and give the text.")
+@click.option("--warn", "warn_at", metavar="REGEX", help="Repeat the text at shell commands that match.")
 @commit_option
 @json_option
 def add(
@@ -58,7 +58,7 @@ def add(
     as_json: bool,
     **expected: Any,
 ) -> None:
-    """Put a new lesson on trial, and commit it.
+    """Put a new entry on trial, and commit it.
 
     With an expectation, the agent's tool calls show whether it was followed, and history answers at once.
     Without one, only your corrections do, and it applies to every session unless --stems or --paths say less.

@@ -43,7 +43,7 @@ def _share(_context: click.Context, _parameter: click.Parameter, typed: str | No
 @click.option("--seed", type=int, default=0, show_default=True, help="One seed gives one result.")
 @json_option
 def backtest(entry_id: str | None, recurrence: float | None, trials: int, seed: int, as_json: bool) -> None:
-    """Show how each rule would judge a useless entry and a perfect one, in your own sessions.
+    """Show how each decision rule would judge a useless entry and a perfect one, in your sessions.
 
     The useless entry changes nothing. The perfect one prevents every recurrence, but not interrupts and
     errors that have other causes. Both match one session in four and have no class; with an ID they have
@@ -93,14 +93,14 @@ def _setting(result: workflow.Backtest) -> Iterator[str]:
 
 
 def _notes(result: workflow.Backtest) -> Iterator[str]:
-    yield f"A good rule keeps the perfect entry and not the useless one. Your rule is {result.rule}."
+    yield f"A good policy keeps the perfect entry and not the useless one. Yours is {result.rule}."
     if not (result.recurrence if result.supposed_recurrence is None else result.supposed_recurrence):
         yield "With no recurrence to prevent, the two entries are the same; try `--recurrence 35%`."
     if result.matches_per_week < SLOWEST:
-        yield "An entry that matches so seldom may be shelved before either rule can judge it."
+        yield "An entry that matches so seldom may be shelved before it can be judged."
     if result.sessions < _FEW_SESSIONS:
         yield f"{result.sessions} sessions are few, so take these shares as rough."
     if result.blocks:
-        yield f"{result.entry} blocks, so where a rule would retire or shelve it, rematch asks you instead."
+        yield f"{result.entry} blocks, so rematch would ask you before it is retired or shelved."
     if result.warning:
         yield "The table would retire most good entries here. To switch: `rematch policy set rule compare`."

@@ -33,7 +33,7 @@ def command(base: str | None, rev: str | None, staged: bool, form: str, as_json:
 
     Notices: what a revert removed, an edit that restarts a trial, a cap passed by merging, a new pin, a
     changed policy, and an outdated export. For CLAUDE.md and its kin: what a change costs, a path or script
-    that is gone, a tracked rule that was reworded or deleted, and lessons that contradict each other.
+    that is gone, a tracked rule that was reworded or deleted, and rules that contradict each other.
 
     It needs no `rematch init`, so it runs in CI.
 

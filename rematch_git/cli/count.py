@@ -55,7 +55,7 @@ def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> Non
 @commit_option
 @json_option
 def decide_command(no_commit: bool, as_json: bool) -> None:
-    """Apply the rule to the counters as they stand, and commit the decisions.
+    """Apply the policy to the counters as they stand, and commit the decisions.
 
     \b
     Example:

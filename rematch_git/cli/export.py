@@ -28,7 +28,8 @@ def export(
     """Write the kept entries, and any that you name, where agents find them without rematch.
 
     In AGENTS.md only a marked block is written. An agent that reads an
-    exported entry does not get it from rematch too, and its counters rest.
+    exported entry does not get it from rematch too, so its sessions are
+    counted only if the entry has an expectation.
     The files are left for you to commit.
 
     \b

@@ -16,7 +16,7 @@ from rematch_git.workflows.importing import Imported, import_lessons
 @click.option("--history", is_flag=True, help="Import past sessions instead. A SOURCE is then a transcript.")
 @json_option
 def import_(sources: tuple[str, ...], history: bool, as_json: bool) -> None:
-    """Propose the lessons that other stores hold, or read past sessions.
+    """Propose entries from rule files and other stores, or read past sessions.
 
     A SOURCE is a file, a folder, or one of the kinds below. Without any, all
     kinds are searched. Sources are never changed, and nothing takes effect
@@ -51,7 +51,7 @@ def import_(sources: tuple[str, ...], history: bool, as_json: bool) -> None:
 
 def _print(lessons: tuple[Imported, ...]) -> None:
     if not lessons:
-        say("Found no lessons. Name a file, as in `rematch import docs/conventions.md`.")
+        say("Found nothing to import. Name a file, as in `rematch import docs/conventions.md`.")
         return
     if proposed := [lesson for lesson in lessons if lesson.outcome == "proposed"]:
         print_table(["proposal", "from", "text"], [(p.id, _place(p), p.text) for p in proposed], cut=["text"])
@@ -76,7 +76,7 @@ def _warnings(lessons: tuple[Imported, ...]) -> list[str]:
     )
     if sources:
         lines.append(
-            f"agents still read {', '.join(sources)}; when you accept a lesson, delete it there, "
+            f"agents still read {', '.join(sources)}; when you accept one, delete it there, "
             "or they get it twice"
         )
     return lines

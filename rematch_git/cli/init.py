@@ -140,5 +140,5 @@ def _next_steps(repo: Repository, hosts: list[str]) -> list[str]:
     if not any(map(setups.installed, HOSTS)):
         steps.append(f"No agent has an adapter yet: `rematch init --host {'|'.join(HOSTS)}`.")
     if all(entry.builtin for entry in repo.view().library.entries):
-        steps.append('Next: `rematch add ID --text "…"` puts a lesson on trial. Then work as usual.')
+        steps.append('Next: `rematch add ID --text "…"` puts an entry on trial. Then work as usual.')
     return steps

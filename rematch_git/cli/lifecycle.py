@@ -68,7 +68,7 @@ def promote(entry_id: str, no_commit: bool, as_json: bool) -> None:
 @commit_option
 @json_option
 def pin(entry_id: str, no_commit: bool, as_json: bool) -> None:
-    """Insist on an entry: it is loaded and counted, but no rule decides it and no cap counts it.
+    """Insist on an entry: it is loaded and counted, but never decided, and no cap counts it.
 
     A retired or dormant entry gets a new round.
 
@@ -86,7 +86,7 @@ def pin(entry_id: str, no_commit: bool, as_json: bool) -> None:
 @commit_option
 @json_option
 def unpin(entry_id: str, no_commit: bool, as_json: bool) -> None:
-    """Let the rule decide a pinned entry again, on all the counters that it has.
+    """Let the policy decide a pinned entry again, on all the counters that it has.
 
     \b
     Example:

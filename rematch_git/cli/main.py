@@ -11,21 +11,22 @@ from rematch_git import __version__
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_line
 
-# Each command, the module that holds it, and its line in `rematch --help`.
+# Each command, the module that holds it, and its line in `rematch help --all`.
 SECTIONS = {
     "Get started": [
-        ("demo", "demo", "Watch the whole loop in a scratch repository."),
+        ("demo", "demo", "Watch rematch at work in a scratch repository."),
         ("init", "init", "Set up this repository and your agents."),
-        ("doctor", "doctor", "Find out why the loop is not running."),
+        ("doctor", "doctor", "Find out why rematch is not running."),
+        ("help", "help", "List the commands, or explain one."),
     ],
     "Write entries": [
-        ("add", "add", "Put a new lesson on trial."),
+        ("add", "add", "Put a new entry on trial."),
         ("edit", "edit", "Change an entry, which starts a new trial."),
         ("learn", "learn", "Draft an entry from a complaint."),
         ("proposals", "proposals", "List the drafts in this clone's inbox."),
-        ("accept", "accept", "Admit a proposal."),
+        ("accept", "accept", "Put a proposal on trial."),
         ("decline", "decline", "Turn a proposal down for good."),
-        ("tune", "tune", "Propose a better predicate for an entry."),
+        ("tune", "tune", "Propose a better trigger for an entry."),
         ("approve", "approve", "Let a script or a model's guard take effect."),
         ("import", "import_", "Bring in rule files, or past sessions."),
         ("export", "export", "Write kept entries out for other tools."),
@@ -36,28 +37,28 @@ SECTIONS = {
         ("why", "why", "Explain a session, or an entry's numbers."),
         ("log", "log", "Show an entry's life from Git history."),
         ("diff", "diff", "Compare entries between revisions."),
-        ("report", "report", "Say whether lessons are paying off."),
-        ("audit", "audit", "Hold existing rule files against history."),
-        ("replay", "replay", "Try a lesson on past tasks, with it and without."),
-        ("backtest", "backtest", "Try both rules on your own sessions."),
+        ("report", "report", "Say whether your entries are paying off."),
+        ("audit", "audit", "Say which of your rules work, and which are ignored."),
+        ("replay", "replay", "Run past tasks with an entry or rule, and without."),
+        ("backtest", "backtest", "Try both decision rules on your own sessions."),
         ("trace", "trace", "Show what rematch reads in a transcript."),
     ],
     "Overrule": [
-        ("mark", "marks", "Say that an input was a redirect."),
-        ("unmark", "marks", "Say that an input was no redirect."),
+        ("mark", "marks", "Say that an input corrected the agent."),
+        ("unmark", "marks", "Say that an input was no correction."),
         ("disable", "marks", "Mute an entry here, and count harm."),
         ("enable", "marks", "Unmute an entry."),
         ("retire", "lifecycle", "End an entry's trial by hand."),
-        ("revive", "lifecycle", "Give an archived entry a new round."),
+        ("revive", "lifecycle", "Put a retired or dormant entry on trial again."),
         ("rollback", "rollback", "Return to the entry that another replaced."),
         ("promote", "lifecycle", "Share a branch's entry with all branches."),
         ("pin", "lifecycle", "Exempt an entry from automatic decisions."),
-        ("unpin", "lifecycle", "Let the rule decide again."),
+        ("unpin", "lifecycle", "Let the policy decide again."),
     ],
     "Run the loop by hand": [
         ("load", "load", "Print the text that an agent gets."),
         ("count", "count", "Count transcripts, decide and commit."),
-        ("decide", "count", "Apply the rule to the counters."),
+        ("decide", "count", "Apply the policy to the counters."),
         ("reflect", "reflect", "Learn from the sessions that wait."),
         ("sync", "count", "Commit whatever is waiting."),
         ("check", "check", "Check a pull request."),
@@ -73,6 +74,13 @@ SECTIONS = {
         ("uninstall", "switches", "Remove adapters and hooks; keep the data."),
     ],
 }
+# The first screen, in the order in which people come to need them.
+_FIRST_SCREEN = {
+    "The main road": ["init", "audit", "add", "learn", "ls", "why", "replay", "report"],
+    "Now and then": ["edit", "retire", "proposals", "diff", "doctor", "demo"],
+}
+EVERY_COMMAND = "rematch.every-command"  # the key of the context's `meta` that `help --all` sets
+_SUMMARIES = {name: summary for section in SECTIONS.values() for name, _, summary in section}
 _MODULES = {name: module for section in SECTIONS.values() for name, module, _ in section}
 
 
@@ -115,9 +123,14 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, section in SECTIONS.items():
+        everything = {title: [name for name, _, _ in section] for title, section in SECTIONS.items()}
+        wanted = ctx.meta.get(EVERY_COMMAND)
+        for title, names in (everything if wanted else _FIRST_SCREEN).items():
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(10), summary) for name, _, summary in section])
+                formatter.write_dl([(name.ljust(10), _SUMMARIES[name]) for name in names])
+        if not wanted:
+            formatter.write_paragraph()
+            formatter.write_text("`rematch help --all` lists the rest; `rematch help COMMAND` explains one.")
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -146,17 +159,29 @@ def _expected(error: Exception) -> str | None:
     return None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[COMMAND] [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, message="rematch %(version)s")
-def rematch() -> None:
+@click.pass_context
+def rematch(context: click.Context) -> None:
     """Find out which lessons for coding agents really help.
 
-    \b
-    Examples:
-      rematch init
-      rematch add use-pnpm --text "Install packages with pnpm."
-      rematch why use-pnpm
+    Without a command, it says where this repository stands and what to do next.
     """
+    if context.invoked_subcommand:
+        return
+    from rematch_git.cli.standing import print_standing
+    from rematch_git.store.location import locate
+    from rematch_git.store.repository import Repository
+
+    if location := locate("."):
+        print_standing(Repository(location))
+    else:
+        click.echo(context.get_help())
 
 
 _with_folder_option(rematch)

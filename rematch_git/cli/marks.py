@@ -1,11 +1,14 @@
 """`rematch mark`, `unmark`, `disable` and `enable`: the user's word on a session."""
 
+import sys
+
 import click
 
 from rematch_git.cli.count import decide_and_commit
 from rematch_git.cli.options import commit_option, entry_argument, entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, say
 from rematch_git.core.plain import plain_line
+from rematch_git.store.repository import Repository
 from rematch_git.workflows import marks
 
 session_option = click.option(
@@ -25,17 +28,19 @@ input_option = click.option(
 def mark(
     entries: tuple[str, ...], session: str | None, number: int | None, no_commit: bool, as_json: bool
 ) -> None:
-    """Say that an input, by default your last, redirected the agent.
+    """Say that an input, by default your last, corrected the agent: it was a redirect.
 
-    Name the entries whose lesson the agent ignored. Otherwise their cues decide, and a mark that holds no
-    cue counts against every matched entry.
+    In a terminal it shows the input and asks first, unless you give --input. Name the entries that the
+    agent ignored. Otherwise it counts against the entries whose cues the input holds, and if it holds
+    none, against every entry that matched.
 
     \b
     Example:
       rematch mark use-pnpm --input 3
     """
     repo = repository()
-    marked = marks.mark(repo, session, number, entries)
+    chosen = _confirmed(repo, session, number, as_json, redirect=True)
+    marked = marks.mark(repo, chosen.session, chosen.input, entries)
     if not as_json:
         say(f"Marked {_named(marked)}")
         if marked.recurred:
@@ -52,7 +57,7 @@ def mark(
 @commit_option
 @json_option
 def unmark(session: str | None, number: int | None, no_commit: bool, as_json: bool) -> None:
-    """Say that an input, by default the last redirect, was none.
+    """Say that an input, by default the last redirect, did not correct the agent.
 
     The counters change. A decision that was made stands until `rematch revive`.
 
@@ -61,10 +66,24 @@ def unmark(session: str | None, number: int | None, no_commit: bool, as_json: bo
       rematch unmark --session 3fa9c1d2 --input 2
     """
     repo = repository()
-    marked = marks.unmark(repo, session, number)
+    chosen = _confirmed(repo, session, number, as_json, redirect=False)
+    marked = marks.unmark(repo, chosen.session, chosen.input)
     if not as_json:
         say(f"Unmarked {_named(marked)}")
     decide_and_commit(repo, no_commit, as_json, {"mark": marked})
+
+
+def _confirmed(
+    repo: Repository, session: str | None, number: int | None, as_json: bool, *, redirect: bool
+) -> marks.Chosen:
+    """A mark can retire an entry, and the last input is often not the one that the user has in mind."""
+    chosen = marks.choose_input(repo, session, number, redirect=redirect)
+    if not (number or as_json) and sys.stdin.isatty() and sys.stdout.isatty():
+        say(f"Input {chosen.input} of session {chosen.session[:8]}:", f"  {plain_line(chosen.text, 400)}")
+        if not click.confirm(f"{'Mark' if redirect else 'Unmark'} it as a redirect?", default=True):
+            say(f"Nothing changed. `rematch why {chosen.session[:8]}` lists the inputs; --input N takes one.")
+            raise SystemExit(1)
+    return chosen
 
 
 def _named(marked: marks.Marked) -> str:

@@ -47,7 +47,7 @@ def _cap(flag: str, name: str, least: int, most: int | None, about: str) -> Call
 )
 @click.option("--setup", metavar="CMD", help="Prepare each clone.")
 @click.option("--verify", metavar="CMD", help="Check each finished run by its exit code.")
-@_cap("--runs", "runs", 6, MOST_RUNS, "The most runs for a lesson, in both arms together.")
+@_cap("--runs", "runs", 6, MOST_RUNS, "The most runs for an entry or rule, in both arms together.")
 @_cap("--jobs", "jobs", 1, 16, "Runs at once.")
 @_cap("--timeout", "timeout", 1, 43_200, "The most seconds for a run.")
 @_cap("--max-tokens", "most_tokens", 1, None, "The most tokens for a run, cached ones too.")
@@ -65,7 +65,7 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Play past tasks again with a lesson and without it, and say whether it helps.
+    """Play past tasks again with an entry or rule and without it, and say whether it helps.
 
     ID is an entry, or a rule by its id or place. Your own agent and login do the runs, in scratch clones.
     After Ctrl-C, the same command resumes.
@@ -77,7 +77,7 @@ def command(
       rematch replay --all --model haiku --dry-run
     """
     if bool(names) == everything:
-        raise click.UsageError("Name a lesson, or give --all.")
+        raise click.UsageError("Name an entry or a rule, or give --all.")
     if not all(text.strip() for text in given["tasks"]):
         raise click.UsageError("--task is empty.")
     repo = repository()
@@ -105,6 +105,7 @@ def command(
 
 def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_json: bool) -> None:
     done: list[Result] = []
+    paths: list[str] = []
     failures: list[str] = []
     try:
         for plan in (plan for plan in planned if plan.tasks):
@@ -117,10 +118,11 @@ def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_js
                     break
                 continue
             done.append(result)
-            if not no_commit:
-                report_commits(commit_changes(repo, [path]), as_json)
+            paths.append(path)
     except KeyboardInterrupt:
         failures.append("stopped; the finished runs are kept, and the same command resumes")
+    if not no_commit:
+        report_commits(commit_changes(repo, paths), as_json)
     if as_json:
         print_json({"results": list(map(Shown.of, done))})
     elif done:

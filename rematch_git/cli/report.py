@@ -32,10 +32,10 @@ from rematch_git.workflows import report as reporting
 @click.option("--no-local", is_flag=True, help="Leave out quotes and all else from this clone's transcripts.")
 @json_option
 def report(layout: str | None, html: str | None, no_local: bool, as_json: bool) -> None:
-    """Say whether lessons are paying off: continue, stop, or too early.
+    """Say whether your entries are paying off: continue, stop, or too early.
 
-    The verdict is continue once the rule has kept an entry, or recurrence has fallen for a trigger. It is
-    stop when neither has happened after six weeks of daily use. The exit code is 0 for every verdict.
+    The verdict is continue once the policy has kept an entry, or recurrence has fallen for a trigger. It
+    is stop when neither has happened after six weeks of daily use. The exit code is 0 for every verdict.
 
     \b
     Examples:

@@ -17,7 +17,7 @@ def ask_for_rule(repo: Repository) -> str | None:
         result = backtest(repo, trials=_TRIALS)
     except TooFewSessions:
         return None
-    say("", "A rule decides which entries are kept. Here is each on a useless entry and on a perfect one.")
+    say("", "A decision rule says which entries are kept. Here is each on a useless and a perfect entry.")
     print_backtest(result)
     [lost] = [f.endings.retired for f in result.forecasts if (f.rule, f.entry) == (TABLE.name, "perfect")]
     recommended = lost > 0.5
@@ -27,6 +27,6 @@ def ask_for_rule(repo: Repository) -> str | None:
         if recommended
         else "Recommended: the table. It decides in a few sessions, and spares most perfect entries here.",
         "Compare judges against sessions without the entry: slower, but background harm cancels out.",
-        "An entry with `expect` answers only for harm that involves its calls, under either rule.",
+        "An entry with `expect` answers only for harm that involves its calls, either way.",
     )
     return (COMPARE if click.confirm("Use `rule: compare`?", default=recommended) else TABLE).name

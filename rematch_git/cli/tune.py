@@ -14,9 +14,9 @@ from rematch_git.workflows.learning.suggesting import propose_tunings
 @commit_option
 @json_option
 def command(entry_id: str | None, yes: bool, no_commit: bool, as_json: bool) -> None:
-    """Propose a better predicate for an entry, or for every entry that needs one.
+    """Propose a better trigger for an entry, or for every entry that needs one.
 
-    It reads this clone's sessions in which the entry's class recurred but its predicate missed. The
+    It reads this clone's sessions in which the entry's class recurred but its trigger missed. The
     proposal goes to the inbox. Accepted, it is a new version, so the entry's trial starts again.
 
     \b
@@ -43,7 +43,7 @@ def command(entry_id: str | None, yes: bool, no_commit: bool, as_json: bool) -> 
     if as_json:
         print_json(rows)
     elif not rows:
-        whose = f"{entry_id}'s predicate has missed no" if entry_id else "no predicate has missed a new"
+        whose = f"{entry_id}'s trigger has missed no" if entry_id else "no trigger has missed a new"
         say(f"Nothing to tune: in this clone, {whose} session with a redirect of its class.")
     if refusals:
         raise refusals[0]

@@ -126,10 +126,10 @@ def _entry_lines(story: EntryStory) -> list[str]:
     lines += (
         [f"Its skill was opened in {plural(story.opened, 'session')}."] if story.opened is not None else []
     )
-    lines += [f"The same lesson was proposed again {plural(story.evidence, 'time')}."] * bool(story.evidence)
+    lines += [f"It was proposed again {plural(story.evidence, 'time')}."] * bool(story.evidence)
     for title, total, sessions in (
         ("Matched", entry.matched, story.matched),
-        ("Missed: it recurred, but its predicate did not hit", entry.missed, story.missed),
+        ("Missed: it recurred, but its trigger did not hit", entry.missed, story.missed),
     ):
         if sessions:
             cut = f" (the last {len(sessions)} of {total:,}; --all lists the rest)" * (total > len(sessions))

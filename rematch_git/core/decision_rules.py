@@ -99,7 +99,7 @@ class _Compare:
         return compare.USELESS_KEPT
 
     def useless_kept_method(self, run: int) -> str:
-        return "For `rule: compare` it is the most that the rule let through in simulation."
+        return "For `rule: compare` it is the most that was let through in simulation."
 
 
 TABLE: Rule = _Table()

@@ -62,8 +62,18 @@ def commit_changes(repo: Repository, paths: list[str]) -> Committed:
         cargo = Cargo(repo)
         others = [file for file in cargo.waiting if file.kind is not FileKind.CHANGE]
         if files := [file for file in (*cargo.changes, *others) if file.path in paths]:
-            _commit(repo, files, files[0].message, True, done)
+            changes = [file for file in files if file.kind is FileKind.CHANGE] or files[:1]
+            _commit(repo, files, _one_message([file.message for file in changes]), True, done)
     return done
+
+
+def _one_message(messages: list[str]) -> str:
+    """For a commit that holds what several commands, or several rounds of one, have written."""
+    if len(set(messages)) == 1:
+        return messages[0]
+    subjects = dict.fromkeys(message.partition("\n")[0].removeprefix("rematch: ") for message in messages)
+    first, *others = subjects
+    return f"rematch: {first}" + f", and {len(others)} more" * bool(others) + "\n\n" + "\n".join(subjects)
 
 
 def commit_entries(repo: Repository, entry_ids: Container[str], message: str) -> Committed:
@@ -85,21 +95,24 @@ def sync(repo: Repository) -> Committed:
     """Commit everything that waits for this branch, and bring back the sidecars that reverts removed."""
     with repo.lock():
         done = Committed()
-        changes = Cargo(repo).changes
-        if message := next((file.message for file in changes if file.path == POLICY), None):
+        cargo = Cargo(repo)
+        changes = cargo.changes
+        message = next((file.message for file in changes if file.path == POLICY), None)
+        if message and cargo.decisions:  # a decision is checked against the policy of its commit
             _commit(repo, [file for file in changes if file.message == message], message, True, done)
         if repo.view().has_policy and (mended := lfs.mend(repo, fetch=True)):
             _commit(repo, mended, lfs.MESSAGE, True, done)
         cargo = _commit_decisions(repo, True, None, done)
-        for message in dict.fromkeys(file.message for file in cargo.changes):
-            _commit(repo, [file for file in cargo.changes if file.message == message], message, True, done)
+        messages = [file.message for file in cargo.changes]
         sidecars = {file.path: file for file in cargo.sidecars if cargo.belongs(file)}
         done.other_branches = sorted({file.branch for file in cargo.sidecars if file.path not in sidecars})
         reverted = _reverted_sidecars(repo)
         if sidecars := reverted | sidecars:
             if not repo.view().has_policy:
                 done.obstacle = done.obstacle or f"this branch has no {POLICY}"
-            _commit(repo, list(sidecars.values()), "rematch: record counters", True, done, reverted)
+            messages.append("rematch: record counters")
+        if messages:
+            _commit(repo, [*cargo.changes, *sidecars.values()], _one_message(messages), True, done, reverted)
         _note_obstructions(cargo, done)
     return done
 

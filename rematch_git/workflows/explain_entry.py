@@ -109,11 +109,11 @@ def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -
         ]
     lines = [f"It is disabled in this clone until `rematch enable {name}`."] * (name in repo.settings.muted)
     if trial.entry.pinned:
-        return [*lines, f"Nothing while it is pinned. `rematch unpin {name}` lets the rule decide."]
+        return [*lines, f"Nothing while it is pinned. `rematch unpin {name}` lets the policy decide."]
     if question := next((found for found in spared(repo) if found.id == name), None):
         return [*lines, str(question)]
     if trial.blocks:
-        lines.append("It blocks, so no rule ends it: where one would, rematch asks you.")
+        lines.append("It blocks, so the policy never ends it: where it would, rematch asks you.")
     if view.policy_problems:
         lines.append(f"No decision is made until the policy is mended: {view.policy_problems[0]}")
     if trial.status is Status.PROVISIONAL and not Domains(repo, view).has_room(

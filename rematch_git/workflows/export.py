@@ -66,9 +66,9 @@ def export(
         entries = tuple(trial.entry.id for trial in trials)
         dropped = tuple(sorted({key.partition("@")[0] for key in held} - set(entries)))
         notes += _hiding(repo, target) if trials else []
-        resting = (t for t in trials if t.status is Status.PROVISIONAL and not t.entry.expect)
-        if paused := [trial.entry.id for trial in resting if trial.key not in held]:
-            notes.append(f"the trial of {', '.join(paused)} rests in each agent that reads the export")
+        uncounted = (t for t in trials if t.status is Status.PROVISIONAL and not t.entry.expect)
+        if paused := [trial.entry.id for trial in uncounted if trial.key not in held]:
+            notes.append(f"sessions that read the export are not counted for {', '.join(paused)}")
         plans.append(
             (place, changes, Export(target, PLACES[target], entries, dropped, tuple(changes), tuple(notes)))
         )

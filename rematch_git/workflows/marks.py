@@ -28,6 +28,21 @@ class Marked:
     recurred: tuple[str, ...]  # those of them that matched the session, so that it is their recurrence
 
 
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    session: str
+    input: int  # counted from 1
+    text: str
+
+
+def choose_input(repo: Repository, session: str | None, number: int | None, *, redirect: bool) -> Chosen:
+    """The input that `mark`, or else `unmark`, would take. Name it to them, since a session may go on."""
+    with repo.lock():
+        digest = find_session(repo, session)
+        index = _index(digest, number or (len(digest.inputs) if redirect else _last_redirect(repo, digest)))
+        return Chosen(digest.session, index + 1, digest.inputs[index].text)
+
+
 def mark(
     repo: Repository, session: str | None = None, number: int | None = None, entry_ids: Sequence[str] = ()
 ) -> Marked:
@@ -47,12 +62,14 @@ def unmark(repo: Repository, session: str | None = None, number: int | None = No
     """Deny that an input, by default the last redirect, is one."""
     with repo.lock():
         digest = find_session(repo, session)
-        redirects = [at for at, said in enumerate(marked(repo.view(), digest).inputs, 1) if said.kind]
-        if not number and not redirects:
-            raise RematchError(
-                f"session {digest.session[:8]} has no redirect; `rematch why` lists its inputs"
-            )
-        return _write(repo, digest, _index(digest, number or redirects[-1]), False, None)
+        return _write(repo, digest, _index(digest, number or _last_redirect(repo, digest)), False, None)
+
+
+def _last_redirect(repo: Repository, digest: Digest) -> int:
+    redirects = [at for at, said in enumerate(marked(repo.view(), digest).inputs, 1) if said.kind]
+    if not redirects:
+        raise RematchError(f"session {digest.session[:8]} has no redirect; `rematch why` lists its inputs")
+    return redirects[-1]
 
 
 def _holders(library: Library, classes: Sequence[str | None], named: Sequence[str]) -> tuple[str, ...]:

@@ -73,7 +73,7 @@ def test_a_link_stays_a_link_but_none_is_followed_out_of_the_repository(shop, ho
     (shop.path / "AGENTS.md").symlink_to("CLAUDE.md")
     (result,) = shop.json("export", ENTRY)
     assert result["read_by"] == list(HOSTS)
-    assert result["notes"] == ["the trial of use-pnpm rests in each agent that reads the export"]
+    assert result["notes"] == ["sessions that read the export are not counted for use-pnpm"]
     assert (shop.path / "AGENTS.md").is_symlink()
     assert len(shop.json("export")) == 1
     (shop.path / ".omp").symlink_to(home)
@@ -203,7 +203,7 @@ def test_history_from_the_time_of_an_export_does_not_pass_for_history_without_it
 def test_a_note_that_holds_for_several_targets_is_given_once(shop):
     shop.add_lesson()
     result = shop.run("export", "--all", "--to", "agents-md", "--to", "claude-skills")
-    assert result.stderr.count("rests in each agent") == 1
+    assert result.stderr.count("are not counted for") == 1
 
 
 def test_a_typo_in_an_exported_entry_does_not_take_it_out(shop):

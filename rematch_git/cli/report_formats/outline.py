@@ -9,7 +9,7 @@ from rematch_git.core.times import day
 
 _WITH_HISTORY = (
     "`rematch audit` holds the rule files that you already have against these sessions, and "
-    "`rematch backtest` shows how each rule would judge entries on them."
+    "`rematch backtest` shows how the policy would judge entries on them."
 )
 _WITHOUT_HISTORY = (
     "`rematch import --history` reads your past sessions. Run it before you add entries: they are compared "

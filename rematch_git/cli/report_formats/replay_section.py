@@ -9,7 +9,7 @@ from rematch_git.core.report.summary import Report
 
 _TONES: dict[Verdict, Tone] = {Verdict.HELPS: "good", Verdict.HURTS: "bad", Verdict.IGNORED: "bad"}
 _METHOD = (
-    "Runs that broke the lesson, of those with an occasion: the latest `rematch replay` for each model. "
+    "Runs that broke it, of those with an occasion: the latest `rematch replay` for each model. "
     "They move no counter, and are no part of the verdict."
 )
 

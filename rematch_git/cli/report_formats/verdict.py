@@ -15,7 +15,7 @@ def verdict_of(report: Report) -> Cell:
     criterion = report.criterion
     if criterion.verdict is Verdict.CONTINUE:
         signs = [
-            *["the rule has kept an entry"] * bool(criterion.kept),
+            *["the policy has kept an entry"] * bool(criterion.kept),
             *["recurrence is lower with an entry than without it"] * bool(criterion.fallen),
         ]
         advice = ", and ".join(signs).capitalize() + "."
@@ -41,7 +41,7 @@ def reasons_for(report: Report) -> list[Reason]:
 
 
 def _keeps(report: Report) -> Reason:
-    question = "Has the rule kept an entry?"
+    question = "Has the policy kept an entry?"
     kept, still = report.criterion.kept, report.criterion.still_kept
     if not kept:
         return Reason(
@@ -55,12 +55,12 @@ def _chance(report: Report) -> Reason:
     question = "How many keeps would chance alone give?"
     chance = report.chance
     if not chance.judged:
-        return Reason(question, TOO_FEW, "The rule has not judged an entry yet, built-ins aside.", "quiet")
+        return Reason(question, TOO_FEW, "The policy has not judged an entry yet, built-ins aside.", "quiet")
     needed = f"{SESSIONS_IN_ARM} matching sessions without the entry"
     if chance.keeps is None:
         return Reason(question, TOO_FEW, f"No judged trial has {needed} to estimate it from.", "quiet")
     detail = (
-        f"That is for {counted(len(chance.known), 'judged trial')}, of which the rule kept {chance.kept}."
+        f"That is for {counted(len(chance.known), 'judged trial')}, of which the policy kept {chance.kept}."
     )
     if unknown := len(chance.judged) - len(chance.known):
         detail += f" Left out for want of {needed}: {unknown} more."

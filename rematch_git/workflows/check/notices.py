@@ -58,7 +58,7 @@ def _pins(review: Review, old: View) -> Iterator[Finding]:
         was = old.library.get(entry.id)
         if entry.pinned and not (was and was.entry.pinned):
             cause, remedy = (
-                f"{entry.id} is now pinned, so no rule will decide it",
+                f"{entry.id} is now pinned, so the policy will not decide it",
                 f"`rematch unpin {entry.id}` undoes that",
             )
             yield review.at_field(

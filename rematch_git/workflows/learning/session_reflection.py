@@ -156,7 +156,7 @@ def _submit(repo: Repository, drafted: Drafted, motive: Motive, typed: bool) -> 
             entry = enforced(entry) if drafted.repeats else entry
             made = inbox.propose(repo, entry, REFLECTION, note=note, topic=subjects(motive.text))
             if not made:
-                return Reflection(session, "duplicate", "this lesson was proposed before")
+                return Reflection(session, "duplicate", "this entry was proposed before")
             message = f"proposed {made.id}: {entry.text}{_aside([*doubts, *drafted.dropped])}"
             return Reflection(session, "proposed", message, made.id)
         admission = admit(repo, entry, by="reflection")

@@ -1,0 +1,22 @@
+"""`rematch`, without a command"""
+
+from rematch_git.cli.output import plural, say
+from rematch_git.core.decision import Status
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.standing import standing
+
+_FILES_NAMED = 3
+
+
+def print_standing(repo: Repository) -> None:
+    now = standing(repo)
+    say(f"rematch is {'on' if now.on else 'not running'} in {repo.top}.")
+    if now.rule_files:
+        more = len(now.rule_files) - _FILES_NAMED
+        files = ", ".join(now.rule_files[:_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
+        say(f"  rule files  {files}" + (f" ({plural(now.tracked, 'rule')} tracked)" if now.tracked else ""))
+    if now.entries:
+        say("  entries     " + ", ".join(f"{now.entries[s]} {s}" for s in Status if s in now.entries))
+    if now.on or now.sessions:
+        say(f"  sessions    {now.sessions:,} counted")
+    say("", f"Next: `{now.next.command}` {now.next.purpose}.", "`rematch help` lists the commands.")

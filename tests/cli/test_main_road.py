@@ -1,0 +1,105 @@
+import re
+import subprocess
+import sys
+
+import click
+import pytest
+
+from rematch_git.cli.main import rematch
+from rematch_git.core.entry import Entry
+from rematch_git.workflows.learning import inbox
+from tests.shop import ENTRY, TASK
+
+
+def commands_in(screen):
+    return re.findall(r"(?m)^  ([a-z]+) {2,}\S", screen)
+
+
+def next_step(shop):
+    return re.search("Next: `([^`]*)`", shop.run().stdout)[1]
+
+
+def test_the_first_screen_is_short_and_help_all_lists_every_command(plain_shop):
+    first = commands_in(plain_shop.run("--help").stdout)
+
+    assert first[:8] == ["init", "audit", "add", "learn", "ls", "why", "replay", "report"]
+    assert len(first) <= 14
+    assert commands_in(plain_shop.run("help").stdout) == first
+    assert commands_in(plain_shop.run("help", "--all").stdout) == rematch.list_commands(
+        click.Context(rematch)
+    )
+
+
+def test_help_explains_one_command(plain_shop):
+    assert plain_shop.run("help", "policy", "caps").stdout == plain_shop.run("policy", "caps", "-h").stdout
+    assert "Did you mean 'report'?" in plain_shop.run("help", "reprot", code=2).stderr
+    assert "no command 'more'" in plain_shop.run("help", "ls", "more", code=2).stderr
+
+
+def test_outside_a_repository_bare_rematch_is_the_help(plain_shop, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+
+    assert "init" in commands_in(plain_shop.beside(tmp_path / "elsewhere").run().stdout)
+
+
+def test_following_each_next_step_leads_from_nothing_to_the_report(plain_shop):
+    shop = plain_shop
+    (shop.path / "AGENTS.md").write_text("- Never run `npm install`.\n")
+    shop.git("add", "AGENTS.md")
+    shop.git("commit", "--message=Add a rule")
+
+    for step in ("init", "audit", "audit --track"):
+        assert next_step(shop) == f"rematch {step}"
+        shop.run(*step.split())
+    assert next_step(shop) == "rematch init --host NAME"
+    shop.run("init", "--host", "claude-code")
+    assert next_step(shop) == "rematch ls"
+    shop.work()
+    assert next_step(shop) == "rematch report"
+    assert "AGENTS.md (1 rule tracked)" in (screen := shop.run().stdout)
+    assert "3 provisional" in screen and "1 counted" in screen
+    inbox.propose(shop.repo, Entry("utc", "Store times in UTC."), "import")
+    assert next_step(shop) == "rematch proposals"
+    shop.run("off")
+    assert next_step(shop) == "rematch on"
+
+
+@pytest.mark.parametrize(("answer", "code", "recurrence"), [(b"n\n", 1, 0), (b"\n", 0, 1)])
+def test_in_a_terminal_mark_shows_the_input_and_asks(shop, answer, code, recurrence):
+    pty = pytest.importorskip("pty")
+    shop.add_lesson()
+    shop.work(TASK, "That table is per tenant.")
+    ours, theirs = pty.openpty()
+
+    with open(ours, "r+b", buffering=0) as terminal, open(theirs, "r+b", buffering=0) as screen:
+        terminal.write(answer)
+        command = [sys.executable, "-m", "rematch_git", "mark", ENTRY]
+        done = subprocess.run(command, cwd=shop.path, stdin=screen, stdout=screen, stderr=screen)
+        shown = terminal.read(4096).decode()
+
+    assert shown.index("That table is per tenant.") < shown.index("Mark it as a redirect?")
+    assert (done.returncode, shop.counters()[1]) == (code, recurrence)
+
+
+def test_accepting_several_proposals_makes_one_commit(shop):
+    inbox.propose(shop.repo, Entry("utc", "Store times in UTC."), "import")
+    inbox.propose(shop.repo, Entry("names", "Name each test.", pinned=True), "import")
+    before = shop.subjects()
+
+    shop.run("accept", "utc", "names")
+
+    assert shop.subjects() == ["rematch: admit utc, names", *before]
+    assert "Nothing is waiting" in shop.run("sync").stdout
+
+
+def test_sync_makes_one_commit_where_nothing_is_decided(shop):
+    shop.add_lesson()
+    shop.work()
+    shop.run("pin", ENTRY, "--no-commit")
+    shop.run("policy", "caps", "set", "kept_general", 6, "--no-commit")
+    before = shop.subjects()
+
+    shop.run("sync")
+
+    assert len(shop.subjects()) == len(before) + 1
+    assert not shop.git("status", "--porcelain", "--ignored")
