@@ -11,12 +11,12 @@ from rematch_git.core.times import iso
 from rematch_git.hosts import HOSTS, setups
 from rematch_git.store import log
 from rematch_git.store.committing import commits
+from rematch_git.store.committing.next_commit import NextCommit
 from rematch_git.store.hooks import git_hooks
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import approve
 from rematch_git.workflows.briefing import deliverable, load
-from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
 from rematch_git.workflows.doctor_hosts import Findings, examine_hosts
 from rematch_git.workflows.export import stale_exports
@@ -138,11 +138,13 @@ def _commits(repo: Repository) -> Findings:
     yield from (("note", line) for line in source_problems(repo))
     yield from (("note", line) for line in left_to_the_user(repo))
     with repo.lock():
-        cargo = Cargo(repo)
-        grounded = [file for decision in cargo.decisions for file in cargo.with_grounds(decision)]
-        files = {file.path for file in (*cargo.changes, *grounded) if file.kind is not FileKind.SIDECAR}
+        upcoming = NextCommit(repo)
+        grounded = [file for decision in upcoming.decisions for file in upcoming.with_grounds(decision)]
+        files = {file.path for file in (*upcoming.changes, *grounded) if file.kind is not FileKind.SIDECAR}
     known = repo.view().problems
-    yield from (("problem", str(found)) for found in cargo.obstructions(cargo.waiting) if found not in known)
+    yield from (
+        ("problem", str(found)) for found in upcoming.obstructions(upcoming.waiting) if found not in known
+    )
     if not files:
         return
     if obstacle := commits.obstacle(repo.git, typed=False):

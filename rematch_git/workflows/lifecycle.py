@@ -10,13 +10,13 @@ from rematch_git.core.gate import judge, limits_passed
 from rematch_git.core.lint import lint
 from rematch_git.store import clock
 from rematch_git.store.committing import waiting
+from rematch_git.store.committing.next_commit import NextCommit
 from rematch_git.store.formats.entry_files import parse_entry, with_its_format
 from rematch_git.store.formats.yaml_edits import edited
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import THROUGH_THE_GATE, admission_of, admit_unseen, record_decision
-from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.committing import Committed, commit_changes, commit_decisions
 
 
@@ -164,8 +164,8 @@ def is_uncommitted(repo: Repository, path: str) -> bool:
 def left_to_the_user(repo: Repository) -> list[str]:
     """A line for each entry whose decisions wait, because rematch never commits the user's own edits."""
     with repo.lock():
-        cargo, view = Cargo(repo), repo.view()
-        stuck = [cargo.decision_in(file) for file in cargo.decisions if not cargo.with_grounds(file)]
+        upcoming, view = NextCommit(repo), repo.view()
+        stuck = [upcoming.decision_in(file) for file in upcoming.decisions if not upcoming.with_grounds(file)]
     trials = {decision.trial for decision in stuck if decision}
     return [
         f"The decisions of {trial.entry.id} are in effect, and wait until you commit {path}."

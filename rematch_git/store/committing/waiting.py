@@ -11,16 +11,17 @@ from rematch_git.core.hashes import short_hash
 from rematch_git.core.rows import Row, decode_row, line_of
 from rematch_git.store import filed_rows
 from rematch_git.store.committing import custody, hiding, staging
+from rematch_git.store.committing.rename_detection import padded, respaced
 from rematch_git.store.committing.strays import adopt_strays
 from rematch_git.store.formats.sidecars import sidecar_of
-from rematch_git.store.formats.unlikeness import padded, respaced
 from rematch_git.store.journal import FileKind, OwnFile, own_file
 from rematch_git.store.repository import Repository
 from rematch_git.store.trees import inside, obstruction
 
 FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
 _OFFERED = "offered-file"  # by path, the id of the user's `git commit` process that has it
-_LITTER = "litter"  # by path, a file that waits no more, and whose untracked copies are still to be removed
+# By path, a file that waits no more, and whose untracked copies are still to be removed.
+_TO_REMOVE = "litter"  # as journals have it since 0.1.0
 
 
 def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
@@ -92,7 +93,7 @@ def discard(repo: Repository, file: OwnFile) -> None:
     """Forget a file. Its untracked copies are removed in due course."""
     with repo.journal.transaction():
         repo.journal.forget_file(file.path)
-        repo.journal.put(_LITTER, file.path, file)
+        repo.journal.put(_TO_REMOVE, file.path, file)
 
 
 def waiting_files(repo: Repository) -> list[OwnFile]:
@@ -154,7 +155,10 @@ def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     missing = {file.path for file in files if not hiding.is_intact(repo.read(file.path), file)}
     stashed = custody.stashed(repo.git, missing)
     with repo.journal.transaction():
-        laid = [_unlike_reverted(repo, _unlike_stashed(repo, f) if f.path in stashed else f) for f in files]
+        laid = [
+            _distinct_from_reverted(repo, _distinct_from_stashed(repo, f) if f.path in stashed else f)
+            for f in files
+        ]
         laid = [replace(file, sealed=False) for file in laid]
         for file in set(laid) - set(files):
             repo.journal.add_file(file)
@@ -165,7 +169,7 @@ def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     return laid
 
 
-def _unlike_stashed(repo: Repository, file: OwnFile) -> OwnFile:
+def _distinct_from_stashed(repo: Repository, file: OwnFile) -> OwnFile:
     """The same record with another hash, because `git stash pop` fails if one of its files exists."""
     if file.kind not in (FileKind.SIDECAR, FileKind.DECISION):
         return file
@@ -173,7 +177,7 @@ def _unlike_stashed(repo: Repository, file: OwnFile) -> OwnFile:
     return rewritten(repo, file, body)
 
 
-def _unlike_reverted(repo: Repository, file: OwnFile) -> OwnFile:
+def _distinct_from_reverted(repo: Repository, file: OwnFile) -> OwnFile:
     """Git would take a decision for a reverted one renamed, and merging that revert again would conflict."""
     if file.kind is not FileKind.DECISION or (body := padded(file.body)) == file.body:
         return file
@@ -230,7 +234,7 @@ def seal(repo: Repository, files: Collection[OwnFile]) -> None:
                 if file.kind is FileKind.CHANGE:
                     repo.journal.forget_file(file.path)
                 else:
-                    repo.journal.put(_LITTER, file.path, file)
+                    repo.journal.put(_TO_REMOVE, file.path, file)
                     repo.journal.add_file(replace(file, sealed=True))
     _announce(repo)
 
@@ -238,13 +242,13 @@ def seal(repo: Repository, files: Collection[OwnFile]) -> None:
 def _announce(repo: Repository) -> None:
     """Bring the exclude file and the hook's flag into line with the journal."""
     files = dict(repo.journal.query("SELECT path, kind FROM files WHERE NOT sealed"))
-    if litter := repo.journal.all(_LITTER, OwnFile):
-        cleared = hiding.clear_away(repo, [file for path, file in litter.items() if path not in files])
-        settled = {file.path for file in cleared} - custody.stashed(repo.git, litter)
+    if leftovers := repo.journal.all(_TO_REMOVE, OwnFile):
+        cleared = hiding.clear_away(repo, [file for path, file in leftovers.items() if path not in files])
+        settled = {file.path for file in cleared} - custody.stashed(repo.git, leftovers)
         with repo.journal.transaction():
-            for path in settled | (litter.keys() & files):
-                repo.journal.remove(_LITTER, litter.pop(path).path)
-    hiding.hide(repo, [*litter, *(path for path, kind in files.items() if kind != FileKind.CHANGE)])
+            for path in settled | (leftovers.keys() & files):
+                repo.journal.remove(_TO_REMOVE, leftovers.pop(path).path)
+    hiding.hide(repo, [*leftovers, *(path for path, kind in files.items() if kind != FileKind.CHANGE)])
     if files:
         (repo.data / FLAG).touch()
     else:
