@@ -14,7 +14,7 @@ from rematch_git.workflows.listing import Listed, listing, located
 def ls(rev: str | None, as_json: bool) -> None:
     """List all entries with their status and raw counters.
 
-    Missed sessions are those in which the entry's class recurred but its predicate did not hit.
+    Missed: sessions in which you made the entry's correction although its trigger did not hit.
 
     \b
     Example:

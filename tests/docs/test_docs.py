@@ -22,11 +22,16 @@ def test_the_command_reference_is_current():
 
 def test_the_readmes_commands_work(plain_shop, home):
     (home / ".claude").mkdir()
-    making, *using = blocks("README.md", "sh")
+    (plain_shop.path / "CLAUDE.md").write_text("- Never force push.\n")
+    starting, making, *using = blocks("README.md", "sh")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
     done = subprocess.run(
-        ["sh", "-ec", "".join(using)], cwd=plain_shop.path, env=environment, capture_output=True, text=True
+        ["sh", "-ec", starting + "".join(using)],
+        cwd=plain_shop.path,
+        env=environment,
+        capture_output=True,
+        text=True,
     )
 
     assert done.returncode == 0, done.stdout + done.stderr

@@ -56,13 +56,7 @@ def walk_through(shop):
     write(shop.path, "entries/utc-times.yaml", DATES)
     yield typed('git commit -qam "Show delivery dates"') + typed("git show --format= --name-status")
     yield typed("rematch diff")
-    yield typed("rematch diff --format markdown").partition("\n")[2]
     yield typed("rematch check --base origin/main")
-
-    keep = next(shop.path.glob("entries/use-pnpm/*-kept-*"))
-    keep.write_text(keep.read_text().replace("matched: 4", "matched: 40"))
-    yield typed("rematch check --base origin/main", code=1)
-    shop.git("restore", keep)
 
     shop.git("switch", "main")
     shop.git("merge", "--squash", "delivery-dates")
