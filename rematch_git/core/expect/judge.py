@@ -55,8 +55,8 @@ def judge(expectation: Expectation, steps: Steps | None, first_call: int = 0) ->
 
 def _ban(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[Occasion]:
     assert expectation.never
-    banned = {step.place: step for step in expectation.never.among(steps) if step.number >= first_call}
-    obeying = {step.place: step for step in _done(expectation.when, steps)}
+    banned = {step.place: step for step in _here(expectation.never.among(steps)) if step.number >= first_call}
+    obeying = {step.place: step for step in _here(_done(expectation.when, steps))}
     for place, step in sorted((obeying | banned).items()):
         yield Occasion(_tried(step) if place in banned else Conduct.FOLLOWED, step)
     if not (expectation.when or banned) and steps and steps.all[-1].number >= first_call:
@@ -71,7 +71,7 @@ def _order(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[
         ends = [step for step in expectation.before.among(steps) if not step.elsewhere]
     if not ends:
         return
-    afters = expectation.after.among(steps) if expectation.after else []
+    afters = _here(expectation.after.among(steps)) if expectation.after else []
     musts = sorted([*expectation.must.among(steps), *expectation.must.may_hide_in(steps)], key=_place)
     for end in ends:
         # A call is tried as a whole: a refused `lint && git commit` is no commit without lint.
@@ -89,14 +89,15 @@ def _order(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[
 
 def _pair(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[Occasion]:
     assert expectation.must
-    if first := next((step for step in _done(expectation.when, steps) if step.number >= first_call), None):
+    calling = _here(_done(expectation.when, steps))
+    if first := next((step for step in calling if step.number >= first_call), None):
         followed = _done(expectation.must, steps) or expectation.must.may_hide_in(steps)
         yield Occasion(Conduct.FOLLOWED if followed else Conduct.BROKEN, first)
 
 
 def _content(expectation: Expectation, steps: Steps, first_call: int) -> Iterator[Occasion]:
     assert expectation.when and expectation.holds is not None
-    for step in expectation.when.among(steps):
+    for step in _here(expectation.when.among(steps)):
         holds = search(expectation.holds, step.text)
         if step.done and holds is not None:
             yield Occasion(Conduct.FOLLOWED if holds else Conduct.BROKEN, step)
@@ -109,6 +110,11 @@ _FORMS = {Form.BAN: _ban, Form.ORDER: _order, Form.PAIR: _pair, Form.CONTENT: _c
 
 def _done(pattern: Pattern | None, steps: Steps) -> list[Step]:
     return [step for step in pattern.among(steps) if step.done] if pattern else []
+
+
+def _here(steps: list[Step]) -> list[Step]:
+    """What Git does in another repository, such as a push to its main branch, is no matter of this one."""
+    return [step for step in steps if not (step.elsewhere and step.command and step.command.program == "git")]
 
 
 def _tried(step: Step) -> Conduct:
