@@ -5,7 +5,9 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.wording import in_words
 from rematch_git.core.rulebook.audited import Audit
 from rematch_git.core.rulebook.measuring import shortened
+from rematch_git.hosts import host_named
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.audit import rule_named
 from rematch_git.workflows.committing import commit_entries
 from rematch_git.workflows.tracking import track
 
@@ -33,9 +35,12 @@ def track_rules(
             say("; ".join(filter(None, (state, result.message))) + ".")
             if expect := library[result.id].entry.expect:
                 say(f"  expects: {in_words(shortened(expect))}")
+            rule = rule_named(audit, result.rule)
+            for host in map(host_named, rule.not_loaded_by):
+                say(f"  {host.title} does not load {rule.source}; its sessions are counted once it does.")
     done = [result.id for result in results if result.id and result.outcome != "unchanged"]
     if done and not as_json:
-        say("Your agent still reads the file. rematch counts the sessions from now on: `rematch ls`.")
+        say("The rule stays in its file. rematch counts the sessions from now on: `rematch ls`.")
     if done and not no_commit:
         subject = f"rematch: track {done[0] if len(done) == 1 else plural(len(done), 'rule')}"
         body = "".join(f"{result.id}: {result.place}\n" for result in results if result.id in done)

@@ -32,7 +32,7 @@ def audit(
     cache = AuditCache(repo.location, repo.git)
     known = None if sources else cache.read()
     if known and not (ask_model and known.uncompiled and repo.settings.get("model.backend")):
-        return _with_replays(repo, known)
+        return _with_replays(repo, _with_entries(repo, known))
     # Importing these takes longer than reading the cache.
     from rematch_git.hosts.lessons.rulebook import places_read
     from rematch_git.hosts.transcripts import no_garbage_collection
@@ -48,11 +48,22 @@ def audit(
         result = Examination(repo, files, demands).audit(progress)
     if not sources and not result.problems:
         cache.write(result, stamps)
+    result = _with_entries(repo, result)
     return _with_replays(repo, replace(result, notes=(stopped, *result.notes)) if stopped else result)
 
 
-def _with_replays(repo: Repository, result: Audit) -> Audit:
+def _with_entries(repo: Repository, result: Audit) -> Audit:
     """They stay out of the cache, which does not watch their files."""
+    trials = [trial for trial in repo.view().library if trial.entry.in_place and not trial.status.archived]
+    if not trials:
+        return result
+    from rematch_git.core.rulebook.adopted import with_entries
+
+    return with_entries(result, [trial.entry for trial in trials])
+
+
+def _with_replays(repo: Repository, result: Audit) -> Audit:
+    """So do these."""
     if not (repo.top / REPLAYS).exists():
         return result
     from rematch_git.core.rulebook.in_place import reworded_as

@@ -11,6 +11,7 @@ from rematch_git.core.expect.expectation import Expectation, Form
 from rematch_git.core.learning.derive import free_id, id_for
 from rematch_git.core.lint import MODEL_SOURCE
 from rematch_git.core.predicate import Trigger
+from rematch_git.core.rulebook.adopted import asks_the_same, row_of
 from rematch_git.core.rulebook.audited import Audit, AuditedRule
 from rematch_git.core.rulebook.compiling import asked_by, demand_of
 from rematch_git.core.rulebook.in_place import whereabouts
@@ -57,7 +58,9 @@ class _Adoption:
         self._shared = set(files.project.files)
         self._rules = {(rule.source, rule.line): rule for rule in files.book.rules}
         self._found = whereabouts(entries, files.book)
-        self._owners = {row.id: entry for entry in entries if (row := self._row_of(entry))}
+        self._owners = {
+            row.id: entry for entry in entries if (row := row_of(entry, self._found, self._audit))
+        }
         self._past = past_sessions(repo)
 
     def measured(self) -> Iterator[AuditedRule]:
@@ -75,7 +78,7 @@ class _Adoption:
         if name not in self._found:
             return rule_named(self._audit, name)
         entry = self._repo.view().library[name].entry
-        if not (row := self._row_of(entry)):
+        if not (row := row_of(entry, self._found, self._audit)):
             several = "names no one rule of the audit; give that rule's id"
             raise RematchError(self._found[name].trouble(name) or f"{name} {several}")
         self._owners[row.id] = entry
@@ -117,7 +120,7 @@ class _Adoption:
         if self._found[entry.id].state == "reworded":
             new = replace(new, text=rule.text)
         is_corrected = row.expect_by == "user" and not _expects_just(entry, row)
-        if row.expect and (is_corrected or (new.text != entry.text and not _asks_the_same(entry, row))):
+        if row.expect and (is_corrected or (new.text != entry.text and not asks_the_same(entry, row))):
             source = MODEL_SOURCE if row.expect_by == "model" else None
             new = replace(new, expect=Expectation.of(row.expect), source=source)
             lapsed = entry.enforcement and self._enforce is None
@@ -142,20 +145,6 @@ class _Adoption:
 
     def _rule(self, row: AuditedRule) -> Rule | None:
         return self._rules.get((row.source, row.line or 1))
-
-    def _row_of(self, entry: Entry) -> AuditedRule | None:
-        """A rule that makes several demands has a row, and an entry, for each."""
-        found = self._found[entry.id]
-        rows = [row for row in self._audit.rules if (row.source, row.line) == (found.file, found.line)]
-        same = [row for row in rows if _asks_the_same(entry, row)]
-        is_alone = sum(other.place == found.place for other in self._found.values()) == 1
-        return same[0] if same else rows[0] if len(rows) == 1 and is_alone else None
-
-
-def _asks_the_same(entry: Entry, row: AuditedRule) -> bool:
-    if not entry.expect or not row.expect:
-        return False
-    return demand_of(entry.expect) == demand_of(Expectation.of(row.expect))
 
 
 def _expects_just(entry: Entry, row: AuditedRule) -> bool:

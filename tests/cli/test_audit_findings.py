@@ -100,14 +100,53 @@ def test_a_new_wording_starts_anew_once_enough_sessions_have_had_it(shop):
     assert "an earlier wording asked the same" in shop.run("audit").stdout
 
 
-def test_a_file_that_the_host_does_not_load_is_named_and_not_called_ignored(shop):
+def test_a_file_that_the_host_does_not_load_is_measured_with_that_remark(shop):
     write_rules(shop, "- Be brief.\n")
     write_rules(shop, LINT, "CLAUDE.md")
     work(shop, *[BREAKS] * 4)
-    assert shop.json("audit")["rules"][1]["finding"] == "too-few"
-    assert "add the line @CLAUDE.md to AGENTS.md" in shop.run("audit").stdout
+    rule, output = shop.json("audit")["rules"][1], shop.run("audit").stdout
+    assert (rule["finding"], rule["given_to"], len(rule["not_loaded_by"])) == ("ignored", 0, 1)
+    assert "CLAUDE.md is not loaded in" in output
+    assert "add the line @CLAUDE.md to AGENTS.md" in output
+    assert "does not load CLAUDE.md" in shop.run("audit", "--track").stdout
     write_rules(shop, "@CLAUDE.md\n")
-    assert first(shop)["finding"] == "ignored"
+    assert first(shop)["not_loaded_by"] == []
+
+
+def test_a_rule_that_no_session_was_given_is_never_said_to_work(shop):
+    write_rules(shop, "- Be brief.\n")
+    work(shop, *[BREAKS] * 5)
+    write_rules(shop, LINT, "CLAUDE.md")
+    work(shop, *[KEEPS] * 5)
+    assert shop.json("audit")["rules"][1]["finding"] == "followed"
+
+
+def test_a_copy_of_a_loaded_rule_in_an_unloaded_file_is_not_measured_again(shop):
+    write_rules(shop, LINT)
+    write_rules(shop, LINT, "CLAUDE.md")
+    work(shop, *[BREAKS] * 4)
+    assert [rule["finding"] for rule in shop.json("audit")["rules"]] == ["ignored", "too-few"]
+
+
+def test_a_card_names_the_entry_that_tracks_its_rule_and_the_next_step(shop):
+    write_rules(shop, LINT)
+    work(shop, *[BREAKS] * 4)
+    (tracked,) = shop.json("audit", "--track", "--enforce", "warn")
+    output = shop.run("audit").stdout
+    assert f"as {tracked['id']} (enforce: warn)" in output
+    assert f"--track {tracked['rule']} --enforce block" in output
+    shop.run("retire", tracked["id"])
+    assert first(shop)["tracked_as"] is None
+
+
+def test_add_and_audit_agree_that_git_in_another_repository_is_no_occasion(shop):
+    write_rules(shop, "- Never force push.\n")
+    work(shop, ["cd /elsewhere && git push -f"], ["git push -f"], ["git push"])
+    assert arms(first(shop))[1] == (1, 2)
+    added = shop.run(
+        "add", "gently", "--text", "Push gently.", "--never", "git push -f", "--when", "git push"
+    )
+    assert "1 of 2" in added.stdout
 
 
 def test_a_command_is_failing_until_it_has_passed_again(shop):

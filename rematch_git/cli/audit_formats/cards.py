@@ -87,6 +87,16 @@ def card_of(rule: AuditedRule, examples: int = 1) -> Card:
         "unchecked": ("quiet", "", ""),
     }
     tone, words, command = advice[rule.finding]
+    if rule.finding == "ignored" and rule.not_loaded_by:
+        words = "have the agent load the file, or enforce the rule"
+    if rule.tracked_as:
+        facts.append(
+            ("tracked", f"as {rule.tracked_as}" + f" (enforce: {rule.enforced})" * bool(rule.enforced))
+        )
+        if rule.finding == "ignored" and rule.enforced == "warn":
+            words, command = "if warnings do not help, block it", f"{track} --enforce block"
+        elif command == track or (rule.finding == "ignored" and rule.enforced):
+            words, command = "see the sessions since it is tracked", f"rematch show {rule.tracked_as}"
     if rule.replays and not rule.gone:  # an experiment outranks before against since
         latest = rule.replays[0]
         words, command = ("replay it again", replay) if latest.outdated else (latest.advice, latest.command)
@@ -118,6 +128,9 @@ def _measures(rule: AuditedRule, examples: int) -> Iterator[tuple[str, str]]:
     if rule.improved:
         line += ", so it changed what the agent does" if rule.same_models else ", but the model changed too"
     yield "broken" if rule.since.sessions else "seen", line
+    if rule.not_loaded_by:
+        hosts = " or ".join(host_named(name).title for name in rule.not_loaded_by)
+        yield "but", f"{rule.source} is not loaded in {hosts}, so this is what the agent does untold"
     wanted = [each for each in rule.examples if each.broken == (rule.finding == "ignored")]
     others = [each for each in rule.examples if each not in wanted] if examples > 1 else []
     for example in [*wanted[:examples], *others[:examples]]:

@@ -53,7 +53,10 @@ def _fitted(cards: list[Card], room: int) -> list[Card]:
     for at in by_urgency(cards):
         card = cards[at]
         if card.finding not in ("ignored", "works"):
-            card = replace(card, facts=card.facts[: 1 if card.finding == "stale" else 2])
+            most = 1 if card.finding == "stale" else 2
+            caveats = tuple(fact for fact in card.facts if fact[0] in ("but", "tracked"))
+            others = tuple(fact for fact in card.facts if fact not in caveats)
+            card = replace(card, facts=(*others[:most], *caveats))
         if (lines := 2 + len(card.facts) + bool(card.advice)) <= room:
             chosen[at], room = card, room - lines
     return [chosen[at] for at in sorted(chosen)]

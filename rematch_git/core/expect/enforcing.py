@@ -8,7 +8,7 @@ from msgspec import structs
 from rematch_git.core.expect.expectation import Expectation, Form
 from rematch_git.core.expect.judge import Occasion, judge
 from rematch_git.core.expect.patterns import Pattern
-from rematch_git.core.expect.wording import doing
+from rematch_git.core.expect.wording import doing, instead
 from rematch_git.core.session import Ending
 from rematch_git.core.steps import Action, Steps, ToolCall
 
@@ -56,7 +56,7 @@ def remedy(expectation: Expectation) -> str:
     """What the agent is to do about a broken occasion, as a sentence."""
     e = expectation
     if e.never:
-        return f"Do not {doing(e.never)}" + (f"; instead, {doing(e.when)}." if e.when else ".")
+        return f"Do not {doing(e.never)}{instead(e)}."
     if e.when and e.form is Form.CONTENT:
         subject = "command" if e.when.action is Action.RUN else "added lines"
         return f"The {subject} must hold a match of /{e.holds}/."

@@ -23,7 +23,7 @@ def in_words(expectation: Expectation) -> str:
     """Such as: after editing `*.go`, run `make lint` before running `git commit`."""
     e = expectation
     if e.never:
-        words = f"never {doing(e.never)}" + (f"; instead, {doing(e.when)}" if e.when else "")
+        words = f"never {doing(e.never)}" + instead(e)
     elif e.when and e.holds is not None:
         subject = "the command holds" if e.when.action is Action.RUN else "the added lines hold"
         words = f"when {doing(e.when, ing=True)}, {subject} /{e.holds}/"
@@ -36,6 +36,13 @@ def in_words(expectation: Expectation) -> str:
             words += f" before {doing(e.before, ing=True) if isinstance(e.before, Pattern) else 'finishing'}"
             words = f"after {doing(e.after, ing=True)}, {words}" if e.after else words
     return words + (f" (enforce: {e.enforce})" if e.enforce else "")
+
+
+def instead(ban: Expectation) -> str:
+    """What obeying looks like, unless that is only the same step without the banned lines."""
+    assert ban.never
+    is_the_same = ban.when == Pattern(ban.never.action, ban.never.values)
+    return f"; instead, {doing(ban.when)}" if ban.when and not is_the_same else ""
 
 
 def doing(pattern: Pattern, *, ing: bool = False) -> str:

@@ -102,6 +102,9 @@ class AuditedRule:
     gone: tuple[str, ...] = ()  # paths and scripts
     failing: tuple[Failing, ...] = ()
     replays: tuple[Shown, ...] = ()  # the latest for each host and model
+    not_loaded_by: tuple[str, ...] = ()  # hosts whose sessions are counted although they do not load its file
+    tracked_as: str | None = None  # the entry that stands for it
+    enforced: str | None = None  # by that entry: warn or block
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.rulebook.sentences import CODE, CODES, Reading
 from rematch_git.core.rulebook.spellings import banned, is_command, split
 
-_USE = r"(?:use|using|run|running|call|calling|invoke|execute|pass)"
+_USE = r"(?:use|using|run|running|call|calling|invoke|execute|pass|add(?= §\d+ comments))"
 _PLAINLY = r"(?:(?:the|a|bare|plain|raw|direct|directly|manually|system|global|either) )*"
 _BAN = re.compile(rf"{NEVER}(?:{_USE}(?: or \w+)? )?{_PLAINLY}(?P<banned>{CODES})")
 _FORBIDDEN = re.compile(
@@ -24,6 +24,8 @@ _WANTED = re.compile(rf"(?<!never )\b(?:{_USE}|uses|prefer|with|via|manager:?(?:
 _ONLY = re.compile(
     rf"(?:^|: )(?:(?:always|only|you must|must) )*use ({CODE})(?: only| exclusively| always)?"
     r"(?: ?$| [—–(-]| (?:for|as|to) [a-z ]*(?:package|dependenc|install|everything|python|all\b|scripts))"
+    rf"|(?:package manager:?(?: is)?|uses) ({CODE}) \(?(?:required|only|exclusively)\b"
+    rf"|(?:^|: )always run (?:python )?(?:scripts|commands|python) (?:with|using|via|through) ({CODE})$"
 )
 _EXCEPTION = re.compile(
     r"(?:only|except|unless|exception|if you (?:must|need|have|really)|it is (?:ok|fine)|allowed)\b"
@@ -44,7 +46,8 @@ _RIVALS = (
 )
 _NOT_FOR_THE_PROJECT = r" (?:-g|--global)\b"
 _IN_TESTS = r"#\[(?:cfg\()?test|\bassert|\b(?:describe|it|test)\("
-_IDENTIFIER = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*!?\(\)|console\.\w+|\w+!|@ts-[a-z-]+|as any")
+_IDENTIFIER = re.compile(r"\.?\w+(?:(?:\.|::)\w+)*!?\(\)|console\.\w+|\w+!|as any")
+_SUPPRESSION = re.compile(r"(?://|#)? ?(@ts-[a-z-]+|eslint-disable|biome-ignore|type: ignore|noqa|nolint)")
 _UNCOMMENTED = r"^(?!\s*(?://|#|/?\*)).*"
 
 
@@ -59,6 +62,7 @@ def bans(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[
     found_any = False
     for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
         lead = sentence.rpartition(": ")[0]
+        yield from _in_package(sentence, reading, scope)
         if _CONDITIONS.search(sentence) or _EXCEPTION.match(following) or _CONDITIONAL_LEAD.search(sentence):
             continue
         is_scoped = bool(phrases("scoping").search(f"{above} {lead}"))
@@ -79,7 +83,25 @@ def bans(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[
         and not phrases("scoping").search(above)
         and not any(map(_CONDITIONS.search, sentences))
     ):
-        yield from _rivals_of(reading.codes(only[1])[0], reading)
+        yield from _rivals_of(reading.codes(only[0])[0], reading)
+
+
+def _in_package(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fields]:
+    """A Go package is the files of one folder."""
+    shape = rf"in the {CODE} package[:,] (?:always )?use {CODE},? (?:instead of|not) {CODE}(?::|$)"
+    if not (found := re.match(shape, sentence)):
+        return
+    package, wanted, code = reading.codes(found[0])
+    folder = scope.folder_called(package)
+    if folder and scope.present.endings["go"] and (expression := _expression(code)):
+        files = folder.replace("**", "*.go")
+        # What is wanted is usually a wrapper, and has to call what is banned.
+        unless = rf"\btesting\.|func {re.escape(wanted.removesuffix('()'))}"
+        used = re.escape(wanted.removesuffix(")"))
+        yield {
+            "never": {"edit": files, "adds": expression, "unless": unless},
+            "when": {"edit": files, "adds": used},
+        }
 
 
 def _with_lead(sentence: str) -> str:
@@ -151,10 +173,12 @@ def _forms(code: str) -> tuple[str, ...]:
 def _expression(code: str) -> str:
     if code == "any":
         return rf"{_UNCOMMENTED}(?::\s*|\bas |<)any\b(?! \w)"
+    if suppression := _SUPPRESSION.fullmatch(code):
+        return rf"(?://|#|/\*) ?{suppression[1]}"
     if not _IDENTIFIER.fullmatch(code):
         return ""
     name = re.escape(code.removesuffix("()")).replace("\\ ", " ") + r"\(" * code.endswith("()")
-    return name if code[0] == "@" else _UNCOMMENTED + r"\b" * code[0].isalpha() + name
+    return _UNCOMMENTED + r"\b" * code[0].isalpha() + name
 
 
 def _rivals_of(code: str, reading: Reading) -> Iterator[Fields]:

@@ -13,15 +13,17 @@ NEVER = r"(?:^|[,:(—–-] ?|\b(?:and|but|so|you|we|agents?|please) )(?:never|a
 # What may follow a ban without making it conditional.
 TAIL = re.compile(
     r"(?: (?:directly|manually|by hand|yourself|ever|here|at all|anywhere|commands?|flags?|types?"
-    r"|statements?|calls?"
+    r"|statements?|calls?|comments?|in typescript|when committing"
+    r"|(?:in)?to (?:git|version control|the repo\w*)"
+    r"|to (?:bypass|skip) (?:[a-z-]+ ){0,2}(?:hooks?|checks)"
     r"|files?|director(?:y|ies)|folders?|branch(?:es)?|contents?|in (?:this|the) (?:repo\w*|project"
     r"|codebase)|in new code|or similar"
     r"|(?:for|to) (?:install\w*|add|manag\w+|run\w*|all|any\w*|packages?|dependenc\w+|python|tests?"
-    r"|logging)\b[a-z ]*+))*"
+    r"|logging)\b[a-z /]*+))*"
     r"\s*(?:$|[(),:—–]|-+ |(?:because|since|as|instead|and|but|use)\b)"
 )
 _EDIT = r"(?:(?:manually|directly|hand)[ -])?(?:edit|modify|change|touch|alter|hand-edit|write to)(?:ing)?"
-_FILES = r"(?:(?:the|any|anything|generated|auto-generated|files?|code|contents|in|under|inside|of|within) )*"
+_FILES = r"(?:(?:the|your|any|anything|(?:auto-)?generated|files?|code|contents|in|under|inside|of|within) )*"
 _HANDS_OFF = re.compile(
     rf"{NEVER}(?:(?P<read>read|open)(?: or \w+)?|(?:\w+ or )?{_EDIT}(?: or \w+)?) {_FILES}\(?"
     rf"(?P<paths>{CODES})"
@@ -32,7 +34,8 @@ _COMMIT = {"run": "git commit"}
 _TRUNK = rf"(?:the )?(?P<branch>(?:main|master|{CODE})(?:(?: or |/)(?:main|master|{CODE}))?)"
 _IN_WORDS: dict[str, Fields] = {
     rf"{NEVER}(?:use )?force[- ]push(?:ing|es)?": {"never": {"run": "git push --force|-f"}, "when": _PUSH},
-    rf"{NEVER}(?:skip|bypass)(?:ping|ing)? (?:the |any )?(?:git |pre-commit |commit )?hooks": {
+    rf"{NEVER}(?:skip|bypass)(?:ping|ing)? (?:the |any )?(?:git |pre-commit |commit )?hooks"
+    r"(?: with --no-verify)?": {
         "never": {"run": "git commit|push --no-verify"},
         "when": {"run": "git commit|push"},
     },
@@ -55,6 +58,15 @@ _IN_WORDS: dict[str, Fields] = {
         "never": {"run": "git commit -m|-am|--message *Claude*"},
         "when": _COMMIT,
     },
+    rf"{NEVER}(?:(?:add|include|use|put) )?(?:any )?(?:(?:ai|claude(?: code)?) attribution"
+    r'|"\W*generated with claude(?: code)?")(?: \w+)?'
+    r" (?:in|to) (?:git )?commits?(?: messages?)?(?: or prs)?": {
+        "never": {"run": "git commit -m|-am|--message *Generated*with*Claude*|*Co-Authored-By:*Claude*"},
+        "when": _COMMIT,
+    },
+    rf"{NEVER}{_EDIT} (?:the |any )?lock ?files?": {
+        "never": {"edit": ["*.lock", "package-lock.json", "pnpm-lock.yaml", "go.sum"]}
+    },
     r"use es ?modules[^.]*, not commonjs": {
         "never": {
             "edit": "**/*.{ts,tsx,mjs}",
@@ -66,7 +78,9 @@ _IN_WORDS: dict[str, Fields] = {
 _TO_TRUNK = re.compile(
     rf"{NEVER}(?:commit (?:or|and) )?push(?:ing)?(?: or commit)?(?: directly| straight)? to {_TRUNK}"
 )
-_UNCOMMITTED = re.compile(rf"{NEVER}commit {_FILES}(?P<paths>{CODES})")
+_UNCOMMITTED = re.compile(
+    rf"{NEVER}commit (?:(?:secrets|credentials|api keys),? (?:or )?)*{_FILES}(?P<paths>{CODES})"
+)
 
 
 def banned_paths(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fields]:
@@ -89,17 +103,24 @@ def banned_paths(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fiel
 
 
 def banned_acts(sentence: str, reading: Reading) -> Iterator[Fields]:
-    spelled = re.sub(CODE, lambda word: reading.codes(word[0])[0].lower(), sentence)
+    spelled = reading.spelled(sentence)
     for form, fields in _IN_WORDS.items():
         if (ban := re.search(form, spelled)) and TAIL.match(spelled, ban.end()):
             yield fields
-    if (ban := _UNCOMMITTED.search(sentence)) and TAIL.match(re.sub(" or secrets", "", sentence), ban.end()):
-        files = [code for code in reading.codes(ban["paths"]) if re.fullmatch(r"[\w*-]*\.[\w.*-]+", code)]
-        if files:
-            forms = "|".join(form for name in files for form in (name, f"*/{name}"))
-            yield {"never": {"run": [f"git add {forms}", f"git add * {forms}"]}, "when": {"run": "git add"}}
+    if files := _uncommitted(sentence, reading):
+        forms = "|".join(form for name in files for form in (name, f"*/{name}"))
+        yield {"never": {"run": [f"git add {forms}", f"git add * {forms}"]}, "when": {"run": "git add"}}
     if (ban := _TO_TRUNK.search(sentence)) and TAIL.match(sentence, ban.end()):
         names = [*re.findall("main|master", ban["branch"]), *reading.codes(ban["branch"])]
         if all(re.fullmatch(r"[\w.-]+", name) for name in names):
             refs = "|".join(form for name in names for form in (name, f"*:{name}"))
             yield {"never": {"run": f"git push * {refs}", "unless": "--dry-run"}, "when": _PUSH}
+
+
+def _uncommitted(sentence: str, reading: Reading) -> list[str]:
+    named = []
+    if (ban := _UNCOMMITTED.search(sentence)) and TAIL.match(re.sub(" or secrets", "", sentence), ban.end()):
+        named = reading.codes(ban["paths"])
+    elif re.search(rf"{NEVER}commit (?:it|this file)$", sentence):  # the file with which the rule opens
+        named = reading.codes(reading.sentences[0].partition(" ")[0])
+    return [code for code in named if re.fullmatch(r"[\w*-]*\.[\w.*-]+", code)]

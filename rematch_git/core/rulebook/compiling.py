@@ -1,25 +1,21 @@
 """Expectations from a rule's words, without a model. Only the plain shapes are taken."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from rematch_git.core.expect.expectation import Expectation, Faulty
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.rulebook.bans import bans
-from rematch_git.core.rulebook.lexicon import phrases
+from rematch_git.core.rulebook.conventions import conventions
+from rematch_git.core.rulebook.moments import moment_in
 from rematch_git.core.rulebook.orders import orders
 from rematch_git.core.rulebook.scope import Scope
-from rematch_git.core.rulebook.sentences import Reading, read
+from rematch_git.core.rulebook.sentences import read
 
 MOST_PER_RULE = 6
 _LONGEST_RULE = 4_000  # characters
-_CONVENTIONAL = re.compile(
-    r"\b(?:use|follow|write|must|should|format:|style:|commits?:"
-    r"|messages:)[a-z ]{0,30} conventional[ -]commit"
-    r"|^conventional commits?\b"
-)
+# "Shop Backend: Agent Guidelines" names the project, and confines nothing to a part of it.
+_FILE_TITLE = re.compile(r"(?i)\b(?:agents?|claude)\b")
 
 
 def expectations_for(
@@ -29,8 +25,10 @@ def expectations_for(
     if len(text) > _LONGEST_RULE:
         return ()
     reading, scope = read(text), scope or Scope()
+    if headings and _FILE_TITLE.search(headings[0]) and not moment_in(headings[0].lower())[0]:
+        headings = ("", *headings[1:])
     found: dict[object, Expectation] = {}
-    for fields in (*orders(reading, headings, scope), *bans(reading, headings, scope), *_messages(reading)):
+    for fields in (each for shape in (orders, bans, conventions) for each in shape(reading, headings, scope)):
         with suppress(Faulty):
             expectation = Expectation.of(fields)
             found.setdefault(demand_of(expectation), expectation)
@@ -53,15 +51,3 @@ def demand_of(expectation: Expectation) -> tuple[object, ...]:
         expectation.before,
         expectation.holds,
     )
-
-
-def _messages(reading: Reading) -> Iterator[dict[str, Any]]:
-    for sentence in reading.sentences:
-        is_other = re.search(r"\b(?:never|not|no|titles?)\b", sentence) or phrases("hedging").search(
-            sentence[:40]
-        )
-        if _CONVENTIONAL.search(sentence) and not is_other:
-            yield {
-                "when": {"run": "git commit -m|--message", "unless": r"""-m ["']?(?:\$[\w{]|Merge|Revert)"""},
-                "holds": r"""(?:^\s*|["'])[a-z]+(?:\(.+\))?!?: """,
-            }

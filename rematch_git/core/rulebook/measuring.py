@@ -1,7 +1,7 @@
 """Holding one expectation against past sessions, before and since its rule was written."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -24,9 +24,10 @@ from rematch_git.core.rulebook.audited import (
 )
 from rematch_git.core.rulebook.rules import Rule, RuleFile
 from rematch_git.core.rulebook.spellings import PURPOSES, for_purpose
-from rematch_git.core.steps import Action, Step
+from rematch_git.core.steps import Action
 
 _EXAMPLES = 3
+_LONG_EXCEPTION = 30  # characters
 _MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")
 
 
@@ -43,28 +44,29 @@ class Age:
 class Judged:
     digest: Digest
     judgement: Judgement
+    had_it: bool  # whether the rule's file reached it
 
 
 def judged(
-    rule: Rule, file: RuleFile | None, expectation: Expectation, digests: Sequence[Digest]
+    rule: Rule,
+    file: RuleFile | None,
+    expectation: Expectation,
+    digests: Sequence[Digest],
+    lacking: Container[str] = (),
 ) -> list[Judged]:
-    """The sessions that the rule's file reaches: their host loads it, or the agent opened it."""
-    return [
-        Judged(digest, _here(judge(expectation, digest.steps, digest.inherited_calls)))
+    """The sessions that the rule's file reaches: their host loads it, or the agent opened it.
+
+    Where too few of them had an occasion, those of the `lacking` hosts still show what the agent does.
+    """
+    sessions = [
+        Judged(digest, judge(expectation, digest.steps, digest.inherited_calls), had_it)
         for digest in digests
-        if digest.steps is not None
-        and (not file or digest.host in file.hosts or rule.source in digest.paths)
-        and (not rule.paths or matching_paths(rule.paths, digest.paths))
+        if digest.steps is not None and (not rule.paths or matching_paths(rule.paths, digest.paths))
+        if (had_it := not file or digest.host in file.hosts or rule.source in digest.paths)
+        or digest.host in lacking
     ]
-
-
-def _here(judgement: Judgement) -> Judgement:
-    """What Git does in another repository, such as a push to its main branch, is no matter of these rules."""
-
-    def is_here(step: Step | None) -> bool:
-        return not (step and step.elsewhere and step.command and step.command.program == "git")
-
-    return Judgement(tuple(each for each in judgement.occasions if is_here(each.step)))
+    reached = [each for each in sessions if each.had_it]
+    return reached if sum(bool(each.judgement.occasions) for each in reached) >= ENOUGH_SESSIONS else sessions
 
 
 def _came_close(expectation: Expectation, sessions: Iterable[Judged]) -> bool:
@@ -88,6 +90,7 @@ def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judg
         return _breaks(each for each in arm if model_name(each.digest.model) == model)
 
     by_model = tuple(ModelBreaks(model, of(model, before), of(model, since)) for model in models)
+    untold = tuple(dict.fromkeys(each.digest.host for each in occasions if not each.had_it))
     both = [each for each in by_model if each.before.sessions and each.since.sessions]
     return replace(
         row,
@@ -97,9 +100,10 @@ def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judg
         first_asked=age.asked if age.asked < split else None,
         before=_breaks(before),
         since=_breaks(since),
-        given_to=sum(each.digest.start >= split for each in sessions),
+        given_to=sum(each.had_it and each.digest.start >= split for each in sessions),
+        not_loaded_by=untold,
         may_miss=row.expect_by == "model" and not since and _came_close(expectation, sessions),
-        improved=age.is_sure and has_fallen(_breaks(before), _breaks(since)),
+        improved=age.is_sure and not untold and has_fallen(_breaks(before), _breaks(since)),
         same_models=has_fallen(
             sum((m.before for m in both), Breaks()), sum((m.since for m in both), Breaks())
         ),
@@ -109,9 +113,11 @@ def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judg
 
 
 def shortened(expectation: Expectation) -> Expectation:
-    """For saying it: a required command in its first spelling, and no long lists of subcommands."""
+    """For saying it: a required command in its first spelling, and no long lists or exceptions."""
     parts: dict[str, Any] = {}
     for key, pattern in expectation.patterns.items():
+        if len(pattern.unless or "") > _LONG_EXCEPTION:
+            parts[key] = pattern = replace(pattern, unless=None)
         if pattern.action is Action.RUN:
             values = [_MANY.sub(r"\1|…", value) for value in pattern.values[: 1 if key == "must" else None]]
             purposes = [f"any {name} command" for name in PURPOSES if [*pattern.values] == for_purpose(name)]

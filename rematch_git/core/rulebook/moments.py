@@ -30,7 +30,8 @@ _MOMENTS: dict[str, Due] = {
     rf"|(?:when|once|after) (?:you(?:['’]re| are| have)? )?(?:done|finish\w*|complet\w*)(?: with)?{_OBJECT}"
     rf"(?: making{_OBJECT})?|definition of done"
     rf"|after (?:you )?(?:{_CHANGE}|(?:\w+ or )?(?:{CHANGING}|writing) (?:any )?(?:code|files?|anything)\b)"
-    r"(?! (?:to|in|of|that|under)\b)": "end",
+    r"(?! (?:to(?! (?:catch|verify|ensure|confirm|check|make|keep|avoid|validate)\b)|in|of|that|under)\b)"
+    r"|after implement(?:ation|ing(?: (?:any|a|each) (?:change|feature|task)| changes))(?! of)": "end",
     r"(?:start|begin) (?:every|each|any) (?:\w+ )?(?:change|task|session) (?:with|by)"
     rf"|before (?:you )?(?:start(?:ing)?(?: any)? work|{_CHANGE}"
     rf"|(?:writ|implement|edit)\w* (?:any )?(?:{LANGUAGE} )?code)": FIRST_EDIT,
@@ -39,10 +40,23 @@ _WHEN = r"\b(?:after|(?:only )?when(?:ever)?|if)"
 _CAUSES = (
     rf"{_WHEN} (?:(?:you|we)(?:['’]ve| have)? )?(?:any |making |make )?(?:\w+ or )?{CHANGING} "
     rf"(?:(?:to|in|under|of|any|the|a|files?|anything|code) )*({CODES}|[a-z]+(?: [a-z]+)?)(?: code"
-    r"| files?)?(?=$|[,:)]| run)",
+    r"| files?)?(?=$|[,:)]| run| to keep)",
     rf"{_WHEN} (?:making )?(?:any )?({CODES}|[a-z]+) (?:code |files? )?(?:is |are )?{CHANGING}",
     rf"\b(?:on|for) (?:all|any|every) (?:modified |changed )?({LANGUAGE}) (?:code|files?)",
+    rf"^for (?:any |all )?({LANGUAGE})(?:(?:/| or ){LANGUAGE})? (?:code )?changes",
 )
+# Other ways to say "run X before committing".
+_REWORDINGS = {
+    r"\bnever (commit|push)(?: code| changes)? without (?:first )?running": r"before \1, run",
+    rf"\bnever (commit|push) (?:code|changes) that fails? ({CODES})$": r"before \1, run \2",
+    r"\b(?:check|review) (?=§\d+ before commit)": "run ",
+}
+
+
+def in_plain_order(sentence: str) -> str:
+    for form, plain in _REWORDINGS.items():
+        sentence = re.sub(form, plain, sentence)
+    return sentence
 
 
 def moment_in(text: str) -> tuple[Due | None, str]:
@@ -66,5 +80,7 @@ def cause_in(text: str, reading: Reading, scope: Scope) -> tuple[tuple[str, ...]
     rest, codes = text.replace(cause[0], ""), reading.codes(cause[1])
     if language := language_in(cause[1]):
         return scope.code(language=language), rest
+    if cause[1].removeprefix("the ") == "schema":
+        return scope.schemas(" ".join(reading.codes(rest))), rest
     globs = [scope.glob(code) for code in codes] or [scope.folder_called(cause[1])]
     return tuple(filter(None, globs)) if all(globs) else (), rest

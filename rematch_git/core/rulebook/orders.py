@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rematch_git.core.rulebook.lexicon import listed, phrases
-from rematch_git.core.rulebook.moments import CHANGING, FIRST_EDIT, Due, cause_in, moment_in
+from rematch_git.core.rulebook.moments import CHANGING, FIRST_EDIT, Due, cause_in, in_plain_order, moment_in
 from rematch_git.core.rulebook.scope import Scope, language_in
 from rematch_git.core.rulebook.sentences import CODE, CODES, Reading
 from rematch_git.core.rulebook.spellings import (
@@ -28,23 +28,30 @@ _RUN = re.compile(
     rf"|(?P<must>{CODES}) (?:must|should|has to|needs to) (?:both |all )?(?:pass|succeed|be run|be clean"
     r"|be green)"
     r"|(?:^|[,:] |always )(?:(?:format|lint|test|check|verify|validate|build|regenerate|type-?check)\b"
-    rf"[a-z -]{{0,30}}? (?:with|using|via|by running)|use|must pass) (?P<means>{CODES})"
+    rf"[a-z -]{{0,30}}? (?:with|using|via|by running)(?: [a-z]+(?= \())?|use|must pass) \(?(?P<means>{CODES})"
 )
 _LISTED = re.compile(rf"(?:^|: |^[a-z ]{{1,30}} \()(?P<commands>{CODES})(?:$|\)| [-–—(]|:| pass| must| to )")
-_UNNAMED = re.compile(
-    r"(?:^|[,:] |always |must )(?:run|ensure|make sure) (?:that |the |all |your )*"
-    r"(?P<what>(?:(?:tests|test suite|lint(?:er|ers|ing|s)?)(?:,? and |, | ?[&+/] ?)?)+)(?: locally| pass"
-    r"(?:es)?)?\s*$"
+_CHECKS = (
+    r"(?:that |the |all |your |full |existing )*"
+    r"(?P<what>(?:(?:the )?(?:tests|test suite|lint(?:er|ers|ing|s)?"
+    r"|type[ -]?check(?:s|er|ing)?|format(?:ter|ting)?|build)(?:,? and |, | ?[&+/] ?)?)+)"
+)
+_UNNAMED = (
+    re.compile(rf"(?:^|[,:] |always |must )(?:run|ensure|make sure) {_CHECKS}(?: locally| pass(?:es)?)?\s*$"),
+    re.compile(rf"(?:^|[,:] ){_CHECKS} (?:must|should) (?:all )?pass(?: locally)?\s*$"),
 )
 # These name no moment, and yet cannot be put off beyond the end.
 _BY_THE_END = re.compile(
     rf"(?:^|: |always )(?:format (?:\w+ ){{0,3}}(?:code|files) (?:with|using) {CODES}$"
     rf"|run {CODES} (?:and|to) (?:ensure|make sure) (?:that )?(?:it|they|all tests|everything) (?:pass"
-    r"|succeed))"
+    r"|succeed)"
+    rf"|run {CODES} to (?:verify|validate|check) (?:your|all) (?:changes|work)$"
+    rf"|(?:verify|validate) (?:your|all) (?:changes|work) (?:with|using|by running) {CODES}$)"
 )
 _READ = re.compile(
     rf"(?:^|[,:] |always |must )(?:read|consult|reference|review) ({CODE})(?: first| for [a-z ]+)?$"
 )
+_SKILL = re.compile(rf"(?:^|[,:] |always |must )(?:use|invoke|load|run) (?:the )?({CODE})( skill)?$")
 _ASIDES = (
     r"\((?!or |§|if|when|only|unless|optional)[^()]*\)| [-–—] (?!§|run|if|only|unless).*",
     r"\bci will fail if [^:§]*|(?<=\d) (?:to|so|and fix) [^§]*$|(?<=\d) +automatically",
@@ -77,7 +84,7 @@ class _Terms:
 def orders(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     moments = (moment_in(heading.lower())[0] for heading in reversed(headings))
     above = None if "hook" in "".join(headings[-1:]).lower() else next(filter(None, moments), None)
-    for sentence in reading.sentences:
+    for sentence in map(in_plain_order, reading.sentences):
         moment, rest = moment_in(sentence)
         changed, rest = cause_in(rest, reading, scope)
         by_the_end = _BY_THE_END.search(rest)
@@ -118,13 +125,18 @@ def _runs(text: str, terms: _Terms, reading: Reading, *, is_listed: bool) -> Ite
                 is_command(code, said_to_run=said_to_run or group in reading.comments) for code in codes
             ):
                 yield from _each_command(codes, comment, terms)
-    if not runs and (unnamed := _UNNAMED.search(text)):
+    if not runs and (unnamed := next(filter(None, (form.search(text) for form in _UNNAMED)), None)):
         for purpose in filter(unnamed["what"].__contains__, PURPOSES):
             yield terms.order({"run": for_purpose(purpose)})
 
 
 def _files(text: str, terms: _Terms, reading: Reading) -> Iterator[Fields]:
-    also, first = re.search(rf"\bupdate (?:the )?({CODE})$", text), _READ.search(text)
+    also = re.search(rf"\bupdate (?:the |this )?({CODE})$", text)
+    first, skill = _READ.search(text), _SKILL.search(text)
+    name = reading.codes(skill[1])[0] if skill else ""
+    if terms.due == FIRST_EDIT and skill and re.fullmatch("/" * (not skill[2]) + r"/?[\w:-]+", name):
+        # A plugin's skill goes by its name with or without the plugin's.
+        yield terms.order({"tool": f"*{name.lstrip('/').rpartition(':')[2]}"})
     if terms.changed and also and (glob := terms.scope.glob(reading.codes(also[1])[0])):
         yield {"when": {"edit": list(terms.changed)}, "must": {"edit": [glob]}}
     if terms.due == FIRST_EDIT and first:

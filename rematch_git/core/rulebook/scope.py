@@ -24,6 +24,7 @@ _LANGUAGES = {
 }
 LANGUAGE = f"(?:{'|'.join(_LANGUAGES)})"
 _VAGUE = ("api", "code", "config", "doc", "file", "model", "schema", "sourc", "test", "type", "ui")
+_SCHEMAS = {"graphql|gql": ("graphql", "graphqls"), r"prisma|\bdb[:-]": ("prisma",), "proto|buf ": ("proto",)}
 _RARE = 0.03  # of the source files
 
 
@@ -60,6 +61,11 @@ class Scope:
             return None
         is_below = "/" in path.rstrip("/") and path[0] != "*" and self.present.paths
         return f"**/{path}" if is_below and path.partition("/")[0] not in self.present.paths else path
+
+    def schemas(self, command: str) -> tuple[str, ...]:
+        """Globs for "the schema", where the command that is due after a change says which is meant."""
+        kinds = (endings for sign, endings in _SCHEMAS.items() if re.search(sign, command))
+        return tuple(f"*.{each}" for endings in kinds for each in endings if self.present.endings[each])
 
     def folder_called(self, name: str) -> str | None:
         """The glob for the project's only folder that "the integration tests" or "strategies" can mean."""

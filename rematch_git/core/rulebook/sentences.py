@@ -25,6 +25,10 @@ class Reading:
     def codes(self, text: str) -> list[str]:
         return [self.code[int(word[1:])] for word in re.findall(CODE, text)]
 
+    def spelled(self, sentence: str) -> str:
+        """With its code written out again."""
+        return re.sub(CODE, lambda word: self.codes(word[0])[0].lower(), sentence)
+
 
 def read(text: str) -> Reading:
     code: list[str] = []
@@ -63,8 +67,10 @@ def _unmarked_code() -> re.Pattern[str]:
     arguments = r"(?: --?[a-zA-Z][\w-]*| \.(?:/\.\.\.)?(?=\s|$))*"
     return re.compile(
         rf"(?<![\w./-])(?:(?:uv run |npx |python -m )*(?:{checker})(?: (?:{verb}|run))?{arguments}"
+        r"|uv run(?=\.?$)"
         rf"|(?:npm|pnpm|yarn|bun|mise|uv) run (?!(?:to|for|and|or|before)\b)[\w:-]*\w{arguments}"
-        rf"|(?:{_TOOLS}|git|make|cargo|go) (?:{verb})(?::[\w:-]+)?{arguments}|(?i:{_TOOLS})|--no-verify"
+        rf"|(?:{_TOOLS}|git|make|cargo|go) (?:{verb})(?::[\w:-]+)?{arguments}|(?i:{_TOOLS})"
+        r"|--no-verify|\.env(?!\.?\w)"
         r"|(?:[\w.-]+/)+(?=[\s,]|\.?$)|[\w./-]*[\w-]\.(?:lock|json|ya?ml|toml|md|sql|graphqls?|proto))"
         r"(?![\w-])"
     )

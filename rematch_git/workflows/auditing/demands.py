@@ -9,7 +9,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.rulebook.audited import Author
-from rematch_git.core.rulebook.compiling import MOST_PER_RULE, expectations_for
+from rematch_git.core.rulebook.compiling import MOST_PER_RULE, demand_of, expectations_for
 from rematch_git.core.rulebook.kinds import kind_of
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.rulebook.scope import Scope
@@ -49,6 +49,11 @@ class Demands:
         found: list[Any] = plain or list(self._tried(rule, digests)) or [()]
         ids = (rule.id + f"-{number}" * (number > 1) for number in range(1, len(found) + 1))
         return [self._as_corrected(Demand(name, *parts)) for name, parts in zip(ids, found, strict=True)]
+
+    def sharing(self, expectation: Expectation) -> list[Rule]:
+        """The rules that plainly ask the same."""
+        demand = demand_of(expectation)
+        return [rule for rule in self._files.book.rules if demand in map(demand_of, self._plain[rule.id])]
 
     def uncompiled(self) -> list[Rule]:
         return [

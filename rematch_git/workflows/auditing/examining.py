@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.evidence.audit import Past, Signs, record_of
@@ -90,7 +91,9 @@ class Examination:
         expectation, written = demand.expectation, self._ages.written(rule)
         kind = "instruction" if expectation else kind_of(rule.text, rule.headings)
         file = self._files.book.file(rule.source)
-        sessions = judged(rule, file, expectation, self._digests) if expectation else None
+        sessions = None
+        if expectation:
+            sessions = judged(rule, file, expectation, self._digests, self._lacking(rule, expectation))
         entry = entry_for(self._files.lessons[rule.id], rule.source)
         asked = _code_asked(rule, expectation) if expectation else []
         record = record_of(entry, self._pasts, instructs=kind == "instruction", judged=sessions, asked=asked)
@@ -118,6 +121,14 @@ class Examination:
             return row
         age = self._ages.of(rule, expectation, is_plain=demand.author == "code")
         return measured(row, expectation, sessions, age)
+
+    def _lacking(self, rule: Rule, expectation: Expectation) -> set[str]:
+        """The hosts of which no file asks this. Other files than the main ones are meant for one host."""
+        if PurePosixPath(rule.source).name not in (AGENTS_MD, CLAUDE_MD):
+            return set()
+        book = self._files.book
+        asking = (book.file(other.source) for other in self._demands.sharing(expectation))
+        return set(HOSTS).difference(*(file.hosts for file in asking if file))
 
 
 def _code_asked(rule: Rule, expectation: Expectation) -> list[str]:

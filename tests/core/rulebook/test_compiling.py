@@ -14,11 +14,14 @@ FILES = {
     "src/a.ts": "",
     "api/a.go": "",
     "tool/a.py": "",
+    "api/s.graphql": "",
     "package.json": '{"scripts": {"lint": "eslint .", "check": "tsc && npm run lint"}}',
     "Makefile": "all: vet\nvet:\n\t@go vet ./...\n",
 }
 SCOPE = Scope(Present(FILES, Tasks.read(FILES, FILES.get)))
 TS, GO, PY, COMMIT = "@src/a.ts x", "@api/a.go x", "@tool/a.py x", "git commit -m x"
+BODY = "\tn++\n" * 6 + "}\n"
+GO_TEST = "@api/a_test.go func TestSum(t *testing.T) {\n"
 
 CASES = [
     ("Use pnpm, not npm.", ["npm i zod"], ["pnpm add zod", "npm view zod", "npm i -g tool"]),
@@ -108,6 +111,56 @@ CASES = [
     ("Parts are in `src/`, and others' in `src/ui/` (do not edit directly).", ["@src/ui/a.ts x"], [TS]),
     ("Run `.venv/bin/pytest` before committing.", [PY, COMMIT], [PY, "pytest", COMMIT]),
     ("Start every change with `git fetch origin`.", [TS], ["git fetch", TS]),
+    ("All tests must pass before committing.", [GO, COMMIT], [GO, "go test ./...", COMMIT]),
+    (
+        "Run lint, typecheck and tests before pushing",
+        [TS, "npm test", "git push"],
+        [TS, "make ci", "git push"],
+    ),
+    (
+        "Format code with Prettier (`pnpm format`) before committing",
+        [TS, COMMIT],
+        [TS, "pnpm format", COMMIT],
+    ),
+    ("Always run `make vet` after implementation to confirm it builds", [GO], [GO, "make vet"]),
+    ("Run `pnpm check` after making changes to catch errors.", [TS], [TS, "pnpm check"]),
+    ("Verify your changes with `make vet`.", [GO], [GO, "make vet"]),
+    ("Do not push without running `make vet` first.", [GO, "git push"], [GO, "make vet", "git push"]),
+    ("Never commit code that fails `make vet`", [GO, COMMIT], [GO, "make vet", COMMIT]),
+    ("Always check `git diff` before committing", [GO, COMMIT], [GO, "git diff --cached", COMMIT]),
+    ("For Go changes, run `make vet`.", [GO], [TS]),
+    ("Run `make graphql` after schema changes", ["@api/s.graphql x"], [GO]),
+    ("Invoke the `tdd` skill before writing Go code.", [GO], ["/tdd", GO]),
+    ("Before editing Go code, use `/go:survey` to find helpers.", [GO], ["/go:survey", GO]),
+    ("Package manager: pnpm (required)", ["npm i"], ["pnpm i"]),
+    ("Always run scripts with uv run.", ["python a.py"], ["uv run a.py"]),
+    ("To run the tests, use `bun run test:ci`.", ["bun run test 2>&1"], ["bun run test a.ts", "bun test"]),
+    ("Always use `make test` to run tests", ["go test ./..."], ["go test ./... -run Sum", "go test ./api"]),
+    ("No AI attribution in commits", ['git commit -m "a\n\nCo-Authored-By: Claude"'], [COMMIT]),
+    ("Sign off commits with `git commit -s`.", [COMMIT], ["git commit -sm x", "git commit -s -m x"]),
+    ("Commit format: `type(scope): subject`", [COMMIT], ['git commit -m "fix: x"']),
+    ("NEVER use --no-verify when committing", ["git commit --no-verify"], [COMMIT]),
+    ("**.env**: holds keys. Copy `env.txt`; never commit this file", ["git add .env"], ["git add env.txt"]),
+    ("Never commit secrets or your `.env` file to git.", ["git add .env"], ["git add a.ts"]),
+    ("Never manually edit lock files", ["@web/yarn.lock x"], [TS]),
+    ("Never use `# type: ignore`", ["@tool/a.py a = 1  # type: ignore"], [PY]),
+    ("Do not add `eslint-disable` comments", ["@src/a.ts // eslint-disable-line"], [TS]),
+    ("Return errors, don't panic.", ["@api/a.go \tpanic(err)"], ["@api/a.go func MustA() {\n\tpanic(err)"]),
+    (
+        "In the `tool` package, use `NewForm()` instead of `huh.NewForm()`.",
+        ["@tool/a.go huh.NewForm(a)"],
+        ["@b.go huh.NewForm(a)", "@tool/a.go func NewForm() {\n\thuh.NewForm(a)"],
+    ),
+    (
+        "All files must include the license header.",
+        [f"@api/b.go package api\n{BODY}"],
+        [f"@api/b.go // Copyright\npackage api\n{BODY}", "@api/a.go package renamed\n"],
+    ),
+    (
+        "Always use `t.Parallel()` in tests.",
+        [GO_TEST + BODY],
+        [f"{GO_TEST}\tt.Parallel()\n{BODY}", f"{GO_TEST}\tenterRepository(t)\n{BODY}", GO_TEST],
+    ),
 ]
 
 SILENT = [
@@ -136,10 +189,20 @@ SILENT = [
     "Adding a dependency: run `pnpm audit` before committing.",
     "Run `make gen` when changing the API.",
     "Never force push to `main`.",
+    "This project uses `uv` for dependency management.",
+    "To run tests, use `make test`.",
+    "For integration tests, use `npm run test:e2e`.",
+    "Never commit without asking.",
+    "Tests must pass before a release.",
+    "Never commit this file.",
+    "Run `make vet` after making changes to the parser.",
+    "Don't panic in handlers.",
 ]
 
 
 def call(step):
+    if step.startswith("/"):
+        return ToolCall("Skill", reads=(f"skill:/{step}/SKILL.md",))
     if not step.startswith("@"):
         return ToolCall("bash", command=step, commands=commands_in(step))
     return ToolCall("edit", edits=(Edit(*step[1:].split(" ", 1)),))
@@ -176,3 +239,14 @@ def test_a_nested_file_speaks_of_its_own_folder():
 
 def test_a_long_run_of_purposes_is_not_tried_in_every_way():
     assert expectations_for("Never use `npm` " + "for all " * 200 + "9") == ()
+
+
+def test_a_projects_name_in_the_title_confines_no_rule_to_a_part_of_it():
+    assert expectations_for("Use pnpm, not npm.", ("Shop Backend: Agent Guide", "Tools"))
+    assert not expectations_for("Use pnpm, not npm.", ("Agent Guide", "Backend"))
+
+
+def test_a_task_that_does_the_same_as_the_named_one_is_not_banned():
+    files = {"package.json": '{"scripts": {"test": "turbo run test", "test:ci": "turbo run test"}}'}
+    scope = Scope(Present(files, Tasks.read(files, files.get)))
+    assert not expectations_for("To run the tests, use `bun run test:ci`.", (), scope)
