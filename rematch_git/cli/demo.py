@@ -10,6 +10,7 @@ from rematch_git.cli.diff import print_diff
 from rematch_git.cli.ls import print_entries
 from rematch_git.cli.options import json_option
 from rematch_git.cli.output import print_json, say
+from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.demo import BRANCH, play
 from rematch_git.workflows.diff import diff
@@ -38,7 +39,7 @@ def demo(folder: Path | None, as_json: bool) -> None:
         return
     say("", "$ rematch ls --rev main")
     print_entries(listing(repo.at("main")), [])
-    say("", "$ git log --oneline", repo.git.text("log", "--format=%h %s", "--no-show-signature"))
+    say("", "$ git log --oneline", revisions.one_line_log(repo.git))
     say("", f"$ rematch diff main {BRANCH}")
     print_diff(diff(repo, "main", BRANCH))
     say("", f"Look around: rematch -C {shlex.quote(str(folder))} why lint-first")

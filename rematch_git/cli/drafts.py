@@ -9,13 +9,13 @@ import click
 
 from rematch_git.cli.options import comma_separated
 from rematch_git.cli.output import report_commits, say, warn
-from rematch_git.core.approval import expectation_to_approve, guard_to_approve
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.wording import in_words
 from rematch_git.core.guards import patterns_of
+from rematch_git.core.learning.amending import reworded, unenforced
 from rematch_git.core.learning.proposal import Proposal
-from rematch_git.core.lint import MODEL_SOURCE, lint
+from rematch_git.core.lint import lint
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
 from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
@@ -52,10 +52,7 @@ def amended(entry: Entry, given: dict[str, Any]) -> Entry:
     named: dict[str, Any] = {name: given[name] or None for name in names if given[name] is not None}
     entry = replace(entry, **named)
     if given["text"] is not None:
-        # The words are now the user's. A block still needs its approval, which rests on the source.
-        blocks = guard_to_approve(entry) or expectation_to_approve(entry)
-        source = None if entry.source == MODEL_SOURCE and not blocks else entry.source
-        entry = replace(entry, text=given["text"].strip(), source=source)
+        entry = reworded(entry, given["text"])
     stems, paths, cues = (
         comma_separated(given[name]) if given[name] else present
         for name, present in (
@@ -65,7 +62,7 @@ def amended(entry: Entry, given: dict[str, Any]) -> Entry:
         )
     )
     if given["no_guard"]:
-        entry = replace(entry, guard=None, expect=entry.expect and replace(entry.expect, enforce=None))
+        entry = unenforced(entry)
     return replace(entry, id=given["new_id"] or entry.id, trigger=Trigger(stems, paths), cues=cues)
 
 

@@ -78,7 +78,7 @@ def _in_editor(repo: Repository, entry_id: str) -> None:
         )
     draft = repo.data / "drafts" / f"{entry_id}.yaml"
     write_whole(draft, data)
-    click.edit(filename=str(draft), editor=repo.git.ask("var", "GIT_EDITOR"))
+    click.edit(filename=str(draft), editor=repo.settings.editor)
     try:
         lifecycle.rewrite_entry(repo, entry_id, draft.read_bytes(), f"rematch: edit {entry_id}")
     except RematchError as error:

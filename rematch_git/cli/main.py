@@ -145,16 +145,16 @@ class _Commands(click.Group):
 
 
 def _expected(error: Exception) -> str | None:
-    import sqlite3
+    from rematch_git.store import journal
 
     if isinstance(error, RematchError):
         return str(error)
     remedy = "nothing is lost: mend that and run the command again"
     if isinstance(error, OSError):
         return f"{error.filename or 'input or output'}: {error.strerror or error}; {remedy}"
-    if type(error) is sqlite3.DatabaseError:
+    if journal.is_damaged(error):
         remedy = "move .git/rematch/journal.db away; entries, decisions and counters stay in their files"
-    if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
+    if journal.is_unusable(error):
         return f"cannot use this clone's journal in .git/rematch: {error}; {remedy}"
     return None
 

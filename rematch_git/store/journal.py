@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rematch_git.core.digest import Digest
 
 T = TypeVar("T")
+JournalError = sqlite3.Error
 FORMAT = 2  # it has the tables of format 1, and says 2 from its first digest that keeps every step
 _TABLES = """
 CREATE TABLE IF NOT EXISTS rows (
@@ -108,6 +109,10 @@ class Journal:
             for path, kind, body, branch, written, message, sealed in found
         ]
 
+    def files_at(self, path: str) -> list[OwnFile]:
+        """One or none."""
+        return self.files("path = ?", path)
+
     def add_digest(self, digest: "Digest", *, history: bool) -> None:
         """History never takes the place of a session counted live, nor a worse copy that of a better."""
         with self.transaction() as db:
@@ -132,6 +137,14 @@ class Journal:
         """Oldest first. `history` chooses imported or counted sessions; None gives both."""
         clause = "WHERE ?1 IS NULL OR history = ?1 ORDER BY at DESC, rowid DESC LIMIT ?2"
         return self._digests(clause, history, latest)[::-1]
+
+    def digest_count(self) -> int:
+        return sum(count for (count,) in self.query("SELECT COUNT(*) FROM digests"))
+
+    def stamp(self) -> str:
+        """Changes when a row or a digest is added, or a digest grows."""
+        sizes = "SELECT count(*), total(length(body)), (SELECT max(number) FROM rows) FROM digests"
+        return str(self.query(sizes))
 
     def digests_named(self, start: str) -> "list[Digest]":
         """Those whose hash or id starts so."""
@@ -169,3 +182,12 @@ class Journal:
 
 def own_file(path: str, kind: FileKind, body: bytes, branch: str, message: str = "") -> OwnFile:
     return OwnFile(path, kind, body, branch, clock.now().timestamp(), message)
+
+
+def is_damaged(error: Exception) -> bool:
+    return type(error) is sqlite3.DatabaseError
+
+
+def is_unusable(error: Exception) -> bool:
+    """Damaged, locked, read-only or on a full disk. SQLite's other errors are faults of ours."""
+    return is_damaged(error) or type(error) is sqlite3.OperationalError

@@ -51,6 +51,30 @@ def find_commit(git: Git, revision: str) -> str | None:
     return git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
 
+def branch_head(git: Git, branch: str) -> str | None:
+    return git.ask("rev-parse", "--verify", "--quiet", f"refs/heads/{branch}")
+
+
+def heads_differing_in(git: Git, folder: str) -> list[str]:
+    """One local branch's head for each state of the folder."""
+    heads = git.text("for-each-ref", "--format=%(objectname)", "refs/heads").split()
+    asked = "".join(f"{head}:{folder}\n" for head in heads).encode()
+    trees = git.text("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
+    return list(dict(zip(trees, heads, strict=True)).values())
+
+
+def has_tree(git: Git, commit: str) -> bool:
+    return bool(git.ask("rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}"))
+
+
+def is_ancestor(git: Git, commit: str, of: str) -> bool:
+    return git.ask("merge-base", "--is-ancestor", commit, of) is not None
+
+
+def remotes_of(git: Git) -> list[str]:
+    return git.text("remote").split()
+
+
 def commit_of(git: Git, revision: str) -> str:
     if found := find_commit(git, revision):
         return found
@@ -60,7 +84,7 @@ def commit_of(git: Git, revision: str) -> str:
 
 
 def _how_to_get(git: Git, revision: str) -> str:
-    remotes = git.text("remote").split()
+    remotes = remotes_of(git)
     if known := next((name for name in remotes if find_commit(git, f"{name}/{revision}")), None):
         return f"did you mean {known}/{revision}?"
     shallow = is_shallow(git)
@@ -117,6 +141,26 @@ def arrived_unseen(git: Git, commit: Commit, folder: str) -> set[str]:
 
 def changed_paths(git: Git, before: str, after: str, *paths: str) -> list[str]:
     return git.names("diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after, "--", *paths)
+
+
+def commits_saying(git: Git, pattern: str, heads: list[str]) -> list[list[str]]:
+    """Each commit whose message matches the extended regular expression, followed by its parents."""
+    found = git.text("rev-list", "--ignore-missing", "--parents", "-E", f"--grep={pattern}", *heads)
+    return [line.split() for line in found.splitlines()]
+
+
+def patches_with(git: Git, pattern: str, *paths: str) -> Iterator[tuple[list[float], list[str]]]:
+    """Of each commit, on any branch, that adds or removes a matching line: its two times and its patch."""
+    plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-renames", "--text"]
+    picked = ["--all", "--full-history", "--root", f"-G{pattern}", "-U0", "--format=%x00%at %ct"]
+    log = git.ask("log", *plain, *picked, "--", *paths) or ""
+    for commit in f"\n{log}".split("\n\0")[1:]:
+        header, *lines = commit.split("\n")
+        yield list(map(float, header.split())), lines
+
+
+def one_line_log(git: Git) -> str:
+    return git.text("log", "--format=%h %s", "--no-show-signature")
 
 
 def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> list[Commit]:

@@ -24,6 +24,16 @@ class Settings:
     def unmute(self, entry_id: str) -> None:
         self._git.ask("config", "--local", "--fixed-value", "--unset-all", "rematch.mute", entry_id)
 
+    @property
+    def editor(self) -> str | None:
+        """The one that Git would start."""
+        return self._git.ask("var", "GIT_EDITOR")
+
+    def section(self, name: str) -> dict[str, str]:
+        """All of `rematch.<name>.*` at one moment, under the names that `get` takes."""
+        listed = self._git.ask("config", "--local", "--get-regexp", rf"^rematch\.{name}\.") or ""
+        return dict(line.removeprefix("rematch.").partition(" ")[::2] for line in listed.splitlines())
+
     def get(self, name: str) -> str | None:
         return self._git.ask("config", "--local", "--get", f"rematch.{name}")
 

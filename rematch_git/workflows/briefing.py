@@ -1,6 +1,5 @@
 """What agents are given and users are told, prepared so that a hook has only to read it."""
 
-import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -22,6 +21,7 @@ from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import exported_trials
 from rematch_git.store import approvals, log
 from rematch_git.store.briefing import mark_told, read_briefing, save_briefing, stamps_of, told
+from rematch_git.store.journal import JournalError
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.store.skill_folders import skill_path, write_skills
@@ -98,7 +98,7 @@ def _admit_what_can_be(repo: Repository) -> None:
 
     try:
         admit_unseen(repo)
-    except (OSError, sqlite3.Error, BadFile) as error:
+    except (OSError, JournalError, BadFile) as error:
         log.write(repo.location, log.ERROR, f"cannot admit a new entry: {error}")
 
 

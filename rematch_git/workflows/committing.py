@@ -3,13 +3,11 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from rematch_git.store.committing import custody, lfs, waiting
-from rematch_git.store.committing.branch_names import without_private_names
-from rematch_git.store.formats.sidecars import is_named_by, parse_sidecar
-from rematch_git.store.journal import FileKind, OwnFile, own_file
-from rematch_git.store.location import COUNTERS, POLICY
+from rematch_git.store.committing import lfs
+from rematch_git.store.committing.next_commit import NextCommit, reverted_sidecars
+from rematch_git.store.journal import FileKind, OwnFile
+from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.cargo import Cargo
 from rematch_git.workflows.reverts import honour_reverts
 
 
@@ -34,24 +32,24 @@ def commit_decisions(repo: Repository, *, typed: bool, only: str | None = None) 
     return done
 
 
-def _commit_decisions(repo: Repository, typed: bool, only: str | None, done: Committed) -> Cargo:
+def _commit_decisions(repo: Repository, typed: bool, only: str | None, done: Committed) -> NextCommit:
     """Returns what is left."""
     honour_reverts(repo)
-    cargo = Cargo(repo)
-    for file in cargo.decisions:
-        decision = cargo.decision_in(file)
+    upcoming = NextCommit(repo)
+    for file in upcoming.decisions:
+        decision = upcoming.decision_in(file)
         if done.obstacle or not decision or only not in (None, decision.entry):
             continue
-        files = cargo.with_grounds(file)
-        if any(other.path == file.path for other in files) and (typed or cargo.is_welcome):
+        files = upcoming.with_grounds(file)
+        if any(other.path == file.path for other in files) and (typed or upcoming.is_welcome):
             _commit(repo, files, file.message, typed, done)
-            cargo = Cargo(repo)
-    return cargo
+            upcoming = NextCommit(repo)
+    return upcoming
 
 
-def _note_obstructions(cargo: Cargo, done: Committed) -> None:
+def _note_obstructions(upcoming: NextCommit, done: Committed) -> None:
     """Last, since they hold back only the files whose place they take."""
-    for problem in cargo.obstructions(cargo.waiting)[:1]:
+    for problem in upcoming.obstructions(upcoming.waiting)[:1]:
         done.obstacle = done.obstacle or f"{problem.path} {problem.message}"
 
 
@@ -59,9 +57,9 @@ def commit_changes(repo: Repository, paths: list[str]) -> Committed:
     """Commit what a typed command wrote through `waiting.write_file` as FileKind.CHANGE, in one commit."""
     done = Committed()
     with repo.lock():
-        cargo = Cargo(repo)
-        others = [file for file in cargo.waiting if file.kind is not FileKind.CHANGE]
-        if files := [file for file in (*cargo.changes, *others) if file.path in paths]:
+        upcoming = NextCommit(repo)
+        others = [file for file in upcoming.waiting if file.kind is not FileKind.CHANGE]
+        if files := [file for file in (*upcoming.changes, *others) if file.path in paths]:
             changes = [file for file in files if file.kind is FileKind.CHANGE] or files[:1]
             _commit(repo, files, _one_message([file.message for file in changes]), True, done)
     return done
@@ -80,12 +78,12 @@ def commit_entries(repo: Repository, entry_ids: Container[str], message: str) ->
     """What was just done to several entries, in one commit."""
     done = Committed()
     with repo.lock():
-        cargo = Cargo(repo)
+        upcoming = NextCommit(repo)
         paths = [path for name, path in repo.view().entry_paths.items() if name in entry_ids]
-        files = {file.path: file for file in cargo.changes if file.path in paths}
-        for file in cargo.decisions:
-            if (decision := cargo.decision_in(file)) and decision.entry in entry_ids:
-                files |= {ground.path: ground for ground in cargo.with_grounds(file)}
+        files = {file.path: file for file in upcoming.changes if file.path in paths}
+        for file in upcoming.decisions:
+            if (decision := upcoming.decision_in(file)) and decision.entry in entry_ids:
+                files |= {ground.path: ground for ground in upcoming.with_grounds(file)}
         if files:
             _commit(repo, list(files.values()), message, True, done)
     return done
@@ -95,37 +93,28 @@ def sync(repo: Repository) -> Committed:
     """Commit everything that waits for this branch, and bring back the sidecars that reverts removed."""
     with repo.lock():
         done = Committed()
-        cargo = Cargo(repo)
-        changes = cargo.changes
+        upcoming = NextCommit(repo)
+        changes = upcoming.changes
         message = next((file.message for file in changes if file.path == POLICY), None)
-        if message and cargo.decisions:  # a decision is checked against the policy of its commit
+        if message and upcoming.decisions:  # a decision is checked against the policy of its commit
             _commit(repo, [file for file in changes if file.message == message], message, True, done)
         if repo.view().has_policy and (mended := lfs.mend(repo, fetch=True)):
             _commit(repo, mended, lfs.MESSAGE, True, done)
-        cargo = _commit_decisions(repo, True, None, done)
-        messages = [file.message for file in cargo.changes]
-        sidecars = {file.path: file for file in cargo.sidecars if cargo.belongs(file)}
-        done.other_branches = sorted({file.branch for file in cargo.sidecars if file.path not in sidecars})
-        reverted = _reverted_sidecars(repo)
+        upcoming = _commit_decisions(repo, True, None, done)
+        messages = [file.message for file in upcoming.changes]
+        sidecars = {file.path: file for file in upcoming.sidecars if upcoming.belongs(file)}
+        done.other_branches = sorted({file.branch for file in upcoming.sidecars if file.path not in sidecars})
+        reverted = reverted_sidecars(repo)
         if sidecars := reverted | sidecars:
             if not repo.view().has_policy:
                 done.obstacle = done.obstacle or f"this branch has no {POLICY}"
             messages.append("rematch: record counters")
         if messages:
-            _commit(repo, [*cargo.changes, *sidecars.values()], _one_message(messages), True, done, reverted)
-        _note_obstructions(cargo, done)
+            _commit(
+                repo, [*upcoming.changes, *sidecars.values()], _one_message(messages), True, done, reverted
+            )
+        _note_obstructions(upcoming, done)
     return done
-
-
-def _reverted_sidecars(repo: Repository) -> dict[str, OwnFile]:
-    """From history, so that anyone can restore a teammate's. One that was tampered with stays removed."""
-    removed = custody.removed_by_reverts(repo.git, COUNTERS)
-    files = {}
-    for path, body in zip(removed, repo.git.blobs(removed.values()), strict=True):
-        rows, problems = parse_sidecar(body, path)
-        if rows and not problems and is_named_by(body, path):
-            files[path] = own_file(path, FileKind.SIDECAR, body, rows[0].branch)
-    return files
 
 
 def _commit(
@@ -136,19 +125,14 @@ def _commit(
     done: Committed,
     restored: Container[str] = (),
 ) -> None:
-    """`restored` are the paths that this branch has held before."""
-    from rematch_git.store.committing.commits import CannotCommit, commit, obstacle
+    from rematch_git.store.committing.commits import CannotCommit, commit_waiting, obstacle
 
     done.obstacle = done.obstacle or obstacle(repo.git, typed=typed)
     if done.obstacle:
         return
-    new = without_private_names(repo, [file for file in files if file.path not in restored])
-    files = [*new, *(file for file in files if file.path in restored)]
-    files = waiting.lay_out(repo, [*files, *lfs.mend_for(repo, files)])
     try:
-        made = commit(repo.git, {file.path: file.body for file in files}, message, typed=typed)
+        made = commit_waiting(repo, files, message, typed=typed, restored=restored)
     except CannotCommit as error:
         done.obstacle = str(error)
     else:
         done.commits.append(Commit(made, message.partition("\n")[0]))
-        waiting.seal(repo, files)

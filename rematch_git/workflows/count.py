@@ -8,7 +8,7 @@ from rematch_git.core.digest import Digest, storable
 from rematch_git.core.library import Library
 from rematch_git.core.rows import SessionRow, observe
 from rematch_git.core.signals import row_of
-from rematch_git.store import clock
+from rematch_git.store import clock, revisions
 from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
@@ -98,7 +98,7 @@ def library_for(repo: Repository, library: Library, digest: Digest) -> Library:
     """With the admissions of the session's own branch, if it was given entries that this one lacks."""
     if all(map(library.admission_of, digest.loaded)):
         return library
-    head = repo.git.ask("rev-parse", "--verify", "--quiet", f"refs/heads/{digest.branch}")
+    head = revisions.branch_head(repo.git, digest.branch)
     return library.adding(*repo.at(head).library.decisions) if head else library
 
 

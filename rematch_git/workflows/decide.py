@@ -10,7 +10,7 @@ from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.rule import Verdict
 from rematch_git.core.spared import Spared
-from rematch_git.store import clock
+from rematch_git.store import clock, revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import admit_unseen, record_decision
@@ -106,11 +106,8 @@ class Domains:
 
     @cached_property
     def _elsewhere(self) -> list[Library]:
-        git, folder = self._repo.git, self._view.policy.entries_dir
-        heads = git.text("for-each-ref", "--format=%(objectname)", "refs/heads").split()
-        asked = "".join(f"{head}:{folder}\n" for head in heads).encode()
-        trees = git.text("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
-        return [self._repo.at(head).library for head in dict(zip(trees, heads, strict=True)).values()]
+        heads = revisions.heads_differing_in(self._repo.git, self._view.policy.entries_dir)
+        return [self._repo.at(head).library for head in heads]
 
     def rivals(self, library: Library, trial: Trial, at: datetime) -> list[str]:
         """The entries in the trial's domain that were kept at that time, or have been since."""

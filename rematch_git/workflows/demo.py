@@ -11,8 +11,7 @@ from rematch_git.core.messages import news_line
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.times import day
 from rematch_git.hosts.omp.sample import Sample
-from rematch_git.store import clock
-from rematch_git.store.git import Git
+from rematch_git.store import clock, demo_repository
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import setup
 from rematch_git.workflows.admit import admit
@@ -96,29 +95,21 @@ def play(folder: Path) -> Iterator[tuple[int, list[str]]]:
     for story in _ON_MAIN:
         yield story[0], _work(repo, start, story)
     sync(repo)
-    repo.git.run("switch", "--create", BRANCH)
+    demo_repository.switch(repo.git, BRANCH, create=True)
     with clock.standing_at(start + timedelta(days=_BRANCHING_DAY)):
         lines = [f"git switch --create {BRANCH}", *_add(repo, _BRANCH_LESSON)]
     yield _BRANCHING_DAY, lines
     for story in _ON_BRANCH:
         yield story[0], _work(repo, start, story)
     sync(repo)
-    repo.git.run("switch", "main")
+    demo_repository.switch(repo.git, "main")
 
 
 def _new_repository(folder: Path) -> Repository:
     if folder.exists() and any(folder.iterdir()):
         raise RematchError(f"{folder} is not empty; name a new folder, or none")
     folder.mkdir(parents=True, exist_ok=True)
-    git = Git(folder)
-    git.run("init", "--initial-branch=main", "--template=")
-    for name, value in {
-        "user.name": "Demo",
-        "user.email": "demo@example.com",
-        "commit.gpgSign": "false",
-    }.items():
-        git.run("config", name, value)
-    git.run("commit", "--allow-empty", "--message=Open the shop")
+    demo_repository.create(folder, "Open the shop")
     return Repository.open(folder)
 
 

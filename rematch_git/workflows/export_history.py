@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from rematch_git.core.delivery import trials_in
 from rematch_git.core.digest import Digest
+from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.export import PLACES, exported_now
 
@@ -26,13 +27,8 @@ class PastExports:
 
 
 def past_exports(repo: Repository) -> PastExports:
-    plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-renames", "--text"]
-    picked = ["--all", "--full-history", "--root", r"-G\[rematch exported=", "-U0", "--format=%x00%at %ct"]
-    log = repo.git.ask("log", *plain, *picked, "--", *PLACES.values()) or ""
     added, removed = defaultdict[str, list[float]](list), defaultdict[str, list[float]](list)
-    for commit in f"\n{log}".split("\n\0")[1:]:
-        header, *lines = commit.split("\n")
-        times = list(map(float, header.split()))
+    for times, lines in revisions.patches_with(repo.git, r"\[rematch exported=", *PLACES.values()):
         for line in lines:
             for trial in trials_in(line, "exported"):
                 (added if line.startswith("+") else removed)[trial] += times

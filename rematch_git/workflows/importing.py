@@ -19,6 +19,7 @@ from rematch_git.core.secrets import redact
 from rematch_git.core.words import words
 from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
 from rematch_git.hosts.lessons.sources import harvest
+from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import vet
@@ -64,7 +65,7 @@ def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | No
 
 
 def project_of(repo: Repository) -> Project:
-    files = repo.git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    files = working_tree.files(repo.git)
     common = Path(repo.location.common)
     checkout = common.parent if common.name == ".git" else common
     return Project(repo.top, tuple(files), tuple(repo.worktrees()), checkout=checkout)

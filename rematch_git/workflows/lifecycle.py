@@ -8,7 +8,7 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.gate import judge, limits_passed
 from rematch_git.core.lint import lint
-from rematch_git.store import clock
+from rematch_git.store import clock, working_tree
 from rematch_git.store.committing import waiting
 from rematch_git.store.committing.next_commit import NextCommit
 from rematch_git.store.formats.entry_files import parse_entry, with_its_format
@@ -116,7 +116,7 @@ def entry_path(view: View, entry_id: str) -> str:
 def entry_file(repo: Repository, entry_id: str) -> tuple[str, bytes]:
     """Its path and content. One that waits for a commit may be in the journal only."""
     path = entry_path(repo.view(), entry_id)
-    return path, repo.read(path) or b"".join(file.body for file in repo.journal.files("path = ?", path))
+    return path, repo.read(path) or b"".join(file.body for file in repo.journal.files_at(path))
 
 
 def change_entry(repo: Repository, entry_id: str, changes: Mapping[str, object], message: str) -> None:
@@ -157,8 +157,7 @@ def change_file(repo: Repository, path: str, data: bytes, message: str) -> None:
 
 
 def is_uncommitted(repo: Repository, path: str) -> bool:
-    # A pathspec alone would obey `status.showUntrackedFiles`, and pass over what is ignored.
-    return bool(repo.git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))
+    return working_tree.is_uncommitted(repo.git, path)
 
 
 def left_to_the_user(repo: Repository) -> list[str]:

@@ -10,7 +10,7 @@ from rematch_git.core.digest import storable
 from rematch_git.core.errors import RematchError
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.transcripts import Discovery
-from rematch_git.store.committing.custody import working_branches
+from rematch_git.store.committing.held_files import working_branches
 from rematch_git.store.repository import Repository
 
 _BRANCH = "source-branch"  # the journal's record of the branch that a transcript names

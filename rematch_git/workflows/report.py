@@ -67,5 +67,4 @@ def _local(repo: Repository, view: View) -> Local | None:
     digests = past_sessions(repo, LOCAL_SESSIONS)
     if not digests:
         return None
-    [(stored,)] = repo.journal.query("SELECT COUNT(*) FROM digests")
-    return local_of(digests, view.library, stored)
+    return local_of(digests, view.library, repo.journal.digest_count())

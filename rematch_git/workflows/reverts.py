@@ -35,7 +35,7 @@ def honour_reverts(repo: Repository) -> list[Decision]:
                 admissions.append(admission_of(repo, view, trial.entry, "user", because, undone.round + 1))
                 repo.journal.put(_REVIVED, admissions[-1].trial, revert)
                 record_decision(repo, view, admissions[-1])
-            hiding.clear_away(repo, repo.journal.files("path = ?", path))
+            hiding.clear_away(repo, repo.journal.files_at(path))
             repo.journal.forget_file(path)
             repo.changed()
         repo.journal.put(_READ, repo.location.key, head)
@@ -53,7 +53,7 @@ def _forget_removed_sidecars(repo: Repository, head: str, read: str | None) -> N
         changed = revisions.changed_paths(repo.git, commit.parents[0], commit.id)
         meant = all(path.startswith(ours) for path in changed)
         for path in removed - staging.in_commit(repo.git, head, removed).keys():
-            for file in repo.journal.files("path = ?", path):
+            for file in repo.journal.files_at(path):
                 if meant or any(row.at > clock.horizon() for row in parse_sidecar(file.body, path)[0]):
                     filed_rows.forget_sidecar(repo.journal, path)
                     waiting.discard(repo, file)
@@ -62,11 +62,11 @@ def _forget_removed_sidecars(repo: Repository, head: str, read: str | None) -> N
 def _forget_revivals_left_behind(repo: Repository, head: str) -> None:
     """A revert on a branch that was only visited restarts nothing elsewhere."""
     for trial, revert in repo.journal.all(_REVIVED, str).items():
-        if repo.git.ask("merge-base", "--is-ancestor", revert, head) is not None:
+        if revisions.is_ancestor(repo.git, revert, of=head):
             continue
         paths = [path for path, decision in repo.view().decisions_by_path.items() if decision.trial == trial]
         if not staging.in_commit(repo.git, head, paths):
-            for file in (file for path in paths for file in repo.journal.files("path = ?", path)):
+            for file in (file for path in paths for file in repo.journal.files_at(path)):
                 waiting.discard(repo, file)
             waiting.reconcile(repo)
             repo.changed()
@@ -78,10 +78,7 @@ def _forget_revivals_left_behind(repo: Repository, head: str) -> None:
 
 def _undone(repo: Repository, head: str, read: str | None) -> Iterator[tuple[str, str, Decision]]:
     unread = [head, f"^{read}"] if read else [head]
-    for line in repo.git.text(
-        "rev-list", "--ignore-missing", "--parents", "-E", f"--grep={_SUBJECT}", *unread
-    ).splitlines():
-        revert, *parents = line.split()
+    for revert, *parents in revisions.commits_saying(repo.git, _SUBJECT, unread):
         remaining = {*repo.at(revert).decisions_by_path, *repo.at(head).decisions_by_path}
         for parent in parents[:1]:
             for path, decision in repo.at(parent).decisions_by_path.items():

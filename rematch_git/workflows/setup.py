@@ -7,7 +7,7 @@ from rematch_git import shipped_files
 from rematch_git.core.errors import RematchError
 from rematch_git.core.policy import Policy
 from rematch_git.hosts import HOSTS, setups
-from rematch_git.store import installation
+from rematch_git.store import installation, revisions
 from rematch_git.store.committing import lfs, staging, waiting
 from rematch_git.store.formats.policy_file import policy_bytes
 from rematch_git.store.hooks import git_hooks
@@ -45,7 +45,7 @@ def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = Tr
                 remedy = f"run `git checkout HEAD -- {POLICY}`, or commit its removal to start afresh"
                 raise RematchError(f"this branch has a policy that the working tree lacks; {remedy}")
             policy = Policy(
-                commit="ride" if repo.git.text("remote") else "auto", entries_dir=_free_folder(repo)
+                commit="ride" if revisions.remotes_of(repo.git) else "auto", entries_dir=_free_folder(repo)
             )
             if policy.entries_dir != Policy().entries_dir:
                 changes.lines.append(f"Entries go to {policy.entries_dir}, since entries holds other files.")

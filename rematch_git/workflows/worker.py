@@ -51,8 +51,7 @@ def _reflect(repo: Repository) -> list[Repository]:
 
 def _suggest(repo: Repository) -> None:
     """Most workers find nothing new in the journal, and need not read every digest to learn that."""
-    news = "SELECT count(*), total(length(body)), (SELECT max(number) FROM rows) FROM digests"
-    stamp = f"{repo.journal.query(news)} {sum(p.given_up for p in all_progress(repo).values())}"
+    stamp = f"{repo.journal.stamp()} {sum(p.given_up for p in all_progress(repo).values())}"
     if stamp != repo.journal.get(*_SUGGESTED, str):
         if made := suggest(repo):
             _tell_of(repo, [proposal.id for proposal in made])

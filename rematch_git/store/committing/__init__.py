@@ -1,6 +1,6 @@
 """Getting rematch's files into Git without disturbing the user's work.
 
-Only this package writes to the user's index and branches. A file that rematch wrote is in one of these
+Only this package commits or stages in a user's repository. A file that rematch wrote is in one of these
 states, which the journal keeps:
 
     write_rows, write_decision, write_file

@@ -7,7 +7,7 @@ import msgspec
 
 from rematch_git.core.rows import UNNAMED, Row, decode_row, line_of, ref_of
 from rematch_git.store import filed_rows
-from rematch_git.store.committing import custody, waiting
+from rematch_git.store.committing import held_files, waiting
 from rematch_git.store.formats.sidecars import folder_of
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.location import COUNTERS, DETACHED
@@ -30,7 +30,7 @@ def _private(repo: Repository, names: set[str]) -> set[str]:
     pushed = repo.git.text("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes").splitlines()
     return {
         name
-        for name in names - {*pushed, *custody.default_branches(repo.git)}
+        for name in names - {*pushed, *held_files.default_branches(repo.git)}
         if not repo.git.ask("rev-parse", "--quiet", "--verify", f"HEAD:{COUNTERS}/{folder_of(name)}")
     }
 

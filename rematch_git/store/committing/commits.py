@@ -1,14 +1,17 @@
 """Commits of rematch's own files that leave the user's index, working tree and stash as they were."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 
 from rematch_git.core.errors import RematchError
-from rematch_git.store.committing import staging
+from rematch_git.store.committing import lfs, staging, waiting
+from rematch_git.store.committing.branch_names import without_private_names
 from rematch_git.store.committing.git_activity import git_dir_of, running, unfinished
 from rematch_git.store.committing.signing import write_commit
 from rematch_git.store.git import Git, GitError
+from rematch_git.store.journal import OwnFile
+from rematch_git.store.repository import Repository
 
 
 class CannotCommit(RematchError):
@@ -28,6 +31,18 @@ def obstacle(git: Git, *, typed: bool) -> str | None:
     if not typed and not staging.head_of(git):
         return "the branch has no commit yet"
     return None
+
+
+def commit_waiting(
+    repo: Repository, files: list[OwnFile], message: str, *, typed: bool, restored: Container[str] = ()
+) -> str:
+    """Lay the files out, commit them and seal them. `restored` are paths that this branch has held before."""
+    new = without_private_names(repo, [file for file in files if file.path not in restored])
+    files = [*new, *(file for file in files if file.path in restored)]
+    files = waiting.lay_out(repo, [*files, *lfs.mend_for(repo, files)])
+    made = commit(repo.git, {file.path: file.body for file in files}, message, typed=typed)
+    waiting.seal(repo, files)
+    return made
 
 
 def commit(git: Git, files: Mapping[str, bytes], message: str, *, typed: bool) -> str:

@@ -70,7 +70,7 @@ def _pointers(repo: Repository) -> dict[str, bytes]:
 def _content(repo: Repository, path: str, pointer: bytes, fetch: bool) -> bytes | None:
     """From the working tree or the journal, or else from Git LFS, which may ask its server."""
     with suppress(BadFile, GitError):
-        for body in (repo.read(path), *(file.body for file in repo.journal.files("path = ?", path))):
+        for body in (repo.read(path), *(file.body for file in repo.journal.files_at(path))):
             if body and is_named_by(body, path):
                 return body
         if fetch:

@@ -7,9 +7,10 @@ from rematch_git.core.decision import Decision
 from rematch_git.core.problems import Problem
 from rematch_git.core.rows import ref_of, session_of
 from rematch_git.store import clock, filed_rows
-from rematch_git.store.committing import custody, hiding, staging, waiting
-from rematch_git.store.journal import FileKind, OwnFile
-from rematch_git.store.location import POLICY
+from rematch_git.store.committing import held_files, hiding, staging, waiting
+from rematch_git.store.formats.sidecars import is_named_by, parse_sidecar
+from rematch_git.store.journal import FileKind, OwnFile, own_file
+from rematch_git.store.location import COUNTERS, POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.store.trees import obstruction
 from rematch_git.store.view import View
@@ -40,7 +41,7 @@ class NextCommit:
 
     @cached_property
     def _working_branches(self) -> set[str]:
-        return custody.working_branches(self._repo.git)
+        return held_files.working_branches(self._repo.git)
 
     @property
     def is_welcome(self) -> bool:
@@ -109,7 +110,7 @@ class NextCommit:
         admission = view.library.admission_of(decision.trial)
         paths = [path for path, other in view.decisions_by_path.items() if other == admission]
         paths += filed_rows.sidecars_of(self._repo.journal, decision.rows)
-        grounds = [own for path in dict.fromkeys(paths) for own in self._repo.journal.files("path = ?", path)]
+        grounds = [own for path in dict.fromkeys(paths) for own in self._repo.journal.files_at(path)]
         files = [*entry, *self._absent([file, *(own for own in grounds if own.path != file.path)])]
         return [] if self.obstructions(files) else files
 
@@ -131,3 +132,14 @@ class NextCommit:
     def _absent(self, files: list[OwnFile]) -> list[OwnFile]:
         present = staging.in_commit(self._repo.git, self._tree or self._head, [file.path for file in files])
         return [file for file in files if file.path not in present]
+
+
+def reverted_sidecars(repo: Repository) -> dict[str, OwnFile]:
+    """From history, so that anyone can restore a teammate's. One that was tampered with stays removed."""
+    removed = held_files.removed_by_reverts(repo.git, COUNTERS)
+    files = {}
+    for path, body in zip(removed, repo.git.blobs(removed.values()), strict=True):
+        rows, problems = parse_sidecar(body, path)
+        if rows and not problems and is_named_by(body, path):
+            files[path] = own_file(path, FileKind.SIDECAR, body, rows[0].branch)
+    return files

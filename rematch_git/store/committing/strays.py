@@ -27,7 +27,7 @@ def _adopt_from(worktree: Repository, journal: Journal) -> None:
     view = worktree.view()
     for path in worktree.git.names("ls-files", "--others", "-z", "--", COUNTERS, view.policy.entries_dir):
         decision = view.decisions_by_path.get(path)
-        if not (decision or path.endswith(".jsonl")) or journal.files("path = ?", path):
+        if not (decision or path.endswith(".jsonl")) or journal.files_at(path):
             continue
         with suppress(BadFile):
             body = worktree.read(path) or b""

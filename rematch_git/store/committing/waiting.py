@@ -10,7 +10,7 @@ from rematch_git.core.decision import Decision
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.rows import Row, decode_row, line_of
 from rematch_git.store import filed_rows
-from rematch_git.store.committing import custody, hiding, staging
+from rematch_git.store.committing import held_files, hiding, staging
 from rematch_git.store.committing.rename_detection import padded, respaced
 from rematch_git.store.committing.strays import adopt_strays
 from rematch_git.store.formats.sidecars import sidecar_of
@@ -112,7 +112,7 @@ def reconcile(repo: Repository) -> list[OwnFile]:
         repo.journal.forget_file(file.path)
         repo.changed()
     files = [file for file in files if file not in theirs]
-    held = custody.held(repo.git, [file.path for file in files if file.kind is not FileKind.CHANGE])
+    held = held_files.held(repo.git, [file.path for file in files if file.kind is not FileKind.CHANGE])
     seal(repo, [file for file in files if file.path in held])
     return [file for file in files if file.path not in held]
 
@@ -140,20 +140,20 @@ def _taken_over(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
 def lost(repo: Repository, kind: FileKind) -> list[OwnFile]:
     """Files that were committed once and that a reset, a revert or a deleted branch took away."""
     paths = {path for (path,) in repo.journal.query("SELECT path FROM files WHERE sealed AND kind = ?", kind)}
-    gone = paths - custody.held(repo.git, paths)
-    return [file for path in sorted(gone) for file in repo.journal.files("path = ?", path)]
+    gone = paths - held_files.held(repo.git, paths)
+    return [file for path in sorted(gone) for file in repo.journal.files_at(path)]
 
 
 def in_no_commit(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     """Those that no branch and no open commit has, so that others may take their place."""
-    taken = custody.held(repo.git, [file.path for file in files]) | _in_open_commits(repo)
+    taken = held_files.held(repo.git, [file.path for file in files]) | _in_open_commits(repo)
     return [file for file in files if file.path not in taken]
 
 
 def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
     """Put files that are about to be committed into the working tree, where they may have vanished."""
     missing = {file.path for file in files if not hiding.is_intact(repo.read(file.path), file)}
-    stashed = custody.stashed(repo.git, missing)
+    stashed = held_files.stashed(repo.git, missing)
     with repo.journal.transaction():
         laid = [
             _distinct_from_reverted(repo, _distinct_from_stashed(repo, f) if f.path in stashed else f)
@@ -181,7 +181,7 @@ def _distinct_from_reverted(repo: Repository, file: OwnFile) -> OwnFile:
     """Git would take a decision for a reverted one renamed, and merging that revert again would conflict."""
     if file.kind is not FileKind.DECISION or (body := padded(file.body)) == file.body:
         return file
-    reverted = custody.removed_by_reverts(repo.git, file.path.rpartition("/")[0])
+    reverted = held_files.removed_by_reverts(repo.git, file.path.rpartition("/")[0])
     status = file.path.split("-")[-2]
     alike = file.path not in reverted and any(f"-{status}-" in path.rpartition("/")[2] for path in reverted)
     return rewritten(repo, file, body) if alike else file
@@ -244,7 +244,7 @@ def _announce(repo: Repository) -> None:
     files = dict(repo.journal.query("SELECT path, kind FROM files WHERE NOT sealed"))
     if leftovers := repo.journal.all(_TO_REMOVE, OwnFile):
         cleared = hiding.clear_away(repo, [file for path, file in leftovers.items() if path not in files])
-        settled = {file.path for file in cleared} - custody.stashed(repo.git, leftovers)
+        settled = {file.path for file in cleared} - held_files.stashed(repo.git, leftovers)
         with repo.journal.transaction():
             for path in settled | (leftovers.keys() & files):
                 repo.journal.remove(_TO_REMOVE, leftovers.pop(path).path)

@@ -12,8 +12,7 @@ _KEYS = {field.name: "model." + field.name.replace("_", "-") for field in fields
 
 def chosen(repo: Repository) -> Choice | None:
     # One call, so that all the values are of one choice.
-    listed = repo.git.ask("config", "--local", "--get-regexp", r"^rematch\.model\.") or ""
-    values = dict(line.removeprefix("rematch.").partition(" ")[::2] for line in listed.splitlines())
+    values = repo.settings.section("model")
     found = {name: values.get(key) for name, key in _KEYS.items()}
     if not (backend := found["backend"]):
         return None

@@ -1,0 +1,13 @@
+"""Questions about the files that are checked out."""
+
+from rematch_git.store.git import Git
+
+
+def files(git: Git) -> list[str]:
+    """Tracked or not, without those that are ignored."""
+    return git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+
+
+def is_uncommitted(git: Git, path: str) -> bool:
+    # A pathspec alone would obey `status.showUntrackedFiles`, and pass over what is ignored.
+    return bool(git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))
