@@ -19,7 +19,7 @@ _FIRST_WITH_STEPS = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class LabelledInput:
     """A human input with its label."""
 
     text: str
@@ -53,7 +53,7 @@ class Digest:
     models: tuple[str, ...]
     tokens: int
     turns: int
-    inputs: tuple[Said, ...]
+    inputs: tuple[LabelledInput, ...]
     paths: tuple[str, ...] = ()
     interrupts: tuple[int, ...] = ()  # each is the index of the input whose run was stopped
     errors: tuple[str, ...] = ()

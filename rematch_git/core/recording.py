@@ -7,7 +7,7 @@ from itertools import islice
 
 from rematch_git.core import delivery
 from rematch_git.core.clusters import Failure, clusters_in
-from rematch_git.core.digest import FORMAT, Arrival, Digest, Said, storable
+from rematch_git.core.digest import FORMAT, Arrival, Digest, LabelledInput, storable
 from rematch_git.core.families import family_of
 from rematch_git.core.hashes import session_hash
 from rematch_git.core.redirects import classify, names_topic
@@ -38,7 +38,9 @@ def digest_of(
     own = [event for event in events if not event.inherited]
     replies = [event for event in own if isinstance(event, Reply)]
     # Approving a plan is the user's word too, and such a session often does most of the work.
-    plans = (Said(event.title[:INPUT_CHARACTERS], Via.PLAN) for event in own if isinstance(event, Plan))
+    plans = (
+        LabelledInput(event.title[:INPUT_CHARACTERS], Via.PLAN) for event in own if isinstance(event, Plan)
+    )
     inputs = _inputs(session.events) or tuple(islice(plans, 1))
     if session.parent or not inputs or not replies:
         return None
@@ -139,7 +141,7 @@ def _cut(events: Sequence[Event], interrupt: int) -> Iterable[int]:
             return
 
 
-def _inputs(events: Sequence[Event]) -> tuple[Said, ...]:
+def _inputs(events: Sequence[Event]) -> tuple[LabelledInput, ...]:
     kinds = iter(classify(events))
     inputs = []
     previous = ""
@@ -152,7 +154,9 @@ def _inputs(events: Sequence[Event]) -> tuple[Said, ...]:
             kind = next(kinds)
             if not event.inherited:
                 topical = kind is not None and names_topic(event.text)
-                inputs.append(Said(event.text[:INPUT_CHARACTERS], event.via, previous, kind, topical))
+                inputs.append(
+                    LabelledInput(event.text[:INPUT_CHARACTERS], event.via, previous, kind, topical)
+                )
     return tuple(inputs)
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Decision, Status
-from rematch_git.core.digest import Digest, Said
+from rematch_git.core.digest import Digest, LabelledInput
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library
 
@@ -54,7 +54,7 @@ def trial(status=Status.PROVISIONAL, without=(), **fields):
 
 
 def digest(*inputs, session="s1", at=START, branch="main", **fields):
-    said = tuple(Said(item) if isinstance(item, str) else item for item in inputs)
+    said = tuple(LabelledInput(item) if isinstance(item, str) else item for item in inputs)
     return Digest(
         session=session,
         id=session,

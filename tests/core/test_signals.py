@@ -4,7 +4,7 @@ import pytest
 
 from rematch_git.core.clusters import Failure
 from rematch_git.core.decision import Status
-from rematch_git.core.digest import Said
+from rematch_git.core.digest import LabelledInput
 from rematch_git.core.entry import Entry, Evidence
 from rematch_git.core.library import Library
 from rematch_git.core.predicate import Trigger
@@ -39,8 +39,8 @@ def test_the_predicate_is_the_same_test_whether_or_not_the_entry_was_loaded():
 
 
 def test_redirects_neither_feed_the_predicate_nor_use_up_its_five_inputs():
-    assert not result(PNPM, "Fix it.", Said("No, install it.", kind=Kind.NEGATION)).hit
-    assert result(PNPM, "Fix it.", *[Said("No.", kind=Kind.NEGATION)] * 5, TASK).hit
+    assert not result(PNPM, "Fix it.", LabelledInput("No, install it.", kind=Kind.NEGATION)).hit
+    assert result(PNPM, "Fix it.", *[LabelledInput("No.", kind=Kind.NEGATION)] * 5, TASK).hit
 
 
 def test_a_mark_or_unmark_changes_what_the_predicate_reads():
@@ -48,20 +48,24 @@ def test_a_mark_or_unmark_changes_what_the_predicate_reads():
         return [MarkRow(1, "s1", START, "main", input=1, redirect=redirect, serial=0)]
 
     assert not result(PNPM, "Fix it.", TASK, earlier=mark(True)).hit
-    assert result(PNPM, "Fix it.", Said(TASK, kind=Kind.NEGATION), earlier=mark(False)).hit
+    assert result(PNPM, "Fix it.", LabelledInput(TASK, kind=Kind.NEGATION), earlier=mark(False)).hit
 
 
 @pytest.mark.parametrize(
     ("said", "with_class", "without_class"),
     [
-        (Said("Use pnpm here.", kind=Kind.CORRECTION, topical=True), True, False),
-        (Said("No, not npm.", kind=Kind.NEGATION, topical=True), True, True),
-        (Said("No, use tabs.", kind=Kind.NEGATION, topical=True), False, True),  # another entry's class
-        (Said("No, make it blue.", kind=Kind.NEGATION, topical=True), False, True),  # another topic
-        (Said("No.", kind=Kind.NEGATION), True, True),  # unknown class
-        (Said("Undo that.", kind=Kind.REVERT), True, True),
-        (Said("Not quite.", kind=Kind.CORRECTION), False, False),
-        (Said("Thanks for using pnpm."), False, False),
+        (LabelledInput("Use pnpm here.", kind=Kind.CORRECTION, topical=True), True, False),
+        (LabelledInput("No, not npm.", kind=Kind.NEGATION, topical=True), True, True),
+        (
+            LabelledInput("No, use tabs.", kind=Kind.NEGATION, topical=True),
+            False,
+            True,
+        ),  # another entry's class
+        (LabelledInput("No, make it blue.", kind=Kind.NEGATION, topical=True), False, True),  # another topic
+        (LabelledInput("No.", kind=Kind.NEGATION), True, True),  # unknown class
+        (LabelledInput("Undo that.", kind=Kind.REVERT), True, True),
+        (LabelledInput("Not quite.", kind=Kind.CORRECTION), False, False),
+        (LabelledInput("Thanks for using pnpm."), False, False),
     ],
 )
 def test_recurrence_is_a_redirect_in_the_class_or_a_plain_rejection(said, with_class, without_class):
@@ -71,24 +75,26 @@ def test_recurrence_is_a_redirect_in_the_class_or_a_plain_rejection(said, with_c
 
 def test_a_models_label_stands_in_place_of_cues_for_the_classes_that_it_was_offered():
     offered = {"labels": "model", "classes_offered": (PNPM.redirect_class,)}
-    named = Said("Wrong tool.", kind=Kind.CORRECTION, topical=True, redirect_class=PNPM.redirect_class)
-    other = Said("The npm badge is too big.", kind=Kind.CORRECTION, topical=True)
+    named = LabelledInput(
+        "Wrong tool.", kind=Kind.CORRECTION, topical=True, redirect_class=PNPM.redirect_class
+    )
+    other = LabelledInput("The npm badge is too big.", kind=Kind.CORRECTION, topical=True)
     assert result(PNPM, TASK, other, named, **offered).recurrence == (2,)
     assert result(PNPM, TASK, other, labels="model").recurrence == (1,)
 
 
 def test_a_class_without_cues_is_known_by_its_name():
-    said = Said("That is the wrong package manager.", kind=Kind.CORRECTION, topical=True)
+    said = LabelledInput("That is the wrong package manager.", kind=Kind.CORRECTION, topical=True)
     assert result(replace(PNPM, cues=()), TASK, said).recurrence == (1,)
 
 
 def test_a_recurrence_that_the_predicate_missed_is_recorded():
-    found = result(PNPM, "Add left-pad.", Said("Use pnpm.", kind=Kind.CORRECTION, topical=True))
+    found = result(PNPM, "Add left-pad.", LabelledInput("Use pnpm.", kind=Kind.CORRECTION, topical=True))
     assert (found.hit, found.recurrence) == (False, (1,))
 
 
 def test_the_redirect_that_motivated_an_entry_is_not_held_against_it():
-    no = Said("No.", kind=Kind.NEGATION)
+    no = LabelledInput("No.", kind=Kind.NEGATION)
     found = result(replace(PNPM, evidence=(Evidence("s1", 1),)), TASK, no, no)
     assert (found.motivating, found.recurrence) == (True, (2,))
 

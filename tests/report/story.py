@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from rematch_git.core import delivery
 from rematch_git.core.counters import Flag, Outcome, Tally
 from rematch_git.core.decision import Decision, Status, Stratum
-from rematch_git.core.digest import Digest, Said
+from rematch_git.core.digest import Digest, LabelledInput
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.library import Library
 from rematch_git.core.policy import Policy
@@ -78,8 +78,8 @@ class Story:
 
     def talk(self, day, *corrections, prompts=1, family="claude", **fields):
         """A digest in this clone."""
-        inputs = [Said("Add a settings page")] * prompts
-        inputs += [Said(text, kind=Kind.CORRECTION, topical=True) for text in corrections]
+        inputs = [LabelledInput("Add a settings page")] * prompts
+        inputs += [LabelledInput(text, kind=Kind.CORRECTION, topical=True) for text in corrections]
         name = f"d{len(self.digests)}"
         self.digests.append(
             Digest(name, name, "omp", "", on(day), "main", 4, family, (), 900, 2, tuple(inputs), **fields)

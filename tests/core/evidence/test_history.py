@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from rematch_git.core.clusters import Failure
 from rematch_git.core.decision import Stratum
-from rematch_git.core.digest import Said
+from rematch_git.core.digest import LabelledInput
 from rematch_git.core.entry import Entry, Evidence
 from rematch_git.core.evidence.history import harmed, without_arm
 from rematch_git.core.predicate import Trigger
@@ -12,7 +12,7 @@ from rematch_git.core.signals import Reading
 from tests.core.builders import START, decision, digest
 
 ADMISSION = decision(Entry("use-pnpm", "Use pnpm.", Trigger(("install",))))
-NO = Said("No.", kind=Kind.NEGATION)
+NO = LabelledInput("No.", kind=Kind.NEGATION)
 
 
 def failing(message):
