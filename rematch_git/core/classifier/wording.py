@@ -19,7 +19,7 @@ _OUTRIGHT = 11  # points
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CueMatch:
     sense: Sense
     points: float
     notation: str
@@ -41,7 +41,7 @@ class Wording:
 
 def _findings(
     prose: Prose, excused: list[tuple[int, int]], *, answering: Callable[[], bool]
-) -> list[Finding]:
+) -> list[CueMatch]:
     """Each cue once, strongest first. Words count for one cue only, and for a hint last."""
     cues = [cue for each in languages_of(prose) for cue in each.cues_possible_in(prose)]
     cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, cue.sense is Sense.HINT, -cue.points))
@@ -59,11 +59,11 @@ def _findings(
             points = cue.points * _weight_at(starts[0], prose)
             if cue.sense is Sense.ANSWER and answering():
                 points /= 2
-            found.append(Finding(cue.sense, points, cue.phrase.notation))
+            found.append(CueMatch(cue.sense, points, cue.phrase.notation))
     return sorted(found, key=lambda finding: -abs(finding.points))
 
 
-def _those_that_count(findings: list[Finding]) -> list[Finding]:
+def _those_that_count(findings: list[CueMatch]) -> list[CueMatch]:
     """Hints do not add up, and a report of failure explains them all. It excuses no outright objection."""
     hints = [finding for finding in findings if finding.sense is Sense.HINT]
     failures = [finding for finding in findings if finding.sense is Sense.FAILURE]
