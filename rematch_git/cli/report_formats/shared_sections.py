@@ -20,7 +20,7 @@ from rematch_git.core.expect.wording import in_words
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.chance import Odds
-from rematch_git.core.report.comparison import Comparison, Finding
+from rematch_git.core.report.comparison import Comparison, Direction
 from rematch_git.core.report.kill_criterion import kept_by_rule
 from rematch_git.core.report.summary import Report
 from rematch_git.core.rulebook.rules import BYTES_PER_TOKEN
@@ -33,12 +33,12 @@ _STATUS_TONES: dict[Status, Tone] = {
     Status.RETIRED: "bad",
 }
 _FINDINGS = {
-    Finding.CLEARLY_LOWER: Cell("lower", "beyond noise", "good"),
-    Finding.LOWER: Cell("lower", "within noise"),
-    Finding.SAME: Cell("the same"),
-    Finding.HIGHER: Cell("higher", "within noise"),
-    Finding.CLEARLY_HIGHER: Cell("higher", "beyond noise", "bad"),
-    Finding.TOO_FEW: Cell("too few sessions", tone="quiet"),
+    Direction.CLEARLY_LOWER: Cell("lower", "beyond noise", "good"),
+    Direction.LOWER: Cell("lower", "within noise"),
+    Direction.SAME: Cell("the same"),
+    Direction.HIGHER: Cell("higher", "within noise"),
+    Direction.CLEARLY_HIGHER: Cell("higher", "beyond noise", "bad"),
+    Direction.TOO_FEW: Cell("too few sessions", tone="quiet"),
 }
 _EXPECTING = "With an expectation: of those with an occasion, also those in which the agent broke it. "
 

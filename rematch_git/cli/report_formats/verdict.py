@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rematch_git.cli.report_formats.document import Cell, Reason, counted
-from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison, Finding
+from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison, Direction
 from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED, MATCHES_FOR_KEEP, Use, Verdict
 from rematch_git.core.report.summary import Report
 
@@ -19,7 +19,7 @@ def verdict_of(report: Report) -> Cell:
             *["recurrence is lower with an entry than without it"] * bool(criterion.fallen),
         ]
         advice = ", and ".join(signs).capitalize() + "."
-        if not any(trial.finding is Finding.CLEARLY_LOWER for trial in criterion.fallen):
+        if not any(trial.finding is Direction.CLEARLY_LOWER for trial in criterion.fallen):
             advice += " That is reason to go on, but it could still be chance."
         return Cell("continue", advice, "good")
     if criterion.verdict is Verdict.STOP:
@@ -69,7 +69,7 @@ def _chance(report: Report) -> Reason:
 
 def _fall(report: Report) -> Reason:
     question = "Has recurrence fallen for any trigger?"
-    compared = [trial for trial in report.trials if trial.finding is not Finding.TOO_FEW]
+    compared = [trial for trial in report.trials if trial.finding is not Direction.TOO_FEW]
     if not compared:
         detail = f"A trigger needs {SESSIONS_IN_ARM} matching sessions with its entry and as many without."
         return Reason(question, TOO_FEW, detail, "quiet")
@@ -77,7 +77,7 @@ def _fall(report: Report) -> Reason:
     detail = f"Lower for {len(fallen)} of {len(compared)} with enough sessions"
     if not fallen:
         return Reason(question, "No", f"{detail}.")
-    clear = sum(trial.finding is Finding.CLEARLY_LOWER for trial in fallen)
+    clear = sum(trial.finding is Direction.CLEARLY_LOWER for trial in fallen)
     return Reason(question, "Yes", f"{detail} ({_names(fallen)}), {clear or 'none'} beyond noise.", "good")
 
 

@@ -23,7 +23,7 @@ class Tallies:
     by_week: Mapping[str, Tally] = field(default_factory=dict)
 
 
-class Finding(StrEnum):
+class Direction(StrEnum):
     TOO_FEW = "too-few-sessions"
     CLEARLY_LOWER = "clearly-lower"
     LOWER = "lower"
@@ -119,15 +119,15 @@ class Comparison:
         return change(self.without, self.with_entry) if enough else None
 
     @property
-    def finding(self) -> Finding:
+    def finding(self) -> Direction:
         found = self.change
         if found is None:
-            return Finding.TOO_FEW
+            return Direction.TOO_FEW
         if found.estimate < 0:
-            return Finding.CLEARLY_LOWER if found.high < 0 else Finding.LOWER
+            return Direction.CLEARLY_LOWER if found.high < 0 else Direction.LOWER
         if found.estimate > 0:
-            return Finding.CLEARLY_HIGHER if found.low > 0 else Finding.HIGHER
-        return Finding.SAME
+            return Direction.CLEARLY_HIGHER if found.low > 0 else Direction.HIGHER
+        return Direction.SAME
 
 
 def comparisons_of(

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from rematch_git.core.decision import Status
 from rematch_git.core.decision_rules import RULES
-from rematch_git.core.report.comparison import Comparison, Finding
+from rematch_git.core.report.comparison import Comparison, Direction
 
 # These are no policy keys: a bar that can be lowered afterwards tests nothing.
 MATCHES_FOR_KEEP = 4
@@ -65,7 +65,9 @@ class Criterion:
 def kill_criterion(trials: Sequence[Comparison], use: Use) -> Criterion:
     return Criterion(
         kept=tuple(trial for trial in trials if kept_by_rule(trial)),
-        fallen=tuple(trial for trial in trials if trial.finding in (Finding.LOWER, Finding.CLEARLY_LOWER)),
+        fallen=tuple(
+            trial for trial in trials if trial.finding in (Direction.LOWER, Direction.CLEARLY_LOWER)
+        ),
         use=use,
     )
 
