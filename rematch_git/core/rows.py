@@ -19,7 +19,7 @@ LabelSource = Literal["embedded", "model"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
-class Result(msgspec.Struct, frozen=True, omit_defaults=True):
+class EntryResult(msgspec.Struct, frozen=True, omit_defaults=True):
     """What one session showed about one version and round of an entry."""
 
     entry: str
@@ -60,7 +60,7 @@ class SessionRow(_Row, frozen=True, tag="session"):
     labels: LabelSource
     marks: Count = 0  # how many mark rows the predicates took into account
     errors: tuple[str, ...] = ()
-    results: tuple[Result, ...] = ()
+    results: tuple[EntryResult, ...] = ()
     model: str = ""  # its name, without provider and date
 
     @property
@@ -76,7 +76,7 @@ class MarkRow(_Row, frozen=True, tag="mark"):
     serial: Count  # its place among the session's marks; the last for an input stands
     entries: tuple[str, ...] | None = None  # None when its class is unknown, so it counts for all
 
-    def bears_on(self, result: Result) -> bool:
+    def bears_on(self, result: EntryResult) -> bool:
         """A mark of unknown class says nothing of an entry that did not hit, or has an expectation."""
         if self.input < result.since:
             return False
@@ -109,7 +109,7 @@ _FORMAT_1 = {
     MarkRow: _FIRST_KEYS | {"input", "redirect", "serial", "entries"},
     DisableRow: _FIRST_KEYS | {"entry", "version", "round"},
     EvidenceRow: _FIRST_KEYS | {"entry", "input"},
-    Result: {"entry", "version", "round", "loaded", "hit", "recurrence", "harm"}
+    EntryResult: {"entry", "version", "round", "loaded", "hit", "recurrence", "harm"}
     | {"withheld", "exported", "motivating", "guarded", "opened"},
 }
 
@@ -127,7 +127,7 @@ def line_of(row: Row) -> bytes:
         return msgspec.json.format(bytes(stored), indent=-1)
     fields = msgspec.to_builtins(row)
     old = fields.keys() <= _FORMAT_1[type(row)] and all(
-        result.keys() <= _FORMAT_1[Result] for result in fields.get("results", ())
+        result.keys() <= _FORMAT_1[EntryResult] for result in fields.get("results", ())
     )
     return msgspec.json.encode(fields | {"format": FORMAT if old else NEWEST_FORMAT})
 
@@ -176,7 +176,7 @@ def observe(session_rows: Iterable[Row]) -> Observation | None:
 
 
 @lru_cache(maxsize=10_000)
-def _unamended(result: Result) -> tuple[str, int]:
+def _unamended(result: EntryResult) -> tuple[str, int]:
     """Few results differ, and a cold start folds millions."""
     return result.trial, flags_of(result, {})
 
@@ -184,7 +184,7 @@ def _unamended(result: Result) -> tuple[str, int]:
 _FACTS = tuple(map(int, Flag))
 
 
-def flags_of(result: Result, marks: Mapping[int, MarkRow], disabled: bool = False) -> int:
+def flags_of(result: EntryResult, marks: Mapping[int, MarkRow], disabled: bool = False) -> int:
     recurred = any(index not in marks for index in result.recurrence) or any(
         mark.bears_on(result) for mark in marks.values()
     )

@@ -15,7 +15,7 @@ from rematch_git.core.families import model_name
 from rematch_git.core.library import Library
 from rematch_git.core.predicate import Task, Trigger, match
 from rematch_git.core.redirects import Kind
-from rematch_git.core.rows import FORMAT, MarkRow, Result, Row, SessionRow, standing_marks
+from rematch_git.core.rows import FORMAT, EntryResult, MarkRow, Row, SessionRow, standing_marks
 from rematch_git.core.skill import skill_name
 from rematch_git.core.steps import Step
 from rematch_git.core.words import Vocabulary, words
@@ -117,13 +117,13 @@ class Reading:
 
     def result(
         self, admission: Decision, evidence: Sequence[Evidence] = (), baseline: Container[str] | None = None
-    ) -> Result:
+    ) -> EntryResult:
         """`baseline` stands in for the admission's own."""
         return self.since_loading(admission.trial)._result(admission, evidence, baseline)
 
     def _result(
         self, admission: Decision, evidence: Sequence[Evidence], baseline: Container[str] | None
-    ) -> Result:
+    ) -> EntryResult:
         digest, trial, expectation = self.digest, admission.trial, admission.expect
         motives = [item.input for item in evidence if item.session == digest.session]
         harm: list[Literal["cluster", "interrupt"]] = []
@@ -141,7 +141,7 @@ class Reading:
         recurrences = self.recurrences(admission)
         if not hit:  # a plain "no" in an unrelated session says nothing about this entry
             recurrences = [at for at in recurrences if admission.redirect_class in self.classes[at]]
-        return Result(
+        return EntryResult(
             entry=admission.entry,
             version=admission.version,
             round=admission.round,
@@ -193,7 +193,7 @@ def row_of(digest: Digest, library: Library, earlier: Sequence[Row] = ()) -> Ses
         if result.loaded or result.hit or result.recurrence or result.broken or result.guarded:
             results.append(result)
         elif unmarked or result.withheld or result.exported:
-            results.append(Result(result.entry, result.version, result.round))
+            results.append(EntryResult(result.entry, result.version, result.round))
     return SessionRow(
         format=FORMAT,
         session=digest.session,

@@ -11,7 +11,7 @@ from rematch_git.core.expect.wording import quotes
 from rematch_git.core.plain import plain_line
 from rematch_git.core.predicate import Match, match
 from rematch_git.core.redirects import Kind
-from rematch_git.core.rows import MarkRow, Observation, Result, observe, standing_marks
+from rematch_git.core.rows import EntryResult, MarkRow, Observation, observe, standing_marks
 from rematch_git.core.signals import Reading, admissions_for, reading_of, row_of
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -95,7 +95,7 @@ def _story(view: View, observation: Observation, reading: Reading | None, counte
     row = observation.row
     results = {result.trial: result for result in row.results}
     for admission in admissions_for(reading.digest, view.library) if reading else ():
-        results.setdefault(admission.trial, Result(admission.entry, admission.version, admission.round))
+        results.setdefault(admission.trial, EntryResult(admission.entry, admission.version, admission.round))
     return SessionStory(
         session=row.session,
         counted=counted,
@@ -121,7 +121,7 @@ def _inputs(reading: Reading) -> list[InputStory]:
     return stories
 
 
-def _effect(view: View, observation: Observation, result: Result, reading: Reading | None) -> Effect:
+def _effect(view: View, observation: Observation, result: EntryResult, reading: Reading | None) -> Effect:
     admission, trial = view.library.admission_of(result.trial), view.library.get(result.entry)
     recurrence, harm = causes_in(observation, result, reading.digest if reading else None, admission)
     return Effect(
@@ -146,7 +146,7 @@ def _effect(view: View, observation: Observation, result: Result, reading: Readi
     )
 
 
-def _conduct(result: Result, reading: Reading | None) -> Conduct:
+def _conduct(result: EntryResult, reading: Reading | None) -> Conduct:
     if result.occasions:
         return Conduct.BROKEN if result.broken else Conduct.FOLLOWED
     return Conduct.UNKNOWN if reading and reading.digest.steps is None else Conduct.NO_OCCASION
@@ -160,7 +160,7 @@ def _quoted(conduct: Conduct, reading: Reading | None, admission: Decision | Non
 
 
 def causes_in(
-    observation: Observation, result: Result, digest: Digest | None, admission: Decision | None
+    observation: Observation, result: EntryResult, digest: Digest | None, admission: Decision | None
 ) -> tuple[list[str], list[str]]:
     """The events behind recurrence and harm. Without the digest, only what the rows say."""
     marks = standing_marks(observation.amendments)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.hashes import session_hash
 from rematch_git.core.predicate import Trigger
-from rematch_git.core.rows import FORMAT, Result, SessionRow, line_of
+from rematch_git.core.rows import FORMAT, EntryResult, SessionRow, line_of
 from rematch_git.store import clock
 from rematch_git.store.formats.entry_files import entry_bytes
 from rematch_git.store.formats.sidecars import sidecar_of
@@ -78,5 +78,7 @@ def row_of(number, rows, branch, entries, chance):
         turns=10,
         tokens=50_000,
         labels="embedded",
-        results=tuple(Result(entry.id, entry.version, loaded=True, hit=entry in hits) for entry in entries),
+        results=tuple(
+            EntryResult(entry.id, entry.version, loaded=True, hit=entry in hits) for entry in entries
+        ),
     )

@@ -8,9 +8,9 @@ from rematch_git.core.counters import Counters, Flag, Tally
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.rows import (
     DisableRow,
+    EntryResult,
     EvidenceRow,
     MarkRow,
-    Result,
     SessionRow,
     decode_row,
     flags_of,
@@ -29,7 +29,7 @@ TRIAL = f"a@{VERSION}"
 
 
 def row(events=4, labels="embedded", tokens=0, **result):
-    results = (Result("a", VERSION, **{"loaded": True, "hit": True, **result}),)
+    results = (EntryResult("a", VERSION, **{"loaded": True, "hit": True, **result}),)
     sizes = {"events": events, "inputs": 2, "turns": 2, "tokens": tokens}
     return SessionRow(**HEAD, **sizes, host="pi", family="gpt", labels=labels, results=results)
 
@@ -93,7 +93,7 @@ def test_a_disable_is_harm_for_its_own_version_and_round():
     ],
 )
 def test_each_fact_sets_the_flag_of_its_name(field, value):
-    assert flags_of(Result("a", VERSION, **{field: value}), {}) == Flag[field.upper()]
+    assert flags_of(EntryResult("a", VERSION, **{field: value}), {}) == Flag[field.upper()]
 
 
 @pytest.mark.parametrize("original", [row(harm=("cluster",)), mark(1), EvidenceRow(**HEAD, entry="a")])

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from rematch_git.core.counters import Tally
-from rematch_git.core.rows import DisableRow, MarkRow, Result, SessionRow, line_of, observe
+from rematch_git.core.rows import DisableRow, EntryResult, MarkRow, SessionRow, line_of, observe
 from rematch_git.store import ledger_update
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.journal import Journal
@@ -26,7 +26,7 @@ def some_row(chance):
     if kind < 0.2:
         return DisableRow(*first, entry=chance.choice(ENTRIES), version="v")
     results = tuple(
-        Result(name, "v", 1, chance.random() < 0.8, chance.random() < 0.5, chance.choice([(), (), (1,)]))
+        EntryResult(name, "v", 1, chance.random() < 0.8, chance.random() < 0.5, chance.choice([(), (), (1,)]))
         for name in chance.sample(ENTRIES, chance.randint(0, 3))
     )
     family = chance.choice(["claude", "gpt"])
@@ -45,7 +45,7 @@ def assert_agrees(ledger, rows):
     by_session = [[row for row in rows if row.session == name] for name in {row.session for row in rows}]
     observed = sorted(filter(None, map(observe, by_session)), key=lambda o: (o.row.at, o.row.session))
     assert ledger.sessions_by_day() == Counter(str(seen.row.at.date()) for seen in observed)
-    for trial in (Result(name, "v").trial for name in ENTRIES):
+    for trial in (EntryResult(name, "v").trial for name in ENTRIES):
         assert ledger.by("family", trial) == tallied(observed, trial, lambda row: row.family)
         weeks = tallied(observed, trial, lambda row: str(row.at.date() - timedelta(row.at.weekday())))
         assert ledger.by("week", trial) == weeks

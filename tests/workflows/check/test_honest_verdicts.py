@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rematch_git.core.decision import Status
-from rematch_git.core.rows import FORMAT, Result, SessionRow
+from rematch_git.core.rows import FORMAT, EntryResult, SessionRow
 from rematch_git.store import clock
 from rematch_git.store.committing.waiting import write_rows
 from rematch_git.workflows.check import check
@@ -32,7 +32,7 @@ def test_every_decision_of_a_rule_follows_from_the_rows_that_it_lists(shop, rule
         for entry, (hit, recurrence, harm) in chances.items():
             had = rule == "table" or random.random() < 0.7
             results.append(
-                Result(
+                EntryResult(
                     entry.id,
                     entry.version,
                     loaded=had,
