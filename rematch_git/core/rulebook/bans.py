@@ -145,10 +145,14 @@ def _commands(codes: list[str], wanted: list[str]) -> list[Fields]:
     # `python3` is another spelling of `python`, except where it is the one that is wanted.
     for program in {code.split()[0] for code in wanted} - {code.split()[0] for code in codes}:
         never = [re.sub(rf"^(\S+)\|{re.escape(program)}(?= |$)", r"\1", form) for form in never]
+    if any(re.match(r"python3? -m pip", code) for code in wanted):
+        never = [form for form in never if " -m pip" not in form]
     if not never or any(len(split(code.replace("|", "_"))) != 1 for code in codes):
         return []
     fields: Fields = {"never": {"run": list(dict.fromkeys(never))}}
     instead = [form for code in wanted[:1] for form in _forms(code)]
+    for program in {code.split()[0] for code in codes} - {code.split()[0] for code in wanted}:
+        instead = [re.sub(rf"^(\S+)\|{re.escape(program)}(?= |$)", r"\1", form) for form in instead]
     if any(form.split()[0] in _RIVALS[0] and " install|" in form for form in never):
         fields["never"]["unless"] = _NOT_FOR_THE_PROJECT
     elif "git stash" in codes:

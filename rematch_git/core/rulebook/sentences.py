@@ -13,6 +13,8 @@ CODE = r"§\d+"
 CODES = rf"{CODE}(?:(?:\s*[,/+&]+\s*|,? (?:and then|then|and|or|nor|followed by) |\s+)+{CODE})*"
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)[.!;](?:\s+|$)|\n+|\s*\(\d+\) ")
 _TOOLS = "npm|pnpm|yarn|bun|npx|bunx|uv|pip3?|poetry|pipenv|conda"
+# A command in quotation marks or double backticks.
+_QUOTED = re.compile(r"""(?:(?<=[Rr]un )|(?<=[Uu]se ))(?:``|["“'‘])([a-z.][\w ./:=-]*)(?:``|["”'’])""")
 _LONG_LEAD = 20  # words; so long a lead-in is a paragraph about the list, and no condition
 
 
@@ -44,6 +46,7 @@ def read(text: str) -> Reading:
         return f"\0{', '.join(lines)}\n" if lines else "\n"
 
     prose = re.sub(r"[.:*\s]*\0", ": ", FENCE.sub(block, text.replace("§", "")))
+    prose = _QUOTED.sub(r"`\1`", prose)
     prose = re.sub(r"\[([^\]\n]*)\]\([^)\n]*\)", r"\1", CODE_SPAN.sub(lambda span: word(span[1]), prose))
     prose = re.sub(rf"\b({_TOOLS})/(?=(?:{_TOOLS})\b)", r"\1 or ", prose)
     prose = _unmarked_code().sub(

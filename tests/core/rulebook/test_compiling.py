@@ -132,6 +132,9 @@ CASES = [
     ("Run `make graphql` after schema changes", ["@api/s.graphql x"], [GO]),
     ("Invoke the `tdd` skill before writing Go code.", [GO], ["/tdd", GO]),
     ("Before editing Go code, use `/go:survey` to find helpers.", [GO], ["/go:survey", GO]),
+    ("Do not use `pip`, use `python -m pip`", ["pip install a"], ["python -m pip install a"]),
+    ("Run “make vet” before committing.", [GO, COMMIT], [GO, "make vet", COMMIT]),
+    ("Run ``make vet`` before committing.", [GO, COMMIT], [GO, "make vet", COMMIT]),
     ("Package manager: pnpm (required)", ["npm i"], ["pnpm i"]),
     ("Always run scripts with uv run.", ["python a.py"], ["uv run a.py"]),
     ("To run the tests, use `bun run test:ci`.", ["bun run test 2>&1"], ["bun run test a.ts", "bun test"]),
@@ -250,3 +253,8 @@ def test_a_task_that_does_the_same_as_the_named_one_is_not_banned():
     files = {"package.json": '{"scripts": {"test": "turbo run test", "test:ci": "turbo run test"}}'}
     scope = Scope(Present(files, Tasks.read(files, files.get)))
     assert not expectations_for("To run the tests, use `bun run test:ci`.", (), scope)
+
+
+def test_what_to_do_instead_leaves_out_the_banned_spelling():
+    (found,) = expectations_for("Use `python`, not `python3`.")
+    assert (found.never.values, found.when.values) == (("python3",), ("python",))
