@@ -4,6 +4,8 @@ import sys
 import threading
 from collections import Counter
 
+import pytest
+
 from rematch_git.core.decision import Status
 from rematch_git.core.times import day
 from rematch_git.workflows.count import count
@@ -61,6 +63,7 @@ def test_the_clone_is_not_locked_during_a_call_and_the_gate_has_the_last_word(sh
     assert [p["id"] for p in shop.json("proposals")] == ["use-pnpm"]
 
 
+@pytest.mark.long
 def test_200_corrections_and_a_model_that_always_proposes_stay_inside_the_caps(shop, endpoint):
     rng = random.Random(2)
     endpoint.draft = always_proposing(rng)

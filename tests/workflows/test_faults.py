@@ -88,6 +88,7 @@ def test_32_workers_at_once_across_worktrees_lose_and_double_nothing(shop, tmp_p
     assert_whole(shop, 24, *worktrees[1:])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("first", range(4))
 def test_a_kill_before_any_write_loses_and_doubles_nothing(shop, tmp_path, first):
     shop.work(times=3)
