@@ -47,7 +47,7 @@ def backtest(entry_id: str | None, recurrence: float | None, trials: int, seed: 
 
     The useless entry changes nothing. The perfect one prevents every recurrence, but not interrupts and
     errors that have other causes. Both match one session in four and have no class; with an ID they have
-    that entry's predicate, class and expectation. Nothing is changed.
+    that entry's trigger, class and expectation. Nothing is changed.
 
     \b
     Example:

@@ -29,7 +29,7 @@ def command(base: str | None, rev: str | None, staged: bool, form: str, as_json:
     """Check entries, decisions and sidecars, and exit with 1 on any error.
 
     Errors: a file that cannot be read, a deleted entry or decision, an edited sidecar or decision, a keep
-    that its rows do not support, and a hand-written entry that the gate or the lint would refuse.
+    that its rows do not support, and a hand-written entry that `rematch add` would refuse.
 
     Notices: what a revert removed, an edit that restarts a trial, a cap passed by merging, a new pin, a
     changed policy, and an outdated export. For CLAUDE.md and its kin: what a change costs, a path or script

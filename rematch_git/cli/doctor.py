@@ -15,7 +15,7 @@ _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 @click.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Check every link of the loop, from the agent's start to the commit.
+    """Check every step, from the agent's start to the commit.
 
     It exits with 1 when it finds a problem.
 

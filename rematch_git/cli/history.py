@@ -47,13 +47,16 @@ def _summary(result: HistoryImport, where: str) -> Iterator[str]:
         yield f"Unchanged since they were last read: {plural(result.unchanged, 'file')}."
     if result.ignored:
         files = plural(result.ignored, "file")
-        yield f"Left out: {files} without a conversation of a person's, such as a subagent's own."
+        yield f"Left out: {files} in which no person spoke, such as a subagent's."
     if result.removed_folders:
         yield "Left out, as they may belong to another repository: the sessions in folders that are gone."
         for folder, count in result.removed_folders.items():
             yield f"  {folder} ({count:,})"
         yield "If these were its worktrees, name them: `rematch import --history FOLDER...`."
-    for host, place in result.missing_stores.items():
-        yield f"No store of {host} at {place}."
+    if not result.imported:  # few people have every agent, so the places matter only when nothing came
+        for host, place in result.missing_stores.items():
+            yield f"No store of {host} at {place}."
+    elif result.missing_stores:
+        yield f"No sessions are stored here by {', '.join(result.missing_stores)}."
     if result.imported:
         yield "History moves no counter. `rematch report` and `rematch audit` show what it says."

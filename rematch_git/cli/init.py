@@ -69,12 +69,14 @@ def init(
     # History comes before the first admissions, which freeze what they are compared with.
     advice = _offer_history(repo, history, asking, as_json) + _offer_rules(repo, changes, asking and not rule)
     committed = setup.finish(repo, changes, commit=not no_commit)
-    advice += _next_steps(repo, chosen)
+    advice += _adapter_advice(chosen)
     rule_files = _rule_files(repo)
     if rule_files and not (asking and changes.lines):
         advice.append(
-            f"`rematch audit` says which rules in {rule_files} work, which are ignored, and their cost."
+            f"Next: `rematch audit` says which rules in {rule_files} work, which are ignored, and their cost."
         )
+    elif not rule_files and all(entry.builtin for entry in repo.view().library.entries):
+        advice.append('Next: `rematch add ID --text "…"` puts an entry on trial. Then work as usual.')
     if as_json:
         told = {"changes": changes.lines, "problems": changes.problems, "advice": advice}
         print_json({**told, "commits": committed.commits})
@@ -135,10 +137,8 @@ def _set_rule(repo: Repository, rule: str, changes: setup.Changes) -> None:
         changes.paths += [POLICY] * (POLICY not in changes.paths)
 
 
-def _next_steps(repo: Repository, hosts: list[str]) -> list[str]:
+def _adapter_advice(hosts: list[str]) -> list[str]:
     steps = [problem for host in hosts if setups.installed(host) for problem in setups.diagnose(host)]
     if not any(map(setups.installed, HOSTS)):
         steps.append(f"No agent has an adapter yet: `rematch init --host {'|'.join(HOSTS)}`.")
-    if all(entry.builtin for entry in repo.view().library.entries):
-        steps.append('Next: `rematch add ID --text "…"` puts an entry on trial. Then work as usual.')
     return steps

@@ -21,7 +21,7 @@ from rematch_git.workflows.learning.reflection import reflect, suggest
 def command(retry: bool, no_commit: bool, as_json: bool) -> None:
     """Learn now from the sessions that wait, as the background worker would.
 
-    With a model, each session takes at most three calls, and its further lessons wait for the
+    With a model, each session takes at most three calls, and further corrections wait for the
     next run. Without one, corrections and failures that repeat become proposals.
 
     \b

@@ -75,7 +75,7 @@ def _input_line(said: InputStory) -> str:
 
 def _effect_lines(effect: Effect) -> list[str]:
     absent = "withheld" if effect.withheld else "given through an export" if effect.exported else "not loaded"
-    state = f"{'loaded' if effect.loaded else absent}, predicate {'hit' if effect.hit else 'missed'}"
+    state = f"{'loaded' if effect.loaded else absent}, trigger {'hit' if effect.hit else 'missed'}"
     lines = [f"{trial_key(effect.id, effect.version, effect.round)}: {state}"]
     if effect.conduct:
         occasions = f", in {plural(effect.occasions, 'occasion')}" * bool(effect.occasions)

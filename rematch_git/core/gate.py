@@ -49,7 +49,7 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
     if len(twins) >= caps.admissions_per_day:
         yield Refusal(
             "admissions_per_day",
-            f"admissions_per_day is {caps.admissions_per_day}, and this predicate ({candidate.applies}) was "
+            f"admissions_per_day is {caps.admissions_per_day}, and this trigger ({candidate.applies}) was "
             f"used today by {_names(twins)}",
             "give other --stems or --paths, or wait for the next UTC day",
         )

@@ -40,7 +40,7 @@ def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -
     elif not now.matched:
         lines.append(
             f"{dormant} from {end} on, if it has not matched in {thresholds.sweep_sessions} or more sessions "
-            f"and its predicate hit in at most {thresholds.sweep_hits}."
+            f"and its trigger hit in at most {thresholds.sweep_hits}."
         )
     return lines
 

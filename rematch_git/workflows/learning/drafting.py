@@ -75,7 +75,7 @@ def draft(
                 entry,
                 answer.reason,
                 rejected.quote,
-                (*[f"the editor's expectation was dropped: {unfit}"] * bool(unfit), *dropped),
+                (*[f"the model's expectation was dropped: {unfit}"] * bool(unfit), *dropped),
                 rejected.personal,
                 rejected.repeats or repeated(entry, rules),
                 rejected.contradicts or contradicted(entry, rules),
@@ -83,7 +83,7 @@ def draft(
             if not unfit or entry.expect:
                 break
         faults += [f"{unfit}; mend `expect`, or make it null"] * bool(unfit)
-    return usable or Drafted(None, f"the editor's draft was rejected: {faults[0]}")
+    return usable or Drafted(None, f"the model's draft was rejected: {faults[0]}")
 
 
 def _expectation(draft: Draft, plain: Entry, motives: Sequence[Motive]) -> tuple[Expectation | None, str]:
@@ -115,14 +115,14 @@ def _placed(
         if not any(map(glob_fault, draft.paths)) and hits_all(paths, motives[:1]):
             entry = replace(entry, trigger=paths)
         else:
-            dropped.append("the editor's paths were dropped: the session touched no such file")
+            dropped.append("the model's paths were dropped: the session touched no such file")
     if draft.guard and not entry.enforcement:
         if motives[0].text and guard_passes(draft.guard, motives, history):
             entry = replace(entry, guard=draft.guard)
         else:
-            dropped.append("the editor's guard was dropped: it misses the call, or matches many others")
+            dropped.append("the model's guard was dropped: it misses the call, or matches many others")
     elif draft.guard:
-        dropped.append("the editor's guard was dropped: the expectation warns in its place")
+        dropped.append("the model's guard was dropped: the expectation warns in its place")
     return replace(entry, trigger=Trigger()) if expect else entry, dropped
 
 
