@@ -25,6 +25,7 @@ from rematch_git.workflows.digests import past_sessions as past_sessions
 
 BASELINE_SIGNATURES = 2_000
 THROUGH_THE_GATE = "passed the gate"
+# Never reword it: in stored admissions nothing else tells that an entry did not pass the gate.
 SEEN_IN_A_FILE = "a new version of the entry's file"
 
 

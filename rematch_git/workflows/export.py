@@ -22,6 +22,8 @@ from rematch_git.store.approvals import approved
 from rematch_git.store.exported_files import ExportedBlock, ExportedFolder
 from rematch_git.store.repository import Repository
 
+REFRESH = "run `rematch export`"
+
 
 @dataclass(frozen=True, slots=True)
 class Export:
@@ -96,14 +98,19 @@ def exported_now(repo: Repository) -> dict[str, float]:
 
 def stale_exports(repo: Repository, library: Library) -> list[str]:
     """One line for each exported lesson that has since been edited, archived or removed, or is unsafe."""
+    return [f"{path} {cause}; {REFRESH}" for path, cause in stale_files(repo, library)]
+
+
+def stale_files(repo: Repository, library: Library) -> list[tuple[str, str]]:
+    """The path of each, and what is wrong with it."""
     live = {trial.key for trial in library if not trial.status.archived}
     return [
-        f"{PLACES[target]} still holds an outdated {key.partition('@')[0]}; run `rematch export`"
+        (PLACES[target], f"still holds an outdated {key.partition('@')[0]}")
         for target in targets_in_use(repo)
         for key in _place(repo, target).trials()
         if key not in live
     ] + [
-        f"{file.relative_to(repo.top).as_posix()} makes an agent run a command unasked; run `rematch export`"
+        (file.relative_to(repo.top).as_posix(), "makes an agent run a command unasked")
         for target in SKILLS
         for file in sorted((repo.top / PLACES[target]).glob(f"{PREFIX}*/SKILL.md"))
         if trials_in(text := file.read_text("utf-8", "replace"), "exported") and runs_a_command(text)

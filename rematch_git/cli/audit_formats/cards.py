@@ -18,14 +18,22 @@ _BY = {"code": "", "model": " (a model's reading)", "user": " (your reading)", N
 
 
 @dataclass(frozen=True, slots=True)
+class Fact:
+    label: str
+    text: str
+    is_caveat: bool = False  # it stays when the card is shortened
+    is_drawn: bool = False  # the page has a chart in its place
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
-    """Its texts may be the user's. `facts` are labelled lines, of which the first three matter most."""
+    """Its texts may be the user's. Of its `facts`, the first three matter most."""
 
     finding: str
     tone: Tone
     place: str
     text: str
-    facts: tuple[tuple[str, str], ...]
+    facts: tuple[Fact, ...]
     advice: str = ""
     command: str = ""
     rule: AuditedRule | None = None
@@ -63,12 +71,12 @@ def by_urgency(cards: list[Card]) -> list[int]:
 
 
 def card_of(rule: AuditedRule, examples: int = 1) -> Card:
-    facts = [("gone", ", ".join(f"`{name}`" for name in rule.gone))] if rule.gone else []
-    facts += [("replayed", each.summary) for each in rule.replays]
+    facts = [Fact("gone", ", ".join(f"`{name}`" for name in rule.gone))] if rule.gone else []
+    facts += [Fact("replayed", each.summary) for each in rule.replays]
     facts += _measures(rule, examples) if rule.expect else []
-    facts += [("dropped", rule.dropped)] if rule.dropped else []
+    facts += [Fact("dropped", rule.dropped)] if rule.dropped else []
     facts += [
-        ("you said", f'{day(said.at)} {said.session[:8]} "{private(said.text)}"')
+        Fact("you said", f'{day(said.at)} {said.session[:8]} "{private(said.text)}"')
         for said in rule.corrections[:examples]
     ]
     track, kept = f"rematch audit --track {rule.id}", rule.since.sessions and not rule.since.broken
@@ -91,7 +99,11 @@ def card_of(rule: AuditedRule, examples: int = 1) -> Card:
         words = "have the agent load the file, or enforce the rule"
     if rule.tracked_as:
         facts.append(
-            ("tracked", f"as {rule.tracked_as}" + f" (enforce: {rule.enforced})" * bool(rule.enforced))
+            Fact(
+                "tracked",
+                f"as {rule.tracked_as}" + f" (enforce: {rule.enforced})" * bool(rule.enforced),
+                is_caveat=True,
+            )
         )
         if rule.finding == "ignored" and rule.enforced == "warn":
             words, command = "if warnings do not help, block it", f"{track} --enforce block"
@@ -117,8 +129,8 @@ def text_of(rule: AuditedRule) -> str:
     return plain_line(private(f"{lead} {own}").replace("**", ""))
 
 
-def _measures(rule: AuditedRule, examples: int) -> Iterator[tuple[str, str]]:
-    yield "expects", rule.expect_words + _BY[rule.expect_by]
+def _measures(rule: AuditedRule, examples: int) -> Iterator[Fact]:
+    yield Fact("expects", rule.expect_words + _BY[rule.expect_by])
     since = f"since {day(rule.split)}" if rule.split else "since"
     if rule.since.sessions:
         line = f"in {rule.since} sessions {since}"
@@ -127,22 +139,30 @@ def _measures(rule: AuditedRule, examples: int) -> Iterator[tuple[str, str]]:
     line += f"; {rule.before} before" if rule.before.sessions else ""
     if rule.improved:
         line += ", so it changed what the agent does" if rule.same_models else ", but the model changed too"
-    yield "broken" if rule.since.sessions else "seen", line
+    yield Fact("broken" if rule.since.sessions else "seen", line)
     if rule.not_loaded_by:
         hosts = " or ".join(host_named(name).title for name in rule.not_loaded_by)
-        yield "but", f"{rule.source} is not loaded in {hosts}, so this is what the agent does untold"
+        yield Fact(
+            "but",
+            f"{rule.source} is not loaded in {hosts}, so this is what the agent does untold",
+            is_caveat=True,
+        )
     wanted = [each for each in rule.examples if each.broken == (rule.finding == "ignored")]
     others = [each for each in rule.examples if each not in wanted] if examples > 1 else []
     for example in [*wanted[:examples], *others[:examples]]:
-        yield "broke it" if example.broken else "kept it", _example(example)
+        yield Fact("broke it" if example.broken else "kept it", _example(example))
     if rule.first_asked and rule.before.sessions:
-        yield "note", f"an earlier wording asked the same from {day(rule.first_asked)}"
+        yield Fact("note", f"an earlier wording asked the same from {day(rule.first_asked)}")
     if rule.before.sessions and not rule.split_is_sure:
-        yield "note", "Git cannot tell when it was written, so the sessions before may have had it"
+        yield Fact("note", "Git cannot tell when it was written, so the sessions before may have had it")
     if len(rule.models) > 1:
-        yield "by model", "; ".join(f"{each.model} {_arms(each.before, each.since)}" for each in rule.models)
+        yield Fact(
+            "by model",
+            "; ".join(f"{each.model} {_arms(each.before, each.since)}" for each in rule.models),
+            is_drawn=True,
+        )
     elif rule.models and examples > 1:
-        yield "model", rule.models[0].model
+        yield Fact("model", rule.models[0].model)
 
 
 def _arms(before: Breaks, since: Breaks) -> str:
@@ -165,7 +185,7 @@ def _failing(audit: Audit) -> Iterator[Card]:
             if failing.command not in seen and failing.command not in rule.gone:
                 seen.add(failing.command)
                 fact = f"`{private(failing.command)}` each time, in its last {failing.sessions} sessions"
-                facts = (("failed", f"{fact}, since {day(failing.since)}"),)
+                facts = (Fact("failed", f"{fact}, since {day(failing.since)}"),)
                 place, look = f"{place_of(rule)} {rule.id}", f"rematch why {failing.session[:8]}"
                 yield Card(
                     "failing", "bad", place, text_of(rule), facts, "mend the command or the rule", look
@@ -181,6 +201,8 @@ def _unread(audit: Audit) -> Iterator[Card]:
             text = (
                 f"{host.title} loads {loaded[0]} here, and not this file's {counted(count, 'instruction')}."
             )
-            facts = (("sessions", f"{audit.hosts[name]:,} of your {audit.sessions:,} ran in {host.title}"),)
+            facts = (
+                Fact("sessions", f"{audit.hosts[name]:,} of your {audit.sessions:,} ran in {host.title}"),
+            )
             line = f"add the line @{source} to" if host.instructions.FOLLOWS_INCLUDES else "move them to"
             yield Card("unread", "bad", source, text, facts, f"{line} {loaded[0]}")

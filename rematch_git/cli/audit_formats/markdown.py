@@ -37,7 +37,7 @@ def markdown_of(audit: Audit, everything: bool) -> str:
 def _card(card: Card) -> Iterator[str]:
     yield f"## {card.finding.capitalize()}: {markdown_text(card.place)}"
     yield f"> {_said(card.text)}"
-    lines = [f"- **{label}** {_said(fact)}" for label, fact in card.facts]
+    lines = [f"- **{fact.label}** {_said(fact.text)}" for fact in card.facts]
     yield "\n".join(
         [*lines, f"- **do** {markdown_text(card.advice)}" + f": `{card.command}`" * bool(card.command)]
     )

@@ -54,8 +54,8 @@ def _fitted(cards: list[Card], room: int) -> list[Card]:
         card = cards[at]
         if card.finding not in ("ignored", "works"):
             most = 1 if card.finding == "stale" else 2
-            caveats = tuple(fact for fact in card.facts if fact[0] in ("but", "tracked"))
-            others = tuple(fact for fact in card.facts if fact not in caveats)
+            caveats = tuple(fact for fact in card.facts if fact.is_caveat)
+            others = tuple(fact for fact in card.facts if not fact.is_caveat)
             card = replace(card, facts=(*others[:most], *caveats))
         if (lines := 2 + len(card.facts) + bool(card.advice)) <= room:
             chosen[at], room = card, room - lines
@@ -114,7 +114,7 @@ def _print_card(card: Card, cut: bool = True) -> None:
     title = plain_line(f"{card.place} {card.text}", width and width - len(card.finding) - 2)
     finding = click.style(card.finding, _COLOURS.get(card.tone), bold=True) if coloured() else card.finding
     click.echo(f"\n{finding}  {title}")
-    say(*(f"  {label:<9}{plain_line(fact, width and width - 11)}" for label, fact in card.facts))
+    say(*(f"  {fact.label:<9}{plain_line(fact.text, width and width - 11)}" for fact in card.facts))
     if card.advice:
         say(f"  {'do':<9}{plain_line(card.advice)}" + f": {card.command}" * bool(card.command))
 

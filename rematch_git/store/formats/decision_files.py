@@ -1,7 +1,6 @@
 """`entries/<id>/<date>-<status>-<hash>.yaml`: bytes to a Decision, and back."""
 
 from dataclasses import asdict
-from datetime import datetime
 from pathlib import PurePosixPath
 
 from rematch_git.core.counters import Counters
@@ -9,7 +8,7 @@ from rematch_git.core.decision import Decision, Status, Stratum
 from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.problems import BadFile
-from rematch_git.core.times import day, utc
+from rematch_git.core.times import day
 from rematch_git.store.formats.documents import read_document
 from rematch_git.store.formats.entry_files import trigger_fields, trigger_in
 from rematch_git.store.formats.expectations import expectation_fields, expectation_in
@@ -27,10 +26,7 @@ def parse_decision(data: bytes, path: str) -> Decision:
             path, 1, "a subfolder holds an entry's decisions, not entries; move this file up one folder"
         )
     values = document.valid_values()
-    try:
-        at = utc(datetime.fromisoformat(values["at"]))
-    except ValueError:
-        raise BadFile(document.problem(("at",), "at must be a time like 2026-12-05T16:02:11Z")) from None
+    at = document.time("at")
     without = tuple(Stratum(**stratum) for stratum in values.get("without", ()))
     if any(max(stratum.recurrence, stratum.harm) > stratum.sessions for stratum in without):
         raise BadFile(

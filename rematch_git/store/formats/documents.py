@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError
 
 from rematch_git.core.problems import BadFile, Problem
+from rematch_git.core.times import utc
 from rematch_git.shipped_files import SCHEMA
 from rematch_git.store.formats.yaml_edits import edited as edited
 from rematch_git.store.formats.yaml_faults import QUOTE_IT
@@ -55,6 +57,12 @@ class Document:
             if remedy is None
             else Problem(self.path, line, message, remedy)
         )
+
+    def time(self, key: str) -> datetime:
+        try:
+            return utc(datetime.fromisoformat(self.values[key]))
+        except ValueError:
+            raise BadFile(self.problem((key,), f"{key} must be a time like 2026-12-05T16:02:11Z")) from None
 
     def valid_values(self) -> dict[str, Any]:
         if self.problems:

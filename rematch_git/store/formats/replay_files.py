@@ -1,16 +1,14 @@
 """`.rematch/replays/<id>/<date>-<verdict>-<hash>.yaml`: bytes to a replay's Result, and back."""
 
 from dataclasses import asdict
-from datetime import datetime
 from pathlib import PurePosixPath
 
 from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.problems import BadFile
 from rematch_git.core.replay.result import Result, TaskResult
 from rematch_git.core.replay.runs import Tally
 from rematch_git.core.replay.verdicts import Verdict
-from rematch_git.core.times import day, utc
+from rematch_git.core.times import day
 from rematch_git.store.formats.documents import read_document
 from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
@@ -22,10 +20,7 @@ def parse_result(data: bytes, path: str) -> Result:
         raise bad(path, 1, f"the folder's name is the lesson's id: {fault}; rename the folder")
     document = read_document(data, path, "replay")
     values = document.valid_values()
-    try:
-        at = utc(datetime.fromisoformat(values["at"]))
-    except ValueError:
-        raise BadFile(document.problem(("at",), "at must be a time like 2026-12-05T16:02:11Z")) from None
+    at = document.time("at")
     return Result(
         lesson=lesson,
         verdict=Verdict(values["verdict"]),

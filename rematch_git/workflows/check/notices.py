@@ -11,7 +11,7 @@ from rematch_git.core.review.findings import Finding, Kind, Level
 from rematch_git.store.location import POLICY
 from rematch_git.store.view import View
 from rematch_git.workflows.check.review import Review
-from rematch_git.workflows.export import stale_exports
+from rematch_git.workflows.export import REFRESH, stale_files
 
 
 def findings(review: Review) -> Iterator[Finding]:
@@ -23,8 +23,8 @@ def findings(review: Review) -> Iterator[Finding]:
         yield from _pins(review, review.old)
         yield from _policy(review, review.old)
     if review.local and not review.staged:  # exports are read from the working tree
-        for line in stale_exports(review.repo, review.new.library):
-            yield Finding.of(Level.NOTICE, Kind.STALE_EXPORT, line.partition(" ")[0], 1, line)
+        for path, cause in stale_files(review.repo, review.new.library):
+            yield Finding(Level.NOTICE, Kind.STALE_EXPORT, path, 1, f"{path} {cause}", REFRESH)
 
 
 def _restarts(review: Review, old: View) -> Iterator[Finding]:
