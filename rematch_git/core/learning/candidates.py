@@ -50,7 +50,7 @@ def plain_candidate(
     cues = _cues_of_order(expect) or (cues_for(motives) if motives else cues_for_text(lesson))
     # A task runner comes up in complaints about anything.
     cues = (
-        tuple(cue for cue in cues if not (expect and re.search(rf"`{re.escape(cue)} run ", lesson))) or cues
+        tuple(cue for cue in cues if not (expect and re.search(rf"\b{re.escape(cue)} run ", lesson))) or cues
     )
     labelled = next((motive.redirect_class for motive in motives if motive.redirect_class), None)
     entry = Entry(
@@ -68,6 +68,8 @@ def plain_candidate(
 def _cues_of_order(expect: Expectation | None) -> tuple[str, ...]:
     """The command and its task."""
     command = expect.must.values[0] if expect and expect.must and expect.must.action is Action.RUN else ""
+    if command.count("|") < 2:  # a list of tools stands for no words of the complaint
+        command = re.sub(r"\|\S+|\*", "", command)
     if not re.fullmatch(r"[\w:. -]+", command):
         return ()
     task = command.split()[-1]

@@ -117,7 +117,18 @@ def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
     own = [word for word in rare if not any(word in task.vocabulary for task in tasks)]
     said = [Vocabulary([motive.text]) for motive in motives]
     phrases = [cue for cue in cues_for_text(private(motives[0].text)) if all(cue in one for one in said)]
-    return tuple((own or rare or phrases or shared)[:CUES])
+    phrases = [phrase for phrase in phrases if not is_everyday(stem(phrase))]
+    return tuple(own or rare or phrases or _in_context(shared, motives) or shared)[:CUES]
+
+
+def _in_context(everyday: Sequence[str], motives: Sequence[Motive]) -> list[str]:
+    """With the words that forbid it: "don't commit" shows the lesson, where "commit" shows anything."""
+    found = (
+        re.search(rf"\b(?:\w+n['’]t|dont|not?|never|stop|without)(?: [a-z]+){{0,2}} {re.escape(word)}", text)
+        for text in (private(motive.text).lower() for motive in motives)
+        for word in everyday
+    )
+    return list(dict.fromkeys(said[0] for said in found if said))
 
 
 def class_for(cues: Sequence[str]) -> str | None:

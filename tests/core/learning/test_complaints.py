@@ -3,6 +3,7 @@ import pytest
 from rematch_git.core.entry import Guard
 from rematch_git.core.expect.judge import judge
 from rematch_git.core.learning.candidates import plain_candidate
+from rematch_git.core.learning.derive import cues_for
 from rematch_git.core.learning.guard_proposals import guard_passes
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.library import Library
@@ -19,24 +20,28 @@ def drafted(complaint, *steps, history=()):
 
 
 @pytest.mark.parametrize(
-    ("command", "complaint", "never", "when"),
+    ("command", "complaint", "also_banned", "allowed"),
     [
-        ("npm install x", "Don't use npm install here. Use pnpm.", "npm install", "pnpm"),
-        ("cd web\nCI=1 npm install", "No, pnpm, not npm.", "npm install", "pnpm"),
-        ("pip install x", "No, use `uv add` instead of pip.", "pip install", "uv add"),
-        ("npm install x", "No, don't use npm or yarn. Use the script.", "npm install", None),
-        ("git push && git log", "No, don't git push.", "git push", None),
-        ("mise run fmt; mise run lint", "Never run mise run lint here", "mise run lint", None),
-        ("gh pr merge 7; gh pr view", "Don't run `gh pr merge`.", "gh pr merge", None),
-        ("git add -A", "No, don't use `git add -A`.", "git add -A|--all", "git add"),
-        ("frob", "Don't use `frob`, use `twiddle`.", "frob", "twiddle"),
-        ("grep total cart.py", "Don't use `grep`, use `rg`.", "grep", "rg"),
+        ("npm install x", "Don't use npm install here. Use pnpm.", "npm install", "pnpm add x"),
+        ("cd web\nCI=1 npm test", "No, pnpm, not npm.", "npm install", "pnpm test"),
+        ("pip install x", "No, use `uv add` instead of pip.", "pip install y", "uv add x"),
+        ("npm install x", "No, don't use npm or yarn. Use the script.", "npm i", "./install.sh"),
+        ("git push && git log", "No, don't git push.", "git push origin", "git log"),
+        ("mise run fmt; mise run lint", "Never run mise run lint here", "mise run lint", "mise run fmt"),
+        ("gh pr merge 7; gh pr view", "Don't run `gh pr merge`.", "gh pr merge", "gh pr view"),
+        ("git add -A", "No, don't use `git add -A`.", "git add --all", "git add a.py"),
+        ("git add .", "don't use git add ., add files by name", "git add .", "git add a.py"),
+        ("frob", "Don't use `frob`, use `twiddle`.", "frob -x", "twiddle"),
+        ("npx tsc", "don't use npx, use bunx", "npx eslint", "bunx tsc"),
+        ("npm ci", "why did you use npm? we use pnpm", "npm install", "pnpm install"),
     ],
 )
-def test_the_command_that_a_complaint_forbids_is_banned_with_a_warning(command, complaint, never, when):
-    instead = {"when": {"run": when}} if when else {}
-    expected = {"never": {"run": never}, **instead, "enforce": "warn"}
-    assert drafted(complaint, ran(command)).expect.fields() == expected
+def test_the_command_that_a_complaint_forbids_is_banned_with_a_warning(
+    command, complaint, also_banned, allowed
+):
+    ban = drafted(complaint, ran(command)).expect
+    broken = [bool(judge(ban, digest(2, TASK, ran(line)).steps).broken) for line in (also_banned, allowed)]
+    assert (broken, ban.enforce) == ([True, False], "warn")
 
 
 @pytest.mark.parametrize(
@@ -56,6 +61,21 @@ def test_the_command_that_a_complaint_forbids_is_banned_with_a_warning(command, 
             [EDIT, ran("git push")],
             [EDIT, ran("mise lint; git push")],
         ),
+        ("use rg rather than grep", [ran("grep x a")], [ran("rg x")]),
+        ("Don't use “yarn”, use 'bun'", [ran("yarn add x")], [ran("bun add x")]),
+        ("DON'T USE NPM, USE PNPM", [ran("npm i")], [ran("pnpm i")]),
+        (
+            "do not use docker-compose, use docker compose",
+            [ran("docker-compose up")],
+            [ran("docker compose up")],
+        ),
+        ("never push before running pytest", [EDIT, ran("git push")], [EDIT, ran("pytest; git push")]),
+        (
+            "you committed without running the tests",
+            [EDIT, ran("git commit")],
+            [EDIT, ran("tox; git commit")],
+        ),
+        ('run "make check", then commit', [EDIT, ran("git commit")], [EDIT, ran("make check; git commit")]),
         ("You forgot to run pytest.", [EDIT], [EDIT, ran("uv run pytest -q")]),
     ],
 )
@@ -74,6 +94,7 @@ def test_forbidden_code_is_banned_in_the_kind_of_file_where_the_agent_wrote_it()
 
 
 def test_a_task_runner_is_no_cue():
+    assert drafted("don't use gofmt, use mise run fmt", ran("gofmt -w .")).cues == ("gofmt", "fmt")
     assert drafted("Don't use `gofmt`, use `mise run fmt`.", ran("gofmt -w .")).cues == ("gofmt", "fmt")
     assert drafted("You pushed without running mise run lint", ran("git push")).cues == (
         "mise run lint",
@@ -86,11 +107,26 @@ def test_a_task_runner_is_no_cue():
     [
         "No, run npm with --ignore-scripts.",
         "You didn't run into the bug.",
+        "Don't make assumptions.",
+        "don't go overboard",
+        "Don't just guess",
+        "It's not npm that is broken.",
+        "Why did you run npm install?",
+        "Don't git commit unless I ask.",
+        "You don't need to run make lint before you commit.",
+        "Don't use `import os`, use `from pathlib import Path`.",
         "Don't use `print`, use `logger`.",
     ],
 )
 def test_a_command_that_the_complaint_only_mentions_gets_none(complaint):
-    assert drafted(complaint, ran("npm install")).expect is None
+    steps = EDIT, ran("npm install; make build; go build; just test; git commit")
+    assert drafted(complaint, *steps).expect is None
+
+
+def test_an_everyday_word_is_a_cue_only_with_the_words_that_forbid_it():
+    said = ("no, I did not say commit anything", "we don't need to commit")
+    motives = [Motive.at(digest(n, TASK, text), 1) for n, text in enumerate(said)]
+    assert cues_for(motives) == ("not say commit", "don't need to commit")
 
 
 def test_a_call_that_users_let_pass_many_times_gets_no_warning():
