@@ -1,5 +1,6 @@
 """Reading what an OpenAI-compatible endpoint answered: its text, or the cause of there being none."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -92,6 +93,10 @@ def lacks_credit(body: bytes) -> bool:
 def _remedy(status: int, body: bytes) -> str:
     if lacks_credit(body):
         return _NO_CREDIT
+    if b"content_filter" in body:
+        return "its content filter refused the prompt; try another model"
+    if re.search(rb"context[ _](?:length|size|window)", body):
+        return f"the prompt is too long for it; {_MORE_CONTEXT}"
     return _REMEDIES.get(status, "try again later" if status >= 500 else "check the server and the URL")
 
 

@@ -65,6 +65,11 @@ def test_the_user_is_asked_about_a_draft_in_doubt(shop, endpoint, rule, said, to
     assert told in shop.run("proposals").stdout
 
 
+def test_learn_says_that_only_one_of_two_demands_is_checked(shop):
+    said = shop.run("learn", "Run `make lint` and `make test` before you commit.").stderr
+    assert "makes 2 demands, and code checks one" in said
+
+
 @pytest.mark.parametrize(
     ("rule", "complaint"),
     [

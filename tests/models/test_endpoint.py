@@ -49,6 +49,8 @@ def test_the_wait_may_be_a_date(server, pauses):
         ((503, "", {"retry-after": "soon"}), 3, "503.*try again later"),
         ((429, "", {"retry-after": "600"}), 1, "rate limit"),
         ((429, '{"error": {"type": "insufficient_quota"}}', {}), 1, "no credit"),
+        ((400, '{"error": {"code": "content_filter"}}', {}), 1, "content filter refused the prompt"),
+        ((400, '{"error": {"code": "context_length_exceeded"}}', {}), 1, "prompt is too long"),
         ((402, "", {}), 1, "no credit"),
         ((200, '{"error": {"code": 502, "message": "provider down"}}', {}), 1, r"error \(provider down\)"),
         (completion(error={"message": "provider down"}), 1, r"error \(provider down\)"),

@@ -1,7 +1,7 @@
 """From motives to a candidate entry: all of it but a model's words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -9,6 +9,7 @@ from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.expect.contradictions import banned
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
 from rematch_git.core.learning.complaints import expectation_for
@@ -17,7 +18,7 @@ from rematch_git.core.learning.derive import class_for, cues_for, derive_trigger
 from rematch_git.core.learning.guard_proposals import with_warning
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.subjects import private, subjects
-from rematch_git.core.library import Library
+from rematch_git.core.library import Library, Trial
 from rematch_git.core.policy import Caps
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.rulebook.scope import Scope
@@ -97,7 +98,7 @@ def obstacle(
     """
     if may_narrow and not candidate.expect and candidate.trigger == Trigger():
         candidate = replace(candidate, trigger=Trigger(paths=(_NO_ENTRYS_GLOB,)))
-    for trial in same_predicate(candidate, library):
+    for trial in (*same_predicate(candidate, library), *_narrower_bans(candidate, library)):
         if trial.status is Status.PROVISIONAL:
             return Refusal(
                 "on-trial", f"{trial.entry.id} is on trial with this predicate ({candidate.applies})"
@@ -105,6 +106,15 @@ def obstacle(
     # A kept cap is no obstacle while there is an entry to merge with.
     passable = _KEPT_CAPS if must_replace(candidate, library, caps, now) else ()
     return next((r for r in limits_passed(candidate, library, caps, now) if r.limit not in passable), None)
+
+
+def _narrower_bans(candidate: Entry, library: Library) -> Iterator[Trial]:
+    """An entry against `npm install` is tried on the same calls as a new one against `npm` would be."""
+    for trial in library:
+        entry, ours = trial.entry, candidate.expect
+        is_rival = entry.capped and entry.branch == candidate.branch and entry.id != candidate.replaces
+        if is_rival and ours and entry.expect and entry.expect.never and banned(entry.expect.never, ours):
+            yield trial
 
 
 def must_replace(candidate: Entry, library: Library, caps: Caps, now: datetime) -> list[Entry]:

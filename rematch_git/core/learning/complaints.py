@@ -84,7 +84,7 @@ def _forbidden(text: str, motives: Sequence[Motive], programs: set[str]) -> Iter
     calls = [call for motive in motives for call in motive.calls_before]
     for said in _FORBIDDEN.finditer(text):
         never = said["code"] or _program_lowered(said["bare"])
-        instead = _instead(never, f"{text[: said.start()]}. {text[said.end() :]}", programs)
+        instead = _instead(never, f"{text[: said.start()]}; {text[said.end() :]}", programs)
         is_replaced = said["verb"] and (instead or said["code"]) and _FOR_A_PURPOSE.match(text, said.end())
         is_question = said[0].lower().startswith("why") and not (said["verb"] and instead)
         if is_question or not (is_replaced or _FOR_GOOD.match(text, said.end())):

@@ -21,6 +21,7 @@ _FORBIDDING = re.compile(
 _LONGEST_COMPLAINT = 300  # characters; in a longer text, some clause will fit by chance
 _NEGATED = re.compile(r"(?i)n['’]t\b|\b(?:not|forg[eo]t|without)\b")
 _OBLIGING = re.compile(r"(?i)\b(?:always|must|use|run|told you)\b")
+_DESCRIBING = re.compile(r"(?i)\b(?:is|are|was|were|looks?|shows?)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class Demand:
     stems: Stems
     bans: tuple[Stems, ...]  # of each clause that forbids something
     is_order: bool
+    describes: bool  # says how something is, and orders nothing
     forbidden: Stems
     wanted: Stems
 
@@ -41,6 +43,9 @@ class Demand:
         shared = self.stems & other.stems
         if self.stems == other.stems and (len(shared) > 1 or (self.is_order and other.is_order)):
             return True
+        # "The button is broken" and "the button is too big" share a subject, and no demand.
+        if self.describes or other.describes:
+            return False
         if _mostly_shared(self.stems, other.stems) and telling(shared):
             return True
         pairs = ((ours, theirs) for ours in self.bans for theirs in other.bans if len(ours & theirs) > 1)
@@ -65,7 +70,10 @@ def demand_in(text: str) -> Demand:
             wanted.update(list(subjects(clause))[:1])
     stems = frozenset(subjects("\n".join(told)))
     is_order = any(sign.search(each) for each in told for sign in (_FORBIDDING, _OBLIGING, _NEGATED))
-    return Demand(stems, tuple(bans), is_order, frozenset(forbidden - wanted), frozenset(wanted - forbidden))
+    describes = not is_order and any(map(_DESCRIBING.search, told))
+    return Demand(
+        stems, tuple(bans), is_order, describes, frozenset(forbidden - wanted), frozenset(wanted - forbidden)
+    )
 
 
 def _mostly_shared(one: Stems, other: Stems) -> bool:

@@ -15,6 +15,7 @@ from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.predicate import match
 from rematch_git.core.recording import INPUT_CHARACTERS
+from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.words import words
 from rematch_git.models.model import Model
 from rematch_git.store import clock
@@ -81,6 +82,8 @@ def learn(
         remarks.append("no session is known yet, so the draft rests on your words alone")
     elif entry.expect and not any(motive.shows_broken(entry.expect) for motive in motives):
         remarks.append(f"session {session.session[:8]} does not break its expectation; see `--session`")
+    if entry.expect and (demands := len(expectations_for(entry.text, (), past.scope))) > 1:
+        remarks.append(f"its text makes {demands} demands, and code checks one; learn the others separately")
     remarks.append(standing_note(contradicts, repeats))
     return Lesson(entry, "; ".join(filter(None, remarks)) or None, contradicts)
 

@@ -39,6 +39,7 @@ def test_rewordings_are_one_repeat_and_the_most_repeated_goes_first():
         ("No, never squash migrations, it hurts reviewers.", "No, don't squash the migrations again", 1),
         ("No, I did not ask for a commit.", "No, don't commit.", 1),
         ("No, don't use npm, use pnpm.", "No, don't use pnpm, use npm.", 0),
+        ("No, the login button is still broken", "No, the login button is too big", 0),
         ("No. Is the invoice rounded here?", "No. Where is the invoice rounded?", 0),
         ("No, the invoice shows the refund date twice.", "No, mail the invoice and refund to accounting.", 0),
     ],
