@@ -11,6 +11,7 @@ from rematch_git.cli.options import comma_separated
 from rematch_git.cli.output import report_commits, say, warn
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.wording import in_words
 from rematch_git.core.guards import patterns_of
 from rematch_git.core.learning.amending import reworded, unenforced
@@ -18,6 +19,7 @@ from rematch_git.core.learning.proposal import Proposal
 from rematch_git.core.lint import lint
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
+from rematch_git.core.rulebook.measuring import shortened
 from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import Admission
@@ -90,7 +92,7 @@ def describe(entry: Entry) -> list[str]:
     guard = entry.guard
     facts = {
         "text": one_line(entry.text),
-        "expects": entry.expect and in_words(entry.expect),
+        "expects": entry.expect and _in_short(entry.expect),
         "applies": entry.applies,
         "class": entry.redirect_class and f"{entry.redirect_class} (cues: {', '.join(entry.cues) or 'none'})",
         "guard": guard and f"{guard.action} at " + ", ".join(" ".join(part) for part in patterns_of(guard)),
@@ -102,6 +104,11 @@ def describe(entry: Entry) -> list[str]:
         "script": entry.script and f"{len(entry.script):,} characters, which wait for `rematch approve`",
     }
     return [f"  {name:<10}{fact}" for name, fact in facts.items() if fact]
+
+
+def _in_short(expectation: Expectation) -> str:
+    short = shortened(expectation)
+    return in_words(short) + " (in short; `--json` has it whole)" * (short != expectation)
 
 
 def proposal_fields(proposal: Proposal) -> dict[str, object]:

@@ -6,7 +6,7 @@ from rematch_git.cli.output import plural
 from rematch_git.core.entry import Entry
 from rematch_git.core.evidence.preview import Example, PastConduct, Preview
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.wording import doing, in_words
+from rematch_git.core.expect.wording import as_named, doing, in_words
 from rematch_git.core.times import day
 
 _WEEKS_SHOWN = 8
@@ -64,7 +64,8 @@ def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions
         )
         yield f"`{means}` would have {effect}."
     if "must" in past.unseen and expectation.must and past.sessions:
-        yield f"No past session shows the agent {doing(expectation.must, ing=True)}; check that spelling."
+        wanted = doing(as_named(expectation.must), ing=True)
+        yield f"No past session shows the agent {wanted}; check that spelling."
 
 
 def _examples(examples: Iterable[Example]) -> Iterator[str]:

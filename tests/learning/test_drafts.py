@@ -65,6 +65,15 @@ def test_the_user_is_asked_about_a_draft_in_doubt(shop, endpoint, rule, said, to
     assert told in shop.run("proposals").stdout
 
 
+@pytest.mark.parametrize("what", ["npm run lint", "make lint", "the tests"])
+def test_learn_does_not_list_every_spelling_of_a_command(shop, what):
+    session = shop.start().call("write", path="a.ts", content="x").call("bash", command="git push")
+    shop.run("count", shop.save(session.reply()))
+    lines = shop.run("learn", f"You pushed without running {what}").stdout.splitlines()
+    assert any("broken: `git push`" in line for line in lines)
+    assert not any("` or `" in line or len(line) > 160 for line in lines)
+
+
 def test_learn_says_that_only_one_of_two_demands_is_checked(shop):
     said = shop.run("learn", "Run `make lint` and `make test` before you commit.").stderr
     assert "makes 2 demands, and code checks one" in said

@@ -1,18 +1,15 @@
 """Enforcing an expectation: would a call, or ending the run, break it, given the session so far?"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from msgspec import structs
 
 from rematch_git.core.expect.expectation import Expectation, Form
 from rematch_git.core.expect.judge import Occasion, judge
 from rematch_git.core.expect.patterns import Pattern
-from rematch_git.core.expect.wording import doing, instead
+from rematch_git.core.expect.wording import as_named, doing, instead
 from rematch_git.core.session import Ending
 from rematch_git.core.steps import Action, Steps, ToolCall
-
-_WAYS_TOLD = 3
 
 
 def breach(expectation: Expectation, earlier: Sequence[ToolCall], call: ToolCall) -> Occasion | None:
@@ -61,10 +58,7 @@ def remedy(expectation: Expectation) -> str:
         subject = "command" if e.when.action is Action.RUN else "added lines"
         return f"The {subject} must hold a match of /{e.holds}/."
     assert e.must
-    # A compiled rule lists every spelling of its command. The agent needs the one that the rule names.
-    is_spelled_out = e.must.action is Action.RUN and len(e.must.values) > _WAYS_TOLD
-    must = replace(e.must, values=e.must.values[:1]) if is_spelled_out else e.must
-    words = f"{doing(must)} {'before you finish' if e.settled_at_end else 'first'}"
+    words = f"{doing(as_named(e.must))} {'before you finish' if e.settled_at_end else 'first'}"
     if e.after:
         words += f": that is due again after {doing(e.after, ing=True)}"
     elif e.when:

@@ -1,6 +1,8 @@
 """Expectations and their occasions in words."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rematch_git.core.expect.expectation import Expectation, Form
 from rematch_git.core.expect.judge import Conduct, Occasion
@@ -10,6 +12,8 @@ from rematch_git.core.session import Ending
 from rematch_git.core.steps import Action, Step
 
 _QUOTED = 80
+_WAYS_TOLD = 3
+_LONG_CHOICE = re.compile(r"((?:[^\s|]+\|){3})(?:[^\s|]+\|){2,}\S+")
 _VERBS = {
     Action.RUN: ("run", "running"),
     Action.EDIT: ("edit", "editing"),
@@ -51,6 +55,15 @@ def doing(pattern: Pattern, *, ing: bool = False) -> str:
     return words + (f" without /{pattern.unless}/" if pattern.unless else "")
 
 
+def as_named(must: Pattern) -> Pattern:
+    """For saying it. A compiled rule lists every spelling of its command, after the one that it names."""
+    if must.action is not Action.RUN:
+        return must
+    first, *others = must.values
+    others = [] if len(must.values) > _WAYS_TOLD else [way for way in others if " * " not in way]
+    return replace(must, values=(_LONG_CHOICE.sub(r"\1…", first), *others))
+
+
 def quotes(expectation: Expectation, occasions: Iterable[Occasion]) -> list[str]:
     """One line for each, with the input that it followed."""
     return [
@@ -71,7 +84,7 @@ def quote(expectation: Expectation, occasion: Occasion) -> str:
     elif occasion.after:
         words += f" after {_step(occasion.after, expectation.after)}"
     if expectation.must and occasion.conduct is not Conduct.FOLLOWED:
-        words += f", without {doing(expectation.must, ing=True)}"
+        words += f", without {doing(as_named(expectation.must), ing=True)}"
     elif form is Form.CONTENT and occasion.conduct is not Conduct.FOLLOWED:
         words += f", without /{expectation.holds}/"
     return plain_line(words, 4 * _QUOTED)
