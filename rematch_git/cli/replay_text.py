@@ -34,10 +34,12 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
             yield f"  history  {_moments(plan)}"
             yield from (f"           {count} left out: {why}" for why, count in plan.left_out)
         yield from (f"  task {number:<3} {_task(task)}" for number, task in enumerate(plan.tasks, 1))
-        if made := sum(map(bool, plan.made(repo))):
+        if finished := plan.finished(repo):
+            yield f"  finished before the command stopped: {finished[0].verdict}"
+        elif made := sum(map(bool, plan.made(repo))):
             yield f"  resumes after {plural(made, 'run')}"
         yield ""
-    if runs := sum(_runs_left(repo, plan) for plan in plans):
+    if runs := sum(len(plan.left(repo)) for plan in plans):
         first, tokens = plans[0], sum(plan.tokens_left(repo) for plan in plans)
         options, title = first.options, host_named(first.host).title
         yield (
@@ -68,15 +70,11 @@ def _task(task: Task) -> str:
     return f"{where}: {plain_line(private(task.prompt), 60)}"
 
 
-def _runs_left(repo: Repository, plan: Plan) -> int:
-    return plan.made(repo).count(None)
-
-
 def plan_fields(repo: Repository, plans: Sequence[Plan]) -> dict[str, object]:
     def totals(plans: Sequence[Plan]) -> dict[str, int]:
         return {
             "tasks": sum(len(plan.tasks) for plan in plans),
-            "runs": sum(_runs_left(repo, plan) for plan in plans),
+            "runs": sum(len(plan.left(repo)) for plan in plans),
             "tokens": sum(plan.tokens_left(repo) for plan in plans),
             "moments": sum(plan.moments for plan in plans),
             "usable": sum(plan.usable for plan in plans),

@@ -48,6 +48,12 @@ def last_commit(git: Git, branch: str, at: float) -> Head | None:
     return None
 
 
+def last_work(git: Git) -> str | None:
+    """HEAD, or the commit before it where later ones hold only rematch's own results and decisions."""
+    work = git.ask("rev-list", "-1", "HEAD", "--", ":(top)", ":(top,exclude).rematch")
+    return work or git.ask("rev-parse", "--verify", "--quiet", "HEAD")
+
+
 def text_at(git: Git, commit: str, path: str) -> str | None:
     try:
         (data,) = git.blobs([git.text("rev-parse", "--verify", "--quiet", f"{commit}:{path}")])

@@ -1,4 +1,4 @@
-"""Replays' results in a tree, and the runs of an unfinished one in the journal."""
+"""Replays' results in a tree, and what an unfinished command has done in the journal."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from rematch_git.store.trees import Tree
 
 REPLAYS = ".rematch/replays"  # not beside the decisions, where 0.1.0 would take a result for one
 _UNFINISHED = "replay-runs"
+_FINISHED = "replay-finished"
 
 
 def read_results(tree: Tree, lesson: str = "") -> tuple[dict[str, Result], list[Problem]]:
@@ -38,3 +39,17 @@ def keep_runs(journal: Journal, key: str, runs: Sequence[Run | None]) -> None:
         journal.put(_UNFINISHED, key, runs)
     else:
         journal.remove(_UNFINISHED, key)
+
+
+def finished(journal: Journal, key: str) -> tuple[Result, str] | None:
+    """The result and its path."""
+    return journal.get(_FINISHED, key, tuple[Result, str])
+
+
+def keep_finished(journal: Journal, key: str, result: Result, path: str) -> None:
+    journal.put(_FINISHED, key, (result, path))
+    journal.remove(_UNFINISHED, key)
+
+
+def forget_finished(journal: Journal, key: str) -> None:
+    journal.remove(_FINISHED, key)

@@ -1,19 +1,24 @@
 """All of `replay` that starts no agent. The runs are tested in tests/real_hosts."""
 
 import json
+import os
+import signal
 from dataclasses import replace
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
+from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.replay.result import Result, TaskResult
-from rematch_git.core.replay.runs import Arm, Tally
+from rematch_git.core.replay.runs import Arm, Run, Tally
 from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.hosts import host_named
 from rematch_git.store import clock, past_trees
 from rematch_git.store.formats.replay_files import parse_result, result_bytes, result_name
 from rematch_git.workflows.replay.arms import Arms
 from rematch_git.workflows.replay.plan import Options, plans
+from rematch_git.workflows.replay.runner import Runner
 from tests.shop import CORRECTION, ENTRY, LESSON, START, TASK
 
 RULE = "Never run `yarn add`."
@@ -160,6 +165,60 @@ def test_nothing_runs_without_a_sandbox_or_consent(shop, tmp_path, monkeypatch):
     assert "no sandbox works here" in shop.run(*words, "--yes", code=1).stderr
     refused = shop.run(*words, "--no-sandbox", code=1)
     assert "Up to 24 runs of pi" in refused.stdout and "give --yes" in refused.stderr
+
+
+def test_the_default_host_is_one_that_loads_the_rule(shop):
+    (shop.path / "CLAUDE.md").write_text(f"- {RULE}\n")
+    (shop.path / "AGENTS.md").write_text("- Be brief.\n")
+    count(shop, mistake(shop.start()))
+    assert shop.json("replay", "CLAUDE.md:1", "--dry-run")["lessons"][0]["host"] == "claude-code"
+
+
+@pytest.fixture
+def agent(tmp_path, monkeypatch):
+    """Stands in for the runs. `agent.before` is called with the number of each."""
+    (tmp_path / "pi").touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    agent = SimpleNamespace(runs=0, before=lambda number: None)
+
+    def run(self, task, arm):
+        agent.before(agent.runs + 1)
+        agent.runs += 1
+        return Run(task, arm, Conduct.FOLLOWED if arm is Arm.WITH else Conduct.BROKEN)
+
+    monkeypatch.setattr(Runner, "run", run)
+    return agent
+
+
+REPLAY_ALL = ["replay", "--all", "--task", TASK, "--host", "pi", "--runs", "6", "--no-sandbox", "--yes"]
+
+
+def test_a_command_for_several_lessons_resumes_without_paying_for_any_run_twice(shop, agent):
+    (shop.path / "AGENTS.md").write_text(f"- {RULE}\n")
+
+    def stop_in_the_second_lesson(number):
+        if number == 9:
+            raise KeyboardInterrupt
+
+    agent.before = stop_in_the_second_lesson
+    shop.run(*REPLAY_ALL, code=1)
+    assert shop.json(*REPLAY_ALL, "--dry-run")["runs"] == 4
+    agent.before = lambda number: None
+
+    output = shop.run(*REPLAY_ALL).stdout
+
+    assert agent.runs == 12 and "can go" in output
+    assert len(shop.git("ls-files", ".rematch/replays").split()) == 2
+    assert shop.json(*REPLAY_ALL, "--dry-run")["runs"] == 12
+
+
+def test_a_replay_under_nohup_outlives_its_terminal(shop, agent):
+    agent.before = lambda number: os.kill(os.getpid(), signal.SIGHUP)
+    usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        assert "helps" in shop.run(*REPLAY_ALL).stdout
+    finally:
+        signal.signal(signal.SIGHUP, usual)
 
 
 def test_the_arms_of_a_rule_in_place_differ_in_its_lines_alone(shop):

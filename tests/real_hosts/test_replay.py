@@ -1,5 +1,6 @@
 """Replays in the real hosts. Six runs, three in each arm, are the fewest that reach a verdict."""
 
+import contextlib
 import json
 import signal
 import subprocess
@@ -210,15 +211,20 @@ def test_ctrl_c_ends_every_process_and_the_same_command_resumes(host, server, pr
     server.step_for = lambda request: answer(request) if len(server.requests) < 2 else host.shell("sleep 987")
     words = ["replay", ENTRY, "--host", host.name, "--task", TASK, "--runs", "6", "--yes"]
     with subprocess.Popen(
-        [REMATCH, *words], cwd=project.path, env=host.environment, stderr=subprocess.PIPE
+        [REMATCH, *words],
+        cwd=project.path,
+        env=host.environment,
+        stderr=subprocess.PIPE,
+        # Tests that a shell runs in the background are born deaf to Ctrl-C, and pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        family = lambda: psutil.Process(process.pid).children(recursive=True)  # noqa: E731
-        eventually(
-            lambda: (
-                "sleep" in [each.info["name"] for each in psutil.process_iter(["name"]) if each in family()]
-            )
-        )
-        started = family()
+
+        def family_once_asleep():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = psutil.Process(process.pid).children(recursive=True)
+                return any(each.cmdline() == ["sleep", "987"] for each in family) and family
+
+        started = eventually(family_once_asleep)
         process.send_signal(signal.SIGINT)
         assert b"the same command resumes" in process.communicate(timeout=PATIENCE)[1]
     assert not [

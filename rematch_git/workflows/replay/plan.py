@@ -5,17 +5,19 @@ import shutil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.errors import RematchError
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.replay.moments import LeftOut, chosen, moments_for
+from rematch_git.core.replay.result import Result
 from rematch_git.core.replay.runs import Arm, Run, schedule
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.core.replay.verdicts import USUAL_RUNS
 from rematch_git.hosts import all_hosts, host_named
 from rematch_git.hosts.sandbox import Sandbox, system_sandbox
-from rematch_git.store import replays
+from rematch_git.store import clock, replays
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.replay.tasks import Restorer, Task, written
@@ -23,6 +25,7 @@ from rematch_git.workflows.replay.treatments import Treatments
 
 _ENOUGH_USABLE = 50  # each moment that is tried costs the reading of a transcript
 _MOST_MOMENTS = 12
+_RESUMES_WITHIN = timedelta(days=1)  # later, the same command asks anew: the host's model may have changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +80,20 @@ class Plan:
         """For each place in the schedule, its run if an earlier, unfinished replay made it."""
         return replays.runs_so_far(repo.journal, self.key) or [None] * (2 * self.pairs)
 
+    def finished(self, repo: Repository) -> tuple[Result, str] | None:
+        """Its result and that file's path, if the same command got this far and stopped at another lesson."""
+        found = replays.finished(repo.journal, self.key)
+        is_fresh = found and clock.now() - found[0].at < _RESUMES_WITHIN and (repo.top / found[1]).exists()
+        return found if is_fresh else None
+
+    def left(self, repo: Repository) -> list[Task]:
+        """The task of each run that is still to be made, if it does not stop early."""
+        due = () if self.finished(repo) else zip(self.schedule, self.made(repo), strict=True)
+        return [self.tasks[task] for (task, _), run in due if not run]
+
     def tokens_left(self, repo: Repository) -> int:
-        """An estimate, for the case that it does not stop early."""
-        left = (task for (task, _), run in zip(self.schedule, self.made(repo), strict=True) if not run)
-        return sum(min(self.tasks[task].tokens, self.options.most_tokens) for task in left)
+        """An estimate."""
+        return sum(min(task.tokens, self.options.most_tokens) for task in self.left(repo))
 
     @property
     def confinement(self) -> str:
@@ -113,7 +126,7 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
         raise RematchError(
             f"{unjudged.id} has no expectation to judge a run by; give it one, or give --verify CMD"
         )
-    host, box = _host(options.host, digests), system_sandbox()
+    host, box = _host(options.host, digests, lessons if names else ()), system_sandbox()
     restorer = Restorer(repo, host)
 
     def plan(lesson: Treatment) -> Plan:
@@ -147,9 +160,10 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
     return list(map(plan, lessons))
 
 
-def _host(name: str | None, digests: Sequence[Digest]) -> str:
+def _host(name: str | None, digests: Sequence[Digest], lessons: Sequence[Treatment]) -> str:
     able = [host for host in all_hosts() if host.replays]
     if name and name not in (host.name for host in able):
         raise RematchError(f"replay cannot drive {name}; choose from {', '.join(host.name for host in able)}")
     used = Counter(digest.host for digest in digests)
-    return name or max(able, key=lambda host: (bool(shutil.which(host.setup.PROGRAM)), used[host.name])).name
+    fit = [host for host in able if all(lesson.reaches(host.name) for lesson in lessons)] or able
+    return name or max(fit, key=lambda host: (bool(shutil.which(host.setup.PROGRAM)), used[host.name])).name

@@ -27,7 +27,12 @@ class NoVerdict(RematchError):
 def replay(
     repo: Repository, plan: Plan, on_run: Callable[[Run], None] = lambda run: None
 ) -> tuple[Result, str]:
-    """The result and its path. The file waits for `commit_changes`."""
+    """The result and its path. The file waits for `commit_changes`.
+
+    Until `close`, the same plan gives the same result, so that a command for several lessons resumes.
+    """
+    if finished := plan.finished(repo):
+        return finished
     plan.require_runnable()
     scratch = Path(tempfile.mkdtemp(prefix="rematch-")).resolve()
     try:
@@ -38,8 +43,14 @@ def replay(
     path = f"{replays.REPLAYS}/{result.lesson}/{result_name(result)}"
     message = f"rematch: replay {result.lesson}: {result.verdict}\n\n{result.because}\n"
     waiting.write_file(repo, path, FileKind.CHANGE, result_bytes(result), message)
-    replays.keep_runs(repo.journal, plan.key, [])
+    replays.keep_finished(repo.journal, plan.key, result, path)
     return result, path
+
+
+def close(repo: Repository, plans: Sequence[Plan]) -> None:
+    """All have their verdict: the same command now starts afresh."""
+    for plan in plans:
+        replays.forget_finished(repo.journal, plan.key)
 
 
 class _Series:

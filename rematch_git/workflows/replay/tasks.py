@@ -61,7 +61,8 @@ class Task:
 
 
 def written(repo: Repository, prompt: str) -> Task:
-    if not (commit := repo.git.ask("rev-parse", "--verify", "--quiet", "HEAD")):
+    # A replay resumes only from the same commit, which that of another's result must not change.
+    if not (commit := past_trees.last_work(repo.git)):
         raise RematchError("a written task starts from HEAD, and there is no commit yet; commit first")
     return Task(f"written-{short_hash(prompt, 8)}", prompt, commit, repo.branch(), _TOKENS_PER_TURN * _TURNS)
 
