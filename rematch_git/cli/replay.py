@@ -10,7 +10,7 @@ import click
 
 from rematch_git.cli import replay_text
 from rematch_git.cli.options import commit_option, entry_ids, json_option, repository
-from rematch_git.cli.output import print_json, report_commits, say, warn
+from rematch_git.cli.output import print_json, report_commits, warn
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_text
 from rematch_git.core.replay.result import Result
@@ -20,7 +20,7 @@ from rematch_git.core.replay.verdicts import MOST_RUNS
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.committing import commit_changes
 from rematch_git.workflows.replay.plan import Options, Plan, plans
-from rematch_git.workflows.replay.series import NoVerdict, replay
+from rematch_git.workflows.replay.series import NoVerdict, close, replay
 
 _USUAL = Options()
 
@@ -98,7 +98,7 @@ def command(
     if not yes and not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise RematchError("a replay spends tokens, and there is no terminal to ask in; give --yes")
     if not (yes or click.confirm("Go on?", err=True)):
-        say("Nothing was run.")
+        click.echo("Nothing was run.", err=as_json)
         return
     _carry_out(repo, planned, no_commit, as_json)
 
@@ -121,6 +121,8 @@ def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_js
             paths.append(path)
     except KeyboardInterrupt:
         failures.append("stopped; the finished runs are kept, and the same command resumes")
+    if not failures:
+        close(repo, planned)
     if not no_commit:
         report_commits(commit_changes(repo, paths), as_json)
     if as_json:
@@ -141,7 +143,8 @@ def _progress(repo: Repository, plan: Plan) -> Iterator[Callable[[Run], None]]:
 
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    ends = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP")]
+    # nohup leaves one ignored.
+    ends = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) != signal.SIG_IGN]
     handlers = [signal.signal(number, signal.default_int_handler) for number in ends]
     try:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,14 +41,16 @@ class Sandbox:
     program: str
     nests: bool  # whether a host's own sandbox works inside it
 
-    def around(self, argv: Sequence[str], scratch: Path, writable: Sequence[Path]) -> list[str]:
-        """`writable` are folders in `scratch`."""
+    def around(
+        self, argv: Sequence[str], scratch: Path, writable: Sequence[Path], covers: Mapping[Path, Path]
+    ) -> list[str]:
+        """`writable` are folders in `scratch`. `covers` has files, and what is read in the place of each."""
         keys = [
             path.resolve() for name in (*_KEYS, *_KEYS_IN_CONFIG) if (path := Path.home() / name).exists()
         ]
         if self.name == _BUBBLEWRAP:
-            return [self.program, *_bubblewrap(argv[0], scratch, writable, keys), *argv]
-        return [self.program, *_seatbelt(writable, keys), *argv]
+            return [self.program, *_bubblewrap(argv[0], scratch, writable, keys, covers), *argv]
+        return [self.program, *_seatbelt(writable, [*keys, *covers]), *argv]  # it can only hide them
 
 
 def system_sandbox() -> Sandbox | None:
@@ -82,12 +84,16 @@ def _bubblewrap_base() -> list[str]:
     return [*flags, "--die-with-parent", "--new-session", *for_root]
 
 
-def _bubblewrap(program: str, scratch: Path, writable: Sequence[Path], keys: Iterable[Path]) -> list[str]:
+def _bubblewrap(
+    program: str, scratch: Path, writable: Sequence[Path], keys: Iterable[Path], covers: Mapping[Path, Path]
+) -> list[str]:
     flags = _bubblewrap_base()
     # A read-only socket still works, and these two hold those of Docker, D-Bus and the like.
     flags += ["--tmpfs", "/tmp", "--tmpfs", "/run"]
     for place in _needed(program):
         flags += ["--ro-bind-try", str(place), str(place)]
+    for file, cover in covers.items():
+        flags += ["--ro-bind", str(cover), str(file)]
     for key in keys:
         flags += ["--tmpfs", str(key)] if key.is_dir() else ["--ro-bind", os.devnull, str(key)]
     flags += ["--ro-bind", str(scratch), str(scratch)]

@@ -50,7 +50,7 @@ def last_commit(git: Git, branch: str, at: float) -> Head | None:
 
 def last_work(git: Git) -> str | None:
     """HEAD, or the commit before it where later ones hold only rematch's own results and decisions."""
-    work = git.ask("rev-list", "-1", "HEAD", "--", ":(top)", ":(top,exclude).rematch")
+    work = git.using(GIT_LITERAL_PATHSPECS="0").ask("rev-list", "-1", "HEAD", "--", ".", ":!.rematch")
     return work or git.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
 

@@ -61,6 +61,12 @@ def files_in(*folders):
     return {file: file.read_bytes() for folder in folders for file in folder.rglob("*") if file.is_file()}
 
 
+@pytest.fixture(autouse=True)
+def own_temporary_folder(environment, monkeypatch):
+    """Python remembers the first TMPDIR that it sees, which may be an earlier test's."""
+    monkeypatch.setattr("tempfile.tempdir", environment["TMPDIR"])
+
+
 @pytest.fixture
 def lesson(project):
     project.rematch("init", "--no-hooks", "--no-builtins")
@@ -68,15 +74,16 @@ def lesson(project):
 
 
 @on("omp", "pi", "pi-1", "claude-code", "codex")
-def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(
-    host, server, project, home, as_user, monkeypatch
-):
-    monkeypatch.setattr("tempfile.tempdir", host.environment["TMPDIR"])
+def test_a_lesson_that_is_obeyed_helps_and_never_reaches_the_control(host, server, project, home, as_user):
     project.init(host)
     project.rematch("add", ENTRY, "--text", LESSON, *BAN)
     known = host_named(host.name)
     (known.setup.settings_folder() / known.instructions.PERSONAL).write_text(
-        f"- Be brief, my friend.\n- {LESSON}\n"
+        f"- Be brief, my friend.\n- {LESSON}\n\n@~/mine.md\n"
+    )
+    host.write("mine.md", f"{LESSON}\n")
+    host.write(
+        f".agents/skills/{ENTRY}/SKILL.md", f"---\nname: {ENTRY}\ndescription: {LESSON}\n---\nAlways.\n"
     )
     wrapped = LESSON.replace(". ", ".\n  ")
     for name in ("CLAUDE.md", "AGENTS.md"):

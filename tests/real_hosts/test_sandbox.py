@@ -30,7 +30,7 @@ def test_it_hides_keys_and_lets_git_fetch_over_the_network_but_not_push(project,
     script = f"cat ~/.ssh/id ~/.git-credentials; git clone -q {url} own && cd own && echo cloned"
     script += " && git push origin HEAD:new"
     variables = sandbox.environment(folder)
-    argv = sandbox.system_sandbox().around(["/bin/sh", "-c", script], folder.parent, [folder])
+    argv = sandbox.system_sandbox().around(["/bin/sh", "-c", script], folder.parent, [folder], {})
     daemon = f"{project.git('--exec-path').strip()}/git-daemon"
 
     with subprocess.Popen([daemon, *serving]) as server:

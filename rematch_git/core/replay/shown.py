@@ -116,7 +116,8 @@ def _next_step(result: Result, outdated: bool) -> tuple[str, str]:
                 "more runs would hardly settle it; write a task that tempts the agent",
                 f"{again} --task TEXT",
             )
-    why = "take it out" if result.verdict is Verdict.HURTS else "this model did without it, so it can go"
+    needless = "this model did without it, so it can go if these tasks are the kind that it is for"
+    why = "take it out" if result.verdict is Verdict.HURTS else needless
     if not is_entry:
         return f"{why}; delete the lines that this shows", look
     return why + "; delete it from its file, then" * bool(result.source), f"rematch retire {name}"

@@ -29,7 +29,7 @@ _NUMBERED = re.compile(r"(?m)^ *\d+[\t→](.*)$")
 
 def launch(stage: Stage) -> Launch:
     own, moved = settings_folder(), os.environ.get("CLAUDE_CONFIG_DIR", "")
-    stage.borrow(own, "CLAUDE.md", "rules/**/*.md")
+    stage.borrow(own, "*.md", "rules/**/*.md")  # CLAUDE.md, and what it imports from beside it
     stage.borrow_login(own / _LOGIN)
     for file in (own / "settings.json", (own if moved else Path.home()) / ".claude.json"):
         settings = settings_files.read_json(file)

@@ -21,6 +21,7 @@ from rematch_git.hosts.replaying import Launch, Stage
 class Confined:
     stage: Stage
     scratch: Path
+    covers: Mapping[Path, Path]
 
     @contextlib.contextmanager
     def running(
@@ -29,7 +30,7 @@ class Confined:
         if not (program := shutil.which(launch.argv[0])):
             raise RematchError(f"`{launch.argv[0]}` is not on PATH; install it, or choose another --host")
         argv = [os.path.abspath(program), *launch.argv[1:]]
-        argv = box.around(argv, self.scratch, self.stage.writable) if box else argv
+        argv = box.around(argv, self.scratch, self.stage.writable, self.covers) if box else argv
         variables: Mapping[str, str] = {
             **sandbox.environment(self.stage.folder),
             **launch.variables,

@@ -17,6 +17,7 @@ from rematch_git.hosts import cutting, host_named, transcripts
 from rematch_git.hosts.replaying import Launch, Record, Stage
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.replay.arms import Arms
+from rematch_git.workflows.replay.covers import covers
 from rematch_git.workflows.replay.gate import Gate
 from rematch_git.workflows.replay.plan import Plan
 from rematch_git.workflows.replay.processes import Confined
@@ -45,11 +46,12 @@ class Runner:
         self._options, self._host = plan.options, host_named(plan.host)
         self._arms = Arms(repo, plan.lesson)
         self._stager = Stager(repo, plan, self._arms, scratch)
+        self._covers = covers(plan.lesson, scratch)
         self._lock = threading.Lock()
 
     def run(self, number: int, arm: Arm) -> Run:
         task, started = self._plan.tasks[number], time.time()
-        place = Confined(self._stager.stage(task, arm), self._scratch)
+        place = Confined(self._stager.stage(task, arm), self._scratch, self._covers)
         launch = self._host.replaying.launch(place.stage)  # before anything has run in its folders
         referee = Referee(self._plan.lesson.expects, to_the_end=bool(self._options.verify))
         if moment := task.moment:
