@@ -11,7 +11,7 @@ import pytest
 
 from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.replay.result import Result, TaskResult
-from rematch_git.core.replay.runs import Arm, Run, Tally
+from rematch_git.core.replay.runs import Arm, Run, RunCounts
 from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.hosts import host_named
 from rematch_git.store import clock, past_trees
@@ -239,7 +239,10 @@ def test_the_arms_of_a_rule_in_place_differ_in_its_lines_alone(shop):
 
 def record(shop, name=ENTRY, verdict=Verdict.HELPS, failed=0):
     """Commit a result, as a replay does."""
-    lesson, arms = plan(shop, name).lesson, (Tally(followed=5, failed=failed), Tally(broken=5, tokens=9))
+    lesson, arms = (
+        plan(shop, name).lesson,
+        (RunCounts(followed=5, failed=failed), RunCounts(broken=5, tokens=9)),
+    )
     because, tasks = "broken in 0 of 5 runs with it", (TaskResult("0123456789abcdef#1", *arms),)
     result = Result(
         lesson.id,

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from rematch_git.core.replay.runs import Tally
+from rematch_git.core.replay.runs import RunCounts
 from rematch_git.core.replay.verdicts import Verdict
 
 
 @dataclass(frozen=True, slots=True)
 class TaskResult:
     task: str  # `SESSION#INPUT` for a moment, `written-HASH` for a written one; never its words
-    given: Tally
-    control: Tally
+    given: RunCounts
+    control: RunCounts
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +26,8 @@ class Result:
     model: str
     judge: str  # "expect", or "verify" where the user's check alone judged
     p: float
-    given: Tally  # the runs with the lesson
-    control: Tally
+    given: RunCounts  # the runs with the lesson
+    control: RunCounts
     tasks: tuple[TaskResult, ...] = ()
     source: str = ""  # the rule file, for a rule in place
     rule: str = ""  # its id there

@@ -25,7 +25,7 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class RunCounts:
     """Of one arm."""
 
     broken: int = 0
@@ -68,7 +68,9 @@ def schedule(tasks: int, pairs: int, seed: str) -> list[tuple[int, Arm]]:
     return [(pair % tasks, arm) for pair in range(pairs) for arm in chance.sample(list(Arm), 2)]
 
 
-def by_task(runs: Sequence[Run]) -> dict[int, tuple[Tally, Tally]]:
+def by_task(runs: Sequence[Run]) -> dict[int, tuple[RunCounts, RunCounts]]:
     """With the lesson, and without."""
     groups = {task: [run for run in runs if run.task == task] for task in sorted({run.task for run in runs})}
-    return {task: (Tally.of(own, Arm.WITH), Tally.of(own, Arm.WITHOUT)) for task, own in groups.items()}
+    return {
+        task: (RunCounts.of(own, Arm.WITH), RunCounts.of(own, Arm.WITHOUT)) for task, own in groups.items()
+    }

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rematch_git.core.plain import plain_line
 from rematch_git.core.replay.result import Result
-from rematch_git.core.replay.runs import Tally
+from rematch_git.core.replay.runs import RunCounts
 from rematch_git.core.replay.verdicts import Verdict, checks
 from rematch_git.core.times import day
 
@@ -22,8 +22,8 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
     model: str
     at: datetime
     p: float
-    given: Tally
-    control: Tally
+    given: RunCounts
+    control: RunCounts
     tokens: int
     advice: str
     command: str

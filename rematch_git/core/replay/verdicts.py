@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rematch_git.core.replay.exact import rate_bound, tails
-from rematch_git.core.replay.runs import Arm, Run, Tally, by_task
+from rematch_git.core.replay.runs import Arm, Run, RunCounts, by_task
 
 USUAL_RUNS = 24
 MOST_RUNS = 200
@@ -47,7 +47,7 @@ def looks(pairs: int) -> dict[int, float]:
 def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusion | None:
     """At one of the `looks` of a replay of so many pairs. None says to go on. `what` words a bad run."""
     level, last = looks(pairs)[len(runs) // 2], len(runs) == 2 * pairs
-    given, control = Tally.of(runs, Arm.WITH), Tally.of(runs, Arm.WITHOUT)
+    given, control = RunCounts.of(runs, Arm.WITH), RunCounts.of(runs, Arm.WITHOUT)
     strata = by_task(runs).values()
     fewer, more = tails((a.broken, a.followed, b.broken, b.followed) for a, b in strata)
     _, more_failed = tails((a.failed, a.passed, b.failed, b.passed) for a, b in strata)
@@ -68,7 +68,7 @@ def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusio
     return Conclusion(Verdict.INCONCLUSIVE, f"{counts} ({_p(fewer)})", fewer, _to_settle(given, control))
 
 
-def checks(given: Tally, control: Tally) -> str:
+def checks(given: RunCounts, control: RunCounts) -> str:
     """Empty where the user's check never ran. A run that tried a banned command is not checked."""
     arms = (
         (arm.failed, arm.failed + arm.passed, name)
@@ -78,13 +78,13 @@ def checks(given: Tally, control: Tally) -> str:
     return f"the check failed in {', and '.join(parts)}" if parts else ""
 
 
-def _is_ignored(given: Tally, control: Tally) -> bool:
+def _is_ignored(given: RunCounts, control: RunCounts) -> bool:
     """Broken in half of the runs that had it, and at three quarters of the control's rate or more."""
     hardly_less = 4 * given.broken * control.judged >= 3 * control.broken * given.judged
     return given.judged >= _FEWEST and 2 * given.broken >= given.judged and hardly_less
 
 
-def _to_settle(given: Tally, control: Tally) -> int:
+def _to_settle(given: RunCounts, control: RunCounts) -> int:
     """The runs with which the rates seen so far would pass the last look with room to spare."""
     for pairs in range(given.runs + 1, MOST_RUNS // 2 + 1):
         counts = (given.broken, given.followed, control.broken, control.followed)

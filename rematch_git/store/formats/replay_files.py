@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.replay.result import Result, TaskResult
-from rematch_git.core.replay.runs import Tally
+from rematch_git.core.replay.runs import RunCounts
 from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.core.times import day
 from rematch_git.store.formats.documents import read_document
@@ -32,10 +32,10 @@ def parse_result(data: bytes, path: str) -> Result:
         model=values.get("model", ""),
         judge=values["judge"],
         p=values["p"],
-        given=Tally(**values["with"]),
-        control=Tally(**values["without"]),
+        given=RunCounts(**values["with"]),
+        control=RunCounts(**values["without"]),
         tasks=tuple(
-            TaskResult(task["task"], Tally(**task["with"]), Tally(**task["without"]))
+            TaskResult(task["task"], RunCounts(**task["with"]), RunCounts(**task["without"]))
             for task in values.get("tasks", ())
         ),
         source=values.get("source", ""),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.replay.result import Result, TaskResult
-from rematch_git.core.replay.runs import Arm, Run, Tally, by_task
+from rematch_git.core.replay.runs import Arm, Run, RunCounts, by_task
 from rematch_git.core.replay.verdicts import Conclusion, conclude, looks
 from rematch_git.store import clock, replays
 from rematch_git.store.committing import waiting
@@ -91,7 +91,7 @@ class _Series:
     def _give_up_if_void(self, last: Run) -> None:
         """When two runs or more are void, and that is half of an arm's."""
         made = list(filter(None, self._runs))
-        arm = Tally.of(made, last.arm)
+        arm = RunCounts.of(made, last.arm)
         if last.void and sum(bool(run.void) for run in made) >= 2 and 2 * arm.void >= arm.runs:
             raise NoVerdict(f"no verdict on {self._plan.lesson.id}: {last.void}. The same command resumes")
 
@@ -109,8 +109,8 @@ def _result(plan: Plan, runs: Sequence[Run], conclusion: Conclusion) -> Result:
         model=max(models, key=models.__getitem__, default=plan.options.model or ""),
         judge="expect" if lesson.expects else "verify",
         p=conclusion.p,
-        given=Tally.of(runs, Arm.WITH),
-        control=Tally.of(runs, Arm.WITHOUT),
+        given=RunCounts.of(runs, Arm.WITH),
+        control=RunCounts.of(runs, Arm.WITHOUT),
         tasks=tuple(TaskResult(plan.tasks[task].name, *arms) for task, arms in by_task(runs).items()),
         source=lesson.source,
         rule=lesson.rule,
