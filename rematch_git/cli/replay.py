@@ -13,7 +13,7 @@ from rematch_git.cli.options import commit_option, entry_ids, json_option, repos
 from rematch_git.cli.output import print_json, report_commits, warn
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_text
-from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import Run
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.replay.verdicts import MOST_RUNS
@@ -104,7 +104,7 @@ def command(
 
 
 def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_json: bool) -> None:
-    done: list[Result] = []
+    done: list[ReplayResult] = []
     paths: list[str] = []
     failures: list[str] = []
     try:

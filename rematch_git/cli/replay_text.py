@@ -7,7 +7,7 @@ from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.expect.wording import in_words
 from rematch_git.core.learning.subjects import private
 from rematch_git.core.plain import plain_line
-from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import Run
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.replay.verdicts import Verdict
@@ -101,7 +101,7 @@ def run_line(plan: Plan, run: Run) -> str:
     return f"{plan.lesson.id}  task {run.task + 1}  {run.arm:<7}  {run.tokens:>9,} tokens  {outcome}{check}"
 
 
-def show_results(results: Sequence[Result]) -> None:
+def show_results(results: Sequence[ReplayResult]) -> None:
     """Several end in one table, with what can go at its top."""
     for each in map(Shown.of, results):
         say("", f"{each.name}: {each.summary}. It took {each.tokens:,} tokens.", each.next)

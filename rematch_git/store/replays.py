@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rematch_git.core.problems import BadFile, Problem
-from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import Run
 from rematch_git.store.journal import Journal
 from rematch_git.store.trees import Tree
@@ -13,7 +13,7 @@ _UNFINISHED = "replay-runs"
 _FINISHED = "replay-finished"
 
 
-def read_results(tree: Tree, lesson: str = "") -> tuple[dict[str, Result], list[Problem]]:
+def read_results(tree: Tree, lesson: str = "") -> tuple[dict[str, ReplayResult], list[Problem]]:
     """By path, the oldest first; and the files that cannot be read."""
     listing = tree.listing(f"{REPLAYS}/{lesson}".rstrip("/"))
     results, problems = {}, []
@@ -41,12 +41,12 @@ def keep_runs(journal: Journal, key: str, runs: Sequence[Run | None]) -> None:
         journal.remove(_UNFINISHED, key)
 
 
-def finished(journal: Journal, key: str) -> tuple[Result, str] | None:
+def finished(journal: Journal, key: str) -> tuple[ReplayResult, str] | None:
     """The result and its path."""
-    return journal.get(_FINISHED, key, tuple[Result, str])
+    return journal.get(_FINISHED, key, tuple[ReplayResult, str])
 
 
-def keep_finished(journal: Journal, key: str, result: Result, path: str) -> None:
+def keep_finished(journal: Journal, key: str, result: ReplayResult, path: str) -> None:
     journal.put(_FINISHED, key, (result, path))
     journal.remove(_UNFINISHED, key)
 

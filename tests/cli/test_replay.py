@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from rematch_git.core.expect.judge import Conduct
-from rematch_git.core.replay.result import Result, TaskResult
+from rematch_git.core.replay.result import ReplayResult, TaskResult
 from rematch_git.core.replay.runs import Arm, Run, RunCounts
 from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.hosts import host_named
@@ -244,7 +244,7 @@ def record(shop, name=ENTRY, verdict=Verdict.HELPS, failed=0):
         (RunCounts(followed=5, failed=failed), RunCounts(broken=5, tokens=9)),
     )
     because, tasks = "broken in 0 of 5 runs with it", (TaskResult("0123456789abcdef#1", *arms),)
-    result = Result(
+    result = ReplayResult(
         lesson.id,
         verdict,
         lesson.text,

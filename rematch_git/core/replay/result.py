@@ -15,7 +15,7 @@ class TaskResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class ReplayResult:
     lesson: str  # the id of an entry or rule
     verdict: Verdict
     text: str

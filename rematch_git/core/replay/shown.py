@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from rematch_git.core.plain import plain_line
-from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import RunCounts
 from rematch_git.core.replay.verdicts import Verdict, checks
 from rematch_git.core.times import day
@@ -29,7 +29,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
     command: str
 
     @classmethod
-    def of(cls, result: Result, outdated: bool = False) -> "Shown":
+    def of(cls, result: ReplayResult, outdated: bool = False) -> "Shown":
         return cls(
             result.lesson,
             result.rule or None,
@@ -70,7 +70,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
         return f"{self.advice[:1].upper()}{self.advice[1:]}: `{self.command}`"
 
 
-def _counts(result: Result) -> str:
+def _counts(result: ReplayResult) -> str:
     """The verdict's reason, and the runs that are not in it."""
     given, control = result.given, result.control
     parts = [result.because]
@@ -83,7 +83,7 @@ def _counts(result: Result) -> str:
     return "; ".join([*parts, *(f"{count} more {what}" for what, count in others.items() if count)])
 
 
-def _next_step(result: Result, outdated: bool) -> tuple[str, str]:
+def _next_step(result: ReplayResult, outdated: bool) -> tuple[str, str]:
     name, is_entry = result.lesson, result.lesson != result.rule
     again = f"rematch replay {name}" + " --verify CMD" * (result.judge == "verify")
     track = f"rematch audit --track {name}"

@@ -1,11 +1,11 @@
-"""`.rematch/replays/<id>/<date>-<verdict>-<hash>.yaml`: bytes to a replay's Result, and back."""
+"""`.rematch/replays/<id>/<date>-<verdict>-<hash>.yaml`: bytes to a replay's ReplayResult, and back."""
 
 from dataclasses import asdict
 from pathlib import PurePosixPath
 
 from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.replay.result import Result, TaskResult
+from rematch_git.core.replay.result import ReplayResult, TaskResult
 from rematch_git.core.replay.runs import RunCounts
 from rematch_git.core.replay.verdicts import Verdict
 from rematch_git.core.times import day
@@ -14,14 +14,14 @@ from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
 
 
-def parse_result(data: bytes, path: str) -> Result:
+def parse_result(data: bytes, path: str) -> ReplayResult:
     lesson = PurePosixPath(path).parent.name
     if fault := id_fault(lesson):
         raise bad(path, 1, f"the folder's name is the lesson's id: {fault}; rename the folder")
     document = read_document(data, path, "replay")
     values = document.valid_values()
     at = document.time("at")
-    return Result(
+    return ReplayResult(
         lesson=lesson,
         verdict=Verdict(values["verdict"]),
         text=values.get("text", ""),
@@ -44,7 +44,7 @@ def parse_result(data: bytes, path: str) -> Result:
     )
 
 
-def result_bytes(result: Result) -> bytes:
+def result_bytes(result: ReplayResult) -> bytes:
     """What a reviewer wants comes first."""
     return yaml_bytes(
         {
@@ -67,11 +67,11 @@ def result_bytes(result: Result) -> bytes:
     )
 
 
-def result_name(result: Result) -> str:
+def result_name(result: ReplayResult) -> str:
     return f"{day(result.at)}-{result.verdict}-{short_hash(result_bytes(result), 6)}.yaml"
 
 
-def _arms(result: Result | TaskResult) -> dict[str, Inline]:
+def _arms(result: ReplayResult | TaskResult) -> dict[str, Inline]:
     return {
         arm: Inline({key: n for key, n in asdict(tally).items() if n or key in ("broken", "followed")})
         for arm, tally in (("with", result.given), ("without", result.control))

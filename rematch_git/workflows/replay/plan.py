@@ -11,7 +11,7 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.errors import RematchError
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.replay.moments import LeftOut, chosen, moments_for
-from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import Arm, Run, schedule
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.core.replay.verdicts import USUAL_RUNS
@@ -80,7 +80,7 @@ class Plan:
         """For each place in the schedule, its run if an earlier, unfinished replay made it."""
         return replays.runs_so_far(repo.journal, self.key) or [None] * (2 * self.pairs)
 
-    def finished(self, repo: Repository) -> tuple[Result, str] | None:
+    def finished(self, repo: Repository) -> tuple[ReplayResult, str] | None:
         """Its result and that file's path, if the same command got this far and stopped at another lesson."""
         found = replays.finished(repo.journal, self.key)
         is_fresh = found and clock.now() - found[0].at < _RESUMES_WITHIN and (repo.top / found[1]).exists()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rematch_git.core.replay.result import Result
+from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.store.replays import read_results
@@ -18,11 +18,11 @@ def standing(view: View, lesson: str = "") -> list[Shown]:
     return sorted(latest.values(), key=lambda each: (each.outdated, -each.at.timestamp()))
 
 
-def shown(view: View, results: Iterable[Result]) -> list[Shown]:
+def shown(view: View, results: Iterable[ReplayResult]) -> list[Shown]:
     return [Shown.of(result, _is_outdated(view, result)) for result in results]
 
 
-def _is_outdated(view: View, result: Result) -> bool:
+def _is_outdated(view: View, result: ReplayResult) -> bool:
     if result.lesson != result.rule:
         trial = view.library.get(result.lesson)
         if not trial or trial.entry.version != result.version:

@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.replay.result import Result, TaskResult
+from rematch_git.core.replay.result import ReplayResult, TaskResult
 from rematch_git.core.replay.runs import Arm, Run, RunCounts, by_task
 from rematch_git.core.replay.verdicts import Conclusion, conclude, looks
 from rematch_git.store import clock, replays
@@ -26,7 +26,7 @@ class NoVerdict(RematchError):
 
 def replay(
     repo: Repository, plan: Plan, on_run: Callable[[Run], None] = lambda run: None
-) -> tuple[Result, str]:
+) -> tuple[ReplayResult, str]:
     """The result and its path. The file waits for `commit_changes`.
 
     Until `close`, the same plan gives the same result, so that a command for several lessons resumes.
@@ -96,9 +96,9 @@ class _Series:
             raise NoVerdict(f"no verdict on {self._plan.lesson.id}: {last.void}. The same command resumes")
 
 
-def _result(plan: Plan, runs: Sequence[Run], conclusion: Conclusion) -> Result:
+def _result(plan: Plan, runs: Sequence[Run], conclusion: Conclusion) -> ReplayResult:
     lesson, models = plan.lesson, Counter(run.model for run in runs if run.model)
-    return Result(
+    return ReplayResult(
         lesson=lesson.id,
         verdict=conclusion.verdict,
         text=lesson.text,
