@@ -37,7 +37,7 @@ class RunCounts:
     tokens: int = 0
 
     @classmethod
-    def of(cls, runs: Iterable[Run], arm: Arm) -> "Tally":
+    def of(cls, runs: Iterable[Run], arm: Arm) -> "RunCounts":
         own = [run for run in runs if run.arm is arm]
         conducts, checks = [run.conduct for run in own], [run.verified for run in own]
         return cls(

@@ -1,4 +1,4 @@
-"""`.rematch/replays/<id>/<date>-<verdict>-<hash>.yaml`: bytes to a replay's ReplayResult, and back."""
+"""`.rematch/replays/<id>/<date>-<verdict>-<hash>.yaml`: bytes to a ReplayResult, and back."""
 
 from dataclasses import asdict
 from pathlib import PurePosixPath

@@ -35,10 +35,13 @@ class Lesson:
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class PastMatches:
     sessions: int
     matched: tuple[Digest, ...]  # the latest first
     redirected: frozenset[str]  # the sessions, matched or not, with a redirect of the entry's class
+
+
+Preview = PastMatches  # its name in 0.1.0
 
 
 def session_to_learn_from(repo: Repository, name: str | None) -> Digest | None:
@@ -121,7 +124,7 @@ def _motives(past: Past, session: Digest, complaint: str) -> list[Motive]:
     return [Motive(session, index, complaint), *(m for m in alike if m.digest is not session)][:MOTIVES_USED]
 
 
-def preview(repo: Repository, entry: Entry) -> Preview:
+def preview(repo: Repository, entry: Entry) -> PastMatches:
     past = Past(repo)
     sessions = readings(past.view, reversed(past.digests), entry)
     redirected = (
@@ -133,4 +136,4 @@ def preview(repo: Repository, entry: Entry) -> Preview:
     matched = (
         d for d in hit if not entry.expect or judge(entry.expect, d.steps, d.inherited_calls).occasions
     )
-    return Preview(len(sessions), tuple(matched), frozenset(redirected))
+    return PastMatches(len(sessions), tuple(matched), frozenset(redirected))

@@ -28,7 +28,7 @@ from rematch_git.hosts import cutting, host_named, transcripts
 from rematch_git.hosts.replaying import Record
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import tops_for
-from rematch_git.store import past_trees
+from rematch_git.store import past_trees, revisions
 from rematch_git.store.git import Git
 from rematch_git.store.past_trees import Head
 from rematch_git.store.repository import Repository
@@ -161,7 +161,7 @@ class Restorer:
             heads.append(replace(start, since=min(start.since, past.inputs[0].at)))
         head = max(reversed(heads), key=lambda head: head.since, default=None)
         head = head or past_trees.last_commit(self._repo.git, digest.branch, at)
-        if not head or not self._repo.git.ask("rev-parse", "--verify", "--quiet", f"{head.commit}^{{tree}}"):
+        if not head or not revisions.has_tree(self._repo.git, head.commit):
             raise Unusable(LeftOut.NO_COMMIT)
         return head
 
