@@ -37,7 +37,7 @@ def test_a_duplicate_of_an_archived_entry_offers_revive(shop):
         ([ENTRY, "--text", "Write commit subjects in the imperative."], "is taken"),
         (["../outside", "--text", "Hello there."], "an id is"),
         (["empty", "--text", "  "], "text"),
-        (["leak", "--text", "Use the key AKIAIOSFODNN7EXAMPLE."], "secret"),
+        (["leak", "--text", f"Use the key AKIA{'X7QP' * 4}."], "secret"),
         (["twin", "--text", "Pin versions.", "--stems", "packages,dependency,install"], "admissions_per_day"),
         (["orphan", "--text", "Pin versions.", "--replaces", "nothing"], "no other entry"),
         (["broken", "--text", "Pin versions.", "--block", "npm ("], "guard"),

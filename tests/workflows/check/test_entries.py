@@ -176,7 +176,7 @@ def test_an_entry_on_trial_may_be_edited_at_a_full_cap(pull):
 def test_an_export_that_outlives_its_entry_is_a_notice(pull):
     pull.shop.run("export", ENTRY, "--to", "agents-md")
     (pull.shop.path / "CLAUDE.md").symlink_to("AGENTS.md")
-    assert pull.findings() == []
+    assert pull.kinds() == ["notice rules-changed"]
     pull.shop.run("retire", ENTRY)
-    notice = pull.findings()[0]
+    notice = next(finding for finding in pull.findings() if finding.kind != "rules-changed")
     assert (notice.level, notice.path, notice.remedy) == ("notice", "AGENTS.md", "run `rematch export`")
