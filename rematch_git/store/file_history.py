@@ -86,13 +86,17 @@ class FileHistory:
     def blob(self, object_id: str) -> str:
         return re.sub(r"\r\n?", "\n", self._ask("cat_file", "blob", object_id))
 
+    def size(self, object_id: str) -> int:
+        return int(self._ask("cat_file", "-s", object_id) or 0)
+
     def at(self, revision: str) -> "PastFiles":
         tree = self._ask(
             "rev_parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}"
         ).strip()
         if not tree:
             raise RematchError(f"there is no revision {revision}; check the name, or run `git fetch`")
-        records = (record.partition("\t") for record in self._ask("ls_tree", "-rlz", tree).split("\0"))
+        # Without sizes, for which a partial clone would fetch every file.
+        records = (record.partition("\t") for record in self._ask("ls_tree", "-rz", tree).split("\0"))
         return PastFiles(self, {name: about.split() for about, _, name in records if name})
 
 
@@ -101,12 +105,12 @@ class PastFiles:
 
     def __init__(self, history: FileHistory, listing: dict[str, list[str]]) -> None:
         self._history = history
-        self._listing = listing  # mode, type, id and size
+        self._listing = listing  # mode, type and id
         self.names = tuple(listing)
 
     def target(self, name: str) -> str | None:
         for _ in range(_MOST_LINKS):
-            mode, kind, object_id, _ = self._listing.get(name, [""] * 4)
+            mode, kind, object_id = self._listing.get(name, [""] * 3)
             if mode != _LINK_MODE:
                 return name if kind == "blob" else None
             name = posixpath.normpath(posixpath.join(posixpath.dirname(name), self._history.blob(object_id)))
@@ -115,7 +119,7 @@ class PastFiles:
     def text(self, name: str) -> str:
         if not (target := self.target(name)):
             return ""
-        *_, object_id, size = self._listing[target]
-        if int(size) > _LARGEST_FILE:
+        *_, object_id = self._listing[target]
+        if self._history.size(object_id) > _LARGEST_FILE:
             raise RematchError(f"{name} is larger than {_LARGEST_FILE:,} bytes; split it")
         return self._history.blob(object_id)

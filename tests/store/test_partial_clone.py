@@ -1,21 +1,41 @@
+import pytest
+
+from rematch_git.store.file_history import FileHistory
 from rematch_git.store.git import Git
+from rematch_git.store.location import locate
 from rematch_git.store.trees import RevisionTree
 from tests.plain_git import git, write
 
+FILES = {f"rows/branch-{number}/a.jsonl": f"{number}\n" for number in range(5)}
 
-def test_a_blobless_clone_fetches_a_folder_at_once(tmp_path):
-    origin, clone = tmp_path / "origin", tmp_path / "clone"
+
+@pytest.fixture
+def blobless(tmp_path):
+    origin = tmp_path / "origin"
     git(tmp_path, "init", "origin")
     git(origin, "config", "uploadpack.allowFilter", "true")
-    files = {f"rows/branch-{number}/a.jsonl": f"{number}\n" for number in range(5)}
-    for path, text in files.items():
+    for path, text in FILES.items():
         write(origin, path, text)
     git(origin, "add", ".")
     git(origin, "commit", "--message=Rows")
     git(tmp_path, "clone", "--filter=blob:none", "--no-checkout", origin.as_uri(), "clone")
-    packs = set(clone.glob(".git/objects/pack/*.pack"))
+    return tmp_path / "clone"
 
-    tree = RevisionTree(Git(clone), "HEAD")
 
-    assert {path: data.decode() for path, data in tree.read(tree.listing("rows"))} == files
-    assert len(set(clone.glob(".git/objects/pack/*.pack")) - packs) == 1
+def fetches(clone):
+    """Each leaves a pack, as the clone itself did."""
+    return len(list(clone.glob(".git/objects/pack/*.pack"))) - 1
+
+
+def test_a_folder_is_fetched_at_once(blobless):
+    tree = RevisionTree(Git(blobless), "HEAD")
+
+    assert {path: data.decode() for path, data in tree.read(tree.listing("rows"))} == FILES
+    assert fetches(blobless) == 1
+
+
+def test_of_a_past_revision_only_the_file_that_is_read_is_fetched(blobless):
+    past = FileHistory(locate(str(blobless))).at("HEAD")
+
+    assert (past.names, past.text("rows/branch-3/a.jsonl")) == (tuple(FILES), "3\n")
+    assert fetches(blobless) == 1
