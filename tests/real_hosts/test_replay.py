@@ -272,7 +272,7 @@ def test_the_users_check_judges_a_lesson_without_an_expectation(host, server, pr
     [
         ({"setup": "echo no disk >&2; false"}, FIRST, "--setup failed .exit code 1: no disk"),
         ({"most_tokens": 1500}, "sleep 0.2", "it passed 1,500 tokens"),
-        ({}, "cat src/notes.txt", "the lesson reached the control"),
+        ({}, "cat src/notes.txt", "the text reached the control"),
     ],
 )
 def test_void_runs_give_no_verdict(host, server, project, lesson, as_user, options, first, message):

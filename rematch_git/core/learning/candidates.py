@@ -101,7 +101,7 @@ def obstacle(
     for trial in (*same_predicate(candidate, library), *_narrower_bans(candidate, library)):
         if trial.status is Status.PROVISIONAL:
             return Refusal(
-                "on-trial", f"{trial.entry.id} is on trial with this predicate ({candidate.applies})"
+                "on-trial", f"{trial.entry.id} is on trial with this trigger ({candidate.applies})"
             )
     # A kept cap is no obstacle while there is an entry to merge with.
     passable = _KEPT_CAPS if must_replace(candidate, library, caps, now) else ()

@@ -17,7 +17,7 @@ class LeftOut(StrEnum):
 
     COMPLAINT = "it is the complaint, or follows it"
     MID_RUN = "it was typed while the agent worked"
-    SAYS_IT = "the prompt states the lesson"
+    SAYS_IT = "the prompt states what is being tested"
     GONE = "its transcript is gone"
     OTHER_HOST = "it is a later prompt in another host"
     NO_CUT = "its transcript cannot be cut there"

@@ -16,7 +16,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
     rule: str | None  # the id of the rule in place that was tried
     text: str  # what the lesson said
     verdict: Verdict
-    outdated: bool  # the lesson has changed since
+    outdated: bool  # the entry has changed since
     because: str
     host: str
     model: str
@@ -90,13 +90,13 @@ def _next_step(result: ReplayResult, outdated: bool) -> tuple[str, str]:
     look = f"rematch show {name}" if is_entry else f"rematch audit --rule {name}"
     if outdated:
         return (
-            ("the lesson has changed since", again)
+            ("the entry has changed since", again)
             if is_entry
             else ("the rule has changed since; find its new id", "rematch audit --all")
         )
     match result.verdict:
         case Verdict.HELPS if result.given.failed > result.given.passed:
-            return "it is obeyed, but the check mostly failed; see whether the lesson is the cause", look
+            return "it is obeyed, but the check mostly failed; see whether obeying is the cause", look
         case Verdict.HELPS:
             return (
                 "keep it, and see how it fares in real sessions",

@@ -125,7 +125,7 @@ class Runner:
         had_it = any(lesson.is_in(cutting.heard_in(record)) for record in records)
         if had_it and arm is Arm.WITHOUT:
             raise _Void(
-                "the lesson reached the control; look for its words in your skills, settings and other files"
+                "the text reached the control; look for its words in your skills, settings and other files"
             )
         if not had_it and arm is Arm.WITH:
             where = (
@@ -133,7 +133,7 @@ class Runner:
                 if lesson.source
                 else "it may be too long"
             )
-            raise _Void(f"the record does not show that {self._host.title} had the lesson; {where}")
+            raise _Void(f"the record does not show that {self._host.title} had the text; {where}")
 
     def _command(self, place: Confined, flag: str, command: str) -> str:
         """Why the user's command failed, if it did."""
