@@ -14,7 +14,7 @@ from rematch_git.core.learning.motives import Motive
 from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.rulebook.spellings import for_purpose, is_command, required, split
-from rematch_git.core.steps import ToolCall
+from rematch_git.core.steps import Action, ToolCall
 from rematch_git.core.words import stem
 
 Fields = dict[str, Any]
@@ -29,9 +29,9 @@ _PROSE = (
 _WORD = rf"(?!{_PROSE})(?:\./\.\.\.|[\w./:=-]*\w|\.)"
 _NAMED = rf"(?:`(?P<code>[^`]+)`|(?P<bare>(?>{_WORD}(?: {_WORD}){{0,5}})))"
 _FORBIDDEN = re.compile(
-    r"(?i)\b(?:don['’]?t|do not|never|stop|avoid|why (?:did|are|do) you"
+    r"(?i)\b(?:don['’]?t|do not|never|stop|avoid|(?P<remark>why (?:did|are|do) you|you(?= used| ran))"
     r"|(?P<contrast>not|no more|no|instead of|rather than|over))"
-    rf"\s+(?:ever\s+)?(?P<verb>(?:use|using|run|running|call|calling)\s+)?+{_NAMED}"
+    rf"\s+(?:ever\s+)?(?P<verb>(?:used?|using|r[ua]n|running|call|calling)\s+)?+{_NAMED}"
 )
 _FOR_GOOD = re.compile(
     r"(?i)(?:\s+(?:here|again|directly|anymore|please|ever|at all|(?:in|for) this (?:repo\w*|project)))*"
@@ -45,7 +45,8 @@ _ADVISED = re.compile(
 _OMITTED = re.compile(
     r"(?i)(?:\b(?:without running|forg[eo]t to run|did(?:n['’]?t| not) run|never ran)"
     r"|\b(?:don['’]?t|do not|never) (?P<moment>commit|push) before running"
-    r"|(?:^|[.,;:!]\s|\b(?:always|please|must|should|to|sure you)\s)run(?=.*\b(?:before|then)\b))\s+"
+    r"|(?:^|[.,;:!]\s|\b(?:always|please|must|should|to|(?:sure|can|could) you)\s)"
+    r"run(?=.*\b(?:before|then)\b))\s+"
     rf"(?:(?:the )?(?P<purpose>test|lint)(?:s|ers?)\b|{_NAMED})"
 )
 _EXCUSED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno) (?:need|have) to run\b")
@@ -61,9 +62,13 @@ def expectation_for(
     text = _QUOTED.sub(r"`\1`", text.lower() if text.isupper() else text)
     sessions = (*history, *(motive.digest for motive in motives))
     programs = {c.program for d in sessions for call in d.calls for c in call.commands or ()}
+    bans = list(_checked(_forbidden(text, motives, programs)))
+    named = {program for ban in bans for program in _programs_banned(ban)}
+    as_a_rule = expectations_for(text, (), scope)
     readings = [
-        *expectations_for(text, (), scope),
-        *_checked(_forbidden(text, motives, programs)),
+        # As a rule, "use pnpm" bans the rivals that the text leaves unnamed.
+        *(each for each in as_a_rule if not (each.never and named) or named & _programs_banned(each)),
+        *bans,
         *_checked(_commands_omitted(text, programs, scope)),
     ]
     # A rule's ban on `python` takes in `python3`, which this complaint may be asking for.
@@ -71,6 +76,11 @@ def expectation_for(
     readings = [each for each in readings if not (each.must and _EXCUSED.search(text))]
     broken = (each for each in readings if any(motive.shows_broken(each) for motive in motives))
     return next(broken, readings[0] if readings else None)
+
+
+def _programs_banned(ban: Expectation) -> set[str]:
+    lines = ban.never.values if ban.never and ban.never.action is Action.RUN else ()
+    return {program for line in lines for program in line.partition(" ")[0].split("|")}
 
 
 def _checked(readings: Iterable[Fields]) -> Iterator[Expectation]:
@@ -86,8 +96,9 @@ def _forbidden(text: str, motives: Sequence[Motive], programs: set[str]) -> Iter
         never = said["code"] or _program_lowered(said["bare"])
         instead = _instead(never, f"{text[: said.start()]}; {text[said.end() :]}", programs)
         is_replaced = said["verb"] and (instead or said["code"]) and _FOR_A_PURPOSE.match(text, said.end())
-        is_question = said[0].lower().startswith("why") and not (said["verb"] and instead)
-        if is_question or not (is_replaced or _FOR_GOOD.match(text, said.end())):
+        # "You used npm" objects only if it goes on to say what to use.
+        is_remark = said["remark"] and not (said["verb"] and instead)
+        if is_remark or not (is_replaced or _FOR_GOOD.match(text, said.end())):
             continue
         bans = _checked([{"never": {"run": never}}])
         has_run = any(motive.shows_broken(ban) for ban in bans for motive in motives)
