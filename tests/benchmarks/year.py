@@ -134,7 +134,7 @@ def report(new, year, rounds):
         print(f"{repo.top.name}: a diff of {lines} lines, {cache:.1f} MB of cache in CI, {fetches} fetches")
 
 
-def main(rounds=5):
+def main(rounds=3):
     compileall.compile_dir(Path(rematch_git.__file__).parent, quiet=1)  # as an installer does
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HOME"] = folder
