@@ -1,6 +1,10 @@
 """This clone's own choices, kept in `git config rematch.*`."""
 
+from functools import lru_cache
+from pathlib import Path
+
 from rematch_git.store.git import Git
+from rematch_git.store.location import locate
 
 
 class Settings:
@@ -9,12 +13,12 @@ class Settings:
 
     @property
     def enabled(self) -> bool:
-        return self._git.ask("config", "--local", "--type=bool", "rematch.enabled") == "true"
+        return self._read("--type=bool", "rematch.enabled") == "true"
 
     @property
     def muted(self) -> list[str]:
         """The ids of the entries that `rematch disable` keeps from this clone's agents."""
-        return (self._git.ask("config", "--local", "--get-all", "rematch.mute") or "").split()
+        return (self._read("--get-all", "rematch.mute") or "").split()
 
     def mute(self, entry_id: str) -> None:
         self._git.run(
@@ -35,7 +39,7 @@ class Settings:
         return dict(line.removeprefix("rematch.").partition(" ")[::2] for line in listed.splitlines())
 
     def get(self, name: str) -> str | None:
-        return self._git.ask("config", "--local", "--get", f"rematch.{name}")
+        return self._read("--get", f"rematch.{name}")
 
     def set(self, name: str, value: str | None) -> None:
         """None removes the setting."""
@@ -43,3 +47,15 @@ class Settings:
             self._git.ask("config", "--local", "--unset-all", f"rematch.{name}")
         else:
             self._git.run("config", "--local", "--replace-all", "--", f"rematch.{name}", value)
+
+    def _read(self, *question: str) -> str | None:
+        """Git is asked again only when the file differs. With `--local` it follows no include."""
+        location = locate(str(self._git.top))
+        if location and (file := Path(location.common, "config")).is_file():
+            return _answer(self._git.top, file.read_bytes(), question)
+        return self._git.ask("config", "--local", *question)
+
+
+@lru_cache(maxsize=32)
+def _answer(top: Path, _content: bytes, question: tuple[str, ...]) -> str | None:
+    return Git(top).ask("config", "--local", *question)
