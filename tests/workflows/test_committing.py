@@ -285,6 +285,7 @@ sync(Repository.open())
 """
 
 
+@pytest.mark.long
 def test_a_kill_at_any_write_of_a_status_commit_loses_and_doubles_nothing(shop, tmp_path):
     shop.work(times=4, commit=False)
     shop.git("clean", "-fdx")

@@ -136,7 +136,7 @@ def test_a_pinned_entry_is_counted_but_not_decided(shop):
 
 def test_a_built_in_is_never_shelved_but_can_be_retired(plain_shop):
     plain_shop.run("init", "--no-hooks")
-    built_in = next(trial.entry for trial in plain_shop.repo.view().library if not trial.entry.trigger.paths)
+    built_in = next(e for e in plain_shop.repo.view().library.entries if e.trigger.stems and not e.expect)
     task = "Please see to: " + ", ".join(built_in.trigger.stems)
     plain_shop.work(task, interrupted=True)
     plain_shop.wait(days=31)

@@ -75,6 +75,7 @@ def assert_whole(shop, sessions, *others):
     shop.git("fsck", "--strict")
 
 
+@pytest.mark.long
 def test_32_workers_at_once_across_worktrees_lose_and_double_nothing(shop, tmp_path):
     worktrees = [shop]
     for name in "abc":

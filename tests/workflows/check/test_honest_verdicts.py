@@ -14,6 +14,7 @@ from tests.plain_git import write
 
 
 @pytest.mark.parametrize("rule", ["table", "compare"])
+@pytest.mark.long
 def test_every_decision_of_a_rule_follows_from_the_rows_that_it_lists(shop, rule):
     shop.run("policy", "set", "rule", rule)
     shop.run("policy", "caps", "set", "kept_per_domain", "3")
