@@ -60,10 +60,34 @@ def test_each_editing_tool_gives_the_lines_that_it_adds(tmp_path, tool, argument
     assert (call.changed, call.added) == (("a.py",), ("new",))
 
 
-@pytest.mark.parametrize("fields", [{"source": "schedule-1"}, {"isAutopilotContinuation": True}])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"source": "schedule-1"},
+        {"isAutopilotContinuation": True},
+        {"content": "Fleet deployed"},
+        {"content": "Review: my code changes"},
+    ],
+)
 def test_a_prompt_that_copilot_sends_itself_is_no_input(tmp_path, fields):
     own = {"type": "user.message", "data": {"content": "No, try again.", **fields}}
     assert len(said(read(write(tmp_path / "events.jsonl", [*records("copilot", "clean"), own])))) == 1
+
+
+def test_a_prompt_that_is_sent_remotely_is_the_users(tmp_path):
+    remote = {"type": "user.message", "data": {"content": "No, try again.", "source": "command-7"}}
+    session = read(write(tmp_path / "events.jsonl", [*records("copilot", "clean"), remote]))
+    assert said(session)[1:] == ["No, try again."]
+
+
+def test_a_prompt_after_a_run_that_the_models_failure_ended_is_not_mid_run(tmp_path):
+    events = [
+        records("copilot", "clean")[0],
+        {"type": "assistant.message", "data": {"toolRequests": [{"toolCallId": "a", "name": "view"}]}},
+        {"type": "session.error", "data": {"errorType": "rate_limit"}},
+        {"type": "user.message", "data": {"content": "Go on.", "parentAgentTaskId": "b"}},
+    ]
+    assert [each.via for each in of_kind(read(write(tmp_path / "events.jsonl", events)), Input)] == ["prompt"]
 
 
 def test_a_subagents_subagent_speaks_for_the_main_session(home, monkeypatch):

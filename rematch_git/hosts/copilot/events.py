@@ -21,6 +21,11 @@ FAMILIES = frozenset(
     }
 )
 _USERS_ABORTS = ("user_initiated", "user initiated", "user_abort", "remote_command")
+# What stands for a command without arguments. The fleet is also deployed by approving a plan.
+_OWN_WORDING = re.compile(
+    r"Review: my code changes|Security Review: analyzing for vulnerabilities|Fleet deployed"
+    r"|Rubber duck: the current approach|Diagnose: this session|Summarizing \d+ changelogs?…"
+)
 _REFUSALS = ("The user rejected this tool call", "Plan not approved")
 _DECLINED = ("denied-interactively-by-user", "cancelled")
 _EXIT = re.compile(r"<(?:shellId: (?P<shell>\S+) completed|exited) with exit code (?P<code>-?\d{1,10})>")
@@ -77,6 +82,7 @@ class _Data(Struct, gc=False, rename="camel"):
     attachments: list[Raw] | None = None
     source: str | None = None
     delivery: str | None = None
+    parent_agent_task_id: str | None = None  # a message that starts a run has one
     is_autopilot_continuation: bool | None = None
     model: str | None = None
     new_model: str | None = None
@@ -192,12 +198,9 @@ class Reader:
         elif text and text == self._objection:  # Copilot records it as if the user had typed it
             thread.injection(text)
             self._objection = ""
-        elif (
-            data.source in (None, "user")
-            and not data.is_autopilot_continuation
-            and (text or data.attachments)
-        ):
-            mid_run = data.delivery == "steering" if data.delivery else self._working
+        elif _is_typed(data, text):
+            steers = self._working and not data.parent_agent_task_id
+            mid_run = data.delivery == "steering" if data.delivery else steers
             thread.input(text, Via.MID_RUN if mid_run else Via.PROMPT)
 
     def _assistant_message(self, thread: Thread, data: _Data) -> None:
@@ -258,6 +261,13 @@ class Reader:
                 started[0].end(started[1], failure(started[1].command, output, code), output)
         elif call.command and (running := _STILL_RUNNING.search(text)):
             self._slow[running[1]] = (thread, call)
+
+
+def _is_typed(data: _Data, text: str) -> bool:
+    """A `command-` is what the user sends from the web or a phone, when steering remotely."""
+    by_user = data.source in (None, "user") or (data.source or "").startswith("command-")
+    automatic = data.is_autopilot_continuation or _OWN_WORDING.fullmatch(text)
+    return by_user and not automatic and bool(text or data.attachments)
 
 
 def _compaction(thread: Thread, data: _Data) -> None:
