@@ -106,7 +106,8 @@ class HooksAdapter:
                 for handler in handlers:
                     if not is_ours(handler):
                         group["hooks"].append(handler)
-                    elif pending:
+                    # Under a matcher, ours would miss some calls or starts. It gets a group of its own.
+                    elif pending and group.get("matcher") in (None, "", "*", ".*"):
                         group["hooks"].append(pending.pop())
                 if not group["hooks"]:
                     emptied.append(group)

@@ -23,6 +23,7 @@ __all__ = [
     "diagnose",
     "install",
     "installed",
+    "is_damaged",
     "place_of",
     "program_changed",
     "uninstall",
@@ -84,6 +85,16 @@ def installed(host: str) -> bool:
         return _setup(host).adapter().command() is not None
     except RematchError:
         return False
+
+
+def is_damaged(host: str) -> bool:
+    """Whether the host had an adapter that can no longer be read, as opposed to never having got one."""
+    path = place_of(host)
+    with suppress(OSError):
+        text = path.read_text(encoding="utf-8", errors="replace")
+        is_ours = path.stem == "rematch" or re.search(rf'rematch.* hook {host}|"hook",\s*"{host}"', text)
+        return bool(is_ours) and not installed(host)
+    return False
 
 
 def command_of(host: str) -> list[str]:

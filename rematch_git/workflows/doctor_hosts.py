@@ -37,7 +37,8 @@ def examine_hosts(repo: Repository) -> Findings:
         if version:
             yield _untested(host, version, sessions)
     for host in missing:
-        yield from (("note" if installed else "problem", line) for line in setups.diagnose(host))
+        level = "note" if installed and not setups.is_damaged(host) else "problem"
+        yield from ((level, line) for line in setups.diagnose(host))
     if not installed and not missing:
         yield "problem", f"No agent has an adapter: run `rematch init --host {'|'.join(HOSTS)}`."
 

@@ -205,3 +205,18 @@ def test_a_project_that_turns_every_hook_off(shop):
 
     write(shop.path, ".claude/settings.local.json", '{"disableAllHooks": false}')
     assert shop.json("doctor")["healthy"]
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex", "copilot", "opencode", "pi"])
+def test_an_adapter_that_was_broken_by_hand_beside_one_that_works(shop, host):
+    setups.install(host, setups.command_of("omp"))
+    path = setups.place_of(host)
+    path.write_text("," + path.read_text())
+
+    assert str(path) in problems(shop)
+
+
+def test_broken_settings_that_never_held_an_adapter_are_only_noted(shop, home):
+    write(home, ".claude/settings.json", '{"permissions": {"allow": ["Bash(rematch why)"]},}')
+
+    assert [level for level, _ in agents(shop)] == ["ok", "note"]

@@ -260,6 +260,19 @@ def test_diagnosis_names_a_setting_that_silences_the_adapter(host, home, file, c
     assert cause in problem
 
 
+def test_a_hook_that_was_put_under_a_matcher_is_named_and_moved_out(home):
+    setups.install("claude-code", COMMAND)
+    path = setups.place_of("claude-code")
+    settings = json.loads(path.read_text())
+    (ours,) = settings["hooks"]["PreToolUse"]
+    settings["hooks"]["PreToolUse"] = [{**USERS_GROUP, "hooks": [*USERS_GROUP["hooks"], *ours["hooks"]]}]
+    path.write_text(json.dumps(settings))
+
+    assert "was edited" in setups.diagnose("claude-code")[0]
+    setups.install("claude-code", COMMAND)
+    assert json.loads(path.read_text())["hooks"]["PreToolUse"] == [USERS_GROUP, ours]
+
+
 def test_installing_for_codex_leaves_trust_to_the_user(home):
     (line,) = setups.install("codex", COMMAND)
     assert "trust" in line
