@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Call, Injection
+from rematch_git.core.session import Call, Injection, Input
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.opencode import database
 from tests.hosts.transcript_files import RECORDED, of_kind, read, recorded_text, recording, store, write
@@ -116,6 +116,15 @@ def test_a_skill_that_version_2_opens_by_its_id_is_a_read_of_its_file():
         call for call in of_kind(read(recording("opencode", "v2-tools")), Call) if call.tool == "skill"
     ]
     assert call.read == ("skill://release/SKILL.md",)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "inputs"), [({"schedule": {"id": "s", "run": 1}}, 0), ({"source": "goal"}, 0), ({}, 1)]
+)
+def test_a_prompt_that_version_2_sends_itself_is_no_input(tmp_path, metadata, inputs):
+    export = json.loads(recorded_text("opencode", "v2-tools"))
+    export["messages"] = [{"type": "user", "text": "No, try again.", "metadata": metadata}]
+    assert len(of_kind(read(write(tmp_path / "export.json", json.dumps(export))), Input)) == inputs
 
 
 @pytest.fixture

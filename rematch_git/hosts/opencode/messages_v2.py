@@ -26,6 +26,8 @@ class Problem(Struct, gc=False):
 
 class Metadata(Struct, gc=False):
     rematch: Any = None
+    schedule: Any = None  # on a prompt that a timer sent
+    source: Any = None  # "goal" on OpenCode's own wording of one
     exit: Any = None
     timeout: Any = None
     error: Any = None  # a script that threw
@@ -90,7 +92,7 @@ class _Reader:
         if kind == "assistant":
             self._assistant(message)
         elif kind == "user":
-            if message.text:
+            if message.text and not message.metadata.schedule and message.metadata.source != "goal":
                 thread.input(message.text, Via.MID_RUN if self._mid_run else Via.PROMPT)
         elif kind in ("synthetic", "system"):
             # A message that was migrated from version 1 has lost its metadata.
