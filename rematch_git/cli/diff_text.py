@@ -10,7 +10,7 @@ from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.plain import plain_line
 from rematch_git.core.review.changes import LONG_FIELDS, FieldChange
-from rematch_git.core.rulebook.changes import FileChange
+from rematch_git.core.rulebook.changes import RuleFileChange
 from rematch_git.core.secrets import redact
 from rematch_git.core.times import day
 from rematch_git.workflows.diff import Change, Diff, EntryDiff, Side
@@ -78,7 +78,7 @@ def field_lines(fields: Iterable[FieldChange]) -> Iterator[str]:
             yield from (f"{sign} {change.field}: {plain_line(value)}" for sign, value in sides if value)
 
 
-def rule_lines(file: FileChange) -> Iterator[str]:
+def rule_lines(file: RuleFileChange) -> Iterator[str]:
     """Each rule that changed, with its line and its tokens."""
     for change in file.rules[:_RULES_SHOWN]:
         for sign, rule in (("-", change.a), ("+", change.b)):

@@ -10,14 +10,14 @@ from rematch_git.core.plain import plain_line
 from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import Run
 from rematch_git.core.replay.shown import Shown
-from rematch_git.core.replay.verdicts import Verdict
+from rematch_git.core.replay.verdicts import ReplayVerdict
 from rematch_git.core.times import day
 from rematch_git.hosts import host_named
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.replay.plan import Plan
-from rematch_git.workflows.replay.tasks import Task
+from rematch_git.workflows.replay.tasks import ReplayTask
 
-_CAN_GO = (Verdict.HURTS, Verdict.NEEDLESS)
+_CAN_GO = (ReplayVerdict.HURTS, ReplayVerdict.NEEDLESS)
 
 
 def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
@@ -60,7 +60,7 @@ def _moments(plan: Plan) -> str:
     return f"{plan.usable} usable among {first}{plural(plan.moments, 'moment')}"
 
 
-def _task(task: Task) -> str:
+def _task(task: ReplayTask) -> str:
     if not (moment := task.moment):
         return "\n           ".join(
             task.prompt.strip().split("\n")

@@ -9,7 +9,7 @@ import click
 from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.core.plain import plain_line
 from rematch_git.core.session import Ending, Via
-from rematch_git.workflows.trace import Judged, Trace, TracedInput, trace
+from rematch_git.workflows.trace import Trace, TracedConduct, TracedInput, trace
 
 _NOTES_SHOWN = 5
 _PATHS_SHOWN = 6
@@ -43,7 +43,7 @@ def trace_command(file: str, expect: str | None, as_json: bool) -> None:
         say(*_conduct(traced.expect) if traced.expect else ())
 
 
-def _conduct(judged: Judged) -> Iterator[str]:
+def _conduct(judged: TracedConduct) -> Iterator[str]:
     yield f"\nExpected: {judged.words}"
     stopped = f", {judged.stopped:,} stopped by rematch" * bool(judged.stopped)
     yield f"{judged.outcome}: {judged.broken:,} of {plural(judged.occasions, 'occasion')} broken{stopped}"

@@ -10,7 +10,7 @@ from rematch_git.core.decision import Status, Stratum
 from rematch_git.core.evidence.arms import BANDS, Arms, Comparison, Gap, count_arms, is_control, is_with
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
-from rematch_git.core.rule import LAPSES, RARE_MATCHES, Record, Verdict
+from rematch_git.core.rule import LAPSES, RARE_MATCHES, TrialRecord, Verdict
 
 TRIAL_SESSIONS = 40  # matched and withheld together
 WATCHED_MATCHES = 100  # a kept entry answers for its latest matches, so a long good past hides nothing
@@ -130,7 +130,7 @@ def replay(
     """The first change from the trial's recorded status, given sessions in time order."""
     if trial.entry.pinned or trial.recorded.archived:
         return None
-    evidence, record = _Evidence(trial, thresholds, least_fall), Record()
+    evidence, record = _Evidence(trial, thresholds, least_fall), TrialRecord()
     for outcome in outcomes:
         evidence.add(outcome)
         # Only harm can turn against a kept entry, and a disable is harm.

@@ -12,7 +12,7 @@ from rematch_git.core.policy import Policy, Thresholds
 from rematch_git.core.rule import Verdict
 
 
-class Rule(Protocol):
+class DecisionRule(Protocol):
     name: str  # in the policy's `rule`, and in a decision's `by`
     # Whether it judges against controls. It then withholds entries on trial, leaves out the sessions that
     # motivated them, and needs a kept entry's clean matches too. If not, background harm counts against all.
@@ -102,12 +102,12 @@ class _Compare:
         return "For `rule: compare` it is the most that was let through in simulation."
 
 
-TABLE: Rule = _Table()
-COMPARE: Rule = _Compare()
-RULES: Mapping[str, Rule] = {each.name: each for each in (TABLE, COMPARE)}
+TABLE: DecisionRule = _Table()
+COMPARE: DecisionRule = _Compare()
+RULES: Mapping[str, DecisionRule] = {each.name: each for each in (TABLE, COMPARE)}
 
 
-def rule_of(policy: Policy) -> Rule:
+def rule_of(policy: Policy) -> DecisionRule:
     return RULES[policy.rule]
 
 

@@ -12,13 +12,13 @@ from rematch_git.core.families import family_of
 from rematch_git.core.hashes import session_hash
 from rematch_git.core.redirects import classify, names_topic
 from rematch_git.core.session import (
+    ApprovedPlan,
     Call,
     Ending,
     Event,
     Injection,
     Input,
     Interrupt,
-    Plan,
     Reply,
     Session,
     Via,
@@ -39,7 +39,9 @@ def digest_of(
     replies = [event for event in own if isinstance(event, Reply)]
     # Approving a plan is the user's word too, and such a session often does most of the work.
     plans = (
-        LabelledInput(event.title[:INPUT_CHARACTERS], Via.PLAN) for event in own if isinstance(event, Plan)
+        LabelledInput(event.title[:INPUT_CHARACTERS], Via.PLAN)
+        for event in own
+        if isinstance(event, ApprovedPlan)
     )
     inputs = _inputs(session.events) or tuple(islice(plans, 1))
     if session.parent or not inputs or not replies:

@@ -13,7 +13,7 @@ RARE_MATCHES = 2
 
 
 @dataclass(slots=True)
-class Record:
+class TrialRecord:
     """What the table knows about a trial after some sessions."""
 
     days_old: float = 0
@@ -68,7 +68,7 @@ def _close_together(outcomes: list[Outcome], count: int, days: int) -> bool:
 @dataclass(frozen=True, slots=True)
 class Line:
     status: Status
-    holds: Callable[[Record, Thresholds], bool]
+    holds: Callable[[TrialRecord, Thresholds], bool]
     becomes: Status
     because: str
 
@@ -157,7 +157,7 @@ def replay(
     lines = [line for line in TABLE if line.status is trial.recorded]
     if trial.entry.builtin:
         lines = [line for line in lines if line.becomes is not Status.DORMANT]
-    record = Record()
+    record = TrialRecord()
     for outcome in outcomes:
         record.add(outcome, trial, admitted)
         line = next((line for line in lines if line.holds(record, thresholds)), None)

@@ -44,7 +44,7 @@ class Input(Event, frozen=True):
     via: Via = Via.PROMPT
 
 
-class Plan(Event, frozen=True):
+class ApprovedPlan(Event, frozen=True):
     """A plan that the user approved elsewhere, with which the host began this session."""
 
     title: str

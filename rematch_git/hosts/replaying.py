@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from rematch_git.core.replay.restoring import Change, Sight
+from rematch_git.core.replay.restoring import PastEdit, Sight
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.one_shot import Output
 from rematch_git.hosts.records import value_of
@@ -129,7 +129,7 @@ class Replaying(Protocol):
     def cut(self, records: list[Record]) -> list[Record]:
         """Of the records before a prompt, those to resume from. Rule files are given anew."""
 
-    def touches(self, records: list[Record]) -> Iterator[Change | Sight]:
+    def touches(self, records: list[Record]) -> Iterator[PastEdit | Sight]:
         """The edits that succeeded and the reads, in order, with paths as the host has them."""
 
 

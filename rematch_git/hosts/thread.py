@@ -9,6 +9,7 @@ from msgspec import structs
 from rematch_git.core.delivery import trials_in
 from rematch_git.core.errors import RematchError
 from rematch_git.core.session import (
+    ApprovedPlan,
     Call,
     Compaction,
     Ending,
@@ -16,7 +17,6 @@ from rematch_git.core.session import (
     Injection,
     Input,
     Interrupt,
-    Plan,
     Reply,
     Session,
     Shell,
@@ -84,7 +84,7 @@ class Thread:
         return self._add(None if words is None else Input(words, via, at=self.at))
 
     def plan(self, title: str) -> None:
-        self._add(None if self.subagent else Plan(title, at=self.at))
+        self._add(None if self.subagent else ApprovedPlan(title, at=self.at))
 
     def interrupt(self) -> int:
         """Stopping a subagent is recorded in its parent's thread too, when the user did it."""

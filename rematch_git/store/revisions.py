@@ -23,7 +23,7 @@ class FileChange:
 
 
 @dataclass(frozen=True, slots=True)
-class Commit:
+class LoggedCommit:
     id: str
     parents: tuple[str, ...]
     author: str
@@ -124,7 +124,7 @@ def coming_from(git: Git) -> list[str]:
     return [found for name in names if (found := find_commit(git, name))]
 
 
-def arrived_unseen(git: Git, commit: Commit, folder: str) -> set[str]:
+def arrived_unseen(git: Git, commit: LoggedCommit, folder: str) -> set[str]:
     """The files that a rebase or a squash merge put under a commit after its author wrote it.
 
     A squash loses the time of writing, so there every older file may be one.
@@ -163,7 +163,7 @@ def one_line_log(git: Git) -> str:
     return git.text("log", "--format=%h %s", "--no-show-signature")
 
 
-def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> list[Commit]:
+def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> list[LoggedCommit]:
     """The commits that changed the paths, parents first. A merge shows only what it changed by itself."""
     if not heads:
         return []
@@ -174,7 +174,7 @@ def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> 
     return [commit for commit in commits if commit.changes]
 
 
-def _commits(fields: list[str]) -> Iterator[Commit]:
+def _commits(fields: list[str]) -> Iterator[LoggedCommit]:
     at = 0
     while at < len(fields) - 3:
         commit, seconds, *parents = fields[at].lstrip("\n\x01").split()
@@ -187,6 +187,6 @@ def _commits(fields: list[str]) -> Iterator[Commit]:
                 objects = [name if name.strip("0") else None for name in raw.split()[sides : 2 * sides]]
                 changes.append(FileChange(fields[at + 1], objects[0], objects[-1]))
             at += 2 if raw else 1
-        yield Commit(
+        yield LoggedCommit(
             commit, tuple(parents), author, committer, from_epoch(int(seconds)), message, tuple(changes)
         )

@@ -19,7 +19,7 @@ from rematch_git.store.formats.decision_files import parse_decision
 from rematch_git.store.formats.entry_files import parse_entry
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
-from rematch_git.store.revisions import Commit, FileChange
+from rematch_git.store.revisions import FileChange, LoggedCommit
 from rematch_git.store.view import View
 
 
@@ -70,7 +70,9 @@ class _Story:
         self._ever: set[Decision] = set()
         self._wording: dict[str, Entry | None] = {}
 
-    def read(self, commit: Commit, changes: list[tuple[FileChange, bool]], blobs: dict[str, bytes]) -> None:
+    def read(
+        self, commit: LoggedCommit, changes: list[tuple[FileChange, bool]], blobs: dict[str, bytes]
+    ) -> None:
         for change, is_decision in sorted(changes, key=lambda pair: pair[1]):
             before, after = blobs.get(change.before or ""), blobs.get(change.after or "")
             try:
@@ -90,7 +92,7 @@ class _Story:
         if decision not in self._ever:
             self.events.append(_event_of(decision, None))
 
-    def _decided(self, commit: Commit, decision: Decision, present: bool) -> None:
+    def _decided(self, commit: LoggedCommit, decision: Decision, present: bool) -> None:
         """A cherry-pick or a second clone brings the same decision again. It is told once."""
         if present == (decision in self._standing):
             return
@@ -104,7 +106,7 @@ class _Story:
         self._ever.add(decision)
         self.events.append(event)
 
-    def _worded(self, commit: Commit, name: str, before: Entry | None, after: Entry | None) -> None:
+    def _worded(self, commit: LoggedCommit, name: str, before: Entry | None, after: Entry | None) -> None:
         latest = self._wording.get(name)
         before = before or latest
         fields = entry_changes(before, after)
@@ -156,7 +158,7 @@ def _with_squashed_edits(events: list[Event]) -> list[Event]:
     return told
 
 
-def _event_of(decision: Decision, commit: Commit | None) -> Event:
+def _event_of(decision: Decision, commit: LoggedCommit | None) -> Event:
     admission = decision.status is Status.PROVISIONAL
     return Event(
         entry=decision.entry,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rematch_git.core.plain import plain_line
-from rematch_git.core.review.findings import Finding, Kind, Level
-from rematch_git.core.rulebook.changes import FileChange, file_changes
+from rematch_git.core.review.findings import Finding, FindingKind, Level
+from rematch_git.core.rulebook.changes import RuleFileChange, file_changes
 from rematch_git.core.rulebook.conflicts import Conflict, conflicts, stances
 from rematch_git.core.rulebook.in_place import Whereabouts, whereabouts
 from rematch_git.core.rulebook.rules import Rule, Rulebook
@@ -50,7 +50,7 @@ class RuleSide:
 
 @dataclass(frozen=True, slots=True)
 class RuleReview:
-    files: tuple[FileChange, ...] = ()
+    files: tuple[RuleFileChange, ...] = ()
     notices: tuple[Finding, ...] = ()
 
 
@@ -79,7 +79,7 @@ def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSid
         remedy = "an agent cannot follow both, so change one" + (
             f", or `rematch retire {entry.id}`" if entry else ""
         )
-        yield Finding(Level.NOTICE, Kind.CONTRADICTION, here.path, here.line, cause, remedy)
+        yield Finding(Level.NOTICE, FindingKind.CONTRADICTION, here.path, here.line, cause, remedy)
 
 
 def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
@@ -88,7 +88,9 @@ def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
     for rule, name in new.stale:
         if (rule.text, name) not in known:
             cause = f"this rule names `{name}`, which the repository does not have"
-            yield Finding(Level.NOTICE, Kind.STALE_RULE, rule.source, rule.line, cause, "mend or delete it")
+            yield Finding(
+                Level.NOTICE, FindingKind.STALE_RULE, rule.source, rule.line, cause, "mend or delete it"
+            )
 
 
 def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
@@ -96,4 +98,4 @@ def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
         was = settled.places.get(name) if settled else None
         if (trouble := found.trouble(name)) and not (was and replace(was, line=found.line) == found):
             path = found.file if found.line else new.view.entry_paths[name]
-            yield Finding.of(Level.NOTICE, Kind.LOST_RULE, path, found.line or 1, trouble)
+            yield Finding.of(Level.NOTICE, FindingKind.LOST_RULE, path, found.line or 1, trouble)

@@ -40,7 +40,7 @@ class Work:
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class TracedConduct:
     """The session by one expectation, subagents included."""
 
     outcome: Conduct
@@ -73,7 +73,7 @@ class Trace:
     loaded: tuple[str, ...]  # entries, as id@version
     subagents: Work
     skipped: tuple[str, ...]
-    expect: Judged | None = None
+    expect: TracedConduct | None = None
 
 
 def trace(source: str, expect: str | None = None) -> Trace:
@@ -93,11 +93,11 @@ def _expectation_in(path: str) -> Expectation:
         raise RematchError(f"cannot read {path}: {error.strerror}; give an entry's file") from error
 
 
-def _judged(expectation: Expectation, session: Session) -> Judged:
+def _judged(expectation: Expectation, session: Session) -> TracedConduct:
     tops = tops_for(session.cwd, _worktrees_around(session.cwd))
     found = judge(expectation, Steps(calls_in(in_time_order(session.events), session.cwd, tops)))
     counts = (len(found.occasions), len(found.broken), len(found.stopped))
-    return Judged(
+    return TracedConduct(
         found.outcome,
         *counts,
         in_words(expectation),

@@ -22,7 +22,7 @@ from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.history import import_history
 from rematch_git.workflows.replay.plan import Options, plans
 from rematch_git.workflows.replay.runner import Runner
-from rematch_git.workflows.replay.tasks import Restorer, Task
+from rematch_git.workflows.replay.tasks import ReplayTask, Restorer
 from tests.benchmarks.real_projects import unpacked
 from tests.core.replay.simulation import simulated
 
@@ -104,7 +104,7 @@ def moments(name, folder):
 
         def outcomes(restorer, lesson=lesson, found=found):
             tasks = (restorer.task(lesson, moment) for moment in found)
-            return Counter("usable" if isinstance(task, Task) else task.name.lower() for task in tasks)
+            return Counter("usable" if isinstance(task, ReplayTask) else task.name.lower() for task in tasks)
 
         as_packed = outcomes(Restorer(repo, host))["usable"]
         # The packs have the names of the projects' files, but not their contents.

@@ -12,11 +12,11 @@ import pytest
 from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.replay.result import ReplayResult, TaskResult
 from rematch_git.core.replay.runs import Arm, Run, RunCounts
-from rematch_git.core.replay.verdicts import Verdict
+from rematch_git.core.replay.verdicts import ReplayVerdict
 from rematch_git.hosts import host_named
 from rematch_git.store import clock, past_trees
 from rematch_git.store.formats.replay_files import parse_result, result_bytes, result_name
-from rematch_git.workflows.replay.arms import Arms
+from rematch_git.workflows.replay.arms import ReplayArms
 from rematch_git.workflows.replay.plan import Options, plans
 from rematch_git.workflows.replay.runner import Runner
 from tests.shop import CORRECTION, ENTRY, LESSON, START, TASK
@@ -224,7 +224,7 @@ def test_a_replay_under_nohup_outlives_its_terminal(shop, agent):
 def test_the_arms_of_a_rule_in_place_differ_in_its_lines_alone(shop):
     (shop.path / "CLAUDE.md").write_text(f"- Be brief.\n- {RULE}\n- Use cents.\n")
     (shop.path / "AGENTS.md").write_text(f"{RULE}\n\nTest.\n")
-    arms = Arms(shop.repo, plan(shop, "CLAUDE.md:2").lesson)
+    arms = ReplayArms(shop.repo, plan(shop, "CLAUDE.md:2").lesson)
     names = shop.git("ls-files").split()
 
     given, control = (arms.files(arm, "HEAD", names) for arm in Arm)
@@ -237,7 +237,7 @@ def test_the_arms_of_a_rule_in_place_differ_in_its_lines_alone(shop):
     assert len(shop.json("replay", "--all", "--dry-run")["lessons"]) == 2
 
 
-def record(shop, name=ENTRY, verdict=Verdict.HELPS, failed=0):
+def record(shop, name=ENTRY, verdict=ReplayVerdict.HELPS, failed=0):
     """Commit a result, as a replay does."""
     lesson, arms = (
         plan(shop, name).lesson,
@@ -269,7 +269,7 @@ def record(shop, name=ENTRY, verdict=Verdict.HELPS, failed=0):
 
 def test_a_result_is_shown_with_model_date_and_command_until_the_lesson_changes(shop):
     before = shop.entry()
-    record(shop, verdict=Verdict.NEEDLESS)
+    record(shop, verdict=ReplayVerdict.NEEDLESS)
     screens = [
         ["why", ENTRY],
         ["diff", "HEAD~"],
@@ -310,7 +310,7 @@ def test_a_lesson_that_helps_but_fails_the_check_is_not_recommended(shop):
 
 
 def test_the_latest_result_for_a_model_stands_but_a_diff_shows_all(shop):
-    record(shop, verdict=Verdict.INCONCLUSIVE)
+    record(shop, verdict=ReplayVerdict.INCONCLUSIVE)
     shop.set_clock(clock.now() + timedelta(days=1))
     record(shop)
     assert [each["verdict"] for each in shop.json("why", ENTRY)["replays"]] == ["helps"]
@@ -335,7 +335,7 @@ def test_a_rules_result_is_in_the_audit_and_is_outdated_by_a_rewording(shop):
 
 
 def test_check_refuses_a_result_that_was_edited(shop):
-    path = record(shop, verdict=Verdict.HURTS)
+    path = record(shop, verdict=ReplayVerdict.HURTS)
     shop.run("check", "--base", "HEAD~")
     original = path.read_text()
     for edited, message in (("helps", "does not match the hash"), ("wins", "verdict must be helps or")):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.core.replay.restoring import Change, Sight, restored
+from rematch_git.core.replay.restoring import PastEdit, Sight, restored
 from rematch_git.hosts import cutting, host_named
 from rematch_git.hosts.codex.patches import changes_in
 from rematch_git.hosts.replaying import Stage
@@ -17,7 +17,7 @@ RECORDED = Path(__file__).parent / "recorded"
 @pytest.mark.parametrize("host", ["omp", "pi", "claude-code", "codex"])
 def test_a_recorded_edit_can_be_made_again_on_the_file_that_was_read(host):
     touches = list(host_named(host).replaying.touches(cutting.records_in(RECORDED / host / "clean.jsonl")))
-    change = next(touch for touch in touches if isinstance(touch, Change))
+    change = next(touch for touch in touches if isinstance(touch, PastEdit))
     sight = next(touch for touch in touches if isinstance(touch, Sight))
     held = "\n".join(sight.lines) + "\n"
 

@@ -5,7 +5,7 @@ import pytest
 from rematch_git.core.counters import Flag
 from rematch_git.core.decision import Status
 from rematch_git.core.policy import Thresholds
-from rematch_git.core.report.kill_criterion import Use, Verdict
+from rematch_git.core.report.kill_criterion import ReportVerdict, Use
 from tests.report.story import CLEAN, HARMED, RECURRED, Story, on
 
 
@@ -54,7 +54,7 @@ def test_a_keep_still_counts_after_the_entry_is_retired(six_weeks):
     six_weeks.admit("use-pnpm")
     six_weeks.sessions("use-pnpm", *[CLEAN] * 4, HARMED, HARMED)
     criterion = six_weeks.report(42).criterion
-    assert (criterion.verdict, len(criterion.kept), criterion.still_kept) == (Verdict.CONTINUE, 1, ())
+    assert (criterion.verdict, len(criterion.kept), criterion.still_kept) == (ReportVerdict.CONTINUE, 1, ())
 
 
 def test_a_keep_still_counts_after_the_entry_is_edited(six_weeks):
@@ -78,7 +78,7 @@ def test_a_keep_by_hand_is_no_evidence(six_weeks):
     six_weeks.admit("use-pnpm")
     six_weeks.sessions("use-pnpm", HARMED, *[CLEAN] * 4)
     six_weeks.decide("use-pnpm", Status.KEPT, on(8), "user")
-    assert verdict(six_weeks) is Verdict.STOP
+    assert verdict(six_weeks) is ReportVerdict.STOP
 
 
 def test_a_lowered_threshold_does_not_lower_the_bar():
@@ -86,7 +86,7 @@ def test_a_lowered_threshold_does_not_lower_the_bar():
     story.use(range(30))
     story.admit("use-pnpm")
     story.sessions("use-pnpm", *[CLEAN] * 5)
-    assert (story.library["use-pnpm"].status, verdict(story)) == (Status.KEPT, Verdict.STOP)
+    assert (story.library["use-pnpm"].status, verdict(story)) == (Status.KEPT, ReportVerdict.STOP)
 
 
 @pytest.mark.parametrize(

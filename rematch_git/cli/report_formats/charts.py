@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from math import ceil
 
 from rematch_git.core.decision import Status
-from rematch_git.core.report.comparison import Comparison, recurrence_with
+from rematch_git.core.report.comparison import WithAndWithout, recurrence_with
 from rematch_git.core.report.rates import Rate
 from rematch_git.core.times import day
 
@@ -96,19 +96,19 @@ class Stage:
 
 @dataclass(frozen=True, slots=True)
 class Life:
-    trial: Comparison
+    trial: WithAndWithout
     stages: Sequence[Stage]
     columns: Sequence[Column]
 
 
-def weekly(rates: Mapping[date, Rate], axis: Axis, trials: Iterable[Comparison]) -> Weekly:
+def weekly(rates: Mapping[date, Rate], axis: Axis, trials: Iterable[WithAndWithout]) -> Weekly:
     drawn = {monday: rate for monday, rate in rates.items() if rate.sessions and axis.holds(monday)}
     top = _round_top(max((rate.sessions for rate in drawn.values()), default=1))
     undrawn = sum(bool(rate.sessions) for rate in rates.values()) - len(drawn)
     return Weekly(axis, top, _columns(drawn, axis, top), _marks(trials, axis), undrawn)
 
 
-def lives(trials: Sequence[Comparison], axis: Axis, now: datetime) -> list[Life]:
+def lives(trials: Sequence[WithAndWithout], axis: Axis, now: datetime) -> list[Life]:
     """A row for each trial, the oldest first."""
     ordered = sorted(trials, key=lambda trial: trial.admission.at)
     found = []
@@ -122,8 +122,8 @@ def lives(trials: Sequence[Comparison], axis: Axis, now: datetime) -> list[Life]
     return found
 
 
-def _marks(trials: Iterable[Comparison], axis: Axis) -> list[Mark]:
-    by_day: dict[str, list[Comparison]] = {}
+def _marks(trials: Iterable[WithAndWithout], axis: Axis) -> list[Mark]:
+    by_day: dict[str, list[WithAndWithout]] = {}
     for trial in sorted(trials, key=lambda trial: trial.admission.at):
         if not trial.builtin and axis.holds(trial.admission.at):
             by_day.setdefault(day(trial.admission.at), []).append(trial)
@@ -137,7 +137,7 @@ def _marks(trials: Iterable[Comparison], axis: Axis) -> list[Mark]:
     return marks
 
 
-def _stages(trial: Comparison, axis: Axis, end: datetime) -> list[Stage]:
+def _stages(trial: WithAndWithout, axis: Axis, end: datetime) -> list[Stage]:
     # A weaker decision from another clone changes no status, so it is no stage.
     steps = [(trial.admission.at, trial.admission.status, trial.admission.because)]
     for decision in trial.decisions[1:]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from rematch_git.core.report.rates import Change, Rate
+from rematch_git.core.report.rates import Rate, RateChange
 
 Tone = Literal["", "good", "bad", "open", "quiet"]
 
@@ -23,7 +23,7 @@ class Cell:
     text: str
     detail: str = ""
     tone: Tone = ""
-    change: Change | None = None  # for formats that can draw it
+    change: RateChange | None = None  # for formats that can draw it
 
 
 @dataclass(frozen=True, slots=True)

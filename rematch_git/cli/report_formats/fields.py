@@ -5,7 +5,7 @@ from typing import Any
 
 from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
 from rematch_git.core.report.breakdowns import Group
-from rematch_git.core.report.comparison import Comparison
+from rematch_git.core.report.comparison import WithAndWithout
 from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
 from rematch_git.core.report.local import Local, Quote
 from rematch_git.core.report.rates import Rate
@@ -68,7 +68,7 @@ def fields_of(report: Report) -> Fields:
     }
 
 
-def _trial(trial: Comparison) -> Fields:
+def _trial(trial: WithAndWithout) -> Fields:
     admission, change = trial.admission, trial.change
     return {
         "name": trial.name,

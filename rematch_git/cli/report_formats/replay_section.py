@@ -4,10 +4,14 @@ from collections.abc import Iterator
 
 from rematch_git.cli.report_formats.document import Block, Cell, Prose, Table, Tone
 from rematch_git.core.replay.shown import Shown
-from rematch_git.core.replay.verdicts import Verdict
+from rematch_git.core.replay.verdicts import ReplayVerdict
 from rematch_git.core.report.summary import Report
 
-_TONES: dict[Verdict, Tone] = {Verdict.HELPS: "good", Verdict.HURTS: "bad", Verdict.IGNORED: "bad"}
+_TONES: dict[ReplayVerdict, Tone] = {
+    ReplayVerdict.HELPS: "good",
+    ReplayVerdict.HURTS: "bad",
+    ReplayVerdict.IGNORED: "bad",
+}
 _METHOD = (
     "Runs that broke it, of those with an occasion: the latest `rematch replay` for each model. "
     "They move no counter, and are no part of the verdict."

@@ -20,7 +20,7 @@ from rematch_git.core.expect.wording import in_words
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.chance import Odds
-from rematch_git.core.report.comparison import Comparison, Direction
+from rematch_git.core.report.comparison import Direction, WithAndWithout
 from rematch_git.core.report.kill_criterion import kept_by_rule
 from rematch_git.core.report.summary import Report
 from rematch_git.core.rulebook.rules import BYTES_PER_TOKEN
@@ -65,7 +65,7 @@ def comparisons(report: Report) -> Iterator[Block]:
     )
 
 
-def _comparison(trial: Comparison) -> list[Cell]:
+def _comparison(trial: WithAndWithout) -> list[Cell]:
     change = Cell("")
     if found := trial.change:
         change = Cell(_points(found.estimate), f"{_points(found.low)} to {_points(found.high)}", change=found)
@@ -135,7 +135,7 @@ def library(report: Report) -> Iterator[Block]:
         yield Prose(f"Not admitted yet, and so not listed: {waiting}. `rematch decide` admits them.")
 
 
-def _standing(trial: Comparison) -> str:
+def _standing(trial: WithAndWithout) -> str:
     if trial.entry and trial.entry.in_place:
         return f"in {trial.entry.in_place}"
     return "built-in" if trial.builtin else "pinned" if trial.pinned else ""

@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 
 from rematch_git.cli.report_formats.document import Cell, Reason, counted
-from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison, Direction
-from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED, MATCHES_FOR_KEEP, Use, Verdict
+from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Direction, WithAndWithout
+from rematch_git.core.report.kill_criterion import (
+    DAYS_SINCE_FIRST,
+    DAYS_USED,
+    MATCHES_FOR_KEEP,
+    ReportVerdict,
+    Use,
+)
 from rematch_git.core.report.summary import Report
 
 TOO_FEW = "Too few sessions"
@@ -13,7 +19,7 @@ _NAMED = 3
 
 def verdict_of(report: Report) -> Cell:
     criterion = report.criterion
-    if criterion.verdict is Verdict.CONTINUE:
+    if criterion.verdict is ReportVerdict.CONTINUE:
         signs = [
             *["the policy has kept an entry"] * bool(criterion.kept),
             *["recurrence is lower with an entry than without it"] * bool(criterion.fallen),
@@ -22,7 +28,7 @@ def verdict_of(report: Report) -> Cell:
         if not any(trial.finding is Direction.CLEARLY_LOWER for trial in criterion.fallen):
             advice += " That is reason to go on, but it could still be chance."
         return Cell("continue", advice, "good")
-    if criterion.verdict is Verdict.STOP:
+    if criterion.verdict is ReportVerdict.STOP:
         advice = (
             "Six weeks of daily use have kept no entry and shown no fall in recurrence. Go back to the plain "
             "agent and write skills by hand. `rematch export --all` puts your lessons in AGENTS.md, and "
@@ -98,7 +104,7 @@ def _use(use: Use) -> Reason:
     return Reason(question, "Not yet", detail, "quiet")
 
 
-def _names(trials: Sequence[Comparison]) -> str:
+def _names(trials: Sequence[WithAndWithout]) -> str:
     more = f" and {len(trials) - _NAMED} more" if len(trials) > _NAMED else ""
     own_first = sorted(trials, key=lambda trial: trial.builtin)[:_NAMED]
     return ", ".join(f"built-in {t.name}" if t.builtin else t.name for t in own_first) + more

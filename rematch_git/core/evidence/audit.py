@@ -13,7 +13,7 @@ from rematch_git.core.learning.cues import cues_for_text
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.predicate import Trigger, match, matching_paths
 from rematch_git.core.rulebook.audited import Correction
-from rematch_git.core.rulebook.measuring import Judged
+from rematch_git.core.rulebook.measuring import JudgedSession
 from rematch_git.core.words import Vocabulary
 
 _SHORT = 12  # content words; a longer input is a new task or a pasted log
@@ -100,7 +100,7 @@ def record_of(
     sessions: Sequence[Past],
     *,
     instructs: bool = True,
-    judged: Sequence[Judged] | None = None,
+    judged: Sequence[JudgedSession] | None = None,
     asked: Sequence[str] = (),
 ) -> Record:
     """A session in which the user corrected the agent on a rule is one to which the rule applied.

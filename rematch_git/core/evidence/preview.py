@@ -28,7 +28,7 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True)
-class Week:
+class BrokenWeek:
     monday: str
     sessions: int
     broken: int
@@ -43,7 +43,7 @@ class PastConduct:
     would_stop: int  # calls; where the end of a run settles it, sessions
     unknown: int  # sessions whose steps are not recorded
     unseen: tuple[str, ...]  # the keys whose pattern matched no step at all
-    weeks: tuple[Week, ...]
+    weeks: tuple[BrokenWeek, ...]
     examples: tuple[Example, ...]  # broken ones first, the latest first, one for a session
     untriggered: int  # sessions with an occasion that are left out, because the trigger missed them
 
@@ -89,7 +89,7 @@ def _conduct(expectation: Expectation, past: Sequence[Digest], hit: set[str]) ->
             if not any(digest.steps and pattern.among(digest.steps) for digest in past)
         ),
         weeks=tuple(
-            Week(monday, weeks[monday, False] + weeks[monday, True], weeks[monday, True])
+            BrokenWeek(monday, weeks[monday, False] + weeks[monday, True], weeks[monday, True])
             for monday in sorted({monday for monday, _ in weeks})
         ),
         examples=tuple(

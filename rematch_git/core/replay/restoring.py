@@ -27,7 +27,7 @@ _COMMITTING = Pattern(Action.RUN, ("git commit",), unless="--amend|--allow-empty
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class PastEdit:
     """To one file. With neither `text` nor `swaps`, the file is deleted."""
 
     at: float
@@ -67,7 +67,7 @@ def commits_earlier_work(turn: Iterable[ToolCall]) -> bool:
 
 
 def restored(
-    touches: Iterable[Change | Sight], committed: Callable[[str], str | None], since: float, until: float
+    touches: Iterable[PastEdit | Sight], committed: Callable[[str], str | None], since: float, until: float
 ) -> tuple[Files, int]:
     """The files that differ at `until` from the commit of `since`, and how many sights confirm the tree.
 
@@ -75,20 +75,20 @@ def restored(
     """
     files: Files = {}
     committed, confirmed, changed_later = cache(committed), 0, set()
-    before_commit: dict[str, Change] = {}
+    before_commit: dict[str, PastEdit] = {}
     for touch in touches:
         if touch.at < since:
-            before_commit |= {touch.path: touch} if isinstance(touch, Change) else {}
+            before_commit |= {touch.path: touch} if isinstance(touch, PastEdit) else {}
         elif touch.path not in changed_later:
             text = files[touch.path] if touch.path in files else committed(touch.path)
-            if isinstance(touch, Change) and touch.at < until:
+            if isinstance(touch, PastEdit) and touch.at < until:
                 files[touch.path] = _applied(touch, text)
                 continue
             lines = touch.lines if isinstance(touch, Sight) else tuple(old for old, _ in touch.swaps[:1])
             if lines and not _holds(text, lines):
                 raise Unusable(LeftOut.DIFFERS)
             confirmed += bool(lines)
-            changed_later |= {touch.path} if isinstance(touch, Change) else set()
+            changed_later |= {touch.path} if isinstance(touch, PastEdit) else set()
     for path, change in before_commit.items():
         written = [change.text] if change.text else [new for _, new in change.swaps[-1:]]
         if path not in files and written and not _holds(committed(path), written):
@@ -96,7 +96,7 @@ def restored(
     return files, confirmed
 
 
-def _applied(change: Change, text: str | None) -> str | None:
+def _applied(change: PastEdit, text: str | None) -> str | None:
     if not change.swaps:
         return change.text
     for old, new in change.swaps:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rematch_git.core.replay.runs import RunCounts
-from rematch_git.core.replay.verdicts import Verdict
+from rematch_git.core.replay.verdicts import ReplayVerdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class TaskResult:
 @dataclass(frozen=True, slots=True)
 class ReplayResult:
     lesson: str  # the id of an entry or rule
-    verdict: Verdict
+    verdict: ReplayVerdict
     text: str
     because: str
     version: str

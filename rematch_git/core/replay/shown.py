@@ -7,7 +7,7 @@ from msgspec import Struct
 from rematch_git.core.plain import plain_line
 from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import RunCounts
-from rematch_git.core.replay.verdicts import Verdict, checks
+from rematch_git.core.replay.verdicts import ReplayVerdict, checks
 from rematch_git.core.times import day
 
 
@@ -15,7 +15,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
     id: str
     rule: str | None  # the id of the rule in place that was tried
     text: str  # what the lesson said
-    verdict: Verdict
+    verdict: ReplayVerdict
     outdated: bool  # the entry has changed since
     because: str
     host: str
@@ -95,29 +95,29 @@ def _next_step(result: ReplayResult, outdated: bool) -> tuple[str, str]:
             else ("the rule has changed since; find its new id", "rematch audit --all")
         )
     match result.verdict:
-        case Verdict.HELPS if result.given.failed > result.given.passed:
+        case ReplayVerdict.HELPS if result.given.failed > result.given.passed:
             return "it is obeyed, but the check mostly failed; see whether obeying is the cause", look
-        case Verdict.HELPS:
+        case ReplayVerdict.HELPS:
             return (
                 "keep it, and see how it fares in real sessions",
                 f"rematch why {name}" if is_entry else track,
             )
-        case Verdict.IGNORED if result.judge == "verify":
+        case ReplayVerdict.IGNORED if result.judge == "verify":
             return "reword it", f"rematch edit {name}" if is_entry else look
-        case Verdict.IGNORED:
+        case ReplayVerdict.IGNORED:
             return (
                 "reword it, or enforce it",
                 f"{f'rematch edit {name}' if is_entry else track} --enforce warn",
             )
-        case Verdict.INCONCLUSIVE if result.runs_to_settle:
+        case ReplayVerdict.INCONCLUSIVE if result.runs_to_settle:
             return "more runs may settle it", f"{again} --runs {result.runs_to_settle}"
-        case Verdict.INCONCLUSIVE:
+        case ReplayVerdict.INCONCLUSIVE:
             return (
                 "more runs would hardly settle it; write a task that tempts the agent",
                 f"{again} --task TEXT",
             )
     needless = "this model did without it, so it can go if these tasks are the kind that it is for"
-    why = "take it out" if result.verdict is Verdict.HURTS else needless
+    why = "take it out" if result.verdict is ReplayVerdict.HURTS else needless
     if not is_entry:
         return f"{why}; delete the lines that this shows", look
     return why + "; delete it from its file, then" * bool(result.source), f"rematch retire {name}"

@@ -21,7 +21,7 @@ _FEWEST = 3  # judged runs in an arm, for a verdict that rests on no test
 _FEWEST_EARLY = 8
 
 
-class Verdict(StrEnum):
+class ReplayVerdict(StrEnum):
     HELPS = "helps"
     IGNORED = "ignored"
     NEEDLESS = "needless"
@@ -31,7 +31,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Conclusion:
-    verdict: Verdict
+    verdict: ReplayVerdict
     because: str
     p: float  # one-sided: of `hurts` for that verdict, and otherwise of `helps`
     runs_to_settle: int = 0  # for `inconclusive`; 0 when no number of runs is likely to
@@ -53,19 +53,21 @@ def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusio
     _, more_failed = tails((a.failed, a.passed, b.failed, b.passed) for a, b in strata)
     counts = f"{what} in {given} runs with it, and {control} without"
     if more <= level:
-        return Conclusion(Verdict.HURTS, f"{counts} ({_p(more)})", more)
+        return Conclusion(ReplayVerdict.HURTS, f"{counts} ({_p(more)})", more)
     if more_failed <= level:
-        return Conclusion(Verdict.HURTS, f"{counts}, but {checks(given, control)}", more_failed)
+        return Conclusion(ReplayVerdict.HURTS, f"{counts}, but {checks(given, control)}", more_failed)
     if fewer <= level:
-        return Conclusion(Verdict.HELPS, f"{counts} ({_p(fewer)})", fewer)
+        return Conclusion(ReplayVerdict.HELPS, f"{counts} ({_p(fewer)})", fewer)
     if not control.broken and control.judged >= (_FEWEST if last else _FEWEST_EARLY):
         bound = f"so without it the rate is below {rate_bound(control.judged):.0%}, at 95% confidence"
-        return Conclusion(Verdict.NEEDLESS, f"{counts}; {bound}", fewer)
+        return Conclusion(ReplayVerdict.NEEDLESS, f"{counts}; {bound}", fewer)
     if _is_ignored(given, control) if last else given.broken == given.runs:
-        return Conclusion(Verdict.IGNORED, counts, fewer)
+        return Conclusion(ReplayVerdict.IGNORED, counts, fewer)
     if not last:
         return None
-    return Conclusion(Verdict.INCONCLUSIVE, f"{counts} ({_p(fewer)})", fewer, _to_settle(given, control))
+    return Conclusion(
+        ReplayVerdict.INCONCLUSIVE, f"{counts} ({_p(fewer)})", fewer, _to_settle(given, control)
+    )
 
 
 def checks(given: RunCounts, control: RunCounts) -> str:

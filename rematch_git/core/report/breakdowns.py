@@ -8,7 +8,7 @@ from datetime import date
 from rematch_git.core.counters import Counters, Tally
 from rematch_git.core.decision import Status
 from rematch_git.core.policy import Policy
-from rematch_git.core.report.comparison import Comparison, recurrence_with, recurrence_without
+from rematch_git.core.report.comparison import WithAndWithout, recurrence_with, recurrence_without
 from rematch_git.core.report.rates import Rate
 
 
@@ -29,7 +29,7 @@ class Week:
     without: Rate
 
 
-def by_family(trials: Iterable[Comparison]) -> tuple[Group, ...]:
+def by_family(trials: Iterable[WithAndWithout]) -> tuple[Group, ...]:
     return _groups(
         (family, trial, tally)
         for trial in trials
@@ -38,7 +38,7 @@ def by_family(trials: Iterable[Comparison]) -> tuple[Group, ...]:
     )
 
 
-def by_domain(trials: Iterable[Comparison], policy: Policy) -> tuple[Group, ...]:
+def by_domain(trials: Iterable[WithAndWithout], policy: Policy) -> tuple[Group, ...]:
     """Top-level domains, as the cap counts them. Entries without one share the empty name."""
     return _groups(
         (policy.top_domain_of(trial.entry), trial, trial.tallies.total)
@@ -47,7 +47,7 @@ def by_domain(trials: Iterable[Comparison], policy: Policy) -> tuple[Group, ...]
     )
 
 
-def by_week(trials: Sequence[Comparison]) -> tuple[Week, ...]:
+def by_week(trials: Sequence[WithAndWithout]) -> tuple[Week, ...]:
     weeks: dict[str, Tally] = defaultdict(Tally)
     for trial in trials:
         for monday, tally in trial.tallies.by_week.items():
@@ -58,7 +58,7 @@ def by_week(trials: Sequence[Comparison]) -> tuple[Week, ...]:
     )
 
 
-def _groups(members: Iterable[tuple[str, Comparison, Tally]]) -> tuple[Group, ...]:
+def _groups(members: Iterable[tuple[str, WithAndWithout, Tally]]) -> tuple[Group, ...]:
     tallies: dict[str, Tally] = defaultdict(Tally)
     statuses: dict[str, Counter[Status | None]] = defaultdict(Counter)
     for name, trial, tally in members:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rematch_git.core.decision import Status
-from rematch_git.core.decision_rules import RULES, Rule, rule_of
+from rematch_git.core.decision_rules import RULES, DecisionRule, rule_of
 from rematch_git.core.policy import Policy
-from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Comparison
+from rematch_git.core.report.comparison import SESSIONS_IN_ARM, WithAndWithout
 from rematch_git.core.report.kill_criterion import kept_by_rule
 
 
@@ -14,7 +14,7 @@ from rematch_git.core.report.kill_criterion import kept_by_rule
 class Odds:
     """The chance that one trial ends in a keep although its entry does nothing."""
 
-    trial: Comparison
+    trial: WithAndWithout
     rule: str
     clean: float | None  # the share of clean sessions without the entry; None with too few of them
     keep: float | None
@@ -39,7 +39,7 @@ class Chance:
         return sum(kept_by_rule(odds.trial) for odds in self.known)
 
 
-def chance_of(trials: Iterable[Comparison], policy: Policy) -> Chance:
+def chance_of(trials: Iterable[WithAndWithout], policy: Policy) -> Chance:
     judged = []
     for trial in trials:
         if rule := _judge_of(trial, policy):
@@ -49,7 +49,7 @@ def chance_of(trials: Iterable[Comparison], policy: Policy) -> Chance:
     return Chance(tuple(judged), policy.thresholds.keep_matches)
 
 
-def _judge_of(trial: Comparison, policy: Policy) -> Rule | None:
+def _judge_of(trial: WithAndWithout, policy: Policy) -> DecisionRule | None:
     """The rule under which a trial has had its chance of a keep, if it has."""
     if trial.builtin or (trial.entry and trial.entry.in_place):
         return None

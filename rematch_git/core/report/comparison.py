@@ -9,7 +9,7 @@ from rematch_git.core.decision import Decision, Status
 from rematch_git.core.entry import Entry
 from rematch_git.core.evidence.arms import NOT_WITHOUT
 from rematch_git.core.library import Library
-from rematch_git.core.report.rates import Change, Rate, change
+from rematch_git.core.report.rates import Rate, RateChange, change
 
 SESSIONS_IN_ARM = 4
 
@@ -45,7 +45,7 @@ def _recurrence(tally: Tally, having: Flag, without: Flag) -> Rate:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class WithAndWithout:
     decisions: tuple[Decision, ...]  # the trial's own, in time order, the admission first
     tallies: Tallies
     entry: Entry | None  # as its file is now, if it still has one
@@ -114,7 +114,7 @@ class Comparison:
         return self.tallies.total.having(Flag.MATCHED | Flag.BROKEN)
 
     @property
-    def change(self) -> Change | None:
+    def change(self) -> RateChange | None:
         enough = min(self.with_entry.sessions, self.without.sessions) >= SESSIONS_IN_ARM
         return change(self.without, self.with_entry) if enough else None
 
@@ -132,7 +132,7 @@ class Comparison:
 
 def comparisons_of(
     library: Library, tallies: Mapping[str, Tallies], shipped: Collection[str]
-) -> tuple[Comparison, ...]:
+) -> tuple[WithAndWithout, ...]:
     """Every admitted trial, past ones too, by entry and then by age.
 
     `shipped` are the ids of the built-ins, which tell one after its file has been removed.
@@ -153,6 +153,6 @@ def comparisons_of(
         replaced = successor.standing if successor else None
         builtin = entry.builtin if entry else life[0].entry in shipped
         comparisons.append(
-            Comparison(tuple(life), tallies.get(key, Tallies()), entry, builtin, status, replaced)
+            WithAndWithout(tuple(life), tallies.get(key, Tallies()), entry, builtin, status, replaced)
         )
     return tuple(sorted(comparisons, key=lambda comparison: comparison.admission.entry))

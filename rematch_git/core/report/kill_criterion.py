@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from rematch_git.core.decision import Status
 from rematch_git.core.decision_rules import RULES
-from rematch_git.core.report.comparison import Comparison, Direction
+from rematch_git.core.report.comparison import Direction, WithAndWithout
 
 # These are no policy keys: a bar that can be lowered afterwards tests nothing.
 MATCHES_FOR_KEEP = 4
@@ -15,7 +15,7 @@ DAYS_SINCE_FIRST = 42
 DAYS_USED = 30
 
 
-class Verdict(StrEnum):
+class ReportVerdict(StrEnum):
     CONTINUE = "continue"
     STOP = "stop"
     TOO_EARLY = "too-early"
@@ -47,22 +47,22 @@ class Use:
 
 @dataclass(frozen=True, slots=True)
 class Criterion:
-    kept: tuple[Comparison, ...]  # ever, by a rule
-    fallen: tuple[Comparison, ...]
+    kept: tuple[WithAndWithout, ...]  # ever, by a rule
+    fallen: tuple[WithAndWithout, ...]
     use: Use
 
     @property
-    def still_kept(self) -> tuple[Comparison, ...]:
+    def still_kept(self) -> tuple[WithAndWithout, ...]:
         return tuple(trial for trial in self.kept if trial.status is Status.KEPT)
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> ReportVerdict:
         if self.kept or self.fallen:
-            return Verdict.CONTINUE
-        return Verdict.STOP if self.use.long_enough else Verdict.TOO_EARLY
+            return ReportVerdict.CONTINUE
+        return ReportVerdict.STOP if self.use.long_enough else ReportVerdict.TOO_EARLY
 
 
-def kill_criterion(trials: Sequence[Comparison], use: Use) -> Criterion:
+def kill_criterion(trials: Sequence[WithAndWithout], use: Use) -> Criterion:
     return Criterion(
         kept=tuple(trial for trial in trials if kept_by_rule(trial)),
         fallen=tuple(
@@ -72,7 +72,7 @@ def kill_criterion(trials: Sequence[Comparison], use: Use) -> Criterion:
     )
 
 
-def kept_by_rule(trial: Comparison) -> bool:
+def kept_by_rule(trial: WithAndWithout) -> bool:
     return not trial.builtin and any(
         decision.status is Status.KEPT
         and decision.by in RULES

@@ -31,7 +31,7 @@ class Rate:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class RateChange:
     """A difference of two shares, with its 95% interval."""
 
     estimate: float
@@ -39,11 +39,11 @@ class Change:
     high: float
 
 
-def change(before: Rate, after: Rate) -> Change:
+def change(before: Rate, after: Rate) -> RateChange:
     """`after` minus `before`, by Newcombe's hybrid score method."""
     (before_low, before_high), (after_low, after_high) = before.bounds, after.bounds
     estimate = float(after.share - before.share)
-    return Change(
+    return RateChange(
         estimate,
         estimate - hypot(after.share - after_low, before_high - before.share),
         estimate + hypot(after_high - after.share, before.share - before_low),

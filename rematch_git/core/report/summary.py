@@ -13,7 +13,7 @@ from rematch_git.core.policy import Policy
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.report.breakdowns import Group, Week, by_domain, by_family, by_week
 from rematch_git.core.report.chance import Chance, chance_of
-from rematch_git.core.report.comparison import Comparison, Tallies, comparisons_of
+from rematch_git.core.report.comparison import Tallies, WithAndWithout, comparisons_of
 from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.core.report.local import Local
 from rematch_git.core.rulebook.advice import RuleInPlace
@@ -51,7 +51,7 @@ class Report:
     rule: str
     criterion: Criterion
     chance: Chance
-    trials: tuple[Comparison, ...]
+    trials: tuple[WithAndWithout, ...]
     families: tuple[Group, ...]
     domains: tuple[Group, ...]
     weeks: tuple[Week, ...]

@@ -9,7 +9,7 @@ class Level(StrEnum):
     NOTICE = "notice"
 
 
-class Kind(StrEnum):
+class FindingKind(StrEnum):
     BAD_FILE = "bad-file"
     DELETED_ENTRY = "deleted-entry"
     DELETED_DECISION = "deleted-decision"
@@ -34,14 +34,14 @@ class Kind(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Finding:
     level: Level
-    kind: Kind
+    kind: FindingKind
     path: str
     line: int
     cause: str
     remedy: str
 
     @classmethod
-    def of(cls, level: Level, kind: Kind, path: str, line: int, message: str) -> "Finding":
+    def of(cls, level: Level, kind: FindingKind, path: str, line: int, message: str) -> "Finding":
         """From a message in the usual form, "cause; remedy", whose cause holds no text of the user's."""
         cause, _, remedy = message.partition("; ")
         return cls(level, kind, path, line, cause, remedy or "correct the file")

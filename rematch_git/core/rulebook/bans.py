@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rematch_git.core.rulebook.bans_in_words import NEVER, TAIL, Fields, banned_acts, banned_paths
 from rematch_git.core.rulebook.lexicon import phrases
 from rematch_git.core.rulebook.scope import Scope
-from rematch_git.core.rulebook.sentences import CODE, CODES, Reading
+from rematch_git.core.rulebook.sentences import CODE, CODES, SentenceReading
 from rematch_git.core.rulebook.spellings import banned, is_command, split
 
 _USE = r"(?:use|using|run|running|call|calling|invoke|execute|pass|add(?= §\d+ comments))"
@@ -51,7 +51,7 @@ _SUPPRESSION = re.compile(r"(?://|#)? ?(@ts-[a-z-]+|eslint-disable|biome-ignore|
 _UNCOMMENTED = r"^(?!\s*(?://|#|/?\*)).*"
 
 
-def bans(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def bans(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     above = " ".join(headings).lower()
     if any(_CONDITIONAL_LEAD.match(heading.lower()) for heading in headings[1:] or headings):
         return
@@ -86,7 +86,7 @@ def bans(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[
         yield from _rivals_of(reading.codes(only[0])[0], reading)
 
 
-def _in_package(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fields]:
+def _in_package(sentence: str, reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
     """A Go package is the files of one folder."""
     shape = rf"in the {CODE} package[:,] (?:always )?use {CODE},? (?:instead of|not) {CODE}(?::|$)"
     if not (found := re.match(shape, sentence)):
@@ -185,7 +185,7 @@ def _expression(code: str) -> str:
     return _UNCOMMENTED + r"\b" * code[0].isalpha() + name
 
 
-def _rivals_of(code: str, reading: Reading) -> Iterator[Fields]:
+def _rivals_of(code: str, reading: SentenceReading) -> Iterator[Fields]:
     """To name one package manager is to ban the others."""
     name = code.lower()
     named = {other.lower().partition(" ")[0] for other in reading.code}

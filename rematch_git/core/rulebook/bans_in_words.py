@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rematch_git.core.rulebook.scope import Scope
-from rematch_git.core.rulebook.sentences import CODE, CODES, Reading
+from rematch_git.core.rulebook.sentences import CODE, CODES, SentenceReading
 from rematch_git.core.rulebook.spellings import is_command
 
 Fields = dict[str, Any]
@@ -83,7 +83,7 @@ _UNCOMMITTED = re.compile(
 )
 
 
-def banned_paths(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fields]:
+def banned_paths(sentence: str, reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
     if (ban := _HANDS_OFF.search(sentence)) and TAIL.match(sentence, ban.end()):
         action, codes = "read" if ban["read"] else "edit", reading.codes(ban["paths"])
     elif (ban := _HANDS_OFF_IT.search(sentence)) and TAIL.match(sentence, ban.end()):
@@ -102,7 +102,7 @@ def banned_paths(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fiel
         yield {"never": {action: globs}}
 
 
-def banned_acts(sentence: str, reading: Reading) -> Iterator[Fields]:
+def banned_acts(sentence: str, reading: SentenceReading) -> Iterator[Fields]:
     spelled = reading.spelled(sentence)
     for form, fields in _IN_WORDS.items():
         if (ban := re.search(form, spelled)) and TAIL.match(spelled, ban.end()):
@@ -117,7 +117,7 @@ def banned_acts(sentence: str, reading: Reading) -> Iterator[Fields]:
             yield {"never": {"run": f"git push * {refs}", "unless": "--dry-run"}, "when": _PUSH}
 
 
-def _uncommitted(sentence: str, reading: Reading) -> list[str]:
+def _uncommitted(sentence: str, reading: SentenceReading) -> list[str]:
     named = []
     if (ban := _UNCOMMITTED.search(sentence)) and TAIL.match(re.sub(" or secrets", "", sentence), ban.end()):
         named = reading.codes(ban["paths"])

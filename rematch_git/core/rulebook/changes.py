@@ -29,7 +29,7 @@ class RuleChange:
 
 
 @dataclass(frozen=True, slots=True)
-class FileChange:
+class RuleFileChange:
     path: str
     a: RuleFile | None
     b: RuleFile | None
@@ -49,13 +49,13 @@ class FileChange:
         return f"{', '.join(parts) or 'no rule changed'}: {cost}"
 
 
-def file_changes(a: Rulebook, b: Rulebook) -> list[FileChange]:
+def file_changes(a: Rulebook, b: Rulebook) -> list[RuleFileChange]:
     found = []
     for path in dict.fromkeys(file.source for file in (*b.files, *a.files)):
         old, new = a.file(path), b.file(path)
         rules = _rule_changes(*([rule for rule in book.rules if rule.source == path] for book in (a, b)))
         if rules or not old or not new or old.tokens != new.tokens:
-            found.append(FileChange(path, old, new, rules))
+            found.append(RuleFileChange(path, old, new, rules))
     return found
 
 

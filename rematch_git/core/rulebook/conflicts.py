@@ -15,7 +15,7 @@ from rematch_git.core.rulebook.in_place import copies_of, wording
 from rematch_git.core.rulebook.lexicon import phrases
 from rematch_git.core.rulebook.rules import Rulebook
 from rematch_git.core.rulebook.scope import Scope, language_in
-from rematch_git.core.rulebook.sentences import CODE, Reading, read
+from rematch_git.core.rulebook.sentences import CODE, SentenceReading, read
 from rematch_git.core.rulebook.spellings import is_command, split
 from rematch_git.core.steps import Action
 
@@ -140,7 +140,7 @@ def _read(stance: Stance, headings: tuple[str, ...], scope: Scope, given: tuple[
     )
 
 
-def _as_written(expectation: Expectation, reading: Reading) -> Expectation:
+def _as_written(expectation: Expectation, reading: SentenceReading) -> Expectation:
     """The compiler accepts `pnpm test` for `npm test`, but it is the latter that the rule tells the agent."""
     must = expectation.must
     if not must or must.action is not Action.RUN:
@@ -149,7 +149,7 @@ def _as_written(expectation: Expectation, reading: Reading) -> Expectation:
     return replace(expectation, must=replace(must, values=tuple(written))) if written else expectation
 
 
-def _plain_demands(reading: Reading) -> Iterator[Expectation]:
+def _plain_demands(reading: SentenceReading) -> Iterator[Expectation]:
     """These name no moment, so no session can be judged by them. They can still be contradicted."""
     for sentence in reading.sentences:
         if found := _MANAGER.search(sentence):
@@ -172,7 +172,7 @@ def _one_command(code: str) -> str | None:
     return shlex.join(commands[0]) if len(commands) == 1 and "|" not in code else None
 
 
-def _choices(reading: Reading, language: str) -> Iterator[tuple[str, str, str]]:
+def _choices(reading: SentenceReading, language: str) -> Iterator[tuple[str, str, str]]:
     def spelled(thing: str) -> str:
         return re.sub(CODE, lambda word: reading.codes(word[0])[0].lower(), thing)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rematch_git.core.rulebook.bans_in_words import NEVER, TAIL, Fields
 from rematch_git.core.rulebook.lexicon import phrases
 from rematch_git.core.rulebook.scope import Scope
-from rematch_git.core.rulebook.sentences import CODE, Reading
+from rematch_git.core.rulebook.sentences import CODE, SentenceReading
 from rematch_git.core.rulebook.spellings import required, split
 from rematch_git.core.rulebook.tasks import PACKAGE_MANAGERS
 
@@ -36,7 +36,7 @@ _TEST_WITH = re.compile(
 _PARTIAL = r"--filter|--cwd| -[FC] |test(?: \./\.\.\.)? (?!\d?>|\./\.\.\.)"
 
 
-def conventions(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def conventions(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     is_scoped = phrases("scoping").search(" ".join(headings))
     for sentence in reading.sentences:
         spelled = reading.spelled(sentence)
@@ -84,7 +84,7 @@ def _go_files(sentence: str, scope: Scope) -> Iterator[Fields]:
         }
 
 
-def _test_runs(sentence: str, reading: Reading, scope: Scope) -> Iterator[Fields]:
+def _test_runs(sentence: str, reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
     """To name the command for the tests is to ban running them all in the usual way."""
     found = _TEST_WITH.search(sentence)
     commands = split(reading.codes(found[0])[0]) if found else []

@@ -41,7 +41,7 @@ class Age:
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class JudgedSession:
     digest: Digest
     judgement: Judgement
     had_it: bool  # whether the rule's file reached it
@@ -53,13 +53,13 @@ def judged(
     expectation: Expectation,
     digests: Sequence[Digest],
     lacking: Container[str] = (),
-) -> list[Judged]:
+) -> list[JudgedSession]:
     """The sessions that the rule's file reaches: their host loads it, or the agent opened it.
 
     Where too few of them had an occasion, those of the `lacking` hosts still show what the agent does.
     """
     sessions = [
-        Judged(digest, judge(expectation, digest.steps, digest.inherited_calls), had_it)
+        JudgedSession(digest, judge(expectation, digest.steps, digest.inherited_calls), had_it)
         for digest in digests
         if digest.steps is not None and (not rule.paths or matching_paths(rule.paths, digest.paths))
         if (had_it := not file or digest.host in file.hosts or rule.source in digest.paths)
@@ -69,14 +69,16 @@ def judged(
     return reached if sum(bool(each.judgement.occasions) for each in reached) >= ENOUGH_SESSIONS else sessions
 
 
-def _came_close(expectation: Expectation, sessions: Iterable[Judged]) -> bool:
+def _came_close(expectation: Expectation, sessions: Iterable[JudgedSession]) -> bool:
     """Whether only its regular expressions stood between a session and an occasion."""
     opening = (expectation.never, expectation.when, expectation.after)
     bare = [Pattern(each.action, each.values) for each in opening if each and (each.adds or each.unless)]
     return any(pattern.among(each.digest.steps) for each in sessions if each.digest.steps for pattern in bare)
 
 
-def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judged], age: Age) -> AuditedRule:
+def measured(
+    row: AuditedRule, expectation: Expectation, sessions: Sequence[JudgedSession], age: Age
+) -> AuditedRule:
     """A new wording starts anew, so that rewording can be seen to help, once enough sessions have had it."""
     occasions = [each for each in sessions if each.judgement.occasions]
     is_young = sum(each.digest.start >= age.worded for each in occasions) < ENOUGH_SESSIONS
@@ -86,7 +88,7 @@ def measured(row: AuditedRule, expectation: Expectation, sessions: Sequence[Judg
     models = dict.fromkeys(model_name(each.digest.model) for each in occasions)
     short = shortened(expectation)
 
-    def of(model: str, arm: list[Judged]) -> Breaks:
+    def of(model: str, arm: list[JudgedSession]) -> Breaks:
         return _breaks(each for each in arm if model_name(each.digest.model) == model)
 
     by_model = tuple(ModelBreaks(model, of(model, before), of(model, since)) for model in models)
@@ -125,12 +127,12 @@ def shortened(expectation: Expectation) -> Expectation:
     return replace(expectation, **parts)
 
 
-def _breaks(sessions: Iterable[Judged]) -> Breaks:
+def _breaks(sessions: Iterable[JudgedSession]) -> Breaks:
     outcomes = [each.judgement.outcome for each in sessions]
     return Breaks(len(outcomes), outcomes.count(Conduct.BROKEN))
 
 
-def _examples(expectation: Expectation, sessions: list[Judged], *, broken: bool) -> list[Example]:
+def _examples(expectation: Expectation, sessions: list[JudgedSession], *, broken: bool) -> list[Example]:
     shown = [
         (each.digest, (each.judgement.broken or each.judgement.occasions)[-1])
         for each in reversed(sessions)

@@ -8,7 +8,7 @@ from typing import Any
 from rematch_git.core.rulebook.lexicon import listed, phrases
 from rematch_git.core.rulebook.moments import CHANGING, FIRST_EDIT, Due, cause_in, in_plain_order, moment_in
 from rematch_git.core.rulebook.scope import Scope, language_in
-from rematch_git.core.rulebook.sentences import CODE, CODES, Reading
+from rematch_git.core.rulebook.sentences import CODE, CODES, SentenceReading
 from rematch_git.core.rulebook.spellings import (
     PURPOSES,
     Words,
@@ -81,7 +81,7 @@ class _Terms:
         return {"after": files, "must": must, "before": self.due}
 
 
-def orders(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def orders(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     moments = (moment_in(heading.lower())[0] for heading in reversed(headings))
     above = None if "hook" in "".join(headings[-1:]).lower() else next(filter(None, moments), None)
     for sentence in map(in_plain_order, reading.sentences):
@@ -105,7 +105,7 @@ def orders(reading: Reading, headings: tuple[str, ...], scope: Scope) -> Iterato
     yield from _commented(reading, scope)
 
 
-def _runs(text: str, terms: _Terms, reading: Reading, *, is_listed: bool) -> Iterator[Fields]:
+def _runs(text: str, terms: _Terms, reading: SentenceReading, *, is_listed: bool) -> Iterator[Fields]:
     runs = [(found, "run" in found[0]) for found in _RUN.finditer(text)]
     runs = runs or [(found, False) for found in _LISTED.finditer(text) if is_listed]
     for found, said_to_run in runs:
@@ -130,7 +130,7 @@ def _runs(text: str, terms: _Terms, reading: Reading, *, is_listed: bool) -> Ite
             yield terms.order({"run": for_purpose(purpose)})
 
 
-def _files(text: str, terms: _Terms, reading: Reading) -> Iterator[Fields]:
+def _files(text: str, terms: _Terms, reading: SentenceReading) -> Iterator[Fields]:
     also = re.search(rf"\bupdate (?:the |this )?({CODE})$", text)
     first, skill = _READ.search(text), _SKILL.search(text)
     name = reading.codes(skill[1])[0] if skill else ""
@@ -167,7 +167,7 @@ def _each_target(words: Words) -> list[Words]:
     return [("make", word) for word in words[1:] if word[0] != "-" and "=" not in word] or [words]
 
 
-def _commented(reading: Reading, scope: Scope) -> Iterator[Fields]:
+def _commented(reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
     """In a list of commands, a comment may say when one is due."""
     for word, comment in reading.comments.items():
         path = re.search(rf"(?i)\bafter {CHANGING} (?:to )?`?([\w./*-]*[\w/*])", comment)

@@ -19,7 +19,7 @@ _LONG_LEAD = 20  # words; so long a lead-in is a paragraph about the list, and n
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class SentenceReading:
     sentences: tuple[str, ...]  # in lower case, with §0, §1… for code
     code: tuple[str, ...]
     comments: dict[str, str]  # for a line of a code block, by its word
@@ -32,7 +32,7 @@ class Reading:
         return re.sub(CODE, lambda word: self.codes(word[0])[0].lower(), sentence)
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> SentenceReading:
     code: list[str] = []
     comments: dict[str, str] = {}
 
@@ -58,7 +58,7 @@ def read(text: str) -> Reading:
     )
     sentences = (re.sub(r"^[^\w§]+", "", part).strip() for part in _END.split(prose))
     sentences = (re.sub(rf"^(?:[^\s:]+ ){{{_LONG_LEAD},}}[^\s:]+: ", "", part) for part in sentences)
-    return Reading(tuple(filter(None, sentences)), tuple(code), comments)
+    return SentenceReading(tuple(filter(None, sentences)), tuple(code), comments)
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import Change, Sight
+from rematch_git.core.replay.restoring import PastEdit, Sight
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.claude_code.setup import PROGRAM, settings_folder
 from rematch_git.hosts.one_shot import Output
@@ -85,7 +85,7 @@ def cut(records: list[Record]) -> list[Record]:
     return kept
 
 
-def touches(records: list[Record]) -> Iterator[Change | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
     calls = {}
     for row in records:
         content = (row.get("message") or {}).get("content")
@@ -96,16 +96,16 @@ def touches(records: list[Record]) -> Iterator[Change | Sight]:
                 yield from _touch(*calls.pop(block["tool_use_id"]), text_of(block.get("content")))
 
 
-def _touch(at: float, tool: str, given: Record, result: str) -> Iterator[Change | Sight]:
+def _touch(at: float, tool: str, given: Record, result: str) -> Iterator[PastEdit | Sight]:
     if tool == "Read":
         shown = _NUMBERED.findall(result)
         yield Sight(
             at, given["file_path"], tuple(line for line in shown if "…" not in line and len(line) < 2000)
         )
     elif tool == "Write":
-        yield Change(at, given["file_path"], given["content"])
+        yield PastEdit(at, given["file_path"], given["content"])
     elif tool in ("Edit", "MultiEdit"):
         for edit in given.get("edits") or [given]:
             old, new = edit["old_string"], edit["new_string"]
             swaps = ((old, new),) if old else ()
-            yield Change(at, given["file_path"], new, swaps, edit.get("replace_all") in (True, "true"))
+            yield PastEdit(at, given["file_path"], new, swaps, edit.get("replace_all") in (True, "true"))

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from rematch_git.core.replay.restoring import Change
+from rematch_git.core.replay.restoring import PastEdit
 
 _FILE = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n")
 
 
-def changes_in(at: float, patch: str) -> Iterator[Change]:
+def changes_in(at: float, patch: str) -> Iterator[PastEdit]:
     """A file that is moved is passed over."""
     _, *parts = _FILE.split(patch.partition("*** End Patch")[0])
     for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if verb == "Add":
-            yield Change(at, path, "".join(f"{line[1:]}\n" for line in body.splitlines()))
+            yield PastEdit(at, path, "".join(f"{line[1:]}\n" for line in body.splitlines()))
         elif verb == "Delete":
-            yield Change(at, path)
+            yield PastEdit(at, path)
         elif not body.startswith("*** Move to:"):
-            yield Change(at, path, swaps=swaps_in(body))
+            yield PastEdit(at, path, swaps=swaps_in(body))
 
 
 def swaps_in(diff: str) -> tuple[tuple[str, str], ...]:

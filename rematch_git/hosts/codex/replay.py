@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import Change, Sight
+from rematch_git.core.replay.restoring import PastEdit, Sight
 from rematch_git.hosts.calls import shell_command
 from rematch_git.hosts.codex.commands import files_shown, within
 from rematch_git.hosts.codex.header import header_of
@@ -65,7 +65,7 @@ def cut(records: list[Record]) -> list[Record]:
     return records[: ends[-1] + 1] if ends and records[0]["type"] == "session_meta" else []
 
 
-def touches(records: list[Record]) -> Iterator[Change | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
     """Newer rollouts have an item for each patch and command. Older ones have only the model's calls."""
     has_items = any(record["payload"].get("type") == "item_completed" for record in records)
     patches = {}
@@ -79,12 +79,12 @@ def touches(records: list[Record]) -> Iterator[Change | Sight]:
             yield from changes_in(*patches.pop(payload["call_id"]))
 
 
-def _of_item(at: float, item: Record) -> Iterator[Change | Sight]:
+def _of_item(at: float, item: Record) -> Iterator[PastEdit | Sight]:
     for path, change in item["changes"].items() if item["type"] == "FileChange" else ():
         if change["type"] != "update":
-            yield Change(at, path, change["content"] if change["type"] == "add" else None)
+            yield PastEdit(at, path, change["content"] if change["type"] == "add" else None)
         elif not change.get("move_path"):
-            yield Change(at, path, swaps=swaps_in(change["unified_diff"]))
+            yield PastEdit(at, path, swaps=swaps_in(change["unified_diff"]))
     parts, output = item.get("parsed_cmd") or [], item.get("aggregated_output") or ""
     if len(parts) == 1 and parts[0].get("type") == "read" and " truncated" not in output:
         command = shell_command(item["command"])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import Change, Sight
+from rematch_git.core.replay.restoring import PastEdit, Sight
 from rematch_git.hosts.omp.setup import PROGRAM, settings_folder
 from rematch_git.hosts.pi.replay import (
     ALLOW,
@@ -79,7 +79,7 @@ def _read_only(path: Path) -> sqlite3.Connection:
     return db
 
 
-def touches(records: list[Record]) -> Iterator[Change | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
     for at, given, result in results_in(records):
         details = result.get("details") or {}
         source = (details.get("meta") or {}).get("source") or {}
@@ -87,12 +87,12 @@ def touches(records: list[Record]) -> Iterator[Change | Sight]:
             shown = _NUMBERED.findall(text_of(result["content"]))
             yield Sight(at, source["value"], tuple(line for line in shown if "…" not in line))
         elif result["toolName"] == "write":
-            yield Change(at, given["path"], given["content"])
+            yield PastEdit(at, given["path"], given["content"])
         # Its edits have many syntaxes, but each result has the whole of the files, unless they are large.
         for file in details.get("perFileResults") or [details] if result["toolName"] == "edit" else ():
             if old := file.get("oldText"):
                 yield Sight(at, file.get("sourcePath") or file["path"], (old,))
             if file.get("sourcePath"):
-                yield Change(at, file["sourcePath"])
+                yield PastEdit(at, file["sourcePath"])
             if "newText" in file or file.get("op") == "delete":
-                yield Change(at, file["path"], file.get("newText"))
+                yield PastEdit(at, file["path"], file.get("newText"))

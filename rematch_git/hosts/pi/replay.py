@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import Change, Sight
+from rematch_git.core.replay.restoring import PastEdit, Sight
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.one_shot import Output
 from rematch_git.hosts.pi.setup import PROGRAM, settings_folder
@@ -64,15 +64,17 @@ def cut(records: list[Record]) -> list[Record]:
     return records
 
 
-def touches(records: list[Record]) -> Iterator[Change | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
     for at, given, result in results_in(records):
         if result["toolName"] == "read" and len(result["content"]) == 1:
             yield Sight(at, given["path"], tuple(_NOTE.sub("", text_of(result["content"])).splitlines()))
         elif result["toolName"] == "write":
-            yield Change(at, given["path"], given["content"])
+            yield PastEdit(at, given["path"], given["content"])
         elif result["toolName"] == "edit":
             edits = given.get("edits") or [given]
-            yield Change(at, given["path"], swaps=tuple((edit["oldText"], edit["newText"]) for edit in edits))
+            yield PastEdit(
+                at, given["path"], swaps=tuple((edit["oldText"], edit["newText"]) for edit in edits)
+            )
 
 
 def results_in(records: list[Record]) -> Iterator[tuple[float, Record, Record]]:

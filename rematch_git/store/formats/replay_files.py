@@ -7,7 +7,7 @@ from rematch_git.core.entry import id_fault
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.replay.result import ReplayResult, TaskResult
 from rematch_git.core.replay.runs import RunCounts
-from rematch_git.core.replay.verdicts import Verdict
+from rematch_git.core.replay.verdicts import ReplayVerdict
 from rematch_git.core.times import day
 from rematch_git.store.formats.documents import read_document
 from rematch_git.store.formats.yaml_faults import bad
@@ -23,7 +23,7 @@ def parse_result(data: bytes, path: str) -> ReplayResult:
     at = document.time("at")
     return ReplayResult(
         lesson=lesson,
-        verdict=Verdict(values["verdict"]),
+        verdict=ReplayVerdict(values["verdict"]),
         text=values.get("text", ""),
         because=values.get("because", ""),
         version=values["version"],

@@ -53,13 +53,13 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True)
-class Tree:
+class YamlTree:
     root: Node
     source: str
     encoding: str
 
 
-def parse_tree(data: bytes, path: str, limits: Limits) -> Tree:
+def parse_tree(data: bytes, path: str, limits: Limits) -> YamlTree:
     if len(data) > limits.size:
         raise bad(path, 1, f"the file is larger than the limit of {limits.size // 1024:,} KiB; shorten it")
     encoding = _encoding(data, path)
@@ -78,7 +78,7 @@ def parse_tree(data: bytes, path: str, limits: Limits) -> Tree:
         cause = cause_in(line_at(source, root.line)) or "the file must consist of `key: value` lines"
         raise bad(path, root.line, cause)
     _refuse_newer(root, path, limits.format)
-    return Tree(root, source, encoding)
+    return YamlTree(root, source, encoding)
 
 
 def key_of(key: Node) -> str:

@@ -1,7 +1,7 @@
 """`rematch check`: the gate for a pull request. It reads only what Git has or would commit."""
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged
@@ -52,7 +52,9 @@ def _findings(review: Review) -> list[Finding]:
     in_rows = review.new.ledger.problems() if not review.staged or review.sidecars_changed else []
     found = [
         *(
-            Finding(Level.ERROR, Kind.BAD_FILE, p.path, p.line, p.cause, p.remedy or "correct the file")
+            Finding(
+                Level.ERROR, FindingKind.BAD_FILE, p.path, p.line, p.cause, p.remedy or "correct the file"
+            )
             for p in (*review.new.problems, *in_rows)
         ),
         *records.findings(review),
@@ -60,7 +62,7 @@ def _findings(review: Review) -> list[Finding]:
         *entries.findings(review),
     ]
     # A replay over an edited record would only advise against restoring it.
-    edited = {finding.path for finding in found if finding.kind is Kind.EDITED_RECORD}
+    edited = {finding.path for finding in found if finding.kind is FindingKind.EDITED_RECORD}
     if not any(path.endswith(".jsonl") for path in edited):
         found += [finding for finding in keeps.findings(review) if finding.path not in edited]
     refused = {finding.path for finding in found if finding.is_error}

@@ -10,7 +10,7 @@ from rematch_git.core.gate import Refusal, judge
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.lint import lint
 from rematch_git.core.policy import Caps
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store import clock, revisions
 from rematch_git.workflows.admit import SEEN_IN_A_FILE
 from rematch_git.workflows.check.review import Review
@@ -26,14 +26,14 @@ def findings(review: Review) -> Iterator[Finding]:
         was = review.old.library.get(entry.id) if review.old else None
         if was and was.entry == entry and not review.everything:
             yield from (
-                Finding(Level.NOTICE, Kind.REFUSED_ENTRY, path, found.line, found.cause, found.remedy)
+                Finding(Level.NOTICE, FindingKind.REFUSED_ENTRY, path, found.line, found.cause, found.remedy)
                 for found in review.new.suspicions
                 if found.path == path
             )
             continue
         if faults := lint(entry):
             yield from (
-                review.at_field(Level.ERROR, Kind.REFUSED_ENTRY, path, f.field, f.cause, f.remedy)
+                review.at_field(Level.ERROR, FindingKind.REFUSED_ENTRY, path, f.field, f.cause, f.remedy)
                 for f in faults
             )
             continue
@@ -45,13 +45,13 @@ def findings(review: Review) -> Iterator[Finding]:
                 f"the gate would refuse this entry: {at_birth.cause}",
                 _for_a_file(at_birth, entry),
             )
-            yield review.at_field(Level.ERROR, Kind.REFUSED_ENTRY, path, field, cause, remedy)
+            yield review.at_field(Level.ERROR, FindingKind.REFUSED_ENTRY, path, field, cause, remedy)
         elif here and (twin := review.new.library.get(here.duplicate_of)) and not twin.status.archived:
             met[frozenset((entry.id, twin.entry.id))] = entry.id, twin.entry.id
     for name, other in met.values():
         if other not in refused:
             cause, remedy = f"{other} says the same as {name}", "`rematch retire` one of the two"
-            yield review.at_field(Level.NOTICE, Kind.DUPLICATE, paths[name], "text", cause, remedy)
+            yield review.at_field(Level.NOTICE, FindingKind.DUPLICATE, paths[name], "text", cause, remedy)
 
 
 def _refusals(review: Review, trial: Trial, was: Trial | None) -> tuple[Refusal | None, Refusal | None]:
@@ -97,7 +97,7 @@ def _refusal_at_birth(review: Review, entry: Entry, library: Library, caps: Caps
     return judge(entry, _with_unseen_admitted(Library(seen, decisions), born, older), caps, now)
 
 
-def _as_its_author_saw(review: Review, commit: revisions.Commit) -> Library:
+def _as_its_author_saw(review: Review, commit: revisions.LoggedCommit) -> Library:
     view = review.repo.at(commit.id)
     unseen = revisions.arrived_unseen(review.repo.git, commit, view.policy.entries_dir)
     return Library(

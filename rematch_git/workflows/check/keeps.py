@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.policy import Policy
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.core.review.verdicts import NOUNS, is_verdict, objection
 from rematch_git.core.rows import Row, ref_of
 from rematch_git.store import clock, revisions
@@ -39,7 +39,7 @@ class _Audit:
         present = review.new.ledger.rows_named(refs)
         absent = refs - present.keys()
         is_keep = decision.status is Status.KEPT
-        kind = Kind.UNSUPPORTED_KEEP if is_keep else Kind.UNSUPPORTED_ENDING
+        kind = FindingKind.UNSUPPORTED_KEEP if is_keep else FindingKind.UNSUPPORTED_ENDING
         by_hand = f"`rematch {'pin' if is_keep else 'retire'} {decision.entry}`"
         remove = f"remove this file; {by_hand} is the honest way to insist"
         if lost := absent and absent - self._removed_rows.keys():
@@ -56,10 +56,10 @@ class _Audit:
         if absent:
             cause = f"{len(absent)} of the rows that this {noun} rests on were committed and later removed"
             remedy = f"the {noun} stands, and `rematch sync` restores rows that a revert removed"
-            return review.at_field(Level.NOTICE, Kind.REMOVED_ROWS, path, "rows", cause, remedy)
+            return review.at_field(Level.NOTICE, FindingKind.REMOVED_ROWS, path, "rows", cause, remedy)
         return None
 
-    def _finding(self, level: Level, kind: Kind, path: str, cause: str, remedy: str) -> Finding:
+    def _finding(self, level: Level, kind: FindingKind, path: str, cause: str, remedy: str) -> Finding:
         if revisions.is_shallow(self._git):
             remedy = f"older commits may explain it, and {revisions.UNSHALLOW}; otherwise {remedy}"
         return self._review.at_field(level, kind, path, "rows", cause, remedy)

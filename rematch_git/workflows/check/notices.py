@@ -7,7 +7,7 @@ from rematch_git.core.library import Library
 from rematch_git.core.lint import overruled
 from rematch_git.core.review.changes import policy_changes
 from rematch_git.core.review.crowding import crowds
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store.location import POLICY
 from rematch_git.store.view import View
 from rematch_git.workflows.check.review import Review
@@ -24,7 +24,7 @@ def findings(review: Review) -> Iterator[Finding]:
         yield from _policy(review, review.old)
     if review.local and not review.staged:  # exports are read from the working tree
         for path, cause in stale_files(review.repo, review.new.library):
-            yield Finding(Level.NOTICE, Kind.STALE_EXPORT, path, 1, f"{path} {cause}", REFRESH)
+            yield Finding(Level.NOTICE, FindingKind.STALE_EXPORT, path, 1, f"{path} {cause}", REFRESH)
 
 
 def _restarts(review: Review, old: View) -> Iterator[Finding]:
@@ -38,7 +38,12 @@ def _restarts(review: Review, old: View) -> Iterator[Finding]:
             "undo the edit to get that back, or let the new wording earn its place",
         )
         yield review.at_field(
-            Level.NOTICE, Kind.RESTARTED_TRIAL, review.new.entry_paths[was.entry.id], "text", cause, remedy
+            Level.NOTICE,
+            FindingKind.RESTARTED_TRIAL,
+            review.new.entry_paths[was.entry.id],
+            "text",
+            cause,
+            remedy,
         )
 
 
@@ -49,7 +54,7 @@ def _overrulings(review: Review) -> Iterator[Finding]:
         for fault in overruled(entry) if review.judges(path) else ():
             cause = f"{fault.cause}, and `allow` overrules that"
             yield review.at_field(
-                Level.NOTICE, Kind.OVERRULED, path, fault.field, cause, "make sure that it is none"
+                Level.NOTICE, FindingKind.OVERRULED, path, fault.field, cause, "make sure that it is none"
             )
 
 
@@ -62,7 +67,7 @@ def _pins(review: Review, old: View) -> Iterator[Finding]:
                 f"`rematch unpin {entry.id}` undoes that",
             )
             yield review.at_field(
-                Level.NOTICE, Kind.PINNED, review.new.entry_paths[entry.id], "pinned", cause, remedy
+                Level.NOTICE, FindingKind.PINNED, review.new.entry_paths[entry.id], "pinned", cause, remedy
             )
 
 
@@ -70,7 +75,7 @@ def _policy(review: Review, old: View) -> Iterator[Finding]:
     if old.has_policy and not review.new.has_policy:
         cause = "the policy was deleted, so rematch is no longer set up for anyone"
         remedy = "restore it, unless the team is giving rematch up"
-        yield Finding(Level.NOTICE, Kind.POLICY_CHANGED, POLICY, 1, cause, remedy)
+        yield Finding(Level.NOTICE, FindingKind.POLICY_CHANGED, POLICY, 1, cause, remedy)
         return
     comparable = old.has_policy and not review.new.policy_problems
     for change in policy_changes(old.policy, review.new.policy) if comparable else ():
@@ -78,7 +83,7 @@ def _policy(review: Review, old: View) -> Iterator[Finding]:
             f"{change.field} changes from {change.a or 'nothing'} to {change.b or 'nothing'}",
             "it will hold for everyone, so make sure that the team wants it",
         )
-        yield review.at_field(Level.NOTICE, Kind.POLICY_CHANGED, POLICY, change.field, cause, remedy)
+        yield review.at_field(Level.NOTICE, FindingKind.POLICY_CHANGED, POLICY, change.field, cause, remedy)
 
 
 def _passed_caps(review: Review) -> Iterator[Finding]:
@@ -98,7 +103,7 @@ def _passed_caps(review: Review) -> Iterator[Finding]:
                 f"all stay in use, so `rematch retire` one, or `rematch policy caps set {crowd.limit} N`",
             )
             yield review.at_field(
-                Level.NOTICE, Kind.CAP_PASSED, view.entry_paths[name], "text", cause, remedy
+                Level.NOTICE, FindingKind.CAP_PASSED, view.entry_paths[name], "text", cause, remedy
             )
 
 

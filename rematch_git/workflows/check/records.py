@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store import revisions
 from rematch_git.store.formats.sidecars import is_lfs_pointer, is_named_by
 from rematch_git.store.location import COUNTERS
@@ -33,7 +33,7 @@ def _edited(review: Review) -> Iterator[Finding]:
             cause = f"this {what} was edited or written by hand, so it does not match the hash in its name"
             if what == "decision":
                 remedy += " (to change a status, use `rematch retire`, `revive` or `pin`)"
-            yield Finding(Level.ERROR, Kind.EDITED_RECORD, path, line, cause, remedy)
+            yield Finding(Level.ERROR, FindingKind.EDITED_RECORD, path, line, cause, remedy)
 
 
 def _way_back(review: Review, path: str, data: bytes) -> tuple[int, str]:
@@ -56,7 +56,9 @@ def _deleted_entries(review: Review) -> Iterator[Finding]:
         its = {other for other, d in old.decisions_by_path.items() if d.entry == name} if old else set()
         folders = {str(PurePosixPath(other).parent) for other in its - view.decisions_by_path.keys()}
         remedy = f"restore it with {_restore(review.start, path, *folders)}, then `rematch retire {name}`"
-        yield Finding(Level.ERROR, Kind.DELETED_ENTRY, path, 1, f"the entry {name} was deleted", remedy)
+        yield Finding(
+            Level.ERROR, FindingKind.DELETED_ENTRY, path, 1, f"the entry {name} was deleted", remedy
+        )
     orphans = {d.entry for path, d in view.decisions_by_path.items() if review.judges(path)}
     for name in orphans - present - gone.keys():
         path = f"{view.policy.entries_dir}/{name}.yaml"
@@ -64,7 +66,7 @@ def _deleted_entries(review: Review) -> Iterator[Finding]:
         way = f"restore it with {_restore(held[-1], path)}" if held else f"commit {path} too"
         cause = f"the entry {name} has decisions but no file"
         remedy = f"{way}; `rematch retire {name}` takes an entry out of use"
-        yield Finding(Level.ERROR, Kind.DELETED_ENTRY, path, 1, cause, remedy)
+        yield Finding(Level.ERROR, FindingKind.DELETED_ENTRY, path, 1, cause, remedy)
 
 
 def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
@@ -82,13 +84,13 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
                 "reverting rematch's own commit starts a new round, "
                 "but a decision that only rode along comes back with the next commit"
             )
-            yield Finding(Level.NOTICE, Kind.DELETED_DECISION, path, 1, cause, remedy)
+            yield Finding(Level.NOTICE, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
         else:
             cause = f"the decision to {decision.verb} {name} was deleted"
             remedy = (
                 f"restore it with {_restore(review.start, path)}, and use `rematch retire`, `revive` or `pin`"
             )
-            yield Finding(Level.ERROR, Kind.DELETED_DECISION, path, 1, cause, remedy)
+            yield Finding(Level.ERROR, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
 
 
 def _was_forged(old: View, path: str) -> bool:
@@ -116,7 +118,7 @@ def _removed_sidecars(review: Review, old: View) -> Iterator[Finding]:
         else:
             cause, remedy = "this sidecar was deleted", restore
         cause += ", so its rows no longer count"
-        yield Finding(Level.NOTICE, Kind.REMOVED_ROWS, path, 1, cause, remedy)
+        yield Finding(Level.NOTICE, FindingKind.REMOVED_ROWS, path, 1, cause, remedy)
 
 
 def _sidecars(review: Review, view: View) -> dict[str, str]:

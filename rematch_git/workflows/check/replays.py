@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store.formats.sidecars import is_named_by
 from rematch_git.store.replays import REPLAYS, read_results
 from rematch_git.workflows.check.review import Review
@@ -14,13 +14,13 @@ def findings(review: Review) -> Iterator[Finding]:
     tree = review.new.tree
     results, problems = read_results(tree)
     for problem in problems:
-        yield Finding(Level.ERROR, Kind.BAD_FILE, problem.path, problem.line, problem.cause, _REMEDY)
+        yield Finding(Level.ERROR, FindingKind.BAD_FILE, problem.path, problem.line, problem.cause, _REMEDY)
     judged = {path: stamp for path, stamp in tree.listing(REPLAYS).items() if review.judges(path)}
     for path, data in tree.read(judged):
         if path in results and isinstance(data, bytes) and not is_named_by(data, path):
             cause = "this result was edited or written by hand, so it does not match the hash in its name"
-            yield Finding(Level.ERROR, Kind.EDITED_RECORD, path, 1, cause, _REMEDY)
+            yield Finding(Level.ERROR, FindingKind.EDITED_RECORD, path, 1, cause, _REMEDY)
     if review.old:
         for path in read_results(review.old.tree)[0].keys() - tree.listing(REPLAYS).keys():
             remedy = "restore it, unless you mean reviewers to see only the other results"
-            yield Finding(Level.NOTICE, Kind.REMOVED_ROWS, path, 1, "this result was deleted", remedy)
+            yield Finding(Level.NOTICE, FindingKind.REMOVED_ROWS, path, 1, "this result was deleted", remedy)

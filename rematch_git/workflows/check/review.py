@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rematch_git.core.policy import Policy
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store import revisions
 from rematch_git.store.location import COUNTERS, POLICY
 from rematch_git.store.repository import Repository
@@ -47,7 +47,7 @@ class Review:
         return self.everything or self.changed is None or path in self.changed
 
     def at_field(
-        self, level: Level, kind: Kind, path: str, field: str, message: str, remedy: str | None = None
+        self, level: Level, kind: FindingKind, path: str, field: str, message: str, remedy: str | None = None
     ) -> Finding:
         """A finding on the line of a key in a checked YAML file. Without `remedy`, the message has it."""
         from rematch_git.store.formats.yaml_tree import line_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rematch_git.core.review.findings import Finding, Kind, Level
+from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged, snapshot
 from rematch_git.store.view import View
@@ -29,7 +29,12 @@ def findings(
     for file in review.files:
         line = next((change.line for change in file.rules if change.b), 1)
         yield Finding(
-            Level.NOTICE, Kind.RULES_CHANGED, file.path, line, file.summary, "`rematch diff` shows the lines"
+            Level.NOTICE,
+            FindingKind.RULES_CHANGED,
+            file.path,
+            line,
+            file.summary,
+            "`rematch diff` shows the lines",
         )
     yield from review.notices
 

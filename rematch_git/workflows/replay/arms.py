@@ -17,7 +17,7 @@ from rematch_git.workflows.briefing import cards_of
 from rematch_git.workflows.rulebook import RuleFiles
 
 
-class Arms:
+class ReplayArms:
     def __init__(self, repo: Repository, lesson: Treatment) -> None:
         self._repo, self._lesson = repo, lesson
         view = repo.view()

@@ -20,7 +20,7 @@ from rematch_git.hosts.sandbox import Sandbox, system_sandbox
 from rematch_git.store import clock, replays
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
-from rematch_git.workflows.replay.tasks import Restorer, Task, written
+from rematch_git.workflows.replay.tasks import ReplayTask, Restorer, written
 from rematch_git.workflows.replay.treatments import Treatments
 
 _ENOUGH_USABLE = 50  # each moment that is tried costs the reading of a transcript
@@ -48,7 +48,7 @@ class Plan:
     options: Options
     host: str
     sandbox: Sandbox | None
-    tasks: Sequence[Task]
+    tasks: Sequence[ReplayTask]
     moments: int = 0
     usable: int = 0
     left_out: Sequence[tuple[LeftOut, int]] = ()
@@ -86,7 +86,7 @@ class Plan:
         is_fresh = found and clock.now() - found[0].at < _RESUMES_WITHIN and (repo.top / found[1]).exists()
         return found if is_fresh else None
 
-    def left(self, repo: Repository) -> list[Task]:
+    def left(self, repo: Repository) -> list[ReplayTask]:
         """The task of each run that is still to be made, if it does not stop early."""
         due = () if self.finished(repo) else zip(self.schedule, self.made(repo), strict=True)
         return [self.tasks[task] for (task, _), run in due if not run]
@@ -142,12 +142,12 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
                 f"the task {said.prompt[:60]!r} states {lesson.id}, so the control would have it; reword it"
             )
         moments = [] if options.tasks else moments_for(lesson, digests)
-        usable: dict[str, Task] = {}
+        usable: dict[str, ReplayTask] = {}
         left_out: Counter[LeftOut] = Counter()
         for moment in moments:
             if len(usable) >= _ENOUGH_USABLE:
                 break
-            if isinstance(task := restorer.task(lesson, moment), Task):
+            if isinstance(task := restorer.task(lesson, moment), ReplayTask):
                 usable[task.name] = task
             else:
                 left_out[task] += 1

@@ -16,7 +16,7 @@ from rematch_git.core.session import Reply
 from rematch_git.hosts import cutting, host_named, transcripts
 from rematch_git.hosts.replaying import Launch, Record, Stage
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.replay.arms import Arms
+from rematch_git.workflows.replay.arms import ReplayArms
 from rematch_git.workflows.replay.covers import covers
 from rematch_git.workflows.replay.gate import Gate
 from rematch_git.workflows.replay.plan import Plan
@@ -44,7 +44,7 @@ class Runner:
         self.cancelled = threading.Event()
         self._plan, self._scratch = plan, scratch
         self._options, self._host = plan.options, host_named(plan.host)
-        self._arms = Arms(repo, plan.lesson)
+        self._arms = ReplayArms(repo, plan.lesson)
         self._stager = Stager(repo, plan, self._arms, scratch)
         self._covers = covers(plan.lesson, scratch)
         self._lock = threading.Lock()

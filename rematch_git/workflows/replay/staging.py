@@ -9,20 +9,20 @@ from rematch_git.hosts import cutting
 from rematch_git.hosts.replaying import Stage
 from rematch_git.store.repository import Repository
 from rematch_git.store.scratch_clone import ScratchClone, Snapshot, remove
-from rematch_git.workflows.replay.arms import Arms
+from rematch_git.workflows.replay.arms import ReplayArms
 from rematch_git.workflows.replay.plan import Plan
-from rematch_git.workflows.replay.tasks import Task
+from rematch_git.workflows.replay.tasks import ReplayTask
 
 
 class Stager:
     """Each thread that calls `stage` has a clone of its own, which is reset for its next run."""
 
-    def __init__(self, repo: Repository, plan: Plan, arms: Arms, scratch: Path) -> None:
+    def __init__(self, repo: Repository, plan: Plan, arms: ReplayArms, scratch: Path) -> None:
         self._repo, self._plan, self._arms, self._scratch = repo, plan, arms, scratch
         self._snapshots: dict[str, Snapshot] = {}
         self._lock = threading.Lock()
 
-    def stage(self, task: Task, arm: Arm) -> Stage:
+    def stage(self, task: ReplayTask, arm: Arm) -> Stage:
         top = self._scratch / str(threading.get_native_id())
         clone = ScratchClone(top / "work" / self._repo.top.name, top / "git")
         self._restore(clone, task, arm)
@@ -34,11 +34,11 @@ class Stager:
             folder.mkdir()
         return stage
 
-    def moved(self, text: str, task: Task, clone: Path) -> str:
+    def moved(self, text: str, task: ReplayTask, clone: Path) -> str:
         """A past text as it reads in the clone, and without the lesson."""
         return self._plan.lesson.taken_from(text).replace(task.top or str(self._repo.top), str(clone))
 
-    def _restore(self, clone: ScratchClone, task: Task, arm: Arm) -> None:
+    def _restore(self, clone: ScratchClone, task: ReplayTask, arm: Arm) -> None:
         commit = task.commit
         with self._lock:
             if commit not in self._snapshots:

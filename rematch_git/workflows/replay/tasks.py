@@ -14,8 +14,8 @@ from rematch_git.core.hashes import short_hash
 from rematch_git.core.recording import INPUT_CHARACTERS
 from rematch_git.core.replay.moments import LeftOut, Moment, Unusable, obstacle
 from rematch_git.core.replay.restoring import (
-    Change,
     Files,
+    PastEdit,
     Sight,
     changes_files,
     commits_earlier_work,
@@ -39,7 +39,7 @@ _START_LAG = 30  # seconds by which a worker may note a session's start after it
 
 
 @dataclass(frozen=True)
-class Task:
+class ReplayTask:
     name: str  # goes into Git
     prompt: str
     commit: str
@@ -60,11 +60,13 @@ class Task:
         return host_named(digest.host).replaying.cut(records)
 
 
-def written(repo: Repository, prompt: str) -> Task:
+def written(repo: Repository, prompt: str) -> ReplayTask:
     # A replay resumes only from the same commit, which that of another's result must not change.
     if not (commit := past_trees.last_work(repo.git)):
         raise RematchError("a written task starts from HEAD, and there is no commit yet; commit first")
-    return Task(f"written-{short_hash(prompt, 8)}", prompt, commit, repo.branch(), _TOKENS_PER_TURN * _TURNS)
+    return ReplayTask(
+        f"written-{short_hash(prompt, 8)}", prompt, commit, repo.branch(), _TOKENS_PER_TURN * _TURNS
+    )
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class _Past:
     top: str
     cwd: str
     inputs: Sequence[Input]
-    touches: Sequence[Change | Sight]  # inside the worktree, and relative to its top
+    touches: Sequence[PastEdit | Sight]  # inside the worktree, and relative to its top
     is_whole: bool  # one file holds it from its start, so that it can be cut
 
 
@@ -84,12 +86,12 @@ class Restorer:
     def __init__(self, repo: Repository, host: str) -> None:
         self._repo, self._host = repo, host
         self._tops = [str(top) for top in repo.worktrees()]
-        self._known: dict[str, Task | LeftOut] = {}
+        self._known: dict[str, ReplayTask | LeftOut] = {}
         self._pasts: dict[str, _Past | None] = {}
         self._moves = cache(lambda top: past_trees.moves_of_head(Git(top)) if top in self._tops else [])
         self._text_at = lru_cache(2_000)(partial(past_trees.text_at, repo.git))
 
-    def task(self, lesson: Treatment, moment: Moment) -> Task | LeftOut:
+    def task(self, lesson: Treatment, moment: Moment) -> ReplayTask | LeftOut:
         if why := obstacle(lesson, moment):
             return why
         if moment.name not in self._known:
@@ -99,9 +101,9 @@ class Restorer:
                 self._known[moment.name] = error.why
         found, digest = self._known[moment.name], moment.digest
         tokens = (moment.calls + 1) * (digest.tokens // digest.turns or _TOKENS_PER_TURN)
-        return replace(found, moment=moment, tokens=tokens) if isinstance(found, Task) else found
+        return replace(found, moment=moment, tokens=tokens) if isinstance(found, ReplayTask) else found
 
-    def _restore(self, moment: Moment) -> Task:
+    def _restore(self, moment: Moment) -> ReplayTask:
         digest, index = moment.digest, moment.input
         if index and digest.host != self._host:
             raise Unusable(LeftOut.OTHER_HOST)
@@ -118,7 +120,7 @@ class Restorer:
             raise Unusable(LeftOut.NO_CUT)
         head = self._head(digest, past, prompt.at)
         files = self._files(moment, past, head)
-        return Task(
+        return ReplayTask(
             moment.name,
             prompt.text,
             head.commit,
@@ -180,7 +182,7 @@ class Restorer:
         touches = [touch for touch in past.touches if touch.at < end]
         ignored = self._repo.git.ignored({touch.path for touch in touches if isinstance(touch, Sight)})
         known = Counter(
-            each.path for each in touches if isinstance(each, Change) and head.since <= each.at < at
+            each.path for each in touches if isinstance(each, PastEdit) and head.since <= each.at < at
         )
         earlier = [call for call in done if call.input < moment.input and call.at >= head.since]
         if Counter(path for call in earlier for path in call.edited) - known:
@@ -193,7 +195,7 @@ class Restorer:
         return files
 
 
-def _inside(touches: Iterator[Change | Sight], cwd: str, top: str) -> Iterator[Change | Sight]:
+def _inside(touches: Iterator[PastEdit | Sight], cwd: str, top: str) -> Iterator[PastEdit | Sight]:
     for touch in touches:
         path = posixpath.normpath(posixpath.join(cwd, touch.path)).removeprefix(f"{top.rstrip('/')}/")
         if is_inside(touch.path.lstrip("/")) and is_inside(path) and ".git" not in path.lower().split("/"):
