@@ -94,3 +94,16 @@ def test_a_pushed_branchs_rows_keep_its_name(shop):
     leave(shop)
     shop.run("sync")
     assert shop.git("ls-files", f".rematch/counters/{SECRET}")
+
+
+def test_a_keep_that_was_merged_ahead_of_its_rows_is_supported_once_they_follow_unnamed(shop):
+    shop.work(times=4)
+    shop.git("switch", "main")
+    shop.git("checkout", SECRET, "--", "entries")
+    shop.git("commit", "--message", "Squash the branch, after a revert took its rows")
+    shop.git("branch", "-D", SECRET)
+
+    shop.run("sync")
+
+    assert SECRET not in history(shop)
+    assert shop.json("check") == []

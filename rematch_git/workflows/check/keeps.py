@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import chain
 
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.policy import Policy
 from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.core.review.verdicts import NOUNS, is_verdict, objection
-from rematch_git.core.rows import Row, ref_of
+from rematch_git.core.rows import UNNAMED, Row, ref_of, session_of
 from rematch_git.store import clock, revisions
 from rematch_git.store.formats.sidecars import parse_sidecar
 from rematch_git.store.location import COUNTERS, POLICY
@@ -37,7 +38,13 @@ class _Audit:
     def of(self, decision: Decision, path: str) -> Finding | None:
         review, refs, noun = self._review, set(decision.rows), NOUNS[decision.status]
         present = review.new.ledger.rows_named(refs)
-        absent = refs - present.keys()
+        # A row that travels without its branch's name has another reference than a committed decision lists.
+        unnamed = {
+            ref: rows
+            for ref in refs - present.keys()
+            if (rows := [row for row in review.new.ledger.rows_of(session_of(ref)) if row.branch == UNNAMED])
+        }
+        absent = refs - present.keys() - unnamed.keys()
         is_keep = decision.status is Status.KEPT
         kind = FindingKind.UNSUPPORTED_KEEP if is_keep else FindingKind.UNSUPPORTED_ENDING
         by_hand = f"`rematch {'pin' if is_keep else 'retire'} {decision.entry}`"
@@ -49,7 +56,7 @@ class _Audit:
             return self._finding(
                 level, kind, path, cause, f"run `rematch sync` in the clone that counted them, or {remove}"
             )
-        rows = [*present.values(), *(self._removed_rows[ref] for ref in absent)]
+        rows = [*present.values(), *chain(*unnamed.values()), *(self._removed_rows[ref] for ref in absent)]
         under = partial(objection, decision, rows, review.new.library, horizon=clock.horizon())
         if (objected := under(review.new.policy)) and all(map(under, self._earlier_policies(decision, path))):
             return self._finding(Level.ERROR, kind, path, objected, remove)
