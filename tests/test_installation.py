@@ -35,3 +35,9 @@ def test_demo_init_and_the_hook_work_from_a_fresh_install(source, plain_shop, tm
 
     assert len(json.loads(run(rematch, "ls", "--json", cwd=plain_shop.path))) == 3
     assert json.loads(run(rematch, "doctor", "--json", cwd=plain_shop.path))["healthy"]
+
+    (plain_shop.path / "AGENTS.md").write_text("- Never run `npm install`.\n")
+    session = plain_shop.save(plain_shop.start(loaded=False).call("bash", command="npm install").reply())
+    run(rematch, "import", "--history", session, cwd=plain_shop.path)
+    [rule] = json.loads(run(rematch, "audit", "--json", cwd=plain_shop.path))["rules"]
+    assert rule["before"]["broken"] + rule["since"]["broken"] == 1
