@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from rematch_git.cli.main import rematch
-from rematch_git.hosts import host_named, script_adapter, setups
+from rematch_git.hosts import hooks_adapter, host_named, script_adapter, setups
 from rematch_git.shipped_files import HOOKS
 from tests.real_hosts.project import LESSON, TASK
 
@@ -15,18 +15,19 @@ pytestmark = [pytest.mark.real, pytest.mark.usefixtures("as_user")]
 
 
 def break_adapter(name, folder, monkeypatch):
-    command, path = setups.command_of(name), setups.place_of(name)
-    if name in ("claude-code", "codex"):
-        settings = json.loads(path.read_text())
-        settings["hooks"]["SessionStart"][0]["matcher"] = "a-source-that-was-renamed"
-        path.write_text(json.dumps(settings))
-        return
+    command = setups.command_of(name)
+    has_hooks = name in ("claude-code", "codex")
+    setups.uninstall(name)
     # The release itself ships what the host has stopped taking, as when a host changes its interface.
     for template in shutil.copytree(HOOKS / "hosts", folder / "hosts").iterdir():
-        text = template.read_text().replace('"type": "command"', '"type": "script"')
+        old, new = (
+            ('"SessionStart"', '"PreCompact"') if has_hooks else ('"type": "command"', '"type": "script"')
+        )
+        text = template.read_text().replace(old, new)
         text = text.replace("before_agent_start", "before_run").replace("export default {", "const old = {")
         template.write_text(text)
-    monkeypatch.setattr(host_named(name).setup if name == "copilot" else script_adapter, "HOOKS", folder)
+    adapter = hooks_adapter if has_hooks else script_adapter
+    monkeypatch.setattr(host_named(name).setup if name == "copilot" else adapter, "HOOKS", folder)
     assert setups.install(name, command)
 
 
