@@ -22,7 +22,7 @@ NO_RULES = (
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE | ID]...", type=click.Path(readable=False))
 @click.option("--all", "everything", is_flag=True, help="List every rule and section.")
-@click.option("--explain", is_flag=True, help="Like --all, with more examples and what was looked for.")
+@click.option("--explain", is_flag=True, help="Like --all, with more examples.")
 @click.option("--format", "layout", type=click.Choice(["text", "markdown", "json"], case_sensitive=False))
 @click.option("--no-model", is_flag=True, help="Do not ask this clone's model about new rules.")
 @click.option(

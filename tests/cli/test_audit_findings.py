@@ -22,7 +22,7 @@ def write_rules(shop, text, name="AGENTS.md"):
     shop.git("commit", "-m", "Change the rules", "--date", clock.now().isoformat())
 
 
-def work(shop, *sessions, model="claude-opus-4-5-20251101", then=None):
+def work(shop, *sessions, model="claude-opus-4-5-20251101"):
     """Each session is its steps: a command, `!command` that fails, or `@path` for an edit."""
     files = []
     for steps in sessions:
@@ -32,7 +32,7 @@ def work(shop, *sessions, model="claude-opus-4-5-20251101", then=None):
                 sample.call("write", path=step[1:], content="t = now()")
             else:
                 sample.call("bash", "No such target" if step[0] == "!" else None, command=step.lstrip("!"))
-        files.append(shop.save(sample.reply().say(then).reply() if then else sample.reply()))
+        files.append(shop.save(sample.reply()))
     shop.run("import", "--history", *files)
 
 
@@ -58,7 +58,7 @@ def arms(rule):
 def test_the_first_finding_that_holds_wins(before, since, given_to, finding):
     before, since = Breaks(*before), Breaks(*since)
     counts = {"before": before, "since": since, "given_to": given_to, "improved": has_fallen(before, since)}
-    rule = AuditedRule("AGENTS.md", 1, "", "", 0, 0, None, None, None, (), expect=NO_NOW, **counts)
+    rule = AuditedRule("AGENTS.md", 1, "", None, expect=NO_NOW, **counts)
     assert finding_of(rule) == finding
 
 
@@ -66,9 +66,9 @@ def test_an_ignored_rule_comes_with_its_evidence_and_the_command_that_acts(shop)
     write_rules(shop, LINT)
     scratch = ["@a.py", f"cd /elsewhere && {COMMIT}"]
     work(shop, BREAKS, KEEPS, KEEPS, ["ls"], scratch)
-    work(shop, BREAKS, then="No, run make lint first.")
+    work(shop, BREAKS)
     rule, output = first(shop), shop.run("audit").stdout
-    assert (rule["finding"], arms(rule), rule["corrected"]) == ("ignored", [(0, 0), (2, 4)], 1)
+    assert (rule["finding"], arms(rule)) == ("ignored", [(0, 0), (2, 4)])
     assert "in 2 of 4 sessions since 2026-11-02" in output
     assert f"`{COMMIT}` after edit a.py" in output
     assert f"rematch audit --track {rule['id']} --enforce warn" in output

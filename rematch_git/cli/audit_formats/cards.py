@@ -75,10 +75,6 @@ def card_of(rule: AuditedRule, examples: int = 1) -> Card:
     facts += [Fact("replayed", each.summary) for each in rule.replays]
     facts += _measures(rule, examples) if rule.expect else []
     facts += [Fact("dropped", rule.dropped)] if rule.dropped else []
-    facts += [
-        Fact("you said", f'{day(said.at)} {said.session[:8]} "{private(said.text)}"')
-        for said in rule.corrections[:examples]
-    ]
     track, kept = f"rematch audit --track {rule.id}", rule.since.sessions and not rule.since.broken
     replay = f"rematch replay {rule.id}"
     advice: dict[str, tuple[Tone, str, str]] = {

@@ -66,17 +66,13 @@ def print_everything(audit: Audit, explain: bool) -> None:
     say(headline(audit), basis(audit))
     cards = cards_of(audit, everything=True, examples=3 if explain else 1)
     unchecked = [rule for rule in audit.rules if rule.finding == "unchecked"]
-    cards += [card_of(rule, 3) for rule in unchecked if rule.corrections or rule.dropped]
+    cards += [card_of(rule, 3) for rule in unchecked if rule.dropped]
     for card in cards:
         _print_card(card, cut=False)
     if unchecked:
         say("", "Unchecked:")
-        rows = [
-            _row(rule, explain) for rule in sorted(unchecked, key=lambda rule: rule.kind != "instruction")
-        ]
-        print_table(
-            ["id", "where", "kind", "tokens", "rule", *["applied", "when"] * explain], rows, cut=["rule"]
-        )
+        rows = [_row(rule) for rule in sorted(unchecked, key=lambda rule: rule.kind != "instruction")]
+        print_table(["id", "where", "kind", "tokens", "rule"], rows, cut=["rule"])
     say("", per_session(audit.tokens_per_session))
     sections = [
         (
@@ -104,9 +100,8 @@ def print_rule(rule: AuditedRule) -> None:
     say("", f"To correct it, add {flags}; or --reject, or --reset.")
 
 
-def _row(rule: AuditedRule, explain: bool) -> tuple[object, ...]:
-    row = (rule.id, place_of(rule), rule.kind, rule.tokens, plain_line(text_of(rule), _WIDEST))
-    return (*row, rule.applied, rule.applies_when) if explain else row
+def _row(rule: AuditedRule) -> tuple[object, ...]:
+    return (rule.id, place_of(rule), rule.kind, rule.tokens, plain_line(text_of(rule), _WIDEST))
 
 
 def _print_card(card: Card, cut: bool = True) -> None:

@@ -29,7 +29,7 @@ def advice_on(trial: Trial, tally: Tally) -> Advice:
     given_to = tally.having(Flag.LOADED)
     finding = finding_of(
         AuditedRule(
-            *("", None, entry.text, "", 0, 0, None, None, None, ()),
+            *("", None, entry.text, None),
             expect=entry.expect.fields() if entry.expect else None,
             since=since,
             given_to=given_to,

@@ -45,14 +45,6 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True)
-class Correction:
-    session: str
-    at: datetime
-    text: str
-    words: tuple[str, ...]  # those that it shares with the rule
-
-
-@dataclass(frozen=True, slots=True)
 class Failing:
     """A command that has failed each time in the latest sessions that ran it."""
 
@@ -69,13 +61,7 @@ class AuditedRule:
     source: str
     line: int | None
     text: str
-    applies_when: str
-    applied: int
-    corrected: int
     written: datetime | None  # when a commit gave it this wording; None if none has
-    applied_since: int | None
-    corrected_since: int | None
-    corrections: tuple[Correction, ...]
     id: str = ""  # the rule's, with -2, -3… for its further demands
     kind: Kind = "description"
     last_line: int | None = None

@@ -1,22 +1,18 @@
 """An audit from scratch: every rule against every session."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.evidence.audit import Past, Signs, record_of
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.rulebook.audited import Audit, AuditedRule, finding_of
-from rematch_git.core.rulebook.compiling import asked_by, demand_of
+from rematch_git.core.rulebook.compiling import demand_of
 from rematch_git.core.rulebook.failing import Runs
 from rematch_git.core.rulebook.kinds import kind_of
 from rematch_git.core.rulebook.measuring import judged, measured
-from rematch_git.core.rulebook.rules import CODE_SPAN, Rule, Rulebook
-from rematch_git.core.steps import Action
-from rematch_git.core.words import words
+from rematch_git.core.rulebook.rules import Rule, Rulebook
 from rematch_git.hosts import HOSTS
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.hosts.lessons.rulebook import personal_files
@@ -25,7 +21,6 @@ from rematch_git.workflows.auditing.ages import Ages
 from rematch_git.workflows.auditing.demands import Demand, Demands
 from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
 from rematch_git.workflows.history import Progress
-from rematch_git.workflows.importing import entry_for
 from rematch_git.workflows.rulebook import RuleFiles
 
 
@@ -34,7 +29,6 @@ class Examination:
         self._files = files
         self._demands = demands
         self._digests = past_sessions(repo) if files.book.rules else []
-        self._pasts = list(map(Past, self._digests))
         self._runs = Runs(self._digests)
         self._ages = Ages(repo, files)
         self._stale = files.stale()
@@ -94,20 +88,11 @@ class Examination:
         sessions = None
         if expectation:
             sessions = judged(rule, file, expectation, self._digests, self._lacking(rule, expectation))
-        entry = entry_for(self._files.lessons[rule.id], rule.source)
-        asked = _code_asked(rule, expectation) if expectation else []
-        record = record_of(entry, self._pasts, instructs=kind == "instruction", judged=sessions, asked=asked)
         row = AuditedRule(
             source=rule.source,
             line=self._files.lessons[rule.id].line,
             text=rule.text,
-            applies_when=str(Signs.of(entry)),
-            applied=len(record.applied),
-            corrected=len(record.corrections),
             written=written,
-            applied_since=sum(at >= written for at in record.applied) if written else None,
-            corrected_since=sum(said.at >= written for said in record.corrections) if written else None,
-            corrections=record.corrections,
             id=demand.id,
             kind=kind,
             last_line=rule.last_line,
@@ -129,17 +114,6 @@ class Examination:
         book = self._files.book
         asking = (book.file(other.source) for other in self._demands.sharing(expectation))
         return set(HOSTS).difference(*(file.hosts for file in asking if file))
-
-
-def _code_asked(rule: Rule, expectation: Expectation) -> list[str]:
-    """What a complaint would call it by: `lint` for `mise run lint`, and a banned program by its name."""
-    asked = asked_by(expectation)
-    if asked.action is not Action.RUN or expectation.holds:
-        sought = set(words(re.sub(r"\\[a-z]", " ", f"{asked.fields()} {expectation.holds}")))
-        return [code for code in CODE_SPAN.findall(rule.own_words) if sought.issuperset(words(code))]
-    program, *rest = (word.partition("|")[0] for word in asked.values[0].split())
-    is_runner = program == "git" or (rest and not expectation.never)
-    return [rest[-1]] if is_runner and rest else [program]
 
 
 def _paths(gone: tuple[str, ...]) -> tuple[str, ...]:
