@@ -7,10 +7,11 @@ from datetime import datetime
 
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status, Stratum
-from rematch_git.core.evidence.arms import BANDS, Arms, Comparison, Gap, count_arms, is_control, is_with
+from rematch_git.core.decision_table import LAPSES, RARE_MATCHES, TrialRecord, Verdict
+from rematch_git.core.evidence.arms import BANDS, Arms, Comparison, count_arms, is_control, is_with
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
-from rematch_git.core.rule import LAPSES, RARE_MATCHES, TrialRecord, Verdict
+from rematch_git.core.statistics import Gap
 
 TRIAL_SESSIONS = 40  # matched and withheld together
 WATCHED_MATCHES = 100  # a kept entry answers for its latest matches, so a long good past hides nothing
@@ -119,7 +120,7 @@ class _Evidence:
         return Verdict(status, because, after, tuple(ground.session for ground in grounds))
 
 
-def replay(
+def next_verdict(
     trial: Trial,
     admitted: datetime,
     outcomes: Iterable[Outcome],

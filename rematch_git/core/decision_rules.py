@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol
 
-from rematch_git.core import compare, outlook, rule
+from rematch_git.core import compare, decision_table, outlook
 from rematch_git.core.counters import Counters, Outcome
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_table import Verdict
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Policy, Thresholds
-from rematch_git.core.rule import Verdict
 
 
 class DecisionRule(Protocol):
@@ -19,7 +19,7 @@ class DecisionRule(Protocol):
     controlled: bool
     without_history: str  # what a report says when it has too little to compare with
 
-    def replay(
+    def next_verdict(
         self,
         trial: Trial,
         admitted: datetime,
@@ -55,12 +55,12 @@ class _Table:
         "There is nothing to compare with. `rematch import --history` gives that to entries that you add "
         "afterwards, and `rule: compare` withholds an entry on trial from some sessions."
     )
-    replay = staticmethod(rule.replay)
+    next_verdict = staticmethod(decision_table.next_verdict)
     outlook = staticmethod(outlook.outlook)
 
     def supports_keep(self, trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> bool:
         last = outcomes[-1].at
-        return _keeps(rule.replay(trial, last, outcomes, thresholds, lambda at: at >= last))
+        return _keeps(decision_table.next_verdict(trial, last, outcomes, thresholds, lambda at: at >= last))
 
     def past_keeping(self, counters: Counters, thresholds: Thresholds) -> bool:
         return counters.matched >= thresholds.keep_matches  # it keeps on the first sessions or never
@@ -83,11 +83,13 @@ class _Compare:
         "Only withheld sessions stand against these entries, so a keep is harder to reach. "
         "`rematch import --history` adds past ones for entries that you add afterwards."
     )
-    replay = staticmethod(compare.replay)
+    next_verdict = staticmethod(compare.next_verdict)
 
     def supports_keep(self, trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> bool:
         last = outcomes[-1].at
-        return _keeps(compare.replay(trial, last, outcomes, thresholds, lambda at: at >= last, least_fall=0))
+        return _keeps(
+            compare.next_verdict(trial, last, outcomes, thresholds, lambda at: at >= last, least_fall=0)
+        )
 
     def outlook(self, trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
         return [compare.outlook(trial, outcomes, thresholds)]

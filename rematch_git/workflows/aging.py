@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from rematch_git.core.aging import aged
 from rematch_git.core.counters import Outcome
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_table import RARE_MATCHES
 from rematch_git.core.library import Trial
-from rematch_git.core.rule import RARE_MATCHES
 from rematch_git.store import clock
 from rematch_git.store.view import View
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from rematch_git.core.counters import Outcome, Tally
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.decision_rules import rule_of
+from rematch_git.core.decision_table import Verdict
 from rematch_git.core.library import Library, Trial
-from rematch_git.core.rule import Verdict
 from rematch_git.core.spared import Spared
 from rematch_git.store import clock, revisions
 from rematch_git.store.repository import Repository
@@ -165,7 +165,7 @@ def _verdict(view: View, library: Library, trial: Trial, domains: Domains) -> Ve
     """A rule in place stays in its file whatever is decided, so it gets advice instead."""
     if not trial.admission or trial.status.archived or trial.entry.pinned or trial.entry.in_place:
         return None
-    return rule_of(view.policy).replay(
+    return rule_of(view.policy).next_verdict(
         trial,
         trial.admission.at,
         steps(view, trial, library),

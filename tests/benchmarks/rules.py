@@ -174,7 +174,7 @@ def print_cost(matches=10_000):
         flags = [Flag.MATCHED | (Flag.HARM if random.random() < harm else 0) for _ in range(matches)]
         outcomes = [Outcome(str(n), start + timedelta(hours=n), flag) for n, flag in enumerate(flags)]
         began = time.process_time()
-        assert RULES[rule].replay(trial, start, outcomes, Thresholds()) is None
+        assert RULES[rule].next_verdict(trial, start, outcomes, Thresholds()) is None
         seconds[rule] = time.process_time() - began
     ratio = seconds["compare"] / seconds["table"]
     print(

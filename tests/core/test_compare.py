@@ -25,7 +25,9 @@ def verdict(
     sessions, status=Status.PROVISIONAL, past=PAST, thresholds=None, may_keep=lambda _: True, **entry
 ):
     sessions = outcomes(sessions) if isinstance(sessions, str) else sessions
-    return compare.replay(trial(status, past, **entry), START, sessions, thresholds or Thresholds(), may_keep)
+    return compare.next_verdict(
+        trial(status, past, **entry), START, sessions, thresholds or Thresholds(), may_keep
+    )
 
 
 def becomes(*arguments, **options):

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from rematch_git.core import delivery
 from rematch_git.core.counters import Flag, Outcome, Tally
 from rematch_git.core.decision import Decision, Status, Stratum
+from rematch_git.core.decision_table import next_verdict
 from rematch_git.core.digest import Digest, LabelledInput
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.library import Library
@@ -17,7 +18,6 @@ from rematch_git.core.redirects import Kind
 from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Quote, local_of
 from rematch_git.core.report.summary import report_of
-from rematch_git.core.rule import replay
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)  # a Monday
 CLEAN = Flag.MATCHED
@@ -63,7 +63,7 @@ class Story:
             outcomes = self.outcomes[trial.key]
             outcomes.append(Outcome(f"s{self.days.total()}", at, seen, "main", family))
             if self.policy.rule == "table" and (
-                verdict := replay(trial, trial.admission.at, outcomes, self.policy.thresholds)
+                verdict := next_verdict(trial, trial.admission.at, outcomes, self.policy.thresholds)
             ):
                 self.decide(entry_id, verdict.status, at, "table", verdict.because)
 

@@ -14,7 +14,7 @@ from rematch_git.cli.report_formats.outline import document_of
 from rematch_git.cli.report_formats.page import page_of
 from rematch_git.cli.report_formats.terminal import print_on
 from rematch_git.core.entry import one_line
-from rematch_git.core.report.rates import Rate
+from rematch_git.core.statistics import Rate
 from tests.report.story import CLEAN, MARKUP, Story, on, quarter, told_with
 
 

@@ -5,24 +5,8 @@ import pytest
 from rematch_git.core.clusters import Failure
 from rematch_git.core.counters import Counters, Flag
 from rematch_git.core.decision import Status
-from rematch_git.core.report.rates import Rate, change
+from rematch_git.core.statistics import Rate
 from tests.report.story import CLEAN, HARMED, RECURRED, Story, on
-
-
-@pytest.mark.parametrize(
-    ("after", "before", "low", "high"),
-    [
-        ((56, 70), (48, 80), 0.0524, 0.3339),
-        ((9, 10), (3, 10), 0.1705, 0.8090),
-        ((5, 56), (0, 29), -0.0381, 0.1926),
-        ((0, 10), (0, 20), -0.1611, 0.2775),
-        ((10, 10), (0, 20), 0.6791, 1.0),
-    ],
-)
-def test_the_interval_is_newcombes(after, before, low, high):
-    """The expected bounds are those of statsmodels' confint_proportions_2indep(method="newcomb")."""
-    found = change(Rate(*before), Rate(*after))
-    assert (found.low, found.high) == pytest.approx((low, high), abs=1e-4)
 
 
 def test_chance_foretells_how_many_useless_entries_the_table_keeps():

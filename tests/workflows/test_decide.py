@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from rematch_git.core import compare, rule
+from rematch_git.core import compare, decision_table
 from rematch_git.core.decision import Status
 from rematch_git.workflows.decide import decide
 from tests.shop import CORRECTION, ENTRY, LESSON, OTHER_TASK, TASK, Shop
@@ -248,7 +248,9 @@ def test_compare_keeps_through_background_harm_on_history_and_withheld_sessions(
     assert str(both) in " ".join(shop.git("log", "-1", "--format=%b").split())
     assert all(LESSON in shop.run("load", "--session", f"later-{n}").stdout for n in range(12))
     shop.run("check")
-    assert rule.replay(trial, keep.at, outcomes, view.policy.thresholds).status is Status.RETIRED
+    assert (
+        decision_table.next_verdict(trial, keep.at, outcomes, view.policy.thresholds).status is Status.RETIRED
+    )
 
 
 def test_a_reverted_decision_starts_a_new_round_instead_of_coming_back(shop):

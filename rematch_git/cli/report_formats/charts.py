@@ -10,7 +10,7 @@ from math import ceil
 
 from rematch_git.core.decision import Status
 from rematch_git.core.report.comparison import WithAndWithout, recurrence_with
-from rematch_git.core.report.rates import Rate
+from rematch_git.core.statistics import Rate
 from rematch_git.core.times import day
 
 WEEKS_DRAWN = 104

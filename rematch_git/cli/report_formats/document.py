@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from rematch_git.core.report.rates import Rate, RateChange
+from rematch_git.core.statistics import Rate, RateChange
 
 Tone = Literal["", "good", "bad", "open", "quiet"]
 

@@ -8,8 +8,8 @@ from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.comparison import WithAndWithout
 from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
 from rematch_git.core.report.local import Local, Quote
-from rematch_git.core.report.rates import Rate
 from rematch_git.core.report.summary import Report
+from rematch_git.core.statistics import Rate
 from rematch_git.core.times import iso
 
 Fields = dict[str, Any]

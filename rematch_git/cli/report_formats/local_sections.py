@@ -13,7 +13,7 @@ from rematch_git.cli.report_formats.document import (
     percent,
 )
 from rematch_git.core.report.local import Friction, Local, Quote
-from rematch_git.core.report.rates import Rate
+from rematch_git.core.statistics import Rate
 from rematch_git.core.times import day
 
 

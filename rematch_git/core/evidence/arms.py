@@ -7,10 +7,10 @@ entry, or chance withheld the entry from it. Reports count the first kind, and `
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import sqrt
 
 from rematch_git.core.counters import Counters, Flag, Outcome
 from rematch_git.core.decision import Stratum
+from rematch_git.core.statistics import Gap, stratified_gap
 
 # The fewest human inputs in each band of session length. Sessions are compared only within a band.
 BANDS = (0, 3, 6, 12)
@@ -62,15 +62,6 @@ class Arms:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
-    """The rate with the entry less the rate without it, and the standard error that chance alone gives."""
-
-    difference: float
-    error: float
-    without: float  # the rate without the entry, weighted as the difference is
-
-
 class Rates:
     """How often one signal showed, by arm and by band of length."""
 
@@ -85,18 +76,7 @@ class Rates:
         self._bands[band][2 * with_entry + showed] += sessions
 
     def gap(self) -> Gap | None:
-        """The Mantel-Haenszel risk difference. None while no band has both arms, and sessions that differ."""
-        excess = weight = variance = base = 0.0
-        for quiet_without, showed_without, quiet_with, showed_with in self._bands:
-            without, with_entry = quiet_without + showed_without, quiet_with + showed_with
-            if without and with_entry:
-                total, showed = without + with_entry, showed_without + showed_with
-                share = without * with_entry / total
-                excess += showed_with - with_entry * showed / total
-                weight += share
-                base += share * showed_without / without
-                variance += share * showed * (total - showed) / (total * (total - 1))
-        return Gap(excess / weight, sqrt(variance) / weight, base / weight) if variance else None
+        return stratified_gap((band[3], band[2], band[1], band[0]) for band in self._bands)
 
 
 class Comparison:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.decision_rules import rule_of, withheld_share
+from rematch_git.core.decision_table import Verdict
 from rematch_git.core.delivery import is_withheld
 from rematch_git.core.entry import Entry
 from rematch_git.core.evidence.history import Sample, strata
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Policy
-from rematch_git.core.rule import Verdict
 
 if TYPE_CHECKING:
     from rematch_git.core.delivery import Card
@@ -65,7 +65,7 @@ def live(
     policy: Policy, history: Iterable[Sample], sessions: Sequence[Fork], spacing: timedelta, name: str
 ) -> Life:
     """`name` starts each session's id, and so settles which sessions the entry is withheld from."""
-    replay = rule_of(policy).replay
+    next_verdict = rule_of(policy).next_verdict
     trial = Trial(_ENTRY, 1, (replace(bare_admission(_ENTRY), without=strata(history)),))
     card: Card = {
         "trial": trial.key,
@@ -87,14 +87,16 @@ def live(
         return (verdict.after.at - _ADMITTED) // spacing
 
     indexes = range(len(sessions))
-    first = replay(trial, _ADMITTED, (outcome(index, True) for index in indexes), policy.thresholds)
+    first = next_verdict(trial, _ADMITTED, (outcome(index, True) for index in indexes), policy.thresholds)
     if first is None:
         return Life(Status.PROVISIONAL, len(sessions))
     took = number(first)
     if first.status is not Status.KEPT:
         return Life(first.status, took)
     kept = replace(trial, decisions=(*trial.decisions, replace(trial.decisions[0], status=Status.KEPT)))
-    later = replay(kept, _ADMITTED, (outcome(index, index < took) for index in indexes), policy.thresholds)
+    later = next_verdict(
+        kept, _ADMITTED, (outcome(index, index < took) for index in indexes), policy.thresholds
+    )
     return Life(Status.KEPT, took, number(later) if later else None)
 
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rematch_git.core.replay.exact import rate_bound, tails
 from rematch_git.core.replay.runs import Arm, Run, RunCounts, by_task
+from rematch_git.core.statistics import fisher_tails, highest_unseen_rate
 
 USUAL_RUNS = 24
 MOST_RUNS = 200
@@ -49,8 +49,8 @@ def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusio
     level, last = looks(pairs)[len(runs) // 2], len(runs) == 2 * pairs
     given, control = RunCounts.of(runs, Arm.WITH), RunCounts.of(runs, Arm.WITHOUT)
     strata = by_task(runs).values()
-    fewer, more = tails((a.broken, a.followed, b.broken, b.followed) for a, b in strata)
-    _, more_failed = tails((a.failed, a.passed, b.failed, b.passed) for a, b in strata)
+    fewer, more = fisher_tails((a.broken, a.followed, b.broken, b.followed) for a, b in strata)
+    _, more_failed = fisher_tails((a.failed, a.passed, b.failed, b.passed) for a, b in strata)
     counts = f"{what} in {given} runs with it, and {control} without"
     if more <= level:
         return Conclusion(ReplayVerdict.HURTS, f"{counts} ({_p(more)})", more)
@@ -59,7 +59,9 @@ def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusio
     if fewer <= level:
         return Conclusion(ReplayVerdict.HELPS, f"{counts} ({_p(fewer)})", fewer)
     if not control.broken and control.judged >= (_FEWEST if last else _FEWEST_EARLY):
-        bound = f"so without it the rate is below {rate_bound(control.judged):.0%}, at 95% confidence"
+        bound = (
+            f"so without it the rate is below {highest_unseen_rate(control.judged):.0%}, at 95% confidence"
+        )
         return Conclusion(ReplayVerdict.NEEDLESS, f"{counts}; {bound}", fewer)
     if _is_ignored(given, control) if last else given.broken == given.runs:
         return Conclusion(ReplayVerdict.IGNORED, counts, fewer)
@@ -91,7 +93,7 @@ def _to_settle(given: RunCounts, control: RunCounts) -> int:
     for pairs in range(given.runs + 1, MOST_RUNS // 2 + 1):
         counts = (given.broken, given.followed, control.broken, control.followed)
         a, b, c, d = (round(count * pairs / given.runs) for count in counts)
-        if min(tails([(a, b, c, d)])) <= looks(pairs)[pairs] / 2 or (not c and d >= _FEWEST):
+        if min(fisher_tails([(a, b, c, d)])) <= looks(pairs)[pairs] / 2 or (not c and d >= _FEWEST):
             return 2 * pairs
     return 0
 

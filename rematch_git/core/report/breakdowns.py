@@ -9,7 +9,7 @@ from rematch_git.core.counters import Counters, Tally
 from rematch_git.core.decision import Status
 from rematch_git.core.policy import Policy
 from rematch_git.core.report.comparison import WithAndWithout, recurrence_with, recurrence_without
-from rematch_git.core.report.rates import Rate
+from rematch_git.core.statistics import Rate
 
 
 @dataclass(frozen=True, slots=True)

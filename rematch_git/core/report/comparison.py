@@ -9,7 +9,7 @@ from rematch_git.core.decision import Decision, Status
 from rematch_git.core.entry import Entry
 from rematch_git.core.evidence.arms import NOT_WITHOUT
 from rematch_git.core.library import Library
-from rematch_git.core.report.rates import Rate, RateChange, change
+from rematch_git.core.statistics import Rate, RateChange, change
 
 SESSIONS_IN_ARM = 4
 

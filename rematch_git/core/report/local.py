@@ -11,8 +11,8 @@ from rematch_git.core.families import model_name
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import Coverage, repeated_corrections
 from rematch_git.core.library import Library
-from rematch_git.core.report.rates import Rate
 from rematch_git.core.secrets import redact
+from rematch_git.core.statistics import Rate
 
 LISTED = 5
 QUOTE_CHARACTERS = 200

@@ -120,7 +120,7 @@ def _gives(
         days_old = (decision.at - admitted) / timedelta(days=1)
         outcomes = [*outcomes[:-1], replace(outcomes[-1], days_old=days_old)]
     # A keep may have waited for room in its domain.
-    verdicts = (rule.replay(start, admitted, outcomes, thresholds, lambda _: False) for start in starts)
+    verdicts = (rule.next_verdict(start, admitted, outcomes, thresholds, lambda _: False) for start in starts)
     return any(verdict and verdict.status is decision.status for verdict in verdicts)
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from math import comb
 from typing import Any, Literal
 
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.rulebook.rules import Kind, RuleFile
+from rematch_git.core.statistics import Rate, chance_of_fall
 
 RuleFinding = Literal["stale", "ignored", "works", "followed", "no-occasion", "too-few", "unchecked"]
 Author = Literal["code", "model", "user"]
@@ -109,13 +109,9 @@ class Audit:
 
 
 def has_fallen(before: Breaks, since: Breaks) -> bool:
-    """Fisher's exact test, one-sided."""
-    broken, sessions = before.broken + since.broken, before.sessions + since.sessions
-    as_few = sum(
-        comb(broken, count) * comb(sessions - broken, since.sessions - count)
-        for count in range(since.broken + 1)
-    )
-    return since.sessions > 2 and as_few / comb(sessions, since.sessions) < _CHANCE
+    """Whether the rule is broken less since than before, by more than chance would explain."""
+    chance = chance_of_fall(Rate(before.broken, before.sessions), Rate(since.broken, since.sessions))
+    return since.sessions > 2 and chance < _CHANCE
 
 
 def finding_of(rule: AuditedRule) -> RuleFinding:

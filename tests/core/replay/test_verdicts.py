@@ -3,7 +3,6 @@ from collections import Counter
 import pytest
 
 from rematch_git.core.expect.judge import Conduct
-from rematch_git.core.replay.exact import tails
 from rematch_git.core.replay.runs import Arm, Run, schedule
 from rematch_git.core.replay.verdicts import MOST_RUNS, conclude, looks
 from tests.core.replay.simulation import simulated
@@ -14,16 +13,6 @@ CONDUCTS = {"x": Conduct.BROKEN, ".": Conduct.FOLLOWED, "-": Conduct.NO_OCCASION
 def runs_of(given, control):
     arms = ((Arm.WITH, given), (Arm.WITHOUT, control))
     return [Run(0, arm, CONDUCTS[c], void="hung" * (c == "?")) for arm, letters in arms for c in letters]
-
-
-def test_one_task_gives_fishers_test():
-    assert tails([(0, 5, 5, 0)]) == (1 / 252, 1)
-    assert tails([(1, 3, 3, 1)]) == (17 / 70, 69 / 70)  # the lady tasting tea
-
-
-def test_a_difference_between_tasks_is_not_taken_for_one_between_arms():
-    assert tails([(0, 9, 0, 1), (1, 0, 9, 0)]) == (1, 1)
-    assert tails([(1, 9, 9, 1)])[0] < 0.001
 
 
 @pytest.mark.parametrize(

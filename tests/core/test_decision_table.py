@@ -4,8 +4,8 @@ import pytest
 
 from rematch_git.core.counters import Flag
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_table import next_verdict
 from rematch_git.core.policy import Thresholds
-from rematch_git.core.rule import replay
 from tests.core.builders import SECOND, START, day, outcomes, trial
 
 KEPT, RETIRED, DORMANT = Status.KEPT, Status.RETIRED, Status.DORMANT
@@ -13,7 +13,7 @@ KEPT, RETIRED, DORMANT = Status.KEPT, Status.RETIRED, Status.DORMANT
 
 def verdict(sessions, status=Status.PROVISIONAL, thresholds=None, may_keep=lambda _: True, **entry):
     sessions = outcomes(sessions) if isinstance(sessions, str) else sessions
-    return replay(trial(status, **entry), START, sessions, thresholds or Thresholds(), may_keep)
+    return next_verdict(trial(status, **entry), START, sessions, thresholds or Thresholds(), may_keep)
 
 
 def becomes(*arguments, **options):
@@ -69,7 +69,7 @@ def test_two_harms_retire_before_age_can_shelve():
 
 
 def test_time_alone_changes_nothing():
-    assert replay(trial(), day(-400), [], Thresholds()) is None
+    assert next_verdict(trial(), day(-400), [], Thresholds()) is None
 
 
 @pytest.mark.parametrize("letter", "hr")

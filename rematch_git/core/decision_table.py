@@ -1,4 +1,4 @@
-"""The decision table, and its replay over sessions in time order."""
+"""The decision table, `rule: table`. It is applied after each of a trial's sessions, in time order."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -144,7 +144,7 @@ class Verdict:
     sessions: tuple[str, ...]  # those that it rests on
 
 
-def replay(
+def next_verdict(
     trial: Trial,
     admitted: datetime,
     outcomes: Iterable[Outcome],
