@@ -8,6 +8,11 @@ from rematch_git.core.errors import RematchError
 from rematch_git.store.repository import Repository
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+private_option = click.option(
+    "--include-private",
+    is_flag=True,
+    help="Put prompts, tool output and personal rule files in Markdown and HTML too. Read it before sharing.",
+)
 commit_option = click.option("--no-commit", is_flag=True, help="Leave the commit to `rematch sync`.")
 
 

@@ -4,7 +4,7 @@ import re
 
 _PATH = re.compile(
     r"(?:(?<![\w.*/}-])|(?<=file://)|(?<=/mnt/c))(?P<root>/home/|/Users/|/?[A-Za-z]:[\\/]+Users[\\/]+)"
-    r"(?P<name>[^\W\d][\w.-]*)(?P<rest>[^\s`'\"]*)"
+    r"(?P<name>[^\W\d][\w.-]*)(?=(?P<rest>[^\s`'\"]{0,500}))"
 )
 _NOBODY = re.compile(
     r"""(?ix) # accounts that images, runners and systems bring
@@ -32,8 +32,18 @@ def has_home_path(text: str) -> bool:
     return any(_is_personal(found, text) for found in _PATH.finditer(text))
 
 
+def mask_home_paths(text: str) -> str:
+    """The text with `[user]` for the person's name in each home path."""
+
+    def masked(found: re.Match[str]) -> str:
+        return f"{found['root']}[user]" if _is_personal(found, text) else found[0]
+
+    return _PATH.sub(masked, text)
+
+
 def _is_personal(found: re.Match[str], text: str) -> bool:
-    before, after = text[max(0, found.start() - 200) : found.start()], text[found.end() : found.end() + 200]
+    end = found.end("rest")
+    before, after = text[max(0, found.start() - 200) : found.start()], text[end : end + 200]
     if _NOBODY.fullmatch(found["name"].rstrip(".")):
         return False
     if ":" in found["root"] or ":/" in found["rest"]:  # a drive, or the host's side of a mount
