@@ -9,9 +9,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.times import from_epoch
+from rematch_git.store.git import Git, GitError
 from rematch_git.store.location import Location
 
 _BLAMED_LINE = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+).*\n.*\n.*\nauthor-time (\d+)$", re.MULTILINE)
@@ -28,23 +30,32 @@ class Version:
     blobs: dict[str, str]  # by path, for the files that existed
 
 
+def _wrapper(own: Git) -> Any:
+    """GitPython's wrapper, made to start Git as the rest of rematch does.
+
+    By itself it passes on every variable, and inside a Git hook some of them point at another index.
+    """
+    import git  # it takes long to import, and most commands do not need it
+
+    class Wrapper(git.Git):
+        def execute(self, command: Any, *_arguments: Any, **_options: Any) -> Any:
+            return own.run(*command[1:])
+
+    wrapper = Wrapper(own.top)
+    wrapper.set_persistent_git_options(c=list(_SETTINGS))
+    return wrapper
+
+
 class FileHistory:
     def __init__(self, location: Location) -> None:
-        import git
-
-        self._git = git.Git(location.top)
-        self._git.set_persistent_git_options(c=list(_SETTINGS), literal_pathspecs=True)
-        # Inside a Git hook, these would otherwise be inherited.
-        self._git.update_environment(
-            GIT_DIR=location.git_dir, GIT_COMMON_DIR=location.common, GIT_WORK_TREE=location.top
-        )
+        self._git = _wrapper(Git(location.top))
 
     def _ask(self, *arguments: str) -> str:
         """Empty where Git has no answer: for a file that it does not track, or before the first commit."""
-        command = getattr(self._git, arguments[0])
-        output: bytes = command(
-            *arguments[1:], with_exceptions=False, stdout_as_string=False, strip_newline_in_stdout=False
-        )
+        try:
+            output: bytes = getattr(self._git, arguments[0])(*arguments[1:])
+        except GitError:
+            return ""
         return output.decode("utf-8-sig", errors="replace")
 
     @cached_property
