@@ -1,6 +1,6 @@
 """A clone as a release left it, kept as text, and the release's public names. Runs under any release."""
 
-import importlib
+import enum
 import inspect
 import json
 import pkgutil
@@ -10,6 +10,15 @@ from contextlib import closing
 from pathlib import Path
 
 ROOT = "/srv/frozen"  # stands for the folder that holds the clone and its transcripts
+PUBLIC_METHODS = ("Expectation.of", "Repository.at", "Repository.open")
+# The imports that the architecture page of 0.1.0 shows.
+FIRST_IMPORTS = (
+    "rematch_git.store.repository:Repository",
+    "rematch_git.workflows.committing:commit_decisions",
+    "rematch_git.workflows.count:count",
+    "rematch_git.workflows.decide:decide",
+    "rematch_git.workflows.listing:listing",
+)
 
 
 def git(clone, *arguments, stdin=None):
@@ -71,18 +80,13 @@ def thaw(release, root):
 
 
 def public_api():
-    """By `module:name`, the parameters of each function and class, and a class's other members."""
-    from rematch_git import workflows
+    """The parameters of each name that the manual promises, by `module:name`."""
+    import rematch_git
 
-    found = pkgutil.walk_packages(workflows.__path__, f"{workflows.__name__}.")
-    api = {}
-    for module in map(importlib.import_module, [*(m.name for m in found), "rematch_git.store.repository"]):
-        for name, thing in vars(module).items():
-            if name[0] != "_" and callable(thing) and thing.__module__ == module.__name__:
-                api[f"{module.__name__}:{name}"] = parameters(thing)
-                for member, value in vars(thing).items() if inspect.isclass(thing) else ():
-                    if member[0] != "_" and not inspect.ismemberdescriptor(value):
-                        api[f"{module.__name__}:{name}.{member}"] = parameters(getattr(thing, member))
+    names = [f"rematch_git:{name}" for name in [*rematch_git.__all__, *PUBLIC_METHODS]]
+    api = {name: parameters_of(name) for name in [*names, *FIRST_IMPORTS]}
+    # Its constructor takes private types, so a program can only make one with `Expectation.of`.
+    del api["rematch_git:Expectation"]
     return api
 
 
@@ -95,7 +99,7 @@ def parameters_of(name):
 
 def parameters(thing):
     """Names in order: `*` before a keyword-only one, `=` after an optional one. None without any."""
-    if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
+    if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception | enum.Enum)):
         return None
     return [
         "*" * (p.kind is p.KEYWORD_ONLY) + p.name + "=" * (p.default is not p.empty)

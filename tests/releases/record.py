@@ -15,8 +15,12 @@ from pathlib import Path
 import frozen
 
 from rematch_git import __version__
+from rematch_git.core.replay.result import ReplayResult, TaskResult
+from rematch_git.core.replay.runs import RunCounts
+from rematch_git.core.replay.verdicts import ReplayVerdict
 from rematch_git.core.rows import ref_of
 from rematch_git.hosts.omp.sample import Sample
+from rematch_git.store.formats.replay_files import result_bytes, result_name
 from rematch_git.store.repository import Repository
 
 INSTALL, TESTS, PRICES = "Install the date package.", "Write a test for the cart.", "Show the total price."
@@ -26,7 +30,8 @@ ls | ls --rev HEAD | ls --rev checkout | show use-pnpm | show no-force-push | sh
 why use-pnpm | why money-in-cents | why mock-the-database | why --session session-9 | log | log use-pnpm
 diff main checkout | diff --working | check | check --base checkout | policy | policy caps | proposals
 proposals --declined | export --check | report --no-local | report | load --session new | model
-trace ../transcripts/session-1.jsonl | backtest --trials 5 | audit
+trace ../transcripts/session-1.jsonl | backtest --trials 5 | audit | audit --all
+show lint-first | why lint-first | why no-yarn | replay no-yarn --dry-run --host omp
 doctor | count ../transcripts/session-1.jsonl | decide
 sync | import | import --history ../transcripts/session-1.jsonl | accept sort-imports-name
 decline small-commits
@@ -138,6 +143,8 @@ def tell(story):
     session("Do the system setup.")
     run("disable no-sudo")
 
+    tell_of_expectations(story)
+
     run("policy set rule compare")
     run("add money-in-cents --text 'Keep amounts in cents.' --stems total,price --class floats --cues cents")
     while "keep money-in-cents" not in frozen.git(clone, "log", "--format=%s").decode():
@@ -161,6 +168,56 @@ def tell(story):
     run("sync")
     frozen.git(clone, "switch", "main")
     session(INSTALL, options="--no-commit")
+
+
+def tell_of_expectations(story):
+    """An entry of each form, a tracked rule, a corrected rule, and the result of a replay."""
+    run = story.run
+
+    def shell(*commands):
+        return lambda sample: [sample.call("bash", command=command) for command in commands][-1]
+
+    run("add no-yarn --text 'Do not use yarn here.' --never 'yarn add' --instead 'pnpm add' --enforce block")
+    run(
+        "add lint-first --text 'Lint before you commit.' "
+        "--after 'edit:**/*.js' --must 'make lint' --before 'git commit' --enforce warn"
+    )
+    for _ in range(4):
+        story.session("Add a chart.", more=shell("pnpm add chart", "git commit -m Chart"))
+    run("add typed-messages --text 'Start a message with its type.' --when 'git commit' --holds 'feat|fix'")
+    run("add regenerate --text 'Regenerate after a schema change.' --when 'edit:*.sql' --must 'make gen'")
+    rules = (story.clone / "AGENTS.md").read_text() + "- Never run `git clean`.\n"
+    story.commit({"AGENTS.md": rules}, "Ban git clean")
+    ids = {rule["text"]: rule["id"] for rule in json.loads(run("audit --json").stdout)["rules"]}
+    run(f"audit --track {ids['Never run `git clean`.']} --enforce warn")
+    run(f"audit --rule {ids['Never write comments in French.']} --never 'edit:**/*.js' --adds bonjour")
+    story.session("Tidy up.", more=shell("git clean -fd", "git commit -m 'fix: tidy up'"))
+    save_replay_result(story, "no-yarn")
+
+
+def save_replay_result(story, entry_id):
+    """Written by the release's own code from made-up runs, since real runs need an agent."""
+    repo = Repository.open(story.clone)
+    entry = repo.view().library.get(entry_id).entry
+    arms = RunCounts(followed=5, tokens=9000), RunCounts(broken=5, tokens=8000)
+    result = ReplayResult(
+        entry.id,
+        ReplayVerdict.HELPS,
+        entry.text,
+        "broken in 0 of 5 runs with it, and 5 of 5 without",
+        entry.version,
+        story.now,
+        "omp",
+        "claude-sonnet-4-5",
+        "expect",
+        0.004,
+        *arms,
+        (TaskResult("0123456789abcdef#1", *arms),),
+    )
+    path = f".rematch/replays/{entry.id}/{result_name(result)}"
+    repo.write(path, result_bytes(result))
+    frozen.git(story.clone, "add", path)
+    frozen.git(story.clone, "commit", "--message", "Replay")
 
 
 def stored_names(story):

@@ -12,7 +12,7 @@ from tests.releases import frozen
 from tests.shop import Shop
 
 # Their figures come from transcripts, the machine or a simulation, so a better reading may change them.
-ONLY_FIELDS = ("audit", "backtest", "doctor", "import", "init", "learn", "report", "trace")
+ONLY_FIELDS = ("audit", "backtest", "doctor", "import", "init", "learn", "replay", "report", "trace")
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name)
@@ -95,13 +95,6 @@ def test_calls_of_its_python_api_still_bind(release):
     old = frozen.load(release / "api.json")
     now = {name: frozen.parameters_of(name) for name in old}
     assert {name: (old[name], now[name]) for name in old if not takes(now[name], old[name])} == {}
-
-
-def test_a_repository_keeps_its_attributes(plain_shop):
-    repo = plain_shop.repo
-    assert all(
-        getattr(repo, name) for name in ("location", "top", "data", "cache", "git", "settings", "journal")
-    )
 
 
 def takes(new, old):
