@@ -13,6 +13,10 @@ from tests.shop import Shop
 
 # Their figures come from transcripts, the machine or a simulation, so a better reading may change them.
 ONLY_FIELDS = ("audit", "backtest", "doctor", "import", "init", "learn", "replay", "report", "trace")
+# JSON fields that were removed on purpose. The changelog must tell users about each.
+REMOVED = {
+    "audit": ("applies_when", "applied", "applied_since", "corrected", "corrected_since", "corrections"),
+}
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name)
@@ -56,8 +60,15 @@ def test_its_commands_print_every_field_and_the_same_facts(release, clone, tmp_p
         words = shlex.split(line)
         new = json.loads(clone.run(*words, "--json", code=old["code"]).stdout)
         facts = words[0] not in ONLY_FIELDS or "--no-local" in words
-        lost += differences(old["json"], new, f"{line}: ", facts)
-    assert lost == []
+        removed = tuple(f".{field} is gone" for field in REMOVED.get(words[0], ()))
+        found = differences(old["json"], new, f"{line}: ", facts)
+        lost += [difference for difference in found if not difference.endswith(removed)]
+    assert not lost, "\n".join(lost)
+
+
+def test_the_changelog_names_every_removed_field():
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert [field for fields in REMOVED.values() for field in fields if f"`{field}`" not in changelog] == []
 
 
 def differences(old, new, where, facts):
