@@ -18,9 +18,10 @@ from rematch_git.store.repository import Repository
 from rematch_git.workflows import approve
 from rematch_git.workflows.briefing import deliverable, load
 from rematch_git.workflows.catch_up import WITHOUT_TRANSCRIPT, uncounted
+from rematch_git.workflows.committing import commits_in_background
 from rematch_git.workflows.doctor_hosts import Findings, examine_hosts
 from rematch_git.workflows.export import stale_exports
-from rematch_git.workflows.forges import source_problems
+from rematch_git.workflows.forges import job_problems
 from rematch_git.workflows.learning import reflection
 from rematch_git.workflows.lifecycle import left_to_the_user
 
@@ -135,7 +136,13 @@ def _commits(repo: Repository) -> Findings:
         yield from [("problem", line) for line in git_hooks.diagnose(repo.git)] or [
             ("ok", "The Git hooks are in place.")
         ]
-    yield from (("note", line) for line in source_problems(repo))
+    if repo.view().policy.commit == "auto" and not commits_in_background(repo):
+        yield (
+            "note",
+            "This clone has a remote, so decisions go with your next commit although the policy says "
+            "`commit: auto`. To have them committed in the background, run `rematch policy set commit auto`.",
+        )
+    yield from (("note", line) for line in job_problems(repo))
     yield from (("note", line) for line in left_to_the_user(repo))
     with repo.lock():
         upcoming = NextCommit(repo)

@@ -4,8 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from glob import glob
-from typing import Any
+from functools import partial
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.problems import BadFile
@@ -13,9 +12,10 @@ from rematch_git.core.secrets import secret_in
 from rematch_git.shipped_files import HOOKS
 from rematch_git.store import installation
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.gitlab_pipeline import JOB as GITLAB_JOB
+from rematch_git.workflows.gitlab_pipeline import MAIN as GITLAB_MAIN
+from rematch_git.workflows.gitlab_pipeline import Pipeline
 
-GITLAB_MAIN = ".gitlab-ci.yml"
-GITLAB_JOB = ".gitlab/rematch.yml"
 # By forge: where each file goes, and its name in hooks/forges/.
 FORGES = {
     "github": {".github/workflows/rematch.yml": "github.yml"},
@@ -26,20 +26,22 @@ _JOBS = [next(iter(files)) for files in FORGES.values()]
 _BY_NAME = r"(?i:rematch([-_.]git)?) *([\[=<>~!][^\"'\n]*)?"
 _NO_SOURCE = re.compile(rf"^ *REMATCH_PACKAGE: *([\"']?)(?P<name>{_BY_NAME})?\1\s*(#.*)?$", re.MULTILINE)
 _EXAMPLE = "git+https://HOST/OWNER/rematch.git@COMMIT"
+_FOR_REQUESTS = '- if: $CI_PIPELINE_SOURCE == "merge_request_event"'
+_RULE = f"rules: # your other jobs run in merge request pipelines too\n    {_FOR_REQUESTS}"
+_NO_RULE = "# It has no `rules`, so it runs in the same pipelines as your other jobs that have none."
 
 
 def install(repo: Repository, forge: str, source: str | None = None) -> dict[str, bytes]:
     """The files to write, by path. One that exists is the user's, and is left out."""
     if forge not in FORGES:
         raise RematchError(f"rematch has no CI job for {forge}; choose {' or '.join(FORGES)}")
-    values = {
-        "PACKAGE": checked_source(source) if source else requirement(),
-        "STAGE": _stage(repo) if forge == "gitlab" else "",
-    }
+    package = checked_source(source) if source else requirement()
+    values = {"PACKAGE": json.dumps(package, ensure_ascii=False)}
+    values |= _gitlab_job(repo) if forge == "gitlab" else {}
     return {
         path: re.sub(
-            r"@(PACKAGE|STAGE)@",
-            lambda found: json.dumps(values[found[1]], ensure_ascii=False),
+            r"@(PACKAGE|STAGE|RULES)@",
+            lambda found: values[found[1]],
             (HOOKS / "forges" / name).read_text(encoding="utf-8"),
         ).encode()
         for path, name in FORGES[forge].items()
@@ -64,7 +66,7 @@ def requirement() -> str:
 
 def left_to_do(repo: Repository, forge: str) -> str | None:
     """What the user must add by hand for the job to run, if anything."""
-    lines = list(source_problems(repo))
+    lines = list(job_problems(repo))
     theirs = repo.read(GITLAB_MAIN) if forge == "gitlab" else None
     if theirs is not None and GITLAB_JOB.encode() not in theirs:
         lines.append(
@@ -79,8 +81,15 @@ def left_to_do(repo: Repository, forge: str) -> str | None:
     return "\n".join(lines) or None
 
 
-def source_problems(repo: Repository) -> Iterator[str]:
-    """A line for each job that does not say where rematch comes from."""
+def job_problems(repo: Repository) -> Iterator[str]:
+    """A line for each job that does not say where rematch comes from, or that lets failed tests through."""
+    if _FOR_REQUESTS in _text(repo, GITLAB_JOB) and GITLAB_JOB in _text(repo, GITLAB_MAIN):
+        pipeline = _pipeline(repo)
+        if not (pipeline.has_workflow_rules or pipeline.runs_in_merge_requests):
+            yield (
+                f"The job in {GITLAB_JOB} starts a merge request pipeline that may lack your tests, so "
+                "GitLab could merge although they fail. Delete that file, and run `rematch init --ci gitlab`."
+            )
     for path in _JOBS:
         text = _text(repo, path)
         if found := _NO_SOURCE.search(text):
@@ -89,45 +98,19 @@ def source_problems(repo: Repository) -> Iterator[str]:
             yield f'The job in {path} {cause}: on line {line}, set `REMATCH_PACKAGE: "{_EXAMPLE}"`.'
 
 
-def _stage(repo: Repository) -> str:
-    """A stage that the pipeline has, since a job in any other voids it."""
-    files = [GITLAB_MAIN]
-    stages: list[str] = []
-    for path in files:  # grows by what it includes, which yields to the file that includes it
-        settings = _settings(repo, path)
-        stages = stages or [str(stage) for stage in _flat(settings.get("stages"))]
-        local = (
-            part.get("local") if isinstance(part, dict) else part for part in _flat(settings.get("include"))
-        )
-        globs = [part.lstrip("/").replace("**.", "**/*.") for part in local if isinstance(part, str)]
-        found = (
-            name
-            for part in globs
-            if ".." not in part
-            for name in glob(part, root_dir=repo.top, recursive=True)
-        )
-        files += sorted(set(found) - set(files), reverse=True)
-    own = [stage for stage in stages if stage not in (".pre", ".post")]
-    return own[0] if own and "test" not in own else "test"
+def _pipeline(repo: Repository) -> Pipeline:
+    return Pipeline(repo.top, partial(_text, repo))
 
 
-def _settings(repo: Repository, path: str) -> dict[str, Any]:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
+def _gitlab_job(repo: Repository) -> dict[str, str]:
+    """The job joins the pipelines that the project has, and never starts a kind of its own.
 
-    yaml = YAML()
-    yaml.allow_duplicate_keys = True
-    try:
-        settings = [None, *yaml.load_all(_text(repo, path))][-1]  # a header may come first
-    except YAMLError:
-        return {}
-    return settings if isinstance(settings, dict) else {}
-
-
-def _flat(value: object) -> list[Any]:
-    return (
-        [leaf for item in value for leaf in _flat(item)] if isinstance(value, list) else [value] * bool(value)
-    )
+    GitLab judges a merge request by its merge request pipeline if there is one. If that held only rematch,
+    failed tests in the branch pipeline would not stop the merge.
+    """
+    pipeline = _pipeline(repo)
+    own_rule = pipeline.runs_in_merge_requests and not pipeline.has_workflow_rules
+    return {"STAGE": json.dumps(pipeline.stage, ensure_ascii=False), "RULES": _RULE if own_rule else _NO_RULE}
 
 
 def _text(repo: Repository, path: str) -> str:

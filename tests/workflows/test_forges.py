@@ -70,15 +70,17 @@ def test_the_github_job_is_clean_under_actionlint(shop):
     assert (done.returncode, done.stdout) == (0, "")
 
 
-@pytest.mark.parametrize("start", ["feature", "merged"])
-def test_the_gitlab_job_checks_and_leaves_the_requests_own_diff(shop, run_in_ci, tmp_path, start):
+@pytest.mark.parametrize("pipeline", ["branch", "merge request", "merged results"])
+def test_the_gitlab_job_checks_and_leaves_the_requests_own_diff(shop, run_in_ci, tmp_path, pipeline):
+    start = "merged" if pipeline == "merged results" else "feature"
     [included] = job_of(shop, "gitlab", ".gitlab-ci.yml")["include"]
     job = job_of(shop, "gitlab", included["local"])["rematch"]
-    commits = {"DIFF_BASE": shop.git("rev-parse", "main")}
+    commits = {} if pipeline == "branch" else {"DIFF_BASE": shop.git("rev-parse", "main")}
     if start == "merged":
         commits |= {"SOURCE_BRANCH": "origin/feature", "TARGET_BRANCH": "origin/main"}
-    done = run_in_ci(job["script"], start, **{f"CI_MERGE_REQUEST_{k}_SHA": v for k, v in commits.items()})
-    assert [step.returncode for step in done] == [0, 0, 1]
+    variables = {f"CI_MERGE_REQUEST_{name}_SHA": commit for name, commit in commits.items()}
+    done = run_in_ci(job["script"], start, CI_DEFAULT_BRANCH="main", **variables)
+    assert [step.returncode for step in done] == [0, 0, 0, 1]
     diff = (tmp_path / "ci" / job["artifacts"]["paths"][0]).read_text()
     assert "| use-pnpm | added |" in diff
     assert "mains-own" not in diff
@@ -148,3 +150,38 @@ def test_ci_installs_from_where_this_rematch_came_unless_that_is_private(
     write(tmp_path, "direct_url.json", json.dumps({"url": url, "vcs_info": {"commit_id": "abc123"}}))
     monkeypatch.setattr(metadata, "distribution", lambda _: metadata.PathDistribution(tmp_path))
     assert forges.requirement() == expected
+
+
+FOR_REQUESTS = """rules: [{if: '$CI_PIPELINE_SOURCE == "merge_request_event"'}]"""
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_rule"),
+    [
+        ("", False),
+        ("test: {script: make}", False),
+        (f"test: {{script: make}}\nlint: {{{FOR_REQUESTS}}}", False),
+        ("test: {only: [branches]}", False),
+        (
+            "test: {rules: [{if: $CI_PIPELINE_SOURCE == 'merge_request_event', when: never}, when: always]}",
+            False,
+        ),
+        ("test: {only: {refs: [merge_requests], changes: [src/*]}}", False),
+        (f"include: {{project: ci/all, file: test.yml}}\nlint: {{{FOR_REQUESTS}}}", False),
+        (f"workflow: {{{FOR_REQUESTS}}}\ntest: {{{FOR_REQUESTS}}}", False),
+        (f"test: {{{FOR_REQUESTS}}}\nship: {{only: [main]}}", True),
+        (f"stages: [test]\n.base: {{{FOR_REQUESTS}}}\ntest: {{extends: .base}}", True),
+    ],
+)
+def test_the_gitlab_job_asks_for_merge_request_pipelines_only_where_the_tests_do(shop, settings, has_rule):
+    write(shop.path, ".gitlab-ci.yml", settings)
+    assert ("rules" in job_of(shop, "gitlab", forges.GITLAB_JOB)["rematch"]) is has_rule
+
+
+def test_an_older_gitlab_job_that_hides_failed_tests_is_reported_until_it_is_written_again(shop):
+    write(shop.path, ".gitlab-ci.yml", f"include: {forges.GITLAB_JOB}\ntest: {{script: make}}\n")
+    job = 'rematch:\n  rules:\n    - if: $CI_PIPELINE_SOURCE == "merge_request_event"\n'
+    file = write(shop.path, forges.GITLAB_JOB, job)
+    assert "Delete that file" in shop.run("init", "--no-hooks", "--ci", "gitlab").stdout
+    file.unlink()
+    assert "Delete that file" not in shop.run("init", "--no-hooks", "--ci", "gitlab").stdout
