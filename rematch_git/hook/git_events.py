@@ -91,6 +91,7 @@ def _after_merge(location: Location) -> int:
     from rematch_git.store.committing import waiting
     from rematch_git.store.repository import Repository
     from rematch_git.workflows.briefing import already_told
+    from rematch_git.workflows.committing import commits_in_background
     from rematch_git.workflows.decide import decide
 
     repo = Repository(location)
@@ -103,7 +104,7 @@ def _after_merge(location: Location) -> int:
     for decision in decisions:
         _say(news_line(decision))
     # Git still has the merge or rebase open while this hook runs.
-    if repo.view().policy.commit == "auto" and any(file.message for file in waits):
+    if any(file.message for file in waits) and commits_in_background(repo):
         from rematch_git.hook.after_commit import watch
         from rematch_git.store.committing.git_activity import callers
 

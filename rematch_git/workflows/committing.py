@@ -3,6 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from rematch_git.store import revisions
 from rematch_git.store.committing import lfs
 from rematch_git.store.committing.next_commit import NextCommit, reverted_sidecars
 from rematch_git.store.journal import FileKind, OwnFile
@@ -22,6 +23,16 @@ class Committed:
     commits: list[Commit] = field(default_factory=list)
     obstacle: str | None = None  # why the rest still waits
     other_branches: list[str] = field(default_factory=list)  # whose rows `sync` left for a commit there
+
+
+def commits_in_background(repo: Repository) -> bool:
+    """`init` chooses `commit: auto` only where there is no remote, and the policy outlives that reason.
+
+    So a clone with a remote commits in the background only if its own user has asked for it.
+    """
+    if repo.view().policy.commit != "auto":
+        return False
+    return not revisions.remotes_of(repo.git) or repo.settings.get("commit") == "auto"
 
 
 def commit_decisions(repo: Repository, *, typed: bool, only: str | None = None) -> Committed:

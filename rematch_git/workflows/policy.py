@@ -7,6 +7,7 @@ from rematch_git.core.policy import Policy
 from rematch_git.store.formats.policy_file import parse_policy, setting_named, with_setting
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
+from rematch_git.store.revisions import remotes_of
 from rematch_git.workflows.lifecycle import change_file
 
 
@@ -32,5 +33,8 @@ def change_policy(repo: Repository, key: str, value: str, message: str | None = 
         old, new = view.policy.entries_dir, parse_policy(after, POLICY)[0].entries_dir
         if new != old and any(repo.read(path) for path in view.entry_paths.values()):
             raise RematchError(f"the entries are still in {old}; first `git mv {old} {new}`")
+        if setting_named(key) == "commit":  # see `commits_in_background`
+            is_auto = parse_policy(after, POLICY)[0].commit == "auto"
+            repo.settings.set("commit", "auto" if is_auto and remotes_of(repo.git) else None)
         if after != before:
             change_file(repo, POLICY, after, message or f"rematch: set {setting_named(key)}")

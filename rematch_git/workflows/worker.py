@@ -6,7 +6,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.workflows import deliveries
 from rematch_git.workflows.briefing import notify, refresh_briefing
 from rematch_git.workflows.catch_up import catch_up, wait_for_hosts
-from rematch_git.workflows.committing import commit_decisions
+from rematch_git.workflows.committing import commit_decisions, commits_in_background
 from rematch_git.workflows.decide import decide
 from rematch_git.workflows.digests import read_again
 from rematch_git.workflows.learning.progress import all_progress
@@ -66,7 +66,6 @@ def _tell_of(repo: Repository, proposals: list[str]) -> None:
 def settle(repo: Repository) -> None:
     """Decide on the counters as they stand, as the background does."""
     decide(repo)
-    view = repo.view()
-    if view.policy.commit == "auto" and (obstacle := commit_decisions(repo, typed=False).obstacle):
+    if commits_in_background(repo) and (obstacle := commit_decisions(repo, typed=False).obstacle):
         log.write(repo.location, log.NOTE, f"a commit waits: {obstacle}")
     refresh_briefing(repo)

@@ -44,6 +44,21 @@ def test_the_worker_commits_under_auto_and_leaves_the_commit_under_ride(shop):
     assert pending.sessions(shop.repo.location) == []
 
 
+def test_background_commits_end_when_a_remote_is_added_until_the_user_asks_for_them(shop):
+    shop.run("policy", "set", "commit", "auto")
+    shop.git("remote", "add", "origin", "../elsewhere")
+    head = shop.git("rev-parse", "HEAD")
+    for _ in range(4):
+        announce(shop, shop.session(), ended=True)
+
+    work(shop.repo)
+    assert (shop.entry()["status"], shop.git("rev-parse", "HEAD")) == ("kept", head)
+
+    shop.run("policy", "set", "commit", "auto")
+    work(shop.repo)
+    assert shop.subjects()[0] == f"rematch: keep {ENTRY}"
+
+
 def test_a_session_whose_host_still_runs_waits_until_it_is_idle(shop, home):
     file = in_store(shop, home)
     announce(shop, file, pid=os.getpid())
