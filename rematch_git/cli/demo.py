@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from rematch_git.cli.diff import print_diff
 from rematch_git.cli.ls import print_entries
 from rematch_git.cli.options import json_option
 from rematch_git.cli.output import print_json, say
+from rematch_git.output.terminal import print_document
+from rematch_git.reviewing import diff_sections
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.demo import BRANCH, play
@@ -41,5 +42,5 @@ def demo(folder: Path | None, as_json: bool) -> None:
     print_entries(listing(repo.at("main")), [])
     say("", "$ git log --oneline", revisions.one_line_log(repo.git))
     say("", f"$ rematch diff main {BRANCH}")
-    print_diff(diff(repo, "main", BRANCH))
+    print_document(diff_sections.document_of(diff(repo, "main", BRANCH)))
     say("", f"Look around: rematch -C {shlex.quote(str(folder))} why lint-first")

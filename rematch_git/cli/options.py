@@ -11,7 +11,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 private_option = click.option(
     "--include-private",
     is_flag=True,
-    help="Put prompts, tool output and personal rule files in Markdown and HTML too. Read it before sharing.",
+    help="Keep prompts, tool output and untracked rule files in output that is made to be shared.",
 )
 commit_option = click.option("--no-commit", is_flag=True, help="Leave the commit to `rematch sync`.")
 

@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import IntFlag
 
+COUNTERS_EXPLAINED = (
+    "Matched counts the sessions in which the agent had the entry and it applied. Recurrence counts those in "
+    "which the mistake happened anyway (`rematch audit` calls this broken). Harm counts those in which the "
+    "agent got stuck on new errors, or you interrupted it or disabled the entry."
+)
+
 
 class Flag(IntFlag):
     """Facts about one entry in one session. RECURRENCE and HARM are set whether or not it matched."""

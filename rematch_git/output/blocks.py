@@ -155,7 +155,7 @@ def shown(blocks: Sequence[Block], *, on_page: bool = False) -> list[Block]:
             case Table():
                 return bool(block.rows)
             case Bullets() | Lines() | Changes() | Quotes():
-                return bool(block.items)
+                return any(block.items)
             case Prose() | Notice():
                 return bool(block.text)
         return True

@@ -55,7 +55,7 @@ class _Layout:
 
     def blocks(self, blocks: Sequence[b.Block]) -> Iterator[Text]:
         for block in b.shown(blocks):
-            if not isinstance(block, b.Bullets | b.Changes):  # these are indented under the line above
+            if not isinstance(block, b.Bullets | b.Changes | b.Quotes):  # these belong to the line above
                 yield Text()
             yield from self._block(block)
 

@@ -8,6 +8,11 @@ def files(git: Git) -> list[str]:
     return git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
 
+def tracked_files(git: Git) -> set[str]:
+    """The files that are committed or staged."""
+    return set(git.names("ls-files", "-z", "--cached"))
+
+
 def is_uncommitted(git: Git, path: str) -> bool:
     # A pathspec alone would obey `status.showUntrackedFiles`, and pass over what is ignored.
     return bool(git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))

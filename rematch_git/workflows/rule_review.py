@@ -12,11 +12,16 @@ from rematch_git.core.rulebook.in_place import Whereabouts, whereabouts
 from rematch_git.core.rulebook.rules import Rule, Rulebook
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.secrets import redact
+from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.in_place import rule_files_for, tracked
 
 _QUOTED = 80  # characters
+
+
+class PrivateFinding(Finding):
+    """It names or quotes a rule file that Git does not track, so output for others leaves it out."""
 
 
 class RuleSide:
@@ -31,6 +36,11 @@ class RuleSide:
             tuple(rule for rule in book.rules if rule.source in shared),
             tuple(file for file in book.files if file.source in shared),
         )
+        sources = frozenset(file.source for file in self.book.files)
+        self.untracked = frozenset() if revision else sources - working_tree.tracked_files(repo.git)
+
+    def finding_about(self, *paths: str) -> type[Finding]:
+        return Finding if self.untracked.isdisjoint(paths) else PrivateFinding
 
     @cached_property
     def stale(self) -> list[tuple[Rule, str]]:
@@ -52,13 +62,14 @@ class RuleSide:
 class RuleReview:
     files: tuple[RuleFileChange, ...] = ()
     notices: tuple[Finding, ...] = ()
+    untracked: frozenset[str] = frozenset()  # rule files that may be personal, since Git does not track them
 
 
 def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = False) -> RuleReview:
     """Only what `old` did not have yet, unless it is `everything`."""
     settled = None if everything else old
     notices = (*_contradictions(old, settled, new), *_stale(settled, new), *_lost(settled, new))
-    return RuleReview(tuple(file_changes(old.book, new.book)) if old else (), notices)
+    return RuleReview(tuple(file_changes(old.book, new.book)) if old else (), notices, new.untracked)
 
 
 def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
@@ -79,7 +90,8 @@ def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSid
         remedy = "an agent cannot follow both, so change one" + (
             f", or `rematch retire {entry.id}`" if entry else ""
         )
-        yield Finding(Level.NOTICE, FindingKind.CONTRADICTION, here.path, here.line, cause, remedy)
+        finding = new.finding_about(here.path, there.path)
+        yield finding(Level.NOTICE, FindingKind.CONTRADICTION, here.path, here.line, cause, remedy)
 
 
 def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
@@ -88,9 +100,8 @@ def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
     for rule, name in new.stale:
         if (rule.text, name) not in known:
             cause = f"this rule names `{name}`, which the repository does not have"
-            yield Finding(
-                Level.NOTICE, FindingKind.STALE_RULE, rule.source, rule.line, cause, "mend or delete it"
-            )
+            finding, remedy = new.finding_about(rule.source), "correct the rule or delete it"
+            yield finding(Level.NOTICE, FindingKind.STALE_RULE, rule.source, rule.line, cause, remedy)
 
 
 def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
@@ -98,4 +109,5 @@ def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
         was = settled.places.get(name) if settled else None
         if (trouble := found.trouble(name)) and not (was and replace(was, line=found.line) == found):
             path = found.file if found.line else new.view.entry_paths[name]
-            yield Finding.of(Level.NOTICE, FindingKind.LOST_RULE, path, found.line or 1, trouble)
+            finding = new.finding_about(found.file)
+            yield finding.of(Level.NOTICE, FindingKind.LOST_RULE, path, found.line or 1, trouble)

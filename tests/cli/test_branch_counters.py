@@ -1,5 +1,5 @@
-from rematch_git.cli.branch_counters import on_branches
 from rematch_git.core.counters import Counters
+from rematch_git.reviewing.branch_counters import on_branches
 
 YEAR = {f"task-{number}": Counters(number, 1) for number in range(1, 1001)}
 

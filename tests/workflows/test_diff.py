@@ -34,12 +34,11 @@ def test_each_side_is_the_row_of_ls(branched):
 
 def test_the_table_breaks_counters_down_by_family_and_changed_branch(branched):
     lines = [" ".join(line.split()) for line in branched.run("diff", "main").stdout.splitlines()]
-    assert lines[3:8] == [
-        "use-pnpm status provisional → kept 2 → 4 0 0",
-        "· by claude 2 0 0",
-        "· by gpt 0 → 2 0 0",
-        "· on feature 0 → 2 0 0",
-        "",
+    assert lines[3] == "use-pnpm status provisional → kept 2 → 4 0 0"
+    assert lines[-3:] == [
+        "use-pnpm by claude 2 0 0",
+        "use-pnpm by gpt 0 → 2 0 0",
+        "use-pnpm on feature 0 → 2 0 0",
     ]
 
 
@@ -77,7 +76,7 @@ def test_an_edit_shows_its_fields_and_a_comment_shows_nothing(branched):
     commit_file(branched.path, path, text.replace("[pnpm, npm]", "[yarn]"))
     [entry] = branched.json("diff", "HEAD~")
     assert entry["fields"] == [{"field": "cues", "a": "npm, pnpm", "b": "yarn"}]
-    assert "edited, new trial" in branched.run("diff", "HEAD~").stdout
+    assert "edited, counters reset" in branched.run("diff", "HEAD~").stdout
 
 
 def test_an_entry_that_broke_is_not_called_removed(branched):
@@ -124,10 +123,8 @@ def test_entry_text_stays_text_in_markdown(shop):
     renderer = MarkdownIt("commonmark").enable("table")
     for start in ("main", "HEAD~2"):
         page = renderer.render(shop.run("diff", start, "--format", "markdown").stdout)
-        assert not [
-            tag for tag in ("<script", "<img", "<a ", "<b>", "<em>", "<strong>", "<h1>") if tag in page
-        ]
-        assert page.count("</details>") == 1
+        assert not [tag for tag in ("<script", "<img", "<a ", "<b>", "<strong>") if tag in page]
+        assert [page.count(tag) for tag in ("<h1>", "<em>", "</details>")] == [1, 1, 1]
         assert "on <b>|_x_" in html.unescape(page)
 
 

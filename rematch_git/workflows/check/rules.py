@@ -25,10 +25,11 @@ def findings(
     from rematch_git.workflows.rule_review import RuleSide, review_rules
 
     old = RuleSide(repo, repo.at(start), start) if start else None
-    review = review_rules(old, RuleSide(repo, view, revision), everything=everything)
+    new = RuleSide(repo, view, revision)
+    review = review_rules(old, new, everything=everything)
     for file in review.files:
         line = next((change.line for change in file.rules if change.b), 1)
-        yield Finding(
+        yield new.finding_about(file.path)(
             Level.NOTICE,
             FindingKind.RULES_CHANGED,
             file.path,

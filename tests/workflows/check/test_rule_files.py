@@ -38,13 +38,27 @@ def test_a_new_rule_is_shown_with_its_cost_and_the_entry_that_it_contradicts(req
         ("contradiction", "AGENTS.md", 5),
     ]
     text = request_.run("diff").stdout
-    assert "AGENTS.md: 1 rule added: +9 tokens, from about 21 to 30 in every session that loads it" in text
+    assert "AGENTS.md\n  1 rule added: +9 tokens, from about 21 to 30 in every session that loads it" in text
     assert "+ line 5, 9 tokens: Always install packages with npm." in text
     assert "the entry use-pnpm" in text
     markdown = request_.run("diff", "--format", "markdown").stdout
     assert "```diff\n+ line 5, 9 tokens" in markdown
     assert "the entry use-pnpm" in markdown
     assert request_.json("diff") == []
+
+
+@pytest.mark.parametrize(
+    "command", [("diff", "--working", "--format", "markdown"), ("check", "--format", "github")]
+)
+def test_shared_output_quotes_an_untracked_rule_file_only_when_asked(request_, command):
+    private = "- Always install packages with npm for Lindqvist.\n- Logins are in `src/lindqvist.js`.\n"
+    (request_.path / "CLAUDE.local.md").write_text(private)
+    shared = request_.run(*command).stdout
+    assert "lindqvist" not in shared.lower() and "CLAUDE.local" not in shared
+    assert "--include-private" in shared
+    assert "lindqvist" in request_.run(*command, "--include-private").stdout
+    request_.git("add", "CLAUDE.local.md")
+    assert "lindqvist" in request_.run(*command).stdout
 
 
 def test_a_fault_that_the_base_has_is_told_only_without_a_base(request_):
