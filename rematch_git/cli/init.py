@@ -10,13 +10,13 @@ from rematch_git.cli.output import plural, print_json, report_commits, say, warn
 from rematch_git.cli.rule_choice import ask_for_rule
 from rematch_git.core.decision_rules import RULES
 from rematch_git.hosts import HOSTS, setups, transcripts
+from rematch_git.rules.files.rulebook import rule_file_names
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import forges, setup
 from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.history import import_history
 from rematch_git.workflows.policy import change_policy
-from rematch_git.workflows.rulebook import rule_file_names
 
 
 @click.command()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from rematch_git.core.rulebook.rules import Rule
-from rematch_git.core.rulebook.stale import Present
 from rematch_git.models.model import Model, excerpt
+from rematch_git.rules.contents import ProjectContents
+from rematch_git.rules.rule import Rule
 
 BATCH = 25
 _FOLDERS = 80
@@ -14,7 +14,7 @@ _TASKS = 60
 
 
 def compile_rules(
-    model: Model, batch: Sequence[Rule], rules: Sequence[Rule], present: Present
+    model: Model, batch: Sequence[Rule], rules: Sequence[Rule], present: ProjectContents
 ) -> dict[str, list[dict[str, Any]]]:
     """By rule id, its expectations' fields, unchecked. Nothing from a transcript is sent."""
     following = dict(pairwise(rules))

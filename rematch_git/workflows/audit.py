@@ -9,7 +9,7 @@ from pathlib import Path
 from rematch_git.core.errors import RematchError
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.rulebook.audited import Audit, AuditedRule
-from rematch_git.core.rulebook.rules import Rule
+from rematch_git.rules.rule import Rule
 from rematch_git.store.audit_cache import AuditCache
 from rematch_git.store.replays import REPLAYS
 from rematch_git.store.repository import Repository
@@ -34,14 +34,16 @@ def audit(
     if known and not (ask_model and known.uncompiled and repo.settings.get("model.backend")):
         return _with_replays(repo, _with_entries(repo, known))
     # Importing these takes longer than reading the cache.
-    from rematch_git.hosts.lessons.rulebook import places_read
     from rematch_git.hosts.transcripts import no_garbage_collection
+    from rematch_git.importing.sources import ALL_SOURCES
+    from rematch_git.rules.files.finding import RULE_FILES
+    from rematch_git.rules.files.loading import places_read
+    from rematch_git.rules.files.rulebook import RuleFiles
     from rematch_git.workflows.auditing.demands import Demands
     from rematch_git.workflows.auditing.examining import Examination
-    from rematch_git.workflows.rulebook import RuleFiles
 
     with no_garbage_collection():
-        files = RuleFiles(repo, None, sources, cwd)
+        files = RuleFiles(repo, None, sources, cwd, ALL_SOURCES if sources else RULE_FILES)
         demands = Demands(repo, files)
         stopped = demands.ask_model(progress) if ask_model else None
         stamps = cache.stamps(places_read(files.project, files.book))
@@ -66,7 +68,7 @@ def _with_replays(repo: Repository, result: Audit) -> Audit:
     """So do these."""
     if not (repo.top / REPLAYS).exists():
         return result
-    from rematch_git.core.rulebook.in_place import reworded_as
+    from rematch_git.rules.in_place import reworded_as
     from rematch_git.workflows.replay.results import standing
 
     present = {rule.id: Rule(rule.text, lead=rule.lead, id=rule.id) for rule in result.rules}

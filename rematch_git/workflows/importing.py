@@ -14,12 +14,12 @@ from rematch_git.core.learning.derive import free_id, id_for, trigger_for_text
 from rematch_git.core.learning.subjects import without_home
 from rematch_git.core.lint import unsafe_advice
 from rematch_git.core.predicate import Trigger
-from rematch_git.core.rulebook.lexicon import listed
 from rematch_git.core.secrets import redact
 from rematch_git.core.words import words
-from rematch_git.hosts.lessons.lesson import Lesson, Project, Store
-from rematch_git.hosts.lessons.sources import harvest
-from rematch_git.store import working_tree
+from rematch_git.importing.lesson import Lesson, Store
+from rematch_git.importing.sources import harvest
+from rematch_git.rules.english.lexicon import listed
+from rematch_git.rules.files.project import project_of
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import vet
@@ -62,13 +62,6 @@ def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | No
             lessons.append(_import(repo, view, entry, store, lesson))
             taken.add(lessons[-1].id or "")
     return Import(tuple(lessons), tuple(found.problems), tuple(found.notes))
-
-
-def project_of(repo: Repository) -> Project:
-    files = working_tree.files(repo.git)
-    common = Path(repo.location.common)
-    checkout = common.parent if common.name == ".git" else common
-    return Project(repo.top, tuple(files), tuple(repo.worktrees()), checkout=checkout)
 
 
 def entry_for(lesson: Lesson, source: str, taken: Container[str] = ()) -> Entry:

@@ -7,14 +7,14 @@ from functools import cache
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library, Trial
-from rematch_git.core.rulebook.compiling import demand_of, expectations_for
-from rematch_git.core.rulebook.in_place import Whereabouts, copies_of, whereabouts
-from rematch_git.core.rulebook.rules import Rule, Rulebook
-from rematch_git.core.rulebook.scope import Scope
-from rematch_git.hosts.lessons.sources import RULE_KINDS
+from rematch_git.rules.english.reader import demand_of, expectations_for
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.files.finding import RULE_FILE_KINDS
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.in_place import RuleLocation, copies_of, locate_rules
+from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.store import past_trees
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.rulebook import RuleFiles
 
 
 def tracked(library: Library) -> list[Trial]:
@@ -26,13 +26,13 @@ def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | N
     files = RuleFiles(repo, revision)
     named = {entry.in_place for entry in entries if entry.in_place} & set(files.project.files)
     others = [f"./{name}" for name in sorted(named) if not files.book.file(name)]
-    return RuleFiles(repo, revision, [*RULE_KINDS, *others]) if others else files
+    return RuleFiles(repo, revision, [*RULE_FILE_KINDS, *others]) if others else files
 
 
-def locate(repo: Repository, library: Library, revision: str | None = None) -> dict[str, Whereabouts]:
+def locate(repo: Repository, library: Library, revision: str | None = None) -> dict[str, RuleLocation]:
     """By id, for each rule that is tracked."""
     entries = [trial.entry for trial in tracked(library)]
-    return whereabouts(entries, rule_files_for(repo, entries, revision).book) if entries else {}
+    return locate_rules(entries, rule_files_for(repo, entries, revision).book) if entries else {}
 
 
 def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> list[Digest]:
@@ -44,7 +44,7 @@ def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> l
     files = rule_files_for(repo, [entry])
     ages, firsts = Ages(repo, files), []
     for rule in copies_of(entry, files.book):
-        plain = expectations_for(rule.text, rule.headings, Scope(files.present, rule.paths))
+        plain = expectations_for(rule.text, rule.headings, Scope(files.contents, rule.paths))
         age = ages.of(rule, entry.expect, is_plain=demand_of(entry.expect) in map(demand_of, plain))
         if not age.is_sure:
             return []

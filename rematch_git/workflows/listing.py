@@ -6,7 +6,7 @@ from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
 from rematch_git.core.library import Trial
 from rematch_git.core.rulebook.advice import Advice, advice_on
-from rematch_git.core.rulebook.in_place import Whereabouts
+from rematch_git.rules.in_place import RuleLocation
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 
@@ -32,7 +32,7 @@ class Listed:
     model_names: dict[str, Counters] = field(default_factory=dict)
     in_place: str | None = None  # the rule file that delivers it
     advice: Advice | None = None  # for a rule in place, which no decision rule judges
-    rule: Whereabouts | None = None  # where that is now; `located` finds it
+    rule: RuleLocation | None = None  # where that is now; `located` finds it
 
 
 def listed(view: View, trial: Trial, *, branches: bool = True) -> Listed:

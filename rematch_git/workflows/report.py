@@ -9,6 +9,7 @@ from rematch_git.core.report.local import Local, local_of
 from rematch_git.core.report.summary import Report, report_of
 from rematch_git.core.rulebook.advice import RuleInPlace
 from rematch_git.hosts import HOSTS, all_hosts
+from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
@@ -20,7 +21,6 @@ from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.late_history import late_history
 from rematch_git.workflows.listing import listing, located
 from rematch_git.workflows.replay.results import standing
-from rematch_git.workflows.rulebook import RuleFiles
 
 LOCAL_SESSIONS = 500
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rematch_git.core.decision import Status
 from rematch_git.hosts import HOSTS, setups, transcripts
+from rematch_git.rules.files.rulebook import rule_file_names
 from rematch_git.store.audit_cache import AuditCache
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -13,7 +14,6 @@ from rematch_git.workflows import approve
 from rematch_git.workflows.decide import spared
 from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.listing import Listed, listing
-from rematch_git.workflows.rulebook import rule_file_names
 
 
 @dataclass(frozen=True, slots=True)

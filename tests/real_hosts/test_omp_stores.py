@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from rematch_git.core.guards import matches
-from rematch_git.hosts.lessons.bun_hash import bun_hash
-from rematch_git.hosts.lessons.lesson import Project
-from rematch_git.hosts.lessons.sources import harvest
+from rematch_git.importing.bun_hash import bun_hash
+from rematch_git.importing.sources import harvest
+from rematch_git.rules.files.project import Project
 from tests.real_hosts.conftest import TOOLS
 from tests.real_hosts.drivers.base import PATIENCE, eventually
 from tests.real_hosts.model_server import Step

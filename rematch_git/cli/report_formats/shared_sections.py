@@ -23,7 +23,7 @@ from rematch_git.core.report.chance import Odds
 from rematch_git.core.report.comparison import Direction, WithAndWithout
 from rematch_git.core.report.kill_criterion import kept_by_rule
 from rematch_git.core.report.summary import Report
-from rematch_git.core.rulebook.rules import BYTES_PER_TOKEN
+from rematch_git.rules.rule import BYTES_PER_TOKEN
 
 _COUNTERS = ("Matched", "Recurrence", "Harm")
 _STATUS_TONES: dict[Status, Tone] = {

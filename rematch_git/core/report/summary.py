@@ -18,7 +18,7 @@ from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterio
 from rematch_git.core.report.local import Local
 from rematch_git.core.rulebook.advice import RuleInPlace
 from rematch_git.core.rulebook.audited import Audit
-from rematch_git.core.rulebook.rules import BYTES_PER_TOKEN
+from rematch_git.rules.rule import BYTES_PER_TOKEN
 
 
 @dataclass(frozen=True, slots=True)

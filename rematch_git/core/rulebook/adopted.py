@@ -6,12 +6,12 @@ from dataclasses import replace
 from rematch_git.core.entry import Entry
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.rulebook.audited import Audit, AuditedRule
-from rematch_git.core.rulebook.compiling import demand_of
-from rematch_git.core.rulebook.in_place import Whereabouts, whereabouts
-from rematch_git.core.rulebook.rules import Rule, Rulebook
+from rematch_git.rules.english.reader import demand_of
+from rematch_git.rules.in_place import RuleLocation, locate_rules
+from rematch_git.rules.rule import Rule, Rulebook
 
 
-def row_of(entry: Entry, places: Mapping[str, Whereabouts], audit: Audit) -> AuditedRule | None:
+def row_of(entry: Entry, places: Mapping[str, RuleLocation], audit: Audit) -> AuditedRule | None:
     """A rule that makes several demands has a row, and an entry, for each."""
     found = places[entry.id]
     rows = [row for row in audit.rules if (row.source, row.line) == (found.file, found.line)]
@@ -31,7 +31,7 @@ def with_entries(audit: Audit, entries: Sequence[Entry]) -> Audit:
     rules = (
         Rule(row.text, row.line or 1, lead=row.lead, source=row.source, id=row.id) for row in audit.rules
     )
-    places = whereabouts(entries, Rulebook(tuple(rules)))
+    places = locate_rules(entries, Rulebook(tuple(rules)))
     tracked = {
         row.id: replace(row, tracked_as=entry.id, enforced=entry.enforcement)
         for entry in entries

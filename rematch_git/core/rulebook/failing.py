@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.rulebook.audited import Failing
-from rematch_git.core.rulebook.commands import block_lines
-from rematch_git.core.rulebook.rules import CODE_SPAN, FENCE, Rule, prose_of
-from rematch_git.core.rulebook.spellings import is_command, split
 from rematch_git.core.session import Ending
+from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines, prose_of
+from rematch_git.rules.rule import Rule
+from rematch_git.rules.spellings import is_command, split
 
 _SESSIONS = 3
 

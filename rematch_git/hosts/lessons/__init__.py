@@ -1,1 +1,1 @@
-"""Readers of the other places where people and agents keep lessons. None of them writes."""
+"""Moved to `rematch_git.rules.files`."""

@@ -7,18 +7,19 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.rulebook.compiling import demand_of, expectations_for
 from rematch_git.core.rulebook.measuring import Age
-from rematch_git.core.rulebook.rules import CODE_SPAN, FENCE, Rule
-from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.times import from_epoch
 from rematch_git.core.words import words
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
-from rematch_git.hosts.lessons.markdown import rules_in
+from rematch_git.rules.code_blocks import CODE_SPAN, FENCE
+from rematch_git.rules.english.reader import demand_of, expectations_for
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.files.markdown import rules_in
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.rule import Rule
 from rematch_git.store import clock
 from rematch_git.store.file_history import FileHistory, Version
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.rulebook import RuleFiles
 
 _HEADING = re.compile(rf"{FENCE.pattern}|^(?P<level>#+) .*", re.MULTILINE)
 _ALIKE = 0.6  # the share of their words that two wordings of one rule have in common
@@ -71,7 +72,7 @@ class Ages:
         return self._inside & set(self._versions[-1].blobs) if self._versions else set()
 
     def _asks(self, markdown: str, rule: Rule, expectation: Expectation, is_plain: bool) -> bool:
-        own, scope = set(words(rule.own_words)), Scope(self._files.present, rule.paths)
+        own, scope = set(words(rule.own_words)), Scope(self._files.contents, rule.paths)
         for other in (other for part in _sections(markdown, rule) for other in self._rules_in(part)):
             said = set(words(other.own_words))
             if is_plain and said & own:

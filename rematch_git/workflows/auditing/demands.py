@@ -9,15 +9,14 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.rulebook.audited import Author
-from rematch_git.core.rulebook.compiling import MOST_PER_RULE, demand_of, expectations_for
-from rematch_git.core.rulebook.kinds import kind_of
-from rematch_git.core.rulebook.rules import Rule
-from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.rulebook.trial import trial_fault
+from rematch_git.rules.english.reader import MOST_PER_RULE, demand_of, expectations_for, kind_of
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.rule import Rule
 from rematch_git.store import clock
 from rematch_git.store.formats.expectations import checked_expectation
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.rulebook import RuleFiles
 
 Fields = dict[str, Any]
 _COMPILED = "compiled-rule"  # by the hash of a rule's words, a model's reply
@@ -37,7 +36,7 @@ class Demands:
         self._repo = repo
         self._files = files
         self._plain = {
-            rule.id: expectations_for(rule.text, rule.headings, Scope(files.present, rule.paths))
+            rule.id: expectations_for(rule.text, rule.headings, Scope(files.contents, rule.paths))
             for rule in files.book.rules
         }
         self._compiled = repo.journal.all(_COMPILED, list[Fields])
@@ -78,7 +77,7 @@ class Demands:
             if progress:
                 progress(start, len(rules))
             try:
-                replies = compile_rules(model, batch, self._files.book.rules, self._files.present)
+                replies = compile_rules(model, batch, self._files.book.rules, self._files.contents)
             except RematchError as error:
                 return f"The model was not asked about every rule: {error}."
             with self._repo.journal.transaction():
@@ -94,7 +93,7 @@ class Demands:
             try:
                 # Only the user decides on enforcement.
                 expectation = checked_expectation({k: v for k, v in fields.items() if v and k != "enforce"})
-                fault = trial_fault(rule, expectation, self._files.present, digests)
+                fault = trial_fault(rule, expectation, self._files.contents, digests)
             except RematchError as error:
                 fault = str(error)
             yield (

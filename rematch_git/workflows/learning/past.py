@@ -13,11 +13,11 @@ from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import Coverage, Repeat, repeated_corrections
 from rematch_git.core.learning.subjects import private
 from rematch_git.core.plain import plain_line
-from rematch_git.core.rulebook.scope import Scope
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import marked, past_sessions
 from rematch_git.workflows.learning import inbox
-from rematch_git.workflows.rulebook import RuleFiles
 
 _QUOTED = 120
 
@@ -48,7 +48,7 @@ class Past:
 
     @cached_property
     def scope(self) -> Scope:
-        return Scope(self._rule_files.present)
+        return Scope(self._rule_files.contents)
 
     @cached_property
     def rules(self) -> list[LoadedRule]:

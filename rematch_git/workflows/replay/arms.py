@@ -10,11 +10,11 @@ from rematch_git.core.replay.runs import Arm
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.hosts.exports import NAME_PREFIX
 from rematch_git.hosts.host import Host
-from rematch_git.hosts.lessons.rule_files import TEXT_SUFFIXES
-from rematch_git.hosts.lessons.sources import KINDS, RULE_KINDS
+from rematch_git.rules.files.finding import usual_rule_files
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.files.source import MARKDOWN_SUFFIXES
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.briefing import cards_of
-from rematch_git.workflows.rulebook import RuleFiles
 
 
 class ReplayArms:
@@ -28,7 +28,7 @@ class ReplayArms:
             if not card["trial"].startswith(f"{lesson.id}@") and not lesson.is_in(card["text"])
         ]
         today = RuleFiles(repo)
-        pulled_in = (file.source for file in today.book.files if file.source.endswith(TEXT_SUFFIXES[1:]))
+        pulled_in = (file.source for file in today.book.files if file.source.endswith(MARKDOWN_SUFFIXES))
         self._rule_files = {
             name: (repo.top / name).read_bytes().decode(errors="surrogateescape")
             for name in {*_rule_files(today), *pulled_in}
@@ -87,5 +87,5 @@ class ReplayArms:
 
 def _rule_files(files: RuleFiles) -> list[str]:
     project = files.project
-    names = (project.relative(store.path) for kind in RULE_KINDS for store in KINDS[kind](project))
+    names = (project.relative(source.path) for source in usual_rule_files(project))
     return list(filter(None, names))

@@ -8,7 +8,7 @@ from rematch_git.core.learning.guard_proposals import guard_passes
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.library import Library
 from rematch_git.core.predicate import Trigger
-from rematch_git.core.rulebook.scope import Scope
+from rematch_git.rules.english.scope import Scope
 from tests.learning.digests import CORRECTION, TASK, digest, edited, ran
 
 EDIT = edited("src/cart.py")

@@ -2,7 +2,7 @@ import pytest
 
 from rematch_git.core.learning.failures import reported_failures
 from rematch_git.core.learning.wrong_commands import wrong_commands
-from rematch_git.core.rulebook.scope import Scope
+from rematch_git.rules.english.scope import Scope
 from tests.learning.digests import TASK, digest, edited, failed, ran
 
 EDIT, LINT = edited("src/cart.py"), ran("make lint")

@@ -1,0 +1,1 @@
+"""Finds the rule files of a repository and splits them into rules. Start at `rulebook.RuleFiles`."""

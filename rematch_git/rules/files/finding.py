@@ -1,0 +1,150 @@
+"""Finds the rule files of a repository: the usual ones, or those that the user names."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from wcmatch import glob
+
+from rematch_git.core.errors import RematchError
+from rematch_git.hosts.omp.setup import settings_folder
+from rematch_git.rules.files.project import Project
+from rematch_git.rules.files.source import Source, folder_ruled
+
+MOST_PER_SOURCE = 1_000  # rules or lessons
+_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB
+_FIXTURE = re.compile(
+    r"(?i)(?:^|/)(?:[\w.-]*fixtures?_*|test[_-]?data|node_modules|vendor|third[_-]party|"
+    r"(?:[\w.]+[_-])?templates?)/"
+    r"|(?:^(?:example|sample|demo)|(?:^|/)(?:examples|samples|demos|evals|_*tests?_*))/"
+    r"(?!(?:e2e|unit|integration)/$)."
+)
+
+Item = TypeVar("Item")
+AnySource = TypeVar("AnySource", bound=Source)
+Finder = Callable[[Project], Sequence[Source]]
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """Says what the names that a user types stand for."""
+
+    kinds: Mapping[str, Finder]  # names such as `claude-md`; these are searched when the user gives none
+    # Finds the sources for any other name, from the folder in which it was typed. It raises RematchError
+    # if it finds none, and adds to the list of problems if it finds only some.
+    other: Callable[[str, Project, Path, list[str]], Sequence[Source]]
+
+
+def files_matching(project: Project, *patterns: str) -> list[Path]:
+    """The matching files at the top, even those that Git ignores, and those that Git lists further down."""
+    named = [file for file in project.files if file.endswith((".md", ".mdc", "rules"))]
+    found = set(glob.globfilter(named, [f"**/{pattern}" for pattern in patterns], flags=_FLAGS))
+    if not project.revision:
+        found |= {Path(file).as_posix() for file in glob.glob(patterns, root_dir=project.top, flags=_FLAGS)}
+        found |= {f"{file.removesuffix('.md')}.local.md" for file in found if file.endswith("/CLAUDE.md")}
+    files = [project.top / file for file in sorted(found, key=lambda file: (file.count("/"), file))]
+    return list(filter(project.real, files))
+
+
+def _matching(*patterns: str) -> Finder:
+    return lambda project: [Source.at(file, project) for file in files_matching(project, *patterns)]
+
+
+def _omp_rules(project: Project) -> list[Source]:
+    personal = sorted((settings_folder() / "rules").glob("*.md*"))
+    return [
+        *_matching(".omp/RULES.md", ".{omp,agents}/rules/*.{md,mdc}")(project),
+        *(Source(f"omp rule {file.stem}", file) for file in personal),
+    ]
+
+
+RULE_FILE_KINDS: Mapping[str, Finder] = {
+    "agents-md": _matching("AGENTS{,.override}.md", ".{omp,agents}/AGENTS.md"),
+    "claude-md": _matching("CLAUDE{,.local}.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"),
+    "cursor": _matching(".cursorrules", ".cursor/rules/**/*.{mdc,md}"),
+    "copilot": _matching(".github/copilot-instructions.md", ".github/instructions/**/*.md"),
+    "omp-rules": _omp_rules,
+}
+# Takes any name that is no kind for the path of a rule file.
+RULE_FILES = Lookup(RULE_FILE_KINDS, lambda name, project, cwd, _: [Source.at(cwd / name, project)])
+
+
+def usual_rule_files(project: Project) -> list[Source]:
+    """The files of every kind, without those that they pull in."""
+    return [source for find in RULE_FILE_KINDS.values() for source in find(project)]
+
+
+def is_fixture(name: str) -> bool:
+    """Whether a rule file is an example or test data.
+
+    `tests/AGENTS.md` holds rules for the tests, but one further down is probably something that they read.
+    """
+    return bool(_FIXTURE.search(f"{folder_ruled(name)}/"))
+
+
+@dataclass(slots=True)
+class SourceSearch:
+    """Finds and reads sources. A source that fails adds a message, and does not stop the others."""
+
+    project: Project
+    problems: list[str] = field(default_factory=list)  # a message for each source that could not be read
+    notes: list[str] = field(default_factory=list)  # messages about files that were left out on purpose
+
+    def find(self, names: Sequence[str], cwd: Path, lookup: Lookup) -> list[Source]:
+        """The sources of these names, or else of all kinds, and the files that they pull in, each once."""
+        sources: dict[Path, Source] = {}
+        fixtures = []
+        for name in names or lookup.kinds:
+            with noting(self.problems, name):
+                kind = lookup.kinds.get(name)
+                found = kind(self.project) if kind else lookup.other(name, self.project, cwd, self.problems)
+                if names and not found:
+                    raise RematchError(f"{name}: found no such store for this repository; give its path")
+                for source in found:
+                    if kind and is_fixture(source.name):
+                        fixtures.append(source.name)
+                        continue
+                    # CLAUDE.md is often a link to AGENTS.md. The file then goes by its real name.
+                    real = self.project.real(source.path) or source.path
+                    if real not in sources or self.project.relative(real) == source.name:
+                        sources[real] = source
+        if fixtures:
+            others = f" and {len(fixtures) - 1} more" if fixtures[1:] else ""
+            self.notes.append(
+                f"Left out as examples or test data: {fixtures[0]}{others}; name one to read it."
+            )
+        for source in list(sources.values()):
+            with suppress(RematchError, OSError):  # `read` reports what is wrong with it
+                for other in source.included(self.project, self.notes):
+                    sources.setdefault(other.path, other)
+        return list(sources.values())
+
+    def read(
+        self, sources: Sequence[AnySource], reader: Callable[[AnySource], list[Item]]
+    ) -> list[tuple[AnySource, list[Item]]]:
+        """Each source that can be read, with what `reader` makes of it."""
+        found = []
+        for source in sources:
+            with noting(self.problems, str(source.path)):
+                if len(items := reader(source)) > MOST_PER_SOURCE:
+                    raise RematchError(
+                        f"{source.path} holds more than {MOST_PER_SOURCE:,} lessons; import a part of it"
+                    )
+                found.append((source, items))
+                if source.note:
+                    self.notes.append(source.note)
+        return found
+
+
+@contextmanager
+def noting(problems: list[str], name: str) -> Iterator[None]:
+    """Turn an error in reading `name` into a message in `problems`."""
+    try:
+        yield
+    except RematchError as error:
+        problems.append(str(error))
+    except OSError as error:
+        problems.append(f"cannot read {error.filename or name} ({error.strerror}); fix that and try again")

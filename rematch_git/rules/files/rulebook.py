@@ -1,0 +1,91 @@
+"""Reads a repository's rule files, now or at a revision. This is the way into the package."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from rematch_git.core.errors import RematchError
+from rematch_git.rules.contents import ProjectContents
+from rematch_git.rules.files.finding import RULE_FILES, Lookup, SourceSearch, is_fixture, usual_rule_files
+from rematch_git.rules.files.loading import describe_files
+from rematch_git.rules.files.project import Project, project_of
+from rematch_git.rules.rule import Rule, Rulebook, rule_id
+from rematch_git.rules.stale import missing_paths, missing_scripts
+from rematch_git.rules.tasks import Tasks
+from rematch_git.store.file_history import FileHistory
+from rematch_git.store.repository import Repository
+
+
+class RuleFiles:
+    """The rule files of a `revision`, or else of the working tree. `book` holds their rules.
+
+    By default these are the usual files. `sources` names others in their place, which `lookup` finds.
+    """
+
+    def __init__(
+        self,
+        repo: Repository,
+        revision: str | None = None,
+        sources: Sequence[str] = (),
+        cwd: Path | None = None,
+        lookup: Lookup = RULE_FILES,
+    ) -> None:
+        self._repo = repo
+        if revision:
+            past = FileHistory(repo.location).at(revision)
+            self.project = Project(repo.top.resolve(), past.names, revision=past)
+        else:
+            self.project = project_of(repo)
+        self.book = _read_rulebook(self.project, sources, cwd or self.project.top, lookup)
+
+    @cached_property
+    def contents(self) -> ProjectContents:
+        return ProjectContents(self.project.files, Tasks.read(self.project.files, self._text))
+
+    @property
+    def present(self) -> ProjectContents:
+        return self.contents
+
+    @property
+    def lessons(self) -> dict[str, Rule]:
+        return {rule.id: rule for rule in self.book.rules}
+
+    def stale(self) -> dict[str, tuple[str, ...]]:
+        """For the id of each rule that names paths or scripts which are gone, those names."""
+        paths = {rule.id: list(missing_paths(rule, self.contents)) for rule in self.book.rules}
+        # What Git ignores is built or copied into place, and so is missing from any fresh clone.
+        ignored = self._repo.git.ignored(
+            {form for found in paths.values() for path in found for form in (path, f"{path.rstrip('/')}/")}
+        )
+
+        def gone(rule: Rule) -> tuple[str, ...]:
+            unignored = [path for path in paths[rule.id] if not ignored & {path, f"{path}/"}]
+            return tuple(dict.fromkeys([*unignored, *missing_scripts(rule, self.contents)]))
+
+        return {rule.id: found for rule in self.book.rules if (found := gone(rule))}
+
+    def _text(self, name: str) -> str:
+        with suppress(RematchError):
+            return self.project.document(self.project.top / name).whole
+        return ""
+
+
+def rule_file_names(repo: Repository) -> list[str]:
+    """The names of the usual rule files that are not empty. It does not read them."""
+    sources = usual_rule_files(project_of(repo))
+    return [source.name for source in sources if source.path.stat().st_size and not is_fixture(source.name)]
+
+
+def _read_rulebook(project: Project, names: Sequence[str], cwd: Path, lookup: Lookup) -> Rulebook:
+    search = SourceSearch(project)
+    sources = search.find(names, cwd, lookup)
+    read = search.read(sources, lambda source: source.rules(project))
+    rules: dict[str, Rule] = {}
+    for source, found in read:
+        for rule in found:
+            name = rule_id(rule.text, rules)
+            rules[name] = replace(rule, source=source.name, id=name)
+    files = describe_files([source for source, _ in read], project)
+    return Rulebook(tuple(rules.values()), tuple(files), tuple(search.problems), tuple(search.notes))

@@ -1,0 +1,73 @@
+"""Finding the rule that an entry stands for. The words identify it, so it may move or be wrapped anew."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from rematch_git.core.entry import Entry
+from rematch_git.core.words import words
+from rematch_git.rules.rule import Rule, Rulebook, wording
+
+_ALIKE = 0.5  # the share of their words that two wordings of one rule have in common, in order
+
+
+@dataclass(frozen=True, slots=True)
+class RuleLocation:
+    """Where an entry's rule is now."""
+
+    state: Literal["held", "reworded", "deleted"]
+    file: str
+    line: int | None = None
+    rule: str | None = None  # its id in the audit
+    text: str | None = None  # the new wording
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def trouble(self, entry_id: str) -> str | None:
+        """In the usual form, "cause; remedy"."""
+        ends = f"`rematch retire {entry_id}` stops tracking it"
+        if self.state == "reworded":
+            return (
+                f"the rule of {entry_id} was reworded at {self.place}, so no session counts for it; "
+                f"`rematch audit --track {entry_id}` follows the new wording, or {ends}"
+            )
+        if self.state == "deleted":
+            cause = f"the rule of {entry_id} is gone from {self.file}, so no session counts for it"
+            return f"{cause}; put it back, or {ends}"
+        return None
+
+
+def copies_of(entry: Entry, book: Rulebook) -> list[Rule]:
+    """The rules in the entry's words, those in its own file first. Teams copy rules between files."""
+    said = wording(entry.text)
+    found = [rule for rule in book.rules if said in (wording(rule.text), wording(rule.own_words))]
+    return sorted(found, key=lambda rule: rule.source != entry.in_place)
+
+
+def locate_rules(entries: Iterable[Entry], book: Rulebook) -> dict[str, RuleLocation]:
+    """By id, for those of the entries that are in place."""
+    copies = {entry: copies_of(entry, book) for entry in entries if entry.in_place}
+    taken = {rule.id for rules in copies.values() for rule in rules}
+    free = [rule for rule in book.rules if rule.id not in taken]
+    found = {}
+    for entry, rules in copies.items():
+        if rules:
+            found[entry.id] = RuleLocation("held", rules[0].source, rules[0].line, rules[0].id)
+        elif rule := reworded_as(entry.text, sorted(free, key=lambda rule: rule.source != entry.in_place)):
+            found[entry.id] = RuleLocation("reworded", rule.source, rule.line, rule.id, rule.text)
+        else:
+            found[entry.id] = RuleLocation("deleted", entry.in_place or "")
+    return found
+
+
+def reworded_as(text: str, rules: Iterable[Rule]) -> Rule | None:
+    """The most alike, if it is alike enough. Rules under one heading share its words, which prove nothing."""
+    best, most = None, _ALIKE
+    for rule in rules:
+        matcher = SequenceMatcher(None, words(text.removeprefix(rule.lead)), words(rule.own_words), False)
+        if matcher.quick_ratio() > most and (ratio := matcher.ratio()) > most:
+            best, most = rule, ratio
+    return best

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+
+from rematch_git.core.entry import Entry
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.rules.contradictions import conflicts, stances
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.files.markdown import rules_in
+from rematch_git.rules.rule import Rulebook
+
+USE_PNPM = Entry("use-pnpm", "Add and install packages with pnpm. npm writes a second lock file.")
+NPM = "Always install packages with npm."
+
+
+def things(markdown, *entries):
+    rules = tuple(replace(rule, source="AGENTS.md", id=f"r{rule.line}") for rule in rules_in(markdown))
+    found = stances(Rulebook(rules), {entry.id: entry for entry in entries}, Scope())
+    return [conflict.thing for conflict in conflicts(found)]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Use `pnpm`, never `npm`.", "Use `npm`, never `pnpm`."),
+        ("Use pnpm, not npm.", NPM),
+        ("Use tabs, never spaces.", "Use spaces instead of tabs."),
+        ("Prefer `type` over `interface`.", "Use `interface`, not `type`."),
+        ("Run `make lint` before committing.", "Never run `make lint`."),
+        ("Run `npm test` before you commit.", "Use pnpm, never npm."),
+        ("Always run `git push --force`.", "Never force-push."),
+        ("Always use yarn.", "Package manager: pnpm"),
+        ("Use pip to install packages.", "Always use uv for dependencies."),
+    ],
+)
+def test_these_contradict_each_other_in_either_order(one, other):
+    assert len(things(f"- {one}\n- {other}\n")) == len(things(f"- {other}\n- {one}\n")) == 1
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "- Never force-push.\n- Always run `git push` before you finish.",
+        "- Never force-push.\n- Never run `git push`.",
+        "- Use pnpm, never npm.\n- Use pnpm, never yarn.",
+        "- Never run `pytest` directly.\n- Run `uv run pytest` before committing.",
+        "- Use tabs, not spaces, in Makefiles.\n- Use spaces, not tabs.",
+        "- Use tabs for Go, not spaces.\n- Use spaces for YAML, not tabs.",
+        "## Go\n- Use tabs, not spaces.\n## Python\n- Use spaces, not tabs.",
+        "## Frontend\n- Always use pnpm.\n## Backend\n- Always install packages with npm.",
+        "- Use pnpm, never npm.\n- Always run `npm install -g pnpm`.",
+        "- Always use uv for dependencies.\n- Always install packages with pnpm.",
+        "- Always install packages with pnpm.\n- If pnpm is missing, install packages with npm.",
+    ],
+)
+def test_these_can_both_be_followed(markdown):
+    assert things(markdown) == []
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        USE_PNPM,
+        Entry("use-pnpm", "Mind the lock file.", expect=Expectation.of({"never": {"run": "npm install|i"}})),
+    ],
+)
+def test_an_entry_contradicts_a_rule_by_its_text_or_by_its_expectation(entry):
+    assert things(NPM, entry) == ["npm install"]
+
+
+def test_entries_contradict_each_other_unless_one_stands_in_for_the_other():
+    npm = Entry("use-npm", NPM)
+    assert things("", USE_PNPM, npm) == ["pnpm install"]
+    assert things("", USE_PNPM, replace(npm, replaces="use-pnpm")) == []
+    assert things("", replace(USE_PNPM, branch="new"), replace(npm, branch="old")) == []
