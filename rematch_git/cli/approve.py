@@ -28,9 +28,10 @@ _HASH_SHOWN = 16
 @click.option("--revoke", is_flag=True, help="Take the approval back.")
 @json_option
 def approve(entry_id: str | None, yes: bool, seen: str | None, revoke: bool, as_json: bool) -> None:
-    """Let a script, or a block from a model or an import, take effect in this clone.
+    """Let a script, or a block that waits, take effect in this clone.
 
-    It shows what you approve, and binds the approval to the hash of that, so any change needs a new one.
+    A block waits if a model wrote it, if it was imported, or if it came with somebody else's branch.
+    This shows what you approve, and binds the approval to the hash of that, so any change needs a new one.
     rematch never runs a script; it hands it to the agent. Without an id, it lists what is waiting.
 
     \b
@@ -78,6 +79,8 @@ def _show(approval: Approval) -> None:
     say(f"{approval.id}: {plain_line(approval.text)}")
     if approval.source:
         say(f"source: {plain_line(approval.source)}")
+    if approval.foreign:
+        say("", "Its block is not on the default branch, and was not written in this clone.")
     if guard := approval.guard:
         say("", "It blocks every tool call with:")
         say(*(_indented(f"{part} matching {pattern}") for part, pattern in patterns_of(guard)))

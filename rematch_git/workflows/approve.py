@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from rematch_git.core.approval import approval_hash, expectation_to_approve, guard_to_approve
+from rematch_git.core.blocks import Block, foreign_hash
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.errors import RematchError
 from rematch_git.store import approvals
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.briefing import refresh_briefing
+from rematch_git.workflows.foreign_blocks import foreign_blocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class Approval:
     script: str | None
     guard: Guard | None
     expect: dict[str, Any] | None = None  # as in the entry's file
+    foreign: bool = False  # the block is not on the default branch, and was not written in this clone
 
     @property
     def parts(self) -> str:
@@ -32,9 +35,8 @@ class Approval:
 
 def awaiting(repo: Repository) -> list[Approval]:
     """Those of the entries in use that are not approved yet."""
-    approved = approvals.approved(repo)
-    found = (_approval(trial.entry, approved) for trial in repo.view().library if not trial.status.archived)
-    return [approval for approval in found if approval and not approval.given]
+    found = _approvals(repo, [trial.entry for trial in repo.view().library if not trial.status.archived])
+    return [approval for approval in found if not approval.given]
 
 
 def diagnose(repo: Repository) -> list[str]:
@@ -46,16 +48,21 @@ def diagnose(repo: Repository) -> list[str]:
 
 
 def approval_of(repo: Repository, entry_id: str) -> Approval:
-    if approval := _approval(repo.view().library[entry_id].entry, approvals.approved(repo)):
-        return approval
+    if found := _approvals(repo, [repo.view().library[entry_id].entry]):
+        return found[0]
     raise RematchError(
-        f"{entry_id} needs no approval: it has no script, and no block from a model or an import"
+        f"{entry_id} needs no approval: it has no script, "
+        "and no block from a model, an import or somebody else's branch"
     )
 
 
 def approve(repo: Repository, shown: Approval) -> None:
     """Approve what was shown. Should the file have changed since, the change still awaits approval."""
     approvals.record(repo, shown.id, shown.hash)
+    entry = repo.view().library[shown.id].entry
+    is_as_shown = shown.foreign and Block.of(entry) and foreign_hash(entry) == shown.hash
+    if is_as_shown and (bound := approval_hash(entry)):
+        approvals.record(repo, shown.id, bound)  # this one still counts once the branch is merged
     refresh_briefing(repo)
 
 
@@ -65,9 +72,17 @@ def revoke(repo: Repository, entry_id: str) -> None:
     refresh_briefing(repo)
 
 
-def _approval(entry: Entry, approved: frozenset[str]) -> Approval | None:
-    if (bound := approval_hash(entry)) is None:
+def _approvals(repo: Repository, entries: list[Entry]) -> list[Approval]:
+    approved = approvals.approved(repo)
+    foreign = foreign_blocks(repo, repo.view(), approved)
+    return list(filter(None, (_approval(entry, approved, entry.id in foreign) for entry in entries)))
+
+
+def _approval(entry: Entry, approved: frozenset[str], foreign: bool) -> Approval | None:
+    bound, guard, expect = approval_hash(entry), guard_to_approve(entry), expectation_to_approve(entry)
+    if foreign and (block := Block.of(entry)):
+        bound, guard, expect = foreign_hash(entry), block.guard, block.expect
+    if bound is None:
         return None
-    guard, expect = guard_to_approve(entry), expectation_to_approve(entry)
-    blocks = guard, expect.fields() if expect else None
+    blocks = guard, expect.fields() if expect else None, foreign
     return Approval(entry.id, bound, bound in approved, entry.text, entry.source, entry.script, *blocks)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import rematch_git
 from rematch_git.core import delivery
 from rematch_git.core.approval import approval_hash, awaits_approval, in_effect
+from rematch_git.core.blocks import foreign_hash, without_block
 from rematch_git.core.card_making import expect_card, guard_card
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.decision_rules import withheld_share
@@ -19,7 +20,7 @@ from rematch_git.core.problems import BadFile
 from rematch_git.core.skill import has_skill
 from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import exported_trials
-from rematch_git.store import approvals, log
+from rematch_git.store import approvals, log, provenance
 from rematch_git.store.briefing import mark_told, read_briefing, save_briefing, stamps_of, told
 from rematch_git.store.journal import JournalError
 from rematch_git.store.location import POLICY
@@ -27,6 +28,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.skill_folders import skill_path, write_skills
 from rematch_git.store.sparse import may_be_sparse
 from rematch_git.store.view import View
+from rematch_git.workflows.foreign_blocks import foreign_blocks
 
 if TYPE_CHECKING:
     from rematch_git.core.delivery import Card
@@ -57,16 +59,22 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
     view, already = repo.view(), told(repo.location)
     muted, approved = repo.settings.muted, approvals.approved(repo)
     trials = in_use(view, muted)
+    foreign = foreign_blocks(repo, view, approved)
+    waiting = {name for name in foreign if foreign_hash(view.library[name].entry) not in approved}
     entries = [in_effect(trial.entry, approved) for trial in trials]
+    entries = [without_block(entry) if entry.id in waiting else entry for entry in entries]
     skill_files = _write_skills(repo, entries)
     cards = [_card(view, trial, trials) for trial in trials]
     for card, entry in zip(cards, entries, strict=True):
         if skill_files and has_skill(entry):
             card["text"] += f" When this applies, first read the skill `{skill_path(repo, entry)}`."
-    news = _news(repo, view) | _approval_news(trials, approved) | _rule_news(repo, view)
+    news = _news(repo, view) | _rule_news(repo, view) | _approval_news(trials, approved, waiting)
+    also = list(skill_files)
+    if waiting:  # a merge into the default branch ends the wait, and may change no file here
+        also += provenance.ref_files(repo.location, provenance.default_heads(repo.git))
     briefing: Briefing = {
-        "watched": [*watched, *skill_files],
-        "stamps": [*stamps, *stamps_of(skill_files)],
+        "watched": [*watched, *also],
+        "stamps": [*stamps, *stamps_of(also)],
         "enabled": repo.settings.enabled,
         "complete": all(trial.admission for trial in view.library),
         "cards": [card for card, entry in zip(cards, entries, strict=True) if not entry.in_place],
@@ -201,11 +209,17 @@ def _state_of(trial: Trial) -> str:
     return f"{trial.key}:{trial.status}"
 
 
-def _approval_news(trials: list[Trial], approved: frozenset[str]) -> dict[str, str]:
-    waiting = [trial.entry for trial in trials if awaits_approval(trial.entry, approved)]
-    return {
-        f"approve:{approval_hash(e)}": f"part of {e.id} waits for `rematch approve {e.id}`" for e in waiting
-    }
+def _approval_news(trials: list[Trial], approved: frozenset[str], waiting: set[str]) -> dict[str, str]:
+    news = {}
+    for entry in (trial.entry for trial in trials):
+        command = f"`rematch approve {entry.id}`"
+        if entry.id in waiting:
+            news[f"approve:{foreign_hash(entry)}"] = (
+                f"{entry.id} has a block that is not on the default branch, so it is off until {command}"
+            )
+        elif awaits_approval(entry, approved):
+            news[f"approve:{approval_hash(entry)}"] = f"part of {entry.id} waits for {command}"
+    return news
 
 
 def _name_of(decision: Decision) -> str:

@@ -24,6 +24,7 @@ class FindingKind(StrEnum):
     STALE_EXPORT = "stale-export"
     OVERRULED = "overruled"
     PINNED = "pinned"
+    NEW_BLOCK = "new-block"
     POLICY_CHANGED = "policy-changed"
     RULES_CHANGED = "rules-changed"
     STALE_RULE = "stale-rule"

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+from rematch_git.core.blocks import Block
 from rematch_git.core.decision import Status
+from rematch_git.core.expect.wording import in_words
+from rematch_git.core.guards import patterns_of
 from rematch_git.core.library import Library
 from rematch_git.core.lint import overruled
+from rematch_git.core.plain import plain_line
 from rematch_git.core.review.changes import policy_changes
 from rematch_git.core.review.crowding import crowds
 from rematch_git.core.review.findings import Finding, FindingKind, Level
@@ -13,6 +17,8 @@ from rematch_git.store.view import View
 from rematch_git.workflows.check.review import Review
 from rematch_git.workflows.export import REFRESH, stale_files
 
+_QUOTED = 200  # characters
+
 
 def findings(review: Review) -> Iterator[Finding]:
     yield from _passed_caps(review)
@@ -20,6 +26,7 @@ def findings(review: Review) -> Iterator[Finding]:
     if review.old:
         yield from _restarts(review, review.old)
     if review.old and not review.staged:  # the author of a commit knows these
+        yield from _new_blocks(review, review.old)
         yield from _pins(review, review.old)
         yield from _policy(review, review.old)
     if review.local and not review.staged:  # exports are read from the working tree
@@ -56,6 +63,36 @@ def _overrulings(review: Review) -> Iterator[Finding]:
             yield review.at_field(
                 Level.NOTICE, FindingKind.OVERRULED, path, fault.field, cause, "make sure that it is none"
             )
+
+
+def _new_blocks(review: Review, old: View) -> Iterator[Finding]:
+    """Also a block that was changed, revived or given more branches or models."""
+    for trial in review.new.library:
+        entry, was = trial.entry, old.library.get(trial.entry.id)
+        before = Block.of(was.entry) if was and not was.status.archived else None
+        if trial.status.archived or not (block := Block.of(entry)):
+            continue
+        if entry.builtin and not old.has_policy and not review.target:
+            continue  # the user's own `init` has just written it
+        skips_approval = was and was.entry.source and not entry.source
+        if skips_approval or not block.is_within(before):
+            cause, remedy = (
+                f"{entry.id} has a {'changed' if before else 'new'} block, which stops {_stopped_by(block)}",
+                "once merged it holds for the whole team, so make sure that the team wants it",
+            )
+            path, field = review.new.entry_paths[entry.id], "guard" if block.guard else "expect"
+            yield review.at_field(Level.NOTICE, FindingKind.NEW_BLOCK, path, field, cause, remedy)
+
+
+def _stopped_by(block: Block) -> str:
+    stopped = []
+    if guard := block.guard:
+        parts = [f"{part} matching `{pattern}`" for part, pattern in patterns_of(guard)]
+        parts += [f"{guard.failures} failures in a row before it"] if guard.failures else []
+        stopped.append(f"every tool call with {' and '.join(parts)}")
+    if block.expect:
+        stopped.append(f"an agent that breaks this: {in_words(block.expect)}")
+    return plain_line(", and ".join(stopped), _QUOTED)
 
 
 def _pins(review: Review, old: View) -> Iterator[Finding]:

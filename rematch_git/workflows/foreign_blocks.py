@@ -1,0 +1,67 @@
+"""Finding the blocks that somebody else's branch brought. They act only once the user has approved them."""
+
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+
+from rematch_git.core.approval import in_effect
+from rematch_git.core.blocks import Block
+from rematch_git.core.library import Trial
+from rematch_git.core.problems import BadFile
+from rematch_git.store import provenance, revisions
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+
+
+def foreign_blocks(repo: Repository, view: View, approved: Container[str]) -> frozenset[str]:
+    """The ids of the entries in use whose block is neither on the default branch nor written here."""
+    blocks = [(t, block) for t in view.library if not t.status.archived and (block := Block.of(t.entry))]
+    if not blocks:
+        return frozenset()
+    heads = list(dict.fromkeys(provenance.default_heads(repo.git).values()))
+    agreed = cache(lambda commit: _acting_blocks(repo, commit, approved))
+    return frozenset(
+        trial.entry.id
+        for trial, block in blocks
+        if not any(block.is_within(agreed(commit).get(trial.entry.id)) for commit in heads)
+        and not _is_revived_here(repo, view, trial, block, heads)
+        and not _is_written_here(repo, view.entry_paths[trial.entry.id], block, heads)
+    )
+
+
+def _acting_blocks(repo: Repository, commit: str, approved: Container[str]) -> dict[str, Block | None]:
+    """By id. A block that is retired there, or that waits for approval, vouches for nothing."""
+    library = repo.at(commit).library
+    return {t.entry.id: Block.of(in_effect(t.entry, approved)) for t in library if not t.status.archived}
+
+
+def _is_revived_here(repo: Repository, view: View, trial: Trial, block: Block, heads: list[str]) -> bool:
+    """Whether this clone started a new round of a block that the default branch has ended."""
+    if not trial.admission or view.branch_of(trial.admission) is None:
+        return False
+    ended = filter(None, (repo.at(commit).library.get(trial.entry.id) for commit in heads))
+    return any(was.round < trial.round and block.is_within(Block.of(was.entry)) for was in ended)
+
+
+def _is_written_here(repo: Repository, path: str, block: Block, heads: list[str]) -> bool:
+    """The first commit that brought the block decides, so amending or squashing it does not make it ours."""
+
+    def has_it(files: Iterable[bytes]) -> bool:
+        return any(map(block.is_within, _blocks_in(files, path)))
+
+    edits = provenance.edits_beyond(repo.git, path, heads)
+    brought = [e for e in edits if e.made != "rebased here" and has_it([e.after]) and not has_it(e.before)]
+    if brought:
+        return min(brought, key=lambda edit: (edit.at, edit.made == "here")).made == "here"
+    if not (head := revisions.find_commit(repo.git, "HEAD")):
+        return True
+    tree = repo.at(head).tree
+    return not has_it(data for _, data in tree.read(tree.listing(path)) if isinstance(data, bytes))
+
+
+def _blocks_in(files: Iterable[bytes], path: str) -> Iterator[Block | None]:
+    from rematch_git.store.formats.entry_files import parse_entry
+
+    for data in files:
+        with suppress(BadFile):
+            yield Block.of(parse_entry(data, path))
