@@ -50,6 +50,7 @@ add tabs --text 'Indent with tabs.' --paths Makefile --branch main:
 - .past.sessions int
 approve release-steps --yes:
 - .expect null
+- .foreign bool
 - .given bool
 - .guard null
 - .hash str
