@@ -29,7 +29,7 @@ def test_history_alone_is_worth_reading(plain_shop):
     assert (
         text.index("Too few sessions")
         < text.index("Corrections that no entry covers")
-        < text.index("Library")
+        < text.index("Your entries")
     )
 
 
@@ -70,15 +70,26 @@ def test_a_report_changes_nothing_and_names_what_it_left_out(shop):
     shop.run("report", "--html")
 
     assert (files_of(shop), shop.subjects()) == (before, commits)
-    assert "Not admitted yet, and so not listed: 1." in text
+    assert "leaves out 1 new entry" in text
     assert "left out for faults" in text
 
 
 @pytest.mark.parametrize("options", [[], ["--json"], ["--format", "markdown"], ["--html", "-"]])
 def test_no_local_leaves_out_what_was_said_here(shop, options):
     shop.work(OTHER_TASK, COMPLAINT, times=2)
-    assert "date-fns" in shop.run("report", *options).stdout
-    assert "date-fns" not in shop.run("report", "--no-local", *options).stdout
+    assert "date-fns" in shop.run("report", "--include-private", *options).stdout
+    assert "date-fns" not in shop.run("report", "--include-private", "--no-local", *options).stdout
+
+
+@pytest.mark.parametrize("options", [["--format", "markdown"], ["--html", "-"]])
+def test_shared_formats_give_counts_but_no_prompt_or_personal_rule(shop, options):
+    (shop.path / "CLAUDE.local.md").write_text("# Lindqvist\n\n- Logins are in `src/lindqvist.js`.\n")
+    shop.work(OTHER_TASK, COMPLAINT, times=2)
+    shared = shop.run("report", *options).stdout
+    assert "date-fns" not in shared and "lindqvist" not in shared.lower()
+    assert "You corrected the agent in 2 of them" in shared
+    assert "--include-private" in shared
+    assert "Lindqvist" in shop.run("report", "--include-private", *options).stdout
 
 
 def test_an_input_that_the_user_unmarked_is_no_correction(shop):

@@ -1,20 +1,17 @@
-import io
 import json
 from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
-from rich.console import Console
 
-from rematch_git.cli.report_formats import charts
-from rematch_git.cli.report_formats.fields import fields_of
-from rematch_git.cli.report_formats.markdown import markdown_of
-from rematch_git.cli.report_formats.outline import document_of
-from rematch_git.cli.report_formats.page import page_of
-from rematch_git.cli.report_formats.terminal import print_on
 from rematch_git.core.entry import one_line
-from rematch_git.core.statistics import Rate
+from rematch_git.output import charts, page
+from rematch_git.output.markdown import markdown_of
+from rematch_git.output.terminal import text_of
+from rematch_git.reporting.charts import timelines
+from rematch_git.reporting.fields import fields_of
+from rematch_git.reporting.outline import document_of
 from tests.report.story import CLEAN, MARKUP, Story, on, quarter, told_with
 
 
@@ -32,13 +29,15 @@ class Page(HTMLParser):
 
 
 def in_terminal(report, width=80):
-    out = io.StringIO()
-    print_on(Console(file=out, width=width), document_of(report))
-    return out.getvalue()
+    return text_of(document_of(report), width)
 
 
 def in_markdown(report):
-    return markdown_of(document_of(report))
+    return markdown_of(document_of(report), include_private=True)
+
+
+def page_of(report):
+    return page.page_of(document_of(report), include_private=True)
 
 
 def rendered_markdown(report):
@@ -99,8 +98,8 @@ def test_a_life_has_a_stage_for_each_status_and_ends_with_its_version():
     story.admit("new", "Reworded.", day=14, replaces="old")
     story.sessions("new", *[CLEAN] * 4, day=18)
     axis = charts.Axis(on(0).date(), weeks=10)
-    lives = charts.lives(story.report(35).trials, axis, on(35))
-    days = [[(s.status, round(s.width * 0.7)) for s in life.stages] for life in lives]
+    lives = timelines(story.report(35), axis)
+    days = [[(s.name, round(s.width * 0.7)) for s in life.stages] for life in lives]
     assert days == [
         [("provisional", 3), ("kept", 18), ("dormant", 14)],
         [("provisional", 7)],
@@ -109,6 +108,6 @@ def test_a_life_has_a_stage_for_each_status_and_ends_with_its_version():
 
 
 def test_sessions_with_a_wrong_clock_do_not_empty_the_chart():
-    rates = {on(day).date(): Rate(1, 3) for day in (-7 * 2000, 0, 7, 7 * 2000)}
-    chart = charts.weekly(rates, charts.Axis.over([*rates], on(9).date()), [])
+    rates = {on(day).date(): charts.Share(1, 3) for day in (-7 * 2000, 0, 7, 7 * 2000)}
+    chart = charts.weekly(charts.Legend("All", "Some"), rates, charts.Axis.over([*rates], on(9).date()))
     assert ([column.monday for column in chart.columns], chart.undrawn) == ([on(0).date(), on(7).date()], 2)

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from rematch_git.cli.report_formats.page import page_of
+from rematch_git.output.page import page_of
+from rematch_git.reporting.outline import document_of
 from tests.report.story import MARKUP, Story, quarter, told_with
 
 pytestmark = pytest.mark.real
@@ -36,7 +37,7 @@ def browser():
 def show(browser, tmp_path):
     def show(report, width=1100, **options):
         file = tmp_path / "report.html"
-        file.write_text(page_of(report), encoding="utf-8")
+        file.write_text(page_of(document_of(report), include_private=True), encoding="utf-8")
         page = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
         page.requests_seen, page.complaints = [], []
         page.on("request", lambda request: page.requests_seen.append(request.url))
@@ -91,7 +92,7 @@ def test_columns_are_as_tall_as_their_counts(show):
     assert [round(height / unit) for height in heights["part"]] == [
         rate.count for rate in rates if rate.count
     ]
-    assert chart.locator("g.admission line").count() == 5
+    assert chart.locator("g.flag line").count() == 5
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

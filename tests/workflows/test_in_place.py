@@ -195,7 +195,7 @@ def test_why_diff_and_report_give_its_place_and_its_finding(tracking):
     tracking.run("count", *(session(tracking) for _ in range(4)))
     assert "ignored: broken in 4 of 4 sessions" in tracking.run("why", NO_NPM).stdout
     assert "ignored (in AGENTS.md)" in tracking.run("diff", "--working").stdout
-    report = tracking.run("report", "--format", "markdown").stdout.partition("Rules tracked in place")[2]
+    report = tracking.run("report", "--format", "markdown").stdout.partition("Tracked rules")[2]
     assert "AGENTS.md:" in report
     assert "4 of 4" in report
 

@@ -3,25 +3,7 @@
 from collections.abc import Iterator
 
 from rematch_git.cli.escaping import markdown_text
-from rematch_git.cli.report_formats.document import Block, Cell, Document, Prose, Quotes, Table, spans
-
-
-def markdown_of(document: Document) -> str:
-    parts = [
-        f"# {markdown_text(document.title)}",
-        markdown_text(document.subtitle),
-        f"## Verdict: {document.verdict.text}",
-        _prose(document.verdict.detail),
-        "\n".join(f"- {r.question} **{r.answer}.** {_prose(r.detail)}" for r in document.reasons),
-        *(f"> {_prose(warning)}" for warning in document.warnings),
-    ]
-    for section in document.sections:
-        if not section.only_figures:
-            parts += [
-                f"## {section.title}",
-                *(part for block in section.blocks for part in block_markdown(block)),
-            ]
-    return "\n\n".join(parts) + "\n"
+from rematch_git.cli.report_formats.document import Block, Cell, Prose, Quotes, Table, spans
 
 
 def block_markdown(block: Block) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from rematch_git.cli.report_formats.verdict import reasons_for, verdict_of
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.comparison import WithAndWithout
 from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
@@ -11,17 +10,20 @@ from rematch_git.core.report.local import Local, Quote
 from rematch_git.core.report.summary import Report
 from rematch_git.core.statistics import Rate
 from rematch_git.core.times import iso
+from rematch_git.output.spans import line_of
+from rematch_git.reporting.verdict import verdict_of
 
 Fields = dict[str, Any]
 
 
 def fields_of(report: Report) -> Fields:
     criterion, use, size = report.criterion, report.criterion.use, report.size
+    verdict = verdict_of(report)
     return {
         "format": 1,
         "verdict": criterion.verdict.value,
-        "advice": verdict_of(report).detail,
-        "reasons": [str(reason) for reason in reasons_for(report)],
+        "advice": line_of(verdict.advice),
+        "reasons": [f"{each.question} {each.answer}. {line_of(each.detail)}" for each in verdict.answers],
         "warnings": list(report.warnings),
         "at": iso(report.at),
         "rule": report.rule,
