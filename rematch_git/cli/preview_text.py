@@ -6,7 +6,8 @@ from rematch_git.cli.output import plural
 from rematch_git.core.entry import Entry
 from rematch_git.core.evidence.preview import Example, PastConduct, Preview
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.wording import as_named, doing, in_words
+from rematch_git.core.expect.phrases import as_named, doing
+from rematch_git.core.expect.wording import in_words
 from rematch_git.core.times import day
 
 _WEEKS_SHOWN = 8
@@ -63,8 +64,8 @@ def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions
             else f"rematch edit {entry.id} --enforce block"
         )
         yield f"`{means}` would have {effect}."
-    if "must" in past.unseen and expectation.must and past.sessions:
-        wanted = doing(as_named(expectation.must), ing=True)
+    if "must" in past.unseen and past.sessions:
+        wanted = doing(as_named(expectation.patterns["must"]), ing=True)
         yield f"No past session shows the agent {wanted}; check that spelling."
 
 

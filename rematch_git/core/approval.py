@@ -41,5 +41,5 @@ def in_effect(entry: Entry, approved: Container[str]) -> Entry:
         return entry
     guard, expect = None if guard_to_approve(entry) else entry.guard, expectation_to_approve(entry)
     return replace(
-        entry, script=None, guard=guard, expect=replace(expect, enforce=None) if expect else entry.expect
+        entry, script=None, guard=guard, expect=expect.replacing(enforce=None) if expect else entry.expect
     )

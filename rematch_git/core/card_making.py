@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from rematch_git.core.entry import Guard
-from rematch_git.core.expect.enforcing import remedy
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.signs import signs_to_judge, signs_to_note
 from rematch_git.core.guards import patterns_of
@@ -32,7 +31,7 @@ def expect_card(card: "Card", expectation: Expectation) -> "ExpectCard":
         "card": card,
         "action": expectation.enforce,
         "expect": expectation.fields(),
-        "remedy": plain_line(remedy(expectation)),
+        "remedy": plain_line(expectation.remedy()),
         "at_end": expectation.settled_at_end,
         "signs": signs_to_judge(expectation),
         "noted": signs_to_note(expectation),

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from rematch_git.core.expect.expectation import Expectation
@@ -89,7 +89,7 @@ class Entry:
     @property
     def predicate(self) -> tuple[object, ...]:
         """Equal for entries that apply to the same sessions."""
-        return self.trigger.key, self.expect and replace(self.expect, enforce=None)
+        return self.trigger.key, self.expect and self.expect.replacing(enforce=None)
 
     @property
     def applies(self) -> str:

@@ -17,6 +17,7 @@ import msgspec
 from rematch_git.core.errors import RematchError
 from rematch_git.core.rows import Row, line_of, ref_of
 from rematch_git.store import clock
+from rematch_git.store.decoding import decode
 from rematch_git.store.location import keep_private
 
 if TYPE_CHECKING:
@@ -168,12 +169,12 @@ class Journal:
 
     def get(self, kind: str, key: str, shape: type[T]) -> T | None:
         found = self.query("SELECT body FROM records WHERE kind = ? AND key = ?", kind, key)
-        return msgspec.json.decode(found[0][0], type=shape) if found else None
+        return decode(found[0][0], shape) if found else None
 
     def all(self, kind: str, shape: type[T]) -> dict[str, T]:
         """By key, in the order in which they were last put."""
         found = self.query("SELECT key, body FROM records WHERE kind = ? ORDER BY rowid", kind)
-        return {key: msgspec.json.decode(body, type=shape) for key, body in found}
+        return {key: decode(body, shape) for key, body in found}
 
     def remove(self, kind: str, key: str) -> None:
         with self.transaction() as db:

@@ -14,6 +14,7 @@ from rematch_git.core.hashes import short_hash
 from rematch_git.core.policy import Policy
 from rematch_git.core.problems import BadFile, Problem
 from rematch_git.store.atomic import write_whole
+from rematch_git.store.decoding import decode
 from rematch_git.store.location import POLICY
 
 _MOST = 5_000
@@ -50,7 +51,7 @@ class ParsedFiles:
     def _remembered(self, path: str, data: bytes, is_decision: bool) -> Parsed:
         key = short_hash(f"{self._release} {path} {is_decision} {short_hash(data, 32)}", 24)
         if key in self._known:
-            return msgspec.json.decode(self._known[key], type=Parsed)
+            return decode(self._known[key], Parsed)
         parsed = _parse(path, data, is_decision)
         with suppress(UnicodeError):  # a file name that is not UTF-8
             self._known[key] = msgspec.Raw(msgspec.json.encode(parsed))

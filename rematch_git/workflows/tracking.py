@@ -7,13 +7,13 @@ from typing import Literal
 from rematch_git.core.approval import approval_hash
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Expectation, Form
+from rematch_git.core.expect.expectation import Ban, Content, Expectation
 from rematch_git.core.learning.derive import free_id, id_for
 from rematch_git.core.lint import MODEL_SOURCE
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.rulebook.adopted import asks_the_same, row_of
 from rematch_git.core.rulebook.audited import Audit, AuditedRule
-from rematch_git.core.rulebook.compiling import asked_by, demand_of
+from rematch_git.core.rulebook.compiling import demand_of
 from rematch_git.core.rulebook.in_place import whereabouts
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.steps import Action
@@ -141,26 +141,26 @@ class _Adoption:
     def _enforced(self, expect: Expectation) -> Expectation:
         if self._enforce is None:
             return expect
-        return replace(expect, enforce=self._enforce if self._enforce in ("warn", "block") else None)
+        return expect.replacing(enforce=self._enforce if self._enforce in ("warn", "block") else None)
 
     def _rule(self, row: AuditedRule) -> Rule | None:
         return self._rules.get((row.source, row.line or 1))
 
 
 def _expects_just(entry: Entry, row: AuditedRule) -> bool:
-    return entry.expect is not None and replace(entry.expect, enforce=None).fields() == row.expect
+    return entry.expect is not None and entry.expect.replacing(enforce=None).fields() == row.expect
 
 
 def _id_for(rule: Rule, expect: Expectation, taken: set[str]) -> str:
     """After its command where it has one, since one rule may name several."""
-    asked = asked_by(expect)
-    if asked.action is not Action.RUN or expect.form is Form.CONTENT:
+    asked = expect.subject
+    if asked.action is not Action.RUN or isinstance(expect, Content):
         return id_for(rule.own_words, taken)
 
     def named(command: str) -> list[str]:
         return [word for part in command.split() for word in words(part.partition("|")[0]) if word != "run"]
 
-    parts = ["no"] * bool(expect.never) + named(asked.values[0])[:4]
+    parts = (["no"] if isinstance(expect, Ban) else []) + named(asked.values[0])[:4]
     if due := expect.patterns.get("before"):
         parts += ["before", *named(due.values[0])[-1:]]
     name = "-".join(parts)[:56]

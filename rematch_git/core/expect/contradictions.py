@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.expect.patterns import Pattern, search
 from rematch_git.core.expect.run_patterns import RunPattern
 from rematch_git.core.predicate import matching_paths
@@ -37,9 +37,9 @@ def contradiction(first: Iterable[Expectation], second: Iterable[Expectation]) -
 
 def banned_demand(asking: Expectation, banning: Expectation) -> str | None:
     """What `asking` calls for, if `banning` leaves no way to do it."""
-    if asking.must:
+    if isinstance(asking, Requirement):
         return banned(asking.must, banning)
-    if not (asking.never and asking.when and banning.never):
+    if not (isinstance(asking, Ban) and asking.when and isinstance(banning, Ban)):
         return None
     # A ban's `when` is what to do instead only if it is another thing than the ban: `git push` beside
     # "never force-push" is merely its occasion. With "use X, never Y" on both sides, each bans the other's X.
@@ -52,7 +52,7 @@ def banned_demand(asking: Expectation, banning: Expectation) -> str | None:
 
 def banned(wanted: Pattern, banning: Expectation) -> str | None:
     """The first way of doing what is wanted, if all of them are banned."""
-    never = banning.never
+    never = banning.never if isinstance(banning, Ban) else None
     if not never or never.action is not wanted.action or never.adds:
         return None
     ways = list(_ways(wanted))

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import END, PARTS, Expectation, Faulty, alternatives
+from rematch_git.core.expect.expectation import END, Expectation, Faulty
+from rematch_git.core.expect.expectation.reading import alternatives
 from rematch_git.core.steps import Action
 
 _NAMED = re.compile(rf"({'|'.join(Action)}):\s*(.*)", re.DOTALL)
@@ -21,7 +22,7 @@ def amended(present: Expectation | None, flags: Mapping[str, Any]) -> Expectatio
         raise RematchError("--instead is another name for a ban's --when; give one of them")
     for name, value in flags.items():
         key = "when" if name == "instead" else name
-        if key in PARTS:
+        if not isinstance(value, str):  # a flag that holds a pattern can be repeated
             fields[key] = _pattern(name, [part for part in value if part.strip()], fields.get(key))
         elif key not in _CONDITIONS:
             fields[key] = None if (key, value) == ("enforce", "off") else value

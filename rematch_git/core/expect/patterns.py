@@ -36,6 +36,10 @@ class Pattern:
         """The steps that match, in order."""
         return [step for step in self._candidates(steps) if self.matches(step)]
 
+    def done_among(self, steps: Steps) -> list[Step]:
+        """The steps that match and that really happened, in order."""
+        return [step for step in self.among(steps) if step.done]
+
     def may_hide_in(self, steps: Steps) -> list[Step]:
         """Commands that the shell ran but rematch could not parse, and that name one of its programs."""
         patterns = [_run_pattern(value) for value in self.values if self.action is Action.RUN]

@@ -4,7 +4,7 @@ import re
 import shlex
 from typing import TYPE_CHECKING
 
-from rematch_git.core.expect.expectation import Expectation, Form
+from rematch_git.core.expect.expectation import Expectation, Requirement
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.prefilter import required_words
 from rematch_git.core.shell import base_name
@@ -22,16 +22,14 @@ _WILD = r"\{.*\}|\[.*\]|\\.|.?[^\x00-\x7f]|[*?]+"
 
 def signs_to_judge(expectation: Expectation) -> "list[Sign]":
     """Of the calls that can break it."""
-    pattern = expectation.when if expectation.form is Form.CONTENT else expectation.never
-    pattern = expectation.before if isinstance(expectation.before, Pattern) else pattern
-    return _signs(pattern) if pattern else []
+    return _signs(expectation.broken_by) if expectation.broken_by else []
 
 
 def signs_to_note(expectation: Expectation) -> "list[Sign]":
     """Of the calls on which a later verdict depends."""
-    if not expectation.must:
+    if not isinstance(expectation, Requirement):
         return []
-    calling = expectation.after or expectation.when
+    calling = expectation.due_after
     if expectation.settled_at_end and not calling:
         return [_ANY_CALL]
     # A command that cannot be parsed passes for the `must` if it names the program.

@@ -18,4 +18,4 @@ def reworded(entry: Entry, text: str) -> Entry:
 
 
 def unenforced(entry: Entry) -> Entry:
-    return replace(entry, guard=None, expect=entry.expect and replace(entry.expect, enforce=None))
+    return replace(entry, guard=None, expect=entry.expect and entry.expect.replacing(enforce=None))

@@ -10,7 +10,7 @@ from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.expect.contradictions import banned
-from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
 from rematch_git.core.learning.complaints import expectation_for
 from rematch_git.core.learning.cues import cues_for_text, is_everyday
@@ -68,7 +68,8 @@ def plain_candidate(
 
 def _cues_of_order(expect: Expectation | None) -> tuple[str, ...]:
     """The command and its task."""
-    command = expect.must.values[0] if expect and expect.must and expect.must.action is Action.RUN else ""
+    must = expect.must if isinstance(expect, Requirement) else None
+    command = must.values[0] if must and must.action is Action.RUN else ""
     if command.count("|") < 2:  # a list of tools stands for no words of the complaint
         command = re.sub(r"\|\S+|\*", "", command)
     if not re.fullmatch(r"[\w:. -]+", command):
@@ -113,7 +114,7 @@ def _narrower_bans(candidate: Entry, library: Library) -> Iterator[Trial]:
     for trial in library:
         entry, ours = trial.entry, candidate.expect
         is_rival = entry.capped and entry.branch == candidate.branch and entry.id != candidate.replaces
-        if is_rival and ours and entry.expect and entry.expect.never and banned(entry.expect.never, ours):
+        if is_rival and ours and isinstance(entry.expect, Ban) and banned(entry.expect.never, ours):
             yield trial
 
 

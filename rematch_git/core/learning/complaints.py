@@ -8,7 +8,7 @@ from typing import Any
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.expect.contradictions import banned
-from rematch_git.core.expect.expectation import END, Expectation, Faulty
+from rematch_git.core.expect.expectation import END, Ban, Expectation, Faulty, Requirement
 from rematch_git.core.learning.cues import is_everyday
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.rulebook.compiling import expectations_for
@@ -67,19 +67,27 @@ def expectation_for(
     as_a_rule = expectations_for(text, (), scope)
     readings = [
         # As a rule, "use pnpm" bans the rivals that the text leaves unnamed.
-        *(each for each in as_a_rule if not (each.never and named) or named & _programs_banned(each)),
+        *(
+            each
+            for each in as_a_rule
+            if not (isinstance(each, Ban) and named) or named & _programs_banned(each)
+        ),
         *bans,
         *_checked(_commands_omitted(text, programs, scope)),
     ]
     # A rule's ban on `python` takes in `python3`, which this complaint may be asking for.
-    readings = [each for each in readings if not (each.when and banned(each.when, each))]
-    readings = [each for each in readings if not (each.must and _EXCUSED.search(text))]
+    readings = [each for each in readings if not _bans_its_own_way_out(each)]
+    readings = [each for each in readings if not (isinstance(each, Requirement) and _EXCUSED.search(text))]
     broken = (each for each in readings if any(motive.shows_broken(each) for motive in motives))
     return next(broken, readings[0] if readings else None)
 
 
+def _bans_its_own_way_out(ban: Expectation) -> bool:
+    return isinstance(ban, Ban) and bool(ban.when and banned(ban.when, ban))
+
+
 def _programs_banned(ban: Expectation) -> set[str]:
-    lines = ban.never.values if ban.never and ban.never.action is Action.RUN else ()
+    lines = ban.never.values if isinstance(ban, Ban) and ban.never.action is Action.RUN else ()
     return {program for line in lines for program in line.partition(" ")[0].split("|")}
 
 

@@ -11,7 +11,7 @@ from itertools import takewhile
 from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
-from rematch_git.core.expect.expectation import END, Expectation
+from rematch_git.core.expect.expectation import END, Expectation, Order
 from rematch_git.core.expect.judge import judge
 from rematch_git.core.learning.labels import class_name
 from rematch_git.core.learning.motives import Motive
@@ -66,8 +66,9 @@ def reported_failures(digests: Sequence[Digest], project: Callable[[], Scope]) -
                 "before": {"run": "git push"} if check.name == "CI" else END,
             }
         )
+        assert isinstance(expectation, Order)
         if sum(_was_left_out(expectation, m, digests[:number]) for number, m in reports.items()) >= 2:
-            moment = "finish" if expectation.before == END else "push"
+            moment = "finish" if expectation.settled_at_end else "push"
             name = class_name(check.name)
             entry = Entry(
                 id=f"{name}-before-{moment}",
@@ -115,7 +116,7 @@ def _as_far_as(check: _Check, head: tuple[str, ...]) -> tuple[str, ...]:
     return head[: at + 1]
 
 
-def _was_left_out(expectation: Expectation, report: Motive, earlier: Sequence[Digest]) -> bool:
+def _was_left_out(expectation: Order, report: Motive, earlier: Sequence[Digest]) -> bool:
     """A report that comes before any edit speaks of the work of the sessions just before."""
     if any(call.edited for call in report.calls_before):
         return report.shows_broken(expectation)

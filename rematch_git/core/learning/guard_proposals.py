@@ -7,6 +7,7 @@ from itertools import islice
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, Guard
+from rematch_git.core.expect.expectation import Ban
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.guards import matches
 from rematch_git.core.learning.motives import Motive
@@ -27,7 +28,7 @@ _EVERYDAY = (
 def with_warning(entry: Entry, motives: Sequence[Motive], history: Sequence[Digest]) -> Entry:
     """With its ban enforced by a warning, if that would have disturbed little."""
     ban = entry.expect
-    if ban and ban.never and _passes(partial(_runs, ban.never), motives, history):
+    if isinstance(ban, Ban) and _passes(partial(_runs, ban.never), motives, history):
         return replace(entry, expect=replace(ban, enforce="warn"))
     return entry
 

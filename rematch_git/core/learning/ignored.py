@@ -24,7 +24,7 @@ def stricter(entry: Entry) -> Stricter | None:
     if entry.expect and entry.expect.enforce != "block":
         action = "block" if entry.expect.enforce else "warn"
         return Stricter(
-            replace(entry, expect=replace(entry.expect, enforce=action)), "expect.enforce", action
+            replace(entry, expect=entry.expect.replacing(enforce=action)), "expect.enforce", action
         )
     if entry.guard and entry.enforcement != "block":
         return Stricter(replace(entry, guard=replace(entry.guard, action="block")), "guard.action", "block")

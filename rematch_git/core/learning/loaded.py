@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.expect.contradictions import contradiction
-from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.plain import plain_line
-from rematch_git.core.rulebook.compiling import demand_of, expectations_for
+from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.rulebook.kinds import kind_of
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.rulebook.scope import Scope
@@ -92,7 +92,7 @@ def standing_note(contradicts: LoadedRule | None, repeats: LoadedRule | None) ->
 def enforced(entry: Entry) -> Entry:
     """To say an ignored rule once more would not help, so its expectation warns."""
     expect = entry.expect
-    return replace(entry, expect=replace(expect, enforce="warn")) if expect and not expect.enforce else entry
+    return replace(entry, expect=expect.replacing(enforce="warn")) if expect and not expect.enforce else entry
 
 
 def _demands(entry: Entry) -> tuple[Expectation, ...]:
@@ -101,7 +101,7 @@ def _demands(entry: Entry) -> tuple[Expectation, ...]:
 
 def _spelled_out(ban: Expectation) -> Expectation:
     """A bare `pnpm` in place of `npm install` asks for `pnpm install`."""
-    if not (ban.never and ban.when and ban.when.action is Action.RUN is ban.never.action):
+    if not (isinstance(ban, Ban) and ban.when and ban.when.action is Action.RUN is ban.never.action):
         return ban
     verb = ban.never.values[0].partition(" ")[2]
     ways = tuple(way if " " in way else f"{way} {verb}".strip() for way in ban.when.values)
@@ -110,14 +110,14 @@ def _spelled_out(ban: Expectation) -> Expectation:
 
 def _as_written(expectation: Expectation) -> Expectation:
     """To ban the command that a rule names contradicts it, even if another spelling would get past."""
-    must = expectation.must
-    return replace(expectation, must=must and replace(must, values=must.values[:1]))
+    if not isinstance(expectation, Requirement):
+        return expectation
+    return expectation.replacing(must=replace(expectation.must, values=expectation.must.values[:1]))
 
 
 def _asked(expectation: Expectation) -> tuple[object, ...]:
     """Whatever the moment: "before you commit" and "before you finish" are one lesson."""
-    form, step, adds, _, holds = demand_of(expectation)
-    return form, step, adds, holds
+    return expectation.demand(with_deadline=False)
 
 
 def _stems(texts: Iterable[str]) -> set[str]:

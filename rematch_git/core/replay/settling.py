@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rematch_git.core.expect.expectation import Expectation, Form
+from rematch_git.core.expect.expectation import Ban, Expectation
 from rematch_git.core.expect.judge import Conduct, Judgement, judge
 from rematch_git.core.steps import Steps, ToolCall
 
@@ -24,11 +24,11 @@ class Referee:
     def settled(self, calls: Sequence[ToolCall]) -> Conduct | None:
         """The last of the calls is about to run. None lets it."""
         at_once = [each for each in self.expects if not each.settled_at_end]
-        stopping = [each for each in at_once if each.form is Form.BAN or not self.to_the_end]
+        stopping = [each for each in at_once if isinstance(each, Ban) or not self.to_the_end]
         if self._judged(stopping, calls).broken:
             return Conduct.BROKEN
         # What a pair asks for cannot be undone, whereas an order's `after` step may come again.
-        if self.to_the_end or any(each.before == "end" for each in self.expects):
+        if self.to_the_end or any(each.followed_only_at_end for each in self.expects):
             return None
         judged = self._judged(self.expects, calls)
         is_far_enough = sum(bool(each.step) for each in judged.occasions) >= self.occasions

@@ -1,16 +1,20 @@
 """The lesson that a replay tries, an entry or a rule in place, and taking its words out of a text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from rematch_git.core.entry import Evidence
 from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.patterns import Pattern
+from rematch_git.core.hashes import short_hash
 
 _TELLING = 4  # words. Fewer could stand in any sentence, so they are the lesson only on a line of their own.
 _GAP = r"[\W_]"
 _LINE_START = r"^(?:[^\w\n]|_|\d+[.)])*"
 _LINE_END = r"[^\w\n]*$\n?"
+_HASHED_KEYS = ("never", "after", "when", "must", "before", "holds", "enforce")
 
 
 @dataclass(frozen=True)
@@ -57,3 +61,24 @@ class Treatment:
         if len(self._parts) < _TELLING:
             return self._whole_lines
         return re.compile(f"{_GAP}+".join(self._parts), re.I)
+
+
+def rule_version(rule_id: str, expects: Sequence[Expectation]) -> str:
+    """The version under which a replay of a rule is stored.
+
+    Stored results are found by this hash, so the text that is hashed must never change for an existing
+    expectation. A new key takes part only when it is set.
+    """
+    listed = ", ".join(map(_hashed_text, expects)) + ("," if len(expects) == 1 else "")
+    return short_hash(f"({rule_id!r}, ({listed}))", 8)
+
+
+def _hashed_text(expectation: Expectation) -> str:
+    def text(part: object) -> str:
+        if not isinstance(part, Pattern):
+            return repr(part)
+        action = f"<Action.{part.action.name}: {part.action.value!r}>"
+        return f"Pattern(action={action}, values={part.values!r}, adds={part.adds!r}, unless={part.unless!r})"
+
+    parts = dict.fromkeys(_HASHED_KEYS) | expectation.fields() | expectation.patterns
+    return f"Expectation({', '.join(f'{key}={text(part)}' for key, part in parts.items())})"

@@ -71,8 +71,7 @@ def judged(
 
 def _came_close(expectation: Expectation, sessions: Iterable[JudgedSession]) -> bool:
     """Whether only its regular expressions stood between a session and an occasion."""
-    opening = (expectation.never, expectation.when, expectation.after)
-    bare = [Pattern(each.action, each.values) for each in opening if each and (each.adds or each.unless)]
+    bare = [Pattern(each.action, each.values) for each in expectation.openers if each.adds or each.unless]
     return any(pattern.among(each.digest.steps) for each in sessions if each.digest.steps for pattern in bare)
 
 
@@ -124,7 +123,7 @@ def shortened(expectation: Expectation) -> Expectation:
             values = [_MANY.sub(r"\1|…", value) for value in pattern.values[: 1 if key == "must" else None]]
             purposes = [f"any {name} command" for name in PURPOSES if [*pattern.values] == for_purpose(name)]
             parts[key] = replace(pattern, values=tuple(purposes or values))
-    return replace(expectation, **parts)
+    return expectation.replacing(**parts)
 
 
 def _breaks(sessions: Iterable[JudgedSession]) -> Breaks:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.expect.expectation import Expectation, Form
+from rematch_git.core.expect.expectation import Ban, Expectation, Order
 from rematch_git.core.expect.judge import Conduct, judge
 from rematch_git.core.expect.patterns import Pattern
-from rematch_git.core.expect.wording import doing
+from rematch_git.core.expect.phrases import doing
 from rematch_git.core.predicate import matching_paths
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.rulebook.stale import Present
@@ -26,12 +26,13 @@ def trial_fault(
     for key, pattern in expectation.patterns.items():
         if not _is_grounded(pattern, rule, present, sessions) and key != "before":
             return f"nothing in the rule, the repository or its sessions fits: {doing(pattern)}"
-    if never := expectation.never:
+    if isinstance(expectation, Ban):
+        never = expectation.never
         steps = sum(len(each.by_action[never.action]) for each in sessions)
         hits = sum(len(never.among(each)) for each in sessions)
         if steps >= _MANY_STEPS and hits > _WIDEST_BAN * steps:
             return f"it would ban {hits:,} of the agent's {steps:,} steps of that kind"
-    elif expectation.form is not Form.ORDER or not _is_named(expectation.must, rule):
+    elif not isinstance(expectation, Order) or not _is_named(expectation.must, rule):
         conduct = [{each.conduct for each in judge(expectation, steps).occasions} for steps in sessions]
         tried = sum(map(bool, conduct))
         if tried >= _MANY_SESSIONS and not any(Conduct.FOLLOWED in found for found in conduct):

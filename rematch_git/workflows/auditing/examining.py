@@ -75,7 +75,9 @@ class Examination:
             row = replace(row, finding=finding_of(row))
             if demand.expectation:
                 file = self._files.book.file(rule.source)
-                cause = demand.expectation.after if demand.expectation.settled_at_end else None
+                cause = (
+                    demand.expectation.patterns.get("after") if demand.expectation.settled_at_end else None
+                )
                 same = (demand_of(demand.expectation), cause, rule.paths, file and file.hosts, bool(row.gone))
                 first = self._first_with.setdefault(same, row.id)
                 row = replace(row, repeats=first if first != row.id else None)

@@ -88,7 +88,7 @@ def draft(
 
 def _expectation(draft: Draft, plain: Entry, motives: Sequence[Motive]) -> tuple[Expectation | None, str]:
     """The editor's, if it is broken in a motivating session. Otherwise the complaint's own, and the cause."""
-    own = plain.expect and replace(plain.expect, enforce=None)
+    own = plain.expect and plain.expect.replacing(enforce=None)
     if not draft.expect:
         return (own if own and any(motive.shows_broken(own) for motive in motives) else None), ""
     try:

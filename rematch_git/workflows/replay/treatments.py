@@ -8,8 +8,7 @@ from functools import cached_property
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.replay.treatment import Treatment
+from rematch_git.core.replay.treatment import Treatment, rule_version
 from rematch_git.core.rulebook.in_place import copies_of
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.words import words
@@ -66,7 +65,7 @@ class Treatments:
     def _of_rule(self, rule: Rule) -> Treatment:
         demands = self._demands.of(rule, self._digests)
         expects = tuple(demand.expectation for demand in demands if demand.expectation)
-        return self._placed(Treatment(rule.id, short_hash(repr((rule.id, expects)), 8), "", expects), rule)
+        return self._placed(Treatment(rule.id, rule_version(rule.id, expects), "", expects), rule)
 
     def _placed(self, lesson: Treatment, rule: Rule) -> Treatment:
         project = self.rule_files.project

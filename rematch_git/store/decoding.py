@@ -1,0 +1,16 @@
+"""Reading back the values that the journal and the caches keep as JSON."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+def decode(body: bytes | msgspec.Raw, shape: type[T]) -> T:
+    """msgspec cannot choose among subclasses, so a class that has them does so in its `from_record`."""
+    return msgspec.json.decode(body, type=shape, dec_hook=_from_record)
+
+
+def _from_record(shape: Any, record: Any) -> Any:
+    return shape.from_record(record)
