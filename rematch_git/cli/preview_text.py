@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rematch_git.cli.output import plural
 from rematch_git.core.entry import Entry
-from rematch_git.core.evidence.preview import Example, PastConduct, Preview
+from rematch_git.core.evidence.preview import PastConduct, PastExample, Preview
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.expect.phrases import as_named, doing
 from rematch_git.core.expect.wording import in_words
@@ -69,5 +69,5 @@ def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions
         yield f"No past session shows the agent {wanted}; check that spelling."
 
 
-def _examples(examples: Iterable[Example]) -> Iterator[str]:
+def _examples(examples: Iterable[PastExample]) -> Iterator[str]:
     return (f"  {day(each.at)} {each.session[:8]} {each.conduct}: {each.quote}" for each in examples)

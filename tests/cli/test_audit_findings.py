@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from rematch_git.core.rulebook.audited import AuditedRule, Breaks, finding_of, has_fallen
+from rematch_git.core.expect.measurement import Breaks, has_fallen
+from rematch_git.core.rulebook.audited import AuditedRule, finding_of
 from rematch_git.store import clock
 from tests.learning.endpoint import Endpoint
 from tests.plain_git import git

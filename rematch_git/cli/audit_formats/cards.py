@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rematch_git.cli.report_formats.document import Tone, counted
+from rematch_git.core.expect.measurement import Breaks
 from rematch_git.core.learning.subjects import private
 from rematch_git.core.plain import plain_line
-from rematch_git.core.rulebook.audited import Audit, AuditedRule, Breaks, Example
+from rematch_git.core.rulebook.audited import Audit, AuditedRule, Example
 from rematch_git.core.rulebook.commands import on_one_line
 from rematch_git.core.times import day
 from rematch_git.hosts import host_named

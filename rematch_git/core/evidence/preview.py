@@ -1,6 +1,5 @@
-"""What an entry would have met in past sessions: the answer that `add` and `edit` give at once."""
+"""How an entry would have fared in past sessions. `add` and `edit` print this at once."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,7 +8,7 @@ from rematch_git.core import guards
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, Guard
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.judge import Judgement, judge
+from rematch_git.core.expect.measurement import JudgedSession, measure
 from rematch_git.core.expect.wording import quote
 from rematch_git.core.plain import plain_line
 from rematch_git.core.predicate import Trigger, match
@@ -20,10 +19,10 @@ _MOST_TIMEOUTS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class PastExample:
     session: str
     at: datetime
-    conduct: str  # as of an occasion; "matched" for a guard
+    conduct: str  # "followed", "broken" or "stopped"; "matched" for a guard
     quote: str
 
 
@@ -40,11 +39,11 @@ class PastConduct:
     broken: int
     occasions: int
     broken_occasions: int
-    would_stop: int  # calls; where the end of a run settles it, sessions
+    would_stop: int  # the calls that a block would stop, or the sessions, if only their end settles it
     unknown: int  # sessions whose steps are not recorded
     unseen: tuple[str, ...]  # the keys whose pattern matched no step at all
     weeks: tuple[BrokenWeek, ...]
-    examples: tuple[Example, ...]  # broken ones first, the latest first, one for a session
+    examples: tuple[PastExample, ...]  # broken ones first, the latest first, one for a session
     untriggered: int  # sessions with an occasion that are left out, because the trigger missed them
 
 
@@ -52,7 +51,7 @@ class PastConduct:
 class PastHits:
     calls: int
     sessions: int
-    examples: tuple[Example, ...]
+    examples: tuple[PastExample, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,38 +71,36 @@ def preview_of(entry: Entry, past: Sequence[Digest]) -> Preview:
 
 
 def _conduct(expectation: Expectation, past: Sequence[Digest], hit: set[str]) -> PastConduct:
-    judged = [(digest, judge(expectation, digest.steps, digest.inherited_calls)) for digest in past]
-    met = [(digest, found) for digest, found in judged if found.occasions and digest.session in hit]
-    weeks = Counter((day(d.at - timedelta(days=d.at.weekday())), bool(found.broken)) for d, found in met)
-    worst_first = sorted(met, key=lambda pair: (bool(pair[1].broken), pair[0].at), reverse=True)
+    everything = measure(expectation, past)
+    matched = everything.where(lambda digest: digest.session in hit).with_occasion()
+    weeks = matched.grouped(lambda digest: day(digest.at - timedelta(days=digest.at.weekday())))
+    worst_first = sorted(
+        matched, key=lambda each: (bool(each.judgement.broken), each.digest.at), reverse=True
+    )
     return PastConduct(
-        sessions=len(met),
-        broken=sum(bool(found.broken) for _, found in met),
-        occasions=sum(len(found.occasions) for _, found in met),
-        broken_occasions=sum(len(found.broken) for _, found in met),
-        would_stop=sum(len({o.step and o.step.number for o in found.broken}) for _, found in judged),
-        unknown=sum(not found.known for _, found in judged),
-        unseen=tuple(
-            key
-            for key, pattern in expectation.patterns.items()
-            if not any(digest.steps and pattern.among(digest.steps) for digest in past)
-        ),
+        sessions=matched.breaks.sessions,
+        broken=matched.breaks.broken,
+        occasions=len(matched.occasions),
+        broken_occasions=len(matched.broken_occasions),
+        would_stop=sum(len({o.step and o.step.number for o in each.judgement.broken}) for each in everything),
+        unknown=len(everything) - len(everything.known()),
+        unseen=everything.unseen_keys(),
         weeks=tuple(
-            BrokenWeek(monday, weeks[monday, False] + weeks[monday, True], weeks[monday, True])
-            for monday in sorted({monday for monday, _ in weeks})
+            BrokenWeek(monday, week.breaks.sessions, week.breaks.broken)
+            for monday, week in sorted(weeks.items())
         ),
         examples=tuple(
-            _example(expectation, digest, found)
-            for digest, found in worst_first[:EXAMPLES]
-            if found.broken or found.occasions[0].step
+            _example(expectation, each)
+            for each in worst_first[:EXAMPLES]
+            if each.judgement.broken or each.judgement.occasions[0].step
         ),
-        untriggered=sum(bool(found.occasions) for _, found in judged) - len(met),
+        untriggered=everything.breaks.sessions - matched.breaks.sessions,
     )
 
 
-def _example(expectation: Expectation, digest: Digest, judgement: Judgement) -> Example:
-    occasion = (judgement.broken or judgement.occasions)[0]
-    return Example(digest.session, digest.at, occasion.conduct, quote(expectation, occasion))
+def _example(expectation: Expectation, session: JudgedSession) -> PastExample:
+    digest, occasion = session.digest, (session.judgement.broken or session.judgement.occasions)[0]
+    return PastExample(digest.session, digest.at, occasion.conduct, quote(expectation, occasion))
 
 
 def _hits(guard: Guard, past: Sequence[Digest]) -> PastHits | None:
@@ -121,5 +118,5 @@ def _hits(guard: Guard, past: Sequence[Digest]) -> PastHits | None:
             words = (
                 f"`{plain_line(call.command, 160)}`" if guard.command else f"edit {', '.join(call.edited)}"
             )
-            examples.append(Example(digest.session, digest.at, "matched", plain_line(words)))
+            examples.append(PastExample(digest.session, digest.at, "matched", plain_line(words)))
     return PastHits(calls, len(examples), tuple(examples[:EXAMPLES]))

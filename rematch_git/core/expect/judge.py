@@ -1,5 +1,6 @@
 """Judging one session by an expectation. Counting, the audit, replay and enforcement all call `judge`."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -62,6 +63,12 @@ def judge(expectation: _Expectation, steps: Steps | None, first_call: int = 0) -
         return Judgement(known=False)
     occasions = expectation.occasions(steps, first_call)
     return Judgement(tuple(each for each in occasions if not each.step or each.step.number >= first_call))
+
+
+def together(judgements: Iterable[Judgement]) -> Judgement:
+    """Merges what several expectations found in one session, in the order of its steps."""
+    occasions = [occasion for each in judgements for occasion in each.occasions]
+    return Judgement(tuple(sorted(occasions, key=lambda each: each.step.place if each.step else math.inf)))
 
 
 def in_this_repository(steps: Iterable[Step]) -> list[Step]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, Evidence
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.judge import judge
+from rematch_git.core.expect.measurement import measure
 from rematch_git.core.learning.failures import SESSIONS, Recurring
 from rematch_git.core.learning.labels import class_name
 from rematch_git.core.session import Ending
@@ -99,6 +99,6 @@ def _swap(failed: Words, worked: Words) -> tuple[str, str] | None:
 
 def _mostly_fails(expectation: Expectation, digests: Sequence[Digest]) -> bool:
     """A command that often works is not the wrong one."""
-    broken = (judge(expectation, digest.steps, digest.inherited_calls).broken for digest in digests)
+    broken = (each.judgement.broken for each in measure(expectation, digests))
     endings = [found[0].step.call.ending for found in broken if found and found[0].step]
     return endings.count(Ending.ERROR) >= max(SESSIONS, 2 * endings.count(Ending.OK))

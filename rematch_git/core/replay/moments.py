@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.expect.judge import Conduct
-from rematch_git.core.replay.settling import judge_all
+from rematch_git.core.expect.judge import Conduct, together
+from rematch_git.core.expect.measurement import judge_session
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.core.session import Via
 
@@ -78,7 +78,7 @@ def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
                 yield Moment(digest, at - 1, True, calls=sum(call.input == at - 1 for call in digest.calls))
         return
     turns = defaultdict(list)
-    for occasion in judge_all(lesson.expects, digest.steps, digest.inherited_calls).occasions:
+    for occasion in together(judge_session(each, digest) for each in lesson.expects).occasions:
         turns[occasion.step.call.input if occasion.step else 0].append(occasion)
     told = len(digest.inputs)
     for at, occasions in sorted(turns.items()):

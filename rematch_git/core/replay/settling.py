@@ -1,17 +1,11 @@
 """The step at which a run has shown what it can show."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rematch_git.core.expect.expectation import Ban, Expectation
-from rematch_git.core.expect.judge import Conduct, Judgement, judge
+from rematch_git.core.expect.judge import Conduct, Judgement, judge, together
 from rematch_git.core.steps import Steps, ToolCall
-
-
-def judge_all(expects: Iterable[Expectation], steps: Steps | None, first_call: int) -> Judgement:
-    occasions = [each for expect in expects for each in judge(expect, steps, first_call).occasions]
-    return Judgement(tuple(sorted(occasions, key=lambda each: each.step.place if each.step else math.inf)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,4 +32,5 @@ class Referee:
         return self._judged(self.expects, calls).outcome
 
     def _judged(self, expects: Iterable[Expectation], calls: Sequence[ToolCall]) -> Judgement:
-        return judge_all(expects, Steps([*self.earlier, *calls]), len(self.earlier))
+        steps = Steps([*self.earlier, *calls])
+        return together(judge(each, steps, len(self.earlier)) for each in expects)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from rematch_git.core.counters import Flag, Tally
+from rematch_git.core.expect.measurement import Breaks, has_fallen
 from rematch_git.core.library import Trial
-from rematch_git.core.rulebook.audited import AuditedRule, Breaks, RuleFinding, finding_of, has_fallen
+from rematch_git.core.rulebook.audited import AuditedRule, RuleFinding, finding_of
 from rematch_git.core.rulebook.in_place import Whereabouts
 
 

@@ -4,36 +4,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from rematch_git.core.expect.measurement import Breaks, ModelBreaks
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.rulebook.rules import Kind, RuleFile
-from rematch_git.core.statistics import Rate, chance_of_fall
 
 RuleFinding = Literal["stale", "ignored", "works", "followed", "no-occasion", "too-few", "unchecked"]
 Author = Literal["code", "model", "user"]
 ENOUGH_SESSIONS = 4
 IDLE_SESSIONS = 20
-_CHANCE = 0.05
-
-
-@dataclass(frozen=True, slots=True)
-class Breaks:
-    """Sessions that had an occasion, and those of them that broke the rule."""
-
-    sessions: int = 0
-    broken: int = 0
-
-    def __add__(self, other: "Breaks") -> "Breaks":
-        return Breaks(self.sessions + other.sessions, self.broken + other.broken)
-
-    def __str__(self) -> str:
-        return f"{self.broken:,} of {self.sessions:,}"
-
-
-@dataclass(frozen=True, slots=True)
-class ModelBreaks:
-    model: str
-    before: Breaks
-    since: Breaks
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +55,8 @@ class AuditedRule:
     split: datetime | None = None  # where `before` ends and `since` begins
     split_is_sure: bool = False  # False where the rule may be older
     first_asked: datetime | None = None  # where an earlier wording asked the same
-    before: Breaks = Breaks()
-    since: Breaks = Breaks()
+    before: Breaks = field(default_factory=Breaks)
+    since: Breaks = field(default_factory=Breaks)
     given_to: int = 0  # sessions since, with or without an occasion
     may_miss: bool = False  # a model drew it so narrowly that the lack of an occasion proves nothing
     improved: bool = False  # broken less since than before, beyond noise
@@ -106,12 +84,6 @@ class Audit:
     last: datetime | None = None
     uncompiled: int = 0  # instructions without an expectation that no model has been asked about
     notes: tuple[str, ...] = ()  # what is missing, or was left out
-
-
-def has_fallen(before: Breaks, since: Breaks) -> bool:
-    """Whether the rule is broken less since than before, by more than chance would explain."""
-    chance = chance_of_fall(Rate(before.broken, before.sessions), Rate(since.broken, since.sessions))
-    return since.sessions > 2 and chance < _CHANCE
 
 
 def finding_of(rule: AuditedRule) -> RuleFinding:

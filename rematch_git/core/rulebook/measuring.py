@@ -1,26 +1,27 @@
 """Holding one expectation against past sessions, before and since its rule was written."""
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.judge import Conduct, Judgement, judge
-from rematch_git.core.expect.patterns import Pattern
+from rematch_git.core.expect.measurement import (
+    Measurement,
+    has_fallen,
+    has_fallen_for_the_same_models,
+    measure,
+)
 from rematch_git.core.expect.wording import in_words, quote
-from rematch_git.core.families import model_name
 from rematch_git.core.learning.subjects import private
 from rematch_git.core.predicate import matching_paths
 from rematch_git.core.rulebook.audited import (
     ENOUGH_SESSIONS,
     AuditedRule,
-    Breaks,
     Example,
-    ModelBreaks,
-    has_fallen,
 )
 from rematch_git.core.rulebook.rules import Rule, RuleFile
 from rematch_git.core.rulebook.spellings import PURPOSES, for_purpose
@@ -40,75 +41,53 @@ class Age:
     is_sure: bool  # False where Git cannot tell, and the rule may be older
 
 
-@dataclass(frozen=True, slots=True)
-class JudgedSession:
-    digest: Digest
-    judgement: Judgement
-    had_it: bool  # whether the rule's file reached it
-
-
 def judged(
     rule: Rule,
     file: RuleFile | None,
     expectation: Expectation,
     digests: Sequence[Digest],
     lacking: Container[str] = (),
-) -> list[JudgedSession]:
-    """The sessions that the rule's file reaches: their host loads it, or the agent opened it.
+) -> Measurement:
+    """Measures the sessions that the rule reached.
 
-    Where too few of them had an occasion, those of the `lacking` hosts still show what the agent does.
+    If too few of them had an occasion, sessions of the `lacking` hosts are added. They never got the rule,
+    but they still show what the agent does.
     """
-    sessions = [
-        JudgedSession(digest, judge(expectation, digest.steps, digest.inherited_calls), had_it)
-        for digest in digests
-        if digest.steps is not None and (not rule.paths or matching_paths(rule.paths, digest.paths))
-        if (had_it := not file or digest.host in file.hosts or rule.source in digest.paths)
-        or digest.host in lacking
-    ]
-    reached = [each for each in sessions if each.had_it]
-    return reached if sum(bool(each.judgement.occasions) for each in reached) >= ENOUGH_SESSIONS else sessions
+    in_scope = (d for d in digests if not rule.paths or matching_paths(rule.paths, d.paths))
+    sessions = measure(expectation, (d for d in in_scope if _reached(rule, file, d) or d.host in lacking))
+    reached = sessions.where(partial(_reached, rule, file))
+    return (reached if reached.breaks.sessions >= ENOUGH_SESSIONS else sessions).known()
 
 
-def _came_close(expectation: Expectation, sessions: Iterable[JudgedSession]) -> bool:
-    """Whether only its regular expressions stood between a session and an occasion."""
-    bare = [Pattern(each.action, each.values) for each in expectation.openers if each.adds or each.unless]
-    return any(pattern.among(each.digest.steps) for each in sessions if each.digest.steps for pattern in bare)
+def _reached(rule: Rule, file: RuleFile | None, digest: Digest) -> bool:
+    """Whether the session's host loads the rule's file, or the agent opened it."""
+    return not file or digest.host in file.hosts or rule.source in digest.paths
 
 
 def measured(
-    row: AuditedRule, expectation: Expectation, sessions: Sequence[JudgedSession], age: Age
+    row: AuditedRule, rule: Rule, file: RuleFile | None, sessions: Measurement, age: Age
 ) -> AuditedRule:
-    """A new wording starts anew, so that rewording can be seen to help, once enough sessions have had it."""
-    occasions = [each for each in sessions if each.judgement.occasions]
-    is_young = sum(each.digest.start >= age.worded for each in occasions) < ENOUGH_SESSIONS
+    """Adds the counts to the row. They start again at a rewording, once enough sessions have had it."""
+    is_young = sessions.split(age.worded)[1].breaks.sessions < ENOUGH_SESSIONS
     split = age.asked if is_young else age.worded
-    before = [each for each in occasions if each.digest.start < split]
-    since = [each for each in occasions if each.digest.start >= split]
-    models = dict.fromkeys(model_name(each.digest.model) for each in occasions)
-    short = shortened(expectation)
-
-    def of(model: str, arm: list[JudgedSession]) -> Breaks:
-        return _breaks(each for each in arm if model_name(each.digest.model) == model)
-
-    by_model = tuple(ModelBreaks(model, of(model, before), of(model, since)) for model in models)
-    untold = tuple(dict.fromkeys(each.digest.host for each in occasions if not each.had_it))
-    both = [each for each in by_model if each.before.sessions and each.since.sessions]
+    before, since = sessions.split(split)
+    occasions, models = sessions.with_occasion(), sessions.by_model(split)
+    untold = tuple(occasions.where(lambda d: not _reached(rule, file, d)).grouped(lambda d: d.host))
+    short = shortened(sessions.expectation)
     return replace(
         row,
         expect_words=in_words(short),
         split=split,
         split_is_sure=age.is_sure,
         first_asked=age.asked if age.asked < split else None,
-        before=_breaks(before),
-        since=_breaks(since),
-        given_to=sum(each.had_it and each.digest.start >= split for each in sessions),
+        before=before.breaks,
+        since=since.breaks,
+        given_to=len(since.where(partial(_reached, rule, file))),
         not_loaded_by=untold,
-        may_miss=row.expect_by == "model" and not since and _came_close(expectation, sessions),
-        improved=age.is_sure and not untold and has_fallen(_breaks(before), _breaks(since)),
-        same_models=has_fallen(
-            sum((m.before for m in both), Breaks()), sum((m.since for m in both), Breaks())
-        ),
-        models=by_model,
+        may_miss=row.expect_by == "model" and not since.breaks.sessions and sessions.came_close(),
+        improved=age.is_sure and not untold and has_fallen(before.breaks, since.breaks),
+        same_models=has_fallen_for_the_same_models(models),
+        models=models,
         examples=(*_examples(short, occasions, broken=True), *_examples(short, occasions, broken=False)),
     )
 
@@ -126,15 +105,10 @@ def shortened(expectation: Expectation) -> Expectation:
     return expectation.replacing(**parts)
 
 
-def _breaks(sessions: Iterable[JudgedSession]) -> Breaks:
-    outcomes = [each.judgement.outcome for each in sessions]
-    return Breaks(len(outcomes), outcomes.count(Conduct.BROKEN))
-
-
-def _examples(expectation: Expectation, sessions: list[JudgedSession], *, broken: bool) -> list[Example]:
+def _examples(expectation: Expectation, sessions: Measurement, *, broken: bool) -> list[Example]:
     shown = [
         (each.digest, (each.judgement.broken or each.judgement.occasions)[-1])
-        for each in reversed(sessions)
+        for each in reversed(sessions.sessions)
         if bool(each.judgement.broken) == broken
     ]
     return [

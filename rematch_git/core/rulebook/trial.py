@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.expect.expectation import Ban, Expectation, Order
-from rematch_git.core.expect.judge import Conduct, judge
+from rematch_git.core.expect.judge import Conduct
+from rematch_git.core.expect.measurement import measure
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.expect.phrases import doing
 from rematch_git.core.predicate import matching_paths
@@ -33,9 +34,9 @@ def trial_fault(
         if steps >= _MANY_STEPS and hits > _WIDEST_BAN * steps:
             return f"it would ban {hits:,} of the agent's {steps:,} steps of that kind"
     elif not isinstance(expectation, Order) or not _is_named(expectation.must, rule):
-        conduct = [{each.conduct for each in judge(expectation, steps).occasions} for steps in sessions]
-        tried = sum(map(bool, conduct))
-        if tried >= _MANY_SESSIONS and not any(Conduct.FOLLOWED in found for found in conduct):
+        sessions_tried = measure(expectation, digests).with_occasion()
+        was_met = any(each.conduct is Conduct.FOLLOWED for each in sessions_tried.occasions)
+        if (tried := len(sessions_tried)) >= _MANY_SESSIONS and not was_met:
             return f"it was not met once in {tried} sessions, so it may look for the wrong thing"
     return None
 

@@ -107,7 +107,7 @@ class Examination:
         if not expectation or sessions is None:
             return row
         age = self._ages.of(rule, expectation, is_plain=demand.author == "code")
-        return measured(row, expectation, sessions, age)
+        return measured(row, rule, file, sessions, age)
 
     def _lacking(self, rule: Rule, expectation: Expectation) -> set[str]:
         """The hosts of which no file asks this. Other files than the main ones are meant for one host."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.judge import judge
+from rematch_git.core.expect.measurement import measure
 from rematch_git.core.learning.candidates import MOTIVES_USED, lesson_in, obstacle
 from rematch_git.core.learning.cues import cues_for_text
 from rematch_git.core.learning.loaded import PERSONAL, LoadedRule, contradicted, repeated, standing_note
@@ -133,7 +133,5 @@ def preview(repo: Repository, entry: Entry) -> PastMatches:
         if any(entry.redirect_class in classes for classes in reading.classes.values())
     )
     hit = (reading.digest for reading in sessions if match(entry.trigger, reading.task).hit)
-    matched = (
-        d for d in hit if not entry.expect or judge(entry.expect, d.steps, d.inherited_calls).occasions
-    )
+    matched = (each.digest for each in measure(entry.expect, hit).with_occasion()) if entry.expect else hit
     return PastMatches(len(sessions), tuple(matched), frozenset(redirected))
