@@ -34,7 +34,7 @@ class Block:
         """Whether `other` already stops all that this does. Any change to a pattern counts as more."""
         if not other:
             return False
-        expectations = (None, other.expect, other.expect and replace(other.expect, enforce="warn"))
+        expectations = (None, other.expect, other.expect and other.expect.replacing(enforce="warn"))
         return (
             self.guard in (None, other.guard)
             and self.expect in expectations
@@ -47,7 +47,7 @@ class Block:
 def without_block(entry: Entry) -> Entry:
     if not (block := Block.of(entry)):
         return entry
-    expect = replace(block.expect, enforce=None) if block.expect else entry.expect
+    expect = block.expect.replacing(enforce=None) if block.expect else entry.expect
     return replace(entry, guard=None if block.guard else entry.guard, expect=expect)
 
 

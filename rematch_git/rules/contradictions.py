@@ -8,7 +8,7 @@ from itertools import combinations
 
 from rematch_git.core.entry import Entry
 from rematch_git.core.expect.contradictions import contradiction, covers
-from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.expectation import Ban, Expectation, Order, Requirement
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.steps import Action
 from rematch_git.rules.english.lexicon import phrases
@@ -142,11 +142,11 @@ def _read(stance: Stance, headings: tuple[str, ...], scope: Scope, given: tuple[
 
 def _as_written(expectation: Expectation, reading: SentenceReading) -> Expectation:
     """The compiler accepts `pnpm test` for `npm test`, but it is the latter that the rule tells the agent."""
-    must = expectation.must
-    if not must or must.action is not Action.RUN:
+    if not isinstance(expectation, Requirement) or expectation.must.action is not Action.RUN:
         return expectation
+    must = expectation.must
     written = [line for line in map(_one_command, reading.code) if line and covers(must, line)]
-    return replace(expectation, must=replace(must, values=tuple(written))) if written else expectation
+    return expectation.replacing(must=replace(must, values=tuple(written))) if written else expectation
 
 
 def _plain_demands(reading: SentenceReading) -> Iterator[Expectation]:
@@ -160,11 +160,9 @@ def _plain_demands(reading: SentenceReading) -> Iterator[Expectation]:
                 # A bare "use bun" may mean the runtime, and uv has a pip of its own.
                 if "packag" in sentence or "dep" in sentence or sentence.startswith(("always", "only")):
                     rivals = tuple(way for other, way in group.items() if other != name)
-                    yield Expectation(
-                        never=Pattern(Action.RUN, rivals), when=Pattern(Action.RUN, (group[name],))
-                    )
+                    yield Ban(never=Pattern(Action.RUN, rivals), when=Pattern(Action.RUN, (group[name],)))
         if (found := _ALWAYS.search(sentence)) and (line := _one_command(reading.codes(found[1])[0])):
-            yield Expectation(must=Pattern(Action.RUN, (line,)), before="end")
+            yield Order(must=Pattern(Action.RUN, (line,)), before="end")
 
 
 def _one_command(code: str) -> str | None:

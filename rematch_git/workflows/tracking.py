@@ -13,11 +13,11 @@ from rematch_git.core.lint import MODEL_SOURCE
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.rulebook.adopted import asks_the_same, row_of
 from rematch_git.core.rulebook.audited import Audit, AuditedRule
-from rematch_git.core.rulebook.compiling import demand_of
 from rematch_git.core.rulebook.in_place import whereabouts
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.steps import Action
 from rematch_git.core.words import words
+from rematch_git.rules.english.reader import demand_of
 from rematch_git.store import approvals
 from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository

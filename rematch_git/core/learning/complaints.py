@@ -11,11 +11,11 @@ from rematch_git.core.expect.contradictions import banned
 from rematch_git.core.expect.expectation import END, Ban, Expectation, Faulty, Requirement
 from rematch_git.core.learning.cues import is_everyday
 from rematch_git.core.learning.motives import Motive
-from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.rulebook.spellings import for_purpose, is_command, required, split
 from rematch_git.core.steps import Action, ToolCall
 from rematch_git.core.words import stem
+from rematch_git.rules.english.reader import expectations_for
 
 Fields = dict[str, Any]
 

@@ -10,12 +10,12 @@ from rematch_git.core.expect.contradictions import contradiction
 from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.plain import plain_line
-from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.rulebook.kinds import kind_of
 from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.steps import Action
 from rematch_git.core.words import stem, words
+from rematch_git.rules.english.reader import expectations_for
 
 PERSONAL = "it may be your own preference, and an entry is a rule for the whole team"
 _QUOTED = 160

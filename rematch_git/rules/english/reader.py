@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 from rematch_git.core.expect.expectation import Expectation, Faulty
-from rematch_git.core.expect.patterns import Pattern
 from rematch_git.rules.english.bans import bans
 from rematch_git.rules.english.conventions import conventions
 from rematch_git.rules.english.kinds import instructs
@@ -41,19 +40,6 @@ def expectations_for(
     return tuple(found.values())[:MOST_PER_RULE]
 
 
-def asked_by(expectation: Expectation) -> Pattern:
-    asked = expectation.never or expectation.must or expectation.when
-    assert asked
-    return asked
-
-
 def demand_of(expectation: Expectation) -> tuple[object, ...]:
     """Equal for expectations that ask the same, whatever other spellings they allow."""
-    asked = asked_by(expectation)
-    return (
-        expectation.form,
-        asked.values[0].replace(" run ", " "),
-        asked.adds,
-        expectation.before,
-        expectation.holds,
-    )
+    return expectation.demand()

@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from rematch_git.core.digest import Digest
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.rulebook.audited import Audit, AuditedRule, finding_of
-from rematch_git.core.rulebook.compiling import demand_of
 from rematch_git.core.rulebook.failing import Runs
 from rematch_git.core.rulebook.kinds import kind_of
 from rematch_git.core.rulebook.measuring import judged, measured
@@ -16,6 +15,7 @@ from rematch_git.core.rulebook.rules import Rule, Rulebook
 from rematch_git.hosts import HOSTS
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.hosts.lessons.rulebook import personal_files
+from rematch_git.rules.english.reader import demand_of
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.auditing.ages import Ages
 from rematch_git.workflows.auditing.demands import Demand, Demands

@@ -15,9 +15,9 @@ from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.predicate import match
 from rematch_git.core.recording import INPUT_CHARACTERS
-from rematch_git.core.rulebook.compiling import expectations_for
 from rematch_git.core.words import words
 from rematch_git.models.model import Model
+from rematch_git.rules.english.reader import expectations_for
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
