@@ -1,10 +1,10 @@
-"""Making the hook's cards (`core/guard_cards.py`) from entries."""
+"""Turning guards and enforced expectations into the plain data that the hook reads (`guard_cards.py`)."""
 
 from typing import TYPE_CHECKING
 
 from rematch_git.core.entry import Guard
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.signs import signs_to_judge, signs_to_note
+from rematch_git.core.expect.keywords import keywords_to_judge, keywords_to_note
 from rematch_git.core.guards import patterns_of
 from rematch_git.core.plain import plain_line
 from rematch_git.core.prefilter import required_words
@@ -21,7 +21,7 @@ def guard_card(card: "Card", guard: Guard) -> "GuardCard":
         "action": guard.action,
         "failures": guard.failures,
         "patterns": patterns,
-        "signs": [{part: required_words(pattern) for part, pattern in patterns.items()}],
+        "keywords": [{part: required_words(pattern) for part, pattern in patterns.items()}],
     }
 
 
@@ -33,6 +33,6 @@ def expect_card(card: "Card", expectation: Expectation) -> "ExpectCard":
         "expect": expectation.fields(),
         "remedy": plain_line(expectation.remedy()),
         "at_end": expectation.settled_at_end,
-        "signs": signs_to_judge(expectation),
-        "noted": signs_to_note(expectation),
+        "keywords": keywords_to_judge(expectation),
+        "keywords_to_note": keywords_to_note(expectation),
     }

@@ -1,4 +1,7 @@
-"""A digest: the one record of a session. It stays in the journal, never in Git."""
+"""A digest is what rematch records of one session: the user's words and the agent's tool calls.
+
+It is private, so it is kept in the journal and never in Git.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -20,22 +23,25 @@ _FIRST_WITH_STEPS = 2
 
 @dataclass(frozen=True, slots=True)
 class LabelledInput:
-    """A human input with its label."""
+    """Something that the user typed, and whether it corrects the agent (a "redirect")."""
 
     text: str
     via: Via = Via.PROMPT
     previous: str = ""  # the end of what the agent said before it
     kind: Kind | None = None  # None when it is no redirect
     topical: bool = False  # False when a redirect names no topic, so that its class is unknown
-    redirect_class: str | None = None  # only a model names one
+    redirect_class: str | None = None  # the subject of the correction; set only by a labelling model
 
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """How much of a session had passed before the agent first acted on an entry, as after a resume."""
+    """How far a session had come when it was given an entry, which can be late if it was resumed.
+
+    What happened before that does not count against the entry.
+    """
 
     marker: str = ""  # the entry's trial, or the version that was withheld
-    inputs: int = 0  # with the one that it then answered, which speaks of its earlier work
+    inputs: int = 0  # includes the input that the agent answered next, which is about its earlier work
     calls: int = 0
     interrupts: int = 0
 
@@ -61,18 +67,18 @@ class Digest:
     loaded: tuple[str, ...] = ()
     withheld: tuple[str, ...] = ()
     exported: tuple[str, ...] = ()
-    guarded: tuple[str, ...] = ()  # a trial for each hit of its guard
+    guarded: tuple[str, ...] = ()  # the entry's trial, once for each time that it warned or blocked
     skills_opened: tuple[str, ...] = ()
-    calls: tuple[ToolCall, ...] = ()  # of all threads, in the order of time; in format 1 some, and cut short
+    calls: tuple[ToolCall, ...] = ()  # subagents' too, by time; format 1 has only some, cut short
     labels: LabelSource = "embedded"
     classes_offered: tuple[str, ...] = ()  # the classes that the labelling model could choose from
     model: str = ""  # the one that gave most of the main thread's replies
-    arrivals: tuple[Arrival, ...] = ()  # of the entries that came when the agent had already worked
+    arrivals: tuple[Arrival, ...] = ()  # for each entry that was given after the agent had begun to work
     format: int = 1
 
     @cached_property
     def steps(self) -> Steps | None:
-        """None when they are unknown."""
+        """None for a digest of format 1, which did not record every call."""
         return Steps(self.calls) if self.format >= _FIRST_WITH_STEPS else None
 
     @cached_property
@@ -82,13 +88,13 @@ class Digest:
 
     @property
     def start(self) -> datetime:
-        """Hosts read rule files when a session starts, so one that was under way did not have a new rule."""
+        """When the session began. Hosts read rule files then, so it never saw a rule that was added later."""
         calls = self.calls[self.inherited_calls :]
         return from_epoch(calls[0].at) if calls and calls[0].at else self.at
 
     @property
     def asked(self) -> list[str]:
-        """The inputs that state the task. The first does even when it is marked."""
+        """The inputs that state the task: all but corrections. The first stays even if the user marked it."""
         inputs = enumerate(self.inputs)
         return [said.text for at, said in inputs if said.kind is None or (at == 0 and said.kind is Kind.MARK)]
 
@@ -97,7 +103,7 @@ class Digest:
         return Task.of(self.asked, self.paths)
 
     def with_marks(self, marks: Mapping[int, MarkRow]) -> "Digest":
-        """As the user has corrected its labels. The result is for reading only, and is never stored."""
+        """A copy with the labels that the user set with `rematch mark`. It is never stored."""
         inputs = list(self.inputs)
         for index, mark in marks.items():
             if index < len(inputs):
@@ -106,12 +112,15 @@ class Digest:
                 inputs[index] = replace(said, kind=kind, topical=mark.redirect and names_topic(said.text))
         return self if tuple(inputs) == self.inputs else replace(self, inputs=tuple(inputs))
 
-    def says_the_same(self, other: "Digest") -> bool:
+    def has_the_same_inputs(self, other: "Digest") -> bool:
         """Whether both have the same inputs, so that labels and marks of one fit the other."""
         return [said.text for said in self.inputs] == [said.text for said in other.inputs]
 
-    def knowing(self, known: "Digest") -> "Digest":
-        """With the exports and rules in place that it was found to have, which no transcript shows."""
+    def with_deliveries_of(self, known: "Digest") -> "Digest":
+        """A copy that also has the entries which an earlier digest of this session records as given.
+
+        A transcript does not show exports and tracked rules, so reading it again would lose them.
+        """
         return replace(
             self,
             loaded=tuple(dict.fromkeys([*self.loaded, *known.loaded])),
@@ -119,19 +128,20 @@ class Digest:
         )
 
     def or_better(self, known: "Digest | None") -> "Digest":
-        """Of two records of a session, the one with most events, then the one that a model labelled.
+        """Chooses between two digests of one session: the one with more events, or else a model's labels.
 
-        Another format counts events in another way, so there the newer reading of a transcript wins.
+        Formats count events differently. So a digest in a newer format wins if it is of the same transcript,
+        and takes over the model's labels.
         """
         if known is None:
             return self
         if known.format < self.format and known.source == self.source and known.at <= self.at:
-            if known.labels != "model" or not self.says_the_same(known):
+            if known.labels != "model" or not self.has_the_same_inputs(known):
                 return self
             return replace(self, inputs=known.inputs, labels="model", classes_offered=known.classes_offered)
         return max(self, known, key=lambda digest: (digest.events, digest.labels == "model"))
 
 
 def storable(name: str) -> str:
-    """Readers give only whole characters, but a file's or branch's name may hold bytes that are no UTF-8."""
+    """Escapes the bytes in a file's or branch's name that are not UTF-8, so that JSON can hold the name."""
     return name.encode(errors="backslashreplace").decode()

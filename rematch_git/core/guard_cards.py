@@ -1,6 +1,6 @@
-"""Guards and enforced expectations as the hook's cache holds them, and what the agent is told of a hit.
+"""Guards and enforced expectations as the hook's cache holds them, and what the hook tells the agent.
 
-The hook imports this for every call that may be one, so it works on plain data.
+A card is a plain dict, because the hook cannot afford to import the classes of an entry for each call.
 """
 
 from __future__ import annotations
@@ -14,29 +14,29 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any, TypedDict
 
-    from rematch_git.core.signs import Sign
+    from rematch_git.core.keyword_filter import Keywords
 
     class GuardCard(TypedDict):
         card: delivery.Card
         action: str
         failures: int | None
         patterns: dict[str, str]
-        signs: list[Sign]
+        keywords: list[Keywords]
 
     class ExpectCard(TypedDict):
         card: delivery.Card
         action: str
         expect: dict[str, Any]  # as in an entry's file
         remedy: str
-        at_end: bool  # it speaks at the end of a run
-        signs: list[Sign]  # of the calls that can break it
-        noted: list[Sign]  # of those on which a later verdict depends
+        at_end: bool  # whether it is checked at the end of a run, and not before a call
+        keywords: list[Keywords]  # of the calls that can break it
+        keywords_to_note: list[Keywords]  # of the calls on which a later verdict depends
 
     Hit = GuardCard | ExpectCard
 
 
 def acts(card: Hit, branch: str, model: str) -> bool:
-    """Only where its entry is delivered."""
+    """A card acts only on the branches and for the models to which its entry is delivered."""
     return delivery.applies(card["card"], branch, family_of(model) if model else None)
 
 
@@ -51,7 +51,7 @@ def reply_to(hit: Sequence[Hit]) -> HookReply | None:
 
 
 def objection_to(hit: Sequence[Hit]) -> HookReply | None:
-    """A model hears nothing after its last reply unless the run goes on, so a warning prolongs it too."""
+    """Sends the agent back to work. A warning does so too, since the model would not see it otherwise."""
     firm = any(card["action"] == "block" for card in hit)
     heading = "rematch: a lesson of this repository is not met yet. " + (
         "Do what is missing before you finish."

@@ -1,4 +1,4 @@
-"""Making the record of a session from the events that a host's reader found."""
+"""Making a session's digest from the events that a host's reader found in its transcript."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -33,11 +33,15 @@ INPUT_CHARACTERS = 8_000
 def digest_of(
     session: Session, source: str, tops: Sequence[str], branch: str, now: datetime
 ) -> Digest | None:
-    """None when the session does not count. `branch` and `now` stand in for what it lacks or misdates."""
+    """None for a subagent's own session, and for one with no input from the user or no reply.
+
+    `tops` are the top folders of the worktrees. `branch` is used if the transcript names none, and `now` if
+    it has no plausible time.
+    """
     events = in_time_order(session.events)
     own = [event for event in events if not event.inherited]
     replies = [event for event in own if isinstance(event, Reply)]
-    # Approving a plan is the user's word too, and such a session often does most of the work.
+    # A session can start from an approved plan, with no prompt. The plan's title then serves as its input.
     plans = (
         LabelledInput(event.title[:INPUT_CHARACTERS], Via.PLAN)
         for event in own
@@ -51,9 +55,10 @@ def digest_of(
     calls = calls_in(events, session.cwd, tops)
     done = [call for call in calls if call.ending is Ending.OK and call.input >= 0]
     injected = "\n".join(event.text for event in session.events if isinstance(event, Injection))
-    # A subagent that reads no rule files is given the text of an export. The entry's trial still rests.
+    # A subagent that reads no rule files is given the text of exported entries. That does not count as
+    # loading them, since an entry's trial is paused while it is exported.
     to_main = "\n".join(e.text for e in session.events if isinstance(e, Injection) and not e.subagent)
-    resting = set(delivery.trials_in(to_main, "exported")) - set(delivery.trials_in(to_main))
+    paused = set(delivery.trials_in(to_main, "exported")) - set(delivery.trials_in(to_main))
     own_injected = "\n".join(event.text for event in own if isinstance(event, Injection))
     blocks = "\n".join(call.message for call in own_results if call.ending is Ending.BLOCKED)
     main_models = Counter(reply.model for reply in replies if not reply.subagent and reply.model)
@@ -82,7 +87,7 @@ def digest_of(
         ),
         errors=_unique(Failure.of(call).signature for call in own_results if call.ending is Ending.ERROR),
         clusters=tuple(clusters_in(results)),
-        loaded=_unique(trial for trial in delivery.trials_in(injected) if trial not in {*unused, *resting}),
+        loaded=_unique(trial for trial in delivery.trials_in(injected) if trial not in {*unused, *paused}),
         withheld=_unique(version for version in delivery.withheld_in(injected) if version not in unused),
         exported=_unique(delivery.trials_in(injected, "exported")),
         guarded=tuple(delivery.trials_in(f"{own_injected}\n{blocks}", "guard")),
@@ -95,7 +100,7 @@ def digest_of(
 
 
 def _arrivals(events: Iterable[Event]) -> tuple[tuple[Arrival, ...], list[str]]:
-    """The markers that came late, and those among them after which the agent did nothing more."""
+    """The entries that were given after work had begun, and the markers of those that came after all work."""
     arrivals: list[Arrival] = []
     seen: set[str] = set()
     waiting: list[str] = []
@@ -119,8 +124,13 @@ def _arrivals(events: Iterable[Event]) -> tuple[tuple[Arrival, ...], list[str]]:
 
 
 def calls_in(events: Sequence[Event], cwd: str, tops: Sequence[str]) -> tuple[ToolCall, ...]:
-    """`events` are in the order of time."""
-    interrupted = {place for at, e in enumerate(events) if type(e) is Interrupt for place in _cut(events, at)}
+    """The tool calls among the events, which must be in the order of time."""
+    interrupted = {
+        place
+        for at, e in enumerate(events)
+        if type(e) is Interrupt
+        for place in _interrupted_calls(events, at)
+    }
     return tuple(
         recorded(event, cwd, tops, -1 if event.inherited else index, place in interrupted)
         for place, (index, event) in enumerate(_with_input_index(events))
@@ -128,7 +138,7 @@ def calls_in(events: Sequence[Event], cwd: str, tops: Sequence[str]) -> tuple[To
     )
 
 
-def _cut(events: Sequence[Event], interrupt: int) -> Iterable[int]:
+def _interrupted_calls(events: Sequence[Event], interrupt: int) -> Iterable[int]:
     """The places of the calls that an interrupt cut off or refused: those of the agent's last reply."""
     reached_calls = False
     for place in reversed(range(interrupt)):
@@ -163,6 +173,7 @@ def _inputs(events: Sequence[Event]) -> tuple[LabelledInput, ...]:
 
 
 def _with_input_index(events: Iterable[Event]) -> Iterable[tuple[int, Event]]:
+    """Each event with the index of the user's latest input."""
     index = -1
     for event in events:
         index += isinstance(event, Input) and not (event.subagent or event.inherited)

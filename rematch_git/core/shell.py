@@ -1,4 +1,4 @@
-"""What a line of shell runs. All of rematch reads shell through this module, and it through tree-sitter."""
+"""Finding the commands in a shell script, with tree-sitter. No other module parses shell."""
 
 import posixpath
 import re
@@ -44,14 +44,14 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
 class Command(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One simple command."""
+    """One program with its arguments. `cd web && npm install` has two of these."""
 
     words: tuple[str, ...]  # the program and its arguments, without quotes; variables stay as written
     text: str  # as written, with its variables, wrappers, redirections and here-documents
     wrappers: tuple[tuple[str, ...], ...] = ()  # for `sudo time make`, the words from `sudo` and from `time`
     joint: str = ""  # what ties it to the command before: &&, || or |
     redirected: bool = False  # its input or output is a file or a here-document
-    folder: str = ""  # where the script's `cd` has led by then, as written
+    folder: str = ""  # the folder that earlier `cd` commands of the script moved to, as they wrote it
 
     @property
     def program(self) -> str:
@@ -76,7 +76,8 @@ def commands_in(script: str) -> tuple[Command, ...] | None:
 def opening_program(script: str) -> str:
     """The program or keyword that a script starts with, once it has changed folder and set variables.
 
-    Error signatures in users' repositories hold it, so it looks through fewer wrappers than `commands_in`.
+    The result is part of the error signatures that users have committed, so it must not change. That is why
+    it skips fewer wrappers than `commands_in` does.
     """
     for node in _statements(_tree_of(script if _is_small(script) else script[:300])):
         if node.type.startswith("variable_assignment") or _source(node).startswith(("export ", "cd ")):
@@ -106,6 +107,7 @@ def _is_small(script: str) -> bool:
 
 
 def _tree_of(script: str) -> "Node":
+    """Parses the script, and works round two faults of tree-sitter's Bash grammar."""
     source = script.replace("\r\n", "\n").encode(errors="replace") + b"\n"
     root = _parser().parse(source).root_node
     if root.has_error and b"<<" in source:  # after a here-document's start, the grammar knows && but not ;
@@ -120,7 +122,7 @@ def _tree_of(script: str) -> "Node":
 
 
 def _missed_ends(root: "Node", source: bytes) -> Iterator[int]:
-    """Where the grammar reads a command on into the next line, as it does after a pipe of three."""
+    """Where the grammar missed that a line ends a command. It does so after a pipe of three commands."""
     pending = [root]
     while pending:
         node = pending.pop()
@@ -144,6 +146,8 @@ class _Unparsable(Exception):
 
 
 class _Walk:
+    """Collects the commands of a syntax tree, in the order in which they would start."""
+
     def __init__(self) -> None:
         self.commands: list[Command] = []
         self._functions: dict[str, Node] = {}
@@ -158,7 +162,7 @@ class _Walk:
         self._visit(root)
 
     def _visit(self, node: "Node", redirects: Sequence["Node"] = ()) -> None:
-        """The grammar hangs the redirections of a list's last command on the list, so they are passed on."""
+        """In `a && b > file`, the grammar gives the redirection to the list. `redirects` takes it to `b`."""
         kind = node.type
         if kind == "command":
             self._command(node, redirects)
@@ -187,7 +191,7 @@ class _Walk:
                 self._visit(part)  # substitutions run first
         self._joint = joint
         parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
-        for redirect in redirects:  # and it takes the arguments after a redirection for part of that
+        for redirect in redirects:  # in `git > log push`, the grammar puts `push` in the redirection
             parts += redirect.children_by_field_name("destination")[1:]
             parts += redirect.children_by_field_name("argument")
         text = " ".join([_source(node), *map(_redirect_text, redirects)])
@@ -209,7 +213,7 @@ class _Walk:
         if words[0] in ("cd", "pushd", "popd"):
             goes_back = words[0] == "popd" or words[-1] == "-"
             self._folders = (before if goes_back else moved(here, words[-1] if words[1:] else "~"), here)
-        elif body := self._functions.pop(words[0], None):  # taken out meanwhile, as it may call itself
+        elif body := self._functions.pop(words[0], None):  # removed during the visit, in case it calls itself
             self._visit(body)
             self._functions[words[0]] = body
         elif script := _script_in(words):
@@ -218,7 +222,7 @@ class _Walk:
 
 
 def moved(folder: str, to: str) -> str:
-    """A path that starts with `~` or a variable is taken to lead there from anywhere."""
+    """The folder after `cd to`. A path that starts with `~` or a variable is treated as absolute."""
     return (to if to.startswith(("~", "$", "`")) else posixpath.join(folder, to))[:_LONGEST_PATH]
 
 
@@ -234,14 +238,14 @@ def _wrapped(words: list[str]) -> list[str]:
 
 
 def _takes_next(option: str, valued: list[str]) -> bool:
-    """In a bundle such as `-rn`, the first letter that takes a value has the rest, or else the next word."""
+    """Whether the next word is the option's value. It is in `xargs -rn 1`, but not in `xargs -rn1`."""
     letters = option[1:] if option.startswith("-") and not option.startswith("--") else ""
     takers = [at for at, letter in enumerate(letters, 1) if f"-{letter}" in valued]
     return option in valued or takers[:1] == [len(letters)]
 
 
 def _script_in(words: list[str]) -> str:
-    """What `bash -c` or `eval` is given."""
+    """The script that `bash -c` or `eval` is given. Empty for any other command."""
     if words[0] == "eval":
         return " ".join(words[1:])
     if base_name(words[0]) not in _SHELLS:
@@ -274,7 +278,7 @@ def _word(node: "Node") -> str:
 
 
 def _redirect_text(redirect: "Node") -> str:
-    """The commands that follow a here-document's start on its line are no part of it."""
+    """The text of a redirection. For `cat <<EOF && ls`, it has the here-document but not the `ls`."""
     if redirect.type != "heredoc_redirect":
         return _source(redirect)
     parts = [part for part in redirect.children if part.type.startswith(("heredoc_", "file_"))]

@@ -1,4 +1,8 @@
-"""From a session's digest to its row: the predicate, recurrence and harm for each entry."""
+"""Turning a session's digest into its row, from which the counters are summed.
+
+For each entry the row says whether the session tested it (a hit), whether the mistake happened again
+(recurrence), and whether there was trouble that the entry may have caused (harm).
+"""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,7 +29,7 @@ _PLAIN_REJECTIONS = (Kind.REVERT, Kind.NEGATION, Kind.MARK)
 
 
 def cues_by_class(holders: Iterable[Entry | Decision]) -> dict[str, tuple[str, ...]]:
-    """Entries of one class pool their cues. A class with none is recognised by the words of its name."""
+    """The words that show each class of correction: its entries' cues, or else the words of its name."""
     pooled: dict[str, tuple[str, ...]] = {}
     for holder in holders:
         if holder.redirect_class:
@@ -37,20 +41,22 @@ def cues_by_class(holders: Iterable[Entry | Decision]) -> dict[str, tuple[str, .
 
 
 def classes_cued(text: str, cues: Mapping[str, Sequence[str]]) -> list[str]:
+    """The classes of which the text has a cue."""
     vocabulary = Vocabulary([text])
     return [name for name, class_cues in cues.items() if any(cue in vocabulary for cue in class_cues)]
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A digest, ready to be held against entries."""
+    """One session, with the cues and the user's marks that are needed to work out each entry's result."""
 
     digest: Digest
     cues: Mapping[str, Sequence[str]]
     marks: Mapping[int, MarkRow]
-    start: Arrival = field(default_factory=Arrival)  # what went before it counts against no entry
+    start: Arrival = field(default_factory=Arrival)  # what happened before this point is not counted
 
     def since_loading(self, trial: str) -> "Reading":
+        """The part of the session after the agent was given this entry."""
         markers = (trial, trial.partition("@")[2])
         arrival = next((found for found in self.digest.arrivals if found.marker in markers), None)
         return replace(self, start=arrival) if arrival else self
@@ -65,7 +71,7 @@ class Reading:
 
     @cached_property
     def classes(self) -> dict[int, list[str]]:
-        """The known classes of each redirect. Cues stand in for a class that no model was asked about."""
+        """The classes of each correction, by its index. Cues find those that no model was asked about."""
         unasked = {name: cues for name, cues in self.cues.items() if name not in self.digest.classes_offered}
         return {
             index: classes_cued(said.text, unasked) + ([said.redirect_class] if said.redirect_class else [])
@@ -74,7 +80,7 @@ class Reading:
         }
 
     def recurrences(self, admission: Decision) -> list[int]:
-        """The inputs that the classifier holds against an entry. Marks are applied when rows are folded."""
+        """The indexes of the corrections that count against an entry. The user's marks are applied later."""
         redirect_class, found = admission.redirect_class, []
         for index, classes in self.classes.items():
             said = self.digest.inputs[index]
@@ -90,7 +96,7 @@ class Reading:
         return judge(expectation, self.digest.steps, max(self.digest.inherited_calls, self.start.calls))
 
     def named_steps(self, expectation: Expectation) -> list[Step]:
-        """Those that an expectation is about. Trouble elsewhere in the session is not its harm."""
+        """The steps that an expectation is about. Only trouble with these counts as its harm."""
         steps = self.digest.steps
         named = [step for pattern in expectation.named for step in pattern.among(steps)] if steps else []
         return [step for step in named if step.number >= self.start.calls]
@@ -98,6 +104,7 @@ class Reading:
     def new_clusters(
         self, baseline: Container[str], expectation: Expectation | None = None
     ) -> list[tuple[Failure, ...]]:
+        """The clusters of errors with an error that is not in the baseline, which predates the entry."""
         since = [
             tuple(e for e in errors if (e.call or 0) >= self.start.calls) for errors in self.digest.clusters
         ]
@@ -109,7 +116,7 @@ class Reading:
         return [errors for errors in new if any(error.call in named for error in errors)]
 
     def interrupts(self, expectation: Expectation | None = None) -> list[int]:
-        """For each, the index of the input whose run was stopped."""
+        """For each interrupt that counts as harm, the index of the input whose run the user stopped."""
         if not (expectation and self.digest.interrupts):
             return list(self.digest.interrupts[self.start.interrupts :])
         calls = (step.call for step in self.named_steps(expectation))
@@ -118,7 +125,7 @@ class Reading:
     def result(
         self, admission: Decision, evidence: Sequence[Evidence] = (), baseline: Container[str] | None = None
     ) -> EntryResult:
-        """`baseline` stands in for the admission's own."""
+        """What the session shows about one entry. A given `baseline` replaces the one in the admission."""
         return self.since_loading(admission.trial)._result(admission, evidence, baseline)
 
     def _result(
@@ -162,7 +169,7 @@ class Reading:
 
 
 def admissions_for(digest: Digest, library: Library) -> list[Decision]:
-    """The trials that a session speaks about: those that it names, and those running in its scope."""
+    """The admissions of the entries that the session was given, and of those on trial on its branch."""
     running = [
         trial.key
         for trial in library
@@ -182,10 +189,11 @@ def reading_of(digest: Digest, library: Library, rows: Iterable[Row] = ()) -> Re
 
 
 def row_of(digest: Digest, library: Library, earlier: Sequence[Row] = ()) -> SessionRow:
-    """`earlier` are the rows that the session already has."""
+    """The session's row. `earlier` are the rows that it already has, such as the user's marks."""
     reading = reading_of(digest, library, earlier)
     results = []
-    # Only a row with a result ages an entry. Without markers, the session may have had any that runs.
+    # A session counts towards shelving an unused entry only if its row has a result for the entry. With no
+    # markers in the transcript, it may have been given any entry, so each gets an empty result.
     unmarked = not (digest.loaded or digest.withheld or digest.exported)
     for admission in admissions_for(digest, library):
         trial = library.get(admission.entry)

@@ -1,4 +1,4 @@
-"""What the agent did: its tool calls as the record keeps them, and the steps that they are made of."""
+"""What the agent did: its tool calls as a digest stores them, and the steps that they are made of."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ class Edit(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Paths are relative to the top of their worktree, and absolute outside every worktree."""
+    """One call of a tool. A path is relative to the top of its worktree, or absolute if it is in none."""
 
     tool: str
     ending: Ending = Ending.OK
@@ -36,7 +36,7 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def edited(self) -> tuple[str, ...]:
-        """The files of the worktree that it changes, or would have."""
+        """The files in the worktree that the call changed, or tried to change."""
         return tuple(edit.path for edit in self.edits if is_inside(edit.path))
 
     @property
@@ -54,16 +54,17 @@ class Action(StrEnum):
 class Step(Struct, frozen=True, gc=False):
     """One simple command of a shell call, one file that a call changes or reads, or another tool's call."""
 
-    place: int  # among the session's steps
+    place: int  # its index among the session's steps
     action: Action
     call: ToolCall
-    number: int  # the call's place among the session's calls
+    number: int  # the index of its call among the session's calls
     command: Command | None = None  # None for a RUN that could not be parsed
     path: str = ""
     text: str = ""  # the command's text, or the lines that the edit adds
 
     @property
     def elsewhere(self) -> bool:
+        """Whether it is a command that works outside every worktree of the repository."""
         return any(self.call.commands and self.call.commands[at] is self.command for at in self.call.outside)
 
     @property
@@ -73,7 +74,7 @@ class Step(Struct, frozen=True, gc=False):
 
     @property
     def skill(self) -> str:
-        """The name of the skill that it opens, if it does."""
+        """The name of the skill that the step opens. Empty if it opens none."""
         folder, _, name = self.path.rpartition("/")
         return folder.rpartition("/")[2] if name == "SKILL.md" and self.action is not Action.EDIT else ""
 

@@ -1,4 +1,7 @@
-"""A reader's calls as the record keeps them. The hook imports this, and not the rest of the recording."""
+"""Turning the calls in a transcript into the `ToolCall`s that a digest stores.
+
+This is apart from `recording.py` because the hook needs it, and must not import the classifier.
+"""
 
 import heapq
 import math

@@ -1,7 +1,7 @@
 """The hook before a tool call and at the end of a run: guards and enforced expectations.
 
-An agent waits for this at every call. So until one of them may be hit, nothing is imported that Python's
-`json` would not bring, and no pattern is compiled.
+The agent waits for this at every call. So unless the call has the keywords of a guard or an expectation, the
+hook compiles no pattern, and imports no more than Python's `json` would.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import time
 
-from rematch_git.core.signs import shows, subjects_of
+from rematch_git.core.keyword_filter import may_match, searchable_parts
 from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
 from rematch_git.store.location import resolved
 
@@ -29,7 +29,7 @@ SECONDS_PER_CALL = 1.0
 
 
 class Question:
-    """A PreToolUse or Stop payload."""
+    """What a host asks the hook: may this call run (PreToolUse), or may the agent finish (Stop)?"""
 
     def __init__(self, host: str, payload: dict[str, Any]) -> None:
         self._host, self._payload = host, payload
@@ -40,7 +40,7 @@ class Question:
         self._read = files if self._tool in READING_TOOLS else []
 
     def verdict(self, briefings: list[tuple[Location, Briefing]]) -> HookReply | None:
-        """None lets the call through. A clone's worktrees share their trials, so each is asked once."""
+        """None lets the call through. An entry that several worktrees share speaks only once."""
         hit: list[Hit] = []
         trails: dict[str, Trail] = {}
         seen: set[str] = set()
@@ -48,11 +48,11 @@ class Question:
             guards = [card for card in briefing["guards"] if card["card"]["trial"] not in seen]
             expected = [card for card in briefing["expected"] if card["card"]["trial"] not in seen]
             changed = _inside(location.tops(), self.changed) if self.changed else []
-            subjects = subjects_of(self._tool, self._command, changed, self._read, self._written)
-            hit += self._guards_hit(location, [c for c in guards if shows(c["signs"], subjects)], changed)
-            if cards := [c for c in expected if shows(c["signs"], subjects) and self._acts(location, c)]:
+            parts = searchable_parts(self._tool, self._command, changed, self._read, self._written)
+            hit += self._guards_hit(location, [c for c in guards if may_match(c["keywords"], parts)], changed)
+            if cards := [c for c in expected if may_match(c["keywords"], parts) and self._acts(location, c)]:
                 hit += self._enforcer(location, briefing).broken_by_call(cards)
-            if any(shows(card["noted"], subjects) for card in expected):
+            if any(may_match(card["keywords_to_note"], parts) for card in expected):
                 trails[location.data] = self._trail(location)
             seen.update(card["card"]["trial"] for card in hit)
         if not any(card["action"] == "block" for card in hit):

@@ -36,8 +36,8 @@ class Draft:
 
 
 @dataclass(frozen=True, slots=True)
-class Commission:
-    """What the editor is shown."""
+class DraftRequest:
+    """What the model is shown when it is asked to draft an entry."""
 
     motives: Sequence[Motive]  # the one in hand first, then its repeats
     rules: Sequence[LoadedRule]
@@ -51,14 +51,14 @@ class Edit:
 
 
 def edit(
-    model: Model, commission: Commission, rejected: Draft | None = None, faults: Sequence[str] = ()
+    model: Model, request: DraftRequest, rejected: Draft | None = None, faults: Sequence[str] = ()
 ) -> Edit:
-    rules = {rule.name: rule for rule in nearest(commission.rules, commission.motives)}
+    rules = {rule.name: rule for rule in nearest(request.rules, request.motives)}
     data: dict[str, object] = {
         "loaded_rules": {name: excerpt(rule.text, _RULE_CHARACTERS) for name, rule in rules.items()}
     }
-    if commission.must_replace:
-        data["must_replace_one_of"] = [{"id": e.id, "text": e.text} for e in commission.must_replace]
+    if request.must_replace:
+        data["must_replace_one_of"] = [{"id": e.id, "text": e.text} for e in request.must_replace]
     if faults:
         data["rejected_draft"] = {
             "text": rejected and rejected.text,
@@ -67,9 +67,9 @@ def edit(
         }
     data["incidents"] = [
         _incident(motive, _CALLS_SHOWN // (2 if number else 1))
-        for number, motive in enumerate(commission.motives[:_MOTIVES_SHOWN])
+        for number, motive in enumerate(request.motives[:_MOTIVES_SHOWN])
     ]
-    reply = model.ask("draft", data, commission.motives[0].digest.session)
+    reply = model.ask("draft", data, request.motives[0].digest.session)
     entry = reply["entry"]
     if entry is None:
         return Edit(one_line(reply["reason"]), None)

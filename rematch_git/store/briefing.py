@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         news: dict[str, str]  # lines for the user, each under a name by which it is told once
 
 
-_FORMAT = 2
+_FORMAT = 3
 
 
 def stamps_of(paths: Iterable[str]) -> list[int]:

@@ -90,7 +90,7 @@ def _with_rules_in_place(repo: Repository, library: Library, digests: Sequence[D
     holdings, found = Holdings(repo, library), []
     for digest in digests:
         known = None if repo.journal.is_history(digest.session) else repo.journal.digest(digest.session)
-        found.append(holdings.applied_to(digest.knowing(known) if known else digest))
+        found.append(holdings.applied_to(digest.with_deliveries_of(known) if known else digest))
     return found
 
 

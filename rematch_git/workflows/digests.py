@@ -100,6 +100,6 @@ def read_again(repo: Repository) -> None:
 def _renewed(repo: Repository, known: Digest, fresh: Digest | None) -> Digest | None:
     if not fresh or fresh.session != known.session:
         return None
-    if not fresh.says_the_same(known) and standing_marks(repo.view().ledger.rows_of(known.session)):
+    if not fresh.has_the_same_inputs(known) and standing_marks(repo.view().ledger.rows_of(known.session)):
         return None  # a mark names an input by its place, and would come to stand on another
-    return fresh.knowing(known).or_better(known)
+    return fresh.with_deliveries_of(known).or_better(known)

@@ -1,4 +1,8 @@
-"""Holding a running session to its enforced expectations, at a cost that does not grow with its length."""
+"""Checking a running session against its enforced expectations.
+
+The agent waits for the answer, so its cost must not grow with the session. Once the session is long, the
+calls that still matter are saved as a summary, and only the rest of the transcript is read.
+"""
 
 import os
 from collections.abc import Sequence
@@ -9,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct, field
 
-from rematch_git.core.catching_up import Asked, merged
-from rematch_git.core.expect.enforcing import breach, demands, depends_on_earlier, essentials, unmet
+from rematch_git.core.expect.enforcing import breach, depends_on_earlier, essentials, times_due, unmet
 from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.keyword_filter import may_match, searchable_parts
+from rematch_git.core.lagging_transcript import Asked, merged
 from rematch_git.core.session import Call, Input, Interrupt, Session
-from rematch_git.core.signs import shows, subjects_of
 from rematch_git.core.steps import ToolCall
 from rematch_git.core.tool_calls import in_time_order, recorded
 from rematch_git.hosts import host_named
@@ -24,7 +28,7 @@ from rematch_git.store.trails import Trail
 if TYPE_CHECKING:
     from rematch_git.core.guard_cards import ExpectCard
 
-# Past either, what has been read is cut down to its essentials, and is not read again.
+# When more than this has been read, it is summarised and not read again.
 MOST_EVENTS = 300
 MOST_BYTES = 1_000_000
 
@@ -40,24 +44,26 @@ class _Note(Struct):
 
 
 class _Summary(Struct):
-    basis: list[str] = field(default_factory=list)  # the transcript and trials for which `calls` are enough
+    """What the hook saves of a session between two of its calls."""
+
+    basis: list[str] = field(default_factory=list)  # the transcript and the trials that it was made for
     calls: list[ToolCall] = field(default_factory=list)
-    marks: dict[str, int] = field(default_factory=dict)  # how much of the transcript they stand for
-    noted: int = 0  # and of the trail
-    prompt: float = 0.0  # the time of the last prompt among that
-    answered: dict[str, int] = field(default_factory=dict)  # by trial, the demands that it has spoken of
-    objected: str | None = None  # the run whose end it has just put off
+    marks: dict[str, int] = field(default_factory=dict)  # how much of each transcript file it covers
+    noted: int = 0  # how many bytes of the hook's own notes it covers
+    prompt: float = 0.0  # the time of the last prompt that it covers
+    answered: dict[str, int] = field(default_factory=dict)  # by trial, `times_due` at the last objection
+    objected: str | None = None  # the run in which the agent was last sent back
 
 
 class Enforcer:
-    """For one request of the hook. `cards` are those that act in the session."""
+    """Answers one request of the hook. `cards` are the enforced expectations that act in the session."""
 
     def __init__(
         self, host: str, request: dict[str, Any], location: Location, trail: Trail, cards: "list[ExpectCard]"
     ) -> None:
         self._host, self._request, self._trail = host, request, trail
         self._tops = location.tops()
-        self._remembering = [card for card in cards if card["noted"]]
+        self._needing_history = [card for card in cards if card["keywords_to_note"]]
 
     def broken_by_call(self, cards: "Sequence[ExpectCard]") -> "list[ExpectCard]":
         tool, cwd = str(self._request.get("tool_name")), self._request["cwd"]
@@ -70,24 +76,28 @@ class Enforcer:
         return hit
 
     def unmet_at_end(self) -> "list[ExpectCard]":
-        """Once for each demand, and never twice in one run, even where a host does not say that it was."""
+        """The expectations for which the agent is sent back when it wants to finish.
+
+        Each objects once, until a new step makes it due again. The agent is never sent back twice in one
+        run, even if the host does not report that it has been.
+        """
         calls, summary = self._calls, self._summary
         run = ascii([self._prompt, self._request.get("turn_id"), self._request.get("prompt_id")])
-        prolonged = bool(self._request.get("stop_hook_active"))
-        after_word = summary.objected is not None and (prolonged or summary.objected == run)
+        was_sent_back = bool(self._request.get("stop_hook_active"))
+        has_objected = summary.objected is not None and (was_sent_back or summary.objected == run)
         hit = []
-        for card in self._remembering if after_word or not prolonged else ():
+        for card in self._needing_history if has_objected or not was_sent_back else ():
             expectation, trial = Expectation.of(card["expect"]), card["card"]["trial"]
-            if unmet(expectation, calls) and (count := demands(expectation, calls)) != summary.answered.get(
+            if unmet(expectation, calls) and (count := times_due(expectation, calls)) != summary.answered.get(
                 trial
             ):
                 summary.answered[trial] = count
                 hit.append(card)
-        hit = [] if after_word else hit
+        hit = [] if has_objected else hit
         if not hit and summary.objected is None:
             return []
         summary.objected = run if hit else None
-        # What cannot be remembered could be said for ever.
+        # If the objection cannot be saved, it would be repeated for ever, so it is not made.
         return hit if self._trail.save(msgspec.json.encode(summary)) else []
 
     @cached_property
@@ -96,7 +106,7 @@ class Enforcer:
             summary = msgspec.json.decode(self._trail.summary(), type=_Summary)
         except msgspec.DecodeError:
             summary = _Summary()
-        basis = [self._transcript, *(card["card"]["trial"] for card in self._remembering)]
+        basis = [self._transcript, *(card["card"]["trial"] for card in self._needing_history)]
         if summary.basis == basis:
             return summary
         return _Summary(basis, answered=summary.answered, objected=summary.objected)
@@ -104,13 +114,13 @@ class Enforcer:
     @cached_property
     def _transcript(self) -> str:
         path = self._request.get("transcript_path")
-        if self._request.get("agent_id"):  # for which Codex names the subagent's own file
+        if self._request.get("agent_id"):  # Codex then gives the subagent's transcript, not the main one
             path = host_named(self._host).transcripts.locate(str(self._request.get("session_id"))) or path
         return os.path.join(self._request["cwd"], os.path.expanduser(path)) if path else ""
 
     @cached_property
     def _calls(self) -> list[ToolCall]:
-        """The session's calls so far, as far as a verdict can depend on them."""
+        """Those of the session's calls so far on which a verdict can depend."""
         from rematch_git.hosts.tails import read_since
 
         summary = self._summary
@@ -129,28 +139,32 @@ class Enforcer:
         self._prompt = max([summary.prompt, *(event.at for event in events if isinstance(event, Input))])
         if len(events) + len(asked) > MOST_EVENTS or tail.size + noted - summary.noted > MOST_BYTES:
             summary.marks, summary.noted, summary.prompt = tail.marks, noted, self._prompt
-            return self._sum_up(calls)
+            return self._summarise(calls)
         return calls
 
-    def _sum_up(self, calls: list[ToolCall]) -> list[ToolCall]:
+    def _summarise(self, calls: list[ToolCall]) -> list[ToolCall]:
         summary = self._summary
-        expectations = {card["card"]["trial"]: Expectation.of(card["expect"]) for card in self._remembering}
+        expectations = {
+            card["card"]["trial"]: Expectation.of(card["expect"]) for card in self._needing_history
+        }
         summary.calls = essentials(expectations.values(), calls)
         for trial in summary.answered.keys() & expectations:
             expectation = expectations[trial]
-            summary.answered[trial] -= demands(expectation, calls) - demands(expectation, summary.calls)
+            summary.answered[trial] -= times_due(expectation, calls) - times_due(expectation, summary.calls)
         self._trail.save(msgspec.json.encode(summary))
         return summary.calls
 
     def _written(self, session: Session) -> list[ToolCall]:
         events = in_time_order(session.events)
         over = max((at for at, event in enumerate(events) if isinstance(event, Interrupt)), default=0)
-        signs = [sign for card in self._remembering for sign in card["noted"]]
+        keywords = [each for card in self._needing_history for each in card["keywords_to_note"]]
         cwd = session.cwd or self._request["cwd"]
 
         def matters(call: Call) -> bool:
             changed, read = ([f"{cwd}/{path}" for path in paths] for paths in (call.changed, call.read))
-            return shows(signs, subjects_of(call.tool, call.command, changed, read, "\n".join(call.added)))
+            return may_match(
+                keywords, searchable_parts(call.tool, call.command, changed, read, "\n".join(call.added))
+            )
 
         return [
             self._recorded(call, cwd, interrupted=at < over)

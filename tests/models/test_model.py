@@ -10,7 +10,7 @@ from rematch_git.core.learning.motives import Motive
 from rematch_git.core.session import Call, Ending
 from rematch_git.models.call_log import CallLog, CapReached
 from rematch_git.models.choice import Choice
-from rematch_git.models.editor import Commission, edit, is_quoted
+from rematch_git.models.editor import DraftRequest, edit, is_quoted
 from rematch_git.models.labeller import BATCH, label
 from rematch_git.models.model import BadReply, Model
 from tests.learning.digests import CORRECTION, START, TASK, digest, ran
@@ -59,7 +59,7 @@ def test_secrets_and_user_names_are_removed_wherever_they_are(model_with, endpoi
     complaint = f"No, use {KEY} from /home/zorro/keys. ".ljust(1015, "x") + f" {KEY} " + "y" * 900
     session = digest(1, f"Deploy with {KEY}", ran(f"deploy --key {KEY}"), complaint)
     label(model_with(), session, [1], {})
-    edit(model_with(), Commission([Motive.at(session, 1)], []))
+    edit(model_with(), DraftRequest([Motive.at(session, 1)], []))
     sent = json.dumps(endpoint.requests)
     assert "[secret]" in sent
     assert "sk-a" not in sent
@@ -158,6 +158,6 @@ def test_the_longest_label_prompt_fits_a_small_context(model_with, endpoint):
 
 def test_the_editor_is_shown_the_edit_that_the_user_refused(model_with, endpoint):
     refused = Call("edit", Ending.REFUSED, changed=("cart.py",), added=("float(price)",))
-    edit(model_with(), Commission([Motive.at(digest(1, TASK, refused, "No, use cents."), 1)], []))
+    edit(model_with(), DraftRequest([Motive.at(digest(1, TASK, refused, "No, use cents."), 1)], []))
     [incident] = json.loads(endpoint.requests[0]["messages"][1]["content"])["incidents"]
     assert incident["user_refused"] == "edit cart.py, adding: float(price)"

@@ -145,7 +145,7 @@ def test_flags_that_make_no_expectation_are_refused_with_the_cause(shop, options
         ("  never: npm install", 3, "expect.never must be"),
         ("  nevr: {run: a}", 3, "did you mean never?"),
         ("  never: {run: a, edit: b}", 3, "exactly one of"),
-        ("  never: {tool: WebFetch|WebSearch}", 3, "is no choice"),
+        ("  never: {tool: WebFetch|WebSearch}", 3, "write a list"),
         ("  never: {tool: Bash(npm install)}", 3, "only a tool's name"),
         ("  never: {run: a}\n  holds: b", 4, "does not belong here"),
         ("  never:\n    run:\n      - a\n      - b && c", 6, "must be one command"),

@@ -1,7 +1,7 @@
 """Expectations that cannot both be met: one asks for what the other bans.
 
-A ban may be narrower than a demand (`git push --force` beside `git push`), and then both can hold. So a pair
-counts only where the ban catches every plain way of doing what is asked.
+One rule may ask for `git push` while another bans `git push --force`, and both can be followed. So two
+expectations contradict each other only if the ban covers every plain way of doing what is asked.
 """
 
 import shlex
@@ -26,7 +26,7 @@ class Contradiction:
 
 
 def contradiction(first: Iterable[Expectation], second: Iterable[Expectation]) -> Contradiction | None:
-    """Each side is all that one rule or entry expects."""
+    """The first contradiction between two rules or entries, each given as all that it expects."""
     for ours, theirs in product(first, second):
         if step := banned_demand(ours, theirs):
             return Contradiction(step, first_asks=True)
@@ -41,8 +41,8 @@ def banned_demand(asking: Expectation, banning: Expectation) -> str | None:
         return banned(asking.must, banning)
     if not (isinstance(asking, Ban) and asking.when and isinstance(banning, Ban)):
         return None
-    # A ban's `when` is what to do instead only if it is another thing than the ban: `git push` beside
-    # "never force-push" is merely its occasion. With "use X, never Y" on both sides, each bans the other's X.
+    # A ban can ask for something too: "use pnpm, never npm" asks for its `when`, pnpm. But a `when` that
+    # covers the banned command asks for nothing: "when you push, never force" does not ask for a push.
     if asking.when.action is not Action.RUN or any(covers(asking.when, way) for way in _ways(asking.never)):
         return None
     if banning.when and any(covers(asking.never, way) for way in _ways(banning.when)):
@@ -51,7 +51,7 @@ def banned_demand(asking: Expectation, banning: Expectation) -> str | None:
 
 
 def banned(wanted: Pattern, banning: Expectation) -> str | None:
-    """The first way of doing what is wanted, if all of them are banned."""
+    """If every way of doing what is wanted is banned, returns the first of them."""
     never = banning.never if isinstance(banning, Ban) else None
     if not never or never.action is not wanted.action or never.adds:
         return None
@@ -60,6 +60,7 @@ def banned(wanted: Pattern, banning: Expectation) -> str | None:
 
 
 def _ways(pattern: Pattern) -> Iterator[str]:
+    """Spells out the alternatives: `npm i|add` gives `npm i` and `npm add`."""
     for value in pattern.values:
         if pattern.action is not Action.RUN:
             yield value
@@ -77,6 +78,6 @@ def covers(pattern: Pattern, way: str) -> bool:
         return is_named and not (pattern.unless and search(pattern.unless, way) is not False)
     if pattern.action is Action.TOOL:
         return way.lower() in map(str.lower, pattern.values)
-    # A glob stands for its files: `src/**` catches `src/gen/**`, but `src/*` would catch only the stars.
+    # Try a sample path of the glob. Taken as a path itself, `src/**` would wrongly be covered by `src/*`.
     sample = way.replace("**", "a/b").replace("*", "c")
     return not pattern.unless and (way in pattern.values or bool(matching_paths(pattern.values, [sample])))

@@ -35,7 +35,7 @@ def unmet(expectation: Expectation, calls: Sequence[ToolCall]) -> Occasion | Non
     return next(iter(judge(expectation, Steps(calls), first_call=inherited).broken), None)
 
 
-def demands(expectation: Expectation, calls: Sequence[ToolCall]) -> int:
+def times_due(expectation: Expectation, calls: Sequence[ToolCall]) -> int:
     """How many steps have made its `must` due. The hook objects again only when this number has changed."""
     steps = Steps(calls)
     due_after = expectation.due_after if isinstance(expectation, Requirement) else None
@@ -47,6 +47,6 @@ def essentials(expectations: Iterable[Expectation], calls: Sequence[ToolCall]) -
     steps, numbers = Steps(calls), {len(calls) - 1}
     for requirement in (each for each in expectations if isinstance(each, Requirement)):
         for pattern in filter(None, (requirement.due_after, requirement.must)):
-            for found in (pattern.among(steps), pattern.may_hide_in(steps)):
+            for found in (pattern.among(steps), pattern.unparsed_among(steps)):
                 numbers.update([step.number for step in found if step.done][-1:])
     return [call for number, call in enumerate(calls) if number in numbers]

@@ -16,7 +16,7 @@ _CONDITIONS = ("adds", "unless")
 
 
 def amended(present: Expectation | None, flags: Mapping[str, Any]) -> Expectation | None:
-    """An empty value removes its key. None when nothing is left."""
+    """Applies the flags to an expectation. An empty value removes its key. None if no key is left."""
     fields = present.fields() if present else {}
     if "instead" in flags and "when" in flags:
         raise RematchError("--instead is another name for a ban's --when; give one of them")

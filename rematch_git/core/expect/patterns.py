@@ -1,4 +1,4 @@
-"""A pattern: which steps a part of an expectation means."""
+"""A pattern, such as `{run: git commit}`, says which steps a part of an expectation means."""
 
 import re
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class Pattern:
     unless: str | None = None
 
     def matches(self, step: Step) -> bool:
-        """However the step ended. A search that takes too long matches nothing."""
+        """Ignores how the step ended. If `adds` or `unless` takes too long, the step does not match."""
         return (
             self._names(step)
             and (self.adds is None or search(self.adds, step.text) is True)
@@ -40,7 +40,7 @@ class Pattern:
         """The steps that match and that really happened, in order."""
         return [step for step in self.among(steps) if step.done]
 
-    def may_hide_in(self, steps: Steps) -> list[Step]:
+    def unparsed_among(self, steps: Steps) -> list[Step]:
         """Commands that the shell ran but rematch could not parse, and that name one of its programs."""
         patterns = [_run_pattern(value) for value in self.values if self.action is Action.RUN]
         return [
@@ -51,7 +51,7 @@ class Pattern:
         ]
 
     def fields(self) -> dict[str, object]:
-        """As files and JSON hold it."""
+        """The mapping that an entry's file and JSON output hold."""
         value = self.values[0] if len(self.values) == 1 and "," not in self.values[0] else list(self.values)
         given = {self.action.value: value, "adds": self.adds, "unless": self.unless}
         return {key: part for key, part in given.items() if part is not None}
@@ -78,13 +78,13 @@ class Pattern:
 
 
 def search(expression: str, text: str) -> bool | None:
-    """None when it takes too long."""
+    """Whether the regular expression is found in the text. None if the search takes too long."""
     return found(expression, text, SECONDS_PER_SEARCH, multiline=True)
 
 
 @cache
 def _programs(values: tuple[str, ...]) -> frozenset[str] | None:
-    """None when a program is given with `*`."""
+    """The programs that the commands name. None if one has a `*`, and so could be any program."""
     named = [_run_pattern(value).programs for value in values]
     return None if None in named else frozenset(name for names in named for name in names or ())
 

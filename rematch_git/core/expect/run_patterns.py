@@ -24,7 +24,7 @@ class _Syntax:
     bundles: bool = True
 
     def takes_value(self, option: str) -> bool | None:
-        """None when it is not known."""
+        """Whether the next word is the option's value. None if that is not known for this program."""
         if "=" in option:
             return False
         if self.bundles and re.match(r"-\w.", option):
@@ -36,7 +36,7 @@ class _Syntax:
         return False if is_flag else None
 
     def is_option(self, word: str) -> bool:
-        """With a space in it, a word is an option only where that is in its value, as in `-am"a b"`."""
+        """A word with a space is an option only if the space is in its value, as in `-am"a b"`."""
         return _is_option(word) or (word.startswith("-") and not self.values.isdisjoint(self.letters(word)))
 
     def letters(self, option: str) -> list[str]:
@@ -83,10 +83,10 @@ class RunPattern:
         first, *rest = shlex.split(text)
         self._program = _Word("|".join(map(base_name, first.split("|"))))
         self._words = [_Word(word) for word in rest if word != "--"]
-        # Most commands lack a word altogether, and then their options need no reading.
+        # A quick test comes first: most commands lack one of the words, and their options need not be read.
         operands = [word.spellings for word in self._words if not word.is_option]
         starts = ([re.escape(_plain(each).partition("*")[0]) for each in word] for word in operands)
-        self._signs = [re.compile("|".join(start)) for start in starts]
+        self._required = [re.compile("|".join(start)) for start in starts]
         self.programs = None if "*" in first else tuple(self._program.spellings)
 
     def names(self, program: str) -> bool:
@@ -95,8 +95,8 @@ class RunPattern:
     def matches(self, command: Command) -> bool:
         """Wrappers are looked through, and are commands too: `sudo` and `make` both match `sudo make`."""
         line = " ".join(command.wrappers[0] if command.wrappers else command.words)
-        for sign in self._signs:
-            if not sign.search(line):
+        for word in self._required:
+            if not word.search(line):
                 return False
         return any(map(self._matches, (command.words, *command.wrappers)))
 
@@ -119,7 +119,7 @@ class RunPattern:
 
 
 def run_fault(text: str) -> str | None:
-    """Why a text is no `run` pattern, with the way out."""
+    """Says why the text is not a valid `run` pattern, and how to mend it. None if it is valid."""
     try:
         words = shlex.split(text)
     except ValueError:
@@ -132,9 +132,9 @@ def run_fault(text: str) -> str | None:
             "and write those of one word without spaces, as in `npm install|i|add`"
         )
     if words[0].startswith(("-", "^", "(", "`", "$")) or "=" in words[0]:
-        return "must start with a program's name, as in `git push --force`; it is no regular expression"
+        return "must start with a program's name, as in `git push --force`; it is not a regular expression"
     if any(re.fullmatch(r"\(.*\|.*\)", word) for word in words) or re.search(r"\\[bsSw]|\.\*-", text):
-        return "is no regular expression; write plain words, in which `a|b` and `*` work"
+        return "is not a regular expression; write plain words, in which `a|b` and `*` work"
     if re.search(r"[\s|][\u2013\u2014]-?\w", text):
         return "has a long dash where an option starts; type - or --"
     return None
@@ -161,12 +161,12 @@ def _has_option(word: _Word, options: list[tuple[str, str]], syntax: _Syntax) ->
 
 
 def _has_operand(word: _Word, arguments: Sequence[str]) -> bool:
-    """For a word such as `-A|.`, of whose alternatives some are no options."""
+    """Matches the alternatives that are not options, such as the `.` in `-A|.`."""
     return any(word.fits(argument) for argument in arguments if not _is_option(argument))
 
 
 def _leads(wanted: Sequence[_Word], arguments: Sequence[str], syntax: _Syntax) -> bool:
-    """Whether some reading of the options leaves `wanted` as the first operands."""
+    """Whether `wanted` can be the first operands. An unknown option is tried with and without a value."""
     readings, options_end = {(0, False)}, False  # how many are found, and whether the next word is a value
     for word in arguments:
         if not readings or (len(wanted), False) in readings:

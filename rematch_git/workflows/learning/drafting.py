@@ -19,7 +19,7 @@ from rematch_git.core.lint import MODEL_SOURCE, lint
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.words import stem_phrase, words
-from rematch_git.models.editor import Commission, Draft, edit, is_quoted
+from rematch_git.models.editor import Draft, DraftRequest, edit, is_quoted
 from rematch_git.models.model import BadReply, Model
 from rematch_git.store import clock
 from rematch_git.store.formats.expectations import checked_expectation
@@ -52,13 +52,13 @@ def draft(
     full = must_replace(plain, view.library, view.policy.caps, clock.now())
     if rules is None:
         rules = loaded_rules((t.entry for t in view.library if not t.status.archived), (), Scope())
-    commission = Commission(motives, [r for r in rules if r.name not in {kept.id for kept in full}], full)
+    request = DraftRequest(motives, [r for r in rules if r.name not in {kept.id for kept in full}], full)
     rejected: Draft | None = None
     faults: list[str] = []
     usable: Drafted | None = None  # a draft whose only fault is its expectation
     for _ in range(2):
         try:
-            answer = edit(model, commission, rejected, faults)
+            answer = edit(model, request, rejected, faults)
         except BadReply:
             if faults and not usable:
                 raise
@@ -70,7 +70,7 @@ def draft(
         entry, dropped = _placed(_worded(rejected, plain, motives, view), expect, rejected, motives, history)
         if predecessor := next((kept for kept in full if kept.id == rejected.replaces), None):
             entry = merged(entry, predecessor, motives)
-        if not (faults := _faults(rejected, entry, commission)):
+        if not (faults := _faults(rejected, entry, request)):
             usable = Drafted(
                 entry,
                 answer.reason,
@@ -126,14 +126,14 @@ def _placed(
     return replace(entry, trigger=Trigger()) if expect else entry, dropped
 
 
-def _faults(draft: Draft, entry: Entry, commission: Commission) -> list[str]:
+def _faults(draft: Draft, entry: Entry, request: DraftRequest) -> list[str]:
     faults = [fault.message for fault in lint(entry)]
     if not words(entry.text):
         faults.append("text has no words")
-    if not is_quoted(draft.quote, commission.motives):
+    if not is_quoted(draft.quote, request.motives):
         faults.append("quote is not in what the user said; copy a phrase of it exactly")
-    if commission.must_replace and not entry.replaces:
-        faults.append(f"replaces must be one of {', '.join(kept.id for kept in commission.must_replace)}")
+    if request.must_replace and not entry.replaces:
+        faults.append(f"replaces must be one of {', '.join(kept.id for kept in request.must_replace)}")
     return faults
 
 

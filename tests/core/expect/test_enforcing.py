@@ -4,10 +4,10 @@ import pytest
 
 from rematch_git.core.expect.enforcing import breach, essentials, unmet
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.signs import signs_to_judge
+from rematch_git.core.expect.keywords import keywords_to_judge
+from rematch_git.core.keyword_filter import may_match, searchable_parts
 from rematch_git.core.session import Ending
 from rematch_git.core.shell import commands_in
-from rematch_git.core.signs import shows, subjects_of
 from rematch_git.core.steps import Edit, ToolCall
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store.formats.expectations import parse_expectation
@@ -22,11 +22,11 @@ def edited(path, ending=Ending.OK):
 
 
 def is_sifted_out(expectation, call):
-    subjects = subjects_of(call.tool, call.command, call.edited, call.reads, call.added)
-    return not shows(signs_to_judge(expectation), subjects)
+    parts = searchable_parts(call.tool, call.command, call.edited, call.reads, call.added)
+    return not may_match(keywords_to_judge(expectation), parts)
 
 
-def test_no_command_that_breaks_a_ban_is_ruled_out_by_its_signs():
+def test_no_command_that_breaks_a_ban_is_ruled_out_by_its_keywords():
     chance, hits = random.Random(1), 0
     wanted = [
         "push",
@@ -56,7 +56,7 @@ def test_no_command_that_breaks_a_ban_is_ruled_out_by_its_signs():
     assert hits > 200
 
 
-def test_no_edit_that_breaks_a_ban_is_ruled_out_by_its_signs():
+def test_no_edit_that_breaks_a_ban_is_ruled_out_by_its_keywords():
     chance, hits = random.Random(2), 0
     parts = [
         "src",

@@ -72,10 +72,10 @@ def test_a_pattern_matches_leading_arguments_and_options_anywhere(pattern):
         ("git commit -m 'x", "quote"),
         ("--force", "program's name"),
         ("CI=1 make", "program's name"),
-        ("npm (install|i)", "no regular expression"),
-        ("git push.*--force", "no regular expression"),
+        ("npm (install|i)", "not a regular expression"),
+        ("git push.*--force", "not a regular expression"),
         ("git push \u2013force", "long dash"),
-        (r"npm\s+install", "no regular expression"),
+        (r"npm\s+install", "not a regular expression"),
     ],
 )
 def test_what_could_never_match_is_a_fault(pattern, cause):

@@ -59,7 +59,7 @@ class Order(Requirement):
         if not deadlines:
             return
         afters = in_this_repository(self.after.among(steps)) if self.after else []
-        musts = sorted([*self.must.among(steps), *self.must.may_hide_in(steps)], key=_place)
+        musts = sorted([*self.must.among(steps), *self.must.unparsed_among(steps)], key=_place)
         for deadline in deadlines:
             # A call is tried as a whole: a refused `lint && git commit` is no commit without lint.
             call = None if self.settled_at_end else deadline.number

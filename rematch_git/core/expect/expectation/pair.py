@@ -31,7 +31,7 @@ class Pair(Requirement):
         """A session has one, at its first `when` step."""
         calling = in_this_repository(self.when.done_among(steps))
         if first := next((step for step in calling if step.number >= first_call), None):
-            followed = self.must.done_among(steps) or self.must.may_hide_in(steps)
+            followed = self.must.done_among(steps) or self.must.unparsed_among(steps)
             yield Occasion(Conduct.FOLLOWED if followed else Conduct.BROKEN, first)
 
     def describe(self) -> str:

@@ -62,7 +62,7 @@ def _value_fault(action: Action, value: str) -> str | None:
     if action is Action.RUN:
         return run_fault(value)
     if "|" in value:
-        return "is a glob, in which `|` is no choice; write [a, b]"
+        return 'is a glob, in which `|` does not mean "or"; write a list, as in [a, b]'
     if action is Action.TOOL and "(" in value:
         return "takes only a tool's name; for a command write run, and for a file edit or read"
     if action is not Action.TOOL and value.startswith(("!", "~", "../")):

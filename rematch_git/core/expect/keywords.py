@@ -1,4 +1,4 @@
-"""The signs (`core/signs.py`) of the calls that an expectation can concern."""
+"""The keywords by which the hook tells that a call may concern an expectation (see `keyword_filter.py`)."""
 
 import re
 import shlex
@@ -6,45 +6,45 @@ from typing import TYPE_CHECKING
 
 from rematch_git.core.expect.expectation import Expectation, Requirement
 from rematch_git.core.expect.patterns import Pattern
+from rematch_git.core.keyword_filter import spaced
 from rematch_git.core.prefilter import required_words
 from rematch_git.core.shell import base_name
-from rematch_git.core.signs import spaced
 from rematch_git.core.steps import Action
 
 if TYPE_CHECKING:
-    from rematch_git.core.signs import Sign
+    from rematch_git.core.keyword_filter import Keywords
 
-_ANY_CALL: "Sign" = {"tool": []}
+_ANY_CALL: "Keywords" = {"tool": []}
 _PLAIN_BRACES = r"\{((?:[\w.-]*,)+[\w.-]*)\}"
-# Whatever in a glob does not stand for itself. An accent can be spelled in two ways.
+# The parts of a glob that give no keyword: wildcards, and accented letters, which have two encodings.
 _WILD = r"\{.*\}|\[.*\]|\\.|.?[^\x00-\x7f]|[*?]+"
 
 
-def signs_to_judge(expectation: Expectation) -> "list[Sign]":
-    """Of the calls that can break it."""
-    return _signs(expectation.broken_by) if expectation.broken_by else []
+def keywords_to_judge(expectation: Expectation) -> "list[Keywords]":
+    """The keywords of the calls that can break it, which the hook must judge before they run."""
+    return _keywords(expectation.broken_by) if expectation.broken_by else []
 
 
-def signs_to_note(expectation: Expectation) -> "list[Sign]":
-    """Of the calls on which a later verdict depends."""
+def keywords_to_note(expectation: Expectation) -> "list[Keywords]":
+    """The keywords of the calls on which a later verdict depends, which the hook must remember."""
     if not isinstance(expectation, Requirement):
         return []
-    calling = expectation.due_after
-    if expectation.settled_at_end and not calling:
+    due_after = expectation.due_after
+    if expectation.settled_at_end and not due_after:
         return [_ANY_CALL]
-    # A command that cannot be parsed passes for the `must` if it names the program.
-    return [*_signs(expectation.must, words=1), *(_signs(calling) if calling else ())]
+    # A command that cannot be parsed counts as the `must` if it names the program, so one word is enough.
+    return [*_keywords(expectation.must, words=1), *(_keywords(due_after) if due_after else ())]
 
 
-def _signs(pattern: Pattern, words: int | None = None) -> "list[Sign]":
+def _keywords(pattern: Pattern, words: int | None = None) -> "list[Keywords]":
     action = pattern.action.value
-    signs = [
+    alternatives = [
         {action: _of_command(value)[:words] if pattern.action is Action.RUN else _of_glob(value)}
         for value in pattern.values
     ]
-    # Lines that are neighbours among the added ones need not be so in the call's text.
+    # A keyword must not span lines: two added lines can be far apart in the text of the call.
     added = [each for each in required_words(pattern.adds or "") if "\n" not in "".join(each)]
-    return [sign | {"text": added} for sign in signs] if added else signs
+    return [each | {"text": added} for each in alternatives] if added else alternatives
 
 
 def _of_command(value: str) -> list[list[str]]:

@@ -1,6 +1,6 @@
-"""One order of calls from two witnesses: a transcript, which may lag, and the calls that a hook let through.
+"""Completing a transcript that lags behind the agent with the calls that the hook has let through.
 
-Only the transcript knows how a call ended. One that it does not show to its end is taken to have run.
+Only the transcript knows how a call ended. A call whose end it does not show yet is assumed to have run.
 """
 
 import math
@@ -17,12 +17,14 @@ from rematch_git.core.steps import ToolCall
 
 @dataclass(frozen=True, slots=True)
 class Asked:
+    """A call that the hook was asked about, and let through."""
+
     call: ToolCall
     unwritten: bool  # the transcript has not grown since, so it cannot hold this call's result
 
 
 def merged(written: Sequence[ToolCall], asked: Sequence[Asked]) -> list[ToolCall]:
-    """Each keeps its own order. A written call that is still open ends ABORTED, and is not `interrupted`."""
+    """One list of the calls in the transcript (`written`) and the hook's notes, each in its own order."""
     places = defaultdict(list)
     for place, call in enumerate(written):
         if not call.stopped:
@@ -55,9 +57,10 @@ def _by_time(written: Sequence[ToolCall], missing: Sequence[Asked]) -> list[Tool
 
 
 def _is_open(call: ToolCall) -> bool:
+    """Whether the transcript has the call, but not yet its result."""
     return call.ending is Ending.ABORTED and not call.interrupted
 
 
 def _likeness(call: ToolCall) -> object:
-    """Hooks and transcripts name tools differently, and not every host gives both a call's id."""
+    """What identifies a call in both sources. They name tools differently, and may lack the call's id."""
     return call.command.strip() or frozenset(edit.path for edit in call.edits) or call.reads or call.tool
