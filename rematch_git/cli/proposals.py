@@ -13,6 +13,7 @@ from rematch_git.core.evidence.preview import preview_of
 from rematch_git.core.learning.proposal import State
 from rematch_git.core.plain import plain_line
 from rematch_git.store.formats.entry_files import entry_bytes
+from rematch_git.store.formats.formatter_header import without_header
 from rematch_git.workflows.decide import spared
 from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.learning.past import Past
@@ -54,7 +55,11 @@ def command(name: str | None, declined: bool, as_json: bool) -> None:
     for proposal in found:
         say(plain_line(f"{proposal.id} ({proposal.origin}{f': {proposal.note}' if proposal.note else ''})"))
         entry, quotes = proposal.entry, past.quotes(proposal.entry)
-        say(*[entry_bytes(replace(entry, evidence=())).decode().rstrip()] if name else describe(entry))
+        say(
+            *[without_header(entry_bytes(replace(entry, evidence=()))).decode().rstrip()]
+            if name
+            else describe(entry)
+        )
         say(*(f"  {'evidence':<10}{quote}" for quote in (quotes if name else quotes[:_QUOTES_LISTED])))
         if name:
             say(*history_lines(entry, preview_of(entry, past.digests)))

@@ -8,6 +8,8 @@ from rematch_git.core.errors import RematchError
 BEGIN = "<!-- rematch:begin v1 (`rematch export` rewrites this block; edit the entries instead) -->"
 END = "<!-- rematch:end -->"
 _HEADING = "## Lessons learned in this repository"
+_LEAVE_ALONE = "<!-- prettier-ignore -->"
+_MARKER = re.compile(r"\[rematch exported=[\w@.-]+\]")
 _EDGE = re.compile(r"(?m)(?:^|(?<=\A\ufeff))[ \t]*<!-- rematch:(begin|end)\b[^\n]*?-->[ \t]*(?=\r?$)")
 
 
@@ -23,7 +25,9 @@ def with_block(text: str, lines: Sequence[str]) -> str:
     span = _span(text)
     last_ending = re.findall(r"\r\n?|\n", text[: span[1]] if span else text)[-1:]
     newline = "\n" if last_ending in ([], ["\n"]) else "\r\n"
-    block = newline.join([BEGIN, _HEADING, "", *lines, END])
+    block = newline.join([BEGIN, "", _HEADING, "", _LEAVE_ALONE, *lines, "", END])
+    if span and lines and says_the_same(text[span[0] : span[1]], block):
+        return text
     if not span:
         if not lines:
             return text
@@ -39,6 +43,16 @@ def with_block(text: str, lines: Sequence[str]) -> str:
     if before.endswith(2 * newline) or (before == newline and after == newline):
         before = before.removesuffix(newline)
     return before + after.removeprefix(newline)
+
+
+def says_the_same(one: str, other: str) -> bool:
+    """Whether two exports differ only as a Markdown formatter would make them, with their markers whole."""
+    return _unformatted(one) == _unformatted(other) and _MARKER.findall(one) == _MARKER.findall(other)
+
+
+def _unformatted(markdown: str) -> list[str]:
+    plain = re.sub(r"(?m)^[*+] ", "- ", markdown.replace(_LEAVE_ALONE, ""))
+    return re.sub(r"\\?[*_]", "_", plain).split()
 
 
 def block_in(text: str) -> str:

@@ -82,11 +82,13 @@ class ExportedFolder(_Place):
         for path in [*wanted, *ours]:
             if self._writable(path).exists() and path not in ours:
                 raise RematchError(f"{path} was not written by `rematch export`; rename or remove it")
-        # Git may check a file out with other line endings.
-        stale = {
-            path: text for path, text in wanted.items() if self._read(path).replace("\r\n", "\n") != text
-        }
+        stale = {path: text for path, text in wanted.items() if not self._holds(path, text)}
         return {**stale, **{path: None for path in ours if path not in wanted}}
+
+    def _holds(self, path: str, text: str) -> bool:
+        """Git may check a file out with other line endings, and a formatter may have been over Markdown."""
+        found = self._read(path).replace("\r\n", "\n")
+        return export_block.says_the_same(found, text) if path.endswith(".md") else found == text
 
     def _marked(self) -> list[str]:
         folder = self.top / self.path

@@ -11,6 +11,7 @@ from rematch_git.core.problems import BadFile
 from rematch_git.core.secrets import secret_in
 from rematch_git.shipped_files import HOOKS
 from rematch_git.store import installation
+from rematch_git.store.formats.formatter_header import with_header
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.gitlab_pipeline import JOB as GITLAB_JOB
 from rematch_git.workflows.gitlab_pipeline import MAIN as GITLAB_MAIN
@@ -38,7 +39,7 @@ def install(repo: Repository, forge: str, source: str | None = None) -> dict[str
     package = checked_source(source) if source else requirement()
     values = {"PACKAGE": json.dumps(package, ensure_ascii=False)}
     values |= _gitlab_job(repo) if forge == "gitlab" else {}
-    return {
+    bodies = {
         path: re.sub(
             r"@(PACKAGE|STAGE|RULES)@",
             lambda found: values[found[1]],
@@ -47,6 +48,8 @@ def install(repo: Repository, forge: str, source: str | None = None) -> dict[str
         for path, name in FORGES[forge].items()
         if not os.path.lexists(repo.top / path) and repo.read(path) is None
     }
+    # The main file is for the project's own jobs too, so its formatter must go on seeing it.
+    return {path: body if path == GITLAB_MAIN else with_header(body) for path, body in bodies.items()}
 
 
 def checked_source(source: str) -> str:

@@ -9,6 +9,7 @@ from rematch_git.core.policy import Policy
 from rematch_git.hosts import HOSTS, setups
 from rematch_git.store import installation, revisions
 from rematch_git.store.committing import lfs, staging, waiting
+from rematch_git.store.formats.formatter_header import with_header
 from rematch_git.store.formats.policy_file import policy_bytes
 from rematch_git.store.hooks import git_hooks
 from rematch_git.store.journal import FileKind
@@ -50,8 +51,12 @@ def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = Tr
             if policy.entries_dir != Policy().entries_dir:
                 changes.lines.append(f"Entries go to {policy.entries_dir}, since entries holds other files.")
             for shipped in sorted(shipped_files.ENTRIES.glob("*.yaml")) if builtins else ():
-                _add_file(repo, changes, f"{policy.entries_dir}/{shipped.name}", shipped.read_bytes())
-            _add_file(repo, changes, POLICY, policy_bytes(policy), f" with commit: {policy.commit}")
+                _add_file(
+                    repo, changes, f"{policy.entries_dir}/{shipped.name}", with_header(shipped.read_bytes())
+                )
+            _add_file(
+                repo, changes, POLICY, with_header(policy_bytes(policy)), f" with commit: {policy.commit}"
+            )
         _add_file(repo, changes, lfs.ATTRIBUTES, (shipped_files.HOOKS / "gitattributes").read_bytes())
         if mended := lfs.mend(repo, fetch=True):
             changes.lines.append("Took the counters out of Git LFS.")

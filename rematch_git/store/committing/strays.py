@@ -5,7 +5,8 @@ from contextlib import suppress
 from rematch_git.core.messages import commit_message
 from rematch_git.core.problems import BadFile
 from rematch_git.store import filed_rows
-from rematch_git.store.formats.sidecars import is_named_by, parse_sidecar
+from rematch_git.store.formats.record_names import is_unedited
+from rematch_git.store.formats.sidecars import parse_sidecar
 from rematch_git.store.journal import FileKind, Journal, own_file
 from rematch_git.store.location import COUNTERS, locate
 from rematch_git.store.repository import Repository
@@ -31,7 +32,7 @@ def _adopt_from(worktree: Repository, journal: Journal) -> None:
             continue
         with suppress(BadFile):
             body = worktree.read(path) or b""
-            if not is_named_by(body, path):
+            if not is_unedited(body, path):
                 continue
             if decision:
                 message = commit_message(decision)

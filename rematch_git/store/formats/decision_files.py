@@ -73,7 +73,8 @@ def decision_bytes(decision: Decision) -> bytes:
             "cues": decision.cues,
             "without": [Inline(asdict(stratum)) for stratum in decision.without],
             "baseline": " ".join(sorted(decision.baseline)),
-        }
+        },
+        distinct=True,
     )
 
 

@@ -9,6 +9,7 @@ from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 
 from rematch_git.core.times import iso
+from rematch_git.store.formats.formatter_header import with_header
 
 _WIDTH = 100  # a longer list gets a line for each item
 # Other tools read these files too, and to YAML 1.1 a plain `no` is false.
@@ -19,10 +20,10 @@ class Inline(dict[str, object]):
     """A mapping that is written on one line."""
 
 
-def yaml_bytes(fields: Mapping[str, object]) -> bytes:
-    """Fields that are None, False or empty are left out."""
+def yaml_bytes(fields: Mapping[str, object], *, distinct: bool = False) -> bytes:
+    """Fields that are None, False or empty are left out. `with_header` explains `distinct`."""
     given = {key: value for key, value in fields.items() if value or type(value) in (int, float)}
-    return f"{_emitted(_events(given))}\n".encode()
+    return with_header(f"{_emitted(_events(given))}\n".encode(), distinct=distinct)
 
 
 def pair_text(key: str, value: object, indent: int = 0) -> str:

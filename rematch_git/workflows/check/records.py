@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 
 from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.store import revisions
-from rematch_git.store.formats.sidecars import is_lfs_pointer, is_named_by
+from rematch_git.store.formats.record_names import is_unedited, written_again
+from rematch_git.store.formats.sidecars import is_lfs_pointer
 from rematch_git.store.location import COUNTERS
 from rematch_git.store.view import View
 from rematch_git.workflows.check.keeps import was_unsupported
@@ -27,7 +28,7 @@ def _edited(review: Review) -> Iterator[Finding]:
     listing = view.tree.listing(view.policy.entries_dir)
     records = {path: listing[path] for path in view.decisions_by_path} | _sidecars(review, view)
     for path, data in view.tree.read({path: stamp for path, stamp in records.items() if review.judges(path)}):
-        if isinstance(data, bytes) and not is_named_by(data, path) and not is_lfs_pointer(data):
+        if isinstance(data, bytes) and not is_lfs_pointer(data) and _is_edited(review, path, data):
             what = "sidecar" if path.endswith(".jsonl") else "decision"
             line, remedy = _way_back(review, path, data)
             cause = f"this {what} was edited or written by hand, so it does not match the hash in its name"
@@ -36,14 +37,28 @@ def _edited(review: Review) -> Iterator[Finding]:
             yield Finding(Level.ERROR, FindingKind.EDITED_RECORD, path, line, cause, remedy)
 
 
+def _is_edited(review: Review, path: str, data: bytes) -> bool:
+    """A new layout is no edit. Where rematch would now spell the values otherwise, Git has the original."""
+    if is_unedited(data, path):
+        return False
+    again = written_again(data, path)
+    return not (again and any(written_again(body, path) == again for _, body in _originals(review, path)))
+
+
+def _originals(review: Review, path: str) -> Iterator[tuple[str, bytes]]:
+    """The commits that hold the file as rematch wrote it, each with that content."""
+    for commit in revisions.history(review.repo.git, review.heads, path):
+        for body in review.repo.git.blobs(filter(None, [commit.changes[0].after])):
+            if is_unedited(body, path):
+                yield commit.id, body
+
+
 def _way_back(review: Review, path: str, data: bytes) -> tuple[int, str]:
     """The first line that differs from the file as it was committed, and how to get that back."""
-    for commit in revisions.history(review.repo.git, review.heads, path):
-        for original in review.repo.git.blobs(filter(None, [commit.changes[0].after])):
-            if is_named_by(original, path):
-                pairs = zip([*_unix(original).split(b"\n"), None], _unix(data).split(b"\n"), strict=False)
-                line = next((number for number, (was, now) in enumerate(pairs, 1) if was != now), 1)
-                return line, f"restore it with {_restore(commit.id, path)}"
+    for commit, original in _originals(review, path):
+        pairs = zip([*_unix(original).split(b"\n"), None], _unix(data).split(b"\n"), strict=False)
+        line = next((number for number, (was, now) in enumerate(pairs, 1) if was != now), 1)
+        return line, f"restore it with {_restore(commit, path)}"
     return 1, "remove it, since only rematch writes such files"
 
 
@@ -73,7 +88,11 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
     view = review.new
     present = {_record_name(path) for path in (*view.decisions_by_path, *(p.path for p in view.problems))}
     for path, decision in old.decisions_by_path.items():
-        if _record_name(path) in present or decision.entry not in view.entry_paths or _was_forged(old, path):
+        if (
+            _record_name(path) in present
+            or decision.entry not in view.entry_paths
+            or _was_forged(review, old, path)
+        ):
             continue
         if was_unsupported(review, decision, path):  # removing it is the remedy that `check` names
             continue
@@ -93,10 +112,10 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
             yield Finding(Level.ERROR, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
 
 
-def _was_forged(old: View, path: str) -> bool:
+def _was_forged(review: Review, old: View, path: str) -> bool:
     """Removing a decision that rematch never wrote is the remedy, not a fault."""
     return any(
-        isinstance(data, bytes) and not is_named_by(data, path)
+        isinstance(data, bytes) and _is_edited(review, path, data)
         for _, data in old.tree.read(old.tree.listing(path))
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rematch_git.core.review.findings import Finding, FindingKind, Level
-from rematch_git.store.formats.sidecars import is_named_by
+from rematch_git.store.formats.record_names import is_unedited
 from rematch_git.store.replays import REPLAYS, read_results
 from rematch_git.workflows.check.review import Review
 
@@ -17,7 +17,7 @@ def findings(review: Review) -> Iterator[Finding]:
         yield Finding(Level.ERROR, FindingKind.BAD_FILE, problem.path, problem.line, problem.cause, _REMEDY)
     judged = {path: stamp for path, stamp in tree.listing(REPLAYS).items() if review.judges(path)}
     for path, data in tree.read(judged):
-        if path in results and isinstance(data, bytes) and not is_named_by(data, path):
+        if path in results and isinstance(data, bytes) and not is_unedited(data, path):
             cause = "this result was edited or written by hand, so it does not match the hash in its name"
             yield Finding(Level.ERROR, FindingKind.EDITED_RECORD, path, 1, cause, _REMEDY)
     if review.old:

@@ -163,7 +163,7 @@ def test_an_edit_restarts_the_trial_but_a_comment_does_not(pull):
     assert pull.findings() == []
     file.write_text(file.read_text().replace("second", "rival"))
     [notice] = pull.findings()
-    assert (notice.level, notice.line) == ("notice", 3)
+    assert (notice.level, notice.line) == ("notice", 8)
     assert "was kept (matched 4, recurrence 0, harm 0)" in notice.cause
 
 

@@ -42,7 +42,7 @@ def test_a_bad_file_is_one_error_with_its_line(pull):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "old", "new", "line"), [(KEEP, b"no harm", b"great", 3), (SIDECAR, b'"omp"', b'"pi"', 1)]
+    ("pattern", "old", "new", "line"), [(KEEP, b"no harm", b"great", 8), (SIDECAR, b'"omp"', b'"pi"', 1)]
 )
 def test_an_edited_record_is_an_error_until_it_is_restored(kept, pattern, old, new, line):
     file = kept.file(pattern)

@@ -1,0 +1,28 @@
+"""The comments that make formatters and linters leave one of rematch's YAML files alone.
+
+No layout suits every tool and every team's settings. Each tool wants its comment in a certain place:
+yamllint on the first line, dprint just before `---`, and Prettier just before the first key.
+"""
+
+import re
+
+from rematch_git.core.hashes import short_hash
+
+_OPENING = b"# yamllint disable-file\n# biome-ignore-all format: %b !yamlfmt!:ignore\n"
+_CLOSING = b"# pretty-yaml-ignore\n---\n# prettier-ignore\n"
+
+
+def with_header(yaml: bytes, *, distinct: bool = False) -> bytes:
+    """Comments at the top of the file stay above its `---`.
+
+    Git takes a file for a removed one renamed if half of their lines are the same. `distinct` makes half of
+    the header differ from every other file's, so that it does not bring two files nearer to that.
+    """
+    body = re.sub(rb"\A(?:#.*\n)*", b"", yaml)
+    reason = f"record {short_hash(yaml, 12)}" if distinct else "written by rematch"
+    return _OPENING % reason.encode() + yaml.removesuffix(body) + _CLOSING + body
+
+
+def without_header(yaml: bytes) -> bytes:
+    """For a file to which `with_header` gave one."""
+    return yaml.partition(_CLOSING)[2]
