@@ -8,7 +8,7 @@ from rematch_git.core.errors import RematchError
 BEGIN = "<!-- rematch:begin v1 (`rematch export` rewrites this block; edit the entries instead) -->"
 END = "<!-- rematch:end -->"
 _HEADING = "## Lessons learned in this repository"
-_LEAVE_ALONE = "<!-- prettier-ignore -->"
+_IGNORE, _IGNORE_END = "<!-- prettier-ignore-start -->", "<!-- prettier-ignore-end -->"
 _MARKER = re.compile(r"\[rematch exported=[\w@.-]+\]")
 _EDGE = re.compile(r"(?m)(?:^|(?<=\A\ufeff))[ \t]*<!-- rematch:(begin|end)\b[^\n]*?-->[ \t]*(?=\r?$)")
 
@@ -25,7 +25,7 @@ def with_block(text: str, lines: Sequence[str]) -> str:
     span = _span(text)
     last_ending = re.findall(r"\r\n?|\n", text[: span[1]] if span else text)[-1:]
     newline = "\n" if last_ending in ([], ["\n"]) else "\r\n"
-    block = newline.join([BEGIN, "", _HEADING, "", _LEAVE_ALONE, *lines, "", END])
+    block = newline.join([BEGIN, "", _HEADING, "", _IGNORE, "", *lines, "", _IGNORE_END, "", END])
     if span and lines and says_the_same(text[span[0] : span[1]], block):
         return text
     if not span:
@@ -51,7 +51,7 @@ def says_the_same(one: str, other: str) -> bool:
 
 
 def _unformatted(markdown: str) -> list[str]:
-    plain = re.sub(r"(?m)^[*+] ", "- ", markdown.replace(_LEAVE_ALONE, ""))
+    plain = re.sub(r"(?m)^[*+] ", "- ", markdown.replace(_IGNORE, "").replace(_IGNORE_END, ""))
     return re.sub(r"\\?[*_]", "_", plain).split()
 
 

@@ -19,7 +19,8 @@ def test_adding_changing_and_removing_a_block_gives_back_the_same_text():
 def test_a_block_that_the_user_moved_is_rewritten_where_it_is():
     text = with_block(f"top\n\n{BEGIN}\nold\n{END}\n\nbottom", ["- new"])
     assert text.startswith(f"top\n\n{BEGIN}\n")
-    assert text.endswith(f"- new\n\n{END}\n\nbottom")
+    assert text.endswith(f"{END}\n\nbottom")
+    assert "\n- new\n" in text
     assert "old" not in text
     assert with_block(text, []) == "top\n\nbottom"
 

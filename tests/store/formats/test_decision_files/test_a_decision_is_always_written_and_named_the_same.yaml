@@ -1,4 +1,9 @@
-# 2026-12-05-provisional-34e443.yaml
+# 2026-12-05-provisional-46778c.yaml
+# yamllint disable-file
+# biome-ignore-all format: record 34e443da735d !yamlfmt!:ignore
+# pretty-yaml-ignore
+---
+# prettier-ignore
 status: provisional
 text: Add packages with pnpm.
 because: 4 matched sessions, no recurrence, no harm
@@ -15,7 +20,12 @@ cues: [npm]
 without: [{inputs: 1, sessions: 5, recurrence: 2, harm: 0}]
 baseline: 00000001 1e100000
 ---
-# 2026-12-05-kept-f49f3a.yaml
+# 2026-12-05-kept-55a5c7.yaml
+# yamllint disable-file
+# biome-ignore-all format: record f49f3a4bf57d !yamlfmt!:ignore
+# pretty-yaml-ignore
+---
+# prettier-ignore
 status: kept
 text: Add packages with pnpm.
 because: 4 matched sessions, no recurrence, no harm

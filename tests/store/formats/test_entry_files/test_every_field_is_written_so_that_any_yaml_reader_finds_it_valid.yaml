@@ -1,3 +1,8 @@
+# yamllint disable-file
+# biome-ignore-all format: written by rematch !yamlfmt!:ignore
+# pretty-yaml-ignore
+---
+# prettier-ignore
 format: 1
 text: Add packages with pnpm, café included.
 trigger:
