@@ -1,11 +1,14 @@
+import dataclasses
 import json
 
 import msgspec
 import pytest
 
 from rematch_git import Expectation
+from rematch_git.core.expect import expectation as forms
 from rematch_git.core.expect.expectation import Ban, Content, Faulty, Order, Pair
 from rematch_git.core.replay.treatment import rule_version
+from rematch_git.shipped_files import SCHEMA
 from rematch_git.store.decoding import decode
 
 BAN = {"never": {"run": "npm i"}, "when": {"run": ["pnpm i", "bun i"]}}
@@ -20,6 +23,13 @@ def test_the_keys_choose_the_form_and_are_written_back_in_its_order(fields, form
     assert type(expectation) is form
     assert json.dumps(expectation.fields()) == json.dumps(fields)
     assert decode(msgspec.json.encode(expectation), Expectation) == expectation
+
+
+@pytest.mark.parametrize("name", ["entry.json", "decision.json"])
+def test_the_schemas_have_the_keys_of_every_form(name):
+    classes = filter(dataclasses.is_dataclass, vars(forms).values())
+    schema = json.loads((SCHEMA / name).read_text())["properties"]["expect"]
+    assert set(schema["properties"]) == {field.name for form in classes for field in dataclasses.fields(form)}
 
 
 def test_an_expectation_in_a_proposal_that_0_2_0_kept_in_its_journal_opens():
