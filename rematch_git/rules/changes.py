@@ -50,13 +50,21 @@ class RuleFileChange:
 
 
 def file_changes(a: Rulebook, b: Rulebook) -> list[RuleFileChange]:
+    """It leaves out a file that one side could not read, and those that such a file may pull in."""
     found = []
     for path in dict.fromkeys(file.source for file in (*b.files, *a.files)):
         old, new = a.file(path), b.file(path)
+        if _is_unknown(a, path, new) or _is_unknown(b, path, old):
+            continue
         rules = _rule_changes(*([rule for rule in book.rules if rule.source == path] for book in (a, b)))
         if rules or not old or not new or old.tokens != new.tokens:
             found.append(RuleFileChange(path, old, new, rules))
     return found
+
+
+def _is_unknown(book: Rulebook, path: str, elsewhere: RuleFile | None) -> bool:
+    may_be_hidden = book.unread and not book.file(path) and elsewhere and elsewhere.included
+    return book.is_unread(path) or bool(may_be_hidden)
 
 
 def _rule_changes(a: list[Rule], b: list[Rule]) -> tuple[RuleChange, ...]:

@@ -16,7 +16,7 @@ _ALIKE = 0.5  # the share of their words that two wordings of one rule have in c
 class RuleLocation:
     """Where an entry's rule is now."""
 
-    state: Literal["held", "reworded", "deleted"]
+    state: Literal["held", "reworded", "deleted", "unloaded", "unreadable", "contradicted"]
     file: str
     line: int | None = None
     rule: str | None = None  # its id in the audit
@@ -29,14 +29,23 @@ class RuleLocation:
     def trouble(self, entry_id: str) -> str | None:
         """In the usual form, "cause; remedy"."""
         ends = f"`rematch retire {entry_id}` stops tracking it"
+        paused = "so it is neither counted nor enforced"
         if self.state == "reworded":
             return (
-                f"the rule of {entry_id} was reworded at {self.place}, so no session counts for it; "
+                f"the rule of {entry_id} was reworded at {self.place}, {paused}; "
                 f"`rematch audit --track {entry_id}` follows the new wording, or {ends}"
             )
         if self.state == "deleted":
-            cause = f"the rule of {entry_id} is gone from {self.file}, so no session counts for it"
-            return f"{cause}; put it back, or {ends}"
+            return f"the rule of {entry_id} is gone from {self.file}, {paused}; put it back, or {ends}"
+        if self.state == "unloaded":
+            cause = f"the rule of {entry_id} is in {self.file}, which no rule file pulls in any more"
+            return f"{cause}, {paused}; pull it in again with `@`, or {ends}"
+        if self.state == "unreadable":
+            cause = f"the rule of {entry_id} is in {self.file}, which rematch cannot read"
+            return f"{cause}, {paused}; `rematch check` says what is wrong with the file"
+        if self.state == "contradicted":
+            cause = f"the rule of {entry_id} was reversed at {self.place}, so it is not enforced"
+            return f"{cause}; another file still has the old rule, so change that too, and then {ends}"
         return None
 
 
@@ -56,6 +65,8 @@ def locate_rules(entries: Iterable[Entry], book: Rulebook) -> dict[str, RuleLoca
     for entry, rules in copies.items():
         if rules:
             found[entry.id] = RuleLocation("held", rules[0].source, rules[0].line, rules[0].id)
+        elif book.is_unread(entry.in_place or ""):
+            found[entry.id] = RuleLocation("unreadable", entry.in_place or "")
         elif rule := reworded_as(entry.text, sorted(free, key=lambda rule: rule.source != entry.in_place)):
             found[entry.id] = RuleLocation("reworded", rule.source, rule.line, rule.id, rule.text)
         else:

@@ -66,6 +66,15 @@ class RuleFile:
     sections: tuple[Section, ...] = ()
     hosts: tuple[str, ...] = ()  # the hosts that load it without being asked
     paths: tuple[str, ...] = ()  # globs; with any, it is loaded only for work on those files
+    included: bool = False  # it is read only because another file pulls it in with `@path`
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadFile:
+    """A rule file that could not be read. Nothing is known of its rules, so it must not pass for empty."""
+
+    source: str
+    message: str  # "cause; remedy", without the path of the worktree
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +85,13 @@ class Rulebook:
     files: tuple[RuleFile, ...] = ()
     problems: tuple[str, ...] = ()  # a message for each file that could not be read
     notes: tuple[str, ...] = ()  # messages about files that were left out on purpose
+    unread: tuple[UnreadFile, ...] = ()
 
     def file(self, source: str) -> RuleFile | None:
         return next((file for file in self.files if file.source == source), None)
+
+    def is_unread(self, source: str) -> bool:
+        return any(file.source == source for file in self.unread)
 
     def tokens_per_session(self, host: str) -> int:
         """The size of the files that this host loads in every session."""

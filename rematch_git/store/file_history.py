@@ -97,6 +97,10 @@ class FileHistory:
     def blob(self, object_id: str) -> str:
         return re.sub(r"\r\n?", "\n", self._ask("cat_file", "blob", object_id))
 
+    def strict_blob(self, object_id: str) -> str:
+        """Like `blob`, but it raises if the clone lacks the object or the text is not UTF-8."""
+        return re.sub(r"\r\n?", "\n", self._git.cat_file("blob", object_id).decode("utf-8-sig"))
+
     def size(self, object_id: str) -> int:
         return int(self._ask("cat_file", "-s", object_id) or 0)
 
@@ -133,4 +137,7 @@ class PastFiles:
         *_, object_id = self._listing[target]
         if self._history.size(object_id) > _LARGEST_FILE:
             raise RematchError(f"{name} is larger than {_LARGEST_FILE:,} bytes; split it")
-        return self._history.blob(object_id)
+        try:
+            return self._history.strict_blob(object_id)
+        except UnicodeDecodeError:
+            raise RematchError(f"{name} is not UTF-8 text; save it as UTF-8") from None

@@ -159,6 +159,11 @@ def patches_with(git: Git, pattern: str, *paths: str) -> Iterator[tuple[list[flo
         yield list(map(float, header.split())), lines
 
 
+def last_commit_naming(git: Git, words: str, path: str) -> str | None:
+    """The latest commit of this branch that added these words to a file, or removed them."""
+    return git.ask(*_LOG, "-1", "--no-patch", "--format=%H", f"-S{words}", "HEAD", "--", path)
+
+
 def one_line_log(git: Git) -> str:
     return git.text("log", "--format=%h %s", "--no-show-signature")
 

@@ -29,6 +29,7 @@ from rematch_git.store.skill_folders import skill_path, write_skills
 from rematch_git.store.sparse import may_be_sparse
 from rematch_git.store.view import View
 from rematch_git.workflows.foreign_blocks import foreign_blocks
+from rematch_git.workflows.tracked_rules import tracked_rules, unenforced
 
 if TYPE_CHECKING:
     from rematch_git.core.delivery import Card
@@ -63,20 +64,22 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
     waiting = {name for name in foreign if foreign_hash(view.library[name].entry) not in approved}
     entries = [in_effect(trial.entry, approved) for trial in trials]
     entries = [without_block(entry) if entry.id in waiting else entry for entry in entries]
+    rules = tracked_rules(repo, view)
+    entries = [unenforced(entry) if entry.id in rules.lost else entry for entry in entries]
     skill_files = _write_skills(repo, entries)
     cards = [_card(view, trial, trials) for trial in trials]
     for card, entry in zip(cards, entries, strict=True):
         if skill_files and has_skill(entry):
             card["text"] += f" When this applies, first read the skill `{skill_path(repo, entry)}`."
-    news = _news(repo, view) | _rule_news(repo, view) | _approval_news(trials, approved, waiting)
-    also = list(skill_files)
+    news = _news(repo, view) | rules.news | _approval_news(trials, approved, waiting)
+    also = [*skill_files, *(file for file in rules.files if file not in watched)]
     if waiting:  # a merge into the default branch ends the wait, and may change no file here
         also += provenance.ref_files(repo.location, provenance.default_heads(repo.git))
     briefing: Briefing = {
         "watched": [*watched, *also],
         "stamps": [*stamps, *stamps_of(also)],
         "enabled": repo.settings.enabled,
-        "complete": all(trial.admission for trial in view.library),
+        "complete": all(trial.admission for trial in view.library) and not rules.may_return,
         "cards": [card for card, entry in zip(cards, entries, strict=True) if not entry.in_place],
         "guards": [guard_card(card, e.guard) for card, e in zip(cards, entries, strict=True) if e.guard],
         "expected": [
@@ -86,7 +89,7 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
         ],
         "news": {name: line for name, line in news.items() if name not in already},
     }
-    if watched == _watched(repo, view):
+    if watched == _watched(repo, view) and not rules.changed_meanwhile():
         with suppress(OSError):
             save_briefing(repo.location, briefing)
     return briefing
@@ -190,19 +193,6 @@ def _news(repo: Repository, view: View) -> dict[str, str]:
         if state in unanswered:
             news[short_hash(line, 12)] = plain_line(line)
     return news | repo.journal.all(_NOTICE, str)
-
-
-def _rule_news(repo: Repository, view: View) -> dict[str, str]:
-    """Of each rule in place that was reworded or deleted."""
-    if not any(entry.in_place for entry in view.library.entries):
-        return {}
-    from rematch_git.workflows.in_place import locate
-
-    return {
-        short_hash(f"{view.library[name].key} {found.text}", 12): plain_line(line)
-        for name, found in locate(repo, view.library).items()
-        if (line := found.trouble(name))
-    }
 
 
 def _state_of(trial: Trial) -> str:

@@ -30,9 +30,26 @@ def foreign_blocks(repo: Repository, view: View, approved: Container[str]) -> fr
 
 
 def _acting_blocks(repo: Repository, commit: str, approved: Container[str]) -> dict[str, Block | None]:
-    """By id. A block that is retired there, or that waits for approval, vouches for nothing."""
+    """By id. A block vouches for nothing if it is retired there, waits for approval, or has lost its rule."""
     library = repo.at(commit).library
-    return {t.entry.id: Block.of(in_effect(t.entry, approved)) for t in library if not t.status.archived}
+    blocks = {t.entry.id: Block.of(in_effect(t.entry, approved)) for t in library if not t.status.archived}
+    if any(block and block.in_place for block in blocks.values()) and _rules_may_differ(repo, commit):
+        from rematch_git.workflows.in_place import locate
+
+        if lost := [name for name, place in locate(repo, library, commit).items() if place.state != "held"]:
+            # One that is lost here too stops nothing, so there is nothing to approve.
+            here = locate(repo, repo.view().library)
+            blocks |= {name: None for name in lost if name not in here or here[name].state == "held"}
+    return blocks
+
+
+def _rules_may_differ(repo: Repository, commit: str) -> bool:
+    """Reading a commit's rules is slow, and the working tree's are looked at anyway."""
+    head = revisions.find_commit(repo.git, "HEAD")
+    changed = revisions.changed_paths(repo.git, commit, head) if head and head != commit else []
+    return any(
+        path.endswith((".md", ".mdc", ".markdown", ".txt", "rules", ".yaml", ".yml")) for path in changed
+    )
 
 
 def _is_revived_here(repo: Repository, view: View, trial: Trial, block: Block, heads: list[str]) -> bool:

@@ -7,13 +7,14 @@ from functools import cache
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library, Trial
+from rematch_git.rules.contradictions import conflicts, stances
 from rematch_git.rules.english.reader import demand_of, expectations_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.finding import RULE_FILE_KINDS
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.in_place import RuleLocation, copies_of, locate_rules
 from rematch_git.rules.rule import Rule, Rulebook
-from rematch_git.store import past_trees
+from rematch_git.store import past_trees, revisions
 from rematch_git.store.repository import Repository
 
 
@@ -22,17 +23,58 @@ def tracked(library: Library) -> list[Trial]:
 
 
 def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | None = None) -> RuleFiles:
-    """The usual ones, and any other in which one of these entries has its rule."""
+    """The usual ones, and any other that the user named when one of these entries was made."""
     files = RuleFiles(repo, revision)
-    named = {entry.in_place for entry in entries if entry.in_place} & set(files.project.files)
-    others = [f"./{name}" for name in sorted(named) if not files.book.file(name)]
-    return RuleFiles(repo, revision, [*RULE_FILE_KINDS, *others]) if others else files
+    book, present = files.book, set(files.project.files)
+    named = {
+        f"./{name}"
+        for entry in entries
+        if (name := entry.in_place) and name in present and not book.file(name) and not book.is_unread(name)
+        if book.unread or not _was_included(repo, entry.id, name)  # an unread file may still pull it in
+    }
+    return RuleFiles(repo, revision, [*RULE_FILE_KINDS, *sorted(named)]) if named else files
+
+
+def _was_included(repo: Repository, entry_id: str, name: str) -> bool:
+    """Whether another rule file pulled this one in when the entry began to track a rule in it."""
+    head = revisions.find_commit(repo.git, "HEAD")
+    if not entry_id or not head:
+        return False
+    path = repo.at(head).entry_paths.get(entry_id)
+    commit = path and revisions.last_commit_naming(repo.git, name, path)
+    file = RuleFiles(repo, commit or head).book.file(name)
+    return bool(file and file.included)
 
 
 def locate(repo: Repository, library: Library, revision: str | None = None) -> dict[str, RuleLocation]:
     """By id, for each rule that is tracked."""
     entries = [trial.entry for trial in tracked(library)]
-    return locate_rules(entries, rule_files_for(repo, entries, revision).book) if entries else {}
+    return locate_in(rule_files_for(repo, entries, revision), entries) if entries else {}
+
+
+def locate_in(
+    files: RuleFiles, entries: Sequence[Entry], book: Rulebook | None = None
+) -> dict[str, RuleLocation]:
+    """By id. `book` is the part of the files' rules to search, if not all."""
+    book = book or files.book
+    found = locate_rules(entries, book)
+    for entry in entries:
+        place, name = found[entry.id], entry.in_place or ""
+        if place.state == "deleted" and name in files.project.files and not files.book.file(name):
+            found[entry.id] = RuleLocation("unloaded", name)
+        elif place.state == "held" and place.file != name and (line := _reversal(entry, place, files, book)):
+            found[entry.id] = RuleLocation("contradicted", name, line)
+    return found
+
+
+def _reversal(entry: Entry, copy: RuleLocation, files: RuleFiles, book: Rulebook) -> int | None:
+    """The line at which the entry's own file now contradicts a copy of its rule in another file."""
+    rules = tuple(rule for rule in book.rules if rule.source == entry.in_place or rule.id == copy.rule)
+    for found in conflicts(stances(Rulebook(rules), {entry.id: entry}, Scope(files.contents))):
+        lines = {side.path: side.line for side in (found.asking, found.banning)}
+        if copy.file in lines:
+            return lines[entry.in_place or ""]
+    return None
 
 
 def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> list[Digest]:

@@ -8,14 +8,14 @@ from rematch_git.core.plain import plain_line
 from rematch_git.core.review.findings import Finding, FindingKind, Level
 from rematch_git.core.rulebook.changes import RuleFileChange, file_changes
 from rematch_git.core.rulebook.conflicts import Conflict, conflicts, stances
-from rematch_git.core.rulebook.in_place import Whereabouts, whereabouts
+from rematch_git.core.rulebook.in_place import Whereabouts
 from rematch_git.core.rulebook.rules import Rule, Rulebook
 from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.secrets import redact
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.in_place import rule_files_for, tracked
+from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
 
 _QUOTED = 80  # characters
 
@@ -35,8 +35,10 @@ class RuleSide:
         self.book = Rulebook(
             tuple(rule for rule in book.rules if rule.source in shared),
             tuple(file for file in book.files if file.source in shared),
+            unread=tuple(file for file in book.unread if file.source in shared),
         )
-        sources = frozenset(file.source for file in self.book.files)
+        sources = frozenset(file.source for file in book.files) | {file.source for file in book.unread}
+        sources &= shared
         self.untracked = frozenset() if revision else sources - working_tree.tracked_files(repo.git)
 
     def finding_about(self, *paths: str) -> type[Finding]:
@@ -55,7 +57,7 @@ class RuleSide:
 
     @cached_property
     def places(self) -> dict[str, Whereabouts]:
-        return whereabouts(self._tracked, self.book)
+        return locate_in(self._files, self._tracked, self.book)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +70,29 @@ class RuleReview:
 def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = False) -> RuleReview:
     """Only what `old` did not have yet, unless it is `everything`."""
     settled = None if everything else old
-    notices = (*_contradictions(old, settled, new), *_stale(settled, new), *_lost(settled, new))
+    notices = (
+        *_unread(old, new),
+        *_contradictions(old, settled, new),
+        *_stale(settled, new),
+        *_lost(settled, new),
+    )
     return RuleReview(tuple(file_changes(old.book, new.book)) if old else (), notices, new.untracked)
+
+
+def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    """It is said every time, since no one can tell whether such a file has changed its rules."""
+    for file in new.book.unread:
+        cause, remedy = f"the rules of {file.source} were not read or compared", plain_line(file.message)
+        yield new.finding_about(file.source)(
+            Level.NOTICE, FindingKind.UNREAD_RULES, file.source, 1, cause, remedy
+        )
+    for file in old.book.unread if old else ():
+        if not new.book.is_unread(file.source):
+            cause = f"the earlier version of {file.source} cannot be read, so its changes are not shown"
+            finding = new.finding_about(file.source)
+            yield finding(
+                Level.NOTICE, FindingKind.UNREAD_RULES, file.source, 1, cause, "`git diff` shows them"
+            )
 
 
 def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
@@ -107,6 +130,8 @@ def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
 def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
     for name, found in new.places.items():
         was = settled.places.get(name) if settled else None
+        if found.state == "unreadable":
+            continue  # the file has a notice of its own
         if (trouble := found.trouble(name)) and not (was and replace(was, line=found.line) == found):
             path = found.file if found.line else new.view.entry_paths[name]
             finding = new.finding_about(found.file)

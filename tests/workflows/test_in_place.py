@@ -86,7 +86,10 @@ def test_an_uncommitted_deletion_stops_the_counting(tracking):
     write(tracking, LINT, commit=False)
     tracking.run("count", session(tracking))
     assert tracking.counters(NO_NPM) == (0, 0, 0)
-    assert "is gone from AGENTS.md, so no session counts for it; put it back" in tracking.run("ls").stderr
+    assert (
+        "is gone from AGENTS.md, so it is neither counted nor enforced; put it back"
+        in tracking.run("ls").stderr
+    )
 
 
 def test_a_rule_that_is_moved_or_wrapped_anew_goes_on_counting(tracking):

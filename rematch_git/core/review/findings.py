@@ -27,6 +27,7 @@ class FindingKind(StrEnum):
     NEW_BLOCK = "new-block"
     POLICY_CHANGED = "policy-changed"
     RULES_CHANGED = "rules-changed"
+    UNREAD_RULES = "unread-rules"
     STALE_RULE = "stale-rule"
     LOST_RULE = "lost-rule"
     CONTRADICTION = "contradiction"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -92,6 +92,7 @@ class SourceSearch:
     project: Project
     problems: list[str] = field(default_factory=list)  # a message for each source that could not be read
     notes: list[str] = field(default_factory=list)  # messages about files that were left out on purpose
+    unread: dict[str, str] = field(default_factory=dict)  # by name, the message of each that `read` failed on
 
     def find(self, names: Sequence[str], cwd: Path, lookup: Lookup) -> list[Source]:
         """The sources of these names, or else of all kinds, and the files that they pull in, each once."""
@@ -117,9 +118,8 @@ class SourceSearch:
                 f"Left out as examples or test data: {fixtures[0]}{others}; name one to read it."
             )
         for source in list(sources.values()):
-            with suppress(RematchError, OSError):  # `read` reports what is wrong with it
-                for other in source.included(self.project, self.notes):
-                    sources.setdefault(other.path, other)
+            for other in source.included(self.project, self.notes):
+                sources.setdefault(other.path, other)
         return list(sources.values())
 
     def read(
@@ -128,14 +128,17 @@ class SourceSearch:
         """Each source that can be read, with what `reader` makes of it."""
         found = []
         for source in sources:
-            with noting(self.problems, str(source.path)):
+            problems: list[str] = []
+            with noting(problems, str(source.path)):
                 if len(items := reader(source)) > MOST_PER_SOURCE:
                     raise RematchError(
-                        f"{source.path} holds more than {MOST_PER_SOURCE:,} lessons; import a part of it"
+                        f"{source.path} holds more than {MOST_PER_SOURCE:,} lessons or rules; split it"
                     )
                 found.append((source, items))
                 if source.note:
                     self.notes.append(source.note)
+            self.problems += problems
+            self.unread |= {source.name: problems[0]} if problems else {}
         return found
 
 

@@ -32,7 +32,9 @@ def describe_files(sources: Sequence[Source], project: Project) -> Iterator[Rule
         with suppress(RematchError):  # it is a database, or an included picture
             whole = project.document(source.path).whole
             paths = min(scopes.values(), default=paths_ruled(source.path, project))
-            yield RuleFile(source.name, tokens_in(whole), sections_in(whole), hosts, paths)
+            yield RuleFile(
+                source.name, tokens_in(whole), sections_in(whole), hosts, paths, bool(source.included_by)
+            )
 
 
 def personal_files() -> Iterator[RuleFile]:

@@ -1,5 +1,7 @@
 """Reads a repository's rule files, now or at a revision. This is the way into the package."""
 
+import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +13,7 @@ from rematch_git.rules.contents import ProjectContents
 from rematch_git.rules.files.finding import RULE_FILES, Lookup, SourceSearch, is_fixture, usual_rule_files
 from rematch_git.rules.files.loading import describe_files
 from rematch_git.rules.files.project import Project, project_of
-from rematch_git.rules.rule import Rule, Rulebook, rule_id
+from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
 from rematch_git.rules.stale import missing_paths, missing_scripts
 from rematch_git.rules.tasks import Tasks
 from rematch_git.store.file_history import FileHistory
@@ -88,4 +90,6 @@ def _read_rulebook(project: Project, names: Sequence[str], cwd: Path, lookup: Lo
             name = rule_id(rule.text, rules)
             rules[name] = replace(rule, source=source.name, id=name)
     files = describe_files([source for source, _ in read], project)
-    return Rulebook(tuple(rules.values()), tuple(files), tuple(search.problems), tuple(search.notes))
+    tops = re.compile("|".join(re.escape(f"{top}{os.sep}") for top in (project.top, project.tops[0])))
+    unread = tuple(UnreadFile(name, tops.sub("", message)) for name, message in search.unread.items())
+    return Rulebook(tuple(rules.values()), tuple(files), tuple(search.problems), tuple(search.notes), unread)

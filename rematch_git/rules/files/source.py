@@ -7,6 +7,7 @@ from pathlib import Path
 from wcmatch import glob
 
 from rematch_git.core.delivery import MARKER_START, trials_in
+from rematch_git.core.errors import RematchError
 from rematch_git.hosts.exports import NAME_PREFIX
 from rematch_git.rules.files import ttsr
 from rematch_git.rules.files.blocks import includes_in
@@ -57,7 +58,7 @@ class Source:
         found: dict[Path, Source] = {}
         latest = [self.path] if self.path.suffix == ".md" and self.path.name != "SKILL.md" else []
         for _ in range(_MOST_HOPS):
-            named = [(file, name) for file in latest for name in includes_in(project.document(file).body)]
+            named = [(file, name) for file in latest for name in _includes_of(file, project)]
             latest = []
             for file, name in named:
                 real = None if name.startswith("~") else project.real(file.parent / name)
@@ -73,6 +74,14 @@ class Source:
                     if real.suffix.lower() in MARKDOWN_SUFFIXES:
                         latest.append(real)
         return list(found.values())
+
+
+def _includes_of(path: Path, project: Project) -> list[str]:
+    """A file that cannot be read hides only its own includes. Reading its rules reports the fault."""
+    try:
+        return list(includes_in(project.document(path).body))
+    except (RematchError, OSError):
+        return []
 
 
 def is_exported(path: Path, document: Document) -> bool:
