@@ -12,9 +12,10 @@ from rematch_git.core.plain import plain_line, plain_text
 from rematch_git.core.problems import Problem
 
 if TYPE_CHECKING:
+    from rematch_git.output.blocks import Tone
     from rematch_git.workflows.committing import Committed
 
-_COLOURS = {"kept": "green", "retired": "red", "dormant": "dim", "provisional": "yellow"}
+_TONES: dict[str, "Tone"] = {"kept": "good", "retired": "bad", "dormant": "quiet", "provisional": "warning"}
 
 
 def coloured() -> bool:
@@ -43,32 +44,16 @@ def print_json(value: object) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], cut: Collection[str] = ()) -> None:
-    """Numbers stand right. In a narrow terminal the columns in `cut` give way first, then cells wrap."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    """Columns of numbers are aligned right, and statuses are coloured. See `Table` for `cut`."""
+    from rematch_git.output.blocks import Cell, Document, Table
+    from rematch_git.output.terminal import print_document
 
     body = list(rows)
-    console = Console(
-        width=None if sys.stdout.isatty() else 100_000, color_system="auto" if coloured() else None
+    align = "".join(
+        ">" if any(isinstance(row[at], int) for row in body) else "<" for at in range(len(headings))
     )
-    cells = [[Text(plain_line(str(cell)), _COLOURS.get(str(cell), "")) for cell in row] for row in body]
-    widths = [max([len(name), *(row[at].cell_len for row in cells)]) for at, name in enumerate(headings)]
-    room = console.width - sum(
-        width + 2 for name, width in zip(headings, widths, strict=True) if name not in cut
-    )
-    shown = [at for at, name in enumerate(headings) if name not in cut or room >= 12 * len(cut)]
-    table = Table(box=None, pad_edge=False)
-    for at in shown:
-        numeric = any(isinstance(row[at], int) for row in body)
-        table.add_column(headings[at], justify="right" if numeric else "left", overflow="fold")
-        for row in cells if headings[at] in cut else ():
-            row[at].truncate(room // len(cut) - 2, overflow="ellipsis")
-    for row in cells:
-        table.add_row(*(row[at] for at in shown))
-    with console.capture() as capture:
-        console.print(table)
-    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
+    cells = [[Cell(str(value), tone=_TONES.get(str(value), "")) for value in row] for row in body]
+    print_document(Document("", [Table(headings, cells, align, cut)]))
 
 
 def report_commits(committed: "Committed", as_json: bool = False) -> None:

@@ -105,7 +105,7 @@ def stale_files(repo: Repository, library: Library) -> list[tuple[str, str]]:
     """The path of each, and what is wrong with it."""
     live = {trial.key for trial in library if not trial.status.archived}
     return [
-        (PLACES[target], f"still holds an outdated {key.partition('@')[0]}")
+        (PLACES[target], f"still holds the entry {key.partition('@')[0]}, which was since edited or ended")
         for target in targets_in_use(repo)
         for key in _place(repo, target).trials()
         if key not in live

@@ -43,7 +43,7 @@ def report(repo: Repository, *, local: bool = True) -> Report:
     warnings = []
     if problems := len(view.problems) + len(ledger.problems()):
         warnings.append(
-            f"Some files were left out for faults ({problems} in all). `rematch check` names them."
+            f"This leaves out files that have errors ({problems} in all). `rematch check` names them."
         )
     if local:
         warnings += [

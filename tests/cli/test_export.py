@@ -147,7 +147,7 @@ def test_after_an_edit_the_new_version_is_delivered_and_the_old_export_is_stale(
     kept.run("export", "--check")
     write_entry(kept, ENTRY, "text: Install with pnpm, and nothing else.\n")
     assert "nothing else" in kept.run("load").stdout
-    assert "outdated use-pnpm" in stale_exports(kept.repo, kept.repo.view().library)[0]
+    assert "holds the entry use-pnpm" in stale_exports(kept.repo, kept.repo.view().library)[0]
     assert "out of date" in kept.run("export", "--check", code=1).stderr
     assert LESSON in (kept.path / "AGENTS.md").read_text()
     assert kept.json("export")[0]["dropped"] == [ENTRY]
@@ -165,7 +165,7 @@ def test_when_the_rule_retires_an_exported_entry_the_user_is_told_at_the_next_st
     kept.run("export")
     kept.run("count", *sessions)
     notices = kept.repo.journal.all("notice", str).values()
-    assert "AGENTS.md still holds an outdated use-pnpm; run `rematch export`" in notices
+    assert any(notice.startswith("AGENTS.md still holds the entry use-pnpm, ") for notice in notices)
 
 
 def test_a_session_with_an_exported_entry_is_neither_matched_nor_without_it(kept):

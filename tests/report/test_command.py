@@ -71,7 +71,7 @@ def test_a_report_changes_nothing_and_names_what_it_left_out(shop):
 
     assert (files_of(shop), shop.subjects()) == (before, commits)
     assert "leaves out 1 new entry" in text
-    assert "left out for faults" in text
+    assert "leaves out files that have errors" in text
 
 
 @pytest.mark.parametrize("options", [[], ["--json"], ["--format", "markdown"], ["--html", "-"]])

@@ -42,7 +42,7 @@ def findings(review: Review) -> Iterator[Finding]:
             refused.add(entry.id)
             field = _FIELDS.get(at_birth.limit, "text")
             cause, remedy = (
-                f"the gate would refuse this entry: {at_birth.cause}",
+                f"`rematch add` would refuse this entry: {at_birth.cause}",
                 _for_a_file(at_birth, entry),
             )
             yield review.at_field(Level.ERROR, FindingKind.REFUSED_ENTRY, path, field, cause, remedy)
@@ -50,7 +50,7 @@ def findings(review: Review) -> Iterator[Finding]:
             met[frozenset((entry.id, twin.entry.id))] = entry.id, twin.entry.id
     for name, other in met.values():
         if other not in refused:
-            cause, remedy = f"{other} says the same as {name}", "`rematch retire` one of the two"
+            cause, remedy = f"{other} says the same as {name}", "use `rematch retire` on one of the two"
             yield review.at_field(Level.NOTICE, FindingKind.DUPLICATE, paths[name], "text", cause, remedy)
 
 

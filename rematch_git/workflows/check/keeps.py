@@ -1,4 +1,4 @@
-"""Each keep, and each retirement or shelving by a rule, is replayed from the rows that it lists."""
+"""Checking that rematch would really keep, retire or shelve an entry on the rows that a decision lists."""
 
 from collections.abc import Iterator
 from functools import cached_property, partial
@@ -7,7 +7,7 @@ from itertools import chain
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.policy import Policy
 from rematch_git.core.review.findings import Finding, FindingKind, Level
-from rematch_git.core.review.verdicts import NOUNS, is_verdict, objection
+from rematch_git.core.review.verdicts import is_verdict, objection
 from rematch_git.core.rows import UNNAMED, Row, ref_of, session_of
 from rematch_git.store import clock, revisions
 from rematch_git.store.formats.sidecars import parse_sidecar
@@ -36,7 +36,7 @@ class _Audit:
         self._git = review.repo.git
 
     def of(self, decision: Decision, path: str) -> Finding | None:
-        review, refs, noun = self._review, set(decision.rows), NOUNS[decision.status]
+        review, refs = self._review, set(decision.rows)
         present = review.new.ledger.rows_named(refs)
         # A row that travels without its branch's name has another reference than a committed decision lists.
         unnamed = {
@@ -48,9 +48,9 @@ class _Audit:
         is_keep = decision.status is Status.KEPT
         kind = FindingKind.UNSUPPORTED_KEEP if is_keep else FindingKind.UNSUPPORTED_ENDING
         by_hand = f"`rematch {'pin' if is_keep else 'retire'} {decision.entry}`"
-        remove = f"remove this file; {by_hand} is the honest way to insist"
+        remove = f"remove this file, and use {by_hand} if you want to decide by hand"
         if lost := absent and absent - self._removed_rows.keys():
-            cause = f"{len(lost)} of the {len(refs)} rows that this {noun} lists are in no sidecar"
+            cause = f"{len(lost)} of the {len(refs)} rows that this decision lists are in no counter file"
             # In a commit that is still being made, the hook adds the rows after this check.
             level = Level.NOTICE if review.staged else Level.ERROR
             return self._finding(
@@ -61,8 +61,8 @@ class _Audit:
         if (objected := under(review.new.policy)) and all(map(under, self._earlier_policies(decision, path))):
             return self._finding(Level.ERROR, kind, path, objected, remove)
         if absent:
-            cause = f"{len(absent)} of the rows that this {noun} rests on were committed and later removed"
-            remedy = f"the {noun} stands, and `rematch sync` restores rows that a revert removed"
+            cause = f"{len(absent)} of the rows that this decision lists were committed and later removed"
+            remedy = "the decision still holds, and `rematch sync` restores rows that a revert removed"
             return review.at_field(Level.NOTICE, FindingKind.REMOVED_ROWS, path, "rows", cause, remedy)
         return None
 
@@ -73,7 +73,7 @@ class _Audit:
 
     @cached_property
     def _removed_rows(self) -> dict[str, Row]:
-        """Those of sidecars that the history once had."""
+        """The rows of sidecars that an earlier commit had and this tree lacks."""
         review = self._review
         removals = revisions.history(self._git, review.heads, COUNTERS, removals=True)
         objects = {change.before for commit in removals for change in commit.changes if change.before}
@@ -86,7 +86,7 @@ class _Audit:
         return {ref_of(row): row for data in files for row in parse_sidecar(data, "")[0]}
 
     def _earlier_policies(self, decision: Decision, path: str) -> Iterator[Policy]:
-        """A decision answers to the policy of its time: when it was decided, or when it was committed."""
+        """The policies in force when the decision was made or committed. Any of them may support it."""
         review = self._review
         changes = revisions.history(self._git, review.heads, POLICY)
         before = [commit for commit in changes if commit.at < decision.at]

@@ -42,7 +42,7 @@ def _restarts(review: Review, old: View) -> Iterator[Finding]:
         counters = old.ledger.counters(was.key)
         cause, remedy = (
             f"this edit restarts the trial of {was.entry.id}, which was {was.status} ({counters})",
-            "undo the edit to get that back, or let the new wording earn its place",
+            "the new wording is counted from zero, and undoing the edit brings the old counters back",
         )
         yield review.at_field(
             Level.NOTICE,
@@ -55,13 +55,18 @@ def _restarts(review: Review, old: View) -> Iterator[Finding]:
 
 
 def _overrulings(review: Review) -> Iterator[Finding]:
-    """At every edit of the entry, since what was allowed for one text lets any other through."""
+    """This is repeated at every edit, since an `allow` for one text also lets a later text through."""
     for entry in review.new.library.entries:
         path = review.new.entry_paths[entry.id]
         for fault in overruled(entry) if review.judges(path) else ():
-            cause = f"{fault.cause}, and `allow` overrules that"
+            cause = f"{fault.cause}, but the entry's `allow` line lets it through"
             yield review.at_field(
-                Level.NOTICE, FindingKind.OVERRULED, path, fault.field, cause, "make sure that it is none"
+                Level.NOTICE,
+                FindingKind.OVERRULED,
+                path,
+                fault.field,
+                cause,
+                "make sure that this is a false alarm",
             )
 
 
@@ -100,7 +105,7 @@ def _pins(review: Review, old: View) -> Iterator[Finding]:
         was = old.library.get(entry.id)
         if entry.pinned and not (was and was.entry.pinned):
             cause, remedy = (
-                f"{entry.id} is now pinned, so the policy will not decide it",
+                f"{entry.id} is now pinned, so rematch will never retire or shelve it",
                 f"`rematch unpin {entry.id}` undoes that",
             )
             yield review.at_field(
@@ -135,9 +140,10 @@ def _passed_caps(review: Review) -> Iterator[Finding]:
         if ours:
             name = max(ours, key=lambda name: (not target or not target.library.get(name), name))
             cause, remedy = (
-                f"{crowd.limit} is {crowd.cap}, and {len(crowd.entries)} entries are {crowd.where}"
+                f"the limit {crowd.limit} is {crowd.cap}, but {len(crowd.entries)} entries are {crowd.where}"
                 f"{' once this is merged' if review.target else ''} ({', '.join(crowd.entries)})",
-                f"all stay in use, so `rematch retire` one, or `rematch policy caps set {crowd.limit} N`",
+                "they all stay in use until you `rematch retire` one, or you can raise the limit with "
+                f"`rematch policy caps set {crowd.limit} N`",
             )
             yield review.at_field(
                 Level.NOTICE, FindingKind.CAP_PASSED, view.entry_paths[name], "text", cause, remedy
