@@ -3,10 +3,11 @@
 import click
 
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import print_json, warn_of
+from rematch_git.cli.output import print_json, warn, warn_of
 from rematch_git.core.delivery import trials_in
 from rematch_git.core.families import family_of
 from rematch_git.hosts import HOSTS
+from rematch_git.store import journal_faults
 from rematch_git.workflows.briefing import load
 
 
@@ -26,7 +27,11 @@ def load_command(session: str | None, host: str, model: str | None, as_json: boo
     """
     repo = repository()
     text = load(repo, session, host, model and family_of(model))
-    warn_of(repo.view().problems)
+    try:
+        warn_of(repo.view().problems)
+    except journal_faults.FAULTS as error:  # agents get the text all the same
+        if fault := journal_faults.diagnose(repo.location, error):
+            warn(fault)
     if as_json:
         print_json({"text": text, "entries": [trial.partition("@")[0] for trial in trials_in(text)]})
     elif text:

@@ -145,17 +145,17 @@ class _Commands(click.Group):
 
 
 def _expected(error: Exception) -> str | None:
-    from rematch_git.store import journal
+    from rematch_git.store import journal_faults
+    from rematch_git.store.location import locate
 
     if isinstance(error, RematchError):
         return str(error)
     remedy = "nothing is lost: mend that and run the command again"
     if isinstance(error, OSError):
         return f"{error.filename or 'input or output'}: {error.strerror or error}; {remedy}"
-    if journal.is_damaged(error):
-        remedy = "move .git/rematch/journal.db away; entries, decisions and counters stay in their files"
-    if journal.is_unusable(error):
-        return f"cannot use this clone's journal in .git/rematch: {error}; {remedy}"
+    if journal_faults.is_fault(error) and (location := locate(".")):
+        mended = "a cache was damaged, and rematch has removed it; nothing is lost, so run the command again"
+        return journal_faults.diagnose(location, error) or mended
     return None
 
 

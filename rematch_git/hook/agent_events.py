@@ -8,7 +8,7 @@ import sys
 
 from rematch_git.core.hook_reply import HookReply
 from rematch_git.hosts import HOSTS, host_named
-from rematch_git.store.briefing import mark_told, read_briefing, told
+from rematch_git.store.briefing import URGENT, journal_format, mark_told, read_briefing, told
 from rematch_git.store.location import Location, governing
 
 TYPE_CHECKING = False
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rematch_git.store.briefing import Briefing
 
 _NEWS_SHOWN = 3
+_JOURNAL_SECONDS = 2  # to wait for a locked journal; hosts give the hook 5 at a tool call
 
 
 def main(host: str, folder: str = ".") -> None:
@@ -57,7 +58,7 @@ def _answer(host: Host, request: dict[str, Any], location: Location) -> HookRepl
         return None
     reply = None
     if event in ("SessionStart", "SubagentStart"):
-        if not briefing or not briefing["complete"]:
+        if not briefing or not briefing["complete"] or briefing["journal"] != journal_format(location):
             briefing = _new_briefing(location, admit=True)
         reply = _start_reply(host, request, location, briefing)
     # The adapters of 0.1.0 send a bare Stop for a session that is resumed.
@@ -80,10 +81,13 @@ def _is_enabled(location: Location) -> bool:
 
 
 def _new_briefing(location: Location, *, admit: bool) -> Briefing:
-    from rematch_git.store.repository import Repository
-    from rematch_git.workflows.briefing import refresh_briefing
+    from pathlib import Path
 
-    return refresh_briefing(Repository(location), admit=admit)
+    from rematch_git.store.journal import Journal
+    from rematch_git.store.repository import Repository
+    from rematch_git.workflows.briefing import make_briefing
+
+    return make_briefing(Repository(location, Journal(Path(location.journal), _JOURNAL_SECONDS)), admit=admit)
 
 
 def _tool_reply(host: Host, request: dict[str, Any], home: Location | None) -> HookReply | None:
@@ -127,11 +131,12 @@ def _start_reply(host: Host, request: dict[str, Any], location: Location, briefi
 def _news(location: Location, news: dict[str, str]) -> str | None:
     already = told(location)
     names = [name for name in news if name not in already]
-    if not names:
-        return None
     try:
-        mark_told(location, names)
+        if names:
+            mark_told(location, names)
     except OSError:
+        names = [name for name in names if name.startswith(URGENT)]
+    if not names:
         return None
     more = f"; and {len(names) - _NEWS_SHOWN} more (`rematch ls`)" if len(names) > _NEWS_SHOWN else ""
     return "rematch: " + "; ".join(news[name] for name in names[-_NEWS_SHOWN:]) + more

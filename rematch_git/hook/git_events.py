@@ -25,11 +25,20 @@ def main(arguments: list[str], folder: str = ".") -> int:
     if not os.path.isdir(folder):
         print(f"rematch: {plain_line(folder)} is no folder; give -C one that exists", file=sys.stderr)
         return 2
+    location = locate(folder)
     try:
-        return events[arguments[0]](location) if (location := locate(folder)) else 0
+        return events[arguments[0]](location) if location else 0
     except (RematchError, OSError) as error:
         _say(f"skipped its {arguments[0]} hook: {error}")
-    except Exception:
+    except Exception as error:
+        from rematch_git.store import journal_faults
+
+        if (
+            location
+            and journal_faults.is_fault(error)
+            and (fault := journal_faults.diagnose(location, error))
+        ):
+            _say(f"skipped its {arguments[0]} hook: {fault}")
         traceback.print_exc()
     return 0
 

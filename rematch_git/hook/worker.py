@@ -17,10 +17,12 @@ def main(top: str, starting: str) -> None:
         os.chdir(location.common)  # the user may remove the worktree at any time
 
         from rematch_git.store.repository import Repository
+        from rematch_git.workflows.briefing import telling_of_journal_faults
         from rematch_git.workflows.worker import work
 
         trails.remove_old(location.data, time.time())
-        work(Repository(location), starting or None)
+        with telling_of_journal_faults(repo := Repository(location)):
+            work(repo, starting or None)
     except Exception as error:
         log.write(location, log.ERROR, f"the worker failed: {type(error).__name__}: {error}")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from rematch_git.store.atomic import write_whole
+from rematch_git.store.checksums import read_checked, write_checked
 from rematch_git.store.location import Location
 
 TYPE_CHECKING = False
@@ -20,14 +20,17 @@ if TYPE_CHECKING:
         watched: list[str]  # the files and folders that it was made from
         stamps: list[int]
         enabled: bool
-        complete: bool  # False while an entry that was written by hand awaits its admission
+        journal: int  # its format, as `journal_format` gives it
+        approved: list[str]  # the journal's approvals, which stand in while it cannot be read
+        complete: bool  # if not, as while an entry awaits its admission, each session start makes it anew
         cards: list[Card]
         guards: list[GuardCard]
         expected: list[ExpectCard]  # the enforced expectations
         news: dict[str, str]  # lines for the user, each under a name by which it is told once
 
 
-_FORMAT = 3
+_FORMAT = 4
+URGENT = "urgent:"  # starts the name of news that is told even if the telling cannot be recorded
 
 
 def stamps_of(paths: Iterable[str]) -> list[int]:
@@ -42,19 +45,37 @@ def stamps_of(paths: Iterable[str]) -> list[int]:
 
 
 def read_briefing(location: Location) -> Briefing | None:
-    """None when it is missing or out of date."""
-    try:
-        with open(_path(location), "rb") as file:
-            briefing: Briefing = json.loads(file.read())
-        # The first path shows a repository that was copied or moved.
-        fresh = briefing["watched"][0] == os.path.join(location.top, ".rematch", "policy.yaml")
-        return briefing if fresh and stamps_of(briefing["watched"]) == briefing["stamps"] else None
-    except (OSError, ValueError, LookupError, TypeError):
+    """None when it is missing, damaged or out of date."""
+    briefing = last_briefing(location)
+    # The first path shows a repository that was copied or moved.
+    if not briefing or briefing["watched"][0] != os.path.join(location.top, ".rematch", "policy.yaml"):
         return None
+    return briefing if stamps_of(briefing["watched"]) == briefing["stamps"] else None
+
+
+def last_briefing(location: Location) -> Briefing | None:
+    """The saved one, however old. None when it is missing or damaged."""
+    return json.loads(body) if (body := read_checked(_path(location))) else None
+
+
+def journal_format(location: Location) -> int:
+    """From the header of SQLite's file: 0 if there is no journal, and -1 if it is visibly damaged.
+
+    Call it only before this process opens the journal, since closing a file gives up all locks on it.
+    """
+    try:
+        with open(location.journal, "rb", buffering=0) as file:
+            header, size = file.read(64), os.fstat(file.fileno()).st_size
+    except FileNotFoundError:
+        return 0
+    except OSError:
+        return -1
+    is_whole = size >= int.from_bytes(header[16:18]) * int.from_bytes(header[28:32])  # page size and count
+    return int.from_bytes(header[60:64]) if header.startswith(b"SQLite format 3\0") and is_whole else -1
 
 
 def save_briefing(location: Location, briefing: Briefing) -> None:
-    write_whole(_path(location), json.dumps(briefing).encode())
+    write_checked(_path(location), json.dumps(briefing).encode())
 
 
 def told(location: Location) -> set[str]:
@@ -71,4 +92,4 @@ def mark_told(location: Location, names: Iterable[str]) -> None:
 
 
 def _path(location: Location) -> str:
-    return os.path.join(location.cache, f"briefing-{_FORMAT}-{location.key}.json")
+    return os.path.join(location.cache, f"briefing-{_FORMAT}-{location.key}")

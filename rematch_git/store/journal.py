@@ -3,6 +3,7 @@
 It is written before the working tree, so whatever a crash or `git clean` takes can be written again.
 """
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ import msgspec
 from rematch_git.core.errors import RematchError
 from rematch_git.core.rows import Row, line_of, ref_of
 from rematch_git.store import clock
+from rematch_git.store.atomic import write_whole
 from rematch_git.store.decoding import decode
 from rematch_git.store.location import keep_private
 
@@ -24,7 +26,8 @@ if TYPE_CHECKING:
     from rematch_git.core.digest import Digest
 
 T = TypeVar("T")
-JournalError = sqlite3.Error
+PATIENCE = 120  # seconds to wait while another process has the journal locked
+EMPTIED = ("clone", "emptied")  # a record of when the file was found cut to nothing
 FORMAT = 2  # it has the tables of format 1, and says 2 from its first digest that keeps every step
 _TABLES = """
 CREATE TABLE IF NOT EXISTS rows (
@@ -60,21 +63,38 @@ class OwnFile:
     sealed: bool = False  # Git was seen to hold it
 
 
+class NewerJournalError(RematchError):
+    pass
+
+
 class Journal:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, patience: float = PATIENCE) -> None:
         self.path = path
+        self._patience = patience
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, exist_ok=True)
-        db = sqlite3.connect(self.path, timeout=120, isolation_level=None)
+        was_emptied = self._is_emptied()
+        db = sqlite3.connect(self.path, timeout=self._patience, isolation_level=None)
         keep_private(self.path.parent, self.path)
         found = db.execute("PRAGMA user_version").fetchone()[0]
         if found > FORMAT:
-            raise RematchError(f"{self.path} has format {found}, from a newer rematch; upgrade rematch")
+            raise NewerJournalError(f"{self.path} has format {found}, from a newer rematch; upgrade rematch")
         if not found:
             db.executescript(f"BEGIN IMMEDIATE; {_TABLES} PRAGMA user_version = {FORMAT}; COMMIT;")
+        if was_emptied:
+            db.execute(
+                "REPLACE INTO records VALUES (?, ?, ?)", (*EMPTIED, str(clock.now().timestamp()).encode())
+            )
+            write_whole(self.path.with_name("changed"), os.urandom(8))
         return db
+
+    def _is_emptied(self) -> bool:
+        """SQLite takes an empty file for a new database. Only a clone that has been in use has `changed`."""
+        return (
+            self.path.is_file() and not self.path.stat().st_size and self.path.with_name("changed").exists()
+        )
 
     def query(self, sql: str, *values: object) -> list[tuple]:  # type: ignore[type-arg]
         """Reading does not create a journal, so it works in a read-only checkout."""
@@ -181,14 +201,12 @@ class Journal:
             db.execute("DELETE FROM records WHERE kind = ? AND key = ?", (kind, key))
 
 
+class NoJournal(Journal):
+    """Stands in for one that cannot be used. It reads as empty."""
+
+    def query(self, sql: str, *values: object) -> list[tuple]:  # type: ignore[type-arg]
+        return []
+
+
 def own_file(path: str, kind: FileKind, body: bytes, branch: str, message: str = "") -> OwnFile:
     return OwnFile(path, kind, body, branch, clock.now().timestamp(), message)
-
-
-def is_damaged(error: Exception) -> bool:
-    return type(error) is sqlite3.DatabaseError
-
-
-def is_unusable(error: Exception) -> bool:
-    """Damaged, locked, read-only or on a full disk. SQLite's other errors are faults of ours."""
-    return is_damaged(error) or type(error) is sqlite3.OperationalError

@@ -182,6 +182,11 @@ def _build_revision(path: Path, tree: RevisionTree) -> None:
         old.unlink(missing_ok=True)
 
 
+def remove_ledgers(cache: Path) -> None:
+    for path in cache.glob("ledger-*"):
+        path.unlink(missing_ok=True)
+
+
 def _make_room(cache: Path) -> None:
     """The ledgers of other releases may be large, and nothing else removes them."""
     cache.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.policy import Policy
 from rematch_git.core.problems import BadFile, Problem
-from rematch_git.store.atomic import write_whole
+from rematch_git.store.checksums import read_checked, write_checked
 from rematch_git.store.decoding import decode
 from rematch_git.store.location import POLICY
 
@@ -30,16 +30,13 @@ class Parsed:
 
 class ParsedFiles:
     def __init__(self, cache: Path) -> None:
-        self._path = cache / "parsed.json"
+        self._path = cache / "parsed"
         self._release = f"{rematch_git.__version__} {os.stat(rematch_git.__file__).st_mtime_ns}"
         self._grown = False
         self._decoded: dict[
             tuple[str, bytes, bool], Parsed
         ] = {}  # a command takes many views of the same files
-        try:
-            self._known = msgspec.json.decode(self._path.read_bytes(), type=dict[str, msgspec.Raw])
-        except (OSError, msgspec.DecodeError):
-            self._known = {}
+        self._known = msgspec.json.decode(read_checked(self._path) or b"{}", type=dict[str, msgspec.Raw])
 
     def parse(self, path: str, data: bytes | Problem, *, is_decision: bool = False) -> Parsed:
         if isinstance(data, Problem):
@@ -61,7 +58,7 @@ class ParsedFiles:
     def save(self) -> None:
         if self._grown:
             with suppress(OSError):
-                write_whole(self._path, msgspec.json.encode(dict(list(self._known.items())[-_MOST:])))
+                write_checked(self._path, msgspec.json.encode(dict(list(self._known.items())[-_MOST:])))
             self._grown = False
 
 

@@ -26,14 +26,14 @@ _REVISIONS_REMEMBERED = 16
 
 
 class Repository:
-    def __init__(self, location: Location) -> None:
+    def __init__(self, location: Location, journal: Journal | None = None) -> None:
         self.location = location
         self.top = Path(location.top)
         self.data = Path(location.data)
         self.cache = Path(location.cache)
         self.git = Git(self.top)
         self.settings = Settings(self.git)
-        self.journal = Journal(Path(location.journal))
+        self.journal = journal or Journal(Path(location.journal))
         self._sparse: tuple[list[int], SparseTree] | None = None
         self._revisions: dict[str, View] = {}  # by the id of their tree, or of a commit
 

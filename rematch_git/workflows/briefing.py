@@ -1,7 +1,7 @@
 """What agents are given and users are told, prepared so that a hook has only to read it."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import rematch_git
@@ -12,6 +12,7 @@ from rematch_git.core.card_making import expect_card, guard_card
 from rematch_git.core.decision import Decision, Status
 from rematch_git.core.decision_rules import withheld_share
 from rematch_git.core.entry import Entry, one_line
+from rematch_git.core.errors import RematchError
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.library import Trial
 from rematch_git.core.messages import news_line
@@ -20,9 +21,17 @@ from rematch_git.core.problems import BadFile
 from rematch_git.core.skill import has_skill
 from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import exported_trials
-from rematch_git.store import approvals, log, provenance
-from rematch_git.store.briefing import mark_told, read_briefing, save_briefing, stamps_of, told
-from rematch_git.store.journal import JournalError
+from rematch_git.store import approvals, clock, journal_faults, log, provenance
+from rematch_git.store.briefing import (
+    URGENT,
+    last_briefing,
+    mark_told,
+    read_briefing,
+    save_briefing,
+    stamps_of,
+    told,
+)
+from rematch_git.store.journal import EMPTIED, NewerJournalError, NoJournal
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.store.skill_folders import skill_path, write_skills
@@ -37,6 +46,7 @@ if TYPE_CHECKING:
 
 _NOTICE = "notice"
 _QUESTION = "question"
+_LOCK_SECONDS = 5  # hosts give the hook 10 at a session's start
 
 
 def load(
@@ -49,17 +59,49 @@ def load(
 
 
 def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
-    """Without `admit`, a version that is new stays out: in mid-session, its file may be half edited."""
+    """The saved briefing if it is up to date, or else a new one."""
     current = read_briefing(repo.location)
     if current and (current["complete"] or not admit):
         return current
+    return make_briefing(repo, admit=admit)
+
+
+def make_briefing(repo: Repository, *, admit: bool, fault: str | None = None) -> "Briefing":
+    """Without `admit`, a version that is new stays out: in mid-session, its file may be half edited.
+
+    If the journal cannot be used, the briefing is made from the working tree alone, and says so.
+    """
+    try:
+        return _briefing(repo, admit, fault)
+    except journal_faults.FAULTS as error:
+        if not (fault := journal_faults.diagnose(repo.location, error)):
+            return _briefing(repo, admit, None)
+        log.write(repo.location, log.ERROR, fault)
+        return _briefing(Repository(repo.location, NoJournal(repo.journal.path)), False, fault)
+
+
+@contextmanager
+def telling_of_journal_faults(repo: Repository) -> Iterator[None]:
+    """For background work, which may meet damage that no hook sees. The next session start tells of it."""
+    try:
+        yield
+    except Exception as error:
+        if journal_faults.is_fault(error) and (fault := journal_faults.diagnose(repo.location, error)):
+            make_briefing(repo, admit=False, fault=fault)
+        raise
+
+
+def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
+    has_journal = not isinstance(repo.journal, NoJournal)
     if admit and any(not trial.admission for trial in repo.view().library):
         _admit_what_can_be(repo)
     watched = _watched(repo, repo.view())
     stamps = stamps_of(watched)  # before the files are read, so that a change in between shows
     view, already = repo.view(), told(repo.location)
     muted, approved = repo.settings.muted, approvals.approved(repo)
-    trials = in_use(view, muted)
+    if not has_journal and (last := last_briefing(repo.location)):
+        approved = frozenset(last["approved"])
+    trials = in_use(view, muted, unadmitted=not has_journal)
     foreign = foreign_blocks(repo, view, approved)
     waiting = {name for name in foreign if foreign_hash(view.library[name].entry) not in approved}
     entries = [in_effect(trial.entry, approved) for trial in trials]
@@ -73,13 +115,18 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
             card["text"] += f" When this applies, first read the skill `{skill_path(repo, entry)}`."
     news = _news(repo, view) | rules.news | _approval_news(trials, approved, waiting)
     also = [*skill_files, *(file for file in rules.files if file not in watched)]
+    news |= _journal_news(repo, fault)
+    if fault:
+        also.append(repo.location.journal)
     if waiting:  # a merge into the default branch ends the wait, and may change no file here
         also += provenance.ref_files(repo.location, provenance.default_heads(repo.git))
     briefing: Briefing = {
         "watched": [*watched, *also],
         "stamps": [*stamps, *stamps_of(also)],
         "enabled": repo.settings.enabled,
-        "complete": all(trial.admission for trial in view.library) and not rules.may_return,
+        "journal": next((found for (found,) in repo.journal.query("PRAGMA user_version")), 0),
+        "approved": sorted(approved),
+        "complete": has_journal and all(trial.admission for trial in view.library) and not rules.may_return,
         "cards": [card for card, entry in zip(cards, entries, strict=True) if not entry.in_place],
         "guards": [guard_card(card, e.guard) for card, e in zip(cards, entries, strict=True) if e.guard],
         "expected": [
@@ -108,8 +155,11 @@ def _admit_what_can_be(repo: Repository) -> None:
     from rematch_git.workflows.admit import admit_unseen
 
     try:
-        admit_unseen(repo)
-    except (OSError, JournalError, BadFile) as error:
+        with repo.lock(_LOCK_SECONDS):
+            admit_unseen(repo)
+    except NewerJournalError:
+        raise
+    except (OSError, RematchError) as error:
         log.write(repo.location, log.ERROR, f"cannot admit a new entry: {error}")
 
 
@@ -118,13 +168,15 @@ def deliverable(view: View, muted: Iterable[str] = ()) -> list[Trial]:
     return [trial for trial in in_use(view, muted) if not trial.entry.in_place]
 
 
-def in_use(view: View, muted: Iterable[str] = ()) -> list[Trial]:
+def in_use(view: View, muted: Iterable[str] = (), *, unadmitted: bool = False) -> list[Trial]:
     """In the order in which they get a place: pinned, kept, then on trial, the oldest first."""
-    trials = [t for t in view.library if t.admission and not t.status.archived and t.entry.id not in muted]
-    return sorted(
-        trials,
+    trials = [t for t in view.library if not t.status.archived and t.entry.id not in muted]
+    new = [trial for trial in trials if unadmitted and not trial.admission]
+    admitted = sorted(
+        (trial for trial in trials if trial.admission),
         key=lambda t: (not t.entry.pinned, t.status is not Status.KEPT, t.entry.builtin, t.decisions[0].at),
     )
+    return [*admitted, *new]
 
 
 def cards_of(view: View, muted: Iterable[str] = ()) -> "list[Card]":
@@ -193,6 +245,23 @@ def _news(repo: Repository, view: View) -> dict[str, str]:
         if state in unanswered:
             news[short_hash(line, 12)] = plain_line(line)
     return news | repo.journal.all(_NOTICE, str)
+
+
+def _journal_news(repo: Repository, fault: str | None) -> dict[str, str]:
+    """A fault is told once a day, and again whenever the file has changed."""
+    if fault:
+        name = short_hash(f"{fault} {clock.now().date()} {stamps_of([repo.location.journal])}", 12)
+        return {
+            URGENT + name: plain_line(
+                f"agents still get their entries, but sessions cannot be counted: {fault}"
+            )
+        }
+    if emptied := repo.journal.get(*EMPTIED, float):
+        return {
+            f"emptied:{emptied}": "this clone's journal was found empty and has been started anew, "
+            "so approvals and proposals are gone; `rematch import --history` reads past sessions again"
+        }
+    return {}
 
 
 def _state_of(trial: Trial) -> str:

@@ -8,7 +8,8 @@ from rematch_git.core.approval import in_effect
 from rematch_git.core.blocks import Block
 from rematch_git.core.library import Trial
 from rematch_git.core.problems import BadFile
-from rematch_git.store import provenance, revisions
+from rematch_git.store import log, provenance, revisions
+from rematch_git.store.git import GitError
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 
@@ -18,6 +19,16 @@ def foreign_blocks(repo: Repository, view: View, approved: Container[str]) -> fr
     blocks = [(t, block) for t in view.library if not t.status.archived and (block := Block.of(t.entry))]
     if not blocks:
         return frozenset()
+    try:
+        return _foreign(repo, view, blocks, approved)
+    except GitError as error:  # as in a partial clone that is offline; the entries' text must still arrive
+        log.write(repo.location, log.ERROR, f"cannot tell where the blocks come from, so they wait: {error}")
+        return frozenset(trial.entry.id for trial, _ in blocks)
+
+
+def _foreign(
+    repo: Repository, view: View, blocks: list[tuple[Trial, Block]], approved: Container[str]
+) -> frozenset[str]:
     heads = list(dict.fromkeys(provenance.default_heads(repo.git).values()))
     agreed = cache(lambda commit: _acting_blocks(repo, commit, approved))
     return frozenset(
