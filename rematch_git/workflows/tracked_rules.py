@@ -60,4 +60,4 @@ def tracked_rules(repo: Repository, view: View) -> TrackedRules:
 
 
 def unenforced(entry: Entry) -> Entry:
-    return replace(entry, guard=None, expect=entry.expect and replace(entry.expect, enforce=None))
+    return replace(entry, guard=None, expect=entry.expect and entry.expect.replacing(enforce=None))

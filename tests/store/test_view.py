@@ -108,7 +108,7 @@ def with_a_password(shop):
         shop.run("add", "migrate", "--text", text, "--stems", "migrat")
         shop.work("Write the migration.", times=2)
         shop.run("sync")
-    (shop.repo.data / "cache/parsed.json").unlink()
+    (shop.repo.data / "cache/parsed").unlink()
     return text
 
 
