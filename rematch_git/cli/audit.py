@@ -5,33 +5,35 @@ from typing import Any
 
 import click
 
-from rematch_git.cli.audit_formats import text
+from rematch_git.auditing.published import published, published_rule
+from rematch_git.auditing.results import Audit
+from rematch_git.auditing.running import run_audit as run_audit
 from rematch_git.cli.expect_options import expect_options, expectation_from
-from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import print_json, say, warn
+from rematch_git.cli.options import commit_option, json_option, private_option, repository
+from rematch_git.cli.output import print_json, report_commits, warn
 from rematch_git.cli.progress import progress_bar
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import audit as workflow
-from rematch_git.workflows.audit import Audit, rule_named
-
-NO_RULES = (
-    "Found no rules in AGENTS.md, CLAUDE.md or their kin. Name a file: `rematch audit docs/conventions.md`."
-)
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE | ID]...", type=click.Path(readable=False))
-@click.option("--all", "everything", is_flag=True, help="List every rule and section.")
+@click.option("--all", "everything", is_flag=True, help="List every rule, and the cost of every section.")
 @click.option("--explain", is_flag=True, help="Like --all, with more examples.")
-@click.option("--format", "layout", type=click.Choice(["text", "markdown", "json"], case_sensitive=False))
-@click.option("--no-model", is_flag=True, help="Do not ask this clone's model about new rules.")
 @click.option(
-    "--rule", "rule_id", metavar="ID", help="Show one rule. The flags below correct what it expects."
+    "--format",
+    "layout",
+    type=click.Choice(["text", "markdown", "json"], case_sensitive=False),
+    help="The default is text. Use markdown for an issue or a pull request.",
 )
-@click.option("--reject", is_flag=True, help="With --rule: it expects nothing.")
-@click.option("--reset", is_flag=True, help="With --rule: forget your correction.")
+@private_option
+@click.option("--no-model", is_flag=True, help="Do not ask a model to write expectations for new rules.")
+@click.option("--rule", "rule_id", metavar="ID", help="Show one rule. Add the flags below to correct it.")
+@click.option("--reject", is_flag=True, help="With --rule: remove the rule's expectation.")
+@click.option("--reset", is_flag=True, help="With --rule: undo your correction.")
 @click.option(
-    "--track", is_flag=True, help="Count the rules with these ids from now on; without ids, all that can be."
+    "--track",
+    is_flag=True,
+    help="Count new sessions for the rules with these ids, or else for every rule that can be checked.",
 )
 @expect_options
 @commit_option
@@ -41,6 +43,7 @@ def audit(
     everything: bool,
     explain: bool,
     layout: str | None,
+    include_private: bool,
     no_model: bool,
     rule_id: str | None,
     reject: bool,
@@ -52,11 +55,14 @@ def audit(
 ) -> None:
     """Say which of your rules work, which are ignored, and what they cost.
 
-    It holds AGENTS.md, CLAUDE.md and the rules of Cursor, Copilot and omp, or
-    each FILE, against what the agent did in past sessions. It edits none of them.
+    It reads AGENTS.md, CLAUDE.md and the rule files of Cursor, Copilot and omp, or else each FILE, and
+    checks their rules against what the agent did in past sessions. It never edits a rule file.
 
-    A rule that you --track stays in its file and gets an entry, which counts each
-    session and can --enforce it. Track that entry again after you reword the rule.
+    A rule is checked by its expectation: what the agent's tool calls should look like. If rematch has
+    misread a rule, correct its expectation with --rule.
+
+    With --track, a rule stays in its file and gets an entry, which counts new sessions and can --enforce
+    the rule. After you reword the rule, run --track with the entry's id.
 
     \b
     Examples:
@@ -75,47 +81,69 @@ def audit(
     if amends + reject + reset > (rule_id is not None):
         raise click.UsageError("Give --rule ID, and one of --reject, --reset or the flags of an expectation.")
     repo = repository()
-    result = run_audit(repo, files, ask_model=not (no_model or rule_id or track))
+    found = _run(repo, files, ask_model=not (no_model or rule_id or track))
     if rule_id and (amends or reject or reset):
-        _correct(repo, result, rule_id, flags, reset)
-        result = run_audit(repo, files, ask_model=False)
+        from rematch_git.workflows.rule_expectations import correct, uncorrect
+
+        present = found.named(rule_id).expectation
+        if reset:
+            uncorrect(repo, rule_id)
+        else:
+            correct(repo, rule_id, expectation_from(flags, present) if amends else None)
+        found = _run(repo, files, ask_model=False)
     if track:
-        from rematch_git.cli.track import track_rules
-
-        track_rules(repo, result, [*names, *filter(None, [rule_id])], enforce, no_commit, as_json)
+        _track(repo, found, [*names, *filter(None, [rule_id])], enforce, no_commit, as_json)
     elif as_json:
-        print_json(rule_named(result, rule_id) if rule_id else result)
-    elif rule_id:
-        text.print_rule(rule_named(result, rule_id))
-    elif not result.rules:
-        say(*[] if result.problems else [NO_RULES, *result.notes])
-    elif layout == "markdown":
-        from rematch_git.cli.audit_formats.markdown import markdown_of
-
-        click.echo(markdown_of(result, everything or explain).encode(), nl=False)
-    elif everything or explain:
-        text.print_everything(result, explain)
+        print_json(published_rule(found.named(rule_id)) if rule_id else published(found))
     else:
-        text.print_first_screen(result)
-    for problem in result.problems:
+        from rematch_git.auditing import pages
+        from rematch_git.output.markdown import markdown_of
+        from rematch_git.output.terminal import print_document
+
+        if rule_id:
+            document = pages.one_rule(found, found.named(rule_id))
+        elif everything or explain or layout == "markdown":
+            document = pages.whole_audit(found, everything=everything or explain, explain=explain)
+        else:
+            document = pages.first_screen(found)
+        if layout == "markdown":
+            click.echo(markdown_of(document, include_private=include_private).encode(), nl=False)
+        else:
+            print_document(document)
+    for problem in found.problems:
         warn(problem)
-    if result.problems:
+    if found.problems:
         raise SystemExit(1)
 
 
-def run_audit(repo: Repository, files: tuple[str, ...] = (), *, ask_model: bool) -> Audit:
+def print_first_screen(repo: Repository) -> None:
+    from rematch_git.auditing.pages import first_screen
+    from rematch_git.output.terminal import print_document
+
+    print_document(first_screen(_run(repo, (), ask_model=False)))
+
+
+def _run(repo: Repository, files: tuple[str, ...], *, ask_model: bool) -> Audit:
     with progress_bar("Auditing rules") as progress:
-        return workflow.audit(repo, files, Path.cwd(), ask_model=ask_model, progress=progress)
+        return run_audit(repo, files, Path.cwd(), ask_model=ask_model, progress=progress)
 
 
-def _correct(repo: Repository, result: Audit, rule_id: str, flags: dict[str, Any], reset: bool) -> None:
-    from rematch_git.core.expect.expectation import Expectation
-    from rematch_git.workflows.auditing.demands import correct, uncorrect
+def _track(
+    repo: Repository, found: Audit, names: list[str], enforce: str | None, no_commit: bool, as_json: bool
+) -> None:
+    from rematch_git.auditing.tracking import commit_tracked, track
+    from rematch_git.auditing.tracking_page import tracking_page
+    from rematch_git.output.terminal import print_document
 
-    present = rule_named(result, rule_id).expect
-    if reset:
-        uncorrect(repo, rule_id)
-    elif any(value not in (None, ()) for value in flags.values()):
-        correct(repo, rule_id, expectation_from(flags, Expectation.of(present) if present else None))
+    outcomes = track(repo, found, names, enforce)
+    if as_json:
+        print_json(outcomes)
     else:
-        correct(repo, rule_id, None)
+        print_document(tracking_page(outcomes, found, repo.view().library))
+    refused = [each for each in outcomes if each.outcome == "refused"]
+    for each in refused:
+        warn(f"{each.rule} at {each.place} is not tracked: {each.message}")
+    if not no_commit and (committed := commit_tracked(repo, outcomes)):
+        report_commits(committed, as_json)
+    if refused:
+        raise SystemExit(1)

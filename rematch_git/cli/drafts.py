@@ -19,7 +19,7 @@ from rematch_git.core.learning.proposal import Proposal
 from rematch_git.core.lint import lint
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.problems import BadFile
-from rematch_git.core.rulebook.measuring import shortened
+from rematch_git.rules.shortening import shortened
 from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import Admission

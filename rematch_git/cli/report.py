@@ -6,14 +6,12 @@ import click
 
 from rematch_git.cli.options import json_option, private_option, repository
 from rematch_git.cli.output import print_json, say
-from rematch_git.cli.report_formats import rule_sections
 from rematch_git.output.markdown import markdown_of
 from rematch_git.output.terminal import print_document
+from rematch_git.reporting import report as workflow
 from rematch_git.reporting.fields import fields_of
 from rematch_git.reporting.outline import document_of
 from rematch_git.reporting.verdict import verdict_of
-from rematch_git.store.working_tree import tracked_files
-from rematch_git.workflows import report as workflow
 
 
 @click.command()
@@ -59,10 +57,7 @@ def report(
     if as_json or layout == "json":
         print_json(fields_of(found))
         return
-    tracked = tracked_files(repo.git)
-    document = document_of(
-        found, [*rule_sections.findings(found, tracked)], [*rule_sections.cost(found, tracked)]
-    )
+    document = document_of(found)
     if html is not None:
         from rematch_git.output.page import page_of
 

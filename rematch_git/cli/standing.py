@@ -2,8 +2,8 @@
 
 from rematch_git.cli.output import plural, say
 from rematch_git.core.decision import Status
+from rematch_git.reporting.standing import standing
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.standing import standing
 
 _FILES_NAMED = 3
 

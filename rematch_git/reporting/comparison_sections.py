@@ -11,11 +11,11 @@ from rematch_git.core.replay.verdicts import ReplayVerdict
 from rematch_git.core.report.chance import Odds
 from rematch_git.core.report.comparison import Direction, WithAndWithout
 from rematch_git.core.report.kill_criterion import kept_by_rule
-from rematch_git.core.report.summary import Report
 from rematch_git.core.statistics import Rate
 from rematch_git.output.blocks import Block, Cell, Prose, Table, Tone
 from rematch_git.output.charts import Interval
 from rematch_git.output.numbers import percent
+from rematch_git.reporting.summary import Report
 
 _FINDINGS = {
     Direction.CLEARLY_LOWER: Cell("lower", "unlikely by chance", "good"),

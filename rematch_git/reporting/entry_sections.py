@@ -7,9 +7,9 @@ from rematch_git.core.decision import Status
 from rematch_git.core.entry import one_line
 from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.comparison import WithAndWithout
-from rematch_git.core.report.summary import Report
 from rematch_git.output.blocks import Block, Cell, Prose, Table, Tone
 from rematch_git.output.numbers import counted
+from rematch_git.reporting.summary import Report
 
 _COUNTERS = ("Matched", "Recurrence", "Harm")
 STATUS_TONES: dict[Status, Tone] = {

@@ -7,10 +7,10 @@ from rematch_git.core.report.breakdowns import Group
 from rematch_git.core.report.comparison import WithAndWithout
 from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
 from rematch_git.core.report.local import Local, Quote
-from rematch_git.core.report.summary import Report
 from rematch_git.core.statistics import Rate
 from rematch_git.core.times import iso
 from rematch_git.output.spans import line_of
+from rematch_git.reporting.summary import Report
 from rematch_git.reporting.verdict import verdict_of
 
 Fields = dict[str, Any]

@@ -1,13 +1,12 @@
 """The order in which a report says things."""
 
-from collections.abc import Sequence
-
-from rematch_git.core.report.summary import Report
+from rematch_git.auditing.pages import report_costs, report_findings
 from rematch_git.core.times import day
 from rematch_git.output.blocks import Block, Document, Notice, Prose, Section
 from rematch_git.output.numbers import counted
 from rematch_git.reporting import charts, entry_sections, local_sections
 from rematch_git.reporting.comparison_sections import comparisons, keeps_by_chance, replays
+from rematch_git.reporting.summary import Report
 from rematch_git.reporting.verdict import verdict_of
 
 _WITH_HISTORY = (
@@ -20,8 +19,9 @@ _WITHOUT_HISTORY = (
 )
 
 
-def document_of(report: Report, rules: Sequence[Block] = (), cost: Sequence[Block] = ()) -> Document:
-    """`rules` and `cost` are what the audit has to say about the rule files."""
+def document_of(report: Report) -> Document:
+    rules = report_findings(report.audit) if report.audit else []
+    cost = [*report_costs(report.audit, report.rule_tokens)]
     sessions = counted(report.criterion.use.sessions, "session")
     return Document(
         f"rematch report: {report.name}",

@@ -10,9 +10,9 @@ from rematch_git.core.report.kill_criterion import (
     ReportVerdict,
     Use,
 )
-from rematch_git.core.report.summary import Report
 from rematch_git.output.blocks import Answer, Verdict
 from rematch_git.output.numbers import counted
+from rematch_git.reporting.summary import Report
 
 _TOO_FEW = "Too few sessions"
 _NAMED = 3

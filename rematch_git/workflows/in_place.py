@@ -79,7 +79,7 @@ def _reversal(entry: Entry, copy: RuleLocation, files: RuleFiles, book: Rulebook
 
 def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> list[Digest]:
     """The sessions that surely went without the rule, in any wording. The later ones are no controls."""
-    from rematch_git.workflows.auditing.ages import Ages
+    from rematch_git.workflows.rule_ages import Ages
 
     if not past or not entry.expect:
         return []

@@ -17,7 +17,7 @@ def rules(shop):
 
 
 def test_instructions_are_counted_apart_from_descriptions(shop, rules):
-    assert "AGENTS.md: 4 instructions, 1 of them checkable, and 1 description." in shop.run("audit").stdout
+    assert "Found 4 instructions and 1 description. rematch can check 1 of" in shop.run("audit").stdout
 
 
 def test_a_rule_is_dated_once_it_is_committed(shop, rules):
@@ -40,7 +40,7 @@ def test_an_audit_changes_nothing(shop, rules):
 
 def test_without_sessions_no_rule_is_called_unused(shop, rules):
     output = shop.run("audit").stdout
-    assert "There are no sessions to hold them against; `rematch import --history`" in output
+    assert "It has read no sessions yet; `rematch import --history`" in output
     assert "Rule files cost every session about" in output
     assert {rule["finding"] for rule in shop.json("audit")["rules"]} == {"unchecked", "too-few"}
 

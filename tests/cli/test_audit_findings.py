@@ -1,9 +1,12 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+import rematch_git
 from rematch_git.core.expect.measurement import Breaks, has_fallen
-from rematch_git.core.rulebook.audited import AuditedRule, finding_of
+from rematch_git.rules.findings import FINDINGS, RuleRecord, finding_of
 from rematch_git.store import clock
 from tests.learning.endpoint import Endpoint
 from tests.plain_git import git
@@ -58,9 +61,30 @@ def arms(rule):
 )
 def test_the_first_finding_that_holds_wins(before, since, given_to, finding):
     before, since = Breaks(*before), Breaks(*since)
-    counts = {"before": before, "since": since, "given_to": given_to, "improved": has_fallen(before, since)}
-    rule = AuditedRule("AGENTS.md", 1, "", None, expect=NO_NOW, **counts)
-    assert finding_of(rule) == finding
+    rule = RuleRecord("r1", since=since, given_to=given_to, improved=has_fallen(before, since))
+    assert finding_of(rule).name == finding
+
+
+def test_a_stale_rule_is_stale_however_it_fared():
+    for since in (Breaks(), Breaks(9, 9), Breaks(9, 0)):
+        assert finding_of(RuleRecord("r1", since=since, is_stale=True)).name == "stale"
+
+
+def test_the_manual_explains_each_finding():
+    manual = (Path(__file__).parents[2] / "docs/audit.md").read_text(encoding="utf-8")
+    section = manual.partition("## Findings")[2].partition("###")[0]
+    assert sorted(re.findall(r"^\| `(.+?)` \|", section, re.MULTILINE)) == sorted(FINDINGS)
+
+
+def test_the_python_api_has_the_fields_of_the_json(shop):
+    write_rules(shop, LINT)
+    work(shop, BREAKS, *[KEEPS] * 3)
+    found, printed = rematch_git.audit(shop.repo), shop.json("audit")
+    (rule,) = found.rules
+    assert (found.sessions, rule.source, rule.finding, rule.since.broken) == (4, "AGENTS.md", "ignored", 1)
+    assert rule.expect == printed["rules"][0]["expect"]
+    assert all(hasattr(found, name) for name in printed)
+    assert all(hasattr(rule, name) for name in printed["rules"][0])
 
 
 def test_an_ignored_rule_comes_with_its_evidence_and_the_command_that_acts(shop):
@@ -78,7 +102,7 @@ def test_an_ignored_rule_comes_with_its_evidence_and_the_command_that_acts(shop)
 
 @pytest.mark.parametrize(
     ("model", "said"),
-    [("anthropic/claude-opus-4-5", "so it changed what the agent does"), ("gpt-5", "the model changed too")],
+    [("anthropic/claude-opus-4-5", "The same models break it less"), ("gpt-5", "the model changed too")],
 )
 def test_a_fall_is_put_down_to_the_rule_only_where_the_model_stayed(shop, model, said):
     work(shop, *[BREAKS] * 4)
@@ -98,7 +122,7 @@ def test_a_new_wording_starts_anew_once_enough_sessions_have_had_it(shop):
     assert arms(first(shop)) == [(0, 0), (4, 4)]
     work(shop, *[KEEPS] * 4)
     assert arms(first(shop)) == [(4, 4), (0, 4)]
-    assert "an earlier wording asked the same" in shop.run("audit").stdout
+    assert "An earlier wording asked for the same" in shop.run("audit").stdout
 
 
 def test_a_file_that_the_host_does_not_load_is_measured_with_that_remark(shop):
@@ -155,7 +179,7 @@ def test_a_command_is_failing_until_it_has_passed_again(shop):
     work(shop, ["make web"], ["!make web"], ["!cd . && make web"], ["!make web && make test"])
     assert first(shop)["failing"] == []
     work(shop, ["!make web"])
-    assert "`make web` each time, in its last 3 sessions" in shop.run("audit").stdout
+    assert "`make web` every time in the last 3 sessions" in shop.run("audit").stdout
     work(shop, ["!make web", "make web"])
     assert first(shop)["failing"] == []
 

@@ -17,7 +17,7 @@ from rematch_git.core.predicate import Trigger
 from rematch_git.core.redirects import Kind
 from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Quote, local_of
-from rematch_git.core.report.summary import report_of
+from rematch_git.reporting.summary import report_of
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)  # a Monday
 CLEAN = Flag.MATCHED

@@ -1,1 +1,1 @@
-"""An audit for people to read."""
+"""Moved to `rematch_git.auditing`."""

@@ -9,12 +9,12 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.replay.treatment import Treatment, rule_version
-from rematch_git.core.rulebook.in_place import copies_of
-from rematch_git.core.rulebook.rules import Rule
 from rematch_git.core.words import words
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.in_place import copies_of
+from rematch_git.rules.rule import Rule
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.auditing.demands import Demands
-from rematch_git.workflows.rulebook import RuleFiles
+from rematch_git.workflows.rule_expectations import RuleExpectations
 
 
 class Treatments:
@@ -27,8 +27,8 @@ class Treatments:
         return RuleFiles(self._repo)
 
     @cached_property
-    def _demands(self) -> Demands:
-        return Demands(self._repo, self.rule_files)
+    def _expectations(self) -> RuleExpectations:
+        return RuleExpectations(self._repo, self.rule_files)
 
     def named(self, name: str) -> Treatment:
         """An entry's id, a rule's id, or a rule's place, as in CLAUDE.md:12."""
@@ -37,7 +37,7 @@ class Treatments:
         file, _, line = name.rpartition(":")
         for rule in self.rule_files.book.rules:
             is_there = file == rule.source and line.isdecimal() and int(line) in _lines(rule)
-            if is_there or name.partition("-")[0] == rule.id:  # the audit numbers a rule's further demands
+            if is_there or name.partition("-")[0] == rule.id:  # the audit numbers a rule's expectations
                 return self._of_rule(rule)
         if name in self._library.unreadable or not (file or re.fullmatch(r"r[0-9a-f]{5}", name)):
             raise RematchError(self._library.lacks(name))
@@ -63,8 +63,8 @@ class Treatments:
         return self._placed(lesson, copies[0])
 
     def _of_rule(self, rule: Rule) -> Treatment:
-        demands = self._demands.of(rule, self._digests)
-        expects = tuple(demand.expectation for demand in demands if demand.expectation)
+        found = self._expectations.of(rule, self._digests)
+        expects = tuple(each.expectation for each in found if each.expectation)
         return self._placed(Treatment(rule.id, rule_version(rule.id, expects), "", expects), rule)
 
     def _placed(self, lesson: Treatment, rule: Rule) -> Treatment:

@@ -1,13 +1,13 @@
-"""Since when each rule has stood, from the history of the rule files."""
+"""When each rule was written, according to the Git history of the rule files."""
 
 import re
 from bisect import bisect_left
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property
 from itertools import pairwise
 
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.rulebook.measuring import Age
 from rematch_git.core.times import from_epoch
 from rematch_git.core.words import words
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
@@ -23,6 +23,13 @@ from rematch_git.store.repository import Repository
 
 _HEADING = re.compile(rf"{FENCE.pattern}|^(?P<level>#+) .*", re.MULTILINE)
 _ALIKE = 0.6  # the share of their words that two wordings of one rule have in common
+
+
+@dataclass(frozen=True, slots=True)
+class Age:
+    worded: datetime  # when the rule got its present wording
+    asked: datetime  # when any wording first asked for the same
+    is_sure: bool  # False if Git cannot tell, so that the rule may be older
 
 
 class Ages:
@@ -85,7 +92,7 @@ class Ages:
 
 
 def _sections(markdown: str, rule: Rule) -> list[str]:
-    """Those that may hold the rule, each under its headings. Parsing each version whole takes seconds."""
+    """The sections that may hold the rule, with their headings. Parsing whole versions takes seconds."""
     code = " ".join(
         [*CODE_SPAN.findall(rule.own_words), *(block["code"] for block in FENCE.finditer(rule.text))]
     )

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from rematch_git.auditing.results import Failing
 from rematch_git.core.digest import Digest
-from rematch_git.core.rulebook.audited import Failing
 from rematch_git.core.session import Ending
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines, prose_of
 from rematch_git.rules.rule import Rule
@@ -14,12 +14,13 @@ from rematch_git.rules.spellings import is_command, split
 _SESSIONS = 3
 
 
-class Runs:
-    """How each command has ended, in the calls whose exit status is its own or cannot hide its success."""
+class CommandRuns:
+    """How each command ended. A failure counts only if the command ran alone, so that it is to blame."""
 
     def __init__(self, digests: Sequence[Digest]) -> None:
         self._digests = digests
-        self._failed: dict[tuple[str, ...], dict[int, bool]] = defaultdict(dict)  # by session, each time?
+        # For each command and each session that ran it, whether it failed every time.
+        self._failed: dict[tuple[str, ...], dict[int, bool]] = defaultdict(dict)
         for number, digest in enumerate(digests):
             for call in digest.calls[digest.inherited_calls :]:
                 commands = [command for command in call.commands or () if command.program != "cd"]

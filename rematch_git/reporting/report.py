@@ -3,18 +3,18 @@
 from dataclasses import replace
 from datetime import date
 
+from rematch_git.auditing.running import run_audit
 from rematch_git.core import delivery
 from rematch_git.core.report.comparison import Tallies
 from rematch_git.core.report.local import Local, local_of
-from rematch_git.core.report.summary import Report, report_of
-from rematch_git.core.rulebook.advice import RuleInPlace
 from rematch_git.hosts import HOSTS, all_hosts
+from rematch_git.reporting.summary import Report, report_of
+from rematch_git.rules.advice import RuleInPlace
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.audit import audit
 from rematch_git.workflows.backtest import background_warning
 from rematch_git.workflows.briefing import cards_of
 from rematch_git.workflows.digests import past_sessions
@@ -59,7 +59,7 @@ def report(repo: Repository, *, local: bool = True) -> Report:
     if not local:
         book = RuleFiles(repo).book
         return replace(found, rule_tokens={host: book.tokens_per_session(host) for host in HOSTS})
-    audited = audit(repo)
+    audited = run_audit(repo)
     return replace(found, local=_local(repo, view), audit=audited, rule_tokens=audited.tokens_per_session)
 
 

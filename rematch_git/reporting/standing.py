@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rematch_git.auditing.cache import AuditCache
 from rematch_git.core.decision import Status
 from rematch_git.hosts import HOSTS, setups, transcripts
 from rematch_git.rules.files.rulebook import rule_file_names
-from rematch_git.store.audit_cache import AuditCache
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows import approve
@@ -76,10 +76,10 @@ def _steps(
 def _first_step(repo: Repository, has_rules: bool) -> NextStep:
     if not repo.journal.digests(latest=1) and transcripts.discover(repo.worktrees()).found:
         return NextStep("rematch import --history", "reads your agents' past sessions, for the audit")
-    audit = AuditCache(repo.location, repo.git).read()
+    audit = AuditCache(repo).read()
     if has_rules and not audit:
         return NextStep("rematch audit", "says which of your rules work, and which are ignored")
-    if audit and any(rule.expect for rule in audit.rules):
+    if audit and any(result.expectation for result in audit.results):
         return NextStep("rematch audit --track", "counts, from now on, the rules that code can check")
     if inbox.waiting(repo):
         return NextStep("rematch proposals", "lists what waits for your answer")

@@ -1,37 +1,29 @@
-"""What each rule expects: as the user has said, or else as code or a model has compiled it."""
+"""Each rule's expectations. The user's correction comes first, then what code reads, then a model's."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from rematch_git.core.digest import Digest
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.rulebook.audited import Author
-from rematch_git.core.rulebook.trial import trial_fault
 from rematch_git.rules.english.reader import MOST_PER_RULE, demand_of, expectations_for, kind_of
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.rule_expectation import Author, RuleExpectation
+from rematch_git.rules.trial import trial_fault
 from rematch_git.store import clock
 from rematch_git.store.formats.expectations import checked_expectation
 from rematch_git.store.repository import Repository
 
 Fields = dict[str, Any]
+_Parts = tuple[Expectation | None, Author | None, str]  # the fields of a RuleExpectation after its id
 _COMPILED = "compiled-rule"  # by the hash of a rule's words, a model's reply
 _CORRECTED = "corrected-rule"  # by id, the user's expectation; empty where they rejected it
 
 
-@dataclass(frozen=True, slots=True)
-class Demand:
-    id: str
-    expectation: Expectation | None = None
-    author: Author | None = None
-    dropped: str = ""
-
-
-class Demands:
+class RuleExpectations:
     def __init__(self, repo: Repository, files: RuleFiles) -> None:
         self._repo = repo
         self._files = files
@@ -42,19 +34,22 @@ class Demands:
         self._compiled = repo.journal.all(_COMPILED, list[Fields])
         self._corrected = repo.journal.all(_CORRECTED, Fields)
 
-    def of(self, rule: Rule, digests: Sequence[Digest]) -> list[Demand]:
-        """At least one, which may lack an expectation."""
-        plain = [(each, "code", "") for each in self._plain[rule.id]]
-        found: list[Any] = plain or list(self._tried(rule, digests)) or [()]
-        ids = (rule.id + f"-{number}" * (number > 1) for number in range(1, len(found) + 1))
-        return [self._as_corrected(Demand(name, *parts)) for name, parts in zip(ids, found, strict=True)]
+    def of(self, rule: Rule, digests: Sequence[Digest]) -> list[RuleExpectation]:
+        """There is always one, though it may be empty. A model's are first tried on `digests`."""
+        plain: list[_Parts] = [(each, "code", "") for each in self._plain[rule.id]]
+        found = plain or list(self._tried(rule, digests)) or [(None, None, "")]
+        ids = [rule.id, *(f"{rule.id}-{number}" for number in range(2, len(found) + 1))]
+        return [
+            self._as_corrected(RuleExpectation(name, *parts)) for name, parts in zip(ids, found, strict=True)
+        ]
 
     def sharing(self, expectation: Expectation) -> list[Rule]:
-        """The rules that plainly ask the same."""
+        """The rules in which code reads this same expectation."""
         demand = demand_of(expectation)
         return [rule for rule in self._files.book.rules if demand in map(demand_of, self._plain[rule.id])]
 
     def uncompiled(self) -> list[Rule]:
+        """The instructions that have no expectation, and that no model was asked about yet."""
         return [
             rule
             for rule in self._files.book.rules
@@ -63,7 +58,7 @@ class Demands:
         ]
 
     def ask_model(self, progress: Callable[[int, int], None] | None = None) -> str | None:
-        """Compile the rest with this clone's model, if it has one. Returns why that stopped early."""
+        """Ask this clone's model, if it has one, about the uncompiled rules. Returns why it stopped early."""
         from rematch_git.workflows.learning.model_settings import call_log, chosen
 
         if not (rules := self.uncompiled()) or not (choice := chosen(self._repo)):
@@ -86,9 +81,7 @@ class Demands:
                     self._repo.journal.put(_COMPILED, _key(rule), replies[rule.id])
         return None
 
-    def _tried(
-        self, rule: Rule, digests: Sequence[Digest]
-    ) -> Iterator[tuple[Expectation | None, Author | None, str]]:
+    def _tried(self, rule: Rule, digests: Sequence[Digest]) -> Iterator[_Parts]:
         for fields in self._compiled.get(_key(rule), [])[:MOST_PER_RULE]:
             try:
                 # Only the user decides on enforcement.
@@ -102,12 +95,12 @@ class Demands:
                 else (expectation, "model", "")
             )
 
-    def _as_corrected(self, demand: Demand) -> Demand:
-        if (fields := self._corrected.get(demand.id)) is None:
-            return demand
+    def _as_corrected(self, found: RuleExpectation) -> RuleExpectation:
+        if (fields := self._corrected.get(found.id)) is None:
+            return found
         if fields:
-            return Demand(demand.id, Expectation.of(fields), "user")
-        return Demand(demand.id, dropped="You rejected its expectation")
+            return RuleExpectation(found.id, Expectation.of(fields), "user")
+        return RuleExpectation(found.id, dropped="You rejected its expectation")
 
 
 def correct(repo: Repository, rule_id: str, expectation: Expectation | None) -> None:

@@ -10,9 +10,9 @@ from rematch_git.core.expect.measurement import measure
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.expect.phrases import doing
 from rematch_git.core.predicate import matching_paths
-from rematch_git.core.rulebook.rules import Rule
-from rematch_git.core.rulebook.stale import Present
 from rematch_git.core.steps import Action, Steps
+from rematch_git.rules.contents import ProjectContents
+from rematch_git.rules.rule import Rule
 
 _MANY_STEPS = 200
 _WIDEST_BAN = 0.1  # of the steps of its kind
@@ -20,7 +20,7 @@ _MANY_SESSIONS = 8
 
 
 def trial_fault(
-    rule: Rule, expectation: Expectation, present: Present, digests: Sequence[Digest]
+    rule: Rule, expectation: Expectation, present: ProjectContents, digests: Sequence[Digest]
 ) -> str | None:
     """Why it more likely mistakes the rule than measures it."""
     sessions = [digest.steps for digest in digests if digest.steps]
@@ -41,7 +41,7 @@ def trial_fault(
     return None
 
 
-def _is_grounded(pattern: Pattern, rule: Rule, present: Present, sessions: Sequence[Steps]) -> bool:
+def _is_grounded(pattern: Pattern, rule: Rule, present: ProjectContents, sessions: Sequence[Steps]) -> bool:
     bare = Pattern(pattern.action, pattern.values)
     is_file = pattern.action in (Action.EDIT, Action.READ)
     return (

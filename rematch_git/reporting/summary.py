@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from rematch_git.auditing.results import Audit
 from rematch_git.core.counters import Counters
 from rematch_git.core.decision import Status
 from rematch_git.core.delivery import trials_in
@@ -16,8 +17,7 @@ from rematch_git.core.report.chance import Chance, chance_of
 from rematch_git.core.report.comparison import Tallies, WithAndWithout, comparisons_of
 from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.core.report.local import Local
-from rematch_git.core.rulebook.advice import RuleInPlace
-from rematch_git.core.rulebook.audited import Audit
+from rematch_git.rules.advice import RuleInPlace
 from rematch_git.rules.rule import BYTES_PER_TOKEN
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 
 from rematch_git import __version__
+from rematch_git.auditing.results import Audit
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.rulebook.audited import Audit
 from rematch_git.store.atomic import write_whole
-from rematch_git.store.git import Git
-from rematch_git.store.location import Location
+from rematch_git.store.decoding import decode
+from rematch_git.store.repository import Repository
 
 
 class _Kept(msgspec.Struct):
@@ -21,21 +21,21 @@ class _Kept(msgspec.Struct):
 
 
 class AuditCache:
-    def __init__(self, location: Location, git: Git) -> None:
-        self._location = location
-        self._git = git
-        self._path = Path(location.cache, f"audit-{location.key}.json")
+    def __init__(self, repo: Repository) -> None:
+        self._location = repo.location
+        self._git = repo.git
+        self._path = Path(repo.location.cache, f"audit-{repo.location.key}.json")
 
     def stamps(self, places: Iterable[str]) -> dict[str, str]:
-        """Of these files and folders, the sessions, the history, and the names of all files."""
-        names = self._git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        """Values that change with these places, the sessions, HEAD, or the list of files."""
+        names = self._git.run("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
         whole = f"{__version__} {self._git.ask('rev-parse', 'HEAD')} {short_hash(names, 16)}"
         own = (__file__, self._location.journal, os.path.join(self._location.common, "shallow"))
         return {place: _stamp(place) for place in (*own, *places) if place} | {"": whole}
 
     def read(self) -> Audit | None:
         with suppress(OSError, ValueError):
-            kept = msgspec.json.decode(self._path.read_bytes(), type=_Kept)
+            kept = decode(self._path.read_bytes(), _Kept)
             if kept.stamps == self.stamps(kept.stamps):
                 return kept.audit
         return None

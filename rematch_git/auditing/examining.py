@@ -1,0 +1,147 @@
+"""Making an audit: every rule is checked against every past session."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from rematch_git.auditing.failing import CommandRuns
+from rematch_git.auditing.measuring import Reach, figures_of
+from rematch_git.auditing.results import Audit, Result
+from rematch_git.core.digest import Digest
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.wording import in_words
+from rematch_git.hosts import HOSTS
+from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
+from rematch_git.rules.english.reader import kind_of
+from rematch_git.rules.files.loading import personal_files
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.rule import Rule, Rulebook
+from rematch_git.rules.rule_expectation import RuleExpectation
+from rematch_git.rules.shortening import shortened
+from rematch_git.store.repository import Repository
+from rematch_git.store.working_tree import tracked_files
+from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
+from rematch_git.workflows.history import Progress
+from rematch_git.workflows.rule_ages import Ages
+from rematch_git.workflows.rule_expectations import RuleExpectations
+
+
+class Examination:
+    def __init__(self, repo: Repository, files: RuleFiles, expectations: RuleExpectations) -> None:
+        self._files = files
+        self._expectations = expectations
+        self._digests = past_sessions(repo) if files.book.rules else []
+        self._runs = CommandRuns(self._digests)
+        self._ages = Ages(repo, files)
+        self._gone = files.stale()
+        self._tracked = tracked_files(repo.git)
+
+    def audit(self, progress: Progress | None = None) -> Audit:
+        book, digests = self._files.book, self._digests
+        results: list[Result] = []
+        for done, rule in enumerate(book.rules, 1):
+            results += self._results(rule)
+            if progress:
+                progress(done, len(book.rules))
+        hosts = dict(Counter(digest.host for digest in digests).most_common())
+        book = replace(book, files=(*book.files, *personal_files()))
+        return Audit(
+            results=tuple(_with_repeats(results, book)),
+            files=book.files,
+            private_files=frozenset(file.source for file in book.files if not self._is_shared(file.source)),
+            hosts=hosts,
+            first=digests[0].at if digests else None,
+            last=digests[-1].at if digests else None,
+            tokens_per_session={host: book.tokens_per_session(host) for host in hosts or HOSTS},
+            unread={host: found for host in hosts if (found := _unread(book, host))},
+            uncompiled=len(self._expectations.uncompiled()),
+            problems=book.problems,
+            notes=(*book.notes, *_gaps(digests, self._ages.history.shallow)),
+        )
+
+    def _results(self, rule: Rule) -> Iterator[Result]:
+        """The results share the rule's tokens. What is true of the whole rule goes to the first of them."""
+        found = self._expectations.of(rule, self._digests)
+        kept = [each for each in found if each.expectation] or found[:1]
+        # A rejected expectation keeps its result, so that the user can find it again.
+        found = [each for each in found if each in kept or each.dropped]
+        gone = self._gone.get(rule.id, ())
+        for at, expects in enumerate(found):
+            result = self._measured(rule, expects)
+            yield replace(
+                result,
+                tokens=rule.tokens // len(found) + (at < rule.tokens % len(found)),
+                gone=gone if len(found) == 1 else _share_of(gone, result, is_first=not at),
+                failing=() if at else tuple(self._runs.failing(rule)),
+            )
+
+    def _measured(self, rule: Rule, expects: RuleExpectation) -> Result:
+        expectation = expects.expectation
+        kind = "instruction" if expectation else kind_of(rule.text, rule.headings)
+        result = Result(rule, expects, kind, rule.tokens, self._ages.written(rule))
+        if not expectation:
+            return result
+        reach = Reach(rule, self._files.book.file(rule.source), self._untold_hosts(rule, expectation))
+        age = self._ages.of(rule, expectation, is_plain=expects.author == "code")
+        figures = figures_of(expectation, reach, age, self._digests, is_guess=expects.author == "model")
+        return replace(result, expect_words=in_words(shortened(expectation)), figures=figures)
+
+    def _untold_hosts(self, rule: Rule, expectation: Expectation) -> set[str]:
+        """The hosts of which no file asks this. Only AGENTS.md and CLAUDE.md are meant for every host."""
+        if PurePosixPath(rule.source).name not in (AGENTS_MD, CLAUDE_MD):
+            return set()
+        book = self._files.book
+        asking = (book.file(other.source) for other in self._expectations.sharing(expectation))
+        return set(HOSTS).difference(*(file.hosts for file in asking if file))
+
+    def _is_shared(self, source: str) -> bool:
+        """Whether teammates can read the file in Git. A tracked link may lead to a file that they lack."""
+        project = self._files.project
+        real = project.real(project.top / source) if source in self._tracked else None
+        return real is not None and project.relative(real) in self._tracked
+
+
+def _share_of(gone: Sequence[str], result: Result, *, is_first: bool) -> tuple[str, ...]:
+    """The gone names that this one of several expectations uses. Failing that, the first takes the paths."""
+    used = result.expect_words.replace("`", " ").split()
+    own = tuple(name for name in gone if name.split()[-1] in used)
+    return own if own or not is_first else tuple(name for name in gone if " " not in name)
+
+
+def _with_repeats(results: Sequence[Result], book: Rulebook) -> Iterator[Result]:
+    """Marks each result that asks the same, of the same sessions, as an earlier one."""
+    firsts: dict[object, str] = {}
+    for result in results:
+        first = result.id
+        if expectation := result.expectation:
+            file = book.file(result.rule.source)
+            cause = expectation.patterns.get("after") if expectation.settled_at_end else None
+            key = (expectation.demand(), cause, result.rule.paths, file and file.hosts, bool(result.gone))
+            first = firsts.setdefault(key, result.id)
+        yield result if first == result.id else replace(result, repeats=first)
+
+
+def _unread(book: Rulebook, host: str) -> tuple[str, ...]:
+    """AGENTS.md or CLAUDE.md, if it has instructions that the host gets from no file."""
+    loaded = {file.source for file in book.files if host in file.hosts}
+    given = {rule.text for rule in book.rules if rule.source in loaded}
+    missed = (
+        rule.source
+        for rule in book.rules
+        if rule.source in {AGENTS_MD, CLAUDE_MD} - loaded
+        and rule.text not in given
+        and not any(rule.source in text for text in given)  # the agent is told to read it
+        and kind_of(rule.text, rule.headings) == "instruction"
+    )
+    return tuple(dict.fromkeys(missed))
+
+
+def _gaps(digests: Sequence[Digest], is_shallow: bool) -> Iterator[str]:
+    """Notes on what the audit could not see."""
+    if is_shallow:
+        yield "This clone is shallow, so older rules have no date; `git fetch --unshallow` gets them."
+    if unknown := sum(digest.steps is None for digest in digests):
+        yield f"Not measured: {unknown:,} sessions that an older rematch read, whose transcripts are gone."
+    if len(digests) == PAST_SESSIONS:
+        yield f"Only the latest {PAST_SESSIONS:,} sessions were read."

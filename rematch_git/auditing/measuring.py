@@ -1,0 +1,93 @@
+"""Choosing the sessions that count for a rule, and dividing them at the day on which it was written."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from rematch_git.auditing.results import ExampleStep, Figures
+from rematch_git.core.digest import Digest
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.measurement import (
+    Measurement,
+    has_fallen,
+    has_fallen_for_the_same_models,
+    measure,
+)
+from rematch_git.core.expect.wording import quote
+from rematch_git.core.learning.subjects import private
+from rematch_git.core.predicate import matching_paths
+from rematch_git.rules.findings import ENOUGH_SESSIONS
+from rematch_git.rules.rule import Rule, RuleFile
+from rematch_git.rules.shortening import shortened
+from rematch_git.workflows.rule_ages import Age
+
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """Which sessions were given a rule."""
+
+    rule: Rule
+    file: RuleFile | None
+    untold_hosts: Container[str]  # no file asks the same of these hosts
+
+    def told(self, digest: Digest) -> bool:
+        """Whether the session's host loads the rule's file, or the agent opened it."""
+        return not self.file or digest.host in self.file.hosts or self.rule.source in digest.paths
+
+    def covers(self, digest: Digest) -> bool:
+        """Whether the session touched the files that the rule is confined to, if it is confined."""
+        return not self.rule.paths or bool(matching_paths(self.rule.paths, digest.paths))
+
+
+def figures_of(
+    expectation: Expectation, reach: Reach, age: Age, digests: Sequence[Digest], *, is_guess: bool
+) -> Figures:
+    """`is_guess` says that a model wrote the expectation, so that it may be too narrow."""
+    sessions = _counted_sessions(expectation, reach, digests)
+    # A rewording starts the count again, so that its effect shows, but only once enough sessions have had it.
+    is_young = sessions.split(age.worded)[1].breaks.sessions < ENOUGH_SESSIONS
+    split = age.asked if is_young else age.worded
+    before, since = sessions.split(split)
+    occasions, models = sessions.with_occasion(), sessions.by_model(split)
+    untold = tuple(occasions.where(lambda digest: not reach.told(digest)).grouped(lambda digest: digest.host))
+    return Figures(
+        split=split,
+        split_is_sure=age.is_sure,
+        first_asked=age.asked if age.asked < split else None,
+        before=before.breaks,
+        since=since.breaks,
+        given_to=len(since.where(reach.told)),
+        not_loaded_by=untold,
+        may_miss=is_guess and not since.breaks.sessions and sessions.came_close(),
+        improved=age.is_sure and not untold and has_fallen(before.breaks, since.breaks),
+        same_models=has_fallen_for_the_same_models(models),
+        models=models,
+        examples=(*_examples(occasions, broken=True), *_examples(occasions, broken=False)),
+    )
+
+
+def _counted_sessions(expectation: Expectation, reach: Reach, digests: Sequence[Digest]) -> Measurement:
+    """The sessions that were given the rule.
+
+    If too few of them had an occasion, the sessions of hosts that never get the rule are added, since they
+    still show what the agent does.
+    """
+    wanted = (d for d in digests if reach.covers(d) and (reach.told(d) or d.host in reach.untold_hosts))
+    sessions = measure(expectation, wanted)
+    told = sessions.where(reach.told)
+    return (told if told.breaks.sessions >= ENOUGH_SESSIONS else sessions).known()
+
+
+def _examples(sessions: Measurement, *, broken: bool) -> list[ExampleStep]:
+    """The last occasion of each of the latest sessions that broke the rule, or that kept it."""
+    short = shortened(sessions.expectation)
+    latest = [
+        (each.digest, (each.judgement.broken or each.judgement.occasions)[-1])
+        for each in reversed(sessions.sessions)
+        if bool(each.judgement.broken) == broken
+    ]
+    return [
+        ExampleStep(digest.session, digest.at, broken, private(quote(short, occasion)))
+        for digest, occasion in [pair for pair in latest if pair[1].step][:_EXAMPLES]
+    ]

@@ -1,0 +1,158 @@
+"""What the audit says, as blocks. The same blocks are shown in a terminal, as Markdown and in the report."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from rematch_git.auditing.cards import by_urgency, card_of, cards_of, shortened_card, text_of
+from rematch_git.auditing.costs import cost_table, per_session
+from rematch_git.auditing.results import Audit, Result
+from rematch_git.core.expect.wording import in_words
+from rematch_git.core.times import day
+from rematch_git.output import terminal
+from rematch_git.output.blocks import Block, Card, Cell, Document, Lines, Prose, Section, Table
+from rematch_git.output.numbers import counted
+from rematch_git.output.spans import Private, Text
+
+SCREEN_LINES, SCREEN_COLUMNS = 60, 80
+_FILES_NAMED = 3
+_NOTES_ON_SCREEN = 4
+_CARDS_IN_REPORT = 8
+_METHOD = (
+    'Only sessions in which a rule applied count. "Before" is before it was written or reworded. '
+    "Models and tasks changed too, so a difference is no proof."
+)
+_MORE = "`rematch audit --all` lists every rule, and `--rule ID` explains one."
+_NO_RULES = (
+    "Found no rules in AGENTS.md, CLAUDE.md or any other usual rule file. "
+    "To audit another file, name it: `rematch audit docs/conventions.md`."
+)
+
+
+def first_screen(audit: Audit) -> Document:
+    """The most urgent cards, as many as fit on one screen."""
+    if not audit.results:
+        return _without_rules(audit)
+    cards = list(map(shortened_card, cards_of(audit)))
+    ending = [*_costs(audit, 3), *_notes(audit)[-_NOTES_ON_SCREEN:], *_method(audit), Prose(_MORE)]
+    frame = _document(audit, [*_left_out(audit, cards, []), *ending])
+    room, chosen = SCREEN_LINES - len(terminal.text_of(frame, SCREEN_COLUMNS).splitlines()), []
+    for at in by_urgency(cards):
+        if (lines := 2 + len(cards[at].facts)) <= room:
+            chosen.append(at)
+            room -= lines
+    shown = [cards[at] for at in sorted(chosen)]
+    return _document(audit, [*shown, *_left_out(audit, cards, shown), *ending])
+
+
+def whole_audit(audit: Audit, *, everything: bool, explain: bool) -> Document:
+    """Every finding. `everything` adds each rule of which nothing is known, and each section's cost."""
+    if not audit.results:
+        return _without_rules(audit)
+    cards = cards_of(audit, everything=everything, examples=3 if explain else 1)
+    blocks: list[Block] = [*cards, *_left_out(audit, cards, cards)]
+    if everything:
+        blocks.append(Section("Rules that rematch cannot check", [_unchecked(audit)]))
+    blocks.append(Section("Cost", _costs(audit, None if everything else 8)))
+    return _document(audit, [*blocks, *_notes(audit), *_method(audit)])
+
+
+def one_rule(audit: Audit, result: Result) -> Document:
+    rule, is_private = result.rule, result.rule.source in audit.private_files
+    blocks: list[Block] = [
+        Lines(rule.text.splitlines(), private=is_private),
+        replace(card_of(audit, result, examples=3), text=""),
+    ]
+    if result.expectation:
+        blocks.append(Prose(f"The whole expectation: {in_words(result.expectation)}", private=is_private))
+    correcting = (
+        f"If it should expect something else, run `rematch audit --rule {result.id}` with --never, --must or "
+        "the other flags of an expectation. --reject removes the expectation, and --reset undoes your change."
+    )
+    title = f"The {result.kind} at {rule.place}, about {counted(result.tokens, 'token')}"
+    return Document(Private(title, "A private rule") if is_private else title, [*blocks, Prose(correcting)])
+
+
+def report_findings(audit: Audit) -> list[Block]:
+    """The most urgent cards, for the report."""
+    cards = cards_of(audit)
+    shown = [cards[at] for at in sorted(by_urgency(cards)[:_CARDS_IN_REPORT])]
+    return [_overview(audit), *shown, *_method(audit), Prose(_MORE, method=True)] if shown else []
+
+
+def report_costs(audit: Audit | None, tokens_by_host: Mapping[str, int]) -> Iterator[Block]:
+    """A report that reads no sessions has no audit."""
+    if sentence := per_session(tokens_by_host):
+        yield Prose(f"{sentence} Entries come on top of that.")
+    if audit and audit.results:
+        yield cost_table(audit, 5)
+        if found := Counter(card.label for card in cards_of(audit)):
+            listed = ", ".join(f"{count} {finding}" for finding, count in found.items())
+            yield Prose(f"`rematch audit` has the evidence for its findings: {listed}.")
+
+
+def _document(audit: Audit, blocks: Sequence[Block]) -> Document:
+    sources = list(dict.fromkeys(result.rule.source for result in audit.results))
+    nameless = f"Audit of {counted(len(sources), 'rule file')}"
+    title: Text = nameless
+    if len(sources) <= _FILES_NAMED:
+        named = f"Audit of {', '.join(sources)}"
+        title = named if audit.private_files.isdisjoint(sources) else Private(named, nameless)
+    return Document(title, [_overview(audit), *blocks])
+
+
+def _without_rules(audit: Audit) -> Document:
+    """If a file could not be read, its error is all that there is to say."""
+    return Document("", [] if audit.problems else [Prose(_NO_RULES), *_notes(audit)])
+
+
+def _overview(audit: Audit) -> Prose:
+    instructions = sum(result.kind == "instruction" for result in audit.rules)
+    descriptions = len(audit.rules) - instructions
+    checkable = len({result.rule.id for result in audit.results if result.expectation})
+    found = (
+        f"Found {counted(instructions, 'instruction')} and {counted(descriptions, 'description')}. "
+        f"rematch can check {checkable or 'none'} of the instructions."
+    )
+    if not audit.first or not audit.last:
+        return Prose(f"{found} It has read no sessions yet; `rematch import --history` reads your past ones.")
+    sessions = f"{counted(audit.sessions, 'session')}, from {day(audit.first)} to {day(audit.last)}"
+    return Prose(f"{found} It read {sessions}.")
+
+
+def _left_out(audit: Audit, cards: Sequence[Card], shown: Sequence[Card]) -> Iterator[Prose]:
+    if left := Counter(card.label for card in cards) - Counter(card.label for card in shown):
+        yield Prose(f"Not shown: {', '.join(f'{count} {finding}' for finding, count in left.items())}.")
+    elif not cards and audit.sessions:
+        yield Prose("No rule is stale, and these sessions show nothing yet about the others.")
+
+
+def _costs(audit: Audit, most: int | None) -> list[Block]:
+    total = per_session(audit.tokens_per_session) or "None of the agents that you use loads these files."
+    return [Prose(total), cost_table(audit, most)]
+
+
+def _unchecked(audit: Audit) -> Table:
+    results = [result for result in audit.results if result.finding.name == "unchecked"]
+    rows = [
+        [
+            *map(Cell, (result.id, result.rule.place, result.kind, f"{result.tokens:,}")),
+            Cell(text_of(result.rule), private=result.rule.source in audit.private_files),
+        ]
+        for result in sorted(results, key=lambda result: result.kind != "instruction")
+    ]
+    return Table(("Id", "Where", "Kind", "Tokens", "Rule"), rows, "<<<><", cut=["Rule"])
+
+
+def _notes(audit: Audit) -> list[Prose]:
+    """A note that names a private file may quote it too."""
+    notes = [Prose(note, private=any(name in note for name in audit.private_files)) for note in audit.notes]
+    if audit.uncompiled:
+        more = counted(audit.uncompiled, "more instruction")
+        notes.append(Prose(f"A model may be able to write checks for {more}. `rematch model` chooses one."))
+    return notes
+
+
+def _method(audit: Audit) -> Iterator[Prose]:
+    if any(result.figures.models for result in audit.results):
+        yield Prose(_METHOD, method=True)

@@ -1,0 +1,120 @@
+"""An audit as `audit --json` prints it and `rematch_git.audit` returns it. docs/audit.md explains each field.
+
+Programs rely on these names, and on those of the records inside them: add fields, and never change one.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from rematch_git.auditing.results import Audit, ExampleStep, Failing, Result
+from rematch_git.core.expect.measurement import Breaks, ModelBreaks
+from rematch_git.core.replay.shown import Shown
+from rematch_git.rules.rule import RuleFile
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedRule:
+    source: str
+    line: int
+    text: str
+    written: datetime | None
+    id: str
+    kind: str
+    last_line: int
+    headings: tuple[str, ...]
+    lead: str
+    tokens: int
+    finding: str
+    expect: dict[str, Any] | None
+    expect_by: str | None
+    expect_words: str
+    dropped: str
+    repeats: str | None
+    split: datetime | None
+    split_is_sure: bool
+    first_asked: datetime | None
+    before: Breaks
+    since: Breaks
+    given_to: int
+    may_miss: bool
+    improved: bool
+    same_models: bool
+    models: tuple[ModelBreaks, ...]
+    examples: tuple[ExampleStep, ...]
+    gone: tuple[str, ...]
+    failing: tuple[Failing, ...]
+    replays: tuple[Shown, ...]
+    not_loaded_by: tuple[str, ...]
+    tracked_as: str | None
+    enforced: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedAudit:
+    sessions: int
+    rules: tuple[PublishedRule, ...]
+    problems: tuple[str, ...]
+    files: tuple[RuleFile, ...]
+    hosts: dict[str, int]
+    tokens_per_session: dict[str, int]
+    unread: dict[str, tuple[str, ...]]
+    first: datetime | None
+    last: datetime | None
+    uncompiled: int
+    notes: tuple[str, ...]
+
+
+def published(audit: Audit) -> PublishedAudit:
+    return PublishedAudit(
+        sessions=audit.sessions,
+        rules=tuple(map(published_rule, audit.results)),
+        problems=audit.problems,
+        files=audit.files,
+        hosts=audit.hosts,
+        tokens_per_session=audit.tokens_per_session,
+        unread=audit.unread,
+        first=audit.first,
+        last=audit.last,
+        uncompiled=audit.uncompiled,
+        notes=audit.notes,
+    )
+
+
+def published_rule(result: Result) -> PublishedRule:
+    rule, figures, entry = result.rule, result.figures, result.entry
+    return PublishedRule(
+        source=rule.source,
+        line=rule.line,
+        text=rule.text,
+        written=result.written,
+        id=result.id,
+        kind=result.kind,
+        last_line=rule.last_line,
+        headings=rule.headings,
+        lead=rule.lead,
+        tokens=result.tokens,
+        finding=result.finding.name,
+        expect=result.expectation.fields() if result.expectation else None,
+        expect_by=result.expects.author,
+        expect_words=result.expect_words,
+        dropped=result.expects.dropped,
+        repeats=result.repeats,
+        split=figures.split,
+        split_is_sure=figures.split_is_sure,
+        first_asked=figures.first_asked,
+        before=figures.before,
+        since=figures.since,
+        given_to=figures.given_to,
+        may_miss=figures.may_miss,
+        improved=figures.improved,
+        same_models=figures.same_models,
+        models=figures.models,
+        examples=figures.examples,
+        gone=result.gone,
+        failing=result.failing,
+        replays=result.replays,
+        not_loaded_by=figures.not_loaded_by,
+        tracked_as=entry.id if entry else None,
+        enforced=entry.enforced if entry else None,
+    )

@@ -1,0 +1,137 @@
+"""What an audit found. These types may change freely, since `published.py` makes the JSON from them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from difflib import get_close_matches
+
+from rematch_git.core.errors import RematchError
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.expect.measurement import Breaks, ModelBreaks
+from rematch_git.core.replay.shown import Shown
+from rematch_git.rules.findings import Finding, RuleRecord, finding_of
+from rematch_git.rules.rule import Kind, Rule, RuleFile
+from rematch_git.rules.rule_expectation import RuleExpectation
+
+
+@dataclass(frozen=True, slots=True)
+class ExampleStep:
+    """A step that broke a rule, or kept it."""
+
+    session: str
+    at: datetime
+    broken: bool
+    step: str  # in words, with secrets masked
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """How one expectation fared, before and since its rule was written."""
+
+    split: datetime | None = None  # where `before` ends and `since` begins; None if nothing was measured
+    split_is_sure: bool = False  # False if the rule may be older than that
+    first_asked: datetime | None = None  # when an earlier wording asked for the same thing
+    before: Breaks = field(default_factory=Breaks)
+    since: Breaks = field(default_factory=Breaks)
+    given_to: int = 0  # sessions since that had the rule, with or without an occasion
+    may_miss: bool = False  # a model wrote the expectation so narrowly that it may overlook occasions
+    improved: bool = False  # it is broken less often since, by more than chance would explain
+    same_models: bool = False  # that also holds among the models that ran both before and since
+    models: tuple[ModelBreaks, ...] = ()
+    examples: tuple[ExampleStep, ...] = ()  # the latest that broke it, then the latest that kept it
+    not_loaded_by: tuple[str, ...] = ()  # hosts whose sessions were counted, though they never got the file
+
+
+@dataclass(frozen=True, slots=True)
+class Failing:
+    """A command that failed every time, in the latest sessions that ran it."""
+
+    command: str
+    sessions: int
+    since: datetime
+    session: str  # the last of them
+
+
+@dataclass(frozen=True, slots=True)
+class TrackingEntry:
+    id: str
+    enforced: str | None  # warn or block
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A rule, and what was measured of it. A rule with several expectations has a result for each."""
+
+    rule: Rule
+    expects: RuleExpectation
+    kind: Kind
+    tokens: int  # its share of the rule's tokens
+    written: datetime | None  # when a commit last changed the rule's first line
+    expect_words: str = ""  # the expectation in short, without the other spellings of its commands
+    figures: Figures = Figures()
+    gone: tuple[str, ...] = ()  # paths and scripts that the rule names, and that no longer exist
+    failing: tuple[Failing, ...] = ()
+    repeats: str | None = None  # an earlier result that asks the same of the same sessions
+    replays: tuple[Shown, ...] = ()  # the latest for each host and model
+    entry: TrackingEntry | None = None
+
+    @property
+    def id(self) -> str:
+        return self.expects.id
+
+    @property
+    def expectation(self) -> Expectation | None:
+        return self.expects.expectation
+
+    @property
+    def record(self) -> RuleRecord:
+        return RuleRecord(
+            self.id,
+            has_expectation=self.expectation is not None,
+            since=self.figures.since,
+            given_to=self.figures.given_to,
+            improved=self.figures.improved,
+            may_miss=self.figures.may_miss,
+            is_stale=bool(self.gone),
+            is_loaded=not self.figures.not_loaded_by,
+            entry=self.entry.id if self.entry else None,
+            enforced=self.entry.enforced if self.entry else None,
+        )
+
+    @property
+    def finding(self) -> Finding[RuleRecord]:
+        return finding_of(self.record)
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    results: tuple[Result, ...]
+    files: tuple[RuleFile, ...]
+    private_files: frozenset[str]  # those that Git does not share with the team
+    hosts: dict[str, int]  # the number of sessions of each, most first
+    first: datetime | None  # the dates of those sessions
+    last: datetime | None
+    tokens_per_session: dict[str, int]  # by host
+    unread: dict[str, tuple[str, ...]]  # by host, the main rule files that it does not load
+    uncompiled: int  # instructions that have no expectation, and that no model was asked about yet
+    problems: tuple[str, ...]  # files that could not be read
+    notes: tuple[str, ...]  # what is missing, or was left out on purpose
+
+    @property
+    def sessions(self) -> int:
+        return sum(self.hosts.values())
+
+    @property
+    def rules(self) -> list[Result]:
+        """One result for each rule: its first."""
+        firsts: dict[str, Result] = {}
+        for result in self.results:
+            firsts.setdefault(result.rule.id, result)
+        return list(firsts.values())
+
+    def named(self, name: str) -> Result:
+        results = {result.id: result for result in self.results}
+        if name not in results:
+            close = get_close_matches(name, results, 1, 0.8)
+            remedy = f"did you mean {close[0]}?" if close else "`rematch audit --all` lists their ids"
+            raise RematchError(f"there is no rule {name}; {remedy}")
+        return results[name]

@@ -1,0 +1,102 @@
+"""Running an audit, or taking the last one from the cache."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rematch_git.auditing.cache import AuditCache
+from rematch_git.auditing.published import PublishedAudit, published
+from rematch_git.auditing.results import Audit
+from rematch_git.core.replay.shown import Shown
+from rematch_git.store.replays import REPLAYS
+from rematch_git.store.repository import Repository
+
+
+def audit(
+    repo: Repository,
+    sources: Sequence[str] = (),
+    cwd: Path | None = None,
+    *,
+    ask_model: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> PublishedAudit:
+    """Check rule files against past sessions. The result has the fields of `rematch audit --json`.
+
+    `sources` name the files, as for `rematch import`. Without any, it reads the repository's rule files.
+    Expectations that a model wrote earlier are always used. With `ask_model`, it is asked about new rules.
+    """
+    return published(run_audit(repo, sources, cwd, ask_model=ask_model, progress=progress))
+
+
+def run_audit(
+    repo: Repository,
+    sources: Sequence[str] = (),
+    cwd: Path | None = None,
+    *,
+    ask_model: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Audit:
+    found = None if sources else AuditCache(repo).read()
+    if not found or (ask_model and found.uncompiled and repo.settings.get("model.backend")):
+        found = _audit_afresh(repo, sources, cwd, ask_model, progress)
+    # Entries and replays are added afterwards, because the cache does not watch their files.
+    return _with_replays(repo, _with_entries(repo, found))
+
+
+def _audit_afresh(
+    repo: Repository,
+    sources: Sequence[str],
+    cwd: Path | None,
+    ask_model: bool,
+    progress: Callable[[int, int], None] | None,
+) -> Audit:
+    # Importing these takes longer than reading the cache.
+    from rematch_git.auditing.examining import Examination
+    from rematch_git.hosts.transcripts import no_garbage_collection
+    from rematch_git.importing.sources import ALL_SOURCES
+    from rematch_git.rules.files.finding import RULE_FILES
+    from rematch_git.rules.files.loading import places_read
+    from rematch_git.rules.files.rulebook import RuleFiles
+    from rematch_git.workflows.rule_expectations import RuleExpectations
+
+    cache = AuditCache(repo)
+    with no_garbage_collection():
+        files = RuleFiles(repo, None, sources, cwd, ALL_SOURCES if sources else RULE_FILES)
+        expectations = RuleExpectations(repo, files)
+        why_model_stopped = expectations.ask_model(progress) if ask_model else None
+        stamps = cache.stamps(places_read(files.project, files.book))
+        found = Examination(repo, files, expectations).audit(progress)
+    if any(files.project.relative((cwd or repo.top) / Path(name).expanduser()) is None for name in sources):
+        # A file outside the repository is known by its name alone, which a tracked file may have too.
+        found = replace(found, private_files=frozenset(file.source for file in found.files))
+    if not sources and not found.problems:
+        cache.write(found, stamps)
+    return replace(found, notes=(why_model_stopped, *found.notes)) if why_model_stopped else found
+
+
+def _with_entries(repo: Repository, found: Audit) -> Audit:
+    trials = [trial for trial in repo.view().library if trial.entry.in_place and not trial.status.archived]
+    if not trials:
+        return found
+    from rematch_git.auditing.entries import with_entries
+
+    return with_entries(found, [trial.entry for trial in trials])
+
+
+def _with_replays(repo: Repository, found: Audit) -> Audit:
+    """A replay of an earlier wording is shown too, as outdated."""
+    if not (repo.top / REPLAYS).exists():
+        return found
+    from rematch_git.rules.in_place import reworded_as
+    from rematch_git.workflows.replay.results import standing
+
+    rules = {result.rule.id: result.rule for result in found.results}
+    by_rule: dict[str, list[Shown]] = defaultdict(list)
+    for each in standing(repo.view()):
+        rule = each.rule and (rules.get(each.rule) or reworded_as(each.text, rules.values()))
+        if rule and (each.outdated or rule.id == each.rule):
+            by_rule[rule.id].append(each)
+    return replace(
+        found, results=tuple(replace(one, replays=tuple(by_rule[one.id])) for one in found.results)
+    )

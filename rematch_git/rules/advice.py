@@ -1,0 +1,54 @@
+"""The finding for a tracked rule, from its entry's counters. It is only advice, and changes no status."""
+
+from dataclasses import dataclass
+
+from rematch_git.core.counters import Flag, Tally
+from rematch_git.core.expect.measurement import Breaks, has_fallen
+from rematch_git.core.library import Trial
+from rematch_git.rules.findings import RuleRecord, finding_of
+from rematch_git.rules.in_place import RuleLocation
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    finding: str
+    before: Breaks  # the sessions from before the rule was written
+    since: Breaks  # the sessions since this version of it is tracked
+    words: str  # those figures, and what to do
+
+
+@dataclass(frozen=True, slots=True)
+class RuleInPlace:
+    rule: RuleLocation
+    advice: Advice
+
+
+def advice_on(trial: Trial, tally: Tally) -> Advice:
+    entry, past = trial.entry, trial.admission.without if trial.admission else ()
+    before = Breaks(sum(stratum.sessions for stratum in past), sum(stratum.recurrence for stratum in past))
+    since = Breaks(tally.counters.matched, tally.having(Flag.MATCHED | Flag.BROKEN))
+    if not entry.expect:
+        record = RuleRecord(entry.id, has_expectation=False, entry=entry.id)
+    else:
+        record = RuleRecord(
+            entry.id,
+            since=since,
+            given_to=tally.having(Flag.LOADED),
+            improved=has_fallen(before, since),
+            entry=entry.id,
+            enforced=entry.enforcement,
+        )
+    finding = finding_of(record)
+    return Advice(finding.name, before, since, f"{_figures(record, before)}; {finding.advice(record)}")
+
+
+def _figures(record: RuleRecord, before: Breaks) -> str:
+    if not record.has_expectation:
+        return "rematch cannot check it"
+    if record.since.sessions:
+        figures = f"broken in {record.since} sessions"
+    elif record.given_to:
+        figures = f"it applied in 0 of {record.given_to:,} sessions"
+    else:
+        figures = "no session has run with this rule yet"
+    return f"{figures} ({before} broke it before it was written)" if before.sessions else figures

@@ -1,0 +1,141 @@
+"""What rematch can find about a rule, and what it then advises.
+
+The audit fills a `RuleRecord` from past sessions, and a tracked rule fills one from its counters.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+from rematch_git.core.expect.measurement import Breaks
+
+ENOUGH_SESSIONS = 4  # with an occasion, to say that a rule is ignored or followed
+IDLE_SESSIONS = 20  # without one, to say that a rule never comes up
+
+
+@dataclass(frozen=True, slots=True)
+class RuleRecord:
+    """All that a rule's finding and its advice depend on."""
+
+    id: str  # what the user types to name it: the rule's id, or its entry's
+    has_expectation: bool = True
+    since: Breaks = field(default_factory=Breaks)
+    given_to: int = 0  # sessions that had the rule, with or without an occasion
+    improved: bool = False  # it is broken less often than before it was written
+    may_miss: bool = False  # its expectation is so narrow that it may overlook occasions
+    is_stale: bool = False
+    is_loaded: bool = True  # False if the counted sessions never got its file
+    entry: str | None = None  # the entry that tracks it
+    enforced: str | None = None  # warn or block
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadFile:
+    """A rule file that a host skips, because it loads another in its place."""
+
+    source: str
+    loaded: str
+    can_be_included: bool  # the host follows a line such as @AGENTS.md
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    words: str = ""
+    command: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.words}: `{self.command}`" if self.command else self.words
+
+
+About = TypeVar("About")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding(Generic[About]):
+    name: str
+    tone: Literal["bad", "good", "open", "quiet"]
+    advice: Callable[[About], Remedy]
+    # Without a condition, it is no verdict on a rule. `auditing/cards.py` then shows it beside the verdicts.
+    holds: Callable[[RuleRecord], bool] | None = None
+
+
+def _when_ignored(rule: RuleRecord) -> Remedy:
+    enforce = f"rematch edit {rule.id}" if rule.id == rule.entry else f"rematch audit --track {rule.id}"
+    if rule.enforced == "block":
+        return Remedy("reword it, since the agent breaks it although it is blocked", _history(rule))
+    if rule.enforced:
+        return Remedy("if warnings do not help, block it", f"{enforce} --enforce block")
+    first = "reword it" if rule.is_loaded else "have the agent load its file"
+    return Remedy(f"{first}, or enforce it", f"{enforce} --enforce warn")
+
+
+def _keep(rule: RuleRecord) -> Remedy:
+    if rule.entry:
+        return Remedy("keep it", _history(rule))
+    return Remedy("keep it, and track it in new sessions", f"rematch audit --track {rule.id}")
+
+
+def _when_followed(rule: RuleRecord) -> Remedy:
+    if rule.since.broken:
+        return _keep(rule)
+    return Remedy("to see what the agent does without it, replay it", f"rematch replay {rule.id}")
+
+
+def _when_idle(rule: RuleRecord) -> Remedy:
+    return Remedy("move it to a nested rule file or a skill, to save its tokens")
+
+
+def _when_too_few(rule: RuleRecord) -> Remedy:
+    return Remedy("wait for more sessions, or test it now with a replay", f"rematch replay {rule.id}")
+
+
+def _when_unchecked(rule: RuleRecord) -> Remedy:
+    if rule.id == rule.entry:
+        return Remedy("give it an expectation, so that it can be checked", f"rematch edit {rule.id} --help")
+    return Remedy()
+
+
+def _when_failing(session: str) -> Remedy:
+    return Remedy("look at its last failure, then fix the command or the rule", f"rematch why {session}")
+
+
+def _when_unread(file: UnreadFile) -> Remedy:
+    if file.can_be_included:
+        return Remedy(f"add the line @{file.source} to {file.loaded}")
+    return Remedy(f"move them to {file.loaded}")
+
+
+def _history(rule: RuleRecord) -> str:
+    """The command that shows a tracked rule's counters, unless the user is looking at them already."""
+    return "" if rule.id == rule.entry else f"rematch show {rule.entry}"
+
+
+def _has_enough(rule: RuleRecord) -> bool:
+    return rule.since.sessions >= ENOUGH_SESSIONS
+
+
+def _is_ignored(rule: RuleRecord) -> bool:
+    return _has_enough(rule) and 4 * rule.since.broken >= rule.since.sessions and not rule.is_stale
+
+
+def _is_idle(rule: RuleRecord) -> bool:
+    return not rule.since.sessions and rule.given_to >= IDLE_SESSIONS and not rule.may_miss
+
+
+# A rule gets the first finding that holds, and the audit shows findings in this order.
+_TABLE: tuple[Finding[Any], ...] = (
+    Finding("ignored", "bad", _when_ignored, _is_ignored),
+    Finding("stale", "bad", lambda _: Remedy("update the rule, or delete it"), lambda rule: rule.is_stale),
+    Finding("failing", "bad", _when_failing),
+    Finding("unread", "bad", _when_unread),
+    Finding("works", "good", _keep, lambda rule: rule.improved),
+    Finding("no-occasion", "open", _when_idle, _is_idle),
+    Finding("followed", "open", _when_followed, _has_enough),
+    Finding("unchecked", "quiet", _when_unchecked, lambda rule: not rule.has_expectation),
+    Finding("too-few", "quiet", _when_too_few, lambda _: True),
+)
+FINDINGS = {finding.name: finding for finding in _TABLE}
+
+
+def finding_of(rule: RuleRecord) -> Finding[RuleRecord]:
+    return next(finding for finding in _TABLE if finding.holds and finding.holds(rule))

@@ -1,0 +1,25 @@
+"""Cutting an expectation down to what a reader needs."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from rematch_git.core.expect.expectation import Expectation
+from rematch_git.core.steps import Action
+from rematch_git.rules.spellings import PURPOSES, for_purpose
+
+_LONG_EXCEPTION = 30  # characters
+_MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")
+
+
+def shortened(expectation: Expectation) -> Expectation:
+    """It drops long lists, long exceptions and other spellings, so show the result but never judge by it."""
+    parts: dict[str, Any] = {}
+    for key, pattern in expectation.patterns.items():
+        if len(pattern.unless or "") > _LONG_EXCEPTION:
+            parts[key] = pattern = replace(pattern, unless=None)
+        if pattern.action is Action.RUN:
+            values = [_MANY.sub(r"\1|…", value) for value in pattern.values[: 1 if key == "must" else None]]
+            purposes = [f"any {name} command" for name in PURPOSES if [*pattern.values] == for_purpose(name)]
+            parts[key] = replace(pattern, values=tuple(purposes or values))
+    return expectation.replacing(**parts)
