@@ -29,7 +29,7 @@ def _edited(review: Review) -> Iterator[Finding]:
     records = {path: listing[path] for path in view.decisions_by_path} | _sidecars(review, view)
     for path, data in view.tree.read({path: stamp for path, stamp in records.items() if review.judges(path)}):
         if isinstance(data, bytes) and not is_lfs_pointer(data) and _is_edited(review, path, data):
-            what = "sidecar" if path.endswith(".jsonl") else "decision"
+            what = "counter file" if path.endswith(".jsonl") else "decision"
             line, remedy = _way_back(review, path, data)
             cause = f"this {what} was edited or written by hand, so it does not match the hash in its name"
             if what == "decision":
@@ -100,8 +100,8 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
         if _reverted(review, path):
             cause = f"a revert removed the decision to {decision.verb} {name}"
             remedy = (
-                "reverting rematch's own commit starts a new round, "
-                "but a decision that only rode along comes back with the next commit"
+                "if you reverted rematch's own commit, the entry's trial starts again, but if rematch had "
+                "added the decision to a commit of yours, it comes back with your next commit"
             )
             yield Finding(Level.NOTICE, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
         else:
@@ -133,10 +133,10 @@ def _removed_sidecars(review: Review, old: View) -> Iterator[Finding]:
     for path in removed:
         restore = f"restore it with {_restore(review.start, path)}"
         if _reverted(review, path):
-            cause, remedy = "a revert removed this sidecar", f"{restore}, or with `rematch sync`"
+            cause, remedy = "a revert removed this counter file", f"{restore}, or with `rematch sync`"
         else:
-            cause, remedy = "this sidecar was deleted", restore
-        cause += ", so its rows no longer count"
+            cause, remedy = "this counter file was deleted", restore
+        cause += ", so the sessions in it no longer count"
         yield Finding(Level.NOTICE, FindingKind.REMOVED_ROWS, path, 1, cause, remedy)
 
 
