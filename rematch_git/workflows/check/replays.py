@@ -18,7 +18,9 @@ def findings(review: Review) -> Iterator[Finding]:
     judged = {path: stamp for path, stamp in tree.listing(REPLAYS).items() if review.judges(path)}
     for path, data in tree.read(judged):
         if path in results and isinstance(data, bytes) and not is_unedited(data, path):
-            cause = "this replay result was edited or written by hand, so it does not match the hash in its name"
+            cause = (
+                "this replay result was edited or written by hand, so it does not match the hash in its name"
+            )
             yield Finding(Level.ERROR, FindingKind.EDITED_RECORD, path, 1, cause, _REMEDY)
     if review.old:
         for path in read_results(review.old.tree)[0].keys() - tree.listing(REPLAYS).keys():
