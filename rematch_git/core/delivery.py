@@ -79,6 +79,12 @@ def render(
     return "\n".join([heading, *lines]) if lines else ""
 
 
+def left_out(cards: Iterable[Card], branch: str, family: str | None, text: str) -> list[str]:
+    """The ids of the entries for which `render` had no room. Every marker holds its entry's version."""
+    named = (card["trial"].partition("@") for card in cards if applies(card, branch, family))
+    return [name for name, _, version in named if version.partition(".")[0] not in text]
+
+
 def branch_in(text: str) -> str | None:
     found = re.search(r"\[rematch branch=([^ \n]+)\]", text)
     return found[1] if found else None

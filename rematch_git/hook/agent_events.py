@@ -119,12 +119,17 @@ def _start_reply(host: Host, request: dict[str, Any], location: Location, briefi
         family = family_of(model)
     exported = exported_trials(host.name, location.top, request["cwd"], request)
     session_id = _text(request, "session_id")
-    text = delivery.render(briefing["cards"], location.branch(), family, session_id, host.cap, exported)
+    branch = location.branch()
+    text = delivery.render(briefing["cards"], branch, family, session_id, host.cap, exported)
     reply = HookReply(guards=bool(briefing["expected"]) or any(g["patterns"] for g in briefing["guards"]))
     if text and not host.already_has(text, request):
         reply.context = text
-    if request["hook_event_name"] == "SessionStart" and briefing["news"]:
-        reply.notice = _news(location, briefing["news"]) or ""
+    if request["hook_event_name"] == "SessionStart":
+        news = briefing["news"]
+        if names := delivery.left_out(briefing["cards"], branch, family, text):
+            line = f"{host.name} has no room for {', '.join(names)}; shorten or retire some entries"
+            news = {f"no-room:{host.name}:{','.join(names)}": line} | news
+        reply.notice = (news and _news(location, news)) or ""
     return reply
 
 

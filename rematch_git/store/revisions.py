@@ -164,6 +164,11 @@ def last_commit_naming(git: Git, words: str, path: str) -> str | None:
     return git.ask(*_LOG, "-1", "--no-patch", "--format=%H", f"-S{words}", "HEAD", "--", path)
 
 
+def subject_of(git: Git, commit: str) -> str:
+    """Empty if the clone lacks the commit."""
+    return git.ask(*_LOG, "-1", "--format=%s", commit, "--") or ""
+
+
 def one_line_log(git: Git) -> str:
     return git.text("log", "--format=%h %s", "--no-show-signature")
 

@@ -1,5 +1,6 @@
 """What the user has undone with Git, and the journal must not bring back."""
 
+import re
 from collections.abc import Iterator
 
 from rematch_git.core.decision import Decision, Status
@@ -12,9 +13,8 @@ from rematch_git.workflows.admit import admission_of, record_decision
 
 _READ = "history-read"  # by worktree, the commit up to which reverts were honoured
 _REVIVED = "revived-by"  # by trial, the revert that made this clone start it
-_SUBJECT = (
-    '^(\\* )?Revert "rematch: (admit|revive|keep|retire|shelve) '  # a squash merge lists it with a star
-)
+_OURS = "rematch: (admit|revive|keep|retire|shelve) "
+_SUBJECT = f'^(\\* )?Revert "{_OURS}'  # a squash merge lists it with a star
 
 
 def honour_reverts(repo: Repository) -> list[Decision]:
@@ -76,9 +76,22 @@ def _forget_revivals_left_behind(repo: Repository, head: str) -> None:
         repo.journal.remove(_REVIVED, trial)
 
 
+def _reverts(repo: Repository, head: str, unread: list[str]) -> Iterator[list[str]]:
+    """Each revert of a status commit, followed by its parents. Its subject may have been reworded."""
+    found = revisions.commits_saying(repo.git, _SUBJECT, unread)
+    yield from found
+    known, folder = {commit for commit, *_ in found}, repo.at(head).policy.entries_dir
+    for commit in revisions.history(repo.git, ["--ignore-missing", *unread], folder, removals=True):
+        named = re.findall(r"This reverts commit ([0-9a-f]{7,})", commit.message)
+        if commit.id not in known and any(
+            re.match(_OURS, revisions.subject_of(repo.git, one)) for one in named
+        ):
+            yield [commit.id, *commit.parents]
+
+
 def _undone(repo: Repository, head: str, read: str | None) -> Iterator[tuple[str, str, Decision]]:
     unread = [head, f"^{read}"] if read else [head]
-    for revert, *parents in revisions.commits_saying(repo.git, _SUBJECT, unread):
+    for revert, *parents in _reverts(repo, head, unread):
         remaining = {*repo.at(revert).decisions_by_path, *repo.at(head).decisions_by_path}
         for parent in parents[:1]:
             for path, decision in repo.at(parent).decisions_by_path.items():

@@ -126,3 +126,12 @@ def test_the_first_call_after_a_compaction_can_bring_the_entries_beside_its_warn
 
     assert (len(trials_in(usual)), len(trials_in(first, "guard"))) == (0, 1)
     assert first.startswith(given(ask_hook("SubagentStart")))
+
+
+def test_the_user_is_told_once_of_an_entry_for_which_the_host_has_no_room(shop, ask_hook, write_entry):
+    for letter in "abcdefghijk":
+        write_entry(letter, f"{letter * 4} " * 190)
+
+    assert "claude-code has no room for k;" in ask_hook("SessionStart")["systemMessage"]
+    assert "systemMessage" not in ask_hook("SessionStart")
+    assert "systemMessage" not in ask_hook("SessionStart", host="omp")

@@ -188,6 +188,15 @@ def test_reverting_a_status_commit_starts_a_new_round_in_every_clone(shop, tmp_p
         clone.run("check", "--base", "HEAD~2")
 
 
+def test_a_revert_is_honoured_under_another_subject(shop):
+    shop.work(times=4)
+    kept = shop.git("rev-parse", "HEAD")
+    shop.git("revert", "--no-commit", "HEAD")
+    shop.git("commit", "-m", "chore: try the lesson again", "-m", f"This reverts commit {kept}.")
+    shop.run("decide")
+    assert (shop.entry()["status"], shop.counters()) == ("provisional", (0, 0, 0))
+
+
 def test_reverting_an_admission_removes_the_entry_for_good(shop):
     shop.git("revert", "--no-edit", "HEAD")
     assert shop.json("sync")["commits"] == shop.json("ls") == []
