@@ -30,6 +30,7 @@ class Host:
         cap: int,
         tested: tuple[str, ...],
         project_settings: tuple[str, ...] = (),
+        hides_from_hooks: tuple[str, ...] = (),
         request_of: Callable[[Json], Json] = lambda payload: payload,
         worded: Callable[[HookReply, Json], list[Json]] = hook_protocol.worded,
         already_has: Callable[[str, Json], bool] = lambda text, request: False,
@@ -40,6 +41,8 @@ class Host:
         self.tested = tested  # the versions that the real-host tests run
         # The files of a project in which `disableAllHooks` counts. The first that has it wins.
         self.project_settings = project_settings
+        # The variables that choose its model provider, if it takes them out of its hooks' environment.
+        self.hides_from_hooks = hides_from_hooks
         self.request_of = request_of  # a hook's payload, with the fields of the hook protocol
         self.worded = worded  # the reply to a request, as the lines of JSON that the host takes
         self.already_has = already_has  # whether the agent's context still holds this injection

@@ -27,3 +27,10 @@ def test_a_faulty_setting_is_named_and_can_be_replaced(shop, endpoint):
     shop.git("config", "rematch.model.timeout", "soon")
     assert "rematch.model.* is faulty" in diagnose(shop.repo)[0]
     assert shop.json("model", "pi")["model"]["timeout"] == 120
+
+
+def test_a_host_that_would_lose_the_users_own_provider_is_refused(shop, monkeypatch):
+    monkeypatch.setenv("COPILOT_PROVIDER_BASE_URL", "http://localhost:11434/v1")
+
+    assert "rematch model openai" in shop.run("model", "copilot", code=1).stderr
+    assert shop.json("model")["model"] is None

@@ -12,6 +12,7 @@ HOST = Host(
         *(".github/copilot/settings.local.json", ".github/copilot/settings.json"),
         *(".claude/settings.local.json", ".claude/settings.json"),
     ),
+    hides_from_hooks=("COPILOT_PROVIDER_BASE_URL", "COPILOT_OFFLINE"),
     request_of=request_of,
     worded=worded,
 )

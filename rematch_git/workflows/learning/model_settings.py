@@ -1,8 +1,10 @@
 """The model of this clone, kept in `git config rematch.model.*`. A repository's files cannot choose one."""
 
+import os
 from dataclasses import fields
 
 from rematch_git.core.errors import RematchError
+from rematch_git.hosts import HOSTS, host_named
 from rematch_git.models.call_log import CallLog
 from rematch_git.models.choice import Choice
 from rematch_git.store.repository import Repository
@@ -27,6 +29,12 @@ def chosen(repo: Repository) -> Choice | None:
 
 def choose(repo: Repository, choice: Choice | None) -> None:
     """The back end goes last, so no worker sends one endpoint's key to another."""
+    hidden = host_named(choice.backend).hides_from_hooks if choice and choice.backend in HOSTS else ()
+    if choice and (variable := next(filter(os.environ.get, hidden), None)):
+        raise RematchError(
+            f"{choice.backend} hides {variable} from its hooks, so your sessions would be sent to its usual "
+            "provider instead of yours; choose yours with `rematch model openai NAME --url URL`"
+        )
     with repo.lock():
         repo.settings.set(_KEYS["backend"], None)
         for name, key in reversed(_KEYS.items()):
