@@ -3,17 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Japanese, Chinese, Thai and Korean put no reliable space around a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+")
-_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_WORD = rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+"
+_HAS_UNSPACED = f"[{_UNSPACED}]"
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compiles at first use. That takes about 10 ms, and the hook imports this module without needing it."""
+    return re.compile(pattern)
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    return _compiled(_WORD).findall(unicodedata.normalize("NFKC", text).casefold())
 
 
 @lru_cache(maxsize=50_000)
@@ -39,4 +45,5 @@ class Vocabulary:
 
     def __contains__(self, phrase: str) -> bool:
         wanted = stem_phrase(phrase)
-        return bool(wanted) and (wanted if _HAS_UNSPACED.search(wanted) else f" {wanted} ") in self._stems
+        is_unspaced = _compiled(_HAS_UNSPACED).search(wanted)
+        return bool(wanted) and (wanted if is_unspaced else f" {wanted} ") in self._stems
