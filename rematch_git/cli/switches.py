@@ -1,11 +1,14 @@
 """`rematch on`, `off` and `uninstall`"""
 
 import os
+import shutil
+import sys
+from contextlib import suppress
 
 import click
 
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import print_json, say, warn
+from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.hosts import HOSTS
 from rematch_git.store.committing import waiting
 from rematch_git.store.location import locate
@@ -46,26 +49,58 @@ def off(as_json: bool) -> None:
 @click.option(
     "--here", is_flag=True, help="Only this clone's Git hooks; adapters go on serving other clones."
 )
+@click.option("--purge", is_flag=True, help="Also delete this clone's journal, with its record of sessions.")
 @json_option
-def uninstall(hosts: tuple[str, ...], here: bool, as_json: bool) -> None:
+def uninstall(hosts: tuple[str, ...], here: bool, purge: bool, as_json: bool) -> None:
     """Remove the adapters from your agents, and the Git hooks from this clone.
 
-    Entries, decisions, counters and the journal stay, and `rematch init` resumes from them.
+    Entries, decisions and counters stay, and `rematch init` resumes from them. It says what private data is
+    left in this clone, and in a terminal it offers to delete that.
 
     \b
     Example:
       rematch uninstall --host codex
     """
     location = locate(os.getcwd()) if here or not hosts else None
-    repo = Repository(location) if location else None
+    repo = Repository.open(location.top) if location else None
+    if purge and not repo:
+        raise click.UsageError("--purge deletes one clone's journal: run it there, and add --here to --host.")
     changes = setup.uninstall(repo, hosts or (() if here else tuple(HOSTS)))
+    if not as_json:
+        say(*changes.lines or ["Nothing was installed."], "Entries, decisions and counters are kept.")
+    if repo and repo.data.is_dir():
+        if not as_json:
+            purge = _tell_what_is_left(repo, purge)
+        if purge:
+            shutil.rmtree(repo.data)
+            changes.lines.append(f"Deleted {repo.data}.")
+            if not as_json:
+                say(changes.lines[-1])
     if as_json:
-        print_json({"changes": changes.lines, "problems": changes.problems})
-    else:
-        say(*changes.lines or ["Nothing was installed."], "Entries, counters and the journal are kept.")
-        if repo and repo.data.is_dir() and waiting.waiting_files(repo):
-            say("Some of that is not committed yet, and no hook will now: `rematch sync` does.")
+        left = [str(repo.data)] if repo and repo.data.is_dir() else []
+        print_json({"changes": changes.lines, "problems": changes.problems, "left": left})
+    elif not here and not hosts:
+        say("Every other clone keeps its own journal; `rematch uninstall --here --purge` deletes it there.")
     for problem in changes.problems:
         warn(problem)
     if changes.problems:
         raise SystemExit(1)
+
+
+def _tell_what_is_left(repo: Repository, purge: bool) -> bool:
+    """Returns whether the user wants it deleted."""
+    sessions = "your sessions"
+    with suppress(Exception):  # a journal that cannot be read can still be deleted
+        if waiting.waiting_files(repo):
+            say("Some of that is not committed yet, and no hook will now: `rematch sync` does.")
+        sessions = plural(repo.journal.digest_count(), "session")
+    if purge:
+        return True
+    say(
+        f"{repo.data} still holds the prompts, commands and added lines of {sessions}, "
+        "and your proposals, approvals and logs."
+    )
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        return click.confirm("Delete it? Sessions whose transcripts are gone cannot be read again.")
+    say("`rematch uninstall --here --purge` deletes it.")
+    return False

@@ -25,6 +25,7 @@ class Failure:
     program: str
     message: str  # the line of output that tells most
     call: int | None = None  # its place among the session's calls
+    unmasked_signature: str = ""  # kept where a secret in the message was masked
 
     @classmethod
     def of(cls, call: Call, number: int | None = None) -> "Failure":
@@ -37,7 +38,7 @@ class Failure:
     def signature(self) -> str:
         """The same for errors that differ only in paths, quoted names and numbers."""
         message = " ".join(_PARTICULARS.sub("_", self.message.lower()).split())
-        return short_hash(f"{self.tool}\n{self.program}\n{message}", 8)
+        return self.unmasked_signature or short_hash(f"{self.tool}\n{self.program}\n{message}", 8)
 
 
 def clusters_in(calls: Sequence[Call]) -> Iterator[tuple[Failure, ...]]:

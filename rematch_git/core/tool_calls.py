@@ -9,7 +9,10 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec import structs
+
 from rematch_git.core import delivery
+from rematch_git.core.masking import masked
 from rematch_git.core.session import (
     Call,
     Ending,
@@ -46,6 +49,27 @@ def recorded(
         interrupted=interrupted,
         outside=tuple(_outside(call, cwd, tops)) if call.command else (),
     )
+
+
+def masked_call(call: ToolCall) -> ToolCall:
+    """As it may be stored. A mask keeps the shell's punctuation, so the command falls into the same parts."""
+    command = masked(call.command)
+    if command == call.command and not call.edits and not any(":/" in path for path in call.reads):
+        return call
+    return structs.replace(
+        call,
+        command=command,
+        commands=call.commands if command == call.command else call.commands and commands_in(command),
+        edits=tuple(Edit(edit.path, masked(edit.added)) for edit in call.edits),
+        reads=tuple(map(masked_path, call.reads)),
+    )
+
+
+def masked_path(path: str) -> str:
+    """Some hosts' tool for reading files takes a URL too. Placing it as a path has cost it a slash."""
+    if ":/" not in path or ("=" not in path and "@" not in path):
+        return path
+    return masked(path.replace(":/", "://", 1)).replace("://", ":/", 1)
 
 
 def _outside(call: Call, cwd: str, tops: Sequence[str]) -> Iterator[int]:

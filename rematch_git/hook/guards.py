@@ -111,7 +111,9 @@ class Question:
             size = None if payload.get("agent_id") else os.stat(payload["transcript_path"]).st_size
         except (OSError, KeyError, TypeError, ValueError):
             size = None
-        arguments = payload.get("tool_input")
+        from rematch_git.core.masking import masked_arguments
+
+        arguments = masked_arguments(payload.get("tool_input"))
         return {
             "at": time.time(),
             "tool": self._tool,

@@ -10,6 +10,7 @@ import msgspec
 from filelock import FileLock
 
 from rematch_git.core.errors import RematchError
+from rematch_git.core.masking import masked
 from rematch_git.core.times import day
 
 
@@ -49,7 +50,9 @@ class CallLog:
     def finish(self, call: LoggedCall, tokens: int, seconds: float, outcome: str) -> None:
         with self._lock():
             self._append(
-                msgspec.structs.replace(call, tokens=tokens, seconds=round(seconds, 1), outcome=outcome)
+                msgspec.structs.replace(
+                    call, tokens=tokens, seconds=round(seconds, 1), outcome=masked(outcome)
+                )
             )
 
     def on(self, moment: datetime) -> list[LoggedCall]:

@@ -15,7 +15,9 @@ def path_of(location: Location) -> str:
 
 
 def write(location: Location, level: str, message: str) -> None:
-    path = path_of(location)
+    from rematch_git.core.masking import masked
+
+    path, message = path_of(location), masked(message, only_sure=True)
     line = f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {level} {' '.join(message.split())}\n"
     try:
         with open(path, "a", encoding="utf-8", errors="backslashreplace") as file:

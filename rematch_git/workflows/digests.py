@@ -9,6 +9,7 @@ from functools import partial
 
 from rematch_git.core.digest import FORMAT, Digest, storable
 from rematch_git.core.errors import RematchError
+from rematch_git.core.masked_digests import masked_digest
 from rematch_git.core.recording import digest_of
 from rematch_git.core.rows import standing_marks
 from rematch_git.hosts import transcripts
@@ -45,6 +46,7 @@ def read_digest(source: str, tops: Sequence[str], now: datetime) -> Read:
         session = transcripts.read(source)
         with transcripts.no_garbage_collection():
             digest = digest_of(session, source, tops_for(session.cwd, tops), "", now)
+            digest = digest and masked_digest(digest)
     except RematchError as error:
         return Read(source, stamp, problem=str(error))
     except Exception as error:  # else it would wait for ever, and every later session behind it

@@ -19,7 +19,7 @@ from rematch_git.core.keyword_filter import may_match, searchable_parts
 from rematch_git.core.lagging_transcript import Asked, merged
 from rematch_git.core.session import Call, Input, Interrupt, Session
 from rematch_git.core.steps import ToolCall
-from rematch_git.core.tool_calls import in_time_order, recorded
+from rematch_git.core.tool_calls import in_time_order, masked_call, recorded
 from rematch_git.hosts import host_named
 from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.store.location import Location, resolved
@@ -167,7 +167,7 @@ class Enforcer:
             )
 
         return [
-            self._recorded(call, cwd, interrupted=at < over)
+            masked_call(self._recorded(call, cwd, interrupted=at < over))  # like the notes, and to be stored
             for at, call in enumerate(events)
             if isinstance(call, Call) and matters(call)
         ]

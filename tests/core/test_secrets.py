@@ -72,6 +72,18 @@ def test_a_private_key_that_is_cut_off_is_removed_to_the_end():
         "Use Server=db;Uid=app;Pwd=<password>; or Server=db;Password={0}; or Uid=a;Pwd=%DB_PWD%;",
         "Call connect(host=host, password=password) with PWD=$(pwd)",
         r"Block ://\w+:[^@]+@ and password=\S{8,99}",
+        "Set PASSWORD_HASH=PBKDF2_SHA256, JWT_SECRET_ALGO=HS256 and PASSWORD_ENCRYPTION=scram-sha-256.",
+        "The password is base64-encoded.",
+        "The password is case-sensitive. The password is auto-generated-daily.",
+        "The database password is in the vault. Das Passwort ist geheim. Le mot de passe est obligatoire.",
+        "Declare password: SecretStr, password: SecureString or password = CharField.",
+        "Start it with POSTGRES_PASSWORD=postgres, ROOT_PASSWORD=test-password or DB_PASSWORD=changeme.",
+        "Set RENDER_PASS=deferred, SKIP_PASSWORD=true and TLS_SECRET=shop-tls-cert.",
+        "Pass --password before the host, and unzip with `unzip -P $ZIP_PASSWORD`.",
+        "Log in as admin / the password in the vault. Log in with src/auth/OAuth2Client.ts, as user/Admin.",
+        "Grant user:alice@example.com the role. Contact:bob.smith2024@example.com. Use user:pw@host:5432.",
+        "Install jsr:std@latest, uses:checkout@main and remote:git@example.com/shop.",
+        "Send the header X-Shop-Auth: $SHOP_AUTH, or X-Idempotency-Key: a-new-uuid.",
         "Set REFRESH_TOKEN_DURATION=P30DT12H.",
         "Tests pass: 12345678 of them. Bypass=never2024.",
     ],
@@ -151,3 +163,36 @@ def test_a_name_in_a_passwords_place_passes_only_if_it_is_a_credentials(place):
         "config.db_password",
     ]
     assert [value for value in passwords + names if secret_in(place.format(value))] == passwords
+
+
+@pytest.mark.parametrize(
+    ("place", "secret"),
+    [
+        ("Export DB_PASSWORD={} before migrations.", "SwordfishTango"),
+        ("Run PGPASSWORD={} psql", "swordfish"),
+        ("Set JWT_SECRET={} first.", "SwordfishTango"),
+        ("Write password: {} there.", "SwordfishTango"),
+        ("Log in to staging as admin / {} before running the suite.", "Zq8madeUp41x"),
+        ("The credentials are `qa@example.test` / `{}`", "Winter2031"),
+        ("The database password is {} so stop asking.", "correct-horse-battery"),
+        ("The password for the staging database is {} now.", "Rb82kdW7"),
+        ("Das Passwort ist {} für die Datenbank.", "Vv6madeUp63j"),
+        ("Le mot de passe est {} ici.", "Vv6madeUp63j"),
+        ("数据库密码是{}。", "Vv6madeUp63j"),
+        ("Send the header X-Shop-Auth: {} with each request.", "9f8e7d6c5b4a39281706aabbccddeeff"),
+        ("Unzip fixtures with `unzip -P {} data.zip`.", "Uu5madeUp74h"),
+        ("Run openssl rsa -passin pass:{} -in k", "Uu5madeUp74h"),
+        ("Connect to postgres://app:{}@db.example.test/shop", "pw"),
+        ("Connect to app:{}@db:5432 first.", "hunter"),
+        ("Connect to app:{}@db.example.test first.", "SwordfishTango"),
+    ],
+)
+def test_a_password_in_plain_words_is_found_and_removed(place, secret):
+    assert secret_in(place.format(secret))
+    assert redact(place.format(secret)) == place.format("[secret]")
+
+
+def test_a_token_of_a_rarer_issuer_is_known_from_the_catalogue():
+    body = "9f8e7d6c5b4a3928" + "1706aabbccddee01"
+    assert secret_in(f"Call it with dapi{body} today.") == "databricks-api-token"
+    assert secret_in(f"The schema's checksum is {body} today.") is None

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 
 from rematch_git.core.expect.run_patterns import RunPattern
+from rematch_git.core.masking import masked
 from rematch_git.core.predicate import matching_paths
 from rematch_git.core.regexes import found
 from rematch_git.core.session import Ending
@@ -15,6 +16,12 @@ from rematch_git.core.steps import Action, Step, Steps, is_inside
 SECONDS_PER_SEARCH = 0.25
 
 _run_pattern = cache(RunPattern)
+
+
+@cache
+def _spellings(*patterns: str) -> tuple[str, ...]:
+    """Stored sessions are masked, so a pattern that spells out a random id has to match its mask too."""
+    return tuple(dict.fromkeys([*patterns, *map(masked, patterns)]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +71,8 @@ class Pattern:
             return False
         if self.action is Action.RUN:
             command = step.command
-            return command is not None and any(_run_pattern(value).matches(command) for value in self.values)
+            values = _spellings(*self.values)
+            return command is not None and any(_run_pattern(value).matches(command) for value in values)
         return _covers(self.values, step.path)
 
     def _candidates(self, steps: Steps) -> Iterable[Step]:
@@ -79,7 +87,11 @@ class Pattern:
 
 def search(expression: str, text: str) -> bool | None:
     """Whether the regular expression is found in the text. None if the search takes too long."""
-    return found(expression, text, SECONDS_PER_SEARCH, multiline=True)
+    written, *others = _spellings(expression)
+    result = found(written, text, SECONDS_PER_SEARCH, multiline=True)
+    if result is False and others:
+        return found(others[0], text, SECONDS_PER_SEARCH, multiline=True) is True
+    return result
 
 
 @cache
