@@ -935,6 +935,7 @@ tune use-pnpm:
 - . list
 uninstall:
 - .changes[] str
+- .left[] str
 - .problems list
 unmark --session session-12 --input 1:
 - .commits list
