@@ -10,7 +10,7 @@ from typing import Any
 from rematch_git.auditing.results import Audit, ExampleStep, Failing, Result
 from rematch_git.core.expect.measurement import Breaks, ModelBreaks
 from rematch_git.core.replay.shown import Shown
-from rematch_git.rules.rule import RuleFile
+from rematch_git.rules.rule import Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +51,20 @@ class PublishedRule:
 
 
 @dataclass(frozen=True, slots=True)
+class PublishedFile:
+    source: str
+    tokens: int
+    sections: tuple[Section, ...]
+    hosts: tuple[str, ...]
+    paths: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class PublishedAudit:
     sessions: int
     rules: tuple[PublishedRule, ...]
     problems: tuple[str, ...]
-    files: tuple[RuleFile, ...]
+    files: tuple[PublishedFile, ...]
     hosts: dict[str, int]
     tokens_per_session: dict[str, int]
     unread: dict[str, tuple[str, ...]]
@@ -70,7 +79,7 @@ def published(audit: Audit) -> PublishedAudit:
         sessions=audit.sessions,
         rules=tuple(map(published_rule, audit.results)),
         problems=audit.problems,
-        files=audit.files,
+        files=tuple(PublishedFile(f.source, f.tokens, f.sections, f.hosts, f.paths) for f in audit.files),
         hosts=audit.hosts,
         tokens_per_session=audit.tokens_per_session,
         unread=audit.unread,

@@ -60,7 +60,6 @@ approve release-steps --yes:
 - .text str
 audit:
 - .files[].hosts[] str
-- .files[].included bool
 - .files[].paths list
 - .files[].sections[].heading str
 - .files[].sections[].line int
