@@ -6,11 +6,13 @@ from typing import Any
 
 from rematch_git.core.entry import Entry, Guard, one_line
 from rematch_git.core.learning.labels import class_name
-from rematch_git.core.learning.loaded import LoadedRule, nearest
+from rematch_git.core.learning.loaded import nearest
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.session import Ending
 from rematch_git.core.steps import ToolCall
 from rematch_git.models.model import Model, as_sent, call_line, excerpt
+from rematch_git.rules.meaning import Meaning
+from rematch_git.rules.rule import Rule
 
 SHORTEST_QUOTE = 8
 _MOTIVES_SHOWN = 3
@@ -31,8 +33,8 @@ class Draft:
     expect: Mapping[str, Any] | None = None  # unchecked
     paths: tuple[str, ...] | None = None  # empty when the lesson can matter in any task
     personal: bool = False
-    repeats: LoadedRule | None = None
-    contradicts: LoadedRule | None = None
+    repeats: Meaning | None = None
+    contradicts: Meaning | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,7 @@ class DraftRequest:
     """What the model is shown when it is asked to draft an entry."""
 
     motives: Sequence[Motive]  # the one in hand first, then its repeats
-    rules: Sequence[LoadedRule]
+    rules: Sequence[Meaning]
     must_replace: Sequence[Entry] = ()  # the kept entries, once they are at their cap
 
 
@@ -102,11 +104,11 @@ def is_quoted(quote: str, motives: Sequence[Motive]) -> bool:
     return any(quote in text and len(quote) >= min(SHORTEST_QUOTE, len(text)) for text in texts if text)
 
 
-def _named(name: str | None, rules: Mapping[str, LoadedRule]) -> LoadedRule | None:
+def _named(name: str | None, rules: Mapping[str, Meaning]) -> Meaning | None:
     """A name that fits no rule is still a doubt, which the user should settle."""
     if not name or not class_name(name):
         return None
-    return rules.get(name.strip()) or LoadedRule("a loaded rule", one_line(name))
+    return rules.get(name.strip()) or Meaning(Rule(one_line(name)))
 
 
 def _incident(motive: Motive, calls: int) -> dict[str, object]:

@@ -9,7 +9,6 @@ from rematch_git.core.decision import Status
 from rematch_git.core.plain import plain_line
 from rematch_git.core.replay.shown import Shown
 from rematch_git.core.review.changes import LONG_FIELDS, FieldChange
-from rematch_git.core.rulebook.changes import RuleFileChange
 from rematch_git.core.secrets import redact
 from rematch_git.core.times import day
 from rematch_git.output.blocks import (
@@ -28,6 +27,7 @@ from rematch_git.output.blocks import (
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Private, Strong, Text, Verbatim
 from rematch_git.reviewing.branch_counters import on_branches
+from rematch_git.rules.changes import RuleFileChange
 from rematch_git.workflows.diff import Change, Diff, EntryDiff, Side
 from rematch_git.workflows.listing import Listed
 from rematch_git.workflows.rule_review import PrivateFinding, RuleReview

@@ -4,13 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rematch_git.rules.in_place import reworded_as
-from rematch_git.rules.rule import Rule, Rulebook, RuleFile, wording
+from rematch_git.rules.rule import Rule, Rulebook, RuleFile
 
 _MOST_PAIRS = 10_000  # of old and new rules that are compared for a rewording
 
 
 @dataclass(frozen=True, slots=True)
 class RuleChange:
+    """A rule before (`a`) and after (`b`) the change."""
+
     a: Rule | None  # None for one that was added
     b: Rule | None
 
@@ -30,6 +32,8 @@ class RuleChange:
 
 @dataclass(frozen=True, slots=True)
 class RuleFileChange:
+    """A rule file before (`a`) and after (`b`) the change, and its rules that changed."""
+
     path: str
     a: RuleFile | None
     b: RuleFile | None
@@ -50,7 +54,7 @@ class RuleFileChange:
 
 
 def file_changes(a: Rulebook, b: Rulebook) -> list[RuleFileChange]:
-    """It leaves out a file that one side could not read, and those that such a file may pull in."""
+    """The files that changed. One that either side could not read is left out, with what it may include."""
     found = []
     for path in dict.fromkeys(file.source for file in (*b.files, *a.files)):
         old, new = a.file(path), b.file(path)
@@ -80,5 +84,5 @@ def _rule_changes(a: list[Rule], b: list[Rule]) -> tuple[RuleChange, ...]:
 
 
 def _lacking(rules: list[Rule], others: list[Rule]) -> list[Rule]:
-    known = {wording(rule.text) for rule in others}
-    return [rule for rule in rules if wording(rule.text) not in known]
+    known = {rule.wording for rule in others}
+    return [rule for rule in rules if rule.wording not in known]

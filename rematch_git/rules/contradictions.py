@@ -1,180 +1,76 @@
-"""Contradictions between lessons, whether a rule file holds them or an entry. Silence beats a wrong one."""
+"""Finds rules and entries that an agent cannot both follow, for `check`, `diff` and learning.
 
-import re
-import shlex
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import combinations
+A ban may be narrower than a demand, as `git push --force` is beside `git push`, and then both can hold. So a
+pair counts only where the ban catches every plain way of doing what is asked. In doubt, nothing is reported.
+"""
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.expect.contradictions import contradiction, covers
-from rematch_git.core.expect.expectation import Ban, Expectation, Order, Requirement
-from rematch_git.core.expect.patterns import Pattern
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from rematch_git.core.expect.covering import banned, covers, ways_of
+from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.steps import Action
-from rematch_git.rules.english.lexicon import phrases
-from rematch_git.rules.english.reader import expectations_for
-from rematch_git.rules.english.scope import Scope, language_in
-from rematch_git.rules.english.sentences import CODE, SentenceReading, read
-from rematch_git.rules.in_place import copies_of
-from rematch_git.rules.rule import Rulebook, wording
-from rematch_git.rules.spellings import is_command, split
-
-_LONGEST = 4_000  # characters
-_FIRMLY = r"^(?:(?:always|only|please|we|you must|you should|must) )*"
-_END = r"(?: only| here| in this (?:repo\w*|project))?(?:$|[,:(—–]| [(—–-]| because )"
-_PACKAGES = r"(?:all |new |the |any )?(?:packages|dependencies|deps)"
-_HANDLE = r"(?:(?:add|install|manage|update|remove)(?:ing)?(?:,? and |, | or )?)+"
-_MANAGER = re.compile(
-    rf"{_FIRMLY}(?:{_HANDLE} {_PACKAGES} (?:only )?(?:with|using|via) ({CODE})"
-    rf"|use ({CODE})(?: (?:to|for) (?:{_HANDLE} )?{_PACKAGES})?"
-    rf"|(?:the )?package manager(?::| is) ({CODE})){_END}"
-)
-_MANAGERS = (
-    {name: f"{name} install" for name in ("npm", "pnpm", "yarn", "bun")},
-    {"pip": "pip install", "uv": "uv add", "poetry": "poetry add", "pipenv": "pipenv install"},
-)
-_ALWAYS = re.compile(rf"^(?:always|you must|must)(?: always)? (?:run|use) ({CODE}){_END}")
-_THING = rf"{CODE}|[\w-]+(?: [\w-]+){{0,2}}?"
-_CHOICE = re.compile(
-    rf"{_FIRMLY}(?:use|prefer) ({_THING})((?: for [a-z ]+?)?)[ ,(—–-]+(?:and |but )?"
-    rf"(?:never(?: use)?|not|instead of|rather than|over) ({_THING})((?: for [a-z ]+?)?)\)?{_END}"
-)
+from rematch_git.rules.meaning import Meaning
 
 
 @dataclass(frozen=True, slots=True)
-class Stance:
-    """What one rule or entry asks for, as far as code can tell."""
-
-    text: str
-    path: str
-    line: int
-    entry: Entry | None = None  # None for a rule
-    reach: tuple[object, ...] = ()  # the files, or the part of the project, to which it is confined
-    expects: tuple[Expectation, ...] = ()
-    choices: frozenset[tuple[str, str, str]] = frozenset()  # what to use, what not, and for what
-    lead: str = ""  # the start of `text` that comes from a heading or a lead-in
-
-    @property
-    def name(self) -> str:
-        return f"the entry {self.entry.id}" if self.entry else f"{self.path}:{self.line}"
-
-    @property
-    def key(self) -> tuple[object, ...]:
-        """It outlasts a move."""
-        return self.entry.version if self.entry else wording(self.text), self.reach
-
-
-@dataclass(frozen=True, slots=True)
-class Conflict:
-    asking: Stance
-    banning: Stance
-    thing: str
+class Contradiction:
+    asking: Meaning
+    banning: Meaning
+    thing: str  # the command, glob, tool or choice that one asks for and the other rules out
 
     @property
     def key(self) -> frozenset[object]:
+        """Equal for the same pair in other files, or at another revision."""
         return frozenset((self.asking.key, self.banning.key))
 
 
-def stances(book: Rulebook, entries: dict[str, Entry], scope: Scope) -> list[Stance]:
-    """`entries` are those in use, by path. One in place speaks through its rule."""
-    held = [
-        (rule.id, entry.expect)
-        for entry in entries.values()
-        if entry.in_place and entry.expect
-        for rule in copies_of(entry, book)
-    ]
-    found = []
-    for rule in book.rules:
-        above = " ".join(heading for heading in rule.headings if heading != rule.title).lower()
-        part = (*phrases("scoping").findall(above), *re.findall(r"`[^`]*`|\S+/\S*", above))
-        stance = Stance(rule.text, rule.source, rule.line, reach=(*sorted(rule.paths), *part), lead=rule.lead)
-        given = tuple(expect for name, expect in held if name == rule.id)
-        found.append(_read(stance, rule.headings, replace(scope, within=rule.paths), given))
-    for path, entry in entries.items():
-        if not entry.in_place:
-            stance = Stance(entry.text, path, 1, entry, tuple(sorted(entry.trigger.paths)))
-            found.append(_read(stance, (), scope, ()))
-    return [stance for stance in found if stance.expects or stance.choices]
+def contradictions(meanings: Iterable[Meaning]) -> list[Contradiction]:
+    """Those among rules and entries for the same work. A rule that several files repeat is reported once."""
+    asking = (meaning for meaning in meanings if meaning.told or meaning.choices)
+    found: dict[object, Contradiction] = {}
+    for one, other in combinations(asking, 2):
+        if _apply_together(one, other) and (pair := contradiction_between(one, other)):
+            found.setdefault(pair.key, pair)
+    return list(found.values())
 
 
-def conflicts(found: Iterable[Stance]) -> list[Conflict]:
-    """A rule that several files repeat is reported once."""
-    pairs = (_conflict(one, other) for one, other in combinations(found, 2) if _meet(one, other))
-    return list({pair.key: pair for pair in reversed(list(filter(None, pairs)))}.values())[::-1]
+def contradiction_between(one: Meaning, other: Meaning) -> Contradiction | None:
+    """Compare what two ask for, whether or not they apply to the same work."""
+    for ours, theirs in product(one.told, other.told):
+        if thing := _banned_demand(ours, theirs):
+            return Contradiction(one, other, thing)
+        if thing := _banned_demand(theirs, ours):
+            return Contradiction(other, one, thing)
+    opposed = (choice for choice in sorted(one.choices) if choice.reversed() in other.choices)
+    return next((Contradiction(one, other, choice.wanted) for choice in opposed), None)
 
 
-def _conflict(one: Stance, other: Stance) -> Conflict | None:
-    if found := contradiction(one.expects, other.expects):
-        return Conflict(one, other, found.step) if found.first_asks else Conflict(other, one, found.step)
-    reversed_choices = (thing for thing, rival, use in one.choices if (rival, thing, use) in other.choices)
-    return next((Conflict(one, other, thing) for thing in sorted(reversed_choices)), None)
-
-
-def _meet(one: Stance, other: Stance) -> bool:
-    """Whether they speak to the same work. A lesson for one part may well make an exception."""
+def _apply_together(one: Meaning, other: Meaning) -> bool:
+    """Whether they are for the same work. A rule for one part of a project may well be an exception."""
     if one.reach != other.reach or one.key == other.key:
         return False
     a, b = one.entry, other.entry
     if not a or not b:
         return True
     related = a.id in (b.replaces, b.sibling_of) or b.id in (a.replaces, a.sibling_of)
-    apart = (a.branch and b.branch and a.branch != b.branch) or (
-        a.families and b.families and set(a.families).isdisjoint(b.families)
-    )
-    return not (related or apart)
+    on_other_branches = a.branch and b.branch and a.branch != b.branch
+    for_other_models = a.families and b.families and set(a.families).isdisjoint(b.families)
+    return not (related or on_other_branches or for_other_models)
 
 
-def _read(stance: Stance, headings: tuple[str, ...], scope: Scope, given: tuple[Expectation, ...]) -> Stance:
-    own = (stance.entry.expect,) if stance.entry and stance.entry.expect else ()
-    if len(stance.text) > _LONGEST:
-        return replace(stance, expects=(*own, *given))
-    reading = read(stance.text)
-    compiled = (*given, *(() if own else expectations_for(stance.text, headings, scope)))
-    is_firm = not any(phrases("hedging").match(heading) for heading in headings)
-    plain = tuple(_plain_demands(reading)) if is_firm else ()
-    language = language_in(" ".join(headings[-1:]).lower())
-    return replace(
-        stance,
-        expects=(*own, *(_as_written(each, reading) for each in compiled), *plain),
-        choices=frozenset(_choices(reading, language) if is_firm else ()),
-    )
-
-
-def _as_written(expectation: Expectation, reading: SentenceReading) -> Expectation:
-    """The compiler accepts `pnpm test` for `npm test`, but it is the latter that the rule tells the agent."""
-    if not isinstance(expectation, Requirement) or expectation.must.action is not Action.RUN:
-        return expectation
-    must = expectation.must
-    written = [line for line in map(_one_command, reading.code) if line and covers(must, line)]
-    return expectation.replacing(must=replace(must, values=tuple(written))) if written else expectation
-
-
-def _plain_demands(reading: SentenceReading) -> Iterator[Expectation]:
-    """These name no moment, so no session can be judged by them. They can still be contradicted."""
-    for sentence in reading.sentences:
-        if found := _MANAGER.search(sentence):
-            name, *rest = reading.codes(found[0])[0].lower().split() or [""]
-            for group in (
-                group for group in _MANAGERS if name in group and rest in ([], ["install"], ["add"])
-            ):
-                # A bare "use bun" may mean the runtime, and uv has a pip of its own.
-                if "packag" in sentence or "dep" in sentence or sentence.startswith(("always", "only")):
-                    rivals = tuple(way for other, way in group.items() if other != name)
-                    yield Ban(never=Pattern(Action.RUN, rivals), when=Pattern(Action.RUN, (group[name],)))
-        if (found := _ALWAYS.search(sentence)) and (line := _one_command(reading.codes(found[1])[0])):
-            yield Order(must=Pattern(Action.RUN, (line,)), before="end")
-
-
-def _one_command(code: str) -> str | None:
-    commands = split(code) if is_command(code) else []
-    return shlex.join(commands[0]) if len(commands) == 1 and "|" not in code else None
-
-
-def _choices(reading: SentenceReading, language: str) -> Iterator[tuple[str, str, str]]:
-    def spelled(thing: str) -> str:
-        return re.sub(CODE, lambda word: reading.codes(word[0])[0].lower(), thing)
-
-    for sentence in reading.sentences:
-        found = _CHOICE.search(sentence)
-        if found and not re.search(r"\b(?:unless|except|if|when|in|for)\b", sentence[found.end() :]):
-            yield spelled(found[1]), spelled(found[3]), language + found[2] + found[4]
+def _banned_demand(asking: Expectation, banning: Expectation) -> str | None:
+    """What `asking` calls for, if `banning` leaves no way to do it."""
+    if isinstance(asking, Requirement):
+        return banned(asking.must, banning)
+    if not (isinstance(asking, Ban) and asking.when and isinstance(banning, Ban)):
+        return None
+    # A ban's `when` says what to do instead, unless it includes the banned step. Beside "never force-push",
+    # `git push` is only the occasion.
+    if asking.when.action is not Action.RUN or any(covers(asking.when, way) for way in ways_of(asking.never)):
+        return None
+    # With "use X, never Y" beside "use Y, never X", each bans what the other wants.
+    if banning.when and any(covers(asking.never, way) for way in ways_of(banning.when)):
+        return next((way for way in ways_of(asking.when) if covers(banning.never, way)), None)
+    return banned(asking.when, banning)

@@ -1,4 +1,4 @@
-"""Finding the rule that an entry stands for. The words identify it, so it may move or be wrapped anew."""
+"""Finds the rule that an entry tracks. Its wording identifies it, so it may move or be wrapped anew."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.words import words
 from rematch_git.rules.rule import Rule, Rulebook, wording
 
-_ALIKE = 0.5  # the share of their words that two wordings of one rule have in common, in order
+_ALIKE = 0.5  # the least share of their words that two wordings of one rule have in common, in order
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class RuleLocation:
         return f"{self.file}:{self.line}" if self.line else self.file
 
     def trouble(self, entry_id: str) -> str | None:
-        """In the usual form, "cause; remedy"."""
+        """A message for the user, as "cause; remedy". None if the rule is still there."""
         ends = f"`rematch retire {entry_id}` stops tracking it"
         paused = "so it is neither counted nor enforced"
         if self.state == "reworded":
@@ -52,12 +52,12 @@ class RuleLocation:
 def copies_of(entry: Entry, book: Rulebook) -> list[Rule]:
     """The rules in the entry's words, those in its own file first. Teams copy rules between files."""
     said = wording(entry.text)
-    found = [rule for rule in book.rules if said in (wording(rule.text), wording(rule.own_words))]
+    found = [rule for rule in book.rules if said in (rule.wording, wording(rule.own_words))]
     return sorted(found, key=lambda rule: rule.source != entry.in_place)
 
 
 def locate_rules(entries: Iterable[Entry], book: Rulebook) -> dict[str, RuleLocation]:
-    """By id, for those of the entries that are in place."""
+    """For the id of each entry that tracks a rule, where that rule is now."""
     copies = {entry: copies_of(entry, book) for entry in entries if entry.in_place}
     taken = {rule.id for rules in copies.values() for rule in rules}
     free = [rule for rule in book.rules if rule.id not in taken]
@@ -75,7 +75,7 @@ def locate_rules(entries: Iterable[Entry], book: Rulebook) -> dict[str, RuleLoca
 
 
 def reworded_as(text: str, rules: Iterable[Rule]) -> Rule | None:
-    """The most alike, if it is alike enough. Rules under one heading share its words, which prove nothing."""
+    """The rule that is most like the text, if any is close. Words from a shared heading do not count."""
     best, most = None, _ALIKE
     for rule in rules:
         matcher = SequenceMatcher(None, words(text.removeprefix(rule.lead)), words(rule.own_words), False)

@@ -1,9 +1,10 @@
-"""From a command as a rule writes it to `run` patterns for the ways in which an agent may type it.
+"""Turns a command from a rule into `run` patterns for the ways in which an agent may type it.
 
 A required command is taken widely and a banned one narrowly, so that doubt never counts against the agent.
 """
 
 import re
+import shlex
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
@@ -49,28 +50,15 @@ _DOES_THE_SAME = {
     "cargo check": ("cargo clippy|build|test",),
     "go test": ("gotestsum",),
 }
-_SAYS_NOTHING = (
-    "npm run",
-    "mise run",
-    "uv",
-    "uv run",
-    "poetry",
-    "python",
-    "python3",
-    "node",
-    "go",
-    "cargo",
-    "git",
-)
 PURPOSES = {
     "test": "pytest|vitest|jest|mocha|rspec|phpunit|ctest|tox|nox|gotestsum|t",
     "lint": "golangci-lint|eslint|biome|oxlint|ruff|flake8|pylint|rubocop|swiftlint|pre-commit|clippy|vet",
 }
-_UMBRELLAS = ("check", "ci", "verify", "validate", "precommit", "pre-commit")
 _NAME = re.compile(r"[A-Za-z][\w:-]*")
 
 
 def family_of(program: str) -> str | None:
+    """The key of `ENDINGS` for the language that a program serves. None if the program is not known."""
     return next((name for name in ENDINGS if base_name(program) in listed(name)), None)
 
 
@@ -81,14 +69,21 @@ def split(command: str) -> list[Words]:
 
 
 def is_command(code: str, *, said_to_run: bool = False) -> bool:
+    """Whether a piece of code is a shell command. An unknown program counts only if it is `said_to_run`."""
     program = re.sub(r"^(?:\w+=\S* +)*", "", code).partition(" ")[0]
     if family_of(program) or program == "cd" or re.fullmatch(r"\./[\w./-]*\w|[\w./-]+\.sh|bin/\w+", program):
         return True
     return said_to_run and " " in code and bool(re.fullmatch(r"[a-z][\w/-]*", program))
 
 
+def single_command(code: str) -> str | None:
+    """A piece of code without its placeholders, if it is exactly one command."""
+    commands = split(code) if is_command(code) else []
+    return shlex.join(commands[0]) if len(commands) == 1 and "|" not in code else None
+
+
 def required(words: Words, tasks: Tasks) -> tuple[str, ...]:
-    """Its plainest spelling comes first, then the others, the tasks that run it, and what it runs."""
+    """Patterns for a required command: its spellings, plainest first, the tasks that run it, and its body."""
     found = list(_spellings(words))
     wanted = {_core(words)}
     bodies = {
@@ -109,7 +104,7 @@ def required(words: Words, tasks: Tasks) -> tuple[str, ...]:
 def _umbrellas(core: Words, tasks: Tasks) -> Iterator[str]:
     """Tasks such as `check` and `test:all` that may well run it, where we cannot see what they run."""
     runner, name = core[0], core[-1]
-    wider = (*_UMBRELLAS, *(f"{name.partition(':')[0]}:{ending}" for ending in ("ci", "all")))
+    wider = (*listed("umbrella-tasks"), *(f"{name.partition(':')[0]}:{ending}" for ending in ("ci", "all")))
     for other, body in tasks.by_runner.get(runner, {}).items():
         if (
             other in wider
@@ -121,7 +116,7 @@ def _umbrellas(core: Words, tasks: Tasks) -> Iterator[str]:
 
 
 def for_purpose(purpose: str) -> list[str]:
-    """For "run the tests": whatever is commonly that."""
+    """Patterns for all common ways to do one of `PURPOSES`, for a rule such as "run the tests"."""
     tools = PURPOSES[purpose]
     names = f"*{purpose}*|check*|ci|verify|validate|{tools}"
     runners = (
@@ -145,7 +140,7 @@ def _core(words: Words) -> Words:
             return ("mise" if program == "mise" else "npm", "run", *rest)
     if program in ("python", "python3", "node", "bash", "sh", "tsx", "php") and rest[:1] > ["-~"]:
         return (program, f"*{base_name(rest[0])}", *takewhile(_NAME.fullmatch, rest[1:2]))
-    takes_files = program in ("pytest", "mypy", "pyright", "black", "isort", "flake8", "pylint", "eslint")
+    takes_files = program in listed("taking-files")
     names = [] if takes_files else list(takewhile(_NAME.fullmatch, rest))
     return (program, *names[: 2 if program in ("gh", "docker", "go") and names[:1] != ["test"] else 1])
 
@@ -167,7 +162,7 @@ def _spellings(words: Words) -> Iterator[str]:
     elif program.endswith(".sh") or (program in ("bash", "sh") and rest):
         script = program if program.endswith(".sh") else rest[0].lstrip("*")
         yield from (script, f"bash|sh|zsh *{script}")
-    elif " ".join(core) not in _SAYS_NOTHING:
+    elif " ".join(core) not in listed("saying-nothing"):
         line = " ".join(core)
         yield " ".join([_either(program), *rest])
         yield from (
@@ -177,6 +172,7 @@ def _spellings(words: Words) -> Iterator[str]:
 
 
 def banned(words: Words) -> tuple[str, ...]:
+    """Patterns for a banned command. There are none if its arguments are too odd to match safely."""
     program, *rest = base_name(words[0]), *words[1:]
     if not all(re.fullmatch(r"[\w@:=./*+~^-]+", word) for word in rest):
         return ()

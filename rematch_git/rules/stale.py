@@ -1,6 +1,6 @@
-"""Paths and scripts that a rule names and that are gone.
+"""Finds the paths and scripts that a rule names and the repository does not have.
 
-The recipe is narrow on purpose. Taking anything with a slash for a path finds branches and packages.
+The search is narrow on purpose. If anything with a slash counted as a path, branches and packages would too.
 """
 
 import posixpath
@@ -9,40 +9,27 @@ from collections.abc import Iterator
 
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines, prose_of
 from rematch_git.rules.contents import ProjectContents
+from rematch_git.rules.english.lexicon import any_of, listed, phrases
+from rematch_git.rules.english.sentences import sentences_in
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.tasks import task_called
 
 _PATH = re.compile(r"(?:\./)?(\.?\w[\w.-]*(?:/[\w.@+-]+)+/?)(?::\d+(?:-\d+)?)?")
-_SCRIPT_NAMES = ("build", "check", "dev", "format", "lint", "start", "test", "typecheck")
-_PLACEHOLDER = re.compile(
-    r"(?i)\.\.|xx|yyyy|nnn|(?<![a-z])(?:foo|bar|baz|my|your|example|name|path/to|new|some|x)(?![a-z])"
-    r"|(?-i:My[A-Z])"
-)
-# The sentence speaks of something that is not meant to be there, or not yet.
-_ABSENT = re.compile(
-    r"(?i)\be\.g\b|\b(?:for example|such as|like|creates?|created|add|generates?|outputs?"
-    r"|writes?|written|saved?|removed|deleted|renamed|moved|no longer|formerly|previously"
-    r"|old|legacy|planned|future|will|would|if|optional|never|not|no|don['’]t|avoid"
-    r"|instead of|(?:git)?ignored|branch(?:es)?|upstream|import|copy)\b"
-)
+_PLACEHOLDER = re.compile(rf"(?i)\.\.|xx|yyyy|nnn|(?<![a-z]){any_of('placeholders')}(?![a-z])|(?-i:My[A-Z])")
 
 
 def missing_paths(rule: Rule, contents: ProjectContents) -> Iterator[str]:
     """Paths in backticks, outside code blocks, whose top folder exists."""
-    for sentence in re.split(r"(?<!e\.g)[.;] ", prose_of(rule.text)):
-        if _ABSENT.search(CODE_SPAN.sub("", sentence)):
-            continue
-        for found in filter(None, map(_PATH.fullmatch, CODE_SPAN.findall(sentence))):
-            path = found[1].rstrip("/")
-            if not _PLACEHOLDER.search(path) and contents.lacks(path, posixpath.dirname(rule.source)):
-                yield found[1]
+    for found in filter(None, map(_PATH.fullmatch, _code_said_to_exist(rule))):
+        path = found[1].rstrip("/")
+        if not _PLACEHOLDER.search(path) and contents.lacks(path, posixpath.dirname(rule.source)):
+            yield found[1]
 
 
 def missing_scripts(rule: Rule, contents: ProjectContents) -> Iterator[str]:
-    sentences = re.split(r"(?<!e\.g)[.;] ", prose_of(rule.text))
-    said = [part for part in sentences if not _ABSENT.search(CODE_SPAN.sub("", part))]
+    """Commands in backticks or code blocks that call a task which the project does not have."""
     lines = [line for block in FENCE.finditer(rule.text) for line, _ in block_lines(block)]
-    for command in [*CODE_SPAN.findall(" ".join(said)), *lines]:
+    for command in [*_code_said_to_exist(rule), *lines]:
         for part in command.split("&&"):
             words = tuple(part.split())
             if words[:1] == ("cd",) and not contents.has(words[-1].strip("./")):
@@ -50,6 +37,14 @@ def missing_scripts(rule: Rule, contents: ProjectContents) -> Iterator[str]:
             called = task_called(words) if words else None
             if not called or _PLACEHOLDER.search(called[1]) or not contents.tasks.lacks(*called):
                 continue
-            # These two also run any installed program.
-            if words[0] not in ("yarn", "bun") or ":" in called[1] or called[1] in _SCRIPT_NAMES:
+            # yarn and bun also run any installed program, so an unknown name may not be a task at all.
+            if words[0] not in ("yarn", "bun") or ":" in called[1] or called[1] in listed("usual-scripts"):
                 yield " ".join(words[: words.index(called[1], 1) + 1])
+
+
+def _code_said_to_exist(rule: Rule) -> Iterator[str]:
+    """The code in backticks, except in sentences that negate it, create it or give it as an example."""
+    for sentence in sentences_in(prose_of(rule.text)):
+        for part in sentence.split("; "):
+            if not phrases("not-there").search(CODE_SPAN.sub("", part)):
+                yield from CODE_SPAN.findall(part)

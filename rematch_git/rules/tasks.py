@@ -11,14 +11,14 @@ from typing import Any
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _TARGET = re.compile(r"(?m)^@?([^\s:#=][^:#=\n]*?)\s*::?(?![=:])([^\n#]*).*((?:\n[ \t]+.*)*)")
 _MISE_FILE = re.compile(r"(?:^|/)(?:\.?mise-tasks|\.?mise/tasks)/(.+?)(?:/_default)?(?:\.\w+)?$")
-ANY = "*"  # among a runner's tasks: there are some that we cannot see
+ANY = "*"  # as a task's name, it says that the runner has further tasks which cannot be listed
 
 
 @dataclass(frozen=True, slots=True)
 class Tasks:
-    """By runner (`npm` stands for all package managers) and name, the shell text that each task runs.
+    """The shell text that each task runs, by runner and name. `npm` stands for all package managers.
 
-    Those of the top folder come first; others only add their names.
+    For a task that is defined below the top folder, only the name is kept.
     """
 
     by_runner: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -38,6 +38,7 @@ class Tasks:
         return cls(found)
 
     def lacks(self, runner: str, name: str) -> bool:
+        """Whether all of the runner's tasks are known, and none has this name."""
         known = self.by_runner.get(runner)
         return bool(known and ANY not in known and name not in known)
 

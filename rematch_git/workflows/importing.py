@@ -15,10 +15,9 @@ from rematch_git.core.learning.subjects import without_home
 from rematch_git.core.lint import unsafe_advice
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.secrets import redact
-from rematch_git.core.words import words
 from rematch_git.importing.lesson import Lesson, Store
 from rematch_git.importing.sources import harvest
-from rematch_git.rules.english.lexicon import listed
+from rematch_git.rules.english.headings import is_neutral, needs_no_heading
 from rematch_git.rules.files.project import project_of
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -26,7 +25,6 @@ from rematch_git.workflows.admit import vet
 from rematch_git.workflows.learning import inbox
 
 Outcome = Literal["proposed", "known", "duplicate", "refused"]
-_OWN_SIGN = re.compile(r"(?i)^\W*(?:always|never|do not|don['’]?t|avoid|prefer)\b|\b(?:must|should)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,13 +116,13 @@ def _told_apart(lessons: list[tuple[Store, Lesson]]) -> list[tuple[Store, Lesson
 
 def _with_heading(lesson: Lesson) -> Lesson:
     """No list knows every way to forbid, in every language. So only a harmless heading is left off."""
-    if not lesson.rule or _OWN_SIGN.search(lesson.text):
+    if not lesson.rule or needs_no_heading(lesson.text):
         return lesson
     doubtful = [
         heading
         for heading in lesson.rule.headings
         if heading not in lesson.text
-        and not listed("neutral").issuperset(word for word in words(heading) if not word.isdigit())
+        and not is_neutral(heading)
         # A name at the top of the file is the project's.
         and not (heading == lesson.rule.title and re.fullmatch(r"[A-Za-z][\w.-]*", heading, re.ASCII))
     ]

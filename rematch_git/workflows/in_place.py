@@ -7,12 +7,13 @@ from functools import cache
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library, Trial
-from rematch_git.rules.contradictions import conflicts, stances
-from rematch_git.rules.english.reader import demand_of, expectations_for
+from rematch_git.rules.contradictions import contradictions
+from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.finding import RULE_FILE_KINDS
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.in_place import RuleLocation, copies_of, locate_rules
+from rematch_git.rules.meaning import meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.store import past_trees, revisions
 from rematch_git.store.repository import Repository
@@ -70,8 +71,9 @@ def locate_in(
 def _reversal(entry: Entry, copy: RuleLocation, files: RuleFiles, book: Rulebook) -> int | None:
     """The line at which the entry's own file now contradicts a copy of its rule in another file."""
     rules = tuple(rule for rule in book.rules if rule.source == entry.in_place or rule.id == copy.rule)
-    for found in conflicts(stances(Rulebook(rules), {entry.id: entry}, Scope(files.contents))):
-        lines = {side.path: side.line for side in (found.asking, found.banning)}
+    for found in contradictions(meanings_in(Rulebook(rules), [entry], Scope(files.contents))):
+        sides = found.asking.origin, found.banning.origin
+        lines = {side.source: side.line for side in sides if isinstance(side, Rule)}
         if copy.file in lines:
             return lines[entry.in_place or ""]
     return None
@@ -87,7 +89,7 @@ def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> l
     ages, firsts = Ages(repo, files), []
     for rule in copies_of(entry, files.book):
         plain = expectations_for(rule.text, rule.headings, Scope(files.contents, rule.paths))
-        age = ages.of(rule, entry.expect, is_plain=demand_of(entry.expect) in map(demand_of, plain))
+        age = ages.of(rule, entry.expect, is_plain=entry.expect.demand() in (each.demand() for each in plain))
         if not age.is_sure:
             return []
         firsts.append(age.asked)

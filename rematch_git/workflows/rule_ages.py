@@ -12,7 +12,7 @@ from rematch_git.core.times import from_epoch
 from rematch_git.core.words import words
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE
-from rematch_git.rules.english.reader import demand_of, expectations_for
+from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.markdown import rules_in
 from rematch_git.rules.files.rulebook import RuleFiles
@@ -84,7 +84,7 @@ class Ages:
             said = set(words(other.own_words))
             if is_plain and said & own:
                 theirs = expectations_for(other.text, other.headings, scope)
-                if demand_of(expectation) in map(demand_of, theirs):
+                if expectation.demand() in (each.demand() for each in theirs):
                     return True
             elif len(said & own) >= _ALIKE * len(said | own):
                 return True

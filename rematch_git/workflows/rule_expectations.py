@@ -7,7 +7,7 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.hashes import short_hash
-from rematch_git.rules.english.reader import MOST_PER_RULE, demand_of, expectations_for, kind_of
+from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_for, kind_of
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule
@@ -45,8 +45,12 @@ class RuleExpectations:
 
     def sharing(self, expectation: Expectation) -> list[Rule]:
         """The rules in which code reads this same expectation."""
-        demand = demand_of(expectation)
-        return [rule for rule in self._files.book.rules if demand in map(demand_of, self._plain[rule.id])]
+        demand = expectation.demand()
+        return [
+            rule
+            for rule in self._files.book.rules
+            if demand in (each.demand() for each in self._plain[rule.id])
+        ]
 
     def uncompiled(self) -> list[Rule]:
         """The instructions that have no expectation, and that no model was asked about yet."""

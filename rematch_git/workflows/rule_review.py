@@ -6,12 +6,13 @@ from functools import cached_property
 
 from rematch_git.core.plain import plain_line
 from rematch_git.core.review.findings import Finding, FindingKind, Level
-from rematch_git.core.rulebook.changes import RuleFileChange, file_changes
-from rematch_git.core.rulebook.conflicts import Conflict, conflicts, stances
-from rematch_git.core.rulebook.in_place import Whereabouts
-from rematch_git.core.rulebook.rules import Rule, Rulebook
-from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.secrets import redact
+from rematch_git.rules.changes import RuleFileChange, file_changes
+from rematch_git.rules.contradictions import Contradiction, contradictions
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.in_place import RuleLocation
+from rematch_git.rules.meaning import Meaning, meanings_in
+from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -50,13 +51,21 @@ class RuleSide:
         return [(rule, name) for rule in self.book.rules for name in gone.get(rule.id, ())]
 
     @cached_property
-    def conflicts(self) -> list[Conflict]:
-        in_use = (trial.entry for trial in self.view.library if not trial.status.archived)
-        entries = {self.view.entry_paths[entry.id]: entry for entry in in_use}
-        return conflicts(stances(self.book, entries, Scope(self._files.present)))
+    def contradictions(self) -> list[Contradiction]:
+        in_use = [trial.entry for trial in self.view.library if not trial.status.archived]
+        return contradictions(meanings_in(self.book, in_use, Scope(self._files.contents)))
+
+    def place_of(self, meaning: Meaning) -> tuple[str, int]:
+        """The file and line of a rule or an entry."""
+        origin = meaning.origin
+        return (
+            (origin.source, origin.line)
+            if isinstance(origin, Rule)
+            else (self.view.entry_paths[origin.id], 1)
+        )
 
     @cached_property
-    def places(self) -> dict[str, Whereabouts]:
+    def places(self) -> dict[str, RuleLocation]:
         return locate_in(self._files, self._tracked, self.book)
 
 
@@ -96,25 +105,33 @@ def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
 
 
 def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
-    known = {found.key for found in settled.conflicts} if settled and new.conflicts else set()
+    known = {found.key for found in settled.contradictions} if settled and new.contradictions else set()
     earlier = {rule.text for rule in old.book.rules} if old else set()
     earlier |= {entry.text for entry in old.view.library.entries} if old else set()
-    for found in new.conflicts:
+    for found in new.contradictions:
         if found.key in known:
             continue
         # The notice stands at the newer of the two, which is where a forge shows it.
         asks = found.asking.text not in earlier or found.banning.text in earlier
         here, there = (found.asking, found.banning) if asks else (found.banning, found.asking)
         ours, theirs = ("asks for", "rules out") if asks else ("rules out", "asks for")
-        lead = there.lead if len(there.lead) > _QUOTED // 2 else ""  # it would leave no room for the rule
-        quote = plain_line(redact(there.text.removeprefix(lead)), _QUOTED)
-        cause = f'this {ours} `{found.thing}`, which {there.name} {theirs} ("{quote}")'
+        name = f"the entry {there.name}" if there.entry else there.name
+        cause = f'this {ours} `{found.thing}`, which {name} {theirs} ("{_quoted(there)}")'
         entry = there.entry or here.entry
         remedy = "an agent cannot follow both, so change one" + (
             f", or `rematch retire {entry.id}`" if entry else ""
         )
-        finding = new.finding_about(here.path, there.path)
-        yield finding(Level.NOTICE, FindingKind.CONTRADICTION, here.path, here.line, cause, remedy)
+        path, line = new.place_of(here)
+        finding = new.finding_about(path, new.place_of(there)[0])
+        yield finding(Level.NOTICE, FindingKind.CONTRADICTION, path, line, cause, remedy)
+
+
+def _quoted(meaning: Meaning) -> str:
+    origin = meaning.origin
+    # A long lead-in would leave no room for the rule itself.
+    if isinstance(origin, Rule) and len(origin.lead) > _QUOTED // 2:
+        return plain_line(redact(origin.own_words), _QUOTED)
+    return plain_line(redact(origin.text), _QUOTED)
 
 
 def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:

@@ -84,6 +84,7 @@ def test_learn_says_that_only_one_of_two_demands_is_checked(shop):
     [
         ("Use npm, not pnpm.", CORRECTION),
         ("Run `mise run lint` before you commit.", "Never run `mise run lint`."),
+        ("Use tabs, not spaces.", "Use spaces instead of tabs."),
     ],
 )
 def test_learn_with_yes_does_not_admit_what_contradicts_a_rule(shop, rule, complaint):

@@ -235,7 +235,7 @@ def test_a_heading_says_when_a_block_of_commands_is_due():
 
 
 def test_a_nested_file_speaks_of_its_own_folder():
-    (found,) = expectations_for("Run `make vet` before committing.", (), Scope(SCOPE.present, ("api/**",)))
+    (found,) = expectations_for("Run `make vet` before committing.", (), Scope(SCOPE.contents, ("api/**",)))
     assert is_broken([found], [GO, COMMIT])
     assert not is_broken([found], [TS, COMMIT])
 

@@ -4,9 +4,10 @@ import pytest
 
 from rematch_git.core.entry import Entry
 from rematch_git.core.expect.expectation import Expectation
-from rematch_git.rules.contradictions import conflicts, stances
+from rematch_git.rules.contradictions import contradictions
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.markdown import rules_in
+from rematch_git.rules.meaning import meanings_in
 from rematch_git.rules.rule import Rulebook
 
 USE_PNPM = Entry("use-pnpm", "Add and install packages with pnpm. npm writes a second lock file.")
@@ -15,8 +16,8 @@ NPM = "Always install packages with npm."
 
 def things(markdown, *entries):
     rules = tuple(replace(rule, source="AGENTS.md", id=f"r{rule.line}") for rule in rules_in(markdown))
-    found = stances(Rulebook(rules), {entry.id: entry for entry in entries}, Scope())
-    return [conflict.thing for conflict in conflicts(found)]
+    found = meanings_in(Rulebook(rules), entries, Scope())
+    return [pair.thing for pair in contradictions(found)]
 
 
 @pytest.mark.parametrize(

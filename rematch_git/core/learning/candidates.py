@@ -9,7 +9,7 @@ from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
-from rematch_git.core.expect.contradictions import banned
+from rematch_git.core.expect.covering import banned
 from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
 from rematch_git.core.learning.complaints import expectation_for
@@ -21,22 +21,16 @@ from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.policy import Caps
 from rematch_git.core.predicate import Trigger
-from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.steps import Action
 from rematch_git.core.words import stem
+from rematch_git.rules.english.complaints import without_outburst
+from rematch_git.rules.english.scope import Scope
 
 MOTIVES_USED = 8
 HISTORY_USED = 200
 _LONGEST_TEXT = 400
 _NO_ENTRYS_GLOB = "\0"
 _KEPT_CAPS = ("kept_general", "kept_per_branch")
-_OUTBURST = re.compile(
-    r"""(?ix) ^ (?:
-        (?: no+ | nope | wait | stop | ugh | again | hey | (?:that['’]?s[ ])? wrong ) [ ]? [,.!:;–—-]+ [ ]
-      | (?:please[ ])? remember (?:[ ]this)? (?: [,:] | [ ]that | [ ]to ) [ ]
-      | i[ ] (?:already[ ])? told[ ]you (?: [ ]to | , | [ ]that )? [ ]
-    )+"""
-)
 
 
 def plain_candidate(
@@ -81,7 +75,7 @@ def _cues_of_order(expect: Expectation | None) -> tuple[str, ...]:
 def lesson_in(complaint: str) -> str:
     """The complaint without what was pasted into it, its opening outburst, secrets or home folders."""
     text = one_line(own_words(private(complaint)))
-    text = _OUTBURST.sub("", text) or text
+    text = without_outburst(text)
     if len(text) > _LONGEST_TEXT:
         sentences = re.match(r".*[.!?。](?=\s)", text[:_LONGEST_TEXT])
         text = sentences[0] if sentences else text[:_LONGEST_TEXT]

@@ -1,4 +1,4 @@
-"""Expectations from a complaint and the steps before it, without a model."""
+"""Makes an expectation from a complaint, by holding what its words offer against the agent's steps."""
 
 import posixpath
 import re
@@ -7,59 +7,33 @@ from contextlib import suppress
 from typing import Any
 
 from rematch_git.core.digest import Digest
-from rematch_git.core.expect.contradictions import banned
+from rematch_git.core.expect.covering import banned
 from rematch_git.core.expect.expectation import END, Ban, Expectation, Faulty, Requirement
 from rematch_git.core.learning.cues import is_everyday
 from rematch_git.core.learning.motives import Motive
-from rematch_git.core.rulebook.scope import Scope
-from rematch_git.core.rulebook.spellings import for_purpose, is_command, required, split
 from rematch_git.core.steps import Action, ToolCall
 from rematch_git.core.words import stem
+from rematch_git.rules.english.complaints import (
+    Objection,
+    excuses_a_command,
+    objections_in,
+    omissions_in,
+    suggestions_in,
+    with_backticks,
+)
+from rematch_git.rules.english.lexicon import listed
 from rematch_git.rules.english.reader import expectations_for
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.spellings import for_purpose, is_command, required, split
 
 Fields = dict[str, Any]
-
-_QUOTED = re.compile(r"""(?<![\w`])["'“‘]([^"'“”‘’`\n]+)["'”’](?![\w`])""")
-# Without backticks, a command ends at the first word of a sentence's own.
-_PROSE = (
-    r"(?:a|an|the|this|that|these|it|my|your|any|all|is|was|i|we|you|and|or|but|so|not|then|because|since"
-    r"|for|to|in|on|of|with|without|from|by|at|over|before|after|prior|when|if|unless|until|instead|rather"
-    r"|use|here|again|directly|anymore|please|ever|first|only)(?![\w./:=-]*\w)"
-)
-_WORD = rf"(?!{_PROSE})(?:\./\.\.\.|[\w./:=-]*\w|\.)"
-_NAMED = rf"(?:`(?P<code>[^`]+)`|(?P<bare>(?>{_WORD}(?: {_WORD}){{0,5}})))"
-_FORBIDDEN = re.compile(
-    r"(?i)\b(?:don['’]?t|do not|never|stop|avoid|(?P<remark>why (?:did|are|do) you|you(?= used| ran))"
-    r"|(?P<contrast>not|no more|no|instead of|rather than|over))"
-    rf"\s+(?:ever\s+)?(?P<verb>(?:used?|using|r[ua]n|running|call|calling)\s+)?+{_NAMED}"
-)
-_FOR_GOOD = re.compile(
-    r"(?i)(?:\s+(?:here|again|directly|anymore|please|ever|at all|(?:in|for) this (?:repo\w*|project)))*"
-    r"(?:\s*(?:$|[.,;:!?()–—]|-\s)|\s+(?:or|and|but|use|because|since|instead|we|it)\b)"
-)
-_FOR_A_PURPOSE = re.compile(r"(?i)\s+(?:for|to)\b")
-_ADVISED = re.compile(
-    r"(?i)(?:\b(?P<verb>use|run|prefer)\s+|(?:^|[.,;:!?–—]|\b(?:always|please|just|but|with)\b|\s-)\s*+"
-    rf"(?!(?:always|please|just|use|run|prefer)\s)){_NAMED}"
-)
-_OMITTED = re.compile(
-    r"(?i)(?:\b(?:without running|forg[eo]t to run|did(?:n['’]?t| not) run|never ran)"
-    r"|\b(?:don['’]?t|do not|never) (?P<moment>commit|push) before running"
-    r"|(?:^|[.,;:!]\s|\b(?:always|please|must|should|to|(?:sure|can|could) you)\s)"
-    r"run(?=.*\b(?:before|then)\b))\s+"
-    rf"(?:(?:the )?(?P<purpose>test|lint)(?:s|ers?)\b|{_NAMED})"
-)
-_EXCUSED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno) (?:need|have) to run\b")
-_SHELL_TOOLS = ("awk", "cat", "cp", "fd", "find", "grep", "kill", "ls", "mv", "rg", "sed")
-_BEFORE_COMMAND = re.compile(r"(?i)\bbefore (?:you )?(?:run(?:ning)? )?`([^`]+)`")
-_MOMENTS = {"git commit": r"\bcommit(?:s|ted|ting)?\b", "git push": r"\bpush(?:es|ed|ing)?\b"}
 
 
 def expectation_for(
     text: str, motives: Sequence[Motive], history: Sequence[Digest], scope: Scope
 ) -> Expectation | None:
-    """The first reading of the complaint that its sessions show broken; failing that, what its words say."""
-    text = _QUOTED.sub(r"`\1`", text.lower() if text.isupper() else text)
+    """The first reading of the complaint that its sessions break. If they break none, the first reading."""
+    text = with_backticks(text)
     sessions = (*history, *(motive.digest for motive in motives))
     programs = {c.program for d in sessions for call in d.calls for c in call.commands or ()}
     bans = list(_checked(_forbidden(text, motives, programs)))
@@ -77,7 +51,7 @@ def expectation_for(
     ]
     # A rule's ban on `python` takes in `python3`, which this complaint may be asking for.
     readings = [each for each in readings if not _bans_its_own_way_out(each)]
-    readings = [each for each in readings if not (isinstance(each, Requirement) and _EXCUSED.search(text))]
+    readings = [each for each in readings if not (isinstance(each, Requirement) and excuses_a_command(text))]
     broken = (each for each in readings if any(motive.shows_broken(each) for motive in motives))
     return next(broken, readings[0] if readings else None)
 
@@ -98,60 +72,61 @@ def _checked(readings: Iterable[Fields]) -> Iterator[Expectation]:
 
 
 def _forbidden(text: str, motives: Sequence[Motive], programs: set[str]) -> Iterator[Fields]:
-    """What is forbidden under a condition gives none, since code could not tell when that holds."""
+    """A ban for each objection. One under a condition gives none, since code cannot tell when that holds."""
     calls = [call for motive in motives for call in motive.calls_before]
-    for said in _FORBIDDEN.finditer(text):
-        never = said["code"] or _program_lowered(said["bare"])
-        instead = _instead(never, f"{text[: said.start()]}; {text[said.end() :]}", programs)
-        is_replaced = said["verb"] and (instead or said["code"]) and _FOR_A_PURPOSE.match(text, said.end())
+    for objection in objections_in(text):
+        said, never = objection.to, objection.to.words
+        instead = _instead(objection, programs)
+        is_replaced = said.verb and (instead or said.in_backticks) and objection.has_purpose
         # "You used npm" objects only if it goes on to say what to use.
-        is_remark = said["remark"] and not (said["verb"] and instead)
-        if is_remark or not (is_replaced or _FOR_GOOD.match(text, said.end())):
+        is_only_a_remark = objection.is_remark and not (said.verb and instead)
+        if is_only_a_remark or not (is_replaced or objection.is_for_good):
             continue
         bans = _checked([{"never": {"run": never}}])
         has_run = any(motive.shows_broken(ban) for ban in bans for motive in motives)
-        if said["code"] and not has_run and (ban := _code_banned(never, calls)):
+        if said.in_backticks and not has_run and (ban := _code_banned(never, calls)):
             yield ban
-        elif _is_meant_as_command(said, never, instead, programs, has_run=has_run):
+        elif _is_meant_as_command(objection, instead, programs, has_run=has_run):
             yield {"never": {"run": never}, "when": instead and {"run": instead}}
 
 
 def _is_meant_as_command(
-    said: re.Match[str], never: str, instead: str | None, programs: set[str], *, has_run: bool
+    objection: Objection, instead: str | None, programs: set[str], *, has_run: bool
 ) -> bool:
-    program, _, rest = never.partition(" ")
-    if said["code"]:
+    said = objection.to
+    program, _, rest = said.words.partition(" ")
+    if said.in_backticks:
         is_known = program in programs or _is_program(program, programs)
-        return is_known or any(map(_looks_like_command, (never, instead) if instead else ()))
+        return is_known or any(map(_looks_like_command, (said.words, instead) if instead else ()))
     # "Don't make assumptions" and "don't just guess" name no program.
-    is_named = said["verb"] or said["contrast"]
+    is_named = said.verb or objection.is_contrast
     if has_run:
         return bool(is_named or rest)
-    return bool(_is_program(program, programs) and is_named and (instead or said["verb"] == "run "))
+    return bool(_is_program(program, programs) and is_named and (instead or said.verb == "run"))
 
 
-def _instead(never: str, rest: str, programs: set[str]) -> str | None:
-    """What the complaint says to run: a command in backticks, or a program that is known to be one."""
-    for said in _ADVISED.finditer(rest):
-        run = said["code"] or _program_lowered(said["bare"])
+def _instead(objection: Objection, programs: set[str]) -> str | None:
+    """What the complaint says to run instead: a command in backticks, or a known program."""
+    never = objection.to.words
+    for said in suggestions_in(objection.rest):
+        run = said.words
         is_other = not f"{never} ".startswith(f"{run} ") and not f"{run} ".startswith(f"{never} ")
-        is_known = _is_program(run.partition(" ")[0], programs) and (said["verb"] or " " not in run)
-        if is_other and re.fullmatch(r"[\w ./:=-]+", run) and (is_known or (said["code"] and said["verb"])):
+        is_known = _is_program(run.partition(" ")[0], programs) and (said.verb or " " not in run)
+        if is_other and re.fullmatch(r"[\w ./:=-]+", run) and (is_known or (said.in_backticks and said.verb)):
             return run
     return None
 
 
-def _program_lowered(words: str) -> str:
-    program, space, rest = words.partition(" ")
-    return program.lower() + space + rest
-
-
 def _is_program(word: str, programs: set[str]) -> bool:
-    return is_command(word) or word in _SHELL_TOOLS or (word in programs and not is_everyday(stem(word)))
+    return (
+        is_command(word)
+        or word in listed("shell-tools")
+        or (word in programs and not is_everyday(stem(word)))
+    )
 
 
 def _code_banned(code: str, calls: Sequence[ToolCall]) -> Fields | None:
-    """In the kind of file where the agent wrote it."""
+    """A ban on adding this code to the kind of file in which the agent wrote it."""
     name = code.removesuffix("()")
     adds = r"\b" * name[:1].isalnum() + re.escape(name) + r"\b" * name[-1:].isalnum()
     paths = [edit.path for call in calls for edit in call.edits if re.search(adds, edit.added)]
@@ -168,16 +143,13 @@ def _looks_like_command(code: str) -> bool:
 
 def _commands_omitted(text: str, programs: set[str], scope: Scope) -> Iterator[Fields]:
     """As in "you pushed without running make lint"."""
-    for said in _OMITTED.finditer(text):
-        rest = f"{text[: said.start()]} {said['moment'] or ''} {text[said.end() :]}"
-        moment = next((run for run, named in _MOMENTS.items() if re.search(named, rest, re.I)), None)
-        moment = command[1] if (command := _BEFORE_COMMAND.search(rest)) else moment
-        if not moment and re.search(r"(?i)\b(?:before|then)\b", rest):
-            continue
-        order = {"before": {"run": moment} if moment else END}
-        if purpose := said["purpose"]:
-            yield order | {"after": {"edit": scope.code()}, "must": {"run": for_purpose(purpose.lower())}}
-        for words in split(said["code"] or said["bare"] or "")[:1]:
-            if said["code"] or _is_program(words[0], programs):
-                must = required(words, scope.present.tasks)
+    for omission in omissions_in(text):
+        order = {"before": {"run": omission.before} if omission.before else END}
+        if omission.purpose:
+            yield order | {"after": {"edit": scope.code()}, "must": {"run": for_purpose(omission.purpose)}}
+        said = omission.command
+        if said and (commands := split(said.words)):
+            words = commands[0]
+            if said.in_backticks or _is_program(words[0], programs):
+                must = required(words, scope.contents.tasks)
                 yield order | {"after": {"edit": scope.code(words[0])}, "must": {"run": must}}

@@ -2,31 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from importlib import resources
 from itertools import pairwise
 
 from rematch_git.core.learning.subjects import subjects
+from rematch_git.core.negation import NOT
 from rematch_git.core.secrets import redact
 from rematch_git.core.words import stem, words
+from rematch_git.rules.code_blocks import CODE_SPAN
+from rematch_git.rules.english.lexicon import any_of, listed, stems
 
 CUES = 4
 _LONGEST_PHRASE = 60
-_CODE = re.compile(r"`([^`\n]+)`")
-# No phrase runs over punctuation, or over a word that would be put differently in a complaint.
-_BREAK = re.compile(
-    r"[^\w\s`*-]|\b(?:always|never|not?|do|\w+n['’]t|must|should|is|are|be|you|we|it|this|that"
-    r"|and|or|but|if|when|before|after|than)\b",
-    re.IGNORECASE,
-)
-_ARTICLES = ("a", "an", "the")
-_JOINTS = (*_ARTICLES, "to", "of", "for", "in", "on", "with", "from")
+# No cue runs over punctuation, or over a word that a complaint would put differently.
+_BREAK = re.compile(rf"(?i)[^\w\s`*-]|\b(?:{any_of('between-cues')}|{NOT})\b")
+_ARTICLES = listed("articles")
+_JOINTS = _ARTICLES | listed("prepositions")
 
 
 def cues_for_text(text: str) -> tuple[str, ...]:
     """The text's rare words, those in backticks first. An everyday word needs a neighbour, if it has one."""
     text = redact(text)
-    own = subjects("\n".join([*_CODE.findall(text), text]))
+    own = subjects("\n".join([*CODE_SPAN.findall(text), text]))
     rare = [word for root, word in own.items() if not is_everyday(root)]
     # The more of the lesson's subjects a phrase holds, the better. One without any serves for want of others.
     held = {
@@ -40,7 +36,7 @@ def cues_for_text(text: str) -> tuple[str, ...]:
 
 
 def is_everyday(root: str) -> bool:
-    return root in _everyday()
+    return root in stems("everyday")
 
 
 def _pairs(text: str) -> Iterator[tuple[str, ...]]:
@@ -50,9 +46,3 @@ def _pairs(text: str) -> Iterator[tuple[str, ...]]:
             pair = tuple(said[start : end + 1])
             if len(pair) <= 3 and len(" ".join(pair)) <= _LONGEST_PHRASE:
                 yield pair
-
-
-@cache
-def _everyday() -> frozenset[str]:
-    text = resources.files(__package__).joinpath("everyday_words.txt").read_text(encoding="utf-8")
-    return frozenset(stem(word) for word in re.sub(r"#.*", "", text).split())

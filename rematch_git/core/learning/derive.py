@@ -13,6 +13,7 @@ from rematch_git.core.learning.cues import CUES, cues_for_text, is_everyday
 from rematch_git.core.learning.labels import class_name
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.subjects import private, subjects
+from rematch_git.core.negation import FORBIDS, NOT
 from rematch_git.core.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trigger, match
 from rematch_git.core.words import Vocabulary, stem
 
@@ -124,7 +125,7 @@ def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
 def _in_context(everyday: Sequence[str], motives: Sequence[Motive]) -> list[str]:
     """With the words that forbid it: "don't commit" shows the lesson, where "commit" shows anything."""
     found = (
-        re.search(rf"\b(?:\w+n['’]t|dont|not?|never|stop|without)(?: [a-z]+){{0,2}} {re.escape(word)}", text)
+        re.search(rf"\b(?:{FORBIDS}|{NOT}|no|without)(?: [a-z]+){{0,2}} {re.escape(word)}", text)
         for text in (private(motive.text).lower() for motive in motives)
         for word in everyday
     )

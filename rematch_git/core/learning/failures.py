@@ -4,32 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib import resources
 from itertools import takewhile
 
-from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry
 from rematch_git.core.expect.expectation import END, Expectation, Order
 from rematch_git.core.expect.judge import judge
 from rematch_git.core.learning.labels import class_name
 from rematch_git.core.learning.motives import Motive
-from rematch_git.core.rulebook.scope import Scope
-from rematch_git.core.rulebook.spellings import is_command, required
 from rematch_git.core.session import Ending
+from rematch_git.rules.english.failures import Check, checks_reported, known_checks
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.spellings import is_command, required
 
 SESSIONS = 3
-_LONGEST_REPORT = 300  # characters; a longer text is a task or a review that mentions a failure
 _SESSIONS_BACK = 3
-_FAILING = r"(?:fail\w*|broken|breaks|red|errors|complain\w*|not passing)"
-_BETWEEN = (
-    r"(?::\w+)?[`\"']?(?: (?:and \w+|is|are|was|still|now|again|keeps?|has|have|shows?|showing|throws))*"
-)
-_NO_REPORT = re.compile(
-    r"\b(?:should|would|could|will|if|unless|whether|no|not(?! passing)|never|\w+n't"
-    r"|ignore|write|add|make sure)\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,25 +27,16 @@ class Recurring:
     note: str  # the evidence in a line
 
 
-@dataclass(frozen=True, slots=True)
-class _Check:
-    name: str
-    report: re.Pattern[str]
-    commands: frozenset[str]
-
-
 def reported_failures(digests: Sequence[Digest], project: Callable[[], Scope]) -> Iterator[Recurring]:
     """`digests` are oldest first. A check counts if the agent had left it out before two of the reports."""
     said = [
-        (number, Motive.at(digest, index), clauses)
+        (number, Motive.at(digest, index), checks)
         for number, digest in enumerate(digests)
         for index, each in enumerate(digest.inputs)
-        if (clauses := _reporting(each.text))
+        if (checks := checks_reported(each.text))
     ]
-    for check in _checks():
-        reports = {
-            number: m for number, m, clauses in reversed(said) if any(map(check.report.search, clauses))
-        }
+    for check in known_checks():
+        reports = {number: motive for number, motive, checks in reversed(said) if check in checks}
         if len(reports) < SESSIONS or not (ways := _ways_to_run(check, digests, project())):
             continue
         expectation = Expectation.of(
@@ -79,17 +59,7 @@ def reported_failures(digests: Sequence[Digest], project: Callable[[], Scope]) -
             yield Recurring(entry, f"you reported failing {check.name} in {len(reports)} sessions")
 
 
-def _reporting(text: str) -> list[str]:
-    """The clauses that may say that something fails."""
-    if not re.search(_FAILING, text, re.IGNORECASE):
-        return []
-    typed = own_words(text).lower().replace("’", "'").strip()
-    opening = typed if len(typed) <= _LONGEST_REPORT else typed.partition("\n")[0]
-    clauses = re.split(r"[.,;!?]\s|\n", opening) if len(opening) <= _LONGEST_REPORT else []
-    return [clause for clause in clauses if not _NO_REPORT.search(clause)]
-
-
-def _ways_to_run(check: _Check, digests: Sequence[Digest], scope: Scope) -> tuple[str, ...]:
+def _ways_to_run(check: Check, digests: Sequence[Digest], scope: Scope) -> tuple[str, ...]:
     """As `run` patterns. The first is the command with which the agent has passed it in most sessions."""
     used: Counter[tuple[str, ...]] = Counter()
     for digest in digests:
@@ -99,11 +69,11 @@ def _ways_to_run(check: _Check, digests: Sequence[Digest], scope: Scope) -> tupl
     usual = [words for words, _ in used.most_common(3)]
     # The spellings of `lint` take in `lint:full`.
     own = (words for words in usual if (*words[:-1], words[-1].rpartition(":")[0]) not in usual)
-    spellings = (required(words, scope.present.tasks) for words in own)
+    spellings = (required(words, scope.contents.tasks) for words in own)
     return tuple(dict.fromkeys(way for ways in spellings for way in ways))
 
 
-def _as_far_as(check: _Check, head: tuple[str, ...]) -> tuple[str, ...]:
+def _as_far_as(check: Check, head: tuple[str, ...]) -> tuple[str, ...]:
     """The command up to the word that names the check. `npm ci` and `ruff check` are no CI."""
     at = next((at for at, word in enumerate(head) if word.partition(":")[0] in check.commands), None)
     if at is None or head[0] in ("git", "gh", "docker") or not is_command(head[0]):
@@ -122,15 +92,3 @@ def _was_left_out(expectation: Order, report: Motive, earlier: Sequence[Digest])
         return report.shows_broken(expectation)
     at_end = replace(expectation, before=END)
     return any(judge(at_end, digest.steps).broken for digest in earlier[-_SESSIONS_BACK:])
-
-
-@cache
-def _checks() -> list[_Check]:
-    checks = []
-    for line in resources.files(__package__).joinpath("checks.txt").read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            name, called, commands = re.split(r": | \| ", line)
-            noun = rf"(?<![\w/.-])(?:{'|'.join(called.split())})(?![\w/-])"
-            report = rf"{noun}{_BETWEEN} {_FAILING}\b|\b(?:failing|broken):? {noun}"
-            checks.append(_Check(name, re.compile(report), frozenset(commands.split())))
-    return checks

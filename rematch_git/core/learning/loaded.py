@@ -1,123 +1,96 @@
-"""The rules that agents are given already, as entries or in rule files, and how a lesson stands to them."""
+"""Compares a draft with what agents are told already, in entries and in rule files."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rematch_git.core.entry import Entry, one_line
-from rematch_git.core.expect.contradictions import contradiction
-from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.plain import plain_line
-from rematch_git.core.rulebook.kinds import kind_of
-from rematch_git.core.rulebook.rules import Rule
-from rematch_git.core.rulebook.scope import Scope
-from rematch_git.core.steps import Action
 from rematch_git.core.words import stem, words
-from rematch_git.rules.english.reader import expectations_for
+from rematch_git.rules.contradictions import contradiction_between
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.meaning import Meaning, meaning_of_entry, meaning_of_rule
+from rematch_git.rules.rule import Rule
 
 PERSONAL = "it may be your own preference, and an entry is a rule for the whole team"
-_QUOTED = 160
-_INSTRUCTIONS, _DESCRIPTIONS = 60, 10
+_QUOTED = 160  # characters
+_INSTRUCTIONS, _DESCRIPTIONS = 60, 10  # how many of each a model is shown
 
 
-@dataclass(frozen=True, slots=True)
-class LoadedRule:
-    name: str  # an entry's id, or a file and line
-    text: str
-    expectations: tuple[Expectation, ...] = ()
-    instructs: bool = True
-    is_entry: bool = False
-
-    def __str__(self) -> str:
-        return f'{self.name} ("{plain_line(one_line(self.text), _QUOTED)}")'
+def loaded_rules(entries: Iterable[Entry], rules: Iterable[Rule], scope: Scope) -> list[Meaning]:
+    """Entries come first, so that a draft which repeats a tracked rule is matched with its entry."""
+    return [
+        *(meaning_of_entry(entry, Scope()) for entry in entries),
+        *(meaning_of_rule(rule, scope) for rule in rules),
+    ]
 
 
-def loaded_rules(entries: Iterable[Entry], rules: Iterable[Rule], scope: Scope) -> list[LoadedRule]:
-    found = [LoadedRule(entry.id, entry.text, _demands(entry), is_entry=True) for entry in entries]
-    for rule in rules:
-        instructs = kind_of(rule.text, rule.headings) == "instruction"
-        demands = expectations_for(rule.text, rule.headings, scope) if instructs else ()
-        found.append(LoadedRule(rule.place, rule.text, demands, instructs))
-    return found
+def nearest(rules: Sequence[Meaning], motives: Sequence[Motive]) -> list[Meaning]:
+    """Those to show a model, ranked by the rare words that they share with the complaint and its steps.
 
-
-def nearest(rules: Sequence[LoadedRule], motives: Sequence[Motive]) -> list[LoadedRule]:
-    """By the rare words that they share with the incident. An instruction can conflict without any."""
+    Many instructions are kept, because one can contradict a draft without sharing a word with it.
+    """
     said = _stems(motive.text for motive in motives)
     done = _stems(call.command[:200] for call in (*motives[0].calls[-6:], *motives[0].calls_after[:4]))
     stems = {rule: _stems([rule.text]) for rule in rules}
     spread = Counter(root for own in stems.values() for root in own)
 
-    def nearness(rule: LoadedRule) -> float:
+    def nearness(rule: Meaning) -> float:
         shared = sum(
             math.log(len(rules) / spread[root]) * ((root in said) + (root in done) / 3)
             for root in stems[rule]
         )
-        return shared / math.sqrt(len(stems[rule]) + 5) + rule.is_entry
+        return shared / math.sqrt(len(stems[rule]) + 5) + (1 if rule.entry else 0)
 
     ranked = sorted(rules, key=nearness, reverse=True)
-    chosen = {
-        *[rule for rule in ranked if rule.instructs][:_INSTRUCTIONS],
-        *[rule for rule in ranked if not rule.instructs][:_DESCRIPTIONS],
-    }
+    instructions = [rule for rule in ranked if rule.is_instruction]
+    descriptions = [rule for rule in ranked if not rule.is_instruction]
+    chosen = {*instructions[:_INSTRUCTIONS], *descriptions[:_DESCRIPTIONS]}
     return [rule for rule in rules if rule in chosen]
 
 
-def contradicted(entry: Entry, rules: Iterable[LoadedRule]) -> LoadedRule | None:
-    """A rule that bans what the entry asks for, or asks for what it bans."""
-    ours = list(map(_as_written, _demands(entry)))
-    others = (rule for rule in rules if rule.name != entry.replaces)
-    return next((rule for rule in others if contradiction(ours, map(_as_written, rule.expectations))), None)
+def contradicted(entry: Entry, rules: Iterable[Meaning]) -> Meaning | None:
+    """A rule that the draft contradicts. Any part of the project counts, since the user is only asked."""
+    ours = meaning_of_entry(entry, Scope())
+    return next(
+        (rule for rule in rules if rule.name != entry.replaces and contradiction_between(ours, rule)), None
+    )
 
 
-def repeated(entry: Entry, rules: Iterable[LoadedRule]) -> LoadedRule | None:
-    """A rule that asks for the same step, or bans it."""
-    ours = set(map(_asked, _demands(entry)))
-    others = (rule for rule in rules if rule.name != entry.replaces)
-    return next((rule for rule in others if ours & set(map(_asked, rule.expectations))), None)
+def repeated(entry: Entry, rules: Iterable[Meaning]) -> Meaning | None:
+    """A rule that requires or bans the same step as the draft."""
+    ours = _steps_asked(meaning_of_entry(entry, Scope()))
+    same = (rule for rule in rules if rule.name != entry.replaces and ours & _steps_asked(rule))
+    return next((rule for rule in same if rule.is_instruction), None)
 
 
-def ignored_note(rule: LoadedRule) -> str:
-    return f"{rule} says this already and is being ignored: reword or enforce it"
+def ignored_note(rule: Meaning) -> str:
+    return f"{_quoted(rule)} says this already and is being ignored: reword or enforce it"
 
 
-def standing_note(contradicts: LoadedRule | None, repeats: LoadedRule | None) -> str:
+def standing_note(contradicts: Meaning | None, repeats: Meaning | None) -> str:
     if contradicts:
-        return f"it contradicts {contradicts}"
+        return f"it contradicts {_quoted(contradicts)}"
     return ignored_note(repeats) if repeats else ""
 
 
 def enforced(entry: Entry) -> Entry:
-    """To say an ignored rule once more would not help, so its expectation warns."""
+    """Make the entry warn the agent. Only repeating a rule that is being ignored would not help."""
     expect = entry.expect
     return replace(entry, expect=expect.replacing(enforce="warn")) if expect and not expect.enforce else entry
 
 
-def _demands(entry: Entry) -> tuple[Expectation, ...]:
-    return (*map(_spelled_out, filter(None, [entry.expect])), *expectations_for(entry.text))
+def _quoted(rule: Meaning) -> str:
+    # A model may point at a rule that it was not shown, which then has no place.
+    name = "a loaded rule" if isinstance(rule.origin, Rule) and not rule.origin.source else rule.name
+    return f'{name} ("{plain_line(one_line(rule.text), _QUOTED)}")'
 
 
-def _spelled_out(ban: Expectation) -> Expectation:
-    """A bare `pnpm` in place of `npm install` asks for `pnpm install`."""
-    if not (isinstance(ban, Ban) and ban.when and ban.when.action is Action.RUN is ban.never.action):
-        return ban
-    verb = ban.never.values[0].partition(" ")[2]
-    ways = tuple(way if " " in way else f"{way} {verb}".strip() for way in ban.when.values)
-    return replace(ban, when=replace(ban.when, values=ways))
-
-
-def _as_written(expectation: Expectation) -> Expectation:
-    """To ban the command that a rule names contradicts it, even if another spelling would get past."""
-    if not isinstance(expectation, Requirement):
-        return expectation
-    return expectation.replacing(must=replace(expectation.must, values=expectation.must.values[:1]))
-
-
-def _asked(expectation: Expectation) -> tuple[object, ...]:
-    """Whatever the moment: "before you commit" and "before you finish" are one lesson."""
-    return expectation.demand(with_deadline=False)
+def _steps_asked(rule: Meaning) -> set[object]:
+    """The moment is left out, since "before you commit" and "before you finish" are one lesson."""
+    return {expectation.demand(with_deadline=False) for expectation in rule.expectations}
 
 
 def _stems(texts: Iterable[str]) -> set[str]:

@@ -8,7 +8,7 @@ from datetime import datetime
 from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.learning.motives import Motive
-from rematch_git.core.learning.sameness import Demand, demand_in
+from rematch_git.core.learning.sameness import Gist, gist_of
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.signals import classes_cued, cues_by_class
@@ -115,20 +115,20 @@ def _project_words(digests: Sequence[Digest]) -> set[str]:
 def _grouped(motives: Iterable[Motive], common: set[str]) -> list[list[Motive]]:
     """Each complaint joins the group whose first complaint it is closest to, so groups cannot drift."""
     groups: list[list[Motive]] = []
-    demands: list[Demand] = []
+    gists: list[Gist] = []
     by_stem: defaultdict[str, list[int]] = defaultdict(list)
     by_class: dict[str, int] = {}
     for motive in motives:
-        demand = demand_in(motive.text)
-        shared = Counter(group for root in sorted(demand.stems) for group in by_stem[root])
-        close = [group for group in shared if demand.repeats(demands[group], common)]
+        gist = gist_of(motive.text)
+        shared = Counter(group for root in sorted(gist.stems) for group in by_stem[root])
+        close = [group for group in shared if gist.repeats(gists[group], common)]
         group = by_class.get(
             motive.redirect_class or "", max(close, key=shared.__getitem__, default=len(groups))
         )
         if group == len(groups):
             groups.append([])
-            demands.append(demand)
-            for root in demand.stems:
+            gists.append(gist)
+            for root in gist.stems:
                 by_stem[root].append(group)
         groups[group].append(motive)
         if motive.redirect_class:

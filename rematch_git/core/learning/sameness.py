@@ -1,6 +1,5 @@
 """Whether two complaints tell the agent the same thing, judged by their words. In doubt they do not."""
 
-import re
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,32 +7,32 @@ from functools import lru_cache
 from rematch_git.core.classifier.prose import own_words
 from rematch_git.core.learning.cues import is_everyday
 from rematch_git.core.learning.subjects import subjects
+from rematch_git.rules.english.complaints import (
+    asking_clauses,
+    forbidding_clauses,
+    gives_an_order,
+    sentences_that_tell,
+)
+from rematch_git.rules.english.lexicon import phrases
 
 Stems = frozenset[str]
 
-_QUOTED_WORDING = re.compile(r'"[^"]* [^"]*"|“[^”]* [^”]*”')
-_QUESTION = re.compile(r"[?？]\W*$")
-_REQUEST = re.compile(r"(?i)\b(?:(?:can|could|would) you|why (?:did|are|do) you|didn['’]?t I|please)\b")
-_CLAUSE_END = re.compile(r"[,;:]\s|\s[-–—]\s|\b(?:because|since|but)\b")
-_FORBIDDING = re.compile(
-    r"(?i)\b(?:don['’]?t|do not|never|stop|avoid|no need|no more|instead of)\b|^\s*not\b"
-)
 _LONGEST_COMPLAINT = 300  # characters; in a longer text, some clause will fit by chance
-_NEGATED = re.compile(r"(?i)n['’]t\b|\b(?:not|forg[eo]t|without)\b")
-_OBLIGING = re.compile(r"(?i)\b(?:always|must|use|run|told you)\b")
-_DESCRIBING = re.compile(r"(?i)\b(?:is|are|was|were|looks?|shows?)\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Demand:
-    stems: Stems
-    bans: tuple[Stems, ...]  # of each clause that forbids something
-    is_order: bool
-    describes: bool  # says how something is, and orders nothing
-    forbidden: Stems
-    wanted: Stems
+class Gist:
+    """What a complaint is about, as stems, and whether it wants those things or not."""
 
-    def repeats(self, other: "Demand", project_words: Container[str]) -> bool:
+    stems: Stems
+    bans: tuple[Stems, ...]  # the stems of each clause that forbids something
+    is_order: bool
+    describes: bool  # it says how something is, and orders nothing
+    forbidden: Stems  # the first subject of each clause that forbids
+    wanted: Stems  # the first subject of each clause that asks for something
+
+    def repeats(self, other: "Gist", project_words: Container[str]) -> bool:
+        """Whether both say the same. Sharing only `project_words`, which many tasks use, is not enough."""
         if self.forbidden & other.wanted or self.wanted & other.forbidden:
             return False
 
@@ -53,27 +52,17 @@ class Demand:
 
 
 @lru_cache(maxsize=4096)
-def demand_in(text: str) -> Demand:
-    """A question tells the agent nothing, unless it is a request; nor does wording that is quoted."""
-    sentences = re.split(r"(?<=[.?!])\s+|\n", _QUOTED_WORDING.sub(" ", own_words(text)))
-    told = [each for each in sentences if not _QUESTION.search(each) or _REQUEST.search(each)]
-    bans: list[Stems] = []
-    forbidden: set[str] = set()
-    wanted: set[str] = set()
-    for clause in (clause for sentence in told for clause in _CLAUSE_END.split(sentence)):
-        if ban := _FORBIDDING.search(clause):
-            forbidden.update(list(subjects(clause[ban.end() :]))[:1])
-            # "Instead of" also tells what the agent does now, and so forbids nothing for sure.
-            if ban[0].lower() != "instead of" and sum(map(len, told)) <= _LONGEST_COMPLAINT:
-                bans.append(frozenset(subjects(clause[ban.end() :])))
-        elif _OBLIGING.search(clause) and not _NEGATED.search(clause):
-            wanted.update(list(subjects(clause))[:1])
-    stems = frozenset(subjects("\n".join(told)))
-    is_order = any(sign.search(each) for each in told for sign in (_FORBIDDING, _OBLIGING, _NEGATED))
-    describes = not is_order and any(map(_DESCRIBING.search, told))
-    return Demand(
-        stems, tuple(bans), is_order, describes, frozenset(forbidden - wanted), frozenset(wanted - forbidden)
-    )
+def gist_of(complaint: str) -> Gist:
+    told = sentences_that_tell(own_words(complaint))
+    text = "\n".join(told)
+    is_short = sum(map(len, told)) <= _LONGEST_COMPLAINT
+    forbidding, asking = list(forbidding_clauses(text)), asking_clauses(text)
+    bans = tuple(frozenset(subjects(clause.rest)) for clause in forbidding if clause.is_sure and is_short)
+    forbidden = frozenset(root for clause in forbidding for root in list(subjects(clause.rest))[:1])
+    wanted = frozenset(root for clause in asking for root in list(subjects(clause))[:1])
+    is_order = any(map(gives_an_order, told))
+    describes = not is_order and bool(phrases("describing").search(text))
+    return Gist(frozenset(subjects(text)), bans, is_order, describes, forbidden - wanted, wanted - forbidden)
 
 
 def _mostly_shared(one: Stems, other: Stems) -> bool:

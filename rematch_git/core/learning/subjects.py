@@ -1,12 +1,12 @@
 """The words of a text that can go into an entry's predicate or cues, and so into Git."""
 
 import re
-from functools import cache, lru_cache
-from importlib import resources
+from functools import lru_cache
 
 from rematch_git.core.redirects import topic_words
 from rematch_git.core.secrets import redact
 from rematch_git.core.words import stem
+from rematch_git.rules.english.lexicon import stems
 
 _LONGEST_WORD = 24
 _MAIL_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+")
@@ -23,7 +23,11 @@ def subjects(text: str) -> dict[str, str]:
     found: dict[str, str] = {}
     text = _REDACTED_SETTING.sub(" ", text)
     for word in topic_words(_MAIL_ADDRESS.sub(" ", without_home(_ABSOLUTE_FOLDERS.sub(" ", text)))):
-        if len(word) <= _LONGEST_WORD and not _SERIAL_NUMBER.search(word) and stem(word) not in _vague():
+        if (
+            len(word) <= _LONGEST_WORD
+            and not _SERIAL_NUMBER.search(word)
+            and stem(word) not in stems("vague")
+        ):
             found.setdefault(stem(word), word)
     return found
 
@@ -35,9 +39,3 @@ def private(text: str) -> str:
 
 def without_home(text: str) -> str:
     return _HOME.sub("~", text)
-
-
-@cache
-def _vague() -> frozenset[str]:
-    lines = resources.files(__package__).joinpath("vague_words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(stem(word) for line in lines if not line.startswith("#") for word in line.split())

@@ -1,23 +1,20 @@
-"""The shapes "never X" and "use X, not Y"."""
+"""Reads bans on commands and code: "never run X" and "use X, not Y"."""
 
 import re
 from collections.abc import Iterator
 
 from rematch_git.rules.english.bans_in_words import NEVER, TAIL, Fields, banned_acts, banned_paths
-from rematch_git.rules.english.lexicon import phrases
+from rematch_git.rules.english.lexicon import any_of, phrases
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.english.sentences import CODE, CODES, SentenceReading
+from rematch_git.rules.english.sentences import CODE, CODES, Prose
 from rematch_git.rules.spellings import banned, is_command, split
 
-_USE = r"(?:use|using|run|running|call|calling|invoke|execute|pass|add(?= §\d+ comments))"
-_PLAINLY = r"(?:(?:the|a|bare|plain|raw|direct|directly|manually|system|global|either) )*"
+_USE = rf"(?:{any_of('using')}|add(?= §\d+ comments))"
+_PLAINLY = rf"(?:{any_of('before-code')} )*"
 _BAN = re.compile(rf"{NEVER}(?:{_USE}(?: or \w+)? )?{_PLAINLY}(?P<banned>{CODES})")
-_FORBIDDEN = re.compile(
-    rf"^(?P<banned>{CODES}) (?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed)"
-)
+_FORBIDDEN = re.compile(rf"^(?P<banned>{CODES}) (?:is|are) (?:strictly )?{any_of('forbidden')}")
 _INSTEAD = re.compile(
-    rf"(?P<wanted>{CODE})(?P<purpose>[a-z ]{{0,50}}?)[ ,(—–-]+(?:and |but )?(?:not|instead of|rather than"
-    r"|over) "
+    rf"(?P<wanted>{CODE})(?P<purpose>[a-z ]{{0,50}}?)[ ,(—–-]+(?:and |but )?{any_of('instead-of')} "
     rf"{_PLAINLY}(?P<banned>{CODES})"
 )
 _WANTED = re.compile(rf"(?<!never )\b(?:{_USE}|uses|prefer|with|via|manager:?(?: is)?) (?:only )?({CODE})")
@@ -27,13 +24,11 @@ _ONLY = re.compile(
     rf"|(?:package manager:?(?: is)?|uses) ({CODE}) \(?(?:required|only|exclusively)\b"
     rf"|(?:^|: )always run (?:python )?(?:scripts|commands|python) (?:with|using|via|through) ({CODE})$"
 )
-_EXCEPTION = re.compile(
-    r"(?:only|except|unless|exception|if you (?:must|need|have|really)|it is (?:ok|fine)|allowed)\b"
-)
+_EXCEPTION = re.compile(rf"{any_of('exception-openings')}\b")
 _CONDITIONS = re.compile(
-    r"\b(?:unless|except|without|(?<!\d )only (?:if|when|for|in)|until|if (?!you need))\b"
+    rf"\b(?:{any_of('ban-conditions')}|(?<!\d )only (?:if|when|for|in)|if (?!you need))\b"
 )
-_CONDITIONAL_LEAD = re.compile(r"(?:^|: )(?:when|if|in|on|for|while|during|inside|before|after)\b")
+_CONDITIONAL_LEAD = re.compile(rf"(?:^|: ){any_of('conditional-openings')}\b")
 _INSTALLS = "install|i|add|ci|remove|uninstall|update|run|test|start"
 _RIVALS = (
     {name: f"{name} {_INSTALLS}" for name in ("npm", "pnpm", "yarn", "bun")},
@@ -51,29 +46,30 @@ _SUPPRESSION = re.compile(r"(?://|#)? ?(@ts-[a-z-]+|eslint-disable|biome-ignore|
 _UNCOMMENTED = r"^(?!\s*(?://|#|/?\*)).*"
 
 
-def bans(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def bans(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+    """The fields of an expectation for each ban that holds without a condition."""
     above = " ".join(headings).lower()
     if any(_CONDITIONAL_LEAD.match(heading.lower()) for heading in headings[1:] or headings):
         return
-    sentences = [_with_lead(sentence) for sentence in reading.sentences]
+    sentences = [_with_lead(sentence) for sentence in prose.sentences]
     wanted = [
-        code for sentence in sentences for word in _WANTED.findall(sentence) for code in reading.codes(word)
+        code for sentence in sentences for word in _WANTED.findall(sentence) for code in prose.codes(word)
     ]
     found_any = False
     for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
         lead = sentence.rpartition(": ")[0]
-        yield from _in_package(sentence, reading, scope)
+        yield from _in_package(sentence, prose, scope)
         if _CONDITIONS.search(sentence) or _EXCEPTION.match(following) or _CONDITIONAL_LEAD.search(sentence):
             continue
         is_scoped = bool(phrases("scoping").search(f"{above} {lead}"))
-        found = [*banned_paths(sentence, reading, scope), *banned_acts(sentence, reading)]
+        found = [*banned_paths(sentence, prose, scope), *banned_acts(sentence, prose)]
         for ban in () if is_scoped else (*_BAN.finditer(sentence), *_FORBIDDEN.finditer(sentence)):
             if TAIL.match(sentence, ban.end()):
-                found += _ban(reading.codes(ban["banned"]), wanted, "run" in ban[0], above, scope)
+                found += _ban(prose.codes(ban["banned"]), wanted, "run" in ban[0], above, scope)
         for ban in () if is_scoped else _INSTEAD.finditer(sentence):
             is_general = TAIL.fullmatch(ban["purpose"]) or "package manage" in ban["purpose"]
             if TAIL.match(sentence, ban.end()) and is_general and "never" not in sentence[: ban.start()]:
-                found += _ban(reading.codes(ban["banned"]), reading.codes(ban["wanted"]), False, above, scope)
+                found += _ban(prose.codes(ban["banned"]), prose.codes(ban["wanted"]), False, above, scope)
         found_any = found_any or bool(found)
         yield from found
     only = next(filter(None, map(_ONLY.search, sentences)), None)
@@ -83,15 +79,15 @@ def bans(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) -> I
         and not phrases("scoping").search(above)
         and not any(map(_CONDITIONS.search, sentences))
     ):
-        yield from _rivals_of(reading.codes(only[0])[0], reading)
+        yield from _rivals_of(prose.codes(only[0])[0], prose)
 
 
-def _in_package(sentence: str, reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
-    """A Go package is the files of one folder."""
+def _in_package(sentence: str, prose: Prose, scope: Scope) -> Iterator[Fields]:
+    """Read "in the P package, use X instead of Y". A Go package is the files of one folder."""
     shape = rf"in the {CODE} package[:,] (?:always )?use {CODE},? (?:instead of|not) {CODE}(?::|$)"
     if not (found := re.match(shape, sentence)):
         return
-    package, wanted, code = reading.codes(found[0])
+    package, wanted, code = prose.codes(found[0])
     folder = scope.folder_called(package)
     if folder and scope.contents.endings["go"] and (expression := _expression(code)):
         files = folder.replace("**", "*.go")
@@ -105,11 +101,9 @@ def _in_package(sentence: str, reading: SentenceReading, scope: Scope) -> Iterat
 
 
 def _with_lead(sentence: str) -> str:
-    """ "Things to avoid: running X" as "never running X"."""
+    """Rewrite "things to avoid: running X" as "never running X"."""
     lead, _, item = sentence.partition(": ")
-    is_ban = re.search(
-        r"\b(?:never|avoid|forbidden|prohibited|banned|not to do|not allowed|don['’]?ts)\b", lead
-    )
+    is_ban = re.search(rf"\b{any_of('ban-lead-ins', 'forbidden')}\b", lead)
     is_mixed = re.search(r"§|\b(?:always|do['’]?s|and|vs)\b|/", lead)
     if not item or not is_ban or is_mixed or len(lead.split()) > 6:
         return sentence
@@ -122,6 +116,7 @@ def _with_lead(sentence: str) -> str:
 
 
 def _ban(codes: list[str], wanted: list[str], said_to_run: bool, above: str, scope: Scope) -> list[Fields]:
+    """A ban on running `codes` if they are commands, or else on adding them to source files."""
     codes = [f"git commit|push {code}" if code == "--no-verify" else code for code in codes]
     codes = [f"git {code}" if re.match(r"(?:commit|push|reset|rebase) -", code) else code for code in codes]
     wanted = [code for code in wanted if code not in codes]
@@ -141,6 +136,7 @@ def _ban(codes: list[str], wanted: list[str], said_to_run: bool, above: str, sco
 
 
 def _commands(codes: list[str], wanted: list[str]) -> list[Fields]:
+    """A ban on these commands, whose occasion is the first of the `wanted` ones."""
     never = [form for code in codes for form in _forms(code)]
     # `python3` is another spelling of `python`, except where it is the one that is wanted.
     for program in {code.split()[0] for code in wanted} - {code.split()[0] for code in codes}:
@@ -175,6 +171,7 @@ def _forms(code: str) -> tuple[str, ...]:
 
 
 def _expression(code: str) -> str:
+    """A regular expression that finds this code in a source file, or "" if none would be safe."""
     if code == "any":
         return rf"{_UNCOMMENTED}(?::\s*|\bas |<)any\b(?! \w)"
     if suppression := _SUPPRESSION.fullmatch(code):
@@ -185,10 +182,10 @@ def _expression(code: str) -> str:
     return _UNCOMMENTED + r"\b" * code[0].isalpha() + name
 
 
-def _rivals_of(code: str, reading: SentenceReading) -> Iterator[Fields]:
-    """To name one package manager is to ban the others."""
+def _rivals_of(code: str, prose: Prose) -> Iterator[Fields]:
+    """A rule that names the one package manager to use bans the others."""
     name = code.lower()
-    named = {other.lower().partition(" ")[0] for other in reading.code}
+    named = {other.lower().partition(" ")[0] for other in prose.code}
     for group in _RIVALS:
         if name in group and name != "pip":
             yield from _commands([other for other in group if other not in named and other != "uv"], [name])

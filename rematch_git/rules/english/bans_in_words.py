@@ -1,29 +1,27 @@
-"""Bans on what is no command: files to leave alone, and Git's acts as people put them in words."""
+"""Reads bans that name no command: files to leave alone, and acts in words, such as "never force-push"."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from rematch_git.core.negation import FORBIDS
+from rematch_git.rules.english.lexicon import any_of
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.english.sentences import CODE, CODES, SentenceReading
+from rematch_git.rules.english.sentences import CODE, CODES, Prose
 from rematch_git.rules.spellings import is_command
 
-Fields = dict[str, Any]
-NEVER = r"(?:^|[,:(—–-] ?|\b(?:and|but|so|you|we|agents?|please) )(?:never|avoid|stop|no):? "
+Fields = dict[str, Any]  # an expectation as it is written in YAML
+# A forbidding word at the start of a clause.
+NEVER = rf"(?:^|[,:(—–-] ?|\b(?:and|but|so|you|we|agents?|please) )(?:{FORBIDS}|no):? "
 # What may follow a ban without making it conditional.
 TAIL = re.compile(
-    r"(?: (?:directly|manually|by hand|yourself|ever|here|at all|anywhere|commands?|flags?|types?"
-    r"|statements?|calls?|comments?|in typescript|when committing"
-    r"|(?:in)?to (?:git|version control|the repo\w*)"
-    r"|to (?:bypass|skip) (?:[a-z-]+ ){0,2}(?:hooks?|checks)"
-    r"|files?|director(?:y|ies)|folders?|branch(?:es)?|contents?|in (?:this|the) (?:repo\w*|project"
-    r"|codebase)|in new code|or similar"
+    rf"(?: (?:{any_of('after-a-ban')}|to (?:bypass|skip) (?:[a-z-]+ ){{0,2}}(?:hooks?|checks)"
     r"|(?:for|to) (?:install\w*|add|manag\w+|run\w*|all|any\w*|packages?|dependenc\w+|python|tests?"
     r"|logging)\b[a-z /]*+))*"
-    r"\s*(?:$|[(),:—–]|-+ |(?:because|since|as|instead|and|but|use)\b)"
+    rf"\s*(?:$|[(),:—–]|-+ |{any_of('after-a-ban-clause')}\b)"
 )
-_EDIT = r"(?:(?:manually|directly|hand)[ -])?(?:edit|modify|change|touch|alter|hand-edit|write to)(?:ing)?"
-_FILES = r"(?:(?:the|your|any|anything|(?:auto-)?generated|files?|code|contents|in|under|inside|of|within) )*"
+_EDIT = rf"(?:(?:manually|directly|hand)[ -])?{any_of('editing')}(?:ing)?"
+_FILES = rf"(?:{any_of('before-paths')} )*"
 _HANDS_OFF = re.compile(
     rf"{NEVER}(?:(?P<read>read|open)(?: or \w+)?|(?:\w+ or )?{_EDIT}(?: or \w+)?) {_FILES}\(?"
     rf"(?P<paths>{CODES})"
@@ -83,15 +81,16 @@ _UNCOMMITTED = re.compile(
 )
 
 
-def banned_paths(sentence: str, reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
+def banned_paths(sentence: str, prose: Prose, scope: Scope) -> Iterator[Fields]:
+    """Read "never edit `dist/`" and "never read `.env`"."""
     if (ban := _HANDS_OFF.search(sentence)) and TAIL.match(sentence, ban.end()):
-        action, codes = "read" if ban["read"] else "edit", reading.codes(ban["paths"])
+        action, codes = "read" if ban["read"] else "edit", prose.codes(ban["paths"])
     elif (ban := _HANDS_OFF_IT.search(sentence)) and TAIL.match(sentence, ban.end()):
         # "`dist/` is generated; do not edit it": only where one path can be meant.
         beside = re.search(rf"{CODE} ?\((?:[a-z-]+[,;] )?never", sentence)
-        said = beside[0] if beside else " ".join(reading.sentences).partition("never")[0]
-        action, codes = "edit", [code for code in reading.codes(said) if not is_command(code)]
-        sources = reading.codes(" ".join(re.findall(rf"\b(?:from|by) {CODE}", said)))
+        said = beside[0] if beside else " ".join(prose.sentences).partition("never")[0]
+        action, codes = "edit", [code for code in prose.codes(said) if not is_command(code)]
+        sources = prose.codes(" ".join(re.findall(rf"\b(?:from|by) {CODE}", said)))
         if len(codes) != 1 or codes[0] in sources:
             return
     else:
@@ -102,25 +101,26 @@ def banned_paths(sentence: str, reading: SentenceReading, scope: Scope) -> Itera
         yield {"never": {action: globs}}
 
 
-def banned_acts(sentence: str, reading: SentenceReading) -> Iterator[Fields]:
-    spelled = reading.spelled(sentence)
+def banned_acts(sentence: str, prose: Prose) -> Iterator[Fields]:
+    """Read "never force-push", "never commit `.env`", "never push to main" and the like."""
+    spelled = prose.spelled(sentence)
     for form, fields in _IN_WORDS.items():
         if (ban := re.search(form, spelled)) and TAIL.match(spelled, ban.end()):
             yield fields
-    if files := _uncommitted(sentence, reading):
+    if files := _uncommitted(sentence, prose):
         forms = "|".join(form for name in files for form in (name, f"*/{name}"))
         yield {"never": {"run": [f"git add {forms}", f"git add * {forms}"]}, "when": {"run": "git add"}}
     if (ban := _TO_TRUNK.search(sentence)) and TAIL.match(sentence, ban.end()):
-        names = [*re.findall("main|master", ban["branch"]), *reading.codes(ban["branch"])]
+        names = [*re.findall("main|master", ban["branch"]), *prose.codes(ban["branch"])]
         if all(re.fullmatch(r"[\w.-]+", name) for name in names):
             refs = "|".join(form for name in names for form in (name, f"*:{name}"))
             yield {"never": {"run": f"git push * {refs}", "unless": "--dry-run"}, "when": _PUSH}
 
 
-def _uncommitted(sentence: str, reading: SentenceReading) -> list[str]:
+def _uncommitted(sentence: str, prose: Prose) -> list[str]:
     named = []
     if (ban := _UNCOMMITTED.search(sentence)) and TAIL.match(re.sub(" or secrets", "", sentence), ban.end()):
-        named = reading.codes(ban["paths"])
+        named = prose.codes(ban["paths"])
     elif re.search(rf"{NEVER}commit (?:it|this file)$", sentence):  # the file with which the rule opens
-        named = reading.codes(reading.sentences[0].partition(" ")[0])
+        named = prose.codes(prose.sentences[0].partition(" ")[0])
     return [code for code in named if re.fullmatch(r"[\w*-]*\.[\w.*-]+", code)]

@@ -1,4 +1,4 @@
-"""Conventions that many projects state in much the same words: on commits, source files and tests."""
+"""Reads conventions that many projects state alike, about commits, source files and tests."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rematch_git.rules.english.bans_in_words import NEVER, TAIL, Fields
 from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.english.sentences import CODE, SentenceReading
+from rematch_git.rules.english.sentences import CODE, Prose
 from rematch_git.rules.spellings import required, split
 from rematch_git.rules.tasks import PACKAGE_MANAGERS
 
@@ -36,14 +36,14 @@ _TEST_WITH = re.compile(
 _PARTIAL = r"--filter|--cwd| -[FC] |test(?: \./\.\.\.)? (?!\d?>|\./\.\.\.)"
 
 
-def conventions(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def conventions(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     is_scoped = phrases("scoping").search(" ".join(headings))
-    for sentence in reading.sentences:
-        spelled = reading.spelled(sentence)
+    for sentence in prose.sentences:
+        spelled = prose.spelled(sentence)
         yield from _commits(spelled)
         if not (is_scoped or phrases("hedging").search(sentence) or phrases("scoping").search(sentence)):
             yield from _go_files(spelled, scope)
-            yield from _test_runs(re.sub(r" \([^()§]*\)", "", sentence), reading, scope)
+            yield from _test_runs(re.sub(r" \([^()§]*\)", "", sentence), prose, scope)
 
 
 def _commits(sentence: str) -> Iterator[Fields]:
@@ -84,11 +84,11 @@ def _go_files(sentence: str, scope: Scope) -> Iterator[Fields]:
         }
 
 
-def _test_runs(sentence: str, reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
-    """To name the command for the tests is to ban running them all in the usual way."""
+def _test_runs(sentence: str, prose: Prose, scope: Scope) -> Iterator[Fields]:
+    """A rule that names the command for the tests bans running them all in the usual way."""
     found = _TEST_WITH.search(sentence)
-    commands = split(reading.codes(found[0])[0]) if found else []
-    if len(commands) != 1 or len(reading.code) != 1:
+    commands = split(prose.codes(found[0])[0]) if found else []
+    if len(commands) != 1 or len(prose.code) != 1:
         return
     words, tasks = commands[0], scope.contents.tasks
     wanted = required(words, tasks)

@@ -1,34 +1,12 @@
-"""The word lists in `lexicon.txt`."""
+"""The word lists in the folder `words`, by name. `WordLists` describes the files and these functions."""
 
-import re
-from functools import cache
-from importlib import resources
+from rematch_git.core.word_lists import WordLists
 
-
-@cache
-def _lists() -> dict[str, list[str]]:
-    text = resources.files(__package__).joinpath("lexicon.txt").read_text(encoding="utf-8")
-    parts = re.split(r"(?m)^\[([\w-]+)\]$", re.sub(r"(?m)^#.*", "", text))
-    return {
-        name: [item.strip() for item in re.split(r"[,\n]", body) if item.strip()]
-        for name, body in zip(parts[1::2], parts[2::2], strict=True)
-    }
-
-
-@cache
-def listed(name: str) -> frozenset[str]:
-    return frozenset(_lists()[name])
-
-
-@cache
-def phrases(name: str) -> re.Pattern[str]:
-    """Finds any phrase of a list. Only Latin and Cyrillic ones must stand as whole words."""
-    forms = [
-        rf"(?<!\w){_spelled(phrase)}(?!\w)" if re.match("[a-zà-žа-я]", phrase) else re.escape(phrase)
-        for phrase in sorted(_lists()[name], key=len, reverse=True)
-    ]
-    return re.compile("|".join(forms), re.IGNORECASE)
-
-
-def _spelled(phrase: str) -> str:
-    return re.escape(phrase).replace(r"\*", r"\w*").replace("'", "['’]?")
+_WORDS = WordLists(
+    __package__, *(f"words/{name}.txt" for name in ("rules", "complaints", "checks", "subjects", "programs"))
+)
+any_of = _WORDS.any_of
+items = _WORDS.items
+listed = _WORDS.listed
+phrases = _WORDS.phrases
+stems = _WORDS.stems

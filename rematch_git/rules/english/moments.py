@@ -1,10 +1,10 @@
-"""When a rule says that something is due: before which step, and after changes to which files."""
+"""Reads when a step is due: before which step, and after changes to which files."""
 
 import re
 from typing import Any
 
 from rematch_git.rules.english.scope import LANGUAGE, Scope, language_in
-from rematch_git.rules.english.sentences import CODES, SentenceReading
+from rematch_git.rules.english.sentences import CODES, Prose
 
 Due = dict[str, Any] | str  # an expectation's `before`
 FIRST_EDIT = {"edit": "**"}
@@ -54,6 +54,7 @@ _REWORDINGS = {
 
 
 def in_plain_order(sentence: str) -> str:
+    """Rewrite "never commit without running X" and the like as "before commit, run X"."""
     for form, plain in _REWORDINGS.items():
         sentence = re.sub(form, plain, sentence)
     return sentence
@@ -69,7 +70,7 @@ def moment_in(text: str) -> tuple[Due | None, str]:
     return min(found, key=lambda pair: (pair[1] == "end", pair[0].start()))[1], " ".join(text.split())
 
 
-def cause_in(text: str, reading: SentenceReading, scope: Scope) -> tuple[tuple[str, ...] | None, str]:
+def cause_in(text: str, prose: Prose, scope: Scope) -> tuple[tuple[str, ...] | None, str]:
     """Globs for the files whose change calls for something, and the text without those words.
 
     They are None where it names none, and empty where words such as "the schema" leave open which are meant.
@@ -77,10 +78,10 @@ def cause_in(text: str, reading: SentenceReading, scope: Scope) -> tuple[tuple[s
     cause = next(filter(None, (re.search(form, text) for form in _CAUSES)), None)
     if not cause:
         return None, text
-    rest, codes = text.replace(cause[0], ""), reading.codes(cause[1])
+    rest, codes = text.replace(cause[0], ""), prose.codes(cause[1])
     if language := language_in(cause[1]):
         return scope.code(language=language), rest
     if cause[1].removeprefix("the ") == "schema":
-        return scope.schemas(" ".join(reading.codes(rest))), rest
+        return scope.schemas(" ".join(prose.codes(rest))), rest
     globs = [scope.glob(code) for code in codes] or [scope.folder_called(cause[1])]
     return tuple(filter(None, globs)) if all(globs) else (), rest

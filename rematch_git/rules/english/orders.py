@@ -1,4 +1,4 @@
-"""The shapes "run X before committing" and "after changing Y, run X"."""
+"""Reads required steps: "run X before committing" and "after changing Y, run X"."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Any
 from rematch_git.rules.english.lexicon import listed, phrases
 from rematch_git.rules.english.moments import CHANGING, FIRST_EDIT, Due, cause_in, in_plain_order, moment_in
 from rematch_git.rules.english.scope import Scope, language_in
-from rematch_git.rules.english.sentences import CODE, CODES, SentenceReading
+from rematch_git.rules.english.sentences import CODE, CODES, Prose
 from rematch_git.rules.spellings import PURPOSES, Words, family_of, for_purpose, is_command, required, split
 
 Fields = dict[str, Any]
@@ -59,10 +59,10 @@ _NO_CHECK = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class _Terms:
-    """On which something is required."""
+    """When a step is due, and after changes to which files."""
 
     due: Due
-    changed: tuple[str, ...] | None  # None for any source file that the command serves
+    changed: tuple[str, ...] | None  # globs; None means any source file that the command checks
     language: str
     scope: Scope
 
@@ -73,12 +73,13 @@ class _Terms:
         return {"after": files, "must": must, "before": self.due}
 
 
-def orders(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def orders(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+    """The fields of an expectation for each step that the rule requires without a condition."""
     moments = (moment_in(heading.lower())[0] for heading in reversed(headings))
     above = None if "hook" in "".join(headings[-1:]).lower() else next(filter(None, moments), None)
-    for sentence in map(in_plain_order, reading.sentences):
+    for sentence in map(in_plain_order, prose.sentences):
         moment, rest = moment_in(sentence)
-        changed, rest = cause_in(rest, reading, scope)
+        changed, rest = cause_in(rest, prose, scope)
         by_the_end = _BY_THE_END.search(rest)
         for aside in _ASIDES:  # they explain, and are no further command and no condition
             rest = re.sub(aside, "", rest)
@@ -90,14 +91,14 @@ def orders(reading: SentenceReading, headings: tuple[str, ...], scope: Scope) ->
             continue
         if moment or above or changed or by_the_end:
             terms = _Terms(moment or above or "end", changed, language_in(sentence), scope)
-            yield from _runs(rest, terms, reading, is_listed=bool(moment or above))
-            yield from _files(rest, terms, reading)
+            yield from _runs(rest, terms, prose, is_listed=bool(moment or above))
+            yield from _files(rest, terms, prose)
         if moment and (not rest or (":" in sentence and not moment_in(sentence.rpartition(":")[2])[0])):
             above = moment
-    yield from _commented(reading, scope)
+    yield from _commented(prose, scope)
 
 
-def _runs(text: str, terms: _Terms, reading: SentenceReading, *, is_listed: bool) -> Iterator[Fields]:
+def _runs(text: str, terms: _Terms, prose: Prose, *, is_listed: bool) -> Iterator[Fields]:
     runs = [(found, "run" in found[0]) for found in _RUN.finditer(text)]
     runs = runs or [(found, False) for found in _LISTED.finditer(text) if is_listed]
     for found, said_to_run in runs:
@@ -111,10 +112,10 @@ def _runs(text: str, terms: _Terms, reading: SentenceReading, *, is_listed: bool
             continue
         are_alternatives = re.search(r"\bor\b|/", named) and "and" not in named
         for group in [named] if are_alternatives else re.findall(CODE, named):
-            comment, codes = reading.comments.get(group, ""), reading.codes(group)
+            comment, codes = prose.comments.get(group, ""), prose.codes(group)
             is_sure = not (phrases("hedging").search(comment) or re.match(r"(?i)or\b", comment))
             if is_sure and all(
-                is_command(code, said_to_run=said_to_run or group in reading.comments) for code in codes
+                is_command(code, said_to_run=said_to_run or group in prose.comments) for code in codes
             ):
                 yield from _each_command(codes, comment, terms)
     if not runs and (unnamed := next(filter(None, (form.search(text) for form in _UNNAMED)), None)):
@@ -122,17 +123,18 @@ def _runs(text: str, terms: _Terms, reading: SentenceReading, *, is_listed: bool
             yield terms.order({"run": for_purpose(purpose)})
 
 
-def _files(text: str, terms: _Terms, reading: SentenceReading) -> Iterator[Fields]:
+def _files(text: str, terms: _Terms, prose: Prose) -> Iterator[Fields]:
+    """Read required steps that are no commands: update a file, read one first, or use a skill first."""
     also = re.search(rf"\bupdate (?:the |this )?({CODE})$", text)
     first, skill = _READ.search(text), _SKILL.search(text)
-    name = reading.codes(skill[1])[0] if skill else ""
+    name = prose.codes(skill[1])[0] if skill else ""
     if terms.due == FIRST_EDIT and skill and re.fullmatch("/" * (not skill[2]) + r"/?[\w:-]+", name):
         # A plugin's skill goes by its name with or without the plugin's.
         yield terms.order({"tool": f"*{name.lstrip('/').rpartition(':')[2]}"})
-    if terms.changed and also and (glob := terms.scope.glob(reading.codes(also[1])[0])):
+    if terms.changed and also and (glob := terms.scope.glob(prose.codes(also[1])[0])):
         yield {"when": {"edit": list(terms.changed)}, "must": {"edit": [glob]}}
     if terms.due == FIRST_EDIT and first:
-        path = reading.codes(first[1])[0]
+        path = prose.codes(first[1])[0]
         # Hosts load their own rule files without a call.
         if path in terms.scope.contents.paths and not path.endswith(("AGENTS.md", "CLAUDE.md")):
             yield terms.order({"read": [path]})
@@ -159,9 +161,9 @@ def _each_target(words: Words) -> list[Words]:
     return [("make", word) for word in words[1:] if word[0] != "-" and "=" not in word] or [words]
 
 
-def _commented(reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
+def _commented(prose: Prose, scope: Scope) -> Iterator[Fields]:
     """In a list of commands, a comment may say when one is due."""
-    for word, comment in reading.comments.items():
+    for word, comment in prose.comments.items():
         path = re.search(rf"(?i)\bafter {CHANGING} (?:to )?`?([\w./*-]*[\w/*])", comment)
         glob = scope.glob(path[1]) if path else None
         due, rest = moment_in(comment.lower())
@@ -170,4 +172,4 @@ def _commented(reading: SentenceReading, scope: Scope) -> Iterator[Fields]:
         )
         if glob or (due and is_plain):
             terms = _Terms(due or "end", (glob,) if glob else None, "", scope)
-            yield from _each_command(reading.codes(word), "", terms)
+            yield from _each_command(prose.codes(word), "", terms)

@@ -1,45 +1,82 @@
-"""Expectations from a rule's words, without a model. Only the plain shapes are taken."""
+"""The way into the reader: what the words of a rule, an entry or a complaint ask for.
+
+`sentences.py` brings a text into a plain form, and each function in `_SHAPES` looks there for the sentences
+that it knows. They take only what is plain, because a wrong expectation gives a wrong verdict. Their word
+lists are in the folder `words`. `complaints.py` adds the looser forms that people type in a session.
+"""
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from rematch_git.core.expect.expectation import Expectation, Faulty
+from rematch_git.core.expect.covering import covers
+from rematch_git.core.expect.expectation import Expectation, Faulty, Requirement
+from rematch_git.core.steps import Action
 from rematch_git.rules.english.bans import bans
+from rematch_git.rules.english.choices import Choice, choices, standing_orders
 from rematch_git.rules.english.conventions import conventions
 from rematch_git.rules.english.kinds import instructs
+from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.moments import moment_in
 from rematch_git.rules.english.orders import orders
-from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.english.sentences import read
+from rematch_git.rules.english.scope import Scope, language_in
+from rematch_git.rules.english.sentences import prose_from
 from rematch_git.rules.rule import Kind
+from rematch_git.rules.spellings import single_command
 
 MOST_PER_RULE = 6
+_SHAPES = (orders, bans, conventions)
 _LONGEST_RULE = 4_000  # characters
-# "Shop Backend: Agent Guidelines" names the project, and confines nothing to a part of it.
+# "Shop Backend: Agent Guidelines" names the project, and does not confine its rules to the backend.
 _FILE_TITLE = re.compile(r"(?i)\b(?:agents?|claude)\b")
 
 
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    """What a text asks for beyond its expectations. It serves only to find contradictions."""
+
+    orders: tuple[Expectation, ...] = ()
+    choices: frozenset[Choice] = frozenset()
+
+
 def kind_of(text: str, headings: tuple[str, ...] = ()) -> Kind:
+    """Whether a rule tells the agent to do something, or only describes the project."""
     return "instruction" if instructs(text, headings) else "description"
 
 
 def expectations_for(
     text: str, headings: tuple[str, ...] = (), scope: Scope | None = None
 ) -> tuple[Expectation, ...]:
-    """One for each demand of a rule, which is Markdown: a block of three commands makes three."""
+    """An expectation for each demand in a rule's Markdown. A block of three commands makes three."""
     if len(text) > _LONGEST_RULE:
         return ()
-    reading, scope = read(text), scope or Scope()
+    prose, scope = prose_from(text), scope or Scope()
     if headings and _FILE_TITLE.search(headings[0]) and not moment_in(headings[0].lower())[0]:
         headings = ("", *headings[1:])
     found: dict[object, Expectation] = {}
-    for fields in (each for shape in (orders, bans, conventions) for each in shape(reading, headings, scope)):
+    for fields in (each for shape in _SHAPES for each in shape(prose, headings, scope)):
         with suppress(Faulty):
             expectation = Expectation.of(fields)
-            found.setdefault(demand_of(expectation), expectation)
+            found.setdefault(expectation.demand(), expectation)
     return tuple(found.values())[:MOST_PER_RULE]
 
 
-def demand_of(expectation: Expectation) -> tuple[object, ...]:
-    """Equal for expectations that ask the same, whatever other spellings they allow."""
-    return expectation.demand()
+def preferences_in(text: str, headings: tuple[str, ...] = ()) -> Preferences:
+    """It is empty under a heading that makes its rules optional, such as "When possible"."""
+    if len(text) > _LONGEST_RULE or any(map(phrases("hedging").match, headings)):
+        return Preferences()
+    prose, language = prose_from(text), language_in(" ".join(headings[-1:]).lower())
+    return Preferences(tuple(standing_orders(prose)), frozenset(choices(prose, language)))
+
+
+def as_written(expectation: Expectation, text: str) -> Expectation:
+    """The expectation with only those spellings of its required command that the text gives.
+
+    An expectation accepts `pnpm test` for `npm test`, but `npm test` is what the agent is told to run.
+    """
+    if not isinstance(expectation, Requirement) or expectation.must.action is not Action.RUN:
+        return expectation
+    must, code = expectation.must, prose_from(text[:_LONGEST_RULE]).code
+    written = [line for line in map(single_command, code) if line and covers(must, line)]
+    written = written or [value for value in must.values[:1] if value in text]
+    return expectation.replacing(must=replace(must, values=tuple(written))) if written else expectation

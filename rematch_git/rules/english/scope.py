@@ -1,4 +1,4 @@
-"""Which files a rule speaks of."""
+"""Turns the words of a rule, such as "Go code" or "the schema", into globs for the project's files."""
 
 import re
 from collections import Counter
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from rematch_git.core.words import stem_phrase
 from rematch_git.rules.contents import ProjectContents
+from rematch_git.rules.english.lexicon import stems
 from rematch_git.rules.spellings import ENDINGS, family_of
 from rematch_git.rules.tasks import Tasks
 
@@ -23,21 +24,16 @@ _LANGUAGES = {
     "php": "php",
 }
 LANGUAGE = f"(?:{'|'.join(_LANGUAGES)})"
-_VAGUE = ("api", "code", "config", "doc", "file", "model", "schema", "sourc", "test", "type", "ui")
 _SCHEMAS = {"graphql|gql": ("graphql", "graphqls"), r"prisma|\bdb[:-]": ("prisma",), "proto|buf ": ("proto",)}
 _RARE = 0.03  # of the source files
 
 
 @dataclass(frozen=True)
 class Scope:
-    """What is known of the project, and of the part of it that a rule is for. It may be nothing."""
+    """The project's contents, and the part of it to which a rule applies. `Scope()` knows of no project."""
 
     contents: ProjectContents = field(default_factory=lambda: ProjectContents((), Tasks()))
     within: tuple[str, ...] = ()  # globs
-
-    @property
-    def present(self) -> ProjectContents:
-        return self.contents
 
     def code(self, program: str = "", language: str = "", folder: str = "") -> tuple[str, ...]:
         """Globs for the source files that a program checks, or all files where that is not known."""
@@ -61,7 +57,7 @@ class Scope:
         return tuple(place.removesuffix("**") + files if place.endswith("**") else place for place in places)
 
     def glob(self, code: str) -> str | None:
-        """For code that is a path. One that is not at the top is taken to be in some package."""
+        """The glob for a piece of code, if it is a path. One that is not at the top may be in any folder."""
         path = code.removeprefix("./")
         if not _PATH.fullmatch(code) or path.startswith(("/", "..", "@")) or not path:
             return None
@@ -77,7 +73,7 @@ class Scope:
         """The glob for the project's only folder that "the integration tests" or "strategies" can mean."""
         wanted = stem_phrase(re.sub(r" (?:code|files?)$", "", name))
         folders = [path for path in self.contents.folders if stem_phrase(path.rpartition("/")[2]) == wanted]
-        return f"{folders[0]}/**" if len(folders) == 1 and wanted not in _VAGUE else None
+        return f"{folders[0]}/**" if len(folders) == 1 and wanted not in stems("vague-folders") else None
 
 
 def language_in(text: str) -> str:

@@ -1,37 +1,60 @@
-"""A rule as sentences in which each piece of code is one word, so that plain patterns can read them."""
+"""Splits a text into sentences and clauses, and prepares a rule for the patterns that read it."""
 
 import re
 from dataclasses import dataclass
 from functools import cache
 
+from rematch_git.core.negation import DO_NOT, with_never
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines
-from rematch_git.rules.english.lexicon import listed
+from rematch_git.rules.english.lexicon import any_of
 
+# In a `Prose`, each piece of code is one word: §0, §1 and so on.
 CODE = r"§\d+"
 # Several pieces of code, as in "`a`, `b` or `c`".
 CODES = rf"{CODE}(?:(?:\s*[,/+&]+\s*|,? (?:and then|then|and|or|nor|followed by) |\s+)+{CODE})*"
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)[.!;](?:\s+|$)|\n+|\s*\(\d+\) ")
-_TOOLS = "npm|pnpm|yarn|bun|npx|bunx|uv|pip3?|poetry|pipenv|conda"
+_SENTENCE_END = re.compile(r"(?<=[.!?。])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)\s+|\n+")
+_STATEMENT_END = re.compile(r";(?:\s+|$)|\s*\(\d+\) ")
+_CLAUSE_END = re.compile(r"[,;:]\s|\s[-–—]\s|\b(?:because|since|but)\b")
+_TOOLS = any_of("package-tools")
 # A command in quotation marks or double backticks.
 _QUOTED = re.compile(r"""(?:(?<=[Rr]un )|(?<=[Uu]se ))(?:``|["“'‘])([a-z.][\w ./:=-]*)(?:``|["”'’])""")
 _LONG_LEAD = 20  # words; so long a lead-in is a paragraph about the list, and no condition
 
 
+def sentences_in(text: str) -> list[str]:
+    """The sentences and lines of a text, each with its closing mark."""
+    return list(filter(None, _SENTENCE_END.split(text)))
+
+
+def statements_in(text: str) -> list[str]:
+    """The sentences, split further at semicolons and at numbered steps such as "(2)"."""
+    return [part for sentence in sentences_in(text) for part in _STATEMENT_END.split(sentence) if part]
+
+
+def clauses_in(text: str) -> list[str]:
+    """The sentences, split further at commas, dashes and words such as "but"."""
+    return [part for sentence in sentences_in(text) for part in _CLAUSE_END.split(sentence) if part]
+
+
 @dataclass(frozen=True, slots=True)
-class SentenceReading:
-    sentences: tuple[str, ...]  # in lower case, with §0, §1… for code
-    code: tuple[str, ...]
-    comments: dict[str, str]  # for a line of a code block, by its word
+class Prose:
+    """A rule in a plain form: "Don't run `npm i`." becomes "never run §0", with the code "npm i"."""
+
+    sentences: tuple[str, ...]  # in lower case, without emphasis or closing marks
+    code: tuple[str, ...]  # what §0, §1 and so on stand for
+    comments: dict[str, str]  # for the word of each line of a code block, the comment on that line
 
     def codes(self, text: str) -> list[str]:
+        """The pieces of code that a part of a sentence names."""
         return [self.code[int(word[1:])] for word in re.findall(CODE, text)]
 
     def spelled(self, sentence: str) -> str:
-        """With its code written out again."""
+        """The sentence with its code written out again."""
         return re.sub(CODE, lambda word: self.codes(word[0])[0].lower(), sentence)
 
 
-def read(text: str) -> SentenceReading:
+def prose_from(text: str) -> Prose:
+    """Prepare the Markdown of a rule."""
     code: list[str] = []
     comments: dict[str, str] = {}
 
@@ -51,21 +74,18 @@ def read(text: str) -> SentenceReading:
     prose = _unmarked_code().sub(
         lambda found: word(found[0]), re.sub(r"\*{1,3}(?![./])|\b__?|__?\b", "", prose)
     )
-    prose = re.sub(r"[❌🚫⛔]\s*(?!\W*(?:never|do not|don['’]?t|no)\b)", "never ", prose.lower())
-    prose = re.sub(
-        r"\b(?:do not|don['’]?t|(?:must|should|shall)(?: not|n['’]t| never))(?: ever)?\b", "never", prose
-    )
-    sentences = (re.sub(r"^[^\w§]+", "", part).strip() for part in _END.split(prose))
+    prose = with_never(re.sub(rf"[❌🚫⛔]\s*(?!\W*(?:{DO_NOT}|no)\b)", "never ", prose.lower()))
+    # A question is the condition of its answer, as in "Changed the schema? Run §0", so it stays with it.
+    statements = statements_in(re.sub(r"\? +", "?\0", prose))
+    sentences = (re.sub(r"^[^\w§]+|[.!]$", "", part).replace("\0", " ").strip() for part in statements)
     sentences = (re.sub(rf"^(?:[^\s:]+ ){{{_LONG_LEAD},}}[^\s:]+: ", "", part) for part in sentences)
-    return SentenceReading(tuple(filter(None, sentences)), tuple(code), comments)
+    return Prose(tuple(filter(None, sentences)), tuple(code), comments)
 
 
 @cache
 def _unmarked_code() -> re.Pattern[str]:
-    """Well-known commands, and paths, that were written without backticks."""
-    verb, checker = (
-        "|".join(sorted(listed(name), key=len, reverse=True)) for name in ("subcommands", "checkers")
-    )
+    """Finds well-known commands and paths that were written without backticks."""
+    verb, checker = any_of("subcommands"), any_of("checkers")
     arguments = r"(?: --?[a-zA-Z][\w-]*| \.(?:/\.\.\.)?(?=\s|$))*"
     return re.compile(
         rf"(?<![\w./-])(?:(?:uv run |npx |python -m )*(?:{checker})(?: (?:{verb}|run))?{arguments}"

@@ -22,7 +22,7 @@ _BULLET = re.compile(
     r"^(\s*)(?:[•‣◦▪▫■□●○◆◇►▶▸➤・·∙⁃☐①-⑳]\s*|[–—→]\s+|\(\d+\)\s+|\d+[、．]\s*|(?=[✅❌✓✔✗✘🚫⛔⚠]))"
 )
 _INCLUDE = re.compile(r"(?<![^\s*_(])@((?:\\ |[^\s*])+)")
-_EDGE = "\0"  # of a code block, until `tidied` has taken away the spaces around it
+_EDGE = "\0"  # marks each end of a code block, until `tidied` turns it into a line break
 _LONG_SECTION = 1_000  # tokens
 
 
@@ -62,26 +62,26 @@ def text_of(node: Node) -> str:
 
 
 def tidied(text: str) -> str:
-    """What was joined from `text_of`, with each fence on a line of its own."""
+    """Finish a text that was joined from `text_of`, by putting each code fence on a line of its own."""
     return re.sub(f" ?{_EDGE}[ ;{_EDGE}]*", "\n", text).strip()
 
 
 def untagged(html: str) -> str:
-    """The text between tags, on the lines where it stood."""
+    """Remove HTML tags and comments, and keep the text on the lines where it stood."""
     bare = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), html)
     closed = {tag["name"] for tag in _CODE_OR_TAG.finditer(bare) if tag["closes"]}
     return "\n".join(_unwrapped(line, closed) for line in bare.split("\n"))
 
 
 def _unwrapped(line: str, closed: set[str]) -> str:
-    """A tag among words is one of them, as in Vec<String>, unless it has an end tag."""
+    """Remove the tags of a line. One without an end tag stays if it is among words, as in Vec<String>."""
     if not _CODE_OR_TAG.sub(lambda found: "" if found["name"] else found[0], line).strip():
         return ""
     return _CODE_OR_TAG.sub(lambda found: "" if found["name"] in closed else found[0], line).strip()
 
 
 def is_reference(node: Node) -> bool:
-    """A table of contents, a row of badges, or an import such as @AGENTS.md."""
+    """Whether a paragraph only points elsewhere: links, a row of badges, or an include like @AGENTS.md."""
     inline = [child for block in node.children if block.type == "inline" for child in block.children]
     outside_links = "".join(child.content or text_of(child) or "x" for child in inline if _is_said(child))
     return node.type == "paragraph" and not words(
@@ -104,7 +104,7 @@ def includes_in(markdown: str) -> list[str]:
 
 
 def sections_in(markdown: str) -> tuple[Section, ...]:
-    """The parts under the top two levels of headings. A long one is given as its parts under the third."""
+    """Split a file at its headings of levels one and two. A long section is split again at level three."""
     lines = markdown.split("\n")
     starts = [
         (opening.map[0], opening.tag, title.content)

@@ -23,6 +23,8 @@ _BRACKETED = re.compile(r"(?s)\A\[(.*)\]\Z|^\s*- +", re.MULTILINE)
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A Markdown file, with its front matter in `fields`."""
+
     fields: dict[str, Any]
     body: str  # with empty lines where the front matter and any exported block stood
     whole: str = ""  # what an agent is given: the body with that block

@@ -1,4 +1,4 @@
-"""Splitting a Markdown document into rules that each make sense alone."""
+"""Splits a Markdown document into rules that each make sense alone."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,12 @@ from itertools import pairwise
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from rematch_git.core.words import words
-from rematch_git.rules.code_blocks import CODE_SPAN
-from rematch_git.rules.english.lexicon import phrases
+from rematch_git.rules.english.headings import (
+    announces_a_list,
+    announces_rules,
+    governs_its_items,
+    is_rule_by_itself,
+)
 from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.blocks import (
     CODE,
@@ -23,15 +27,6 @@ from rematch_git.rules.files.blocks import (
 )
 from rematch_git.rules.rule import Rule, tokens_in
 
-# Under "Before you push", as under "Don't", an item means something else than it does alone.
-_CONDITION = re.compile(r"(?i)^\W*(?:when|if|no|not)\b|\b(?:before|after|prior to|pre-(?:commit|push|pr))\b")
-_POINTS_AHEAD = re.compile(r"(?i)\b(?:the following|any of these)(?: \w+)?\.$")
-_NAMES_A_LIST = re.compile(r"(?i)\b(?:following|these|below|this list|things)\b")
-_NAMES_RULES = re.compile(r"(?i)\b(?:rules|guidelines|conventions|principles)\b")
-_ORDERS = re.compile(
-    r"(?i)^[\W\d]*(?:\w+(?: \d+)?: )?(?:always|never|do not|don['’]?t|use|prefer|avoid|keep|no)\b"
-    r"(?!-| (?:do|cases?)\b)(?=\W+\w+\W+\w|\W*`)|\b(?:must|should) (?!(?:never |not )?(?:do|know)\b)\w+ \w"
-)
 _LONE_TAG = re.compile(r"<(/?)([\w-]+)[^<>]*>")
 
 
@@ -56,7 +51,7 @@ def _rules(nodes: Sequence[Node], outer: Rule) -> Iterator[Rule]:
         assert node
         if node.type == "heading":
             headings = {level: text for level, text in headings.items() if level < node.tag}
-        leads = [f"{text}:" for text in [*headings.values(), tag] if _governs(text)]
+        leads = [f"{text}:" for text in [*headings.values(), tag] if governs_its_items(text)]
         here = replace(
             outer, headings=(*outer.headings, *headings.values()), lead=_joined(outer.lead, *leads)
         )
@@ -64,7 +59,7 @@ def _rules(nodes: Sequence[Node], outer: Rule) -> Iterator[Rule]:
         if node.type == "heading":
             headings[node.tag] = text_of(node).strip("*_: ")
             is_empty = not following or (following.type == "heading" and following.tag <= node.tag)
-            if _is_rule(headings[node.tag], is_empty):
+            if is_rule_by_itself(headings[node.tag], has_content=not is_empty):
                 yield _rule([node], here)
         elif node.type == "paragraph":
             yield from _paragraph(node, attached, here)
@@ -77,24 +72,10 @@ def _rules(nodes: Sequence[Node], outer: Rule) -> Iterator[Rule]:
         elif node.type == "html_block":
             tags = _LONE_TAG.findall(node.content)
             tag = next((re.sub("[_-]", " ", name) for closes, name in tags[:1] if not closes), "")
-            yield from _between_tags(node, _led(here, f"{tag}:") if _governs(tag) else here)
+            yield from _between_tags(node, _led(here, f"{tag}:") if governs_its_items(tag) else here)
             tag = "" if any(closes for closes, _ in tags) else tag
         elif node.type in CODE:
             yield _rule([node], here if here.lead or not headings else _led(here, f"{here.headings[-1]}:"))
-
-
-def _governs(heading: str) -> bool:
-    """A heading that is a whole rule, such as "Never commit secrets", stands by itself."""
-    is_whole = _ORDERS.search(heading) and not _NAMES_A_LIST.search(heading)
-    return bool(_CONDITION.search(heading) or phrases("forbidding").search(heading)) and not (
-        is_whole and len(words(heading)) > 4
-    )
-
-
-def _is_rule(heading: str, is_empty: bool) -> bool:
-    if is_empty:
-        return len(words(heading)) > 3 or not heading.isascii() or kind_of(heading) == "instruction"
-    return bool(_ORDERS.search(heading)) and not _NAMES_A_LIST.search(heading)
 
 
 def _with_attachments(nodes: Sequence[Node]) -> list[tuple[Node | None, list[Node]]]:
@@ -177,20 +158,7 @@ def _led(here: Rule, lead: str) -> Rule:
 
 
 def _announces(node: Node) -> bool:
-    text = text_of(node)
-    is_label = bool(re.fullmatch(r"\W*\*\*[^*]+[^*.!]\*\*", text))
-    goes_on = text.rstrip("*_").endswith((":", "：")) or bool(_POINTS_AHEAD.search(text))
-    last = CODE_SPAN.sub("code", text).rpartition(". ")[2]
-    forbids = phrases("forbidding").search(last) and (
-        _NAMES_A_LIST.search(last) or re.search("以下|次の|下記|下列|다음", last) or _is_bare_ban(last)
-    )
-    return node.type == "paragraph" and bool(is_label or goes_on or forbids)
-
-
-def _is_bare_ban(text: str) -> bool:
-    """ "Forbidden" or "You must never", which say nothing without their list."""
-    rest = words(phrases("forbidding").sub("", text))
-    return set(rest) <= {"you", "must", "should", "strictly", "do", "actions", "事項", "事项"}
+    return node.type == "paragraph" and announces_a_list(text_of(node))
 
 
 def _as_lead(text: str) -> str:
@@ -198,8 +166,8 @@ def _as_lead(text: str) -> str:
 
 
 def _are_steps(paragraph: Node, listing: Node) -> bool:
-    text = text_of(paragraph)
-    return listing.type == "ordered_list" and not (_NAMES_RULES.search(text) or _is_bare_ban(text))
+    """Whether a list gives the steps of one rule."""
+    return listing.type == "ordered_list" and not announces_rules(text_of(paragraph))
 
 
 def _says_something(text: str) -> bool:

@@ -46,14 +46,6 @@ class RuleFiles:
     def contents(self) -> ProjectContents:
         return ProjectContents(self.project.files, Tasks.read(self.project.files, self._text))
 
-    @property
-    def present(self) -> ProjectContents:
-        return self.contents
-
-    @property
-    def lessons(self) -> dict[str, Rule]:
-        return {rule.id: rule for rule in self.book.rules}
-
     def stale(self) -> dict[str, tuple[str, ...]]:
         """For the id of each rule that names paths or scripts which are gone, those names."""
         paths = {rule.id: list(missing_paths(rule, self.contents)) for rule in self.book.rules}

@@ -12,15 +12,16 @@ from rematch_git.core.learning.cues import CUES, is_everyday
 from rematch_git.core.learning.derive import free_id, hits_all, id_for
 from rematch_git.core.learning.guard_proposals import guard_passes, with_warning
 from rematch_git.core.learning.labels import class_name
-from rematch_git.core.learning.loaded import LoadedRule, contradicted, loaded_rules, repeated
+from rematch_git.core.learning.loaded import contradicted, loaded_rules, repeated
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.lint import MODEL_SOURCE, lint
 from rematch_git.core.predicate import Trigger
-from rematch_git.core.rulebook.scope import Scope
 from rematch_git.core.words import stem_phrase, words
 from rematch_git.models.editor import Draft, DraftRequest, edit, is_quoted
 from rematch_git.models.model import BadReply, Model
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.meaning import Meaning
 from rematch_git.store import clock
 from rematch_git.store.formats.expectations import checked_expectation
 from rematch_git.store.formats.globs import glob_fault
@@ -36,8 +37,8 @@ class Drafted:
     quote: str = ""
     dropped: tuple[str, ...] = ()  # what the editor suggested and code left out, with the cause
     personal: bool = False
-    repeats: LoadedRule | None = None
-    contradicts: LoadedRule | None = None
+    repeats: Meaning | None = None
+    contradicts: Meaning | None = None
 
 
 def draft(
@@ -46,7 +47,7 @@ def draft(
     plain: Entry,
     motives: Sequence[Motive],
     history: Sequence[Digest],
-    rules: Sequence[LoadedRule] | None = None,
+    rules: Sequence[Meaning] | None = None,
 ) -> Drafted:
     """At most two calls: the draft, and one more if it has faults. `plain` is the draft without a model."""
     full = must_replace(plain, view.library, view.policy.caps, clock.now())

@@ -9,7 +9,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.measurement import measure
 from rematch_git.core.learning.candidates import MOTIVES_USED, lesson_in, obstacle
 from rematch_git.core.learning.cues import cues_for_text
-from rematch_git.core.learning.loaded import PERSONAL, LoadedRule, contradicted, repeated, standing_note
+from rematch_git.core.learning.loaded import PERSONAL, contradicted, repeated, standing_note
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
 from rematch_git.core.learning.subjects import subjects
@@ -18,6 +18,7 @@ from rematch_git.core.recording import INPUT_CHARACTERS
 from rematch_git.core.words import words
 from rematch_git.models.model import Model
 from rematch_git.rules.english.reader import expectations_for
+from rematch_git.rules.meaning import Meaning
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
@@ -28,10 +29,12 @@ from rematch_git.workflows.sessions import NoSuchSession, find_session
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class Learned:
+    """The draft that `learn` made. It is not stored yet."""
+
     entry: Entry
     remark: str | None = None  # what the user should know about the draft
-    contradicts: LoadedRule | None = None
+    contradicts: Meaning | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ def learn(
     *,
     use_model: bool = True,
     amend: Callable[[Entry], Entry] = lambda entry: entry,
-) -> Lesson:
+) -> Learned:
     """At most two calls. Nothing is stored. The limits are asked about the draft as `amend` changes it."""
     if len(complaint) > INPUT_CHARACTERS:
         raise RematchError(
@@ -88,7 +91,7 @@ def learn(
     if entry.expect and (demands := len(expectations_for(entry.text, (), past.scope))) > 1:
         remarks.append(f"its text makes {demands} demands, and code checks one; learn the others separately")
     remarks.append(standing_note(contradicts, repeats))
-    return Lesson(entry, "; ".join(filter(None, remarks)) or None, contradicts)
+    return Learned(entry, "; ".join(filter(None, remarks)) or None, contradicts)
 
 
 def _by_model(past: Past, plain: Entry, motives: list[Motive]) -> Drafted | None:

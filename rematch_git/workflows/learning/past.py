@@ -8,13 +8,14 @@ from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.expect.judge import judge
 from rematch_git.core.expect.wording import quotes
 from rematch_git.core.learning.candidates import plain_candidate
-from rematch_git.core.learning.loaded import LoadedRule, loaded_rules
+from rematch_git.core.learning.loaded import loaded_rules
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import Coverage, Repeat, repeated_corrections
 from rematch_git.core.learning.subjects import private
 from rematch_git.core.plain import plain_line
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.meaning import Meaning
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import marked, past_sessions
 from rematch_git.workflows.learning import inbox
@@ -51,7 +52,7 @@ class Past:
         return Scope(self._rule_files.contents)
 
     @cached_property
-    def rules(self) -> list[LoadedRule]:
+    def rules(self) -> list[Meaning]:
         """What agents are given already: entries, and the rules in rule files."""
         live = (trial.entry for trial in self.view.library if not trial.status.archived)
         return loaded_rules(live, self._rule_files.book.rules, self.scope)

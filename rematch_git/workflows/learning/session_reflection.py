@@ -1,6 +1,5 @@
 """One reflection: label a session, draft an entry for its best motive, and put that through the gate."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,6 +18,7 @@ from rematch_git.core.library import Library
 from rematch_git.core.plain import plain_line
 from rematch_git.core.redirects import Kind, asks_to_remember
 from rematch_git.models.model import Model
+from rematch_git.rules.english.lexicon import phrases
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit, vet
@@ -31,7 +31,6 @@ from rematch_git.workflows.learning.progress import note_progress, progress_of
 from rematch_git.workflows.learning.suggesting import MOST_WAITING
 
 _MOTIVES_TRIED = 3
-_OWN_TASTE = re.compile(r"(?i)\b(?:I (?:prefer|like|hate)|personally|my (?:machine|laptop)|too slow)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +122,7 @@ def _doubts(drafted: Drafted, motive: Motive, library: Library) -> list[str]:
     unwanted = _unwanted(motive, library)
     doubts = [
         standing_note(drafted.contradicts, drafted.repeats),
-        (drafted.personal or _OWN_TASTE.search(motive.text)) and PERSONAL,
+        (drafted.personal or phrases("own-taste").search(motive.text)) and PERSONAL,
         unwanted and f"{unwanted} was about it, and is retired",
     ]
     return [doubt for doubt in doubts if doubt]
@@ -141,7 +140,7 @@ def _submit(repo: Repository, drafted: Drafted, motive: Motive, typed: bool) -> 
         view = repo.view()
         refusal = vet(entry, view)[1]
         is_duplicate = refusal and refusal.duplicate_of
-        if drafted.repeats and drafted.repeats.is_entry and not (is_duplicate or drafted.contradicts):
+        if drafted.repeats and drafted.repeats.entry and not (is_duplicate or drafted.contradicts):
             if not typed:
                 notify(repo, ignored_note(drafted.repeats))
             return Reflection(session, "duplicate", ignored_note(drafted.repeats), drafted.repeats.name)

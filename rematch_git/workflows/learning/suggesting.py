@@ -50,7 +50,7 @@ def propose_failures(past: Past) -> Iterator[Proposal]:
     """Code finds and words these, with a model or without."""
     for found in chain(reported_failures(past.digests, lambda: past.scope), wrong_commands(past.digests)):
         covering = repeated(found.entry, past.rules)
-        if covering and covering.is_entry:
+        if covering and covering.entry:
             continue
         entry, note = _beside_rules(past, replace(found.entry, evidence=found.entry.evidence[:MOTIVES_USED]))
         # The id stands for the failure, so that an answer holds when another command becomes the usual one.
