@@ -23,13 +23,14 @@ if TYPE_CHECKING:
         journal: int  # its format, as `journal_format` gives it
         approved: list[str]  # the journal's approvals, which stand in while it cannot be read
         complete: bool  # if not, as while an entry awaits its admission, each session start makes it anew
+        lacked: list[str]  # the ids of the tracked rules that no rule file gives to agents
         cards: list[Card]
         guards: list[GuardCard]
         expected: list[ExpectCard]  # the enforced expectations
         news: dict[str, str]  # lines for the user, each under a name by which it is told once
 
 
-_FORMAT = 4
+_FORMAT = 5
 URGENT = "urgent:"  # starts the name of news that is told even if the telling cannot be recorded
 
 

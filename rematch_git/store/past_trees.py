@@ -17,15 +17,16 @@ class Head:
     commit: str
     since: float
     clean: bool = True  # no tracked file was changed, as far as is known
+    lacked: tuple[str, ...] = ()  # the ids of the tracked rules that the working tree did not have
 
 
-def note_start(repo: Repository, session_id: str) -> None:
+def note_start(repo: Repository, session_id: str, lacked: tuple[str, ...] = ()) -> None:
     """Only the first time that a session is heard of."""
     session = session_hash(session_id)
     if start_of(repo, session) or not (commit := repo.git.ask("rev-parse", "--verify", "--quiet", "HEAD")):
         return
     at, changed = time.time(), repo.git.ask("status", "--porcelain", "--untracked-files=no")
-    repo.journal.put(_START, session, Head(commit, at, clean=not changed))
+    repo.journal.put(_START, session, Head(commit, at, clean=not changed, lacked=lacked))
 
 
 def start_of(repo: Repository, session: str) -> Head | None:

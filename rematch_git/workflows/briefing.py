@@ -127,6 +127,7 @@ def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
         "journal": next((found for (found,) in repo.journal.query("PRAGMA user_version")), 0),
         "approved": sorted(approved),
         "complete": has_journal and all(trial.admission for trial in view.library) and not rules.may_return,
+        "lacked": sorted(rules.lacked),
         "cards": [card for card, entry in zip(cards, entries, strict=True) if not entry.in_place],
         "guards": [guard_card(card, e.guard) for card, e in zip(cards, entries, strict=True) if e.guard],
         "expected": [

@@ -114,6 +114,8 @@ class Holdings:
             if trial.admission and trial.admission.at <= digest.start and trial.entry.id not in named
             if trial.entry.in_scope(digest.branch)
         ]
+        if due and (start := past_trees.start_of(self._repo, digest.session)):
+            due = [trial for trial in due if trial.entry.id not in start.lacked]
         commit = self._commit_for(digest) if due else None
         had = [trial.key for trial in due if self._had(digest, trial.entry, commit)]
         return replace(digest, loaded=(*digest.loaded, *had)) if had else digest

@@ -14,6 +14,7 @@ from rematch_git.store.view import View
 @dataclass(frozen=True, slots=True)
 class TrackedRules:
     lost: frozenset[str] = frozenset()  # the ids of the entries whose rule no longer stands as they have it
+    lacked: frozenset[str] = frozenset()  # those of them whose rule no file gives to agents
     news: dict[str, str] = field(default_factory=dict)  # a line for the user about each of those
     files: tuple[str, ...] = ()  # the files whose change could switch enforcement on or off
     may_return: bool = False  # an enforced rule is lost, and may come back in a file that is not there yet
@@ -47,6 +48,7 @@ def tracked_rules(repo: Repository, view: View) -> TrackedRules:
     )
     return TrackedRules(
         lost=frozenset(troubles),
+        lacked=frozenset(name for name in troubles if places[name].state != "contradicted"),
         news={
             short_hash(f"{view.library[name].key} {places[name].state} {places[name].text}", 12): plain_line(
                 line

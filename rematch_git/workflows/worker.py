@@ -1,6 +1,7 @@
 """The background worker that a hook leaves behind: count, learn, decide, and commit if the policy says so."""
 
 from rematch_git.store import log
+from rematch_git.store.briefing import last_briefing
 from rematch_git.store.past_trees import note_start
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import deliveries
@@ -18,7 +19,9 @@ _SUGGESTED = ("clone", "suggested-from")
 def work(repo: Repository, starting: str | None = None) -> None:
     """`starting` is the id of the session whose start hook called."""
     if starting:
-        note_start(repo, starting)  # first, before the agent has edited anything
+        briefing = last_briefing(repo.location)  # the start hook has just brought it up to date
+        # This comes first, before the agent has edited anything.
+        note_start(repo, starting, tuple(briefing["lacked"]) if briefing else ())
     wait_for_hosts(repo)
     counted = catch_up(repo, starting)
     for result in (result for results in counted.values() for result in results):

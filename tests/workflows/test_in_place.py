@@ -4,6 +4,7 @@ import pytest
 
 from rematch_git.store import clock
 from rematch_git.workflows.briefing import refresh_briefing
+from rematch_git.workflows.worker import work
 
 BAN = "- Never run `npm install`; use `pnpm install` instead, because npm writes a second lock file.\n"
 LINT = "- Run `make lint` before committing.\n"
@@ -90,6 +91,16 @@ def test_an_uncommitted_deletion_stops_the_counting(tracking):
         "is gone from AGENTS.md, so it is neither counted nor enforced; put it back"
         in tracking.run("ls").stderr
     )
+
+
+def test_a_deletion_that_is_undone_before_the_count_still_leaves_the_session_out(tracking):
+    whole = (tracking.path / "AGENTS.md").read_text()
+    write(tracking, LINT, commit=False)
+    sample = tracking.start().call("bash", command="npm install left-pad").reply()
+    work(tracking.repo, sample.id)
+    write(tracking, whole, commit=False)
+    tracking.run("count", tracking.save(sample))
+    assert tracking.counters(NO_NPM) == (0, 0, 0)
 
 
 def test_a_rule_that_is_moved_or_wrapped_anew_goes_on_counting(tracking):
