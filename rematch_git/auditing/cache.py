@@ -12,6 +12,7 @@ from rematch_git.auditing.results import Audit
 from rematch_git.core.hashes import short_hash
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.decoding import decode
+from rematch_git.store.formats.records import masked_record
 from rematch_git.store.repository import Repository
 
 
@@ -41,8 +42,11 @@ class AuditCache:
         return None
 
     def write(self, audit: Audit, stamps: dict[str, str]) -> None:
+        """An audit that quotes a secret from a rule file is not kept. A mask would change its rules."""
         with suppress(OSError, ValueError):  # a read-only checkout, or a name that is no UTF-8
-            write_whole(self._path, msgspec.json.encode(_Kept(stamps, audit)))
+            body = msgspec.json.encode(_Kept(stamps, audit))
+            if masked_record(body) == body:
+                write_whole(self._path, body)
 
 
 def _stamp(place: str) -> str:

@@ -58,7 +58,8 @@ def masked_values(value: object) -> object:
     if isinstance(value, list):
         return list(map(masked_values, value))
     if isinstance(value, dict) and "secret" not in str(value.get("allow")):
-        return {key: masked_values(part) for key, part in value.items()}
+        # A file's `body` is in Base64, which a mask would spoil.
+        return {key: part if key == "body" else masked_values(part) for key, part in value.items()}
     return value
 
 

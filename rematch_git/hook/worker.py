@@ -22,6 +22,7 @@ def main(top: str, starting: str) -> None:
 
         trails.remove_old(location.data, time.time())
         with telling_of_journal_faults(repo := Repository(location)):
+            repo.journal.upgrade()
             work(repo, starting or None)
     except Exception as error:
         log.write(location, log.ERROR, f"the worker failed: {type(error).__name__}: {error}")

@@ -6,7 +6,7 @@ It is written before the working tree, so whatever a crash or `git clean` takes 
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -20,6 +20,7 @@ from rematch_git.core.rows import Row, line_of, ref_of
 from rematch_git.store import clock
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.decoding import decode
+from rematch_git.store.formats.records import masked_record
 from rematch_git.store.location import keep_private
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 PATIENCE = 120  # seconds to wait while another process has the journal locked
 EMPTIED = ("clone", "emptied")  # a record of when the file was found cut to nothing
-FORMAT = 2  # it has the tables of format 1, and says 2 from its first digest that keeps every step
+FORMAT = 3  # the tables are those of format 1; since format 3, the secrets in them are masked
 _TABLES = """
 CREATE TABLE IF NOT EXISTS rows (
     number INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, branch TEXT, line BLOB, sidecar TEXT);
@@ -110,6 +111,20 @@ class Journal:
         with self._db:
             yield self._db
 
+    def upgrade(self) -> None:
+        """Mask what an earlier release stored. Whoever next uses the journal reports a fault in it."""
+        with suppress(sqlite3.Error, OSError, NewerJournalError, msgspec.DecodeError):
+            if os.access(self.path, os.W_OK) and self.query("PRAGMA user_version")[0][0] < FORMAT:
+                from rematch_git.store.old_secrets import mask_old_secrets
+
+                with self.transaction() as db:
+                    mask_old_secrets(db, self.path.parent)
+                # The old text stays in free pages until the file is rebuilt. The format is raised after
+                # that, so a run that is killed halfway is repeated.
+                self._db.execute("VACUUM")
+                self._db.execute(f"PRAGMA user_version = {FORMAT}")
+                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # if some tool has turned WAL on
+
     def add_rows(self, rows: Iterable[Row]) -> None:
         with self.transaction() as db:
             values = [(ref_of(row), row.branch, line_of(row)) for row in rows]
@@ -146,7 +161,6 @@ class Journal:
                 return
             values = (digest.session, digest.at.timestamp(), history, msgspec.json.encode(digest))
             db.execute("REPLACE INTO digests VALUES (?, ?, ?, ?)", values)
-            db.execute(f"PRAGMA user_version = {FORMAT}")
 
     def digest(self, session: str) -> "Digest | None":
         return next(iter(self._digests("WHERE session = ?", session)), None)
@@ -184,8 +198,9 @@ class Journal:
 
     def put(self, kind: str, key: str, value: object) -> None:
         """Keep anything that msgspec can encode. The journal's format version covers it."""
+        body = masked_record(msgspec.json.encode(value))
         with self.transaction() as db:
-            db.execute("REPLACE INTO records VALUES (?, ?, ?)", (kind, key, msgspec.json.encode(value)))
+            db.execute("REPLACE INTO records VALUES (?, ?, ?)", (kind, key, body))
 
     def get(self, kind: str, key: str, shape: type[T]) -> T | None:
         found = self.query("SELECT body FROM records WHERE kind = ? AND key = ?", kind, key)

@@ -50,6 +50,8 @@ class ParsedFiles:
         if key in self._known:
             return decode(self._known[key], Parsed)
         parsed = _parse(path, data, is_decision)
+        if parsed.entry and parsed.problems:  # it may hold a secret
+            return parsed
         with suppress(UnicodeError):  # a file name that is not UTF-8
             self._known[key] = msgspec.Raw(msgspec.json.encode(parsed))
             self._grown = True

@@ -40,7 +40,9 @@ class Repository:
     @classmethod
     def open(cls, folder: Path | str = ".") -> "Repository":
         if location := locate(os.fspath(folder)):
-            return cls(location)
+            repo = cls(location)
+            repo.journal.upgrade()
+            return repo
         raise RematchError(f"{Path(folder).absolute()} is in no Git worktree; go to one, or run `git init`")
 
     def require_set_up(self) -> "Repository":

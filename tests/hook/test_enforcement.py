@@ -318,3 +318,17 @@ def test_a_submodule_has_the_projects_entries_and_another_repository_only_in_its
     assert not blocked(clone)
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(shop.path))
     assert blocked(clone)
+
+
+@pytest.mark.parametrize("most_events", [1, 300])
+def test_a_trail_holds_no_secret_and_still_knows_what_ran(shop, enforcing, monkeypatch, most_events):
+    monkeypatch.setattr(enforcement, "MOST_EVENTS", most_events)
+    agent = enforcing(ORDER)
+    agent.edit(text='password = "Rb82kdW7"')
+    agent.run(f"DB_PASSWORD=Rb82kdW7 {LINT}", error="failed")
+    agent.edit(text='password = "Rb82kdW7"')
+    assert agent.run(COMMIT)
+    agent.run(f"DB_PASSWORD=Rb82kdW7 {LINT}")
+    assert not agent.run(COMMIT)
+    kept = b"".join(file.read_bytes() for file in shop.repo.data.glob("trails-1/*"))
+    assert LINT.encode() in kept and b"Rb82kdW7" not in kept

@@ -1,0 +1,11 @@
+"""The journal's records, such as proposals and notices, as they may be stored."""
+
+import msgspec
+
+
+def masked_record(body: bytes) -> bytes:
+    from rematch_git.core.masking import masked_values  # most commands write no record
+
+    value = msgspec.json.decode(body)
+    clean = masked_values(value)
+    return body if clean == value else msgspec.json.encode(clean)
