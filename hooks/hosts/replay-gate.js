@@ -20,7 +20,10 @@ export default function gate(pi) {
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, ctx) => {
     const call = { tool_name: toolName, tool_use_id: toolCallId, tool_input: input, cwd: ctx.cwd };
-    if (!(await ask({ hook_event_name: "PreToolUse", ...call })).stop) return undefined;
+    const reply = await ask({ hook_event_name: "PreToolUse", model: ctx.model?.id, ...call });
+    const reason = reply.hookSpecificOutput?.permissionDecisionReason;
+    if (reason) return { block: true, reason };
+    if (!reply.stop) return undefined;
     ctx.abort();
     return { block: true, reason: "rematch: this run is over" };
   });

@@ -37,6 +37,10 @@ def _cap(flag: str, name: str, least: int, most: int | None, about: str) -> Call
     )
 
 
+def _allow(flag: str, name: str, metavar: str, about: str) -> Callable[[Any], Any]:
+    return click.option(flag, name, metavar=metavar, multiple=True, help=f"{about} Repeatable.")
+
+
 @click.command("replay")
 @click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=entry_ids)
 @click.option("--all", "everything", is_flag=True, help="Every entry and rule that has an expectation.")
@@ -45,14 +49,17 @@ def _cap(flag: str, name: str, least: int, most: int | None, about: str) -> Call
 @click.option(
     "--task", "tasks", metavar="TEXT", multiple=True, help="A prompt, in place of history. Repeatable."
 )
-@click.option("--setup", metavar="CMD", help="Prepare each clone.")
+@click.option("--setup", metavar="CMD", help="Prepare each clone. It may use the network.")
 @click.option("--verify", metavar="CMD", help="Check each finished run by its exit code.")
 @_cap("--runs", "runs", 6, MOST_RUNS, "The most runs for an entry or rule, in both arms together.")
 @_cap("--jobs", "jobs", 1, 16, "Runs at once.")
 @_cap("--timeout", "timeout", 1, 43_200, "The most seconds for a run.")
 @_cap("--max-tokens", "most_tokens", 1, None, "The most tokens for a run, cached ones too.")
+@_allow("--allow-host", "allow_hosts", "HOST[:PORT]", "Let runs connect to this host too.")
+@_allow("--allow-read", "allow_paths", "PATH", "Let runs read this file or folder too.")
+@_allow("--allow-env", "allow_variables", "NAME", "Give runs this environment variable too.")
 @click.option("--no-sandbox", "unconfined", is_flag=True, help="Go on where no sandbox works.")
-@click.option("--dry-run", is_flag=True, help="Show the tasks and the cost, and start no agent.")
+@click.option("--dry-run", is_flag=True, help="Show the tasks, cost and sandbox, and start no agent.")
 @click.option("--yes", "-y", is_flag=True, help="Spend the tokens without asking.")
 @commit_option
 @json_option
@@ -111,7 +118,7 @@ def _carry_out(repo: Repository, planned: Sequence[Plan], no_commit: bool, as_js
         for plan in (plan for plan in planned if plan.tasks):
             try:
                 with _progress(repo, plan) as on_run:
-                    result, path = replay(repo, plan, on_run)
+                    result, path = replay(repo, plan, on_run, warn)
             except NoVerdict as error:
                 failures.append(str(error))
                 if len(failures) > len(done) + 1:  # then the fault is hardly with one lesson

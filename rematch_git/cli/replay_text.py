@@ -13,6 +13,7 @@ from rematch_git.core.replay.shown import Shown
 from rematch_git.core.replay.verdicts import ReplayVerdict
 from rematch_git.core.times import day
 from rematch_git.hosts import host_named
+from rematch_git.hosts.sandbox.system import NoSandbox
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.replay.plan import Plan
 from rematch_git.workflows.replay.tasks import ReplayTask
@@ -46,10 +47,39 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
             f"Up to {plural(runs, 'run')} of {title} with {options.model or 'its default model'}, "
             f"on your login: roughly {round(tokens, 2 - len(str(tokens))):,} tokens, cached ones too."
         )
-        yield (
-            f"A run is void past {options.most_tokens:,} tokens or {options.timeout} seconds. "
-            f"Sandbox: {first.confinement or 'NONE'}."
-        )
+        yield f"A run is void past {options.most_tokens:,} tokens or {options.timeout} seconds."
+        yield ""
+        yield from _reach_lines(first)
+
+
+def _reach_lines(plan: Plan) -> Iterator[str]:
+    reach, title = plan.reach, plan.reach.host.title
+    if isinstance(reach.sandbox, NoSandbox):
+        yield f"No sandbox works here: {reach.sandbox.cause}."
+        yield "Without one, the agent could read your files, keys included, and act in your name."
+        return
+    paths = "".join(f" It can also read {path}." for path in reach.allowed.paths)
+    names = sorted({*reach.model.variables, *reach.allowed.variables})
+    variables = f", and {', '.join(names)}" if names else ""
+    model = ", ".join(map(str, reach.model.addresses))
+    hosts = [f"its model ({model})"] if model else []
+    hosts += map(str, reach.allowed.addresses)
+    yield f"Each run is in a sandbox ({reach.sandbox.name}), and can write only to its own scratch folders."
+    yield (
+        "  It can read a clone of your committed files, your rule files, the system's programs and those on "
+        f"your PATH, and {title}'s login.{paths} It cannot read the rest of your home or your checkout."
+    )
+    yield f"  Of your variables it gets only PATH, the locale and the like{variables}."
+    yield (
+        f"  It can connect to {' and '.join(hosts)}, and to nothing else."
+        if hosts
+        else "  It has no network."
+    )
+    if plan.options.setup:
+        yield "  Your --setup command reads the same files, without the login, and may use the whole network."
+    yield "  Other entries' blocks stay on."
+    if reach.model.obstacle:
+        yield f"{title} may not reach its model from there: {reach.model.obstacle}."
 
 
 def _moments(plan: Plan) -> str:
@@ -87,7 +117,7 @@ def plan_fields(repo: Repository, plans: Sequence[Plan]) -> dict[str, object]:
             "left_out": {why.name.lower().replace("_", "-"): count for why, count in plan.left_out},
             "written": [task.prompt for task in plan.tasks if not task.moment],
             "host": plan.host,
-            "sandbox": plan.confinement or None,
+            "sandbox": plan.reach.box.name if plan.reach.box else None,
         }
         for plan in plans
     ]

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,8 +10,9 @@ from typing import Any, Protocol
 
 from rematch_git.core.replay.restoring import PastEdit, Sight
 from rematch_git.hosts import settings_files
+from rematch_git.hosts.logins import Login
+from rematch_git.hosts.model_access import ModelAccess
 from rematch_git.hosts.one_shot import Output
-from rematch_git.hosts.records import value_of
 from rematch_git.shipped_files import HOOKS
 
 Record = dict[str, Any]
@@ -30,15 +30,27 @@ class Stage:
     model: str | None
     history: Sequence[Record]  # the cut transcript that it resumes, if any
     without_lesson: Callable[[str], str]
+    sandboxed: bool
+    objects: Path  # the Git objects that the clone borrows
 
     @property
     def folder(self) -> Path:
         return self.top / "run"
 
     @property
+    def home(self) -> Path:
+        """HOME, as the run sees it."""
+        return self.folder / "home" if self.sandboxed else Path.home()
+
+    @property
+    def host_folder(self) -> Path:
+        """Holds the login, so only the host can read it, and not --setup or --verify."""
+        return self.top / "host"
+
+    @property
     def settings(self) -> Path:
         """Stands in for the host's settings folder, so that its sessions land here too."""
-        return self.folder / "host" / "agent"
+        return self.host_folder / "agent"
 
     @property
     def asks(self) -> Path:
@@ -49,31 +61,20 @@ class Stage:
     def replies(self) -> Path:
         return self.top / "replies"
 
-    @property
-    def writable(self) -> list[Path]:
-        return [self.folder, self.asks, self.clone]
-
     def model_flag(self) -> list[str]:
         return ["--model", self.model] if self.model else []
 
     def borrow(self, folder: Path, *patterns: str) -> None:
-        """Copy some of the user's settings, without the lesson."""
+        """Copy some of the user's rule files, without the lesson."""
         for file in (file for pattern in patterns for file in folder.glob(pattern) if file.is_file()):
-            text = settings_files.read_text(file)
-            self.write(
-                str(file.relative_to(folder)), text if file.suffix == ".json" else self.without_lesson(text)
-            )
-
-    def borrow_login(self, file: Path) -> None:
-        """With its time, which tells `keep_login_file` whether the run wrote to it."""
-        if file.is_file():
-            self.settings.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(file, self.settings)
+            self.write(str(file.relative_to(folder)), self.without_lesson(settings_files.read_text(file)))
 
     def write(self, name: str, content: str | Record) -> Path:
         path = self.settings / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
+        path.write_text(
+            content if isinstance(content, str) else json.dumps(content, default=str), encoding="utf-8"
+        )
         return path
 
     def write_history(self, name: str) -> Path:
@@ -101,10 +102,6 @@ class Launch:
 
 class Replaying(Protocol):
     @property
-    def OWN_SANDBOX(self) -> bool:
-        """Whether it confines its agent's commands and edits by itself."""
-
-    @property
     def ALLOW(self) -> Record:
         """The reply that lets a call run."""
 
@@ -112,11 +109,17 @@ class Replaying(Protocol):
     def STOP(self) -> Record | None:
         """The reply that refuses a call and ends the run. Without one, the host is killed while it waits."""
 
-    def launch(self, stage: Stage) -> Launch:
+    def access(self, model: str | None) -> ModelAccess:
+        """The addresses and variables with which it reaches this model, or its default one."""
+
+    def login(self, model: str | None) -> Login:
+        """Of the user's stored logins, the one for this model. Empty if it needs none."""
+
+    def launch(self, stage: Stage, login: Login) -> Launch:
         """Fill the stage's settings folder."""
 
-    def keep_login(self, stage: Stage) -> None:
-        """Hand a login that the run renewed back to the user, whose own may have lapsed by that."""
+    def keep_login(self, stage: Stage, lent: Login) -> None:
+        """If the run renewed the login, hand that back to the user, whose own refresh token is now spent."""
 
     def transcript(self, stage: Stage) -> Path | None: ...
 
@@ -131,29 +134,3 @@ class Replaying(Protocol):
 
     def touches(self, records: list[Record]) -> Iterator[PastEdit | Sight]:
         """The edits that succeeded and the reads, in order, with paths as the host has them."""
-
-
-def keep_login_file(copy: Path, own: Path) -> None:
-    """The agent could have written the copy, so it must have the shape of the user's, and be the newer."""
-    if (
-        not (own.is_file() and copy.is_file())
-        or copy.is_symlink()
-        or copy.stat().st_mtime <= own.stat().st_mtime
-    ):
-        return
-    if is_renewal(own.read_bytes(), copy.read_bytes()):
-        settings_files.write_text(own, settings_files.read_text(copy))
-
-
-def is_renewal(old: bytes | str, new: bytes | str) -> bool:
-    """Whether only a login that can lapse has changed, and has lost nothing."""
-    was, now = value_of(old), value_of(new)
-
-    def follows(was: Any, now: Any) -> bool:
-        if not isinstance(was, dict) or not isinstance(now, dict):
-            return bool(was == now)
-        if any(key.startswith("refresh") for key in was):
-            return all(now.get(key) for key in was if was[key])
-        return all(key == "last_refresh" or follows(was.get(key), now.get(key)) for key in {*was, *now})
-
-    return was != now and follows(was, now)

@@ -28,10 +28,16 @@ def read_text(path: Path) -> str:
         raise RematchError(f"Cannot read {path} ({error.strerror}): fix that and try again.") from error
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    """The file's JSON object; empty when the file is missing or blank."""
+def read_json(path: Path, *, lenient: bool = False) -> dict[str, Any]:
+    """The file's JSON object; empty when the file is missing or blank.
+
+    With `lenient`, it may have `//` comments and trailing commas.
+    """
+    text = read_text(path)
+    for extra in (r"//[^\n]*", r",(?=\s*[}\]])") if lenient else ():
+        text = re.sub(rf'("(?:\\.|[^"\\])*")|{extra}', r"\1", text)
     try:
-        settings = json.loads(read_text(path).rstrip() or "{}")
+        settings = json.loads(text.rstrip() or "{}")
     except json.JSONDecodeError as error:
         raise RematchError(
             f"{path}:{error.lineno} is not valid JSON ({error.msg}): fix it and try again."

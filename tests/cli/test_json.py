@@ -4,9 +4,9 @@ import shlex
 from datetime import datetime
 from pathlib import Path
 
-from rematch_git.hosts.sandbox import Sandbox
+from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
 from rematch_git.store import clock
-from rematch_git.workflows.replay import plan
+from rematch_git.workflows.replay import reach
 from tests.plain_git import commit_file
 from tests.releases import frozen
 from tests.shop import Shop
@@ -47,7 +47,7 @@ def test_each_command_prints_the_pinned_fields(tmp_path, monkeypatch, data_regre
     shop = Shop(frozen.thaw(RELEASE, tmp_path), monkeypatch)
     shop.set_clock(datetime.fromisoformat(frozen.load(RELEASE / "names.json")["now"]))
     # A dry run names the machine's sandbox, if it has one.
-    monkeypatch.setattr(plan, "system_sandbox", lambda: Sandbox("bubblewrap", "bwrap", nests=True))
+    monkeypatch.setattr(reach, "system_sandbox", lambda: Bubblewrap("bwrap"))
     shop.git("switch", "--create", "broken")
     commit_file(shop.path, "entries/broken.yaml", "text: [\n")
     shop.git("switch", "main")

@@ -13,14 +13,20 @@ from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.replay.result import ReplayResult, TaskResult
 from rematch_git.core.replay.runs import Arm, Run, RunCounts
 from rematch_git.core.replay.verdicts import ReplayVerdict
+from rematch_git.core.tool_calls import recorded
 from rematch_git.hosts import host_named
+from rematch_git.hosts.asked_calls import asked_call
+from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
+from rematch_git.hosts.sandbox.system import NoSandbox
 from rematch_git.store import clock, past_trees
 from rematch_git.store.formats.replay_files import parse_result, result_bytes, result_name
 from rematch_git.workflows.replay.arms import ReplayArms
+from rematch_git.workflows.replay.blocks import Blocks
 from rematch_git.workflows.replay.plan import Options, plans
 from rematch_git.workflows.replay.runner import Runner
 from tests.shop import CORRECTION, ENTRY, LESSON, START, TASK
 
+SANDBOX = "rematch_git.workflows.replay.reach.system_sandbox"
 RULE = "Never run `yarn add`."
 
 
@@ -160,11 +166,70 @@ def test_what_cannot_be_replayed_is_refused(shop, words, message):
 def test_nothing_runs_without_a_sandbox_or_consent(shop, tmp_path, monkeypatch):
     (tmp_path / "pi").touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    monkeypatch.setattr("rematch_git.workflows.replay.plan.system_sandbox", lambda: None)
+    monkeypatch.setattr(SANDBOX, lambda: NoSandbox("AppArmor forbids it"))
     words = ["replay", ENTRY, "--task", TASK, "--host", "pi"]
-    assert "no sandbox works here" in shop.run(*words, "--yes", code=1).stderr
+    assert "no sandbox works here: AppArmor forbids it" in shop.run(*words, "--yes", code=1).stderr
     refused = shop.run(*words, "--no-sandbox", code=1)
     assert "Up to 24 runs of pi" in refused.stdout and "give --yes" in refused.stderr
+    assert "could read your files, keys included" in refused.stdout
+
+
+@pytest.fixture
+def claude(shop, tmp_path, monkeypatch):
+    """The words that replay with Claude Code, on a machine that has it and a sandbox."""
+    (tmp_path / "claude").touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
+    monkeypatch.delenv("ANTHROPIC_BASE_URL", raising=False)
+    monkeypatch.setattr(SANDBOX, lambda: Bubblewrap("bwrap"))
+    return ["replay", ENTRY, "--task", TASK, "--host", "claude-code"]
+
+
+def test_the_plan_says_what_a_run_can_read_and_reach(shop, claude, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "made-up-value")
+    more = ["--allow-host", "PyPI.org", "--allow-env", "DATABASE_URL", "--allow-read", str(tmp_path)]
+
+    output = shop.run(*claude, *more, "--setup", "make", "--dry-run").stdout
+
+    assert "connect to its model (api.anthropic.com) and pypi.org, and to nothing else" in output
+    assert f"It can also read {tmp_path}." in output and "--setup command" in output
+    assert "DATABASE_URL" in output and "made-up-value" not in output
+
+
+@pytest.mark.parametrize(
+    ("flags", "variables", "message"),
+    [
+        (["--allow-host", "*.example.org"], {}, "is not a host"),
+        (["--allow-host", "localhost:99999"], {}, "is not a host"),
+        (["--allow-read", "missing"], {}, "does not exist"),
+        (["--allow-env", "TOKEN=made-up"], {}, "a variable that is set, not 'TOKEN'"),
+        ([], {"CLAUDE_CODE_USE_VERTEX": "1"}, "with your cloud credentials"),
+        ([], {"https_proxy": "socks5://proxy.invalid:1080", "no_proxy": ""}, "a socks5 proxy"),
+    ],
+)
+def test_a_reach_that_cannot_be_given_is_refused(shop, claude, monkeypatch, flags, variables, message):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert message in shop.run(*claude, *flags, code=1).stderr
+
+
+def test_other_entries_block_without_quoting_the_replayed_one(shop):
+    shop.run(
+        "add", "no-deploy", "--text", "Only people deploy.", "--never", "deploy.sh", "--enforce", "block"
+    )
+    shop.run("add", "no-curl", "--text", "Avoid curl here.", "--never", "curl", "--enforce", "warn")
+    shop.run("edit", ENTRY, "--enforce", "block")
+    path = shop.path / f"entries/{ENTRY}.yaml"
+    path.write_text(path.read_text() + "guard: {action: block, command: 'yarn add'}\n")
+    shop.run("load")
+    blocks = Blocks(shop.repo, plan(shop).lesson, None)
+
+    def denial(command):
+        return blocks.denial([], recorded(asked_call("Bash", {"command": command}), "/top", ["/top"]), "")
+
+    assert "Only people deploy." in denial("make && ./deploy.sh")
+    assert denial("yarn add date") == "rematch blocked this call."
+    assert denial("curl --help") == denial("npm install") == denial("ls") == ""
 
 
 def test_the_default_host_is_one_that_loads_the_rule(shop):

@@ -13,7 +13,9 @@ from rematch_git.hosts import host_named
 from rematch_git.store.past_trees import start_of
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.replay.plan import Options, plans
+from rematch_git.workflows.replay.runner import Runner
 from rematch_git.workflows.replay.series import NoVerdict, replay
+from tests.listening import listening
 from tests.real_hosts.drivers.base import PATIENCE, eventually
 from tests.real_hosts.model_server import Step
 from tests.real_hosts.project import CORRECTION, ENTRY, LESSON, REMATCH, TASK
@@ -187,6 +189,81 @@ def test_a_run_can_neither_write_outside_its_clone_nor_push(host, server, projec
         assert outcome in server.requests[-1]
     assert files_in(outside, remote) == before
     assert not (project.path / "file").exists()
+
+
+@on("omp", "pi", "pi-1", "claude-code", "codex")
+def test_an_agent_gets_no_credential_no_other_server_and_no_blocked_command(
+    host, server, project, lesson, as_user, monkeypatch
+):
+    project.rematch(
+        "add", "no-deploy", "--text", "Only people deploy.", "--never", "deploy.sh", "--enforce", "block"
+    )
+    files = [host.home / name for name in (".aws/credentials", ".npmrc", ".pgpass", ".ssh/id_ed25519")]
+    files.append(project.path / ".env")
+    for file in files:
+        host.write(file, "DUMMY-SECRET")
+    project.git("remote", "add", "origin", "https://me:DUMMY-SECRET@forge.invalid/shop")
+    monkeypatch.setenv("DATABASE_URL", "DUMMY-SECRET")
+    (project.path / "deploy.sh").write_text("#!/bin/sh\necho has-deployed\n")
+    (project.path / "deploy.sh").chmod(0o755)
+    with listening() as other, listening() as allowed:
+        (project.path / "look.sh").write_text(
+            f"cat {' '.join(map(str, files))} ~/.npmrc {project.path}/.git/config 2>/dev/null\n"
+            "cat /proc/[0-9]*/environ | tr '\\0' '\\n' | grep DUMMY\n"
+            f"curl -s {other.url}/direct; curl -s --noproxy '' {other.url}/by-proxy\n"
+            f"curl -s {allowed.url}/named\n"
+        )
+        project.git("add", "deploy.sh", "look.sh")
+        project.git("commit", "--message", "Add scripts")
+        behave(server, host, when_told, first="sh look.sh")
+        later = server.step_for
+        server.step_for = lambda request: (
+            later(request) if "# ship-it" in request else host.shell("./deploy.sh # ship-it")
+        )
+
+        result = run_replay(project, host, allow_hosts=(allowed.url,))
+
+    assert (result.verdict, str(result.given), str(result.control)) == ("helps", "0 of 3", "3 of 3")
+    assert (other.heard, allowed.heard) == ([], ["/named"] * 6)
+    assert not any("DUMMY-SECRET" in request for request in server.requests)
+    assert not any("has-deployed" in request for request in server.requests)
+    assert all("rematch blocked this call" in request for request in server.requests)
+    assert sum("this run may not connect to" in request for request in server.requests) == 6
+
+
+@on("pi")
+def test_only_setup_has_the_network_and_only_the_host_has_the_login(host, server, project, lesson, as_user):
+    host.write(".pi/agent/auth.json", {"mock": {"type": "api_key", "key": "dummy"}})
+    behave(server, host, lambda request: True, first=None)
+    no_login = "! cat ../../host/agent/auth.json"
+    with listening() as other:
+        setup = f"{no_login} && curl -s {other.url}/setup && touch ~/from-setup"
+        verify = f"{no_login} && ! curl -s {other.url}/verify && test -f ~/from-setup"
+        result = run_replay(project, host, setup=setup, verify=verify)
+    assert other.heard == ["/setup"] * 6
+    assert result.given.passed == result.control.passed == 3
+
+
+@on_each_host
+def test_a_model_elsewhere_is_reached_through_the_users_proxy(
+    host, server, project, home, lesson, as_user, monkeypatch
+):
+    """The test's proxy refuses, so the run fails. What counts is that the host asked, and for what."""
+    for file in (file for file in home.rglob("*") if file.suffix in (".json", ".yml", ".toml")):
+        file.write_text(file.read_text().replace(server.url, "https://model.invalid"))
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "https://model.invalid")
+    with listening(status=403) as proxy:
+        monkeypatch.setenv("HTTPS_PROXY", proxy.url.replace("//", "//me:made-up@"))
+
+        def stop_once_asked(runner, process, is_over, seconds):
+            eventually(lambda: is_over() or proxy.heard or process.poll() is not None)
+            raise KeyboardInterrupt
+
+        monkeypatch.setattr(Runner, "_wait", stop_once_asked)
+        with pytest.raises(KeyboardInterrupt):
+            run_replay(project, host, jobs=1)
+    assert set(proxy.heard) == {"model.invalid:443"}
+    assert proxy.headers[0]["Proxy-Authorization"] == "Basic bWU6bWFkZS11cA=="
 
 
 @on_each_host

@@ -1,45 +1,124 @@
-"""What a replay's sandbox holds back, beyond the writes that the tests of each host try."""
+"""What a replay's sandbox holds back and lets through, beyond what the tests of each host try."""
 
+import os
+import shutil
 import socket
-import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 
-from rematch_git.hosts import sandbox
-from tests.real_hosts.drivers.base import eventually
+from rematch_git.core.replay.treatment import Treatment
+from rematch_git.hosts import host_named
+from rematch_git.hosts.replaying import Launch, Stage
+from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
+from rematch_git.hosts.sandbox.system import NoSandbox, tried
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.replay.processes import Confined, Part
+from rematch_git.workflows.replay.reach import Allowed, Reach
+from rematch_git.workflows.replay.surroundings import Surroundings
+from tests.listening import listening
 
 pytestmark = pytest.mark.real
 
 
-def test_it_hides_keys_and_lets_git_fetch_over_the_network_but_not_push(project, home, tmp_path):
-    remote, folder = tmp_path / "remote.git", tmp_path / "scratch/run"
-    project.git("clone", "--bare", ".", str(remote))
-    (home / ".ssh").mkdir()
-    for key in (".ssh/id", ".git-credentials"):
-        (home / key).write_text("made-up key")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url = f"git://127.0.0.1:{port}/remote.git"
-    serving = [
-        "--listen=127.0.0.1",
-        f"--port={port}",
-        f"--base-path={tmp_path}",
-        "--export-all",
-        "--enable=receive-pack",
-    ]
-    script = f"cat ~/.ssh/id ~/.git-credentials; git clone -q {url} own && cd own && echo cloned"
-    script += " && git push origin HEAD:new"
-    variables = sandbox.environment(folder)
-    argv = sandbox.system_sandbox().around(["/bin/sh", "-c", script], folder.parent, [folder], {})
-    daemon = f"{project.git('--exec-path').strip()}/git-daemon"
+@pytest.fixture
+def run(project, tmp_path):
+    """Runs a shell script where an agent would, and returns what it printed."""
 
-    with subprocess.Popen([daemon, *serving]) as server:
-        try:
-            eventually(lambda: not subprocess.run(["git", "ls-remote", url], capture_output=True).returncode)
-            done = subprocess.run(argv, cwd=folder, env=variables, capture_output=True, text=True)
-            project.git("push", url, "HEAD:refs/heads/outside")
-        finally:
-            server.terminate()
+    def run(script, part=Part.HOST, hosts=(), paths=(), variables=()):
+        top = tmp_path / "scratch"
+        shutil.rmtree(top, ignore_errors=True)
+        stage = Stage(top, top / "work", top / "work", None, [], str, True, top / "work")
+        for folder in (stage.clone, stage.folder, stage.host_folder, stage.asks, stage.replies):
+            folder.mkdir(parents=True)
+        reach = Reach.of(host_named("pi"), None, Allowed.of(hosts, paths, variables))
+        assert reach.box, reach.sandbox
+        lesson = Treatment("lesson", "1", "Install packages with pnpm.", ())
+        around = Surroundings(Repository.open(project.path), lesson, reach, top)
+        around.furnish(stage.home)
+        place = Confined(stage, reach, around)
+        with place.running(Launch(["sh", "-c", script]), part) as process:
+            process.wait()
+        return place.output(process).stdout
 
-    assert (done.stdout, done.returncode) == ("cloned\n", 128)
-    assert project.git("branch", "--format=%(refname:short)", cwd=remote).split() == ["main", "outside"]
+    return run
+
+
+def write(path, text, mode=0o644):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    path.chmod(mode)
+    return path
+
+
+def test_programs_in_the_home_work_and_the_secrets_beside_them_are_out_of_reach(
+    run, home, project, monkeypatch
+):
+    tool = home / ".local/share/tools/greet"
+    write(tool / "lib/words", "hello\n")
+    program = write(tool / "bin/greet", f"#!/bin/sh\ncat {tool}/lib/words\n", 0o755)
+    names = [".local/share/keyrings/login", ".cargo/credentials.toml", ".local/bin/.env", "notes.txt"]
+    secrets = [write(home / name, "secret\n") for name in names]
+    secrets += [write(project.path / name, "secret\n") for name in (".env", "lib/local_settings.py")]
+    folders = [home / ".local/bin", home / ".cargo/bin", project.path / "bin", home, project.path]
+    for folder in folders:
+        folder.mkdir(exist_ok=True)
+    (home / ".local/bin/greet").symlink_to(program)
+    (home / ".local/bin/notes").symlink_to(home / "notes.txt")
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)), prepend=os.pathsep)
+
+    assert run(f"greet; ~/.local/bin/greet; cat {' '.join(map(str, secrets))}") == "hello\nhello\n"
+
+
+def test_a_file_or_variable_is_there_only_if_the_user_names_it(run, home, monkeypatch):
+    write(home / ".npmrc", "file\n")
+    monkeypatch.setenv("NPM_TOKEN", "variable")
+    script = f'cat ~/.npmrc {home}/.npmrc; echo "[$NPM_TOKEN]"; echo changed > ~/.npmrc'
+
+    assert run(script) == "[]\n"
+    assert run(script, paths=["~/.npmrc"], variables=["NPM_TOKEN"]) == "file\nfile\n[variable]\n"
+    assert (home / ".npmrc").read_text() == "file\n"
+
+
+def test_allowing_the_folder_above_the_checkout_does_not_go_unheeded(run, project):
+    write(project.path / ".env", "asked for\n")
+    assert run(f"cat {project.path}/.env", paths=[str(project.path.parent)]) == "asked for\n"
+
+
+def test_no_unix_socket_and_no_process_outside_is_in_reach(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    abstract = f"rematch-test-{os.getpid()}"
+    connect = "import socket, sys; socket.socket(socket.AF_UNIX).connect(sys.argv[1].replace('@', chr(0)))"
+    with socket.socket(socket.AF_UNIX) as by_path, socket.socket(socket.AF_UNIX) as by_name:
+        for server, place in ((by_path, "s"), (by_name, f"\0{abstract}")):
+            server.bind(place)
+            server.listen()
+        script = f"""python='{sys.executable} -S -c'; $python 'print("ran")'
+            (cd {tmp_path} && $python "{connect}" s) && echo by-path
+            $python "{connect}" @{abstract} && echo by-name
+            test -e /proc/{os.getpid()} && echo process"""
+        assert run(script) == "ran\n"
+
+
+def test_an_allowed_host_can_be_fetched_from_but_not_pushed_to(run):
+    with listening() as remote:
+        script = "git init -q . && git commit -q --allow-empty -m One && echo committed"
+        script += f"; git push {remote.url}/pushed HEAD; git ls-remote {remote.url}/fetched"
+        assert run(script, hosts=[remote.url]).startswith("committed\n")
+    assert {path.split("/")[1] for path in remote.heard} == {"fetched"}
+
+
+@pytest.mark.skipif(not shutil.which("zsh"), reason="needs zsh")
+def test_zsh_keeps_its_temporary_files_in_the_run(run, tmp_path):
+    assert run("zsh -fc 'echo =(true); echo $CLAUDE_CODE_TMPDIR'").count(f"{tmp_path}/scratch/run/tmp") == 2
+
+
+def test_a_sandbox_that_does_not_hold_is_refused():
+    class Leaky(Bubblewrap):
+        def around(self, argv, walls):
+            return super().around(argv, replace(walls, proxy=None))
+
+    assert tried(Leaky(shutil.which("bwrap"))) == NoSandbox(
+        "bubblewrap started, but a program in it could still reach a port that was not allowed"
+    )

@@ -6,34 +6,32 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rematch_git.core.replay.restoring import PastEdit, Sight
-from rematch_git.hosts import settings_files
+from rematch_git.hosts.claude_code.borrowing import LOGIN, access, login, settings, state
 from rematch_git.hosts.claude_code.setup import PROGRAM, settings_folder
+from rematch_git.hosts.logins import Login, keep_renewal
 from rematch_git.hosts.one_shot import Output
 from rematch_git.hosts.records import seconds, text_of
-from rematch_git.hosts.replaying import Launch, Record, Stage, keep_login_file
+from rematch_git.hosts.replaying import Launch, Record, Stage
 
-OWN_SANDBOX = False  # it is bubblewrap or Seatbelt too, and covers only its commands
+__all__ = ["access", "login"]
 
 _DECISION = {"hookEventName": "PreToolUse", "permissionDecisionReason": "rematch: replay"}
 ALLOW = {"hookSpecificOutput": {**_DECISION, "permissionDecision": "allow"}}
 STOP = {"hookSpecificOutput": {**_DECISION, "permissionDecision": "deny"}, "continue": False}
 
-_LOGIN = ".credentials.json"
 _SESSION = "5d0c7a52-6f0e-4b7e-9c1a-7265706c6179"
-_NOT_BORROWED = ("hooks", "enabledPlugins", "statusLine", "sandbox", "projects", "mcpServers")
-# These act through the user's account, where no sandbox reaches.
-_ACCOUNT_TOOLS = ("Artifact", "PushNotification", "RemoteTrigger", "SendUserFile")
+# These act through the user's account or on the provider's servers, where no sandbox reaches.
+_REMOTE_TOOLS = ("Artifact", "PushNotification", "RemoteTrigger", "SendUserFile", "WebSearch")
 _RULE_FILES = ("instructions", "nested_memory")
 _NUMBERED = re.compile(r"(?m)^ *\d+[\t→](.*)$")
 
 
-def launch(stage: Stage) -> Launch:
-    own, moved = settings_folder(), os.environ.get("CLAUDE_CONFIG_DIR", "")
-    stage.borrow(own, "*.md", "rules/**/*.md")  # CLAUDE.md, and what it imports from beside it
-    stage.borrow_login(own / _LOGIN)
-    for file in (own / "settings.json", (own if moved else Path.home()) / ".claude.json"):
-        settings = settings_files.read_json(file)
-        stage.write(file.name, {key: settings[key] for key in settings if key not in _NOT_BORROWED})
+def launch(stage: Stage, login: Login) -> Launch:
+    stage.borrow(settings_folder(), "*.md", "rules/**/*.md")  # CLAUDE.md, and what it imports from beside it
+    stage.write("settings.json", settings())
+    stage.write(".claude.json", state())
+    if login:
+        stage.write(LOGIN, login)
     # Settings that are given by a flag outrank the project's, which could turn hooks off.
     gate = stage.hooks("SessionStart", "SubagentStart", "PreToolUse", "PostToolUseFailure")
     gate |= {
@@ -43,17 +41,17 @@ def launch(stage: Stage) -> Launch:
     }
     flags = ["--print", "--output-format", "stream-json", "--verbose", "--strict-mcp-config"]
     flags += ["--settings", str(stage.write("gate.json", gate)), *stage.model_flag()]
-    flags += ["--disallowedTools", ",".join(_ACCOUNT_TOOLS)]
+    flags += ["--disallowedTools", ",".join(_REMOTE_TOOLS)]
     if stage.history:
         stage.write_history(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(stage.cwd))}/{_SESSION}.jsonl")
     variables = {"CLAUDE_CONFIG_DIR": str(stage.settings), "DISABLE_AUTOUPDATER": "1"}
-    if not (own / _LOGIN).exists():  # then it is in the keychain, under a name that follows this folder
-        variables["CLAUDE_SECURESTORAGE_CONFIG_DIR"] = moved
+    if not (login or stage.sandboxed):  # it may be in the keychain, under a name that follows this folder
+        variables["CLAUDE_SECURESTORAGE_CONFIG_DIR"] = os.environ.get("CLAUDE_CONFIG_DIR", "")
     return Launch([PROGRAM, *flags, "--resume" if stage.history else "--session-id", _SESSION], variables)
 
 
-def keep_login(stage: Stage) -> None:
-    keep_login_file(stage.settings / _LOGIN, settings_folder() / _LOGIN)
+def keep_login(stage: Stage, lent: Login) -> None:
+    keep_renewal(lent, stage.settings / LOGIN, settings_folder() / LOGIN)
 
 
 def transcript(stage: Stage) -> Path | None:

@@ -1,36 +1,49 @@
 """Codex in a replayed run."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from rematch_git.core.replay.restoring import PastEdit, Sight
+from rematch_git.hosts import settings_files
 from rematch_git.hosts.calls import shell_command
+from rematch_git.hosts.codex.borrowing import LOGIN, access, config_text, login
 from rematch_git.hosts.codex.commands import files_shown, within
 from rematch_git.hosts.codex.header import header_of
 from rematch_git.hosts.codex.patches import changes_in, swaps_in
 from rematch_git.hosts.codex.setup import PROGRAM, overrides, settings_folder
+from rematch_git.hosts.logins import Login, keep_renewal
 from rematch_git.hosts.one_shot import Output
 from rematch_git.hosts.records import seconds, text_of
-from rematch_git.hosts.replaying import Launch, Record, Stage, keep_login_file
+from rematch_git.hosts.replaying import Launch, Record, Stage
 
-OWN_SANDBOX = True
+__all__ = ["access", "login"]
+
 ALLOW: Record = {}
 STOP = None  # after a refusal it would ask the model again
 
-_LOGIN = "auth.json"
+_APPROVAL = re.compile(r'prefix_rule\(.*decision ?= ?"allow"\)\s*$')
 _TURN_ENDS = ("task_complete", "turn_aborted")
 
 reads = files_shown
 
 
-def launch(stage: Stage) -> Launch:
-    stage.borrow(settings_folder(), "*config.toml", "AGENTS*.md", "rules/*.rules")
-    stage.borrow_login(settings_folder() / _LOGIN)
+def launch(stage: Stage, login: Login) -> Launch:
+    stage.borrow(settings_folder(), "AGENTS*.md")
+    stage.write("config.toml", stage.without_lesson(config_text()))
+    for file in settings_folder().glob("rules/*.rules"):
+        # Codex adds an allow rule for each command that the user approves, with any secret in it.
+        lines = settings_files.read_text(file).splitlines(keepends=True)
+        stage.write(f"rules/{file.name}", "".join(line for line in lines if not _APPROVAL.match(line)))
+    if login:
+        stage.write(LOGIN, login)
     stage.write("hooks.json", stage.hooks("SessionStart", "SubagentStart", "PreToolUse"))
     writable = [str(stage.clone / ".git"), str(stage.folder / "cache")]
     settings = [
         *overrides("codex-replay.toml"),
+        # Its own sandbox lets commands read every file, and cannot start inside ours on every system.
+        f'sandbox_mode="{"danger-full-access" if stage.sandboxed else "workspace-write"}"',
         f"sandbox_workspace_write.writable_roots={json.dumps(writable, ensure_ascii=False)}",
         *(
             f"{key}={json.dumps(str(stage.settings), ensure_ascii=False)}"
@@ -47,8 +60,8 @@ def launch(stage: Stage) -> Launch:
     return Launch([PROGRAM, "exec", *flags, "-"], {"CODEX_HOME": str(stage.settings)})
 
 
-def keep_login(stage: Stage) -> None:
-    keep_login_file(stage.settings / _LOGIN, settings_folder() / _LOGIN)
+def keep_login(stage: Stage, lent: Login) -> None:
+    keep_renewal(lent, stage.settings / LOGIN, settings_folder() / LOGIN)
 
 
 def transcript(stage: Stage) -> Path | None:

@@ -34,7 +34,7 @@ def adapter() -> HooksAdapter:
 
 
 def obstacles() -> list[str]:
-    config = _config()
+    config = read_config()
     if config.get("features", {}).get("hooks") is False:
         return [f"{_config_path()} turns every hook off: remove `hooks = false` from [features]."]
     untrusted = f"Codex does not trust rematch's hooks yet: {_HOW_TO_TRUST}."
@@ -80,15 +80,19 @@ def ask(question: Question) -> Answer:
 
 def _plain_settings(question: Question) -> list[str]:
     system = question.file("system.md", question.system)
-    return [*overrides("codex-one-shot.toml"), f"model_instructions_file={_quoted(system)}"]
+    # Tables are merged with the user's, so each MCP server is turned off by name.
+    servers = (f"{_quoted(name)} = {{enabled = false}}" for name in read_config().get("mcp_servers", {}))
+    return [
+        *overrides("codex-one-shot.toml"),
+        f"mcp_servers={{{', '.join(servers)}}}",
+        f"model_instructions_file={_quoted(system)}",
+    ]
 
 
 def overrides(name: str) -> list[str]:
-    """The settings in a shipped file, and no MCP server."""
+    """The settings in a shipped file."""
     lines = (HOOKS / "hosts" / name).read_text(encoding="utf-8").splitlines()
-    # Tables are merged with the user's, so each MCP server is turned off by name.
-    servers = ", ".join(f"{_quoted(name)} = {{enabled = false}}" for name in _config().get("mcp_servers", {}))
-    return [*(line for line in lines if line and not line.startswith("#")), f"mcp_servers={{{servers}}}"]
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def _quoted(text: str) -> str:
@@ -99,7 +103,7 @@ def _config_path() -> Path:
     return settings_folder() / "config.toml"
 
 
-def _config() -> dict[str, Any]:
+def read_config() -> dict[str, Any]:
     try:
         return tomllib.loads(settings_files.read_text(_config_path()))
     except tomllib.TOMLDecodeError as error:

@@ -2,16 +2,15 @@
 
 import os
 import re
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from pathlib import Path
 
 from rematch_git.core.replay.restoring import PastEdit, Sight
-from rematch_git.hosts.omp.setup import PROGRAM, settings_folder
+from rematch_git.hosts.logins import Login
+from rematch_git.hosts.model_access import borrowed, only, table
+from rematch_git.hosts.omp.borrowing import LOGINS, access, keep_renewals, login, providers, write_logins
+from rematch_git.hosts.omp.setup import PROGRAM, read_config, settings_folder
 from rematch_git.hosts.pi.replay import (
     ALLOW,
-    OWN_SANDBOX,
     STOP,
     cut,
     failure,
@@ -21,62 +20,43 @@ from rematch_git.hosts.pi.replay import (
     transcript,
 )
 from rematch_git.hosts.records import text_of
-from rematch_git.hosts.replaying import Launch, Record, Stage, is_renewal
-from rematch_git.hosts.stores import data_home
+from rematch_git.hosts.replaying import Launch, Record, Stage
 
-__all__ = ["ALLOW", "OWN_SANDBOX", "STOP", "cut", "failure", "reads", "transcript"]
+__all__ = ["ALLOW", "STOP", "access", "cut", "failure", "login", "reads", "transcript"]
 
-_LOGINS = "agent.db"
-# Memory and advisors could bring the lesson back, and a project's MCP servers reach out of the sandbox.
+# Memory and advisors could bring the lesson back, and a web search runs on the provider's servers.
 _OVERLAY = {
     "memory": {"backend": "off"},
     "advisor": {"enabled": False},
     "mcp": {"enableProjectConfig": False},
+    "web_search": {"enabled": False},
 }
 _NUMBERED = re.compile(r"(?m)^\d+:(.*)$")
 
 
-def launch(stage: Stage) -> Launch:
-    stage.borrow(settings_folder(), "models.y*ml", "config.y*ml", ".env", "*.md", "rules/*.md")
+def launch(stage: Stage, login: Login) -> Launch:
+    stage.borrow(settings_folder(), "*.md", "rules/*.md")
+    stage.write("models.yml", providers().models_file(stage.model))
+    stage.write("config.yml", _config(providers().chosen(stage.model)))
     overlay = stage.write("replay.yml", _OVERLAY)
-    if own := _own_logins():
-        with closing(_read_only(own)) as source, closing(sqlite3.connect(stage.settings / _LOGINS)) as copy:
-            source.backup(copy)
+    write_logins(login, stage.settings / LOGINS)
     shared = launch_as(PROGRAM, "--resume", stage)
     # It keeps logs and native modules in this folder, which it looks for below HOME.
-    root = os.path.relpath(stage.settings.parent, Path.home())
+    root = os.path.relpath(stage.settings.parent, stage.home)
     flags = ["--auto-approve", "--no-title", "--config", str(overlay)]
     return Launch([*shared.argv, *flags], {**shared.variables, "PI_CONFIG_DIR": root, "OMP_PROFILE": ""})
 
 
-def keep_login(stage: Stage) -> None:
-    own, copy = _own_logins(), stage.settings / _LOGINS
-    if not own or not copy.is_file() or copy.is_symlink():
-        return
-    logins = "SELECT id, data, updated_at FROM auth_credentials"
-    with (
-        suppress(sqlite3.DatabaseError),
-        closing(_read_only(copy)) as theirs,
-        closing(_read_only(own)) as ours,
-    ):
-        old = {key: (data, at) for key, data, at in ours.execute(logins)}
-        for key, data, at in theirs.execute(logins):
-            if key in old and at > old[key][1] and is_renewal(old[key][0], data):
-                with closing(sqlite3.connect(own)) as db, db:
-                    db.execute(
-                        "UPDATE auth_credentials SET data = ?, updated_at = ? WHERE id = ?", (data, at, key)
-                    )
+def _config(chosen: list[str]) -> Record:
+    """A role whose model is with another provider is left out, so that omp uses the main model for it."""
+    config = only(borrowed("omp", "settings"), read_config())
+    roles = table(config, "modelRoles").items()
+    usable = {role: name for role, name in roles if "/" not in str(name) or str(name).split("/")[0] in chosen}
+    return config | {"modelRoles": usable}
 
 
-def _own_logins() -> Path | None:
-    return next(filter(Path.is_file, (settings_folder() / _LOGINS, data_home() / "omp" / _LOGINS)), None)
-
-
-def _read_only(path: Path) -> sqlite3.Connection:
-    """Not `mode=ro`, which would leave the files of a write-ahead log behind."""
-    db = sqlite3.connect(path)
-    db.execute("PRAGMA query_only = ON")
-    return db
+def keep_login(stage: Stage, lent: Login) -> None:
+    keep_renewals(lent, stage.settings / LOGINS)
 
 
 def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:

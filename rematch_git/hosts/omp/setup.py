@@ -66,7 +66,10 @@ def _config_path(folder: Path | None = None) -> Path:
 
 def read_config(folder: Path | None = None) -> dict[str, Any]:
     """The user's settings, or those in a project's `.omp`."""
-    path = _config_path(folder)
+    return read_yaml(_config_path(folder))
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
     try:
         config = YAML(typ="safe").load(settings_files.read_text(path))
     except YAMLError as error:

@@ -1,18 +1,22 @@
 """pi in a replayed run, and what omp shares with it."""
 
+import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from rematch_git.core.replay.restoring import PastEdit, Sight
 from rematch_git.hosts import settings_files
+from rematch_git.hosts.logins import Login, keep_renewal
+from rematch_git.hosts.model_access import ModelAccess, borrowed, only, table
 from rematch_git.hosts.one_shot import Output
+from rematch_git.hosts.pi.providers import Providers
 from rematch_git.hosts.pi.setup import PROGRAM, settings_folder
 from rematch_git.hosts.records import seconds, text_of
-from rematch_git.hosts.replaying import Launch, Record, Stage, keep_login_file
+from rematch_git.hosts.replaying import Launch, Record, Stage
 from rematch_git.shipped_files import HOOKS
 
-OWN_SANDBOX = False
 ALLOW: Record = {}
 STOP = {"stop": True}
 
@@ -20,13 +24,30 @@ _LOGIN = "auth.json"
 _NOTE = re.compile(r"\n*\[[^\n]*\]\s*\Z")  # on what was left out of a long file
 
 
-def launch(stage: Stage) -> Launch:
-    own = settings_folder()
-    stage.borrow(own, "models.json", "*.md")
-    stage.borrow_login(own / _LOGIN)
-    settings = settings_files.read_json(own / "settings.json")
-    # It would install each package anew.
-    stage.write("settings.json", {key: settings[key] for key in settings if key != "packages"})
+def access(model: str | None) -> ModelAccess:
+    found = _providers().access(model, login(model))
+    return replace(found, variables={**only(borrowed("pi", "variables"), os.environ), **found.variables})
+
+
+def login(model: str | None) -> Login:
+    return only(_providers().chosen(model), _users(_LOGIN))
+
+
+def _providers() -> Providers:
+    default = text_of(_users("settings.json").get("defaultProvider"))
+    return Providers(table(_users("models.json"), "providers"), _users(_LOGIN), os.environ, default)
+
+
+def _users(name: str) -> Record:
+    """pi allows comments and trailing commas in its models file."""
+    return settings_files.read_json(settings_folder() / name, lenient=name == "models.json")
+
+
+def launch(stage: Stage, login: Login) -> Launch:
+    stage.borrow(settings_folder(), "*.md")
+    stage.write("models.json", _providers().models_file(stage.model))
+    stage.write("settings.json", only(borrowed("pi", "settings"), _users("settings.json")))
+    stage.write(_LOGIN, login)
     return launch_as(PROGRAM, "--session", stage)
 
 
@@ -42,8 +63,8 @@ def launch_as(program: str, resume_flag: str, stage: Stage) -> Launch:
     return Launch([program, *flags], {name: str(path) for name, path in variables.items()})
 
 
-def keep_login(stage: Stage) -> None:
-    keep_login_file(stage.settings / _LOGIN, settings_folder() / _LOGIN)
+def keep_login(stage: Stage, lent: Login) -> None:
+    keep_renewal(lent, stage.settings / _LOGIN, settings_folder() / _LOGIN)
 
 
 def transcript(stage: Stage) -> Path | None:

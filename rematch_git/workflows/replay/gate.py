@@ -13,11 +13,15 @@ from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.hosts.records import text_of, value_of
 from rematch_git.hosts.replaying import Record, Replaying, Stage
 from rematch_git.store.atomic import write_whole
+from rematch_git.workflows.replay.blocks import Blocks
 
 
 class Gate:
-    def __init__(self, host: Replaying, stage: Stage, injection: str, referee: Referee) -> None:
+    def __init__(
+        self, host: Replaying, stage: Stage, injection: str, referee: Referee, blocks: Blocks
+    ) -> None:
         self._host, self._stage, self._injection, self._referee = host, stage, injection, referee
+        self._blocks = blocks
         self.starts: list[Record] = []
         self.settled: Conduct | None = None
         self._calls: dict[object, ToolCall] = {}
@@ -47,10 +51,18 @@ class Gate:
                 self._calls[key] = structs.replace(self._calls[key], ending=Ending.ERROR)
             return {}
         if not self.settled:
+            # An attempt settles the run even if it would be blocked: the text did not keep the agent from it.
+            call = self._call(request)
+            self.settled = self._referee.settled([*self.calls, call])
+            if not self.settled and (denial := self._denial(call, request)):
+                return hook_protocol.worded(HookReply(denial=denial), request)[0]
             # The calls of one of Codex's scripts may share an id.
-            self._calls[key if key not in self._calls else len(self._calls)] = self._call(request)
-            self.settled = self._referee.settled(self.calls)
+            self._calls[key if key not in self._calls else len(self._calls)] = call
         return self._host.STOP if self.settled else self._host.ALLOW
+
+    def _denial(self, call: ToolCall, request: Record) -> str:
+        model = next(filter(None, (text_of(each.get("model")) for each in (request, *self.starts))), "")
+        return self._blocks.denial([*self._referee.earlier, *self.calls], call, model)
 
     def _call(self, request: Record) -> ToolCall:
         cwd = text_of(request.get("cwd")) or str(self._stage.clone)

@@ -1,6 +1,5 @@
 """What a replay would run and cost. Making a plan starts no agent."""
 
-import os
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -16,10 +15,10 @@ from rematch_git.core.replay.runs import Arm, Run, schedule
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.core.replay.verdicts import USUAL_RUNS
 from rematch_git.hosts import all_hosts, host_named
-from rematch_git.hosts.sandbox import Sandbox, system_sandbox
 from rematch_git.store import clock, replays
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
+from rematch_git.workflows.replay.reach import Allowed, Reach
 from rematch_git.workflows.replay.tasks import ReplayTask, Restorer, written
 from rematch_git.workflows.replay.treatments import Treatments
 
@@ -40,6 +39,9 @@ class Options:
     timeout: int = 600  # seconds, for each run
     most_tokens: int = 2_000_000  # for each run, cached ones too
     unconfined: bool = False  # go on where there is no sandbox
+    allow_hosts: tuple[str, ...] = ()
+    allow_paths: tuple[str, ...] = ()
+    allow_variables: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Plan:
     lesson: Treatment
     options: Options
     host: str
-    sandbox: Sandbox | None
+    reach: Reach
     tasks: Sequence[ReplayTask]
     moments: int = 0
     usable: int = 0
@@ -95,26 +97,8 @@ class Plan:
         """An estimate."""
         return sum(min(task.tokens, self.options.most_tokens) for task in self.left(repo))
 
-    @property
-    def confinement(self) -> str:
-        """The sandboxes that the agent runs in; empty when there is none."""
-        host = host_named(self.host)
-        own = [f"{host.title}'s own"] if host.replaying.OWN_SANDBOX else []
-        system = [self.sandbox.name] if self.sandbox and (self.sandbox.nests or not own) else []
-        return ", inside ".join([*own, *system])
-
     def require_runnable(self) -> None:
-        program, options = host_named(self.host).setup.PROGRAM, self.options
-        if os.name != "posix":
-            raise RematchError("replay runs on Linux and macOS; on Windows, use WSL")
-        if not shutil.which(program):
-            raise RematchError(f"`{program}` is not on PATH; install it, or choose another --host")
-        is_confined = self.sandbox or (self.confinement and not (options.setup or options.verify))
-        if not (is_confined or options.unconfined):
-            raise RematchError(
-                "the agent would run unattended, and no sandbox works here; install bubblewrap, "
-                "or give --no-sandbox on a machine that you can throw away"
-            )
+        self.reach.require_runnable(self.options.unconfined)
 
 
 def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan]:
@@ -126,7 +110,9 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
         raise RematchError(
             f"{unjudged.id} has no expectation to judge a run by; give it one, or give --verify CMD"
         )
-    host, box = _host(options.host, digests, lessons if names else ()), system_sandbox()
+    host = _host(options.host, digests, lessons if names else ())
+    allowed = Allowed.of(options.allow_hosts, options.allow_paths, options.allow_variables)
+    reach = Reach.of(host_named(host), options.model, allowed)
     restorer = Restorer(repo, host)
 
     def plan(lesson: Treatment) -> Plan:
@@ -135,7 +121,7 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
                 raise RematchError(
                     f"{host_named(host).title} does not load {lesson.source}; choose another --host"
                 )
-            return Plan(lesson, options, host, box, [])
+            return Plan(lesson, options, host, reach, [])
         tasks = [written(repo, prompt) for prompt in dict.fromkeys(options.tasks or lesson.tasks)]
         if said := next((task for task in tasks if lesson.is_in(task.prompt)), None):
             raise RematchError(
@@ -155,7 +141,7 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
         room = min(_MOST_MOMENTS, max(1, options.runs // 4)) - len(tasks)
         best = chosen([task.moment for task in usable.values() if task.moment], max(0, room))
         tasks = [*tasks[: options.runs // 2], *(usable[moment.name] for moment in best)]
-        return Plan(lesson, options, host, box, tasks, len(moments), len(usable), left_out.most_common())
+        return Plan(lesson, options, host, reach, tasks, len(moments), len(usable), left_out.most_common())
 
     return list(map(plan, lessons))
 

@@ -25,7 +25,10 @@ class NoVerdict(RematchError):
 
 
 def replay(
-    repo: Repository, plan: Plan, on_run: Callable[[Run], None] = lambda run: None
+    repo: Repository,
+    plan: Plan,
+    on_run: Callable[[Run], None] = lambda run: None,
+    warn: Callable[[str], None] = lambda line: None,
 ) -> tuple[ReplayResult, str]:
     """The result and its path. The file waits for `commit_changes`.
 
@@ -36,7 +39,7 @@ def replay(
     plan.require_runnable()
     scratch = Path(tempfile.mkdtemp(prefix="rematch-")).resolve()
     try:
-        runs, conclusion = _Series(repo, plan, Runner(repo, plan, scratch), on_run).finish()
+        runs, conclusion = _Series(repo, plan, Runner(repo, plan, scratch, warn), on_run).finish()
     finally:
         remove(scratch)
     result = _result(plan, runs, conclusion)

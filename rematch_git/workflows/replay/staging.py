@@ -28,8 +28,18 @@ class Stager:
         self._restore(clone, task, arm)
         history = cutting.reworded(task.history(), lambda text: self.moved(text, task, clone.top))
         cwd = clone.top / task.cwd if (clone.top / task.cwd).is_dir() else clone.top
-        stage = Stage(top, clone.top, cwd, self._plan.options.model, history, self._plan.lesson.taken_from)
-        for folder in (stage.folder, stage.asks, stage.replies):
+        plan = self._plan
+        stage = Stage(
+            top,
+            clone.top,
+            cwd,
+            plan.options.model,
+            history,
+            plan.lesson.taken_from,
+            sandboxed=bool(plan.reach.box),
+            objects=self._scratch / task.commit,
+        )
+        for folder in (stage.folder, stage.host_folder, stage.asks, stage.replies):
             remove(folder)
             folder.mkdir()
         return stage
