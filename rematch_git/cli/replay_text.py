@@ -75,9 +75,11 @@ def _reach_lines(plan: Plan) -> Iterator[str]:
         if hosts
         else "  It has no network."
     )
+    if not plan.options.tasks:
+        yield "  A task from a past session also has that session's earlier messages and edits."
     if plan.options.setup:
         yield "  Your --setup command reads the same files, without the login, and may use the whole network."
-    yield "  Other entries' blocks stay on."
+    yield "  A call that another entry blocks is blocked here too."
     if reach.model.obstacle:
         yield f"{title} may not reach its model from there: {reach.model.obstacle}."
 

@@ -79,7 +79,8 @@ def test_codex_gets_its_provider_and_no_other_secret(home, stage):
         model_providers.own = {{base_url = "http://a.invalid:81/v1", env_key = "OWN_KEY"}}""",
     )
     write(home / ".codex/auth.json", {"OPENAI_API_KEY": SECRET})
-    rules = f'prefix_rule(pattern=["{SECRET}"], decision="allow")\nprefix_rule(pattern=["rm"], decision="forbidden")'
+    rules = f'prefix_rule(pattern=["{SECRET}"], decision="allow")\n'
+    rules += 'prefix_rule(pattern=["rm"], decision="forbidden")'
     write(home / ".codex/rules/default.rules", rules)
 
     addresses, given = launched("codex", stage)

@@ -26,7 +26,7 @@ class Blocks:
 
     def __init__(self, repo: Repository, lesson: Treatment, model: str | None) -> None:
         self._lesson, self._branch, self._model = lesson, repo.branch(), model
-        briefing = refresh_briefing(repo, admit=False)
+        briefing = refresh_briefing(repo)  # as at the start of a session
         self._guards = [card for card in briefing["guards"] if card["action"] == "block"]
         self._expected = [
             (card, Expectation.of(card["expect"]))

@@ -57,10 +57,10 @@ class Runner:
         self.cancelled = threading.Event()
         self._plan, self._warn = plan, warn
         self._options, self._host = plan.options, host_named(plan.host)
+        self._blocks = Blocks(repo, plan.lesson, plan.options.model)
         self._arms = ReplayArms(repo, plan.lesson)
         self._stager = Stager(repo, plan, self._arms, scratch)
         self._surroundings = Surroundings(repo, plan.lesson, plan.reach, scratch)
-        self._blocks = Blocks(repo, plan.lesson, plan.options.model)
         self._lender = Lender(self._host.replaying, plan.options.timeout)
 
     def run(self, number: int, arm: Arm) -> Run:

@@ -50,6 +50,7 @@ class Surroundings:
             place.parent.mkdir(parents=True, exist_ok=True)
             return place
 
+        home.mkdir()
         linked = outermost([path for path in self._programs_and_named if Path.home() in path.parents])
         for path in linked:
             place_of(path).symlink_to(path)
