@@ -407,4 +407,4 @@ def test_check_refuses_a_result_that_was_edited(shop):
         path.write_text(original.replace("hurts", edited))
         assert message in shop.run("check", code=1).output
     path.unlink()
-    assert "this result was deleted" in shop.run("check").output
+    assert "this replay result was deleted" in shop.run("check").output
