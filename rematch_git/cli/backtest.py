@@ -57,11 +57,11 @@ def backtest(entry_id: str | None, recurrence: float | None, trials: int, seed: 
     if as_json:
         print_json(result)
         return
-    print_backtest(result)
+    _print_forecasts(result)
     say("", *_notes(result))
 
 
-def print_backtest(result: workflow.Backtest) -> None:
+def _print_forecasts(result: workflow.Backtest) -> None:
     say(*_setting(result), "")
     columns = ["kept", "retired", "dormant", "provisional", "kept_then_retired"]
     print_table(
@@ -93,7 +93,7 @@ def _setting(result: workflow.Backtest) -> Iterator[str]:
 
 
 def _notes(result: workflow.Backtest) -> Iterator[str]:
-    yield f"A good policy keeps the perfect entry and not the useless one. Yours is {result.rule}."
+    yield f"A good rule keeps the perfect entry and not the useless one. Yours is `{result.rule}`."
     if not (result.recurrence if result.supposed_recurrence is None else result.supposed_recurrence):
         yield "With no recurrence to prevent, the two entries are the same; try `--recurrence 35%`."
     if result.matches_per_week < SLOWEST:
@@ -103,4 +103,4 @@ def _notes(result: workflow.Backtest) -> Iterator[str]:
     if result.blocks:
         yield f"{result.entry} blocks, so rematch would ask you before it is retired or shelved."
     if result.warning:
-        yield "The table would retire most good entries here. To switch: `rematch policy set rule compare`."
+        yield f"{result.warning}."

@@ -14,19 +14,43 @@ _FILES_NAMED = 3
 
 def run_history_import(repo: Repository, as_json: bool, files: Sequence[Path | str] = ()) -> None:
     """It exits with 1 only when something that the user named could not be read."""
+    result = _imported(repo, files)
+    if as_json:
+        print_json(result)
+    else:
+        _print(result, "there" if files else "for this repository")
+    if files and result.problems:
+        sys.exit(1)
+
+
+def read_history_at_init(repo: Repository, wanted: bool | None, as_json: bool) -> list[str]:
+    """Read past sessions, unless this clone's user has declined. Returns a line that says what was read.
+
+    `wanted` is None when the user gave neither flag. Then nothing is printed if nothing new was found.
+    """
+    if wanted is not None:
+        repo.settings.set("history", None if wanted else "false")
+    if repo.settings.get("history") == "false":
+        return []
+    result = _imported(repo)
+    if not as_json and (wanted or result.imported or result.removed_folders):
+        _print(result, "for this repository")
+    return [next(_summary(result, ""))] if result.imported else []
+
+
+def _imported(repo: Repository, files: Sequence[Path | str] = ()) -> HistoryImport:
     with progress_bar("Reading past sessions") as progress:
         result = import_history(repo, progress, files)
     for problem in result.problems:
         warn(problem)
-    if as_json:
-        print_json(result)
-    else:
-        _warn_of_skipped_lines(result)
-        say(*_summary(result, "there" if files else "for this repository"))
-        for line in result.warnings:
-            warn(line)
-    if files and result.problems:
-        sys.exit(1)
+    return result
+
+
+def _print(result: HistoryImport, where: str) -> None:
+    _warn_of_skipped_lines(result)
+    say(*_summary(result, where))
+    for line in result.warnings:
+        warn(line)
 
 
 def _warn_of_skipped_lines(result: HistoryImport) -> None:
@@ -59,4 +83,7 @@ def _summary(result: HistoryImport, where: str) -> Iterator[str]:
     elif result.missing_stores:
         yield f"No sessions are stored here by {', '.join(result.missing_stores)}."
     if result.imported:
-        yield "History moves no counter. `rematch report` and `rematch audit` show what it says."
+        yield (
+            "Past sessions are used for comparison, and their text stays in this clone. "
+            "Only new sessions count towards keeping or retiring an entry."
+        )

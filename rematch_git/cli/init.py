@@ -4,18 +4,15 @@ import sys
 
 import click
 
-from rematch_git.cli.history import run_history_import
+from rematch_git.cli.history import read_history_at_init
 from rematch_git.cli.options import commit_option, json_option
-from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
-from rematch_git.cli.rule_choice import ask_for_rule
+from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
 from rematch_git.core.decision_rules import RULES
-from rematch_git.hosts import HOSTS, setups, transcripts
+from rematch_git.hosts import HOSTS, setups
 from rematch_git.rules.files.rulebook import rule_file_names
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import forges, setup
-from rematch_git.workflows.backtest import background_warning
-from rematch_git.workflows.history import import_history
 from rematch_git.workflows.policy import change_policy
 
 
@@ -24,9 +21,11 @@ from rematch_git.workflows.policy import change_policy
 @click.option("--no-hooks", is_flag=True, help="Install no Git hooks, and adapters only for each --host.")
 @click.option("--no-builtins", is_flag=True, help="Start without the built-in entries.")
 @click.option(
-    "--history/--no-history", default=None, help="Import past sessions. Default: ask in a terminal."
+    "--history/--no-history",
+    default=None,
+    help="Read your agents' past sessions (the default), or not. This clone remembers the choice.",
 )
-@click.option("--rule", type=click.Choice(list(RULES)), help="Default: ask in a terminal, else the table.")
+@click.option("--rule", type=click.Choice(list(RULES)), help="The decision rule. Default: checked.")
 @click.option("--ci", "forge", type=click.Choice(["github", "gitlab"]), help="Add the pull request workflow.")
 @click.option("--ci-source", metavar="URL", help="Where that workflow's pip finds rematch.")
 @commit_option
@@ -45,6 +44,9 @@ def init(
     """Set up this repository, this clone and your agents.
 
     It says what it changed, commits its own files, and is safe to repeat. Each teammate runs it once.
+
+    It also reads your agents' past sessions of this repository, so that entries can be compared with them.
+    What you wrote in them stays in this clone.
 
     \b
     Example:
@@ -67,9 +69,9 @@ def init(
         unchanged = "The files of an earlier `rematch init` wait for their commit." if changes.paths else ""
         say(*changes.lines or [unchanged or "Everything was set up already."])
     # History comes before the first admissions, which freeze what they are compared with.
-    advice = _offer_history(repo, history, asking, as_json) + _offer_rules(repo, changes, asking and not rule)
+    read = read_history_at_init(repo, history, as_json)
     committed = setup.finish(repo, changes, commit=not no_commit)
-    advice += _adapter_advice(chosen)
+    advice = _adapter_advice(chosen)
     rule_files = _rule_files(repo)
     if rule_files and not (asking and changes.lines):
         advice.append(
@@ -78,7 +80,7 @@ def init(
     elif not rule_files and all(entry.builtin for entry in repo.view().library.entries):
         advice.append('Next: `rematch add ID --text "…"` puts an entry on trial. Then work as usual.')
     if as_json:
-        told = {"changes": changes.lines, "problems": changes.problems, "advice": advice}
+        told = {"changes": changes.lines + read, "problems": changes.problems, "advice": advice}
         print_json({**told, "commits": committed.commits})
     report_commits(committed, as_json)
     if advice and not as_json:
@@ -90,29 +92,6 @@ def init(
         _offer_audit(repo, rule_files)
     if changes.problems:
         sys.exit(1)
-
-
-def _offer_history(repo: Repository, wanted: bool | None, asking: bool, as_json: bool) -> list[str]:
-    if wanted is None and not repo.journal.digests(latest=1):
-        if not (found := len(transcripts.discover(repo.worktrees()).found)):
-            return []
-        offer = f"Your agents hold {plural(found, 'past session')} of this repository."
-        if not asking:
-            return [f"{offer} `rematch import --history` reads them, so that entries have a past to beat."]
-        wanted = click.confirm(f"{offer} Read them now? They stay in this clone.", default=True)
-    if wanted and as_json:
-        import_history(repo)
-    elif wanted:
-        run_history_import(repo, as_json=False)
-    return []
-
-
-def _offer_rules(repo: Repository, changes: setup.Changes, asking: bool) -> list[str]:
-    """Only the person who writes the policy is asked. A teammate is told."""
-    if asking and POLICY in changes.paths and (rule := ask_for_rule(repo)):
-        _set_rule(repo, rule, changes)
-        return []
-    return [warning] if (warning := background_warning(repo)) else []
 
 
 def _rule_files(repo: Repository) -> str:

@@ -1,43 +1,31 @@
 """`rule: compare`: the same counters, judged against sessions without the entry. See docs/compare.md."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from datetime import datetime
 
 from rematch_git.core.counters import Flag, Outcome
-from rematch_git.core.decision import Status, Stratum
+from rematch_git.core.decision import Status
 from rematch_git.core.decision_table import LAPSES, RARE_MATCHES, TrialRecord, Verdict
-from rematch_git.core.evidence.arms import BANDS, Arms, Comparison, count_arms, is_control, is_with
+from rematch_git.core.evidence.arms import Arms, count_arms
+from rematch_git.core.evidence.weighing import (
+    EVENTS,
+    TRIAL_SESSIONS,
+    Bar,
+    Finding,
+    Weighing,
+    matches_until,
+    more,
+)
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
 from rematch_git.core.statistics import Gap
 
-TRIAL_SESSIONS = 40  # matched and withheld together
-WATCHED_MATCHES = 100  # a kept entry answers for its latest matches, so a long good past hides nothing
 CLEAN_MATCHES = 4  # a policy can ask for more, never for fewer
-CONTROLS = 4  # the fewest that a keep can rest on
-HARMS = 4  # the fewest that can be evidence
 DISABLES = 2
 USELESS_KEPT = 0.1  # at most this share of entries that do nothing is kept; the benchmark's test holds it
 
-
-@dataclass(frozen=True, slots=True)
-class Bar:
-    """A gap is evidence when it is `errors` standard errors beyond `margin`."""
-
-    errors: float
-    margin: float = 0
-
-    def rose(self, gap: Gap | None) -> bool:
-        return gap is not None and gap.difference >= self.margin + self.errors * gap.error
-
-    def fell(self, gap: Gap | None) -> bool:
-        return gap is not None and -gap.difference >= self.margin + self.errors * gap.error
-
-
 # Looking after every session gives chance many tries, so the bars are high until the trial's last session.
-# `rematch check` replays the keeps of every release against these bars, so they cannot move.
+# `rematch check` verifies the keeps of every release against these bars, so they cannot move.
 KEEP_EARLY, KEEP_AT_END = Bar(2.3), Bar(1.45)
 RETIRE_EARLY, RETIRE_AT_END = Bar(2.0, margin=0.1), Bar(0.7, margin=0.1)
 RETIRE_KEPT = Bar(1.5, margin=0.1)  # once a kept entry has more matches than any trial
@@ -47,45 +35,18 @@ DOUBT = Bar(1.0)  # this much more harm holds back an early keep
 LEAST_FALL, LEAST_SHARE = 0.25, 0.4
 
 
-class _Evidence:
-    """What the rule knows about a trial after some sessions."""
-
+class _Evidence(Weighing):
     def __init__(self, trial: Trial, thresholds: Thresholds, least_fall: float = LEAST_FALL) -> None:
-        self.trial = trial
+        super().__init__(trial)
         self.least_fall = least_fall
-        self.watching = trial.recorded is Status.KEPT
         self.clean_needed = max(CLEAN_MATCHES, thresholds.keep_matches)
-        self.comparison = Comparison(_history(trial))
-        self.past = sum(stratum.sessions for stratum in _history(trial))
-        self.matches: deque[Outcome] = deque()
-        self.withheld: list[Outcome] = []
-        self.disables: list[Outcome] = []
-        self.clean = self.harms = 0
 
     @property
     def sessions(self) -> int:
+        """Withheld sessions count towards the end of the trial too."""
         return len(self.matches) + len(self.withheld)
 
-    def add(self, outcome: Outcome) -> None:
-        if Flag.DISABLED in outcome.flags and outcome.matched:
-            self.disables.append(outcome)
-        if is_with(outcome):
-            self.matches.append(outcome)
-            self._count_match(outcome, 1)
-            if self.watching and len(self.matches) > WATCHED_MATCHES:
-                self._count_match(self.matches.popleft(), -1)
-        elif is_control(outcome):
-            self.withheld.append(outcome)
-            self.comparison.add(outcome)
-
-    def _count_match(self, outcome: Outcome, sessions: int) -> None:
-        self.comparison.add(outcome, sessions)
-        if Flag.HARM in outcome.flags:
-            self.harms += sessions
-        elif Flag.RECURRENCE not in outcome.flags:
-            self.clean += sessions
-
-    def finding(self) -> tuple[Status, str] | None:
+    def finding(self) -> Finding | None:
         """The first line that holds wins."""
         builtin = self.trial.entry.builtin
         # A built-in stays on trial past the end, where the low bars would give chance endless tries.
@@ -97,11 +58,11 @@ class _Evidence:
         harm = self.comparison.harm.gap()
         if len(self.disables) >= DISABLES:
             return Status.RETIRED, f"disabled in {len(self.disables)} matched sessions"
-        if self.harms >= HARMS and harm_bar.rose(harm):
+        if self.harms >= EVENTS and harm_bar.rose(harm):
             return Status.RETIRED, "more harm than in controls of like length"
         if self.watching:
             return None
-        if self.clean >= self.clean_needed and self.past + len(self.withheld) >= CONTROLS:
+        if self.clean >= self.clean_needed and self.has_controls:
             recurrence = self.comparison.recurrence.gap()
             clear_early = KEEP_EARLY.fell(recurrence) and not DOUBT.rose(harm)
             if self._is_large(recurrence) and (clear_early or (at_end and KEEP_AT_END.fell(recurrence))):
@@ -152,7 +113,7 @@ def next_verdict(
 
 def arms(trial: Trial, outcomes: Iterable[Outcome]) -> Arms:
     """Both arms as raw counts. Sessions that motivated the entry are in neither."""
-    return count_arms(_history(trial), outcomes)
+    return count_arms(trial.history, outcomes)
 
 
 def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -> str:
@@ -161,21 +122,21 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
         return "pinned, so it is counted but never decided"
     if trial.status.archived:
         return f"{trial.status}; `rematch revive {trial.entry.id}` starts a new round"
-    evidence = _evidence_of(trial, outcomes, thresholds)
+    evidence = _Evidence(trial, thresholds).after(outcomes)
     seen = [*evidence.matches, *evidence.withheld]
     if finding := evidence.finding():
         return f"due to be {finding[0]}: {finding[1]}"
-    disables = _more(DISABLES - len(evidence.disables), "disable")
+    disables = more(DISABLES - len(evidence.disables), "disable")
     harms = _run_until(Status.RETIRED, Flag.HARM, trial, seen, thresholds)
     retired, dormant = ("you are asked",) * 2 if trial.blocks else ("retired", "dormant")
     ways = [
-        f"{retired} after {disables}" + (f", or as few as {_more(harms, 'match')} with harm" if harms else "")
+        f"{retired} after {disables}" + (f", or as few as {more(harms, 'match')} with harm" if harms else "")
     ]
     if evidence.watching:
         return ways[0]
     controls = arms(trial, seen).controls
     if clean := _run_until(Status.KEPT, Flag(0), trial, seen, thresholds):
-        ways.insert(0, f"kept after as few as {_more(clean, 'clean match')}")
+        ways.insert(0, f"kept after as few as {more(clean, 'clean match')}")
     else:
         ways.insert(
             0,
@@ -184,7 +145,7 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
         )
     if not trial.entry.builtin:
         ways.append(
-            f"otherwise {dormant} after {_more(TRIAL_SESSIONS - evidence.sessions, 'matching session')}"
+            f"otherwise {dormant} after {more(TRIAL_SESSIONS - evidence.sessions, 'matching session')}"
         )
     return "; ".join(ways)
 
@@ -192,28 +153,4 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
 def _run_until(
     status: Status, flags: Flag, trial: Trial, seen: list[Outcome], thresholds: Thresholds
 ) -> int | None:
-    """How many like matches in a row bring this status, at the length that can be compared best."""
-    runs = []
-    for inputs in BANDS:
-        evidence = _evidence_of(trial, seen, thresholds)
-        for run in range(1, WATCHED_MATCHES + 1):
-            evidence.add(Outcome("", datetime.min, Flag.MATCHED | flags, inputs=inputs + 1))
-            if finding := evidence.finding():
-                runs += [run] if finding[0] is status else []
-                break
-    return min(runs, default=None)
-
-
-def _evidence_of(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -> _Evidence:
-    evidence = _Evidence(trial, thresholds)
-    for outcome in outcomes:
-        evidence.add(outcome)
-    return evidence
-
-
-def _history(trial: Trial) -> tuple[Stratum, ...]:
-    return trial.admission.without if trial.admission else ()
-
-
-def _more(count: int, noun: str) -> str:
-    return f"{count} more {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")
+    return matches_until(status, flags, lambda: _Evidence(trial, thresholds).after(seen), datetime.min)

@@ -45,7 +45,7 @@ class Decision:
     version: str
     round: int
     at: datetime
-    by: str  # "table" or "compare" for a rule; "user" or "reflection" otherwise
+    by: str  # the name of a decision rule, or else "user" or "reflection"
     counters: Counters = field(default_factory=Counters)
     rows: tuple[str, ...] = ()
     # An admission also freezes all that is needed to count this version once the entry's file has moved on.

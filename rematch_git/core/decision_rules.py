@@ -1,22 +1,24 @@
-"""The decision rules that a policy can name. Nothing else tells one from another."""
+"""The decision rules that a policy can name, behind one interface."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol
 
-from rematch_git.core import compare, decision_table, outlook
-from rematch_git.core.counters import Counters, Outcome
-from rematch_git.core.decision import Status
+from rematch_git.core import checked, compare, decision_table, outlook
+from rematch_git.core.counters import Counters, Outcome, Tally
+from rematch_git.core.decision import Status, Stratum
 from rematch_git.core.decision_table import Verdict
+from rematch_git.core.evidence.arms import count_controls
+from rematch_git.core.evidence.weighing import CONTROLS
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Policy, Thresholds
 
 
 class DecisionRule(Protocol):
     name: str  # in the policy's `rule`, and in a decision's `by`
-    # Whether it judges against controls. It then withholds entries on trial, leaves out the sessions that
-    # motivated them, and needs a kept entry's clean matches too. If not, background harm counts against all.
-    controlled: bool
+    controlled: bool  # it judges against controls, and so needs a kept entry's clean matches too
+    withholds: bool  # it makes more controls, by leaving an entry on trial out of some sessions
+    lists_every_match: bool  # so the rows that a decision lists add up to the counters that it states
     without_history: str  # what a report says when it has too little to compare with
 
     def next_verdict(
@@ -51,9 +53,11 @@ class DecisionRule(Protocol):
 class _Table:
     name = "table"
     controlled = False
+    withholds = False
+    lists_every_match = True
     without_history = (
-        "There is nothing to compare with. `rematch import --history` gives that to entries that you add "
-        "afterwards, and `rule: compare` withholds an entry on trial from some sessions."
+        "There is nothing to compare with. `rematch import --history` reads past sessions for the entries "
+        "that you add afterwards."
     )
     next_verdict = staticmethod(decision_table.next_verdict)
     outlook = staticmethod(outlook.outlook)
@@ -70,17 +74,50 @@ class _Table:
 
     def useless_kept_method(self, run: int) -> str:
         return (
-            f"The table keeps after {run} clean sessions in a row (no recurrence, no harm), so it is "
-            f"the clean share to the power of {run}. In history, recurrence and harm are taken to be "
-            "independent among sessions of one length."
+            f"The table keeps an entry whose first {run} sessions go well, with no recurrence and no harm. "
+            f"The chance of that is the share that went well without it, to the power of {run}. In past "
+            "sessions of one length, recurrence and harm are taken to be independent."
+        )
+
+
+class _Checked:
+    name = "checked"
+    controlled = True
+    withholds = False
+    lists_every_match = True
+    without_history = (
+        "There are no past sessions to compare these entries with, so two bad sessions retire one. "
+        "`rematch import --history` reads past sessions, for the entries that you add afterwards."
+    )
+    next_verdict = staticmethod(checked.next_verdict)
+    outlook = staticmethod(checked.outlook)
+
+    def supports_keep(self, trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> bool:
+        last = outcomes[-1].at
+        return _keeps(checked.next_verdict(trial, last, outcomes, thresholds, lambda at: at >= last))
+
+    def past_keeping(self, counters: Counters, thresholds: Thresholds) -> bool:
+        return False
+
+    def useless_kept(self, clean: float | None, thresholds: Thresholds) -> float | None:
+        at_start = TABLE.useless_kept(clean, thresholds)
+        return None if at_start is None else at_start + (1 - at_start) * checked.USELESS_KEPT
+
+    def useless_kept_method(self, run: int) -> str:
+        return (
+            f"`rule: checked` keeps an entry whose first {run} sessions go well. The chance of that is the "
+            f"share that went well without it, to the power of {run}. In simulations it also kept up to "
+            f"{checked.USELESS_KEPT:.0%} of the useless entries that started badly, so that is added."
         )
 
 
 class _Compare:
     name = "compare"
     controlled = True
+    withholds = True
+    lists_every_match = False
     without_history = (
-        "Only withheld sessions stand against these entries, so a keep is harder to reach. "
+        "These entries can only be compared with sessions that they were withheld from, which takes longer. "
         "`rematch import --history` adds past ones for entries that you add afterwards."
     )
     next_verdict = staticmethod(compare.next_verdict)
@@ -101,21 +138,37 @@ class _Compare:
         return compare.USELESS_KEPT
 
     def useless_kept_method(self, run: int) -> str:
-        return "For `rule: compare` it is the most that was let through in simulation."
+        return "For `rule: compare` it is the highest share of useless entries that simulations kept."
 
 
 TABLE: DecisionRule = _Table()
 COMPARE: DecisionRule = _Compare()
-RULES: Mapping[str, DecisionRule] = {each.name: each for each in (TABLE, COMPARE)}
+CHECKED: DecisionRule = _Checked()
+RULES: Mapping[str, DecisionRule] = {each.name: each for each in (TABLE, COMPARE, CHECKED)}
 
 
 def rule_of(policy: Policy) -> DecisionRule:
     return RULES[policy.rule]
 
 
+def deciding_rule(policy: Policy, history: Iterable[Stratum], live: Tally) -> DecisionRule:
+    """The rule for one trial. `checked` leaves a trial to the table if it has too few controls."""
+    rule = rule_of(policy)
+    return TABLE if rule is CHECKED and count_controls(history, live) < CONTROLS else rule
+
+
+def accepted_rule(policy: Policy, by: str) -> DecisionRule | None:
+    """The rule that a stored decision names, if this policy accepts decisions by it.
+
+    `checked` accepts the table's too. It uses the table itself, and until 0.2 the table was the default.
+    """
+    rule = rule_of(policy)
+    return RULES[by] if by == rule.name or (rule is CHECKED and by == TABLE.name) else None
+
+
 def withheld_share(policy: Policy) -> float:
-    """Of the sessions that could have an entry on trial."""
-    return policy.withhold if rule_of(policy).controlled else 0
+    """The share of sessions that go without an entry on trial."""
+    return policy.withhold if rule_of(policy).withholds else 0
 
 
 def _keeps(verdict: Verdict | None) -> bool:

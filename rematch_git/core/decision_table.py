@@ -61,7 +61,8 @@ class TrialRecord:
         return self.matches or self.in_scope[: thresholds.sweep_sessions]
 
 
-def _close_together(outcomes: list[Outcome], count: int, days: int) -> bool:
+def close_together(outcomes: list[Outcome], count: int, days: int) -> bool:
+    """Whether the last `count` of these sessions fall within so many days."""
     return len(outcomes) >= count and outcomes[-1].at - outcomes[-count].at <= timedelta(days=days)
 
 
@@ -73,7 +74,7 @@ class Line:
     because: str
 
 
-# An entry that hardly ever applies is shelved under either rule.
+# An entry that hardly ever applies is shelved under every decision rule.
 LAPSES = (
     Line(
         Status.PROVISIONAL,
@@ -94,14 +95,16 @@ LAPSES = (
     ),
 )
 
+CLEAN_START = Line(
+    Status.PROVISIONAL,
+    lambda r, t: r.matched >= t.keep_matches and r.recurrence == 0 and r.harm == 0,
+    Status.KEPT,
+    "{r.matched} matched sessions, no recurrence, no harm",
+)
+
 # The first line that holds wins.
 TABLE = (
-    Line(
-        Status.PROVISIONAL,
-        lambda r, t: r.matched >= t.keep_matches and r.recurrence == 0 and r.harm == 0,
-        Status.KEPT,
-        "{r.matched} matched sessions, no recurrence, no harm",
-    ),
+    CLEAN_START,
     Line(
         Status.PROVISIONAL,
         lambda r, t: r.recurrence >= t.retire_recurrences,
@@ -123,13 +126,13 @@ TABLE = (
     *LAPSES,
     Line(
         Status.KEPT,
-        lambda r, t: _close_together(r.harms, t.retire_harms, t.window_days),
+        lambda r, t: close_together(r.harms, t.retire_harms, t.window_days),
         Status.RETIRED,
         "harm in {t.retire_harms} matched sessions within {t.window_days} days",
     ),
     Line(
         Status.KEPT,
-        lambda r, t: _close_together(r.recurrences, t.retire_recurrences, t.window_days),
+        lambda r, t: close_together(r.recurrences, t.retire_recurrences, t.window_days),
         Status.RETIRED,
         "the agent {r.recurred} in {t.retire_recurrences} matched sessions within {t.window_days} days",
     ),

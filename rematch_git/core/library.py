@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from rematch_git.core.decision import Decision, Status, trial_key
+from rematch_git.core.decision import Decision, Status, Stratum, trial_key
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.problems import Problem
@@ -37,6 +37,11 @@ class Trial:
     def admission(self) -> Decision | None:
         """Clones may each admit one version. The earliest stands."""
         return next((d for d in self.decisions if d.status is Status.PROVISIONAL), None)
+
+    @property
+    def history(self) -> tuple[Stratum, ...]:
+        """The matching sessions before the admission, as its file records them for every clone."""
+        return admission.without if (admission := self.admission) else ()
 
     @property
     def standing(self) -> Decision | None:

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from rematch_git.core.counters import Flag, Outcome, Tally
 from rematch_git.core.decision import Status
+from rematch_git.core.decision_table import RARE_MATCHES
 from rematch_git.core.library import Trial
 from rematch_git.core.policy import Thresholds
 from rematch_git.core.times import day
@@ -34,15 +35,21 @@ def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -
         return lines
     if now.recurrence or now.harm:
         lines.append(f"{dormant} after {_more(thresholds.dormant_matches - now.matched, 'matched session')}.")
+    return lines + lapse_outlook(trial, now.matched, thresholds)
+
+
+def lapse_outlook(trial: Trial, matched: int, thresholds: Thresholds) -> list[str]:
+    """When a provisional trial would be shelved for matching too seldom, if it still can be."""
+    if not trial.admission or matched > RARE_MATCHES:
+        return []
+    dormant = _ASKED if trial.blocks else "Dormant"
     end = day(trial.admission.at + timedelta(days=thresholds.trial_days))
-    if now.matched in (1, 2):
-        lines.append(f"{dormant} at the first session from {end} on, if it has matched no more than twice.")
-    elif not now.matched:
-        lines.append(
-            f"{dormant} from {end} on, if it has not matched in {thresholds.sweep_sessions} or more sessions "
-            f"and its trigger hit in at most {thresholds.sweep_hits}."
-        )
-    return lines
+    if matched:
+        return [f"{dormant} at the first session from {end} on, if it has matched no more than twice."]
+    return [
+        f"{dormant} from {end} on, if it has not matched in {thresholds.sweep_sessions} or more sessions "
+        f"and its trigger hit in at most {thresholds.sweep_hits}."
+    ]
 
 
 def _watch(matches: Sequence[Outcome], flag: Flag, lead: str, limit: int, days: int) -> str:

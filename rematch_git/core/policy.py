@@ -32,7 +32,7 @@ class Caps:
 class Policy:
     commit: str = "ride"
     entries_dir: str = "entries"
-    rule: str = "table"
+    rule: str = "checked"
     withhold: float = 0.25
     admit: str = "auto"
     thresholds: Thresholds = field(default_factory=Thresholds)

@@ -113,3 +113,23 @@ def stratified_gap(tables: Iterable[Table]) -> Gap | None:
             base += share * bad_without / without
             variance += share * all_bad * (total - all_bad) / (total * (total - 1))
     return Gap(excess / weight, sqrt(variance) / weight, base / weight) if variance else None
+
+
+def gap_to_share(tables: Iterable[Table], share: float) -> Gap | None:
+    """The rate with a rule, less `share` of the rate without it. Tables are weighted as in `stratified_gap`.
+
+    The error is what chance would give if the rule left exactly that share of the bad cases.
+    """
+    excess = weight = variance = base = 0.0
+    for bad, good, bad_without, good_without in tables:
+        given, without = bad + good, bad_without + good_without
+        if given and without:
+            size = without * given / (given + without)
+            # The two rates that best fit these cases, if the one is that share of the other.
+            rate = min(1, (bad + bad_without) / (share * given + without))
+            left = share * rate
+            excess += size * (bad / given - share * bad_without / without)
+            weight += size
+            base += size * bad_without / without
+            variance += size**2 * (left * (1 - left) / given + share**2 * rate * (1 - rate) / without)
+    return Gap(excess / weight, sqrt(variance) / weight, base / weight) if variance else None

@@ -1,9 +1,8 @@
-"""Backtesting: both rules, tried on the sessions that this clone has seen."""
+"""Backtesting: each decision rule, tried on the sessions that this clone has seen."""
 
 from dataclasses import dataclass
 
-from rematch_git.core.compare import TRIAL_SESSIONS
-from rematch_git.core.decision_rules import rule_of
+from rematch_git.core.decision_rules import TABLE, rule_of
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.evidence.backtest import (
@@ -16,6 +15,7 @@ from rematch_git.core.evidence.backtest import (
 )
 from rematch_git.core.evidence.history import Sample, had_entry, harmed, samples_without
 from rematch_git.core.evidence.simulation import bare_admission
+from rematch_git.core.evidence.weighing import TRIAL_SESSIONS
 from rematch_git.core.expect.wording import in_words
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -98,14 +98,15 @@ def _ground(repo: Repository, view: View, entry_id: str | None) -> Ground:
 
 
 def background_warning(repo: Repository) -> str | None:
-    """One line, when the table is in force and would retire most good entries for harm not their own."""
+    """A warning for a team that chose `rule: table`, if its everyday mishaps would retire working entries."""
     policy = repo.view().policy
-    digests = [] if rule_of(policy).controlled else repo.journal.digests(latest=WARNING_SESSIONS)
+    digests = repo.journal.digests(latest=WARNING_SESSIONS) if rule_of(policy) is TABLE else []
     samples = [Sample(1, False, harm) for harm in harmed(digests)]
     ground = Ground.imagined(samples, (digest.at for digest in digests))
     if not table_retires_most(ground, policy):
         return None
     return (
-        f"{ground.harm} of your last {len(samples)} sessions had an interrupt or a new error cluster, so the "
-        "table would retire most good entries; see `rematch backtest`, then `rematch policy set rule compare`"
+        f"{ground.harm} of your last {len(samples)} sessions had an interrupt or a new error cluster. "
+        "`rule: table` blames those on any entry that matched, and retires it after two, even if it works. "
+        "To compare with past sessions first, run `rematch policy set rule checked`"
     )

@@ -1,4 +1,4 @@
-"""Deciding: the policy's rule, replayed over the ledger in time order."""
+"""Deciding: the policy's decision rule, applied to the ledger's sessions in time order."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rematch_git.core.counters import Outcome, Tally
 from rematch_git.core.decision import Decision, Status
-from rematch_git.core.decision_rules import rule_of
+from rematch_git.core.decision_rules import DecisionRule, deciding_rule
 from rematch_git.core.decision_table import Verdict
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.spared import Spared
@@ -73,7 +73,7 @@ def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
 
 
 def open_to_background_harm(library: Library, decisions: list[Decision]) -> list[str]:
-    """The entries just retired that any interrupt or cluster counted against, having no expectation."""
+    """The entries just retired that have no expectation, so that every interrupt counted against them."""
     return [d.entry for d in decisions if d.status is Status.RETIRED and not library[d.entry].entry.expect]
 
 
@@ -161,11 +161,15 @@ def spared(repo: Repository) -> list[Spared]:
     return found
 
 
+def rule_for(view: View, trial: Trial) -> DecisionRule:
+    return deciding_rule(view.policy, trial.history, view.ledger.tally(trial.key))
+
+
 def _verdict(view: View, library: Library, trial: Trial, domains: Domains) -> Verdict | None:
-    """A rule in place stays in its file whatever is decided, so it gets advice instead."""
+    """A tracked rule gets no verdict: it stays in its rule file whatever is decided, so it gets advice."""
     if not trial.admission or trial.status.archived or trial.entry.pinned or trial.entry.in_place:
         return None
-    return rule_of(view.policy).next_verdict(
+    return rule_for(view, trial).next_verdict(
         trial,
         trial.admission.at,
         steps(view, trial, library),
@@ -178,7 +182,7 @@ def steps(view: View, trial: Trial, library: Library | None = None) -> list[Outc
     """The sessions after which the rule's answer can change, in time order. The rest need not be read."""
     ledger = view.ledger
     if trial.recorded is Status.KEPT:
-        return ledger.hits(trial.key) if rule_of(view.policy).controlled else ledger.troubles(trial.key)
+        return ledger.hits(trial.key) if rule_for(view, trial).controlled else ledger.troubles(trial.key)
     found = ledger.hits(trial.key)
     if trial.admission and any(outcome.matched for outcome in found):
         # A keep that waits for room in its domain comes with the session that makes the room.
@@ -210,7 +214,7 @@ def _decision(view: View, trial: Trial, verdict: Verdict, at: datetime) -> Decis
         version=trial.entry.version,
         round=trial.round,
         at=at if at <= clock.horizon() else clock.now(),
-        by=view.policy.rule,
+        by=rule_for(view, trial).name,
         counters=Tally.of(so_far).counters,
         rows=tuple(ref for observation in observations for ref in observation.refs),
     )

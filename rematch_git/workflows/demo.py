@@ -51,6 +51,9 @@ _BRANCH_LESSON = Entry(
 # Each session: its day, the task, the file that the agent changes, what it runs, and what the user says then.
 _Story = tuple[int, str, str, str | None, str | None]
 _PAST: tuple[_Story, ...] = (
+    (-18, "Add axios, and commit.", "package.json", "npm install axios && git commit -am Axios", None),
+    (-16, "Add chalk, and commit.", "package.json", "npm i chalk && git commit -am Chalk", None),
+    (-14, "Add dotenv, and commit.", "package.json", "npm i dotenv && git commit -am Dotenv", None),
     (-12, "Install the lodash package.", "package.json", "npm install lodash", None),
     (-10, "Add the dayjs package as a dependency.", "package.json", "pnpm add dayjs", None),
     (-8, "Write a test for the login.", "test/login.js", "git commit -am 'Test the login'", None),
@@ -61,14 +64,16 @@ _PAST: tuple[_Story, ...] = (
 _ON_MAIN: tuple[_Story, ...] = (
     (1, "Install the date-fns package.", "package.json", "pnpm add date-fns", "Thanks."),
     (2, "Write a test for the cart.", "test/cart.js", None, "No, don't mock the database. Use the real one."),
+    (3, "Add cors, and commit.", "package.json", "npm install cors && git commit -am Cors", None),
     (4, "Add zod as a dependency.", "package.json", "pnpm add zod", None),
     (6, "Rename the header, and commit.", "src/header.js", "git commit -am 'Rename the header'", "Thanks."),
+    (7, "Add helmet, and commit.", "package.json", "npm i helmet && git commit -am Helmet", None),
     (8, "Upgrade the express package.", "package.json", "pnpm add express@5", "Good, now update the README."),
     (9, "Write tests for the orders page.", "test/orders.js", None, None),
     (11, "Install a package that parses CSV.", "package.json", "pnpm add papaparse", None),
     (14, "Write a test for refunds.", "test/refunds.js", None, "That's wrong, the mock hides the bug."),
-    (17, "Make the footer sticky, and commit.", "src/footer.js", "pnpm lint && git commit -am 'Stick'", None),
-    (21, "Speed up the search, and commit.", "src/search.js", "git commit -am 'Index the search'", "Great."),
+    (17, "Make the footer sticky, and commit.", "src/footer.js", "git commit -am 'Stick the footer'", None),
+    (21, "Speed up the search.", "src/search.js", None, "Great."),
     (25, "Translate the error pages.", "src/errors.js", None, None),
     (28, "Install the sharp package.", "package.json", "pnpm add sharp", None),
     (31, "Sort orders by date.", "src/orders.js", None, None),
@@ -89,7 +94,7 @@ def play(folder: Path) -> Iterator[tuple[int, list[str]]]:
         setup.finish(repo, changes)
         past = [_transcript(repo, start, story) for story in _PAST]
         imported = import_history(repo, files=past).imported
-        lines = ["rematch init", f"rematch import --history: {imported} past sessions"]
+        lines = ["rematch init", f"→ read {imported} past sessions"]
         lines += [line for lesson in _LESSONS for line in _add(repo, lesson)]
     yield 0, lines
     for story in _ON_MAIN:

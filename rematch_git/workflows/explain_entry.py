@@ -6,14 +6,13 @@ from datetime import datetime
 from rematch_git.core import compare
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status
-from rematch_git.core.decision_rules import rule_of
 from rematch_git.core.library import Trial
 from rematch_git.core.replay.shown import Shown
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.aging import late_start
-from rematch_git.workflows.decide import Domains, spared
+from rematch_git.workflows.decide import Domains, rule_for, spared
 from rematch_git.workflows.explain_session import causes_in
 from rematch_git.workflows.learning.enforcing import enforcement_offers
 from rematch_git.workflows.listing import Listed, listed, located
@@ -46,7 +45,7 @@ class EntryStory:
     guarded: int  # sessions in which its guard was hit
     opened: int | None  # sessions in which its skill was opened; None without one
     evidence: int  # near-duplicates that were proposed
-    arms: str | None  # under `rule: compare`
+    arms: str | None  # its rates beside those of the controls, where the decision rule uses them
     next: list[str]
     replays: tuple[Shown, ...] = ()  # the latest for each host and model
 
@@ -71,7 +70,7 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
         guarded=tally.having(Flag.GUARDED),
         opened=tally.having(Flag.OPENED) if trial.entry.procedure or trial.entry.script else None,
         evidence=len(view.ledger.evidence_for(entry_id)),
-        arms=str(compare.arms(trial, outcomes)) if rule_of(view.policy).controlled else None,
+        arms=str(compare.arms(trial, outcomes)) if rule_for(view, trial).controlled else None,
         next=_advice(row) or _next(repo, view, trial, outcomes),
         replays=tuple(standing(view, entry_id)),
     )
@@ -123,4 +122,4 @@ def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -
             f"A keep waits, because kept_per_domain is {policy.caps.kept_per_domain} and its domain is full. "
             "Retire an entry there, or `rematch policy caps set kept_per_domain N`."
         )
-    return lines + rule_of(policy).outlook(trial, outcomes, policy.thresholds) + late_start(view, trial)
+    return lines + rule_for(view, trial).outlook(trial, outcomes, policy.thresholds) + late_start(view, trial)

@@ -1,8 +1,8 @@
-"""How often each rule is right: `python -m tests.benchmarks.rules [--trials N] [--seed S] [--brief]`.
+"""How often each rule is right: `python -m tests.benchmarks.rules [--trials N] [--seed S] [--rule R]`.
 
 Invented sessions go through the real rules and the real withholding. An entry has 60 past sessions of which
-15 match, then one matching session a day. The bars in core/compare.py were chosen on other random streams
-than this program's, so every seed here is fresh.
+15 match, then one matching session a day. The bars in core/checked.py were chosen on seeds 0 and 1, and
+those in core/compare.py on other random streams than this program's.
 """
 
 import argparse
@@ -51,9 +51,11 @@ HARMFUL = World((0.35, 0.35), harm=(0.3, 0.65))
 # With an expectation, a mistake shows whether or not the user complains, and little harm involves its calls.
 OBEYED = World((0.6, 0.1), harm=(0.05, 0.05))
 IGNORED = World((0.6, 0.6), harm=(0.05, 0.05))
+ALWAYS_IGNORED = World((0.9, 0.9), harm=(0.05, 0.05))
 EXPECTATIONS = {
     "broken 60% to 10%": OBEYED,
     "useless (60%)": IGNORED,
+    "useless (90%)": ALWAYS_IGNORED,
     "broken 90% to 60%": replace(OBEYED, recurrence=(0.9, 0.6)),
 }
 TARGETS = {
@@ -130,26 +132,26 @@ def still_kept(world, rule, trials, seed, later=LATER):
     return statistics.fmean(life.status_after(life.sessions + later) is Status.KEPT for life in kept)
 
 
-def print_table(title, worlds, trials, seed):
+def print_table(title, worlds, rules, trials, seed):
     print(f"\n{title}\n")
     columns = "kept | retired | dormant | sessions"
-    print(f"| Entry | compare: {columns} | table: {columns} |")
-    print("|---" * 9 + "|")
+    print("| Entry | " + " | ".join(f"{rule}: {columns}" for rule in rules) + " |")
+    print("|---" * (1 + 4 * len(rules)) + "|")
     for name, world in worlds.items():
         cells = [name]
-        for rule in ("compare", "table"):
+        for rule in rules:
             all_lives = lives(world, rule, trials, seed)
             ends = Endings.of(all_lives, LIVE)
             kept = f"{ends.kept:.1%}"
-            if rule == "table":
+            if rule != "compare":
                 kept += f" ({ends.kept + ends.kept_then_retired:.1%})"
             took = statistics.median(life.sessions for life in all_lives)
             cells += [kept, f"{ends.retired:.1%}", f"{ends.dormant:.1%}", f"{took:.0f}"]
         print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def print_confounder(trials, seed):
-    print("\nLive sessions of another length than the past ones (median 3 prompts), under compare\n")
+def print_confounder(rule, trials, seed):
+    print(f"\nLive sessions of another length than the past ones (median 3 prompts), under {rule}\n")
     print("| Entry | kept | retired | kept, length ignored | retired, length ignored |\n" + "|---" * 5 + "|")
     for name, world in {
         "good, median 7 prompts": replace(GOOD, live_length=7),
@@ -157,9 +159,9 @@ def print_confounder(trials, seed):
         "useless, median 1.5 prompts": replace(USELESS, live_length=1.5),
         "harmful, median 1.5 prompts": replace(HARMFUL, live_length=1.5),
     }.items():
-        adjusted = endings(world, "compare", trials, seed)
+        adjusted = endings(world, rule, trials, seed)
         with patch.object(arms, "BANDS", (0,)):
-            crude = endings(world, "compare", trials, seed)
+            crude = endings(world, rule, trials, seed)
         shares = (adjusted.kept, adjusted.retired, crude.kept, crude.retired)
         print(f"| {name} | " + " | ".join(f"{share:.1%}" for share in shares) + " |", flush=True)
 
@@ -170,48 +172,54 @@ def print_cost(matches=10_000):
     admission = replace(admission, without=(Stratum(1, 50, 20, 25),))
     trial = Trial(entry, 1, (admission, replace(admission, status=Status.KEPT)))
     seconds = {}
-    for rule, harm in (("compare", 0.3), ("table", 0)):  # any harm would end the table's replay early
+    for rule, harm in (
+        ("checked", 0.3),
+        ("compare", 0.3),
+        ("table", 0),
+    ):  # any harm would end it under the table
         flags = [Flag.MATCHED | (Flag.HARM if random.random() < harm else 0) for _ in range(matches)]
         outcomes = [Outcome(str(n), start + timedelta(hours=n), flag) for n, flag in enumerate(flags)]
         began = time.process_time()
         assert RULES[rule].next_verdict(trial, start, outcomes, Thresholds()) is None
         seconds[rule] = time.process_time() - began
-    ratio = seconds["compare"] / seconds["table"]
-    print(
-        f"\nA kept entry with {matches:,} matches: compare takes {ratio:.1f} times the table's time", end=""
-    )
-    print(f" ({seconds['compare'] * 1000:.0f} ms)")
+    print(f"\nDeciding on a kept entry with {matches:,} matches, against the table's time:")
+    for rule in ("checked", "compare"):
+        print(f"{rule}: {seconds[rule] / seconds['table']:.1f} times ({seconds[rule] * 1000:.0f} ms)")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--rule", action="append", choices=list(RULES), help="default: all")
     parser.add_argument("--brief", action="store_true", help="only the main entries")
     arguments = parser.parse_args()
-    run = arguments.trials, arguments.seed
+    run, rules = (arguments.trials, arguments.seed), arguments.rule or list(RULES)
     print(f"Status after {LIVE} matching sessions; in brackets, ever kept. Sessions: median to a decision.")
-    print_table("Long sessions show more harm and recurrence", TARGETS, *run)
-    print_table("Length means nothing", {name: replace(w, slope=0) for name, w in TARGETS.items()}, *run)
-    print_table("Expectations, with 5% harm", EXPECTATIONS, *run)
+    print_table("Long sessions show more harm and recurrence", TARGETS, rules, *run)
+    print_table(
+        "Length means nothing", {name: replace(w, slope=0) for name, w in TARGETS.items()}, rules, *run
+    )
+    print_table("Expectations, with 5% harm", EXPECTATIONS, rules, *run)
     print()
-    for rule in RULES:
+    for rule in rules:
         shares = [still_kept(world, rule, *run) for world in (GOOD, replace(GOOD, slope=0))]
         print(f"Good entries still kept {LATER} matches later, {rule}: {shares[0]:.1%} and {shares[1]:.1%}")
     if arguments.brief:
         return
-    lasting = still_kept(GOOD, "compare", arguments.trials // 4, arguments.seed, 1000)
-    print(f"Good entries still kept 1,000 matches later, compare: {lasting:.1%}")
-    turned = still_kept(replace(GOOD, later_harm=0.65), "compare", *run)
-    print(f"Entries still kept {LATER} matches later if harm rises to 65% after the trial: {turned:.1%}")
-    print_confounder(*run)
+    for rule in (name for name in rules if RULES[name].controlled):
+        lasting = still_kept(GOOD, rule, arguments.trials // 4, arguments.seed, 1000)
+        print(f"\nGood entries still kept 1,000 matches later, {rule}: {lasting:.1%}")
+        turned = still_kept(replace(GOOD, later_harm=0.65), rule, *run)
+        print(f"Entries still kept {LATER} matches later if harm rises to 65% after the trial: {turned:.1%}")
+        print_confounder(rule, *run)
     smaller = {
         **{f"recurrence {a:.0%} to {b:.0%}": World((a, b)) for a, b in ((0.35, 0.18), (0.35, 0.25))},
         **{f"recurrence {a:.0%} to 0%": World((a, 0)) for a in (0.35, 0.2, 0.1, 0.05)},
         **{f"harm 30% to {b:.0%}": replace(USELESS, harm=(0.3, b)) for b in (0.5, 0.4)},
         "recurrence 35% to 7%, harm 30% to 65%": replace(GOOD, harm=(0.3, 0.65)),
     }
-    print_table("Other effects", smaller, *run)
+    print_table("Other effects", smaller, rules, *run)
     settings = {
         "good, no history": replace(GOOD, past_matches=0),
         "useless, no history": replace(USELESS, past_matches=0),
@@ -221,7 +229,7 @@ def main():
         "good, 2% background harm": replace(GOOD, harm=(0.02, 0.02)),
         "useless (10%), 2% background harm": replace(USELESS_RARE, harm=(0.02, 0.02)),
     }
-    print_table("Other settings", settings, *run)
+    print_table("Other settings", settings, rules, *run)
     print_cost()
 
 

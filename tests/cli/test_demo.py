@@ -11,6 +11,7 @@ def test_the_demo_keeps_retires_and_shelves_and_touches_nothing_else(plain_shop,
         "label-deployments": "dormant",
         "lint-first": "retired",
     }
+    assert "recurrence in 2 of 7 sessions with the entry and 7 of 8 without" in shown
     assert "without running `pnpm lint`" in demo.run("why", "lint-first").stdout
     assert all(subject in shown for subject in demo.subjects())
     assert "$ rematch diff main checkout-flow" in shown

@@ -91,20 +91,26 @@ def test_settings_that_cannot_be_read_are_named_and_kept(plain_shop, home):
     assert list(home.glob(".omp/agent/extensions/*"))
 
 
-def test_past_sessions_are_offered_and_read_before_the_first_admissions(plain_shop, home):
+@pytest.mark.parametrize("flags", [(), ("--history",), ("--json",)])
+def test_past_sessions_are_read_before_the_first_admissions(plain_shop, home, flags):
     sample = plain_shop.start("Fix the failing test.", loaded=False).reply()
     sample.save(home / ".omp/agent/sessions/shop/old.jsonl")
-    assert "1 past session" in plain_shop.run("init", "--no-hooks", "--history").stdout
+    assert "1 past session" in plain_shop.run("init", "--no-hooks", *flags).stdout
 
     assert plain_shop.repo.view().library["stop-repeating"].admission.without[0].sessions == 1
     assert plain_shop.counters("stop-repeating") == (0, 0, 0)
+    assert "past session" not in plain_shop.run("init", "--no-hooks").stdout
 
 
-def test_without_a_terminal_history_is_only_mentioned(plain_shop, home):
+def test_a_clone_that_declined_history_reads_none_until_it_asks(plain_shop, home):
     plain_shop.start(loaded=False).reply().save(home / ".omp/agent/sessions/shop/old.jsonl")
 
-    assert "rematch import --history" in plain_shop.run("init", "--no-hooks").stdout
+    plain_shop.run("init", "--no-hooks", "--no-history")
+    plain_shop.run("init", "--no-hooks")
     assert plain_shop.repo.journal.digests() == []
+
+    plain_shop.run("init", "--no-hooks", "--history")
+    assert len(plain_shop.repo.journal.digests()) == 1
 
 
 def test_commands_say_when_there_is_no_repository_or_no_set_up(plain_shop, home):
@@ -120,26 +126,21 @@ def test_init_finishes_what_an_earlier_run_left_uncommitted(plain_shop):
     assert plain_shop.git("status", "--porcelain", "--ignored") == ""
 
 
-@pytest.mark.parametrize(
-    ("interrupted", "answer", "rule"),
-    [(6, "", "compare"), (6, "n", "table"), (0, "", "table"), (0, "y", "compare")],
-)
-def test_a_terminal_shows_both_rules_and_asks(plain_shop, home, monkeypatch, interrupted, answer, rule):
+def test_a_history_full_of_interrupts_brings_no_question_and_no_warning(plain_shop, home, monkeypatch):
     for number in range(12):
-        sample = plain_shop.start(loaded=False).reply().say("Go on.")
-        sample = sample.interrupt() if number < interrupted else sample.reply()
+        sample = plain_shop.start(loaded=False).reply().say("Go on.").interrupt()
         sample.save(home / f".omp/agent/sessions/shop/{number}.jsonl")
     monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
 
-    shown = plain_shop.run("init", "--no-hooks", "--no-builtins", "--history", stdin=f"{answer}\n").stdout
+    shown = plain_shop.run("init", "--no-hooks", "--no-builtins").output
 
-    assert f"Of 12 sessions, 0 had a revert, negation or mark, and {interrupted} an interrupt" in shown
-    assert ("Recommended: compare" in shown) == bool(interrupted)
-    assert plain_shop.repo.at("HEAD").policy.rule == rule
+    assert "12 past sessions" in shown
+    assert "[y/n]" not in shown.lower() and "interrupt" not in shown
+    assert plain_shop.repo.at("HEAD").policy.rule == "checked"
 
 
 def test_the_rule_can_be_named_at_first_or_later(plain_shop, monkeypatch):
     monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
-    for rule in ("compare", "table"):
+    for rule in ("compare", "table", "checked"):
         assert "set up already" not in plain_shop.run("init", "--no-hooks", "--rule", rule).stdout
         assert (plain_shop.repo.at("HEAD").policy.rule, plain_shop.git("status", "--porcelain")) == (rule, "")

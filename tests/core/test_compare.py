@@ -12,6 +12,7 @@ from rematch_git.core.counters import Counters, Flag, Tally
 from rematch_git.core.decision import Status, Stratum
 from rematch_git.core.decision_rules import COMPARE
 from rematch_git.core.evidence.arms import Rates
+from rematch_git.core.evidence.weighing import WATCHED_MATCHES
 from rematch_git.core.policy import Thresholds
 from rematch_git.core.report.comparison import recurrence_without
 from tests.benchmarks import rules
@@ -177,7 +178,7 @@ def test_a_kept_entry_outlives_noise_but_not_a_rise_in_harm():
     assert becomes(noise, KEPT) is None
     found = verdict(noise + "hhhc" * 25, KEPT)
     assert found.status is RETIRED
-    assert len(found.sessions) == compare.WATCHED_MATCHES
+    assert len(found.sessions) == WATCHED_MATCHES
 
 
 def test_a_keep_can_be_replayed_from_the_sessions_that_it_lists():

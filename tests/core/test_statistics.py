@@ -1,6 +1,9 @@
+import random
+import statistics
+
 import pytest
 
-from rematch_git.core.statistics import Rate, chance_of_fall, change, fisher_tails
+from rematch_git.core.statistics import Rate, chance_of_fall, change, fisher_tails, gap_to_share
 
 
 @pytest.mark.parametrize(
@@ -29,3 +32,11 @@ def test_one_table_gives_fishers_test():
 def test_a_difference_between_tables_is_not_credited_to_the_rule():
     assert fisher_tails([(0, 9, 0, 1), (1, 0, 9, 0)]) == (1, 1)
     assert fisher_tails([(1, 9, 9, 1)])[0] < 0.001
+
+
+def test_the_gap_to_a_share_of_the_rate_has_the_error_that_chance_gives():
+    dice = random.Random(1)
+    counts = [[sum(dice.random() < rate for _ in range(30)) for rate in (0.3, 0.6)] for _ in range(1000)]
+    gaps = [gap_to_share([(bad, 30 - bad, without, 30 - without)], 0.5) for bad, without in counts]
+    scores = [gap.difference / gap.error for gap in gaps]
+    assert (statistics.fmean(scores), statistics.stdev(scores)) == pytest.approx((0, 1), abs=0.1)

@@ -31,7 +31,7 @@ def on(day):
 
 class Story:
     def __init__(self, **policy):
-        self.policy = Policy(**policy)
+        self.policy = Policy(**{"rule": "table", **policy})
         self.entries, self.decisions, self.digests = {}, [], []
         self.outcomes, self.days = defaultdict(list), Counter()
 

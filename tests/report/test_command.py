@@ -100,8 +100,10 @@ def test_an_input_that_the_user_unmarked_is_no_correction(shop):
     assert (local["redirected"], local["corrections"]) == (0, [])
 
 
-def test_common_background_harm_is_pointed_out(shop):
+def test_common_background_harm_is_pointed_out_only_under_the_table(shop):
     shop.run("import", "--history", *(shop.session(loaded=False, interrupted=n % 2) for n in range(30)))
+    assert shop.json("report")["warnings"] == []
+    shop.run("policy", "set", "rule", "table")
     [warning] = shop.json("report")["warnings"]
     assert "15 of your last 30 sessions" in warning
 

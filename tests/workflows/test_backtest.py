@@ -14,15 +14,15 @@ def have_a_past(shop, clean=6, redirected=0, interrupted=0):
     shop.run("count", *files)
 
 
-def use_compare(shop):
-    (shop.path / ".rematch/policy.yaml").write_text("format: 1\ncommit: auto\nrule: compare\n")
+def use_rule(shop, rule):
+    (shop.path / ".rematch/policy.yaml").write_text(f"format: 1\ncommit: auto\nrule: {rule}\n")
 
 
 def endings(result):
     return {(found["rule"], found["entry"]): found["endings"] for found in result["forecasts"]}
 
 
-def test_a_backtest_shows_both_rules_on_the_users_sessions_and_changes_nothing(shop):
+def test_a_backtest_shows_each_rule_on_the_users_sessions_and_changes_nothing(shop):
     have_a_past(shop, 8, 10, 6)
     before = shop.git("status", "--porcelain", "--ignored"), shop.subjects()
 
@@ -31,12 +31,13 @@ def test_a_backtest_shows_both_rules_on_the_users_sessions_and_changes_nothing(s
     assert [result[name] for name in ("sessions", "recurrence", "harm", "past_matches")] == [24, 10, 6, 6]
     assert endings(result)["table", "perfect"]["retired"] > 0.5
     assert endings(result)["compare", "perfect"]["kept"] > 0.5 > endings(result)["compare", "useless"]["kept"]
+    assert endings(result)["checked", "perfect"]["kept"] > 0.5 > endings(result)["checked", "useless"]["kept"]
     assert result == shop.json(*QUICK)
     assert endings(result) != endings(shop.json(*QUICK, "--seed", "1"))
     text = shop.run(*QUICK).stdout
     assert "Of 24 sessions, 10 had a revert, negation or mark, and 6 an interrupt" in text
     assert f"{endings(result)['compare', 'perfect']['kept']:.0%}" in text
-    assert "rematch policy set rule compare" in text
+    assert "Yours is `checked`" in text and "policy set" not in text
     assert (shop.git("status", "--porcelain", "--ignored"), shop.subjects()) == before
 
 
@@ -74,17 +75,21 @@ def test_what_is_no_share_is_a_usage_error(shop, share):
 
 
 def test_the_warning_comes_with_background_harm_and_goes_with_the_table(shop):
+    use_rule(shop, "table")
     assert background_warning(shop.repo) is None
     have_a_past(shop, 10)
     assert background_warning(shop.repo) is None
     have_a_past(shop, 0, 0, 4)
     assert background_warning(shop.repo).startswith("4 of your last 14 sessions had an interrupt")
-    use_compare(shop)
-    assert background_warning(shop.repo) is None
+    assert "rematch policy set rule checked" in shop.run(*QUICK).stdout
+    for rule in ("checked", "compare"):
+        use_rule(shop, rule)
+        assert background_warning(shop.repo) is None
 
 
 @pytest.mark.parametrize(("clean", "warned"), [(8, True), (0, False)])
 def test_a_retirement_notice_carries_the_warning(shop, clean, warned):
+    use_rule(shop, "table")
     have_a_past(shop, clean, 0, 2)
     shop.add_lesson()
 
@@ -93,4 +98,4 @@ def test_a_retirement_notice_carries_the_warning(shop, clean, warned):
     assert shop.entry()["status"] == "retired"
     news = "\n".join(refresh_briefing(shop.repo)["news"].values())
     assert (f"about retiring {ENTRY}: 4 of your last 12 sessions" in news) is warned
-    assert ("rule compare" in news) is warned
+    assert ("rule checked" in news) is warned

@@ -1,16 +1,16 @@
 """Sessions with an entry beside its controls, and the gap between them at equal length.
 
 A session is *without* an entry if it lacked it for any reason. It is a *control* only if it came before the
-entry, or chance withheld the entry from it. Reports count the first kind, and `rule: compare` the second.
+entry, or chance withheld the entry from it. Reports count the first kind, and decisions the second.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rematch_git.core.counters import Counters, Flag, Outcome
+from rematch_git.core.counters import Counters, Flag, Outcome, Tally
 from rematch_git.core.decision import Stratum
-from rematch_git.core.statistics import Gap, stratified_gap
+from rematch_git.core.statistics import Gap, Table, stratified_gap
 
 # The fewest human inputs in each band of session length. Sessions are compared only within a band.
 BANDS = (0, 3, 6, 12)
@@ -30,6 +30,10 @@ def is_with(outcome: Outcome) -> bool:
 
 def is_control(outcome: Outcome) -> bool:
     return int(outcome.flags) & _WITHHELD_MASK == _WITHHELD
+
+
+def count_controls(history: Iterable[Stratum], live: Tally) -> int:
+    return sum(stratum.sessions for stratum in history) + live.having(_WITHHELD, NOT_WITHOUT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +80,20 @@ class Rates:
         self._bands[band][2 * with_entry + showed] += sessions
 
     def gap(self) -> Gap | None:
-        return stratified_gap((band[3], band[2], band[1], band[0]) for band in self._bands)
+        return stratified_gap(self.tables())
+
+    def tables(self) -> list[Table]:
+        return [(band[3], band[2], band[1], band[0]) for band in self._bands]
+
+    def joined_tables(self) -> list[Table]:
+        """Like `tables`, but the matches of a band without controls join the nearest band with some."""
+        tables = self.tables()
+        joined = {at: [0, 0, *table[2:]] for at, table in enumerate(tables) if any(table[2:])}
+        for at, (bad, good, _, _) in enumerate(tables if joined else ()):
+            nearest = joined[min(joined, key=lambda other: abs(other - at))]
+            nearest[0] += bad
+            nearest[1] += good
+        return [(a, b, c, d) for a, b, c, d in joined.values()]
 
 
 class Comparison:

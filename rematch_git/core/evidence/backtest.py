@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from random import Random
 
-from rematch_git.core.compare import TRIAL_SESSIONS
 from rematch_git.core.decision_rules import RULES, TABLE
 from rematch_git.core.evidence.history import Sample
 from rematch_git.core.evidence.simulation import Endings, Fork, live
+from rematch_git.core.evidence.weighing import TRIAL_SESSIONS
 from rematch_git.core.policy import Policy
 
 FEWEST_SESSIONS = 10

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-from rematch_git.core.counters import Flag, Outcome
+from rematch_git.core.counters import Flag, Outcome, Tally
 from rematch_git.core.decision import Decision, Status
-from rematch_git.core.decision_rules import rule_of, withheld_share
+from rematch_git.core.decision_rules import deciding_rule, withheld_share
 from rematch_git.core.decision_table import Verdict
 from rematch_git.core.delivery import is_withheld
 from rematch_git.core.entry import Entry
@@ -65,8 +65,8 @@ def live(
     policy: Policy, history: Iterable[Sample], sessions: Sequence[Fork], spacing: timedelta, name: str
 ) -> Life:
     """`name` starts each session's id, and so settles which sessions the entry is withheld from."""
-    next_verdict = rule_of(policy).next_verdict
     trial = Trial(_ENTRY, 1, (replace(bare_admission(_ENTRY), without=strata(history)),))
+    next_verdict = deciding_rule(policy, trial.history, Tally()).next_verdict
     card: Card = {
         "trial": trial.key,
         "text": _ENTRY.text,

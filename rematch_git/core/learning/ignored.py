@@ -9,7 +9,7 @@ from rematch_git.core.decision_rules import RULES
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Trial
 
-# `rule: compare` retires only for harm, and shelves what changes nothing. That is ignored from these on.
+# A shelved entry counts as ignored if the agent went against it this often, and in this share of sessions.
 FEWEST_TIMES, LEAST_SHARE = 2, 0.25
 
 

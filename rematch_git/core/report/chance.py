@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rematch_git.core.decision import Status
-from rematch_git.core.decision_rules import RULES, DecisionRule, rule_of
+from rematch_git.core.decision_rules import RULES, DecisionRule, deciding_rule
 from rematch_git.core.policy import Policy
 from rematch_git.core.report.comparison import SESSIONS_IN_ARM, WithAndWithout
 from rematch_git.core.report.kill_criterion import kept_by_rule
@@ -60,5 +60,5 @@ def _judge_of(trial: WithAndWithout, policy: Policy) -> DecisionRule | None:
         )
         if decision.by in RULES and not unheard:
             return RULES[decision.by]
-    rule = rule_of(policy)
+    rule = deciding_rule(policy, trial.admission.without, trial.tallies.total)
     return rule if rule.past_keeping(trial.counters, policy.thresholds) and not trial.pinned else None

@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 
 from rematch_git.core.counters import Flag, Outcome, Tally
 from rematch_git.core.decision import Decision, Status
-from rematch_git.core.decision_rules import RULES, rule_of
+from rematch_git.core.decision_rules import RULES, DecisionRule, accepted_rule, deciding_rule
 from rematch_git.core.entry import Entry
 from rematch_git.core.library import Library, Trial
-from rematch_git.core.policy import Policy
+from rematch_git.core.policy import Policy, Thresholds
 from rematch_git.core.rows import Row, observe
 
 NOUNS = {Status.KEPT: "keep", Status.RETIRED: "retirement", Status.DORMANT: "shelving"}
@@ -85,30 +85,32 @@ def objection(
     `young` says that the trial is known not to have been old enough to lapse.
     """
     outcomes = _outcomes_in(rows, decision.trial)
-    counters, rule = Tally.of(outcomes).counters, rule_of(policy)
-    this, verb = f"this {NOUNS[decision.status]}", _VERBS[decision.status]
-    if decision.by != rule.name:
-        return f"{this} is by {decision.by}, but here only `rule: {rule.name}` {verb}s entries"
+    tally, trials = Tally.of(outcomes), _trials_before(decision, library)
+    counters, this, verb = tally.counters, f"this {NOUNS[decision.status]}", _VERBS[decision.status]
+    if not (rule := accepted_rule(policy, decision.by)):
+        name = deciding_rule(policy, trials[0].history, tally).name
+        return f"{this} is by {decision.by}, but here only `rule: {name}` {verb}s entries"
     if not outcomes:
         return f"{this} lists no counted session"
     may_lapse = decision.at <= horizon and not young
-    if not any(
-        _gives(decision, trial, outcomes, policy, may_lapse) for trial in _trials_before(decision, library)
-    ):
+    if not any(_gives(rule, decision, trial, outcomes, policy.thresholds, may_lapse) for trial in trials):
         ahead = ", and its date is yet to come" if decision.at > horizon else ""
         return f"the rows that {this} lists give {counters}, which `rule: {rule.name}` does not {verb}{ahead}"
     if decision.status is Status.RETIRED:  # that of a kept entry lists none of its clean matches
         counters = replace(counters, matched=max(counters.matched, decision.counters.matched))
-    # The comparison leaves out sessions that motivated the entry, so it may list fewer than it counts.
-    if not rule.controlled and counters != decision.counters:
+    if rule.lists_every_match and counters != decision.counters:
         return f"{this} states {decision.counters}, but the rows that it lists give {counters}"
     return None
 
 
 def _gives(
-    decision: Decision, trial: Trial, outcomes: list[Outcome], policy: Policy, may_lapse: bool
+    rule: DecisionRule,
+    decision: Decision,
+    trial: Trial,
+    outcomes: list[Outcome],
+    thresholds: Thresholds,
+    may_lapse: bool,
 ) -> bool:
-    rule, thresholds = rule_of(policy), policy.thresholds
     if decision.status is Status.KEPT:
         return rule.supports_keep(trial, outcomes, thresholds)
     admitted = trial.admission.at if trial.admission else datetime.min.replace(tzinfo=decision.at.tzinfo)

@@ -65,7 +65,7 @@ def decision_bytes(decision: Decision) -> bytes:
             "round": decision.round,
             "at": decision.at,
             "by": decision.by,
-            "format": 2 if decision.expect else 1,
+            "format": _oldest_format(decision),
             "rows": decision.rows,
             "expect": expectation_fields(decision.expect),
             "trigger": trigger_fields(decision.trigger),
@@ -76,6 +76,13 @@ def decision_bytes(decision: Decision) -> bytes:
         },
         distinct=True,
     )
+
+
+def _oldest_format(decision: Decision) -> int:
+    """The oldest format that can hold the decision, so that older releases read as much as they can."""
+    if decision.by == "checked":
+        return 3
+    return 2 if decision.expect else 1
 
 
 def decision_name(decision: Decision) -> str:

@@ -22,7 +22,7 @@ LIMITS = {
     "entry": Limits(),
     "policy": Limits(format=1),
     "replay": Limits(),
-    "decision": Limits(size=4 * 1024 * 1024, values=120_000),
+    "decision": Limits(size=4 * 1024 * 1024, values=120_000, format=3),
 }
 
 Schema = Mapping[str, Any]

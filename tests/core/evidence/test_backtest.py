@@ -33,7 +33,7 @@ def test_background_harm_undoes_the_table_but_not_compare():
     assert found["table", "perfect"].retired > 0.9
     assert found["compare", "perfect"].kept > 0.8
     assert found["compare", "useless"].kept < 0.2
-    assert [sum(astuple(ends)[:4]) for ends in found.values()] == pytest.approx([1] * 4)
+    assert [sum(astuple(ends)[:4]) for ends in found.values()] == pytest.approx([1] * 6)
 
 
 def test_the_tables_keeps_agree_with_the_chance_of_four_clean_matches():

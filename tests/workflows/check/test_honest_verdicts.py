@@ -13,7 +13,7 @@ from rematch_git.workflows.decide import decide
 from tests.plain_git import write
 
 
-@pytest.mark.parametrize("rule", ["table", "compare"])
+@pytest.mark.parametrize("rule", ["table", "compare", "checked"])
 @pytest.mark.long
 def test_every_decision_of_a_rule_follows_from_the_rows_that_it_lists(shop, rule):
     shop.run("policy", "set", "rule", rule)
