@@ -258,6 +258,18 @@ def agent(tmp_path, monkeypatch):
 REPLAY_ALL = ["replay", "--all", "--task", TASK, "--host", "pi", "--runs", "6", "--no-sandbox", "--yes"]
 
 
+@pytest.mark.parametrize("tracked", [False, True])
+def test_a_committed_result_quotes_a_rule_only_if_git_has_its_file(shop, agent, tracked):
+    (shop.path / "AGENTS.md").write_text("- Never run `ssh acme-bastion`.\n")
+    if tracked:
+        shop.git("add", "AGENTS.md")
+    shop.run("replay", "AGENTS.md:1", *REPLAY_ALL[2:])
+    assert ("acme-bastion" in shop.git("log", "--patch", "--", ".rematch/replays")) == tracked
+    assert [(each["verdict"], each["outdated"]) for each in shop.json("report")["replays"]] == [
+        ("helps", False)
+    ]
+
+
 def test_a_command_for_several_lessons_resumes_without_paying_for_any_run_twice(shop, agent):
     (shop.path / "AGENTS.md").write_text(f"- {RULE}\n")
 

@@ -4,13 +4,14 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from pathlib import Path
 
 from rematch_git.core.errors import RematchError
 from rematch_git.core.replay.result import ReplayResult, TaskResult
 from rematch_git.core.replay.runs import Arm, Run, RunCounts, by_task
 from rematch_git.core.replay.verdicts import Conclusion, conclude, looks
-from rematch_git.store import clock, replays
+from rematch_git.store import clock, replays, working_tree
 from rematch_git.store.committing import waiting
 from rematch_git.store.formats.replay_files import result_bytes, result_name
 from rematch_git.store.journal import FileKind
@@ -42,7 +43,7 @@ def replay(
         runs, conclusion = _Series(repo, plan, Runner(repo, plan, scratch, warn), on_run).finish()
     finally:
         remove(scratch)
-    result = _result(plan, runs, conclusion)
+    result = _fit_to_commit(repo, _result(plan, runs, conclusion))
     path = f"{replays.REPLAYS}/{result.lesson}/{result_name(result)}"
     message = f"rematch: replay {result.lesson}: {result.verdict}\n\n{result.because}\n"
     waiting.write_file(repo, path, FileKind.CHANGE, result_bytes(result), message)
@@ -97,6 +98,13 @@ class _Series:
         arm = RunCounts.of(made, last.arm)
         if last.void and sum(bool(run.void) for run in made) >= 2 and 2 * arm.void >= arm.runs:
             raise NoVerdict(f"no verdict on {self._plan.lesson.id}: {last.void}. The same command resumes")
+
+
+def _fit_to_commit(repo: Repository, result: ReplayResult) -> ReplayResult:
+    """A result is committed, so it must not publish a rule from a file such as CLAUDE.local.md."""
+    if result.lesson != result.rule or result.source in working_tree.tracked_files(repo.git):
+        return result
+    return replace(result, text="a rule in a file that Git does not track", source="")
 
 
 def _result(plan: Plan, runs: Sequence[Run], conclusion: Conclusion) -> ReplayResult:
