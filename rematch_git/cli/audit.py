@@ -7,7 +7,7 @@ import click
 
 from rematch_git.auditing.published import published, published_rule
 from rematch_git.auditing.results import Audit
-from rematch_git.auditing.running import run_audit as run_audit
+from rematch_git.auditing.running import run_audit
 from rematch_git.cli.expect_options import expect_options, expectation_from
 from rematch_git.cli.options import commit_option, json_option, private_option, repository
 from rematch_git.cli.output import print_json, report_commits, warn

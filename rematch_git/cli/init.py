@@ -100,11 +100,10 @@ def _rule_files(repo: Repository) -> str:
 
 
 def _offer_audit(repo: Repository, rule_files: str) -> None:
-    from rematch_git.cli.audit import run_audit
-    from rematch_git.cli.audit_formats.text import print_first_screen
+    from rematch_git.cli.audit import print_first_screen
 
     if click.confirm(f"\nSee which rules in {rule_files} work, and what they cost?", default=True):
-        print_first_screen(run_audit(repo, ask_model=False))
+        print_first_screen(repo)
     else:
         say("`rematch audit` shows it at any time.")
 

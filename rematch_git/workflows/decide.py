@@ -64,7 +64,7 @@ def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
     for trial in library:
         if not trial.entry.in_place or trial.status.archived or trial.entry.pinned or trial.key in told:
             continue
-        from rematch_git.core.rulebook.advice import advice_on
+        from rematch_git.rules.advice import advice_on
         from rematch_git.workflows.briefing import ask
 
         if (advice := advice_on(trial, repo.view().ledger.tally(trial.key))).finding == "ignored":
