@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from rematch_git.auditing.results import Audit, Figures, Result
 from rematch_git.core.expect.measurement import Breaks
-from rematch_git.core.learning.subjects import private as masked
 from rematch_git.core.plain import plain_line
+from rematch_git.core.private_text import private as masked
 from rematch_git.core.times import day
 from rematch_git.hosts import host_named
 from rematch_git.output.blocks import Card, Fact

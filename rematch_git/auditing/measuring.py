@@ -13,8 +13,8 @@ from rematch_git.core.expect.measurement import (
     measure,
 )
 from rematch_git.core.expect.wording import quote
-from rematch_git.core.learning.subjects import private
 from rematch_git.core.predicate import matching_paths
+from rematch_git.core.private_text import private
 from rematch_git.rules.findings import ENOUGH_SESSIONS
 from rematch_git.rules.rule import Rule, RuleFile
 from rematch_git.rules.shortening import shortened

@@ -10,7 +10,7 @@ from typing import Any
 from rematch_git.auditing.results import Audit, ExampleStep, Failing, Result
 from rematch_git.core.expect.measurement import Breaks, ModelBreaks
 from rematch_git.core.replay.shown import Shown
-from rematch_git.rules.rule import Section
+from rematch_git.rules.rule import FileSection
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class PublishedRule:
 class PublishedFile:
     source: str
     tokens: int
-    sections: tuple[Section, ...]
+    sections: tuple[FileSection, ...]
     hosts: tuple[str, ...]
     paths: tuple[str, ...]
 

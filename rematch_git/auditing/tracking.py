@@ -10,12 +10,12 @@ from rematch_git.core.approval import approval_hash
 from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Ban, Content, Expectation
-from rematch_git.core.learning.derive import free_id, id_for
 from rematch_git.core.lint import MODEL_SOURCE
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.steps import Action
 from rematch_git.core.words import words
 from rematch_git.output.numbers import counted
+from rematch_git.rules.entry_ids import free_id, id_for
 from rematch_git.rules.in_place import locate_rules
 from rematch_git.rules.rule import Rule
 from rematch_git.store import approvals

@@ -8,7 +8,7 @@ import click
 from rematch_git.cli.history import run_history_import
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import plural, print_json, print_table, say, warn
-from rematch_git.workflows.importing import Imported, import_lessons
+from rematch_git.importing.proposing import Imported, import_lessons
 
 
 @click.command("import")

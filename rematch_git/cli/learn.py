@@ -11,9 +11,10 @@ from rematch_git.cli.output import plural, print_json, say, warn
 from rematch_git.cli.preview_text import history_lines
 from rematch_git.core.entry import Entry
 from rematch_git.core.learning.proposal import LEARN
-from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.plain import plain_line
+from rematch_git.core.private_text import private
 from rematch_git.core.times import day
+from rematch_git.rules.english.subjects import subjects
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.learning.learn import learn, preview, session_to_learn_from

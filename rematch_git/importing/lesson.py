@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rematch_git.core.entry import Guard, one_line
 from rematch_git.rules.code_blocks import FENCE, on_one_line
 from rematch_git.rules.files.project import Project
-from rematch_git.rules.files.source import Source
+from rematch_git.rules.files.source import RuleSource
 from rematch_git.rules.files.ttsr import shortened
 from rematch_git.rules.rule import Rule, tokens_in
 
@@ -43,7 +43,7 @@ class Lesson:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Store(Source):
+class Store(RuleSource):
     """A file, database or server in which another tool keeps lessons."""
 
     read: Callable[[], list[Lesson]]  # raises RematchError

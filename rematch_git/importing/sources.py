@@ -11,7 +11,7 @@ from rematch_git.importing.lesson import Lesson, Store
 from rematch_git.importing.rule_files import lessons_in_rule_file
 from rematch_git.rules.files.finding import RULE_FILE_KINDS, Finder, Lookup, SourceSearch, noting
 from rematch_git.rules.files.project import Project
-from rematch_git.rules.files.source import MARKDOWN_SUFFIXES, Source
+from rematch_git.rules.files.source import MARKDOWN_SUFFIXES, RuleSource
 
 _OMP_KINDS: Mapping[str, Finder] = {
     "omp-rules": RULE_FILE_KINDS["omp-rules"],
@@ -44,11 +44,11 @@ def harvest(project: Project, names: Sequence[str], cwd: Path) -> Harvest:
     return Harvest(lessons, search.problems, search.notes)
 
 
-def _other_sources(name: str, project: Project, cwd: Path, problems: list[str]) -> Sequence[Source]:
+def _other_sources(name: str, project: Project, cwd: Path, problems: list[str]) -> Sequence[RuleSource]:
     if name == "hindsight":  # it is on a network, so it is read only when it is named
         return _hindsight(project)
     if name == "omp":
-        sources: list[Source] = []
+        sources: list[RuleSource] = []
         for kind, find in _OMP_KINDS.items():
             with noting(problems, kind):
                 sources += find(project)
@@ -65,7 +65,7 @@ def _other_sources(name: str, project: Project, cwd: Path, problems: list[str]) 
 ALL_SOURCES = Lookup(KINDS, _other_sources)
 
 
-def _as_store(source: Source, project: Project) -> Store:
+def _as_store(source: RuleSource, project: Project) -> Store:
     if isinstance(source, Store):
         return source
     return Store(source.name, source.path, read=partial(lessons_in_rule_file, source, project))
@@ -97,7 +97,7 @@ def _files_in(folder: Path, project: Project) -> list[Path]:
     return [file for file in files if file.name == "SKILL.md" or skill_folders.isdisjoint(file.parents)]
 
 
-def _source_at(path: Path, project: Project) -> Source:
+def _source_at(path: Path, project: Project) -> RuleSource:
     name = project.relative(path) or path.name
     if omp_databases.is_database(path):
         # autoresearch names its file after the project's absolute path, which must not be committed.
@@ -109,7 +109,7 @@ def _source_at(path: Path, project: Project) -> Source:
     if path.suffix.lower() not in ("", *MARKDOWN_SUFFIXES):
         hint = "transcripts go to `rematch import --history`" if path.suffix == ".jsonl" else "give Markdown"
         return Store(name, path, read=partial(_refuse, f"{path} is no store that rematch knows; {hint}"))
-    return Source(name, path)
+    return RuleSource(name, path)
 
 
 def _refuse(message: str) -> list[Lesson]:

@@ -8,7 +8,7 @@ from bracex import expand
 from rematch_git.core.entry import Guard
 from rematch_git.core.guards import guard_fault
 from rematch_git.importing.lesson import Lesson
-from rematch_git.rules.files.documents import Document
+from rematch_git.rules.files.documents import MarkdownFile
 from rematch_git.rules.files.ttsr import ANY_TOOL, WRITING_TOOLS, conditions_in, is_glob, is_short, scopes_in
 from rematch_git.rules.rule import Rule
 
@@ -18,7 +18,7 @@ _CODE_PUNCTUATION = re.compile(r"\\[.(\[{]|(?<!\(\?)[:=<@;]")
 _JSON_OPENING = re.compile(r'\\?"command\\?"(?:\\s[*+?]| ?)?:(?:\\s[*+?]| ?)?\\?"')
 
 
-def lesson_of(rule: Rule, document: Document, name: str) -> Lesson:
+def lesson_of(rule: Rule, document: MarkdownFile, name: str) -> Lesson:
     body, description, paths = document.body.strip(), document.text("description"), rule.paths
     conditions = conditions_in(document)
     patterns = [condition for condition in conditions if not is_glob(condition)]

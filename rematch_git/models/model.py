@@ -14,7 +14,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from rematch_git.core.errors import RematchError
-from rematch_git.core.learning.subjects import private
+from rematch_git.core.private_text import private
 from rematch_git.core.secrets import redact
 from rematch_git.core.steps import ToolCall
 from rematch_git.hosts import setups

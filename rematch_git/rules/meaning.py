@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rematch_git.core.entry import Entry
 from rematch_git.core.expect.expectation import Ban, Expectation
 from rematch_git.core.steps import Action
-from rematch_git.rules.english.choices import Choice
+from rematch_git.rules.english.choices import EitherOr
 from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.reader import as_written, expectations_for, kind_of, preferences_in
 from rematch_git.rules.english.scope import Scope
@@ -23,7 +23,7 @@ class Meaning:
     expectations: tuple[Expectation, ...] = ()  # those by which sessions can be judged
     # All that it tells the agent: the expectations in the text's own spelling, and orders without a moment.
     told: tuple[Expectation, ...] = ()
-    choices: frozenset[Choice] = frozenset()
+    choices: frozenset[EitherOr] = frozenset()
     reach: tuple[str, ...] = ()  # the globs, or words such as "frontend", that confine it to some work
 
     @property

@@ -49,7 +49,7 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class FileSection:
     """The part of a rule file under one heading."""
 
     heading: str
@@ -63,7 +63,7 @@ class RuleFile:
 
     source: str
     tokens: int
-    sections: tuple[Section, ...] = ()
+    sections: tuple[FileSection, ...] = ()
     hosts: tuple[str, ...] = ()  # the hosts that load it without being asked
     paths: tuple[str, ...] = ()  # globs; with any, it is loaded only for work on those files
     included: bool = False  # it is read only because another file pulls it in with `@path`

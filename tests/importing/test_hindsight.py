@@ -10,9 +10,9 @@ import pytest
 
 from rematch_git import importing
 from rematch_git.hosts.omp.hindsight_bank import bank_for
+from rematch_git.importing.proposing import import_lessons
 from rematch_git.importing.sources import harvest
 from rematch_git.rules.files.project import Project
-from rematch_git.workflows.importing import import_lessons
 from tests.hosts.transcript_files import write
 
 FACT = "Run the migrations before the tests."

@@ -1,7 +1,7 @@
 import pytest
 
 from rematch_git.rules.english.reader import expectations_for
-from rematch_git.rules.english.sentences import clauses_in, prose_from, sentences_in, statements_in
+from rematch_git.rules.english.sentences import clauses_in, plain_text, sentences_in, statements_in
 
 
 def test_a_text_is_split_at_three_depths_but_not_at_an_abbreviation_or_inside_a_name():
@@ -13,7 +13,7 @@ def test_a_text_is_split_at_three_depths_but_not_at_an_abbreviation_or_inside_a_
 
 @pytest.mark.parametrize("negation", ["Don't", "Don’t", "Dont", "Do not ever", "MUST NOT", "Shouldn't", "❌"])
 def test_every_way_to_forbid_reads_as_never(negation):
-    prose = prose_from(f"{negation} run `npm i`.")
+    prose = plain_text(f"{negation} run `npm i`.")
     assert (prose.sentences, prose.code) == (("never run §0",), ("npm i",))
 
 

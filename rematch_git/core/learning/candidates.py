@@ -13,18 +13,20 @@ from rematch_git.core.expect.covering import banned
 from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
 from rematch_git.core.gate import Refusal, kept_in_scope, limits_passed, same_predicate
 from rematch_git.core.learning.complaints import expectation_for
-from rematch_git.core.learning.cues import cues_for_text, is_everyday
-from rematch_git.core.learning.derive import class_for, cues_for, derive_trigger, hits_all, id_for
+from rematch_git.core.learning.derive import class_for, cues_for, derive_trigger, hits_all
 from rematch_git.core.learning.guard_proposals import with_warning
 from rematch_git.core.learning.motives import Motive
-from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.policy import Caps
 from rematch_git.core.predicate import Trigger
+from rematch_git.core.private_text import private
 from rematch_git.core.steps import Action
 from rematch_git.core.words import stem
 from rematch_git.rules.english.complaints import without_outburst
+from rematch_git.rules.english.cues import cues_for_text, is_everyday
 from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.english.subjects import subjects
+from rematch_git.rules.entry_ids import id_for
 
 MOTIVES_USED = 8
 HISTORY_USED = 200

@@ -9,7 +9,6 @@ from typing import Any
 from rematch_git.core.digest import Digest
 from rematch_git.core.expect.covering import banned
 from rematch_git.core.expect.expectation import END, Ban, Expectation, Faulty, Requirement
-from rematch_git.core.learning.cues import is_everyday
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.steps import Action, ToolCall
 from rematch_git.core.words import stem
@@ -21,6 +20,7 @@ from rematch_git.rules.english.complaints import (
     suggestions_in,
     with_backticks,
 )
+from rematch_git.rules.english.cues import is_everyday
 from rematch_git.rules.english.lexicon import listed
 from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope

@@ -1,37 +1,32 @@
-"""Predicates, cues and ids, derived in code."""
+"""Derives a lesson's trigger and cues from the sessions in which the user complained."""
 
 import posixpath
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
 
-from rematch_git.core.entry import id_fault
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.learning.cues import CUES, cues_for_text, is_everyday
 from rematch_git.core.learning.labels import class_name
 from rematch_git.core.learning.motives import Motive
-from rematch_git.core.learning.subjects import private, subjects
 from rematch_git.core.negation import FORBIDS, NOT
 from rematch_git.core.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trigger, match
+from rematch_git.core.private_text import private
 from rematch_git.core.words import Vocabulary, stem
+from rematch_git.rules.english.cues import CUES, cues_for_text, is_everyday
+from rematch_git.rules.english.subjects import globs_in, subject_words, subjects
 
 STEMS = 6
 MOST_STEMS = 12
 _SESSIONS_TO_TELL, _OTHERS_TO_TELL = 3, 10
 # The next session will state a task and touch files, but if the entry works it will hold no complaint.
 _TASK_WEIGHT, _FILE_WEIGHT, _COMPLAINT_WEIGHT = 3.0, 2.0, 1.5
-_ID_WORDS = 4
 _PLAIN_NAME = re.compile(r"\w[\w.-]*|\.\w[\w.-]*")
 _FULL_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)+\b")
 _UNSPACED_CLAUSE = re.compile(r"[\u3400-\u9fff]{5,}")
-_NAMED_GLOB = re.compile(r"(?<![\w/.*-])(?:[\w.-]+/|\*\*?/)*\*\.\w{1,8}\b")
 
 
 def derive_trigger(motives: Sequence[Motive], history: Sequence[Task] = (), lesson: str = "") -> Trigger:
     """For a lesson without an expectation. `history` holds the tasks of other sessions."""
-    globs = tuple(dict.fromkeys(_NAMED_GLOB.findall(lesson)))[:STEMS]
+    globs = globs_in(lesson)[:STEMS]
     files = Trigger(paths=globs or _files_complained_of(motives))
     options = (files, Trigger(_separating_stems(motives, history)))
     return next(
@@ -94,15 +89,6 @@ def widened_trigger(trigger: Trigger, motives: Sequence[Motive], history: Sequen
     return Trigger(stems or trigger.stems, trigger.paths)
 
 
-def trigger_for_text(text: str) -> Trigger:
-    """For a rule that comes without a session: the globs that it names, or else its own subjects."""
-    if globs := tuple(dict.fromkeys(_NAMED_GLOB.findall(text))):
-        return Trigger(paths=globs[:STEMS])
-    stems = _words(text)[:STEMS]
-    # Two stems must both occur, which a task seldom does by chance, so a short rule applies always.
-    return Trigger(tuple(stems)) if len(stems) > STEMS_NEEDED else Trigger()
-
-
 def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
     """The words that the complaints share. One cue makes a recurrence, so the most telling are taken."""
     tasks = [motive.digest.task for motive in motives]
@@ -135,23 +121,7 @@ def _in_context(everyday: Sequence[str], motives: Sequence[Motive]) -> list[str]
 def class_for(cues: Sequence[str]) -> str | None:
     """A name for the redirects that these cues recognise."""
     text = " ".join(cues)
-    return class_name(" ".join(_words(text)[:3]) or text)
-
-
-def id_for(text: str, taken: Container[str]) -> str:
-    """A readable id that is not taken."""
-    plain = (unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode() for word in _words(text))
-    name = "-".join(list(filter(None, plain))[:_ID_WORDS])[:56].strip("-")
-    return free_id(name if not id_fault(name) else f"lesson-{short_hash(text, 6)}", taken)
-
-
-def free_id(name: str, taken: Container[str]) -> str:
-    names = (name if number == 1 else f"{name[:58]}-{number}" for number in count(1))
-    return next(name for name in names if name not in taken)
-
-
-def _words(text: str) -> list[str]:
-    return list(subjects(private(text)).values())
+    return class_name(" ".join(subject_words(text)[:3]) or text)
 
 
 def _stem_words(text: str) -> dict[str, str]:

@@ -12,8 +12,8 @@ from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.guards import matches
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.steps import Edit, Steps, ToolCall
+from rematch_git.rules.english.subjects import subjects
 
 FEW_CALLS = 2
 FEW_SHARE = 0.01

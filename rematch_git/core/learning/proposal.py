@@ -8,8 +8,8 @@ from rematch_git.core.duplicates import near_duplicates
 from rematch_git.core.entry import Entry
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.library import Library
+from rematch_git.rules.english.subjects import subjects
 
 # Where rematch's own proposals come from. An import names its source instead.
 REPEAT, REFLECTION, LEARN, SPLIT, TUNE = "repeat", "reflection", "learn", "split", "tune"

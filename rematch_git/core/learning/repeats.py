@@ -9,9 +9,9 @@ from rematch_git.core.decision import Status
 from rematch_git.core.digest import Digest
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.sameness import Gist, gist_of
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.library import Library, Trial
 from rematch_git.core.signals import classes_cued, cues_by_class
+from rematch_git.rules.english.subjects import subjects
 
 _FEW_SESSIONS = 8
 

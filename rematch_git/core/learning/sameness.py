@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rematch_git.core.classifier.prose import own_words
-from rematch_git.core.learning.cues import is_everyday
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.rules.english.complaints import (
     asking_clauses,
     forbidding_clauses,
     gives_an_order,
     sentences_that_tell,
 )
+from rematch_git.rules.english.cues import is_everyday
 from rematch_git.rules.english.lexicon import phrases
+from rematch_git.rules.english.subjects import subjects
 
 Stems = frozenset[str]
 

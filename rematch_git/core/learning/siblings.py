@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from rematch_git.core.counters import Counters
 from rematch_git.core.entry import Entry
 from rematch_git.core.families import UNKNOWN
-from rematch_git.core.learning.derive import free_id
 from rematch_git.core.library import Library
+from rematch_git.rules.entry_ids import free_id
 
 CLEAN_MATCHES = 2
 

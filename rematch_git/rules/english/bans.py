@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rematch_git.rules.english.bans_in_words import NEVER, TAIL, Fields, banned_acts, banned_paths
 from rematch_git.rules.english.lexicon import any_of, phrases
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.english.sentences import CODE, CODES, Prose
+from rematch_git.rules.english.sentences import CODE, CODES, PlainText
 from rematch_git.rules.spellings import banned, is_command, split
 
 _USE = rf"(?:{any_of('using')}|add(?= §\d+ comments))"
@@ -46,7 +46,7 @@ _SUPPRESSION = re.compile(r"(?://|#)? ?(@ts-[a-z-]+|eslint-disable|biome-ignore|
 _UNCOMMENTED = r"^(?!\s*(?://|#|/?\*)).*"
 
 
-def bans(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def bans(prose: PlainText, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     """The fields of an expectation for each ban that holds without a condition."""
     above = " ".join(headings).lower()
     if any(_CONDITIONAL_LEAD.match(heading.lower()) for heading in headings[1:] or headings):
@@ -82,7 +82,7 @@ def bans(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fiel
         yield from _rivals_of(prose.codes(only[0])[0], prose)
 
 
-def _in_package(sentence: str, prose: Prose, scope: Scope) -> Iterator[Fields]:
+def _in_package(sentence: str, prose: PlainText, scope: Scope) -> Iterator[Fields]:
     """Read "in the P package, use X instead of Y". A Go package is the files of one folder."""
     shape = rf"in the {CODE} package[:,] (?:always )?use {CODE},? (?:instead of|not) {CODE}(?::|$)"
     if not (found := re.match(shape, sentence)):
@@ -182,7 +182,7 @@ def _expression(code: str) -> str:
     return _UNCOMMENTED + r"\b" * code[0].isalpha() + name
 
 
-def _rivals_of(code: str, prose: Prose) -> Iterator[Fields]:
+def _rivals_of(code: str, prose: PlainText) -> Iterator[Fields]:
     """A rule that names the one package manager to use bans the others."""
     name = code.lower()
     named = {other.lower().partition(" ")[0] for other in prose.code}

@@ -7,7 +7,7 @@ from typing import Any
 from rematch_git.core.negation import FORBIDS
 from rematch_git.rules.english.lexicon import any_of
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.english.sentences import CODE, CODES, Prose
+from rematch_git.rules.english.sentences import CODE, CODES, PlainText
 from rematch_git.rules.spellings import is_command
 
 Fields = dict[str, Any]  # an expectation as it is written in YAML
@@ -81,7 +81,7 @@ _UNCOMMITTED = re.compile(
 )
 
 
-def banned_paths(sentence: str, prose: Prose, scope: Scope) -> Iterator[Fields]:
+def banned_paths(sentence: str, prose: PlainText, scope: Scope) -> Iterator[Fields]:
     """Read "never edit `dist/`" and "never read `.env`"."""
     if (ban := _HANDS_OFF.search(sentence)) and TAIL.match(sentence, ban.end()):
         action, codes = "read" if ban["read"] else "edit", prose.codes(ban["paths"])
@@ -101,7 +101,7 @@ def banned_paths(sentence: str, prose: Prose, scope: Scope) -> Iterator[Fields]:
         yield {"never": {action: globs}}
 
 
-def banned_acts(sentence: str, prose: Prose) -> Iterator[Fields]:
+def banned_acts(sentence: str, prose: PlainText) -> Iterator[Fields]:
     """Read "never force-push", "never commit `.env`", "never push to main" and the like."""
     spelled = prose.spelled(sentence)
     for form, fields in _IN_WORDS.items():
@@ -117,7 +117,7 @@ def banned_acts(sentence: str, prose: Prose) -> Iterator[Fields]:
             yield {"never": {"run": f"git push * {refs}", "unless": "--dry-run"}, "when": _PUSH}
 
 
-def _uncommitted(sentence: str, prose: Prose) -> list[str]:
+def _uncommitted(sentence: str, prose: PlainText) -> list[str]:
     named = []
     if (ban := _UNCOMMITTED.search(sentence)) and TAIL.match(re.sub(" or secrets", "", sentence), ban.end()):
         named = prose.codes(ban["paths"])

@@ -11,7 +11,7 @@ from rematch_git.core.expect.expectation import END, Ban, Expectation, Order
 from rematch_git.core.expect.patterns import Pattern
 from rematch_git.core.steps import Action
 from rematch_git.rules.english.lexicon import any_of, phrases
-from rematch_git.rules.english.sentences import CODE, Prose
+from rematch_git.rules.english.sentences import CODE, PlainText
 from rematch_git.rules.spellings import single_command
 
 _FIRMLY = rf"^(?:{any_of('firm-openings')} )*"
@@ -37,26 +37,26 @@ _CHOICE = re.compile(
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Choice:
+class EitherOr:
     """As in "use tabs, not spaces, for Go"."""
 
     wanted: str
     unwanted: str
     purpose: str  # the language or the work for which it holds; empty if it holds for all
 
-    def reversed(self) -> "Choice":
-        return Choice(self.unwanted, self.wanted, self.purpose)
+    def reversed(self) -> "EitherOr":
+        return EitherOr(self.unwanted, self.wanted, self.purpose)
 
 
-def choices(prose: Prose, language: str) -> Iterator[Choice]:
+def choices(prose: PlainText, language: str) -> Iterator[EitherOr]:
     """`language` is the one that the rule's heading names, if any."""
     for sentence in prose.sentences:
         found = _CHOICE.search(sentence)
         if found and not phrases("choice-conditions").search(sentence[found.end() :]):
-            yield Choice(prose.spelled(found[1]), prose.spelled(found[3]), language + found[2] + found[4])
+            yield EitherOr(prose.spelled(found[1]), prose.spelled(found[3]), language + found[2] + found[4])
 
 
-def standing_orders(prose: Prose) -> Iterator[Expectation]:
+def standing_orders(prose: PlainText) -> Iterator[Expectation]:
     """Read "install packages with X" as a ban on other managers, and "always run X" as a required step."""
     for sentence in prose.sentences:
         # A bare "use bun" may mean the runtime, and not the package manager.

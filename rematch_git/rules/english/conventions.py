@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rematch_git.rules.english.bans_in_words import NEVER, TAIL, Fields
 from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.english.sentences import CODE, Prose
+from rematch_git.rules.english.sentences import CODE, PlainText
 from rematch_git.rules.spellings import required, split
 from rematch_git.rules.tasks import PACKAGE_MANAGERS
 
@@ -36,7 +36,7 @@ _TEST_WITH = re.compile(
 _PARTIAL = r"--filter|--cwd| -[FC] |test(?: \./\.\.\.)? (?!\d?>|\./\.\.\.)"
 
 
-def conventions(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def conventions(prose: PlainText, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     is_scoped = phrases("scoping").search(" ".join(headings))
     for sentence in prose.sentences:
         spelled = prose.spelled(sentence)
@@ -84,7 +84,7 @@ def _go_files(sentence: str, scope: Scope) -> Iterator[Fields]:
         }
 
 
-def _test_runs(sentence: str, prose: Prose, scope: Scope) -> Iterator[Fields]:
+def _test_runs(sentence: str, prose: PlainText, scope: Scope) -> Iterator[Fields]:
     """A rule that names the command for the tests bans running them all in the usual way."""
     found = _TEST_WITH.search(sentence)
     commands = split(prose.codes(found[0])[0]) if found else []

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from rematch_git.rules.english.scope import LANGUAGE, Scope, language_in
-from rematch_git.rules.english.sentences import CODES, Prose
+from rematch_git.rules.english.sentences import CODES, PlainText
 
 Due = dict[str, Any] | str  # an expectation's `before`
 FIRST_EDIT = {"edit": "**"}
@@ -70,7 +70,7 @@ def moment_in(text: str) -> tuple[Due | None, str]:
     return min(found, key=lambda pair: (pair[1] == "end", pair[0].start()))[1], " ".join(text.split())
 
 
-def cause_in(text: str, prose: Prose, scope: Scope) -> tuple[tuple[str, ...] | None, str]:
+def cause_in(text: str, prose: PlainText, scope: Scope) -> tuple[tuple[str, ...] | None, str]:
     """Globs for the files whose change calls for something, and the text without those words.
 
     They are None where it names none, and empty where words such as "the schema" leave open which are meant.

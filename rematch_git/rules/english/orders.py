@@ -8,7 +8,7 @@ from typing import Any
 from rematch_git.rules.english.lexicon import listed, phrases
 from rematch_git.rules.english.moments import CHANGING, FIRST_EDIT, Due, cause_in, in_plain_order, moment_in
 from rematch_git.rules.english.scope import Scope, language_in
-from rematch_git.rules.english.sentences import CODE, CODES, Prose
+from rematch_git.rules.english.sentences import CODE, CODES, PlainText
 from rematch_git.rules.spellings import PURPOSES, Words, family_of, for_purpose, is_command, required, split
 
 Fields = dict[str, Any]
@@ -73,7 +73,7 @@ class _Terms:
         return {"after": files, "must": must, "before": self.due}
 
 
-def orders(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+def orders(prose: PlainText, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
     """The fields of an expectation for each step that the rule requires without a condition."""
     moments = (moment_in(heading.lower())[0] for heading in reversed(headings))
     above = None if "hook" in "".join(headings[-1:]).lower() else next(filter(None, moments), None)
@@ -98,7 +98,7 @@ def orders(prose: Prose, headings: tuple[str, ...], scope: Scope) -> Iterator[Fi
     yield from _commented(prose, scope)
 
 
-def _runs(text: str, terms: _Terms, prose: Prose, *, is_listed: bool) -> Iterator[Fields]:
+def _runs(text: str, terms: _Terms, prose: PlainText, *, is_listed: bool) -> Iterator[Fields]:
     runs = [(found, "run" in found[0]) for found in _RUN.finditer(text)]
     runs = runs or [(found, False) for found in _LISTED.finditer(text) if is_listed]
     for found, said_to_run in runs:
@@ -123,7 +123,7 @@ def _runs(text: str, terms: _Terms, prose: Prose, *, is_listed: bool) -> Iterato
             yield terms.order({"run": for_purpose(purpose)})
 
 
-def _files(text: str, terms: _Terms, prose: Prose) -> Iterator[Fields]:
+def _files(text: str, terms: _Terms, prose: PlainText) -> Iterator[Fields]:
     """Read required steps that are no commands: update a file, read one first, or use a skill first."""
     also = re.search(rf"\bupdate (?:the |this )?({CODE})$", text)
     first, skill = _READ.search(text), _SKILL.search(text)
@@ -161,7 +161,7 @@ def _each_target(words: Words) -> list[Words]:
     return [("make", word) for word in words[1:] if word[0] != "-" and "=" not in word] or [words]
 
 
-def _commented(prose: Prose, scope: Scope) -> Iterator[Fields]:
+def _commented(prose: PlainText, scope: Scope) -> Iterator[Fields]:
     """In a list of commands, a comment may say when one is due."""
     for word, comment in prose.comments.items():
         path = re.search(rf"(?i)\bafter {CHANGING} (?:to )?`?([\w./*-]*[\w/*])", comment)

@@ -13,14 +13,14 @@ from rematch_git.core.expect.covering import covers
 from rematch_git.core.expect.expectation import Expectation, Faulty, Requirement
 from rematch_git.core.steps import Action
 from rematch_git.rules.english.bans import bans
-from rematch_git.rules.english.choices import Choice, choices, standing_orders
+from rematch_git.rules.english.choices import EitherOr, choices, standing_orders
 from rematch_git.rules.english.conventions import conventions
 from rematch_git.rules.english.kinds import instructs
 from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.moments import moment_in
 from rematch_git.rules.english.orders import orders
 from rematch_git.rules.english.scope import Scope, language_in
-from rematch_git.rules.english.sentences import prose_from
+from rematch_git.rules.english.sentences import plain_text
 from rematch_git.rules.rule import Kind
 from rematch_git.rules.spellings import single_command
 
@@ -36,7 +36,7 @@ class Preferences:
     """What a text asks for beyond its expectations. It serves only to find contradictions."""
 
     orders: tuple[Expectation, ...] = ()
-    choices: frozenset[Choice] = frozenset()
+    choices: frozenset[EitherOr] = frozenset()
 
 
 def kind_of(text: str, headings: tuple[str, ...] = ()) -> Kind:
@@ -50,7 +50,7 @@ def expectations_for(
     """An expectation for each demand in a rule's Markdown. A block of three commands makes three."""
     if len(text) > _LONGEST_RULE:
         return ()
-    prose, scope = prose_from(text), scope or Scope()
+    prose, scope = plain_text(text), scope or Scope()
     if headings and _FILE_TITLE.search(headings[0]) and not moment_in(headings[0].lower())[0]:
         headings = ("", *headings[1:])
     found: dict[object, Expectation] = {}
@@ -65,7 +65,7 @@ def preferences_in(text: str, headings: tuple[str, ...] = ()) -> Preferences:
     """It is empty under a heading that makes its rules optional, such as "When possible"."""
     if len(text) > _LONGEST_RULE or any(map(phrases("hedging").match, headings)):
         return Preferences()
-    prose, language = prose_from(text), language_in(" ".join(headings[-1:]).lower())
+    prose, language = plain_text(text), language_in(" ".join(headings[-1:]).lower())
     return Preferences(tuple(standing_orders(prose)), frozenset(choices(prose, language)))
 
 
@@ -76,7 +76,7 @@ def as_written(expectation: Expectation, text: str) -> Expectation:
     """
     if not isinstance(expectation, Requirement) or expectation.must.action is not Action.RUN:
         return expectation
-    must, code = expectation.must, prose_from(text[:_LONGEST_RULE]).code
+    must, code = expectation.must, plain_text(text[:_LONGEST_RULE]).code
     written = [line for line in map(single_command, code) if line and covers(must, line)]
     written = written or [value for value in must.values[:1] if value in text]
     return expectation.replacing(must=replace(must, values=tuple(written))) if written else expectation

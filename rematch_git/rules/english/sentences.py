@@ -8,7 +8,7 @@ from rematch_git.core.negation import DO_NOT, with_never
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines
 from rematch_git.rules.english.lexicon import any_of
 
-# In a `Prose`, each piece of code is one word: §0, §1 and so on.
+# In a `PlainText`, each piece of code is one word: §0, §1 and so on.
 CODE = r"§\d+"
 # Several pieces of code, as in "`a`, `b` or `c`".
 CODES = rf"{CODE}(?:(?:\s*[,/+&]+\s*|,? (?:and then|then|and|or|nor|followed by) |\s+)+{CODE})*"
@@ -37,7 +37,7 @@ def clauses_in(text: str) -> list[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Prose:
+class PlainText:
     """A rule in a plain form: "Don't run `npm i`." becomes "never run §0", with the code "npm i"."""
 
     sentences: tuple[str, ...]  # in lower case, without emphasis or closing marks
@@ -53,7 +53,7 @@ class Prose:
         return re.sub(CODE, lambda word: self.codes(word[0])[0].lower(), sentence)
 
 
-def prose_from(text: str) -> Prose:
+def plain_text(text: str) -> PlainText:
     """Prepare the Markdown of a rule."""
     code: list[str] = []
     comments: dict[str, str] = {}
@@ -79,7 +79,7 @@ def prose_from(text: str) -> Prose:
     statements = statements_in(re.sub(r"\? +", "?\0", prose))
     sentences = (re.sub(r"^[^\w§]+|[.!]$", "", part).replace("\0", " ").strip() for part in statements)
     sentences = (re.sub(rf"^(?:[^\s:]+ ){{{_LONG_LEAD},}}[^\s:]+: ", "", part) for part in sentences)
-    return Prose(tuple(filter(None, sentences)), tuple(code), comments)
+    return PlainText(tuple(filter(None, sentences)), tuple(code), comments)
 
 
 @cache

@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from rematch_git.core.entry import one_line
 from rematch_git.core.words import words
 from rematch_git.rules.code_blocks import CODE_SPAN
-from rematch_git.rules.rule import Section, tokens_in
+from rematch_git.rules.rule import FileSection, tokens_in
 
 LISTS = ("bullet_list", "ordered_list")
 CODE = ("fence", "code_block")
@@ -103,7 +103,7 @@ def includes_in(markdown: str) -> list[str]:
     return list(dict.fromkeys(name.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)") for name in found))
 
 
-def sections_in(markdown: str) -> tuple[Section, ...]:
+def sections_in(markdown: str) -> tuple[FileSection, ...]:
     """Split a file at its headings of levels one and two. A long section is split again at level three."""
     lines = markdown.split("\n")
     starts = [
@@ -111,14 +111,14 @@ def sections_in(markdown: str) -> tuple[Section, ...]:
         for opening, title in pairwise(_parser(inline=False).parse(markdown))
         if opening.type == "heading_open" and opening.map and opening.tag <= "h3"
     ]
-    groups: list[list[Section]] = []
+    groups: list[list[FileSection]] = []
     for (start, level, heading), (end, _, _) in pairwise([(0, "", ""), *starts, (len(lines), "", "")]):
         if text := "\n".join(lines[start:end]).strip():
             groups += [] if groups and level == "h3" else [[]]
-            groups[-1].append(Section(heading, start + 1, tokens_in(text)))
+            groups[-1].append(FileSection(heading, start + 1, tokens_in(text)))
     return tuple(section for group in groups for section in _merged(group))
 
 
-def _merged(parts: list[Section]) -> list[Section]:
+def _merged(parts: list[FileSection]) -> list[FileSection]:
     tokens = sum(part.tokens for part in parts)
-    return parts if tokens > _LONG_SECTION else [Section(parts[0].heading, parts[0].line, tokens)]
+    return parts if tokens > _LONG_SECTION else [FileSection(parts[0].heading, parts[0].line, tokens)]

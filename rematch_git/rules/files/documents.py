@@ -22,7 +22,7 @@ _BRACKETED = re.compile(r"(?s)\A\[(.*)\]\Z|^\s*- +", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class MarkdownFile:
     """A Markdown file, with its front matter in `fields`."""
 
     fields: dict[str, Any]
@@ -46,13 +46,13 @@ class Document:
         return tuple(dict.fromkeys(filter(None, items)))
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> MarkdownFile:
     if path.is_file() and path.stat().st_size > LARGEST_FILE:
         raise RematchError(f"{path} is larger than {LARGEST_FILE:,} bytes; split it")
     return document_of(read_text(path), path)
 
 
-def document_of(whole: str, path: Path) -> Document:
+def document_of(whole: str, path: Path) -> MarkdownFile:
     if "\0" in whole:
         raise RematchError(f"{path} is not UTF-8 text; save it as UTF-8")
     try:
@@ -61,10 +61,10 @@ def document_of(whole: str, path: Path) -> Document:
         raise RematchError(f"{path}: {error}") from error
     found = _FRONT_MATTER.match(text)
     if not found or not _FIELD.search(found[1]):
-        return Document({}, text, whole)
+        return MarkdownFile({}, text, whole)
     fields = {name: _value(value) for name, value in _FIELD.findall(re.sub(r"\n\s*\n", "\n", found[1]))}
     blank = "\n" * found[0].count("\n")
-    return Document(fields, blank + text[found.end() :], blank + whole[found.end() :])
+    return MarkdownFile(fields, blank + text[found.end() :], blank + whole[found.end() :])
 
 
 def _value(source: str) -> Any:

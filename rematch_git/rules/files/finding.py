@@ -12,7 +12,7 @@ from wcmatch import glob
 from rematch_git.core.errors import RematchError
 from rematch_git.hosts.omp.setup import settings_folder
 from rematch_git.rules.files.project import Project
-from rematch_git.rules.files.source import Source, folder_ruled
+from rematch_git.rules.files.source import RuleSource, folder_ruled
 
 MOST_PER_SOURCE = 1_000  # rules or lessons
 _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB
@@ -24,8 +24,8 @@ _FIXTURE = re.compile(
 )
 
 Item = TypeVar("Item")
-AnySource = TypeVar("AnySource", bound=Source)
-Finder = Callable[[Project], Sequence[Source]]
+AnySource = TypeVar("AnySource", bound=RuleSource)
+Finder = Callable[[Project], Sequence[RuleSource]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Lookup:
     kinds: Mapping[str, Finder]  # names such as `claude-md`; these are searched when the user gives none
     # Finds the sources for any other name, from the folder in which it was typed. It raises RematchError
     # if it finds none, and adds to the list of problems if it finds only some.
-    other: Callable[[str, Project, Path, list[str]], Sequence[Source]]
+    other: Callable[[str, Project, Path, list[str]], Sequence[RuleSource]]
 
 
 def files_matching(project: Project, *patterns: str) -> list[Path]:
@@ -50,14 +50,14 @@ def files_matching(project: Project, *patterns: str) -> list[Path]:
 
 
 def _matching(*patterns: str) -> Finder:
-    return lambda project: [Source.at(file, project) for file in files_matching(project, *patterns)]
+    return lambda project: [RuleSource.at(file, project) for file in files_matching(project, *patterns)]
 
 
-def _omp_rules(project: Project) -> list[Source]:
+def _omp_rules(project: Project) -> list[RuleSource]:
     personal = sorted((settings_folder() / "rules").glob("*.md*"))
     return [
         *_matching(".omp/RULES.md", ".{omp,agents}/rules/*.{md,mdc}")(project),
-        *(Source(f"omp rule {file.stem}", file) for file in personal),
+        *(RuleSource(f"omp rule {file.stem}", file) for file in personal),
     ]
 
 
@@ -69,10 +69,10 @@ RULE_FILE_KINDS: Mapping[str, Finder] = {
     "omp-rules": _omp_rules,
 }
 # Takes any name that is no kind for the path of a rule file.
-RULE_FILES = Lookup(RULE_FILE_KINDS, lambda name, project, cwd, _: [Source.at(cwd / name, project)])
+RULE_FILES = Lookup(RULE_FILE_KINDS, lambda name, project, cwd, _: [RuleSource.at(cwd / name, project)])
 
 
-def usual_rule_files(project: Project) -> list[Source]:
+def usual_rule_files(project: Project) -> list[RuleSource]:
     """The files of every kind, without those that they pull in."""
     return [source for find in RULE_FILE_KINDS.values() for source in find(project)]
 
@@ -94,9 +94,9 @@ class SourceSearch:
     notes: list[str] = field(default_factory=list)  # messages about files that were left out on purpose
     unread: dict[str, str] = field(default_factory=dict)  # by name, the message of each that `read` failed on
 
-    def find(self, names: Sequence[str], cwd: Path, lookup: Lookup) -> list[Source]:
+    def find(self, names: Sequence[str], cwd: Path, lookup: Lookup) -> list[RuleSource]:
         """The sources of these names, or else of all kinds, and the files that they pull in, each once."""
-        sources: dict[Path, Source] = {}
+        sources: dict[Path, RuleSource] = {}
         fixtures = []
         for name in names or lookup.kinds:
             with noting(self.problems, name):

@@ -12,14 +12,14 @@ from rematch_git.rules.files.blocks import sections_in
 from rematch_git.rules.files.documents import read_document
 from rematch_git.rules.files.finding import RULE_FILE_KINDS, usual_rule_files
 from rematch_git.rules.files.project import Project
-from rematch_git.rules.files.source import Source, folder_ruled, paths_ruled
+from rematch_git.rules.files.source import RuleSource, folder_ruled, paths_ruled
 from rematch_git.rules.rule import Rulebook, RuleFile, tokens_in
 from rematch_git.rules.tasks import holds_tasks
 
 _RULE_FOLDERS = (".agents", ".claude", ".cursor", ".github", ".omp")
 
 
-def describe_files(sources: Sequence[Source], project: Project) -> Iterator[RuleFile]:
+def describe_files(sources: Sequence[RuleSource], project: Project) -> Iterator[RuleFile]:
     """The size of each source that is a text file, with the hosts that load it."""
     usual = usual_rule_files(project)
     loads = {host.name: dict(_loaded_by(host, usual, project)) for host in all_hosts()}
@@ -67,10 +67,10 @@ def places_read(project: Project, book: Rulebook) -> list[str]:
 
 
 def _loaded_by(
-    host: Host, sources: list[Source], project: Project
+    host: Host, sources: list[RuleSource], project: Project
 ) -> Iterator[tuple[Path | None, tuple[str, ...]]]:
     """Each file that the host loads, with the globs for which it does. Files for all work come last."""
-    by_folder: dict[str, dict[str, Source]] = {}
+    by_folder: dict[str, dict[str, RuleSource]] = {}
     for source in sources:
         folder = folder_ruled(source.name)
         by_folder.setdefault(folder, {})[source.name.removeprefix(f"{folder}/")] = source

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from rematch_git.rules.files.documents import Document, document_of, read_document
+from rematch_git.rules.files.documents import MarkdownFile, document_of, read_document
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 
@@ -42,7 +42,7 @@ class Project:
         located = Path(os.path.normpath(path)) if self.revision else path.parent.resolve() / path.name
         return located.relative_to(self.tops[0]).as_posix() if located.is_relative_to(self.tops[0]) else None
 
-    def document(self, path: Path) -> Document:
+    def document(self, path: Path) -> MarkdownFile:
         """Read a file. Each is read only once."""
         if path not in self._documents:
             text = self.revision.text(self.relative(path) or "") if self.revision else None
@@ -50,7 +50,7 @@ class Project:
         return self._documents[path]
 
     @cached_property
-    def _documents(self) -> dict[Path, Document]:
+    def _documents(self) -> dict[Path, MarkdownFile]:
         return {}
 
     @cached_property

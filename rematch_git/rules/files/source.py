@@ -11,7 +11,7 @@ from rematch_git.core.errors import RematchError
 from rematch_git.hosts.exports import NAME_PREFIX
 from rematch_git.rules.files import ttsr
 from rematch_git.rules.files.blocks import includes_in
-from rematch_git.rules.files.documents import Document
+from rematch_git.rules.files.documents import MarkdownFile
 from rematch_git.rules.files.markdown import rules_in
 from rematch_git.rules.files.project import Project
 from rematch_git.rules.rule import Rule
@@ -24,7 +24,7 @@ _EVERY_FILE = ("*", "**", "**/*")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class RuleSource:
     """A file to read rules from. `importing` extends it for stores that are not rule files."""
 
     name: str  # is shown to users and committed, so it never holds a path outside the repository
@@ -33,7 +33,7 @@ class Source:
     note: str = ""  # a message about anything in it that was left out on purpose
 
     @classmethod
-    def at(cls, path: Path, project: Project) -> "Source":
+    def at(cls, path: Path, project: Project) -> "RuleSource":
         return cls(project.relative(path) or path.name, path)
 
     def rules(self, project: Project) -> list[Rule]:
@@ -49,13 +49,13 @@ class Source:
         rules = rules_in(document.body)
         return [replace(rule, paths=paths) for rule in rules if MARKER_START not in rule.text]
 
-    def included(self, project: Project, notes: list[str]) -> list["Source"]:
+    def included(self, project: Project, notes: list[str]) -> list["RuleSource"]:
         """The files that this one pulls in with `@path`, as deep as agents follow them.
 
         A repository could name any file of the user's in this way, so only its own files are returned.
         Each other Markdown file adds a message to `notes`.
         """
-        found: dict[Path, Source] = {}
+        found: dict[Path, RuleSource] = {}
         latest = [self.path] if self.path.suffix == ".md" and self.path.name != "SKILL.md" else []
         for _ in range(_MOST_HOPS):
             named = [(file, name) for file in latest for name in _includes_of(file, project)]
@@ -70,7 +70,7 @@ class Source:
                             f"{where} pulls in {name}, which is not in this repository and is not read."
                         )
                 elif real not in found and real != project.real(self.path):
-                    found[real] = Source(relative, real, included_by=self.path)
+                    found[real] = RuleSource(relative, real, included_by=self.path)
                     if real.suffix.lower() in MARKDOWN_SUFFIXES:
                         latest.append(real)
         return list(found.values())
@@ -84,7 +84,7 @@ def _includes_of(path: Path, project: Project) -> list[str]:
         return []
 
 
-def is_exported(path: Path, document: Document) -> bool:
+def is_exported(path: Path, document: MarkdownFile) -> bool:
     """Whether `rematch export` wrote this file, or this skill's folder."""
     return path.name.startswith(NAME_PREFIX) and bool(trials_in(document.body, "exported"))
 

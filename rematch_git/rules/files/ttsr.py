@@ -4,7 +4,7 @@ import re
 
 from rematch_git.core.entry import one_line
 from rematch_git.core.lint import LONGEST
-from rematch_git.rules.files.documents import Document
+from rematch_git.rules.files.documents import MarkdownFile
 from rematch_git.rules.rule import Rule, tokens_in
 
 ANY_TOOL = {"tool", "toolcall"}
@@ -13,11 +13,11 @@ _CONDITIONS = ("condition", "ttsr_trigger", "ttsrTrigger")
 _SCOPE = re.compile(r"(?:tool:)?([\w-]+)(?:\((.+)\))?")
 
 
-def is_ttsr(document: Document) -> bool:
+def is_ttsr(document: MarkdownFile) -> bool:
     return bool(conditions_in(document) or document.strings("astCondition"))
 
 
-def rule_of(document: Document, paths: tuple[str, ...]) -> Rule:
+def rule_of(document: MarkdownFile, paths: tuple[str, ...]) -> Rule:
     """The rule's text is the body, or the description if the body is long. `paths` are the file's globs."""
     body, description = document.body.strip(), document.text("description")
     text = one_line(body if body and (is_short(body) or not description) else description)
@@ -37,12 +37,12 @@ def shortened(line: str) -> str:
     return opening[0] if opening and len(line) > LONGEST["text"] else line
 
 
-def conditions_in(document: Document) -> list[str]:
+def conditions_in(document: MarkdownFile) -> list[str]:
     """Regular expressions over the model's output, and globs for the files that it edits."""
     return document.strings(*_CONDITIONS)
 
 
-def scopes_in(document: Document) -> list[tuple[str, str]]:
+def scopes_in(document: MarkdownFile) -> list[tuple[str, str]]:
     """The tools that the rule watches, each with its glob if it has one."""
     named = filter(None, map(_SCOPE.fullmatch, document.listed("scope")))
     globs = filter(is_glob, conditions_in(document))

@@ -8,19 +8,20 @@ from rematch_git.core.entry import Entry, id_fault, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.expectation import Expectation
 from rematch_git.core.learning.candidates import merged, must_replace
-from rematch_git.core.learning.cues import CUES, is_everyday
-from rematch_git.core.learning.derive import free_id, hits_all, id_for
+from rematch_git.core.learning.derive import hits_all
 from rematch_git.core.learning.guard_proposals import guard_passes, with_warning
 from rematch_git.core.learning.labels import class_name
 from rematch_git.core.learning.loaded import contradicted, loaded_rules, repeated
 from rematch_git.core.learning.motives import Motive
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.lint import MODEL_SOURCE, lint
 from rematch_git.core.predicate import Trigger
 from rematch_git.core.words import stem_phrase, words
 from rematch_git.models.editor import Draft, DraftRequest, edit, is_quoted
 from rematch_git.models.model import BadReply, Model
+from rematch_git.rules.english.cues import CUES, is_everyday
 from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.english.subjects import subjects
+from rematch_git.rules.entry_ids import free_id, id_for
 from rematch_git.rules.meaning import Meaning
 from rematch_git.store import clock
 from rematch_git.store.formats.expectations import checked_expectation

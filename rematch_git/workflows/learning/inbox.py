@@ -8,10 +8,10 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.gate import Refusal
 from rematch_git.core.hashes import short_hash
-from rematch_git.core.learning.derive import free_id
 from rematch_git.core.learning.ignored import stricter
 from rematch_git.core.learning.proposal import ENFORCE, Proposal, State
 from rematch_git.core.library import Library
+from rematch_git.rules.entry_ids import free_id
 from rematch_git.store import clock
 from rematch_git.store.formats.entry_files import trigger_fields
 from rematch_git.store.repository import Repository

@@ -8,16 +8,16 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.errors import RematchError
 from rematch_git.core.expect.measurement import measure
 from rematch_git.core.learning.candidates import MOTIVES_USED, lesson_in, obstacle
-from rematch_git.core.learning.cues import cues_for_text
 from rematch_git.core.learning.loaded import PERSONAL, contradicted, repeated, standing_note
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import same_topic
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.predicate import match
 from rematch_git.core.recording import INPUT_CHARACTERS
 from rematch_git.core.words import words
 from rematch_git.models.model import Model
+from rematch_git.rules.english.cues import cues_for_text
 from rematch_git.rules.english.reader import expectations_for
+from rematch_git.rules.english.subjects import subjects
 from rematch_git.rules.meaning import Meaning
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository

@@ -11,8 +11,8 @@ from rematch_git.core.learning.candidates import plain_candidate
 from rematch_git.core.learning.loaded import loaded_rules
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.repeats import Coverage, Repeat, repeated_corrections
-from rematch_git.core.learning.subjects import private
 from rematch_git.core.plain import plain_line
+from rematch_git.core.private_text import private
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.meaning import Meaning

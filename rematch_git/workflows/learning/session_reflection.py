@@ -13,12 +13,12 @@ from rematch_git.core.learning.loaded import PERSONAL, enforced, ignored_note, s
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.learning.proposal import REFLECTION
 from rematch_git.core.learning.repeats import retired_for
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.library import Library
 from rematch_git.core.plain import plain_line
 from rematch_git.core.redirects import Kind, asks_to_remember
 from rematch_git.models.model import Model
 from rematch_git.rules.english.lexicon import phrases
+from rematch_git.rules.english.subjects import subjects
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit, vet

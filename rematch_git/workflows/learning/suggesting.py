@@ -12,9 +12,9 @@ from rematch_git.core.learning.loaded import contradicted, enforced, repeated, s
 from rematch_git.core.learning.proposal import FAILURE, REPEAT, SPLIT, TUNE, Proposal, State
 from rematch_git.core.learning.repeats import retired_for
 from rematch_git.core.learning.siblings import sibling_for, splits
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.learning.tuning import Tuning, tune
 from rematch_git.core.learning.wrong_commands import wrong_commands
+from rematch_git.rules.english.subjects import subjects
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
 from rematch_git.workflows.learning import inbox

@@ -9,7 +9,6 @@ from rematch_git.core.digest import Digest
 from rematch_git.core.entry import Entry, one_line
 from rematch_git.core.errors import RematchError
 from rematch_git.core.replay.treatment import Treatment, rule_version
-from rematch_git.core.words import words
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.in_place import copies_of
 from rematch_git.rules.rule import Rule
@@ -49,7 +48,7 @@ class Treatments:
         entries = [entry for entry in in_use if not entry.in_place or copies_of(entry, book)]
         taken = {rule.id for entry in entries if entry.in_place for rule in copies_of(entry, book)}
         # A copy in another file goes with the first: the control lacks both.
-        rules = {tuple(words(rule.text)): rule for rule in reversed(book.rules) if rule.id not in taken}
+        rules = {rule.wording: rule for rule in reversed(book.rules) if rule.id not in taken}
         found = (*map(self._of_entry, entries), *map(self._of_rule, reversed(rules.values())))
         return [each for each in found if each.expects]
 

@@ -3,15 +3,11 @@ import random
 import pytest
 
 from rematch_git.core.entry import id_fault
-from rematch_git.core.learning.derive import (
-    cues_for,
-    derive_trigger,
-    id_for,
-    trigger_for_text,
-    trigger_options,
-)
+from rematch_git.core.learning.derive import cues_for, derive_trigger, trigger_options
 from rematch_git.core.learning.motives import Motive
 from rematch_git.core.predicate import Trigger, match
+from rematch_git.importing.proposing import trigger_for_text
+from rematch_git.rules.entry_ids import id_for
 from tests.learning.digests import CORRECTION, TASK, digest, edited
 
 OTHERS = [digest(n, f"Acme ticket: topic{n}").task for n in range(12)]

@@ -1,6 +1,6 @@
 import pytest
 
-from rematch_git.core.learning.cues import cues_for_text
+from rematch_git.rules.english.cues import cues_for_text
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Turning the lessons of other stores into proposals."""
+"""Turns the lessons of rule files and other tools' stores into proposals. This is `rematch import`."""
 
 import re
 from collections.abc import Container, Sequence
@@ -9,15 +9,16 @@ from typing import Literal
 
 from rematch_git.core.duplicates import near_duplicates, same_lesson
 from rematch_git.core.entry import Entry, id_fault
-from rematch_git.core.learning.cues import cues_for_text
-from rematch_git.core.learning.derive import free_id, id_for, trigger_for_text
-from rematch_git.core.learning.subjects import without_home
 from rematch_git.core.lint import unsafe_advice
-from rematch_git.core.predicate import Trigger
+from rematch_git.core.predicate import STEMS_NEEDED, Trigger
+from rematch_git.core.private_text import without_home
 from rematch_git.core.secrets import redact
 from rematch_git.importing.lesson import Lesson, Store
 from rematch_git.importing.sources import harvest
+from rematch_git.rules.english.cues import cues_for_text
 from rematch_git.rules.english.headings import is_neutral, needs_no_heading
+from rematch_git.rules.english.subjects import globs_in, subject_words
+from rematch_git.rules.entry_ids import free_id, id_for
 from rematch_git.rules.files.project import project_of
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -25,6 +26,7 @@ from rematch_git.workflows.admit import vet
 from rematch_git.workflows.learning import inbox
 
 Outcome = Literal["proposed", "known", "duplicate", "refused"]
+_MOST_IN_A_TRIGGER = 6  # stems or globs
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,15 @@ def entry_for(lesson: Lesson, source: str, taken: Container[str] = ()) -> Entry:
     )
 
 
+def trigger_for_text(text: str) -> Trigger:
+    """The trigger for a lesson that has no session: the globs that it names, or else its subjects."""
+    if globs := globs_in(text):
+        return Trigger(paths=globs[:_MOST_IN_A_TRIGGER])
+    stems = subject_words(text)[:_MOST_IN_A_TRIGGER]
+    # A task must have two of the stems, which seldom happens with so few. So a short rule applies always.
+    return Trigger(tuple(stems)) if len(stems) > STEMS_NEEDED else Trigger()
+
+
 def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Lesson) -> Imported:
     """The gate's limits are left to `accept`, since they depend on the day and on what is accepted first."""
     result = Imported("proposed", None, redact(entry.text), store.name, lesson.line)
@@ -115,7 +126,10 @@ def _told_apart(lessons: list[tuple[Store, Lesson]]) -> list[tuple[Store, Lesson
 
 
 def _with_heading(lesson: Lesson) -> Lesson:
-    """No list knows every way to forbid, in every language. So only a harmless heading is left off."""
+    """Put the rule's headings before its text, unless they surely only name a topic.
+
+    A heading may forbid its items, and no word list knows every way to do so in every language.
+    """
     if not lesson.rule or needs_no_heading(lesson.text):
         return lesson
     doubtful = [

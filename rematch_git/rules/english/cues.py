@@ -1,15 +1,18 @@
-"""Cues for a lesson that comes as text alone. One cue makes a recurrence, so each must be telling."""
+"""Picks cues from a lesson's text: the words by which a later correction is known to be about that lesson.
+
+A correction with just one cue counts against the lesson, so each cue must be a rare word or a phrase.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rematch_git.core.learning.subjects import subjects
 from rematch_git.core.negation import NOT
 from rematch_git.core.secrets import redact
 from rematch_git.core.words import stem, words
 from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.english.lexicon import any_of, listed, stems
+from rematch_git.rules.english.subjects import subjects
 
 CUES = 4
 _LONGEST_PHRASE = 60
@@ -36,6 +39,7 @@ def cues_for_text(text: str) -> tuple[str, ...]:
 
 
 def is_everyday(root: str) -> bool:
+    """Whether a stem comes up in corrections about anything."""
     return root in stems("everyday")
 
 
