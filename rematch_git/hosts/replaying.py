@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from rematch_git.core.replay.restoring import PastEdit, Sight
+from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.logins import Login
 from rematch_git.hosts.model_access import ModelAccess
@@ -132,5 +132,5 @@ class Replaying(Protocol):
     def cut(self, records: list[Record]) -> list[Record]:
         """Of the records before a prompt, those to resume from. Rule files are given anew."""
 
-    def touches(self, records: list[Record]) -> Iterator[PastEdit | Sight]:
+    def touches(self, records: list[Record]) -> Iterator[PastEdit | PastRead]:
         """The edits that succeeded and the reads, in order, with paths as the host has them."""

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.core.replay.restoring import PastEdit, Sight, restored
+from rematch_git.core.replay.restoring import PastEdit, PastRead, restored
 from rematch_git.hosts import cutting, host_named
 from rematch_git.hosts.codex.patches import changes_in
 
@@ -13,12 +13,12 @@ RECORDED = Path(__file__).parent / "recorded"
 def test_a_recorded_edit_can_be_made_again_on_the_file_that_was_read(host):
     touches = list(host_named(host).replaying.touches(cutting.records_in(RECORDED / host / "clean.jsonl")))
     change = next(touch for touch in touches if isinstance(touch, PastEdit))
-    sight = next(touch for touch in touches if isinstance(touch, Sight))
-    held = "\n".join(sight.lines) + "\n"
+    read = next(touch for touch in touches if isinstance(touch, PastRead))
+    held = "\n".join(read.lines) + "\n"
 
     files, _ = restored([change], lambda path: held, 0, float("inf"))
 
-    assert Path(sight.path).name == Path(change.path).name
+    assert Path(read.path).name == Path(change.path).name
     assert files[change.path] != held and ("round(" in files[change.path] or "0.2" in files[change.path])
 
 

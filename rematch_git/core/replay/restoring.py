@@ -38,8 +38,8 @@ class PastEdit:
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
-    """Lines that the agent was shown of a file."""
+class PastRead:
+    """The lines of a file that the agent saw when it read the file."""
 
     at: float
     path: str
@@ -67,9 +67,9 @@ def commits_earlier_work(turn: Iterable[ToolCall]) -> bool:
 
 
 def restored(
-    touches: Iterable[PastEdit | Sight], committed: Callable[[str], str | None], since: float, until: float
+    touches: Iterable[PastEdit | PastRead], committed: Callable[[str], str | None], since: float, until: float
 ) -> tuple[Files, int]:
-    """The files that differ at `until` from the commit of `since`, and how many sights confirm the tree.
+    """The files that differ at `until` from the commit of `since`, and how many reads confirm the tree.
 
     Later touches are held against it too, each file up to its next change.
     """
@@ -84,7 +84,7 @@ def restored(
             if isinstance(touch, PastEdit) and touch.at < until:
                 files[touch.path] = _applied(touch, text)
                 continue
-            lines = touch.lines if isinstance(touch, Sight) else tuple(old for old, _ in touch.swaps[:1])
+            lines = touch.lines if isinstance(touch, PastRead) else tuple(old for old, _ in touch.swaps[:1])
             if lines and not _holds(text, lines):
                 raise Unusable(LeftOut.DIFFERS)
             confirmed += bool(lines)

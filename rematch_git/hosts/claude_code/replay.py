@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import PastEdit, Sight
+from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts.claude_code.borrowing import LOGIN, access, login, settings, state
 from rematch_git.hosts.claude_code.setup import PROGRAM, settings_folder
 from rematch_git.hosts.logins import Login, keep_renewal
@@ -83,7 +83,7 @@ def cut(records: list[Record]) -> list[Record]:
     return kept
 
 
-def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | PastRead]:
     calls = {}
     for row in records:
         content = (row.get("message") or {}).get("content")
@@ -94,10 +94,10 @@ def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
                 yield from _touch(*calls.pop(block["tool_use_id"]), text_of(block.get("content")))
 
 
-def _touch(at: float, tool: str, given: Record, result: str) -> Iterator[PastEdit | Sight]:
+def _touch(at: float, tool: str, given: Record, result: str) -> Iterator[PastEdit | PastRead]:
     if tool == "Read":
         shown = _NUMBERED.findall(result)
-        yield Sight(
+        yield PastRead(
             at, given["file_path"], tuple(line for line in shown if "…" not in line and len(line) < 2000)
         )
     elif tool == "Write":

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import PastEdit, Sight
+from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.calls import shell_command
 from rematch_git.hosts.codex.borrowing import LOGIN, access, config_text, login
@@ -78,7 +78,7 @@ def cut(records: list[Record]) -> list[Record]:
     return records[: ends[-1] + 1] if ends and records[0]["type"] == "session_meta" else []
 
 
-def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | PastRead]:
     """Newer rollouts have an item for each patch and command. Older ones have only the model's calls."""
     has_items = any(record["payload"].get("type") == "item_completed" for record in records)
     patches = {}
@@ -92,7 +92,7 @@ def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
             yield from changes_in(*patches.pop(payload["call_id"]))
 
 
-def _of_item(at: float, item: Record) -> Iterator[PastEdit | Sight]:
+def _of_item(at: float, item: Record) -> Iterator[PastEdit | PastRead]:
     for path, change in item["changes"].items() if item["type"] == "FileChange" else ():
         if change["type"] != "update":
             yield PastEdit(at, path, change["content"] if change["type"] == "add" else None)
@@ -106,4 +106,4 @@ def _of_item(at: float, item: Record) -> Iterator[PastEdit | Sight]:
             and not {*command} & {*"|;&"}
             and " -n " not in command[4:]
         ):
-            yield Sight(at, within(item.get("cwd"), parts[0]["path"]), tuple(output.splitlines()))
+            yield PastRead(at, within(item.get("cwd"), parts[0]["path"]), tuple(output.splitlines()))

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from rematch_git.core.replay.restoring import PastEdit, Sight
+from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts.logins import Login
 from rematch_git.hosts.model_access import borrowed, only, table
 from rematch_git.hosts.omp.borrowing import LOGINS, access, keep_renewals, login, providers, write_logins
@@ -59,19 +59,19 @@ def keep_login(stage: Stage, lent: Login) -> None:
     keep_renewals(lent, stage.settings / LOGINS)
 
 
-def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | PastRead]:
     for at, given, result in results_in(records):
         details = result.get("details") or {}
         source = (details.get("meta") or {}).get("source") or {}
         if result["toolName"] == "read" and source.get("type") == "path":
             shown = _NUMBERED.findall(text_of(result["content"]))
-            yield Sight(at, source["value"], tuple(line for line in shown if "…" not in line))
+            yield PastRead(at, source["value"], tuple(line for line in shown if "…" not in line))
         elif result["toolName"] == "write":
             yield PastEdit(at, given["path"], given["content"])
         # Its edits have many syntaxes, but each result has the whole of the files, unless they are large.
         for file in details.get("perFileResults") or [details] if result["toolName"] == "edit" else ():
             if old := file.get("oldText"):
-                yield Sight(at, file.get("sourcePath") or file["path"], (old,))
+                yield PastRead(at, file.get("sourcePath") or file["path"], (old,))
             if file.get("sourcePath"):
                 yield PastEdit(at, file["sourcePath"])
             if "newText" in file or file.get("op") == "delete":

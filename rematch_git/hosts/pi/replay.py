@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import PastEdit, Sight
+from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.logins import Login, keep_renewal
 from rematch_git.hosts.model_access import ModelAccess, borrowed, only, table
@@ -85,10 +85,10 @@ def cut(records: list[Record]) -> list[Record]:
     return records
 
 
-def touches(records: list[Record]) -> Iterator[PastEdit | Sight]:
+def touches(records: list[Record]) -> Iterator[PastEdit | PastRead]:
     for at, given, result in results_in(records):
         if result["toolName"] == "read" and len(result["content"]) == 1:
-            yield Sight(at, given["path"], tuple(_NOTE.sub("", text_of(result["content"])).splitlines()))
+            yield PastRead(at, given["path"], tuple(_NOTE.sub("", text_of(result["content"])).splitlines()))
         elif result["toolName"] == "write":
             yield PastEdit(at, given["path"], given["content"])
         elif result["toolName"] == "edit":

@@ -16,7 +16,7 @@ from rematch_git.core.replay.moments import LeftOut, Moment, Unusable, obstacle
 from rematch_git.core.replay.restoring import (
     Files,
     PastEdit,
-    Sight,
+    PastRead,
     changes_files,
     commits_earlier_work,
     restored,
@@ -76,7 +76,7 @@ class _Past:
     top: str
     cwd: str
     inputs: Sequence[Input]
-    touches: Sequence[PastEdit | Sight]  # inside the worktree, and relative to its top
+    touches: Sequence[PastEdit | PastRead]  # inside the worktree, and relative to its top
     is_whole: bool  # one file holds it from its start, so that it can be cut
 
 
@@ -180,7 +180,7 @@ class Restorer:
             [*commands, *unseen, *(each.at for each in past.inputs[moment.input + 1 :])], default=float("inf")
         )
         touches = [touch for touch in past.touches if touch.at < end]
-        ignored = self._repo.git.ignored({touch.path for touch in touches if isinstance(touch, Sight)})
+        ignored = self._repo.git.ignored({touch.path for touch in touches if isinstance(touch, PastRead)})
         known = Counter(
             each.path for each in touches if isinstance(each, PastEdit) and head.since <= each.at < at
         )
@@ -195,7 +195,7 @@ class Restorer:
         return files
 
 
-def _inside(touches: Iterator[PastEdit | Sight], cwd: str, top: str) -> Iterator[PastEdit | Sight]:
+def _inside(touches: Iterator[PastEdit | PastRead], cwd: str, top: str) -> Iterator[PastEdit | PastRead]:
     for touch in touches:
         path = posixpath.normpath(posixpath.join(cwd, touch.path)).removeprefix(f"{top.rstrip('/')}/")
         if is_inside(touch.path.lstrip("/")) and is_inside(path) and ".git" not in path.lower().split("/"):
