@@ -10,7 +10,7 @@ from rematch_git.core.decision import trial_key
 from rematch_git.core.errors import RematchError
 from rematch_git.core.plain import plain_line
 from rematch_git.core.times import iso
-from rematch_git.workflows.explain_entry import Behind, EntryStory, explain_entry
+from rematch_git.workflows.explain_entry import CountedSession, EntryStory, explain_entry
 from rematch_git.workflows.explain_session import Effect, InputStory, SessionStory, explain_session
 from rematch_git.workflows.sessions import NoSuchSession
 
@@ -133,13 +133,13 @@ def _entry_lines(story: EntryStory) -> list[str]:
     ):
         if sessions:
             cut = f" (the last {len(sessions)} of {total:,}; --all lists the rest)" * (total > len(sessions))
-            lines += ["", title + cut, *(line for session in sessions for line in _behind_lines(session))]
+            lines += ["", title + cut, *(line for session in sessions for line in _counted_lines(session))]
     for each in story.replays:
         lines += ["", f"Replayed: {plain_line(each.summary)}", f"  {each.next}"]
     return [*lines, "", "What decides it next", *(f"  {line}" for line in story.next)]
 
 
-def _behind_lines(session: Behind) -> list[str]:
+def _counted_lines(session: CountedSession) -> list[str]:
     causes = [f"recurrence: {cause}" for cause in session.recurrence]
     causes += [f"harm: {cause}" for cause in session.harm if session.matched]
     first = (

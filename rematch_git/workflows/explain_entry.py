@@ -20,8 +20,8 @@ from rematch_git.workflows.replay.results import standing
 
 
 @dataclass(frozen=True, slots=True)
-class Behind:
-    """One session behind an entry's numbers."""
+class CountedSession:
+    """What one session added to the counters of an entry, and why."""
 
     session: str
     at: datetime
@@ -40,8 +40,8 @@ class EntryStory:
     entry: Listed
     because: str | None  # of the decision that gave the status
     loaded: int  # sessions, whether or not the predicate hit
-    matched: list[Behind]
-    missed: list[Behind]
+    matched: list[CountedSession]
+    missed: list[CountedSession]
     guarded: int  # sessions in which its guard was hit
     opened: int | None  # sessions in which its skill was opened; None without one
     evidence: int  # near-duplicates that were proposed
@@ -65,8 +65,8 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
         if trial.standing and trial.recorded is not Status.PROVISIONAL
         else None,
         loaded=tally.having(Flag.LOADED),
-        matched=[_behind(repo, view, trial, outcome) for outcome in matched[start:]],
-        missed=[_behind(repo, view, trial, outcome) for outcome in missed[start:]],
+        matched=[_counted_session(repo, view, trial, outcome) for outcome in matched[start:]],
+        missed=[_counted_session(repo, view, trial, outcome) for outcome in missed[start:]],
         guarded=tally.having(Flag.GUARDED),
         opened=tally.having(Flag.OPENED) if trial.entry.procedure or trial.entry.script else None,
         evidence=len(view.ledger.evidence_for(entry_id)),
@@ -76,13 +76,13 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
     )
 
 
-def _behind(repo: Repository, view: View, trial: Trial, outcome: Outcome) -> Behind:
+def _counted_session(repo: Repository, view: View, trial: Trial, outcome: Outcome) -> CountedSession:
     observation = view.ledger.observation(outcome.session)
     assert observation, "an outcome comes from a row"
     result = next(result for result in observation.row.results if result.trial == trial.key)
     recurrence, harm = causes_in(observation, result, repo.journal.digest(outcome.session), trial.admission)
     where = (outcome.session, outcome.at, outcome.branch, outcome.family)
-    return Behind(
+    return CountedSession(
         *where, outcome.matched, recurrence, harm, result.guarded, result.opened, observation.row.model
     )
 
