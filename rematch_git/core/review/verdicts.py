@@ -13,7 +13,6 @@ from rematch_git.core.library import Library, Trial
 from rematch_git.core.policy import Policy, Thresholds
 from rematch_git.core.rows import Row, observe
 
-NOUNS = {Status.KEPT: "keep", Status.RETIRED: "retirement", Status.DORMANT: "shelving"}
 _VERBS = {Status.KEPT: "keep", Status.RETIRED: "retire", Status.DORMANT: "shelve"}
 
 
@@ -86,20 +85,24 @@ def objection(
     """
     outcomes = _outcomes_in(rows, decision.trial)
     tally, trials = Tally.of(outcomes), _trials_before(decision, library)
-    counters, this, verb = tally.counters, f"this {NOUNS[decision.status]}", _VERBS[decision.status]
+    counters, verb = tally.counters, _VERBS[decision.status]
+    this = f"this decision to {verb} {decision.entry}"
     if not (rule := accepted_rule(policy, decision.by)):
         name = deciding_rule(policy, trials[0].history, tally).name
-        return f"{this} is by {decision.by}, but here only `rule: {name}` {verb}s entries"
+        return f"{this} was made by {decision.by}, but here only `rule: {name}` may make it"
     if not outcomes:
         return f"{this} lists no counted session"
     may_lapse = decision.at <= horizon and not young
     if not any(_gives(rule, decision, trial, outcomes, policy.thresholds, may_lapse) for trial in trials):
         ahead = ", and its date is yet to come" if decision.at > horizon else ""
-        return f"the rows that {this} lists give {counters}, which `rule: {rule.name}` does not {verb}{ahead}"
+        return (
+            f"the sessions that this decision lists give {counters}, and `rule: {rule.name}` does not {verb} "
+            f"an entry on those numbers{ahead}"
+        )
     if decision.status is Status.RETIRED:  # that of a kept entry lists none of its clean matches
         counters = replace(counters, matched=max(counters.matched, decision.counters.matched))
     if rule.lists_every_match and counters != decision.counters:
-        return f"{this} states {decision.counters}, but the rows that it lists give {counters}"
+        return f"{this} states {decision.counters}, but the sessions that it lists give {counters}"
     return None
 
 

@@ -53,7 +53,7 @@ def test_good_rows_do_not_excuse_a_false_keep(pull):
     forgeries = {
         "lists no counted session": {"rows": ()},
         "1 of the 1 rows": {"rows": ("0123456789abcdef-01234567",)},
-        "only `rule: table` keeps": {"by": "user"},
+        "only `rule: table` may make it": {"by": "user"},
         "states matched 40": {"counters": Counters(40, 0, 0)},
         "give matched 0": {"version": "00000000"},
     }
