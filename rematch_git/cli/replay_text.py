@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rematch_git.cli.output import plural, print_table, say
 from rematch_git.core.expect.judge import Conduct
 from rematch_git.core.expect.wording import in_words
-from rematch_git.core.learning.subjects import private
 from rematch_git.core.plain import plain_line
+from rematch_git.core.private_text import private
 from rematch_git.core.replay.result import ReplayResult
 from rematch_git.core.replay.runs import Run
 from rematch_git.core.replay.shown import Shown

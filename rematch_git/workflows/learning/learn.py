@@ -44,9 +44,6 @@ class PastMatches:
     redirected: frozenset[str]  # the sessions, matched or not, with a redirect of the entry's class
 
 
-Preview = PastMatches  # its name in 0.1.0
-
-
 def session_to_learn_from(repo: Repository, name: str | None) -> Digest | None:
     """The named or the latest session, which may still be open. None when the clone has seen none."""
     try:

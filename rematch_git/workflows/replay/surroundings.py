@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rematch_git.core.replay.treatment import Treatment
 from rematch_git.hosts import all_hosts
-from rematch_git.hosts.lessons.blocks import includes_in
 from rematch_git.hosts.sandbox.toolchain import settings_on_path, toolchain
 from rematch_git.hosts.sandbox.walls import outermost
+from rematch_git.rules.files.blocks import includes_in
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.replay.reach import Reach
 

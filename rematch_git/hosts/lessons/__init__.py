@@ -1,1 +1,0 @@
-"""Moved to `rematch_git.rules.files`."""
