@@ -1,6 +1,7 @@
 """Writing a file so that a reader sees all of it or none. Hooks import this module."""
 
 import os
+import zlib
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
@@ -15,3 +16,22 @@ def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
         if os.path.exists(draft):
             os.unlink(draft)
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
+def write_checked(path: str | os.PathLike[str], body: bytes) -> None:
+    """For a cache, whose reader must notice if it is damaged."""
+    write_whole(path, _checksum(body) + b"\n" + body)
+
+
+def read_checked(path: str | os.PathLike[str]) -> bytes:
+    """Empty if the file is missing or damaged."""
+    try:
+        with open(path, "rb") as file:
+            checksum, _, body = file.read().partition(b"\n")
+    except OSError:
+        return b""
+    return body if checksum == _checksum(body) else b""
+
+
+def _checksum(body: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(body)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from rematch_git.store.checksums import read_checked, write_checked
+from rematch_git.store.atomic import read_checked, write_checked
 from rematch_git.store.location import Location
 
 TYPE_CHECKING = False

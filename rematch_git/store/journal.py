@@ -125,6 +125,10 @@ class Journal:
                 self._db.execute(f"PRAGMA user_version = {FORMAT}")
                 self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # if some tool has turned WAL on
 
+    def stored_format(self) -> int:
+        """0 if there is no journal yet."""
+        return next((found for (found,) in self.query("PRAGMA user_version")), 0)
+
     def add_rows(self, rows: Iterable[Row]) -> None:
         with self.transaction() as db:
             values = [(ref_of(row), row.branch, line_of(row)) for row in rows]

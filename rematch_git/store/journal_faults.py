@@ -24,7 +24,7 @@ def diagnose(location: Location, error: Exception) -> str | None:
     if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return f"{_NAME} was locked by another program; close that if it is still running"
     if isinstance(error, sqlite3.OperationalError):
-        return f"cannot use {_NAME}: {error}; check its permissions and the free disk space"
+        return f"cannot use {_NAME}: {error}; nothing is lost, so check its permissions and the disk space"
     if isinstance(error, sqlite3.Error) and _is_sound(location.journal):
         remove_ledgers(Path(location.cache))
         return None

@@ -13,7 +13,7 @@ from rematch_git.core.entry import Entry
 from rematch_git.core.hashes import short_hash
 from rematch_git.core.policy import Policy
 from rematch_git.core.problems import BadFile, Problem
-from rematch_git.store.checksums import read_checked, write_checked
+from rematch_git.store.atomic import read_checked, write_checked
 from rematch_git.store.decoding import decode
 from rematch_git.store.location import POLICY
 

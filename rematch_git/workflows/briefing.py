@@ -124,7 +124,7 @@ def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
         "watched": [*watched, *also],
         "stamps": [*stamps, *stamps_of(also)],
         "enabled": repo.settings.enabled,
-        "journal": next((found for (found,) in repo.journal.query("PRAGMA user_version")), 0),
+        "journal": repo.journal.stored_format(),
         "approved": sorted(approved),
         "complete": has_journal and all(trial.admission for trial in view.library) and not rules.may_return,
         "lacked": sorted(rules.lacked),
