@@ -66,8 +66,9 @@ def _reach_lines(plan: Plan) -> Iterator[str]:
     hosts += map(str, reach.allowed.addresses)
     yield f"Each run is in a sandbox ({reach.sandbox.name}), and can write only to its own scratch folders."
     yield (
-        "  It can read a clone of your committed files, your rule files, the system's programs and those on "
-        f"your PATH, and {title}'s login.{paths} It cannot read the rest of your home or your checkout."
+        "  It can read a clone of your committed files, your rule files, the system's programs, the folders "
+        f"on your PATH with their libraries, and {title}'s login.{paths} "
+        "It cannot read the rest of your home or your checkout."
     )
     yield f"  Of your variables it gets only PATH, the locale and the like{variables}."
     yield (

@@ -1,5 +1,6 @@
 """Replays in the real hosts. Six runs, three in each arm, are the fewest that reach a verdict."""
 
+import base64
 import contextlib
 import json
 import signal
@@ -264,6 +265,31 @@ def test_a_model_elsewhere_is_reached_through_the_users_proxy(
             run_replay(project, host, jobs=1)
     assert set(proxy.heard) == {"model.invalid:443"}
     assert proxy.headers[0]["Proxy-Authorization"] == "Basic bWU6bWFkZS11cA=="
+
+
+@on("claude-code", "codex")
+def test_a_stored_login_works_without_its_refresh_token(host, server, project, lesson, as_user, monkeypatch):
+    if host.name == "codex":
+        claims = base64.urlsafe_b64encode(b'{"exp": 4000000000}').decode().rstrip("=")
+        tokens = dict.fromkeys(("id_token", "access_token"), f"e30.{claims}.b") | {"account_id": "a"}
+        login = {"tokens": tokens | {"refresh_token": "SINGLE-USE"}, "last_refresh": "2020-01-01T00:00:00Z"}
+        host.write(".codex/auth.json", login)
+        config = host.home / ".codex/config.toml"
+        config.write_text(config.read_text().replace('env_key = "MOCK_KEY"', "requires_openai_auth = true"))
+    else:
+        monkeypatch.delenv("ANTHROPIC_API_KEY")
+        tokens = {"accessToken": "a", "refreshToken": "SINGLE-USE", "expiresAt": 4_000_000_000_000}
+        host.write(".claude/.credentials.json", {"claudeAiOauth": tokens | {"scopes": ["user:inference"]}})
+    behave(server, host, when_told, first="cat ../../host/agent/auth.json ../../host/agent/.credentials.json")
+    before = files_in(host.home)
+
+    with listening(status=403) as proxy:  # so that nothing is sent to the provider
+        monkeypatch.setenv("HTTPS_PROXY", proxy.url)
+        result = run_replay(project, host)
+
+    assert result.verdict == "helps" and files_in(host.home) == before
+    assert "withheld" in server.requests[-1] and not any("SINGLE-USE" in each for each in server.requests)
+    assert not {"auth.openai.com:443", "platform.claude.com:443"} & set(proxy.heard)
 
 
 @on_each_host

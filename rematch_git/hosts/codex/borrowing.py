@@ -73,9 +73,8 @@ def _provider() -> dict[str, Any]:
 
 
 def _logs_in_to_openai() -> bool:
-    return _config().get("model_provider", "openai") == "openai" or "requires_openai_auth" in {
-        key for key, value in _provider().items() if value
-    }
+    is_default = _config().get("model_provider", "openai") == "openai"
+    return is_default or bool(_provider().get("requires_openai_auth"))
 
 
 def _toml(value: object) -> str:
