@@ -105,13 +105,7 @@ class _Evidence(Weighing):
         return LOWER.fell(recurrence) and not DOUBT.rose(self.comparison.harm.gap())
 
     def rates(self) -> str:
-        arms = count_arms(self.trial.history, [*self.matches, *self.withheld])
-        given, controls = arms.with_entry, arms.controls
-        return (
-            f"recurrence in {given.recurrence} of {given.matched} sessions with the entry and "
-            f"{controls.recurrence} of {controls.matched} without; "
-            f"harm in {given.harm} of {given.matched} and {controls.harm} of {controls.matched}"
-        )
+        return count_arms(self.trial.history, [*self.matches, *self.withheld]).rates
 
     def verdict(self, status: Status, because: str, after: Outcome) -> Verdict:
         grounds = {*self.record.grounds(self._thresholds), *self.withheld}

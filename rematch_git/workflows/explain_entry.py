@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from rematch_git.core import compare
 from rematch_git.core.counters import Flag, Outcome
 from rematch_git.core.decision import Status
+from rematch_git.core.evidence.arms import count_arms
 from rematch_git.core.library import Trial
 from rematch_git.core.replay.shown import Shown
 from rematch_git.store import clock
@@ -70,7 +70,7 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
         guarded=tally.having(Flag.GUARDED),
         opened=tally.having(Flag.OPENED) if trial.entry.procedure or trial.entry.script else None,
         evidence=len(view.ledger.evidence_for(entry_id)),
-        arms=str(compare.arms(trial, outcomes)) if rule_for(view, trial).controlled else None,
+        arms=_arms(view, trial, outcomes),
         next=_advice(row) or _next(repo, view, trial, outcomes),
         replays=tuple(standing(view, entry_id)),
     )
@@ -85,6 +85,13 @@ def _counted_session(repo: Repository, view: View, trial: Trial, outcome: Outcom
     return CountedSession(
         *where, outcome.matched, recurrence, harm, result.guarded, result.opened, observation.row.model
     )
+
+
+def _arms(view: View, trial: Trial, outcomes: list[Outcome]) -> str | None:
+    rule, arms = rule_for(view, trial), count_arms(trial.history, outcomes)
+    if not rule.controlled:
+        return None
+    return str(arms) if rule.withholds else arms.rates
 
 
 def _advice(row: Listed) -> list[str]:

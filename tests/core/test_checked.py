@@ -117,6 +117,10 @@ def test_it_never_retires_what_the_table_would_not(status):
     assert 0 < retired < 100
 
 
+def test_the_chance_of_a_useless_keep_adds_later_keeps_to_clean_starts():
+    assert CHECKED.useless_kept(0.5, Thresholds()) == pytest.approx(1 / 16 + 15 / 16 * 0.1)
+
+
 def outlook(letters, status=Status.PROVISIONAL, past=PAST, **entry):
     return " ".join(checked.outlook(trial(status, past, **entry), outcomes(letters), Thresholds()))
 

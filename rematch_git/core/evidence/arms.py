@@ -49,6 +49,16 @@ class Arms:
     def controls(self) -> Counters:
         return self.history + self.withheld
 
+    @property
+    def rates(self) -> str:
+        """Both signals in both arms. `str` also says where the controls came from."""
+        given, controls = self.with_entry, self.controls
+        return (
+            f"recurrence in {given.recurrence} of {given.matched} sessions with the entry and "
+            f"{controls.recurrence} of {controls.matched} without; "
+            f"harm in {given.harm} of {given.matched} and {controls.harm} of {controls.matched}"
+        )
+
     def __str__(self) -> str:
         with_entry, controls = self.with_entry, self.controls
         line = (

@@ -32,9 +32,12 @@ def errors(shop):
 def test_a_keep_and_a_later_retirement_pass_in_a_fresh_clone(pull, tmp_path):
     shop = pull.shop
     shop.work(TASK, CORRECTION, times=2)
-    assert "Kept after as few as 4 more clean matched sessions" in shop.run("why", ENTRY).stdout
+    why = shop.run("why", ENTRY).stdout
+    assert "recurrence in 2 of 2 sessions with the entry and 9 of 10 without" in why
+    assert "Kept after as few as 4 more clean matched sessions" in why
     shop.work(times=4)
     assert shop.entry()["status"] == "kept"
+    assert "`rule: checked` keeps an entry" in " ".join(shop.run("report").stdout.split())
     shop.work(times=7, interrupted=True)
 
     clone = fresh_clone(shop, tmp_path)
