@@ -7,8 +7,8 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 
+from rematch_git.base.times import iso
 from rematch_git.cli.main import rematch
-from rematch_git.core.times import iso
 from rematch_git.hosts.omp.sample import Sample
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository

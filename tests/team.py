@@ -13,12 +13,12 @@ from collections import Counter, defaultdict
 from dataclasses import astuple
 from datetime import timedelta
 
-from rematch_git.core.hashes import session_hash
-from rematch_git.core.times import iso
+from rematch_git.base.hashes import session_hash
+from rematch_git.base.times import iso
 from rematch_git.hosts.omp.sample import Sample
+from rematch_git.reviewing.check import check
 from rematch_git.store import clock, log
 from rematch_git.workflows.briefing import load
-from rematch_git.workflows.check import check
 from rematch_git.workflows.reverts import honour_reverts
 from tests import hooked
 from tests.plain_git import attempt, git, new_repository, write

@@ -9,7 +9,7 @@ import msgspec
 
 from rematch_git import __version__
 from rematch_git.auditing.results import Audit
-from rematch_git.core.hashes import short_hash
+from rematch_git.base.hashes import short_hash
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.decoding import decode
 from rematch_git.store.formats.records import masked_record

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from rematch_git.auditing.results import Audit, Figures, Result
-from rematch_git.core.expect.measurement import Breaks
-from rematch_git.core.plain import plain_line
-from rematch_git.core.private_text import private as masked
-from rematch_git.core.times import day
+from rematch_git.base.plain import plain_line
+from rematch_git.base.private_text import private as masked
+from rematch_git.base.times import day
+from rematch_git.expectations.measurement import Breaks
 from rematch_git.hosts import host_named
 from rematch_git.output.blocks import Card, Fact
 from rematch_git.output.charts import Bars, Share

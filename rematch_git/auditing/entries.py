@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rematch_git.auditing.results import Audit, Result, TrackingEntry
-from rematch_git.core.entry import Entry
+from rematch_git.entries.entry import Entry
 from rematch_git.rules.in_place import RuleLocation, locate_rules
 from rematch_git.rules.rule import Rulebook
 

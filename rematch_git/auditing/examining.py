@@ -8,9 +8,8 @@ from pathlib import PurePosixPath
 from rematch_git.auditing.failing import CommandRuns
 from rematch_git.auditing.measuring import Reach, figures_of
 from rematch_git.auditing.results import Audit, Result
-from rematch_git.core.digest import Digest
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.wording import in_words
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.wording import in_words
 from rematch_git.hosts import HOSTS
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.english.reader import kind_of
@@ -19,6 +18,7 @@ from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
+from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
 from rematch_git.store.working_tree import tracked_files
 from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions

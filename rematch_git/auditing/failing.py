@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from rematch_git.auditing.results import Failing
-from rematch_git.core.digest import Digest
-from rematch_git.core.session import Ending
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines, prose_of
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.spellings import is_command, split
+from rematch_git.sessions.digest import Digest
+from rematch_git.sessions.session import Ending
 
 _SESSIONS = 3
 

@@ -4,20 +4,20 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from rematch_git.auditing.results import ExampleStep, Figures
-from rematch_git.core.digest import Digest
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.measurement import (
+from rematch_git.base.private_text import private
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.measurement import (
     Measurement,
     has_fallen,
     has_fallen_for_the_same_models,
     measure,
 )
-from rematch_git.core.expect.wording import quote
-from rematch_git.core.predicate import matching_paths
-from rematch_git.core.private_text import private
+from rematch_git.expectations.wording import quote
 from rematch_git.rules.findings import ENOUGH_SESSIONS
 from rematch_git.rules.rule import Rule, RuleFile
 from rematch_git.rules.shortening import shortened
+from rematch_git.sessions.digest import Digest
+from rematch_git.sessions.predicate import matching_paths
 from rematch_git.workflows.rule_ages import Age
 
 _EXAMPLES = 3

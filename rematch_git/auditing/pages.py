@@ -7,8 +7,8 @@ from dataclasses import replace
 from rematch_git.auditing.cards import by_urgency, card_of, cards_of, shortened_card, text_of
 from rematch_git.auditing.costs import cost_table, per_session
 from rematch_git.auditing.results import Audit, Result
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.times import day
+from rematch_git.base.times import day
+from rematch_git.expectations.wording import in_words
 from rematch_git.output import terminal
 from rematch_git.output.blocks import Block, Card, Cell, Document, Lines, Prose, Section, Table
 from rematch_git.output.numbers import counted

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from rematch_git.auditing.results import Audit, ExampleStep, Failing, Result
-from rematch_git.core.expect.measurement import Breaks, ModelBreaks
-from rematch_git.core.replay.shown import Shown
+from rematch_git.expectations.measurement import Breaks, ModelBreaks
+from rematch_git.replaying.shown import Shown
 from rematch_git.rules.rule import FileSection
 
 

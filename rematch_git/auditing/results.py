@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from difflib import get_close_matches
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.measurement import Breaks, ModelBreaks
-from rematch_git.core.replay.shown import Shown
+from rematch_git.base.errors import RematchError
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.measurement import Breaks, ModelBreaks
+from rematch_git.replaying.shown import Shown
 from rematch_git.rules.findings import Finding, RuleRecord, finding_of
 from rematch_git.rules.rule import Kind, Rule, RuleFile
 from rematch_git.rules.rule_expectation import RuleExpectation

@@ -8,7 +8,7 @@ from pathlib import Path
 from rematch_git.auditing.cache import AuditCache
 from rematch_git.auditing.published import PublishedAudit, published
 from rematch_git.auditing.results import Audit
-from rematch_git.core.replay.shown import Shown
+from rematch_git.replaying.shown import Shown
 from rematch_git.store.replays import REPLAYS
 from rematch_git.store.repository import Repository
 
@@ -88,8 +88,8 @@ def _with_replays(repo: Repository, found: Audit) -> Audit:
     """A replay of an earlier wording is shown too, as outdated."""
     if not (repo.top / REPLAYS).exists():
         return found
+    from rematch_git.replaying.results import standing
     from rematch_git.rules.in_place import reworded_as
-    from rematch_git.workflows.replay.results import standing
 
     rules = {result.rule.id: result.rule for result in found.results}
     by_rule: dict[str, list[Shown]] = defaultdict(list)

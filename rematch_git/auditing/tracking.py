@@ -6,18 +6,18 @@ from typing import Literal
 
 from rematch_git.auditing.entries import asks_the_same, result_for
 from rematch_git.auditing.results import Audit, Result
-from rematch_git.core.approval import approval_hash
-from rematch_git.core.entry import Entry
-from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Ban, Content, Expectation
-from rematch_git.core.lint import MODEL_SOURCE
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.steps import Action
-from rematch_git.core.words import words
+from rematch_git.base.errors import RematchError
+from rematch_git.base.words import words
+from rematch_git.entries.approval import approval_hash
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.lint import MODEL_SOURCE
+from rematch_git.expectations.forms import Ban, Content, Expectation
 from rematch_git.output.numbers import counted
 from rematch_git.rules.entry_ids import free_id, id_for
 from rematch_git.rules.in_place import locate_rules
 from rematch_git.rules.rule import Rule
+from rematch_git.sessions.predicate import Trigger
+from rematch_git.sessions.steps import Action
 from rematch_git.store import approvals
 from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rematch_git.auditing.results import Audit
 from rematch_git.auditing.tracking import Tracked
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.library import Library
+from rematch_git.entries.library import Library
+from rematch_git.expectations.wording import in_words
 from rematch_git.hosts import host_named
 from rematch_git.output.blocks import Block, Bullets, Document, Prose
 from rematch_git.rules.shortening import shortened

@@ -8,7 +8,7 @@ from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, warn
 from rematch_git.workflows.committing import commit_entries
-from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.proposals import inbox
 
 
 @click.command("accept")

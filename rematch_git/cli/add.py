@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.words import words
 from rematch_git.cli.expect_options import expect_options, expectation_from
 from rematch_git.cli.options import comma_separated, commit_option, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
 from rematch_git.cli.preview_text import preview_lines
-from rematch_git.core.entry import Entry, Guard
-from rematch_git.core.errors import RematchError
-from rematch_git.core.families import family_of
-from rematch_git.core.lint import OVERRULABLE
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.words import words
+from rematch_git.entries.entry import Entry, Guard
+from rematch_git.entries.lint import OVERRULABLE
+from rematch_git.sessions.families import family_of
+from rematch_git.sessions.predicate import Trigger
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit
 from rematch_git.workflows.committing import commit_decisions

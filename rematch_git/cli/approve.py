@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_line
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, print_table, say, warn_of
-from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.guards import patterns_of
-from rematch_git.core.plain import plain_line
+from rematch_git.entries.guards import patterns_of
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.wording import in_words
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import approve as approvals
 from rematch_git.workflows.approve import Approval

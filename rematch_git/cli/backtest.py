@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import click
 
 from rematch_git.cli.options import entry_ids, json_option, repository
-from rematch_git.cli.output import plural, print_json, print_table, say
-from rematch_git.core.evidence.backtest import SLOWEST, TRIALS
+from rematch_git.cli.output import print_json, print_table, say
+from rematch_git.entries.evidence.backtest import SLOWEST, TRIALS
+from rematch_git.output.numbers import counted
 from rematch_git.workflows import backtest as workflow
 
 _FEW_SESSIONS = 40
@@ -88,7 +89,7 @@ def _setting(result: workflow.Backtest) -> Iterator[str]:
         yield f"Suppose instead a recurrence in {result.supposed_recurrence:.0%} of sessions."
     yield (
         f"Status after {result.live_matches} matching sessions drawn from them ({result.matches_per_week:g} "
-        f"a week, and {result.past_matches} in the past), over {plural(result.trials, 'trial')}:"
+        f"a week, and {result.past_matches} in the past), over {counted(result.trials, 'trial')}:"
     )
 
 

@@ -8,9 +8,9 @@ import click
 from rematch_git.cli.options import json_option, private_option
 from rematch_git.cli.output import print_json, say
 from rematch_git.output.terminal import print_document
+from rematch_git.reviewing.check import check, check_staged
 from rematch_git.reviewing.check_output import annotations, document_of
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.check import check, check_staged
 
 
 @click.command("check")

@@ -5,9 +5,10 @@ import os
 import click
 
 from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import plural, print_json, report_commits, say, warn, warn_of
-from rematch_git.core.decision import Decision
-from rematch_git.core.messages import news_line
+from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
+from rematch_git.entries.decision import Decision
+from rematch_git.entries.messages import news_line
+from rematch_git.output.numbers import counted
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import committing
 from rematch_git.workflows.backtest import background_warning
@@ -45,7 +46,7 @@ def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> Non
     if not as_json:
         outcomes = [result.outcome for result in results]
         already = f" ({outcomes.count('unchanged')} counted before)" if "unchanged" in outcomes else ""
-        say(f"Counted {plural(outcomes.count('counted'), 'session')}{already}.")
+        say(f"Counted {counted(outcomes.count('counted'), 'session')}{already}.")
     decide_and_commit(repo, no_commit, as_json, {"sessions": results})
     if any(result.outcome == "refused" for result in results):
         raise SystemExit(1)
@@ -123,7 +124,7 @@ def decide_and_commit(repo: Repository, no_commit: bool, as_json: bool, fields: 
 def _offers(repo: Repository, decisions: list[Decision]) -> list[str]:
     if not (ended := [decision.entry for decision in decisions if decision.status.archived]):
         return []
-    from rematch_git.workflows.learning.enforcing import enforcement_offers  # it imports the YAML library
+    from rematch_git.workflows.proposals.enforcing import enforcement_offers  # it imports the YAML library
 
     return enforcement_offers(repo, ended)
 

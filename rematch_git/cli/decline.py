@@ -4,7 +4,7 @@ import click
 
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, say
-from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.proposals import inbox
 
 
 @click.command("decline")

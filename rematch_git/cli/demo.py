@@ -11,10 +11,10 @@ from rematch_git.cli.options import json_option
 from rematch_git.cli.output import print_json, say
 from rematch_git.output.terminal import print_document
 from rematch_git.reviewing import diff_sections
+from rematch_git.reviewing.diff import diff
+from rematch_git.setup.demo import BRANCH, play
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.demo import BRANCH, play
-from rematch_git.workflows.diff import diff
 from rematch_git.workflows.listing import listing
 
 

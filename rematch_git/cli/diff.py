@@ -6,9 +6,9 @@ from rematch_git.cli.options import json_option, private_option
 from rematch_git.cli.output import print_json, warn
 from rematch_git.output.markdown import markdown_of
 from rematch_git.output.terminal import print_document
+from rematch_git.reviewing.diff import diff
 from rematch_git.reviewing.diff_sections import document_of
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.diff import diff
 
 
 @click.command("diff")

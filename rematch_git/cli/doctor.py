@@ -2,12 +2,13 @@
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_line
 from rematch_git.cli.options import json_option
-from rematch_git.cli.output import coloured, plural, print_json
-from rematch_git.core.errors import RematchError
-from rematch_git.core.plain import plain_line
+from rematch_git.cli.output import coloured, print_json
+from rematch_git.output.numbers import counted
+from rematch_git.setup.doctor import examine
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.doctor import examine
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
@@ -31,4 +32,4 @@ def doctor(as_json: bool) -> None:
         level = click.style(f"{symptom.level:<7}", fg=_COLOURS[symptom.level])
         click.echo(f"{level}  {symptom.area:<8}  {plain_line(symptom.message)}", color=coloured())
     if problems:
-        raise RematchError(f"found {plural(problems, 'problem')}; each line says what to do")
+        raise RematchError(f"found {counted(problems, 'problem')}; each line says what to do")

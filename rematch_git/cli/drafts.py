@@ -7,24 +7,24 @@ from typing import Any, TypeVar
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.problems import BadFile
 from rematch_git.cli.options import comma_separated
 from rematch_git.cli.output import report_commits, say, warn
-from rematch_git.core.entry import Entry, one_line
-from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.guards import patterns_of
-from rematch_git.core.learning.amending import reworded, unenforced
-from rematch_git.core.learning.proposal import Proposal
-from rematch_git.core.lint import lint
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.problems import BadFile
+from rematch_git.entries.entry import Entry, one_line
+from rematch_git.entries.guards import patterns_of
+from rematch_git.entries.lint import lint
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.wording import in_words
+from rematch_git.learning.amending import reworded, unenforced
 from rematch_git.rules.shortening import shortened
+from rematch_git.sessions.predicate import Trigger
 from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import Admission
-from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.lifecycle import commit_entry
+from rematch_git.workflows.proposals import inbox
+from rematch_git.workflows.proposals.proposal import Proposal
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
+from rematch_git.base.errors import RematchError
 from rematch_git.cli.expect_options import NAMES, expect_options, expectation_from
 from rematch_git.cli.lifecycle import conclude
 from rematch_git.cli.options import comma_separated, commit_option, entry_argument, json_option, repository
 from rematch_git.cli.preview_text import preview_lines
-from rematch_git.core.errors import RematchError
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository

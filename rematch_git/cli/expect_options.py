@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.flags import amended
+from rematch_git.expectations.flags import amended
+from rematch_git.expectations.forms import Expectation
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

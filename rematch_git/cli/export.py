@@ -2,9 +2,9 @@
 
 import click
 
+from rematch_git.base.errors import RematchError
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, say, warn
-from rematch_git.core.errors import RematchError
 from rematch_git.workflows import export as workflow
 from rematch_git.workflows.export import Export, Target
 

@@ -4,8 +4,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.cli.output import print_json, say, warn
 from rematch_git.cli.progress import progress_bar
+from rematch_git.output.numbers import counted
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.history import HistoryImport, import_history
 
@@ -55,22 +56,22 @@ def _print(result: HistoryImport, where: str) -> None:
 
 def _warn_of_skipped_lines(result: HistoryImport) -> None:
     for source, lines in list(result.skipped_lines.items())[:_FILES_NAMED]:
-        warn(f"{source}: {plural(lines, 'part')} skipped; `rematch trace` on it says which")
+        warn(f"{source}: {counted(lines, 'part')} skipped; `rematch trace` on it says which")
     if (more := len(result.skipped_lines) - _FILES_NAMED) > 0:
-        warn(f"and parts of {plural(more, 'more transcript')}; --json lists them")
+        warn(f"and parts of {counted(more, 'more transcript')}; --json lists them")
 
 
 def _summary(result: HistoryImport, where: str) -> Iterator[str]:
     if result.imported:
         hosts = ", ".join(f"{host} {count:,}" for host, count in result.hosts.most_common())
-        sessions, redirects = plural(result.imported, "past session"), plural(result.redirects, "redirect")
+        sessions, redirects = counted(result.imported, "past session"), counted(result.redirects, "redirect")
         yield f"Imported {sessions} ({hosts}), with {redirects}."
     elif result.unchanged or not result.problems:
         yield f"No {'new' if result.unchanged else 'past'} sessions were found {where}."
     if result.unchanged:
-        yield f"Unchanged since they were last read: {plural(result.unchanged, 'file')}."
+        yield f"Unchanged since they were last read: {counted(result.unchanged, 'file')}."
     if result.ignored:
-        files = plural(result.ignored, "file")
+        files = counted(result.ignored, "file")
         yield f"Left out: {files} in which no person spoke, such as a subagent's."
     if result.removed_folders:
         yield "Left out, as they may belong to another repository: the sessions in folders that are gone."

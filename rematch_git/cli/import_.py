@@ -7,8 +7,9 @@ import click
 
 from rematch_git.cli.history import run_history_import
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import plural, print_json, print_table, say, warn
+from rematch_git.cli.output import print_json, print_table, say, warn
 from rematch_git.importing.proposing import Imported, import_lessons
+from rematch_git.output.numbers import counted
 
 
 @click.command("import")
@@ -59,7 +60,7 @@ def _print(lessons: tuple[Imported, ...]) -> None:
     counts = Counter(lesson.outcome for lesson in lessons)
     words = {"known": "proposed before", "duplicate": "already in the library", "refused": "refused"}
     others = "".join(f", {n} {words[outcome]}" for outcome, n in counts.items() if outcome in words)
-    say(f"{plural(len(lessons), 'lesson')}: {len(proposed)} proposed{others}.")
+    say(f"{counted(len(lessons), 'lesson')}: {len(proposed)} proposed{others}.")
     if proposed:
         say("`rematch accept ID` puts one on trial; `rematch proposals` lists them.")
 

@@ -7,12 +7,12 @@ import click
 from rematch_git.cli.history import read_history_at_init
 from rematch_git.cli.options import commit_option, json_option
 from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
-from rematch_git.core.decision_rules import RULES
+from rematch_git.entries.deciding.decision_rules import RULES
 from rematch_git.hosts import HOSTS, setups
 from rematch_git.rules.files.rulebook import rule_file_names
+from rematch_git.setup import forges, setup
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import forges, setup
 from rematch_git.workflows.policy import change_policy
 
 

@@ -5,20 +5,21 @@ from typing import Any
 
 import click
 
+from rematch_git.base.plain import plain_line
+from rematch_git.base.private_text import private
+from rematch_git.base.times import day
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.cli.output import print_json, say, warn
 from rematch_git.cli.preview_text import history_lines
-from rematch_git.core.entry import Entry
-from rematch_git.core.learning.proposal import LEARN
-from rematch_git.core.plain import plain_line
-from rematch_git.core.private_text import private
-from rematch_git.core.times import day
+from rematch_git.entries.entry import Entry
+from rematch_git.learning.learn import learn, preview, session_to_learn_from
+from rematch_git.output.numbers import counted
 from rematch_git.rules.english.subjects import subjects
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.learning import inbox
-from rematch_git.workflows.learning.learn import learn, preview, session_to_learn_from
 from rematch_git.workflows.preview import preview as tried_on_history
+from rematch_git.workflows.proposals import inbox
+from rematch_git.workflows.proposals.proposal import LEARN
 
 _MATCHES_SHOWN = 5
 
@@ -92,7 +93,7 @@ def _show(repo: Repository, entry: Entry) -> None:
         say(*history_lines(entry, tried_on_history(repo, entry)))
         return
     past = preview(repo, entry)
-    say(f"It would have matched {len(past.matched)} of {plural(past.sessions, 'past session')}.")
+    say(f"It would have matched {len(past.matched)} of {counted(past.sessions, 'past session')}.")
     for digest in past.matched[:_MATCHES_SHOWN]:
         flag = " (you made this correction)" if digest.session in past.redirected else ""
         task = plain_line(private(digest.inputs[0].text), 60)
@@ -100,4 +101,4 @@ def _show(repo: Repository, entry: Entry) -> None:
     if len(past.matched) <= 1 and (entry.trigger.stems or entry.trigger.paths):
         say("If it holds for any task, give `--stems '' --paths ''`, or edit the trigger out.")
     if missed := past.redirected - {digest.session for digest in past.matched}:
-        say(f"It would have missed {plural(len(missed), 'session')} in which you made this correction.")
+        say(f"It would have missed {counted(len(missed), 'session')} in which you made this correction.")

@@ -4,9 +4,9 @@ import click
 
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, warn, warn_of
-from rematch_git.core.delivery import trials_in
-from rematch_git.core.families import family_of
 from rematch_git.hosts import HOSTS
+from rematch_git.sessions.delivery import trials_in
+from rematch_git.sessions.families import family_of
 from rematch_git.store import journal_faults
 from rematch_git.workflows.briefing import load
 

@@ -2,14 +2,14 @@
 
 import click
 
+from rematch_git.base.plain import plain_line
+from rematch_git.base.times import iso
 from rematch_git.cli.options import entry_ids, json_option
 from rematch_git.cli.output import print_json, say, warn
-from rematch_git.core.plain import plain_line
-from rematch_git.core.times import iso
 from rematch_git.reviewing.diff_sections import field_lines
+from rematch_git.reviewing.log import Event, log
 from rematch_git.store.repository import Repository
 from rematch_git.store.revisions import UNSHALLOW, is_shallow
-from rematch_git.workflows.log import Event, log
 
 
 @click.command("log")

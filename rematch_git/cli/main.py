@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from rematch_git import __version__
-from rematch_git.core.errors import RematchError
-from rematch_git.core.plain import plain_line
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_line
 
 # Each command, the module that holds it, and its line in `rematch help --all`.
 SECTIONS = {

@@ -4,10 +4,10 @@ import sys
 
 import click
 
+from rematch_git.base.plain import plain_line
 from rematch_git.cli.count import decide_and_commit
 from rematch_git.cli.options import commit_option, entry_argument, entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, say
-from rematch_git.core.plain import plain_line
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import marks
 

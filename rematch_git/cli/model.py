@@ -5,16 +5,17 @@ from typing import Any
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.times import iso
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import plural, print_json, print_table, say
-from rematch_git.core.errors import RematchError
-from rematch_git.core.times import iso
+from rematch_git.cli.output import print_json, print_table, say
+from rematch_git.learning.progress import forgive_failures
+from rematch_git.learning.reflection import RECENT
 from rematch_git.models.choice import BACKENDS, LONGEST_TIMEOUT, Choice
+from rematch_git.models.model_settings import call_log, choose, chosen
+from rematch_git.output.numbers import counted
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.learning.model_settings import call_log, choose, chosen
-from rematch_git.workflows.learning.progress import forgive_failures
-from rematch_git.workflows.learning.reflection import RECENT
 
 _OFF = "off"
 
@@ -70,7 +71,7 @@ def command(backend: str | None, check: bool, show_log: bool, as_json: bool, **s
         say("No model is chosen, so nothing is sent. Corrections that repeat become `rematch proposals`.")
     else:
         say(f"This clone uses {choice}." + " It answers." * check)
-        say(f"Today: {len(today)} of {plural(choice.daily_calls, 'call')}, {plural(tokens, 'token')}.")
+        say(f"Today: {len(today)} of {counted(choice.daily_calls, 'call')}, {counted(tokens, 'token')}.")
     if choice and backend:
         say(
             f"It gets excerpts, without secrets, of new sessions, of the last {RECENT.days} days, and of "

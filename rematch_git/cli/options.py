@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.store.repository import Repository
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

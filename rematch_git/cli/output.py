@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from rematch_git.core.plain import plain_line, plain_text
-from rematch_git.core.problems import Problem
+from rematch_git.base.plain import plain_line, plain_text
+from rematch_git.base.problems import Problem
 
 if TYPE_CHECKING:
     from rematch_git.output.blocks import Tone
@@ -62,7 +62,3 @@ def report_commits(committed: "Committed", as_json: bool = False) -> None:
         say(*(f"[{commit.id[:7]}] {commit.subject}" for commit in committed.commits))
     if committed.obstacle:
         warn(f"not committed, because {committed.obstacle}; it is in effect, and `rematch sync` commits it")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

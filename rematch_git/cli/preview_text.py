@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from rematch_git.cli.output import plural
-from rematch_git.core.entry import Entry
-from rematch_git.core.evidence.preview import PastConduct, PastExample, Preview
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.phrases import as_named, doing
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.times import day
+from rematch_git.base.times import day
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.evidence.preview import PastConduct, PastExample, Preview
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.phrases import as_named, doing
+from rematch_git.expectations.wording import in_words
+from rematch_git.output.numbers import counted
 
 _WEEKS_SHOWN = 8
 
@@ -20,7 +20,7 @@ def preview_lines(entry: Entry, preview: Preview) -> Iterator[str]:
 
 
 def history_lines(entry: Entry, preview: Preview) -> Iterator[str]:
-    past = plural(preview.sessions, "past session")
+    past = counted(preview.sessions, "past session")
     if not preview.sessions:
         if entry.expect or entry.guard:
             yield "There are no past sessions to try it on; `rematch import --history` reads them."
@@ -31,33 +31,33 @@ def history_lines(entry: Entry, preview: Preview) -> Iterator[str]:
         yield f"It would have matched {preview.matched} of {past}."
     if entry.guard and (hits := preview.guard):
         verb = "stopped" if entry.guard.action == "block" else "warned at"
-        where = f" in {plural(hits.sessions, 'session')}" * bool(hits.calls)
-        yield f"Its guard would have {verb} {plural(hits.calls, 'past call')}{where}."
+        where = f" in {counted(hits.sessions, 'session')}" * bool(hits.calls)
+        yield f"Its guard would have {verb} {counted(hits.calls, 'past call')}{where}."
         yield from _examples(hits.examples)
 
 
 def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions: int) -> Iterator[str]:
-    known = plural(sessions - past.unknown, "past session")
+    known = counted(sessions - past.unknown, "past session")
     if past.sessions:
         yield (
-            f"Broken in {past.broken:,} of {plural(past.sessions, 'session')} with an occasion "
-            f"({past.broken_occasions:,} of {plural(past.occasions, 'occasion')}), among {known}."
+            f"Broken in {past.broken:,} of {counted(past.sessions, 'session')} with an occasion "
+            f"({past.broken_occasions:,} of {counted(past.occasions, 'occasion')}), among {known}."
         )
     elif sessions > past.unknown and not past.untriggered:
         yield f"It had no occasion in {known}."
     if past.untriggered:
-        yield f"Its trigger leaves out {plural(past.untriggered, 'past session')} with an occasion."
+        yield f"Its trigger leaves out {counted(past.untriggered, 'past session')} with an occasion."
     if past.unknown:
-        yield f"Unknown for {plural(past.unknown, 'session')}, whose transcripts are gone."
+        yield f"Unknown for {counted(past.unknown, 'session')}, whose transcripts are gone."
     yield from _examples(past.examples)
     if len(past.weeks) > 1 and past.broken:
         weeks = (f"{week.monday[5:]} {week.broken}/{week.sessions}" for week in past.weeks[-_WEEKS_SHOWN:])
         yield f"Broken by week: {', '.join(weeks)}."
     if past.would_stop or (expectation.enforce and past.sessions):
         verb = "warned at" if expectation.enforce == "warn" else "stopped"
-        effect = f"{verb} {plural(past.would_stop, 'past call')}"
+        effect = f"{verb} {counted(past.would_stop, 'past call')}"
         if expectation.settled_at_end:
-            effect = f"spoken at the end of {plural(past.would_stop, 'past session')}"
+            effect = f"spoken at the end of {counted(past.would_stop, 'past session')}"
         means = (
             f"enforce: {expectation.enforce}"
             if expectation.enforce

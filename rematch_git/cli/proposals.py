@@ -4,20 +4,21 @@ from dataclasses import replace
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_line
 from rematch_git.cli.drafts import describe, proposal_fields
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.cli.output import print_json, say, warn
 from rematch_git.cli.preview_text import history_lines
-from rematch_git.core.errors import RematchError
-from rematch_git.core.evidence.preview import preview_of
-from rematch_git.core.learning.proposal import State
-from rematch_git.core.plain import plain_line
+from rematch_git.entries.evidence.preview import preview_of
+from rematch_git.learning.past import Past
+from rematch_git.learning.reflection import suggest
+from rematch_git.output.numbers import counted
 from rematch_git.store.formats.entry_files import entry_bytes
 from rematch_git.store.formats.formatter_header import without_header
 from rematch_git.workflows.decide import spared
-from rematch_git.workflows.learning import inbox
-from rematch_git.workflows.learning.past import Past
-from rematch_git.workflows.learning.reflection import suggest
+from rematch_git.workflows.proposals import inbox
+from rematch_git.workflows.proposals.proposal import State
 
 _QUOTES_LISTED = 3
 
@@ -75,4 +76,4 @@ def command(name: str | None, declined: bool, as_json: bool) -> None:
             else 'The inbox is empty. `rematch learn "..."` drafts an entry.'
         )
     elif found and not name and not declined:
-        say(f"{plural(len(found), 'proposal')}. Answer with `rematch accept ID` or `rematch decline ID`.")
+        say(f"{counted(len(found), 'proposal')}. Answer with `rematch accept ID` or `rematch decline ID`.")

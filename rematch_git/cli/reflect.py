@@ -2,16 +2,17 @@
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_line
 from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import plural, print_json, report_commits, say
-from rematch_git.core.errors import RematchError
-from rematch_git.core.plain import plain_line
+from rematch_git.cli.output import print_json, report_commits, say
+from rematch_git.learning.progress import ATTEMPTS, all_progress, forgive_failures
+from rematch_git.learning.reflection import reflect, suggest
+from rematch_git.models.model_settings import chosen
+from rematch_git.output.numbers import counted
 from rematch_git.workflows.catch_up import catch_up
 from rematch_git.workflows.committing import commit_decisions
 from rematch_git.workflows.decide import decide
-from rematch_git.workflows.learning.model_settings import chosen
-from rematch_git.workflows.learning.progress import ATTEMPTS, all_progress, forgive_failures
-from rematch_git.workflows.learning.reflection import reflect, suggest
 
 
 @click.command("reflect")
@@ -50,7 +51,7 @@ def command(retry: bool, no_commit: bool, as_json: bool) -> None:
         say("No new session waits." if chosen(repo) else without)
     stuck = sum(progress.given_up for progress in all_progress(repo).values())
     if stuck and not as_json and chosen(repo):
-        say(f"The model failed {ATTEMPTS} times on {plural(stuck, 'session')}; `--retry` tries again.")
+        say(f"The model failed {ATTEMPTS} times on {counted(stuck, 'session')}; `--retry` tries again.")
     if not no_commit:
         report_commits(commit_decisions(repo, typed=True), as_json)
     if results and results[-1].outcome == "failed":

@@ -8,19 +8,19 @@ from typing import Any
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_text
 from rematch_git.cli import replay_text
 from rematch_git.cli.options import commit_option, entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, warn
-from rematch_git.core.errors import RematchError
-from rematch_git.core.plain import plain_text
-from rematch_git.core.replay.result import ReplayResult
-from rematch_git.core.replay.runs import Run
-from rematch_git.core.replay.shown import Shown
-from rematch_git.core.replay.verdicts import MOST_RUNS
+from rematch_git.entries.replay_results.result import ReplayResult
+from rematch_git.entries.replay_results.runs import Run
+from rematch_git.entries.replay_results.verdicts import MOST_RUNS
+from rematch_git.replaying.plan import Options, Plan, plans
+from rematch_git.replaying.series import NoVerdict, close, replay
+from rematch_git.replaying.shown import Shown
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.committing import commit_changes
-from rematch_git.workflows.replay.plan import Options, Plan, plans
-from rematch_git.workflows.replay.series import NoVerdict, close, replay
 
 _USUAL = Options()
 

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from rematch_git.cli.output import plural, print_table, say
-from rematch_git.core.expect.judge import Conduct
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.plain import plain_line
-from rematch_git.core.private_text import private
-from rematch_git.core.replay.result import ReplayResult
-from rematch_git.core.replay.runs import Run
-from rematch_git.core.replay.shown import Shown
-from rematch_git.core.replay.verdicts import ReplayVerdict
-from rematch_git.core.times import day
+from rematch_git.base.plain import plain_line
+from rematch_git.base.private_text import private
+from rematch_git.base.times import day
+from rematch_git.cli.output import print_table, say
+from rematch_git.entries.replay_results.result import ReplayResult
+from rematch_git.entries.replay_results.runs import Run
+from rematch_git.entries.replay_results.verdicts import ReplayVerdict
+from rematch_git.expectations.judge import Conduct
+from rematch_git.expectations.wording import in_words
 from rematch_git.hosts import host_named
 from rematch_git.hosts.sandbox.system import NoSandbox
+from rematch_git.output.numbers import counted
+from rematch_git.replaying.plan import Plan
+from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.tasks import ReplayTask
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.replay.plan import Plan
-from rematch_git.workflows.replay.tasks import ReplayTask
 
 _CAN_GO = (ReplayVerdict.HURTS, ReplayVerdict.NEEDLESS)
 
@@ -38,13 +39,13 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
         if finished := plan.finished(repo):
             yield f"  finished before the command stopped: {finished[0].verdict}"
         elif made := sum(map(bool, plan.made(repo))):
-            yield f"  resumes after {plural(made, 'run')}"
+            yield f"  resumes after {counted(made, 'run')}"
         yield ""
     if runs := sum(len(plan.left(repo)) for plan in plans):
         first, tokens = plans[0], sum(plan.tokens_left(repo) for plan in plans)
         options, title = first.options, host_named(first.host).title
         yield (
-            f"Up to {plural(runs, 'run')} of {title} with {options.model or 'its default model'}, "
+            f"Up to {counted(runs, 'run')} of {title} with {options.model or 'its default model'}, "
             f"on your login: roughly {round(tokens, 2 - len(str(tokens))):,} tokens, cached ones too."
         )
         yield f"A run is void past {options.most_tokens:,} tokens or {options.timeout} seconds."
@@ -90,7 +91,7 @@ def _moments(plan: Plan) -> str:
         return "no moment had an occasion"
     tried = plan.usable + sum(count for _, count in plan.left_out)
     first = f"the first {tried} of " * (tried < plan.moments)
-    return f"{plan.usable} usable among {first}{plural(plan.moments, 'moment')}"
+    return f"{plan.usable} usable among {first}{counted(plan.moments, 'moment')}"
 
 
 def _task(task: ReplayTask) -> str:

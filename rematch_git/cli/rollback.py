@@ -4,8 +4,8 @@ import click
 
 from rematch_git.cli.options import commit_option, entry_argument, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say
+from rematch_git.learning.rollback import rollback
 from rematch_git.workflows.committing import commit_decisions
-from rematch_git.workflows.learning.rollback import rollback
 
 
 @click.command("rollback")

@@ -3,12 +3,12 @@
 import click
 import msgspec
 
+from rematch_git.base.times import day
 from rematch_git.cli.options import entry_argument, json_option, repository
 from rematch_git.cli.output import print_json, print_table, say
-from rematch_git.core.counters import Counters
-from rematch_git.core.entry import Entry
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.times import day
+from rematch_git.entries.counters import Counters
+from rematch_git.entries.entry import Entry
+from rematch_git.expectations.wording import in_words
 from rematch_git.reviewing.branch_counters import on_branches
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.listing import Listed, listed, located

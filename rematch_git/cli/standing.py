@@ -1,7 +1,8 @@
 """`rematch`, without a command"""
 
-from rematch_git.cli.output import plural, say
-from rematch_git.core.decision import Status
+from rematch_git.cli.output import say
+from rematch_git.entries.decision import Status
+from rematch_git.output.numbers import counted
 from rematch_git.reporting.standing import standing
 from rematch_git.store.repository import Repository
 
@@ -14,7 +15,7 @@ def print_standing(repo: Repository) -> None:
     if now.rule_files:
         more = len(now.rule_files) - _FILES_NAMED
         files = ", ".join(now.rule_files[:_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
-        say(f"  rule files  {files}" + (f" ({plural(now.tracked, 'rule')} tracked)" if now.tracked else ""))
+        say(f"  rule files  {files}" + (f" ({counted(now.tracked, 'rule')} tracked)" if now.tracked else ""))
     if now.entries:
         say("  entries     " + ", ".join(f"{now.entries[s]} {s}" for s in Status if s in now.entries))
     if now.on or now.sessions:

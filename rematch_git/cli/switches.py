@@ -8,12 +8,13 @@ from contextlib import suppress
 import click
 
 from rematch_git.cli.options import json_option, repository
-from rematch_git.cli.output import plural, print_json, say, warn
+from rematch_git.cli.output import print_json, say, warn
 from rematch_git.hosts import HOSTS
+from rematch_git.output.numbers import counted
+from rematch_git.setup import setup
 from rematch_git.store.committing import waiting
 from rematch_git.store.location import locate
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import setup
 
 
 @click.command()
@@ -93,7 +94,7 @@ def _tell_what_is_left(repo: Repository, purge: bool) -> bool:
     with suppress(Exception):  # a journal that cannot be read can still be deleted
         if waiting.waiting_files(repo):
             say("Some of that is not committed yet, and no hook will now: `rematch sync` does.")
-        sessions = plural(repo.journal.digest_count(), "session")
+        sessions = counted(repo.journal.digest_count(), "session")
     if purge:
         return True
     say(

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from rematch_git.cli.output import plural, print_json, say, warn
-from rematch_git.core.plain import plain_line
-from rematch_git.core.session import Ending, Via
-from rematch_git.workflows.trace import Trace, TracedConduct, TracedInput, trace
+from rematch_git.base.plain import plain_line
+from rematch_git.cli.output import print_json, say, warn
+from rematch_git.output.numbers import counted
+from rematch_git.reporting.trace import Trace, TracedConduct, TracedInput, trace
+from rematch_git.sessions.session import Ending, Via
 
 _NOTES_SHOWN = 5
 _PATHS_SHOWN = 6
@@ -46,7 +47,7 @@ def trace_command(file: str, expect: str | None, as_json: bool) -> None:
 def _conduct(judged: TracedConduct) -> Iterator[str]:
     yield f"\nExpected: {judged.words}"
     stopped = f", {judged.stopped:,} stopped by rematch" * bool(judged.stopped)
-    yield f"{judged.outcome}: {judged.broken:,} of {plural(judged.occasions, 'occasion')} broken{stopped}"
+    yield f"{judged.outcome}: {judged.broken:,} of {counted(judged.occasions, 'occasion')} broken{stopped}"
     yield from (f"  {line}" for line in judged.quotes)
 
 
@@ -56,15 +57,15 @@ def _facts(traced: Trace) -> Iterator[tuple[str, str]]:
         yield "Part of", f"session {traced.parent}, as a subagent"
     yield "Folder", traced.cwd + (f", on {traced.branch}" if traced.branch else "")
     yield "Models", ", ".join(traced.models)
-    yield "Turns", f"{traced.turns:,}, with {plural(traced.tokens, 'token')}"
+    yield "Turns", f"{traced.turns:,}, with {counted(traced.tokens, 'token')}"
     yield "Interrupts", str(traced.interrupts)
     yield "Tool calls", ", ".join([f"{traced.tool_calls:,}", *_endings(traced)])
     yield from _some("Changed", traced.changed)
     yield from _some("Only read", sorted(set(traced.paths) - set(traced.changed)))
     yield "Loaded", ", ".join(traced.loaded)
     if (work := traced.subagents).tool_calls:
-        calls, errors = plural(work.tool_calls, "tool call"), plural(work.tool_errors, "error")
-        yield "Subagents", f"{calls}, {errors}, {plural(len(work.paths), 'file')}"
+        calls, errors = counted(work.tool_calls, "tool call"), counted(work.tool_errors, "error")
+        yield "Subagents", f"{calls}, {errors}, {counted(len(work.paths), 'file')}"
 
 
 def _endings(traced: Trace) -> Iterator[str]:
@@ -83,7 +84,7 @@ def _some(name: str, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def _inputs(inputs: Sequence[TracedInput]) -> Iterator[str]:
     redirects = sum(said.redirect is not None for said in inputs)
-    yield f"\n{plural(len(inputs), 'human input')}, {plural(redirects, 'redirect')}"
+    yield f"\n{counted(len(inputs), 'human input')}, {counted(redirects, 'redirect')}"
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
     number = 0
     for said in inputs:

@@ -5,7 +5,7 @@ import click
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, say
-from rematch_git.workflows.learning.suggesting import propose_tunings
+from rematch_git.learning.suggesting import propose_tunings
 
 
 @click.command("tune")

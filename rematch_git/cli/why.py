@@ -4,14 +4,15 @@ import os
 
 import click
 
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_line
+from rematch_git.base.times import iso
 from rematch_git.cli.options import entry_ids, json_option, repository
-from rematch_git.cli.output import plural, print_json, say, warn
-from rematch_git.core.decision import trial_key
-from rematch_git.core.errors import RematchError
-from rematch_git.core.plain import plain_line
-from rematch_git.core.times import iso
-from rematch_git.workflows.explain_entry import CountedSession, EntryStory, explain_entry
-from rematch_git.workflows.explain_session import Effect, InputStory, SessionStory, explain_session
+from rematch_git.cli.output import print_json, say, warn
+from rematch_git.entries.decision import trial_key
+from rematch_git.output.numbers import counted
+from rematch_git.reporting.explain_entry import CountedSession, EntryStory, explain_entry
+from rematch_git.reporting.explain_session import Effect, InputStory, SessionStory, explain_session
 from rematch_git.workflows.sessions import NoSuchSession
 
 _SESSIONS_SHOWN = 20
@@ -46,7 +47,7 @@ def why(subject: str | None, session: str | None, everything: bool, as_json: boo
             raise
         raise RematchError(f"{subject} is no session here, and {library.lacks(subject)}") from None
     if story.skipped:
-        parts = plural(len(story.skipped), "part")
+        parts = counted(len(story.skipped), "part")
         warn(f"{parts} of the transcript skipped; `rematch trace` on it says which")
     return print_json(story) if as_json else say(*_session_lines(story))
 
@@ -55,7 +56,7 @@ def _session_lines(story: SessionStory) -> list[str]:
     lines = [
         f"Session {story.session[:8]}, {iso(story.at)}" + ("" if story.counted else " (not counted so far)"),
         f"{story.host} with {story.model or story.family} on {story.branch}: "
-        f"{plural(story.turns, 'turn')}, {plural(story.tokens, 'token')}",
+        f"{counted(story.turns, 'turn')}, {counted(story.tokens, 'token')}",
         "",
     ]
     if story.inputs:
@@ -78,7 +79,7 @@ def _effect_lines(effect: Effect) -> list[str]:
     state = f"{'loaded' if effect.loaded else absent}, trigger {'hit' if effect.hit else 'missed'}"
     lines = [f"{trial_key(effect.id, effect.version, effect.round)}: {state}"]
     if effect.conduct:
-        occasions = f", in {plural(effect.occasions, 'occasion')}" * bool(effect.occasions)
+        occasions = f", in {counted(effect.occasions, 'occasion')}" * bool(effect.occasions)
         lines += [f"  expectation: {effect.conduct}{occasions}", *(f"    {step}" for step in effect.stopped)]
     if effect.superseded:
         lines.append("  the entry is now in another version or round, whose counters leave this out")
@@ -100,7 +101,7 @@ def _effect_lines(effect: Effect) -> list[str]:
         lines.append("  no counter moves")
         lines += [f"    {cause}" for cause in effect.recurrence if effect.conduct]
     if effect.guard_hits:
-        lines.append(f"  its guard was hit {plural(effect.guard_hits, 'time')}")
+        lines.append(f"  its guard was hit {counted(effect.guard_hits, 'time')}")
     if effect.skill_opened is not None:
         lines.append(f"  its skill was {'opened' if effect.skill_opened else 'not opened'}")
     return lines
@@ -117,16 +118,16 @@ def _entry_lines(story: EntryStory) -> list[str]:
     lines = [
         f"{entry.id} is {entry.status}" + (f": {story.because}." if story.because else "."),
         f"matched {entry.matched}, recurrence {entry.recurrence}, harm {entry.harm} "
-        f"(version {entry.version}, round {entry.round}, loaded in {plural(story.loaded, 'session')})",
+        f"(version {entry.version}, round {entry.round}, loaded in {counted(story.loaded, 'session')})",
     ]
     if len(entry.model_names) > 1:
         lines += [f"  with {name}: {counters}" for name, counters in entry.model_names.items()]
     lines += [story.arms] if story.arms else []
-    lines += [f"Its guard was hit in {plural(story.guarded, 'session')}."] * bool(story.guarded)
+    lines += [f"Its guard was hit in {counted(story.guarded, 'session')}."] * bool(story.guarded)
     lines += (
-        [f"Its skill was opened in {plural(story.opened, 'session')}."] if story.opened is not None else []
+        [f"Its skill was opened in {counted(story.opened, 'session')}."] if story.opened is not None else []
     )
-    lines += [f"It was proposed again {plural(story.evidence, 'time')}."] * bool(story.evidence)
+    lines += [f"It was proposed again {counted(story.evidence, 'time')}."] * bool(story.evidence)
     for title, total, sessions in (
         ("Matched", entry.matched, story.matched),
         ("Missed: it recurred, but its trigger did not hit", entry.missed, story.missed),

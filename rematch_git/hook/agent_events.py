@@ -6,8 +6,8 @@ import json
 import os
 import sys
 
-from rematch_git.core.hook_reply import HookReply
 from rematch_git.hosts import HOSTS, host_named
+from rematch_git.hosts.hook_reply import HookReply
 from rematch_git.store.briefing import URGENT, journal_format, mark_told, read_briefing, told
 from rematch_git.store.location import Location, governing
 
@@ -109,12 +109,12 @@ def _tool_reply(host: Host, request: dict[str, Any], home: Location | None) -> H
 
 
 def _start_reply(host: Host, request: dict[str, Any], location: Location, briefing: Briefing) -> HookReply:
-    from rematch_git.core import delivery
     from rematch_git.hosts.exports import exported_trials
+    from rematch_git.sessions import delivery
 
     family = None
     if (model := _text(request, "model")) and any(card["families"] for card in briefing["cards"]):
-        from rematch_git.core.families import family_of
+        from rematch_git.sessions.families import family_of
 
         family = family_of(model)
     exported = exported_trials(host.name, location.top, request["cwd"], request)

@@ -5,8 +5,8 @@ import sys
 import traceback
 from typing import TYPE_CHECKING
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.plain import plain_line
+from rematch_git.base.errors import RematchError
+from rematch_git.base.plain import plain_line
 from rematch_git.store.location import Location, locate
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def _look(location: Location) -> int:
 
 
 def _refuses(repo: "Repository") -> bool:
-    from rematch_git.workflows.check import check_staged
+    from rematch_git.reviewing.check import check_staged
 
     findings = check_staged(repo)
     for finding in findings:
@@ -96,7 +96,7 @@ def _refuses(repo: "Repository") -> bool:
 
 
 def _after_merge(location: Location) -> int:
-    from rematch_git.core.messages import news_line
+    from rematch_git.entries.messages import news_line
     from rematch_git.store.committing import waiting
     from rematch_git.store.repository import Repository
     from rematch_git.workflows.briefing import already_told

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import time
 
-from rematch_git.core.keyword_filter import may_match, searchable_parts
+from rematch_git.base.keyword_filter import may_match, searchable_parts
 from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
 from rematch_git.store.location import resolved
 
@@ -17,12 +17,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from rematch_git.core.guard_cards import ExpectCard, GuardCard, Hit
-    from rematch_git.core.hook_reply import HookReply
-    from rematch_git.store.briefing import Briefing
+    from rematch_git.enforcing.cards import Hit
+    from rematch_git.enforcing.judging import Enforcer
+    from rematch_git.hosts.hook_reply import HookReply
+    from rematch_git.store.briefing import Briefing, ExpectCard, GuardCard
     from rematch_git.store.location import Location
     from rematch_git.store.trails import Trail
-    from rematch_git.workflows.enforcement import Enforcer
 
 # Well inside the time that hosts give the hook, so that slow patterns cannot silence the other guards.
 SECONDS_PER_CALL = 1.0
@@ -60,7 +60,7 @@ class Question:
                 trail.note(self._note())
         if not hit:
             return None
-        from rematch_git.core.guard_cards import reply_to
+        from rematch_git.enforcing.cards import reply_to
 
         return reply_to(hit)
 
@@ -68,7 +68,7 @@ class Question:
         """None lets the run end."""
         if not any(card["at_end"] and self._acts(location, card) for card in briefing["expected"]):
             return None
-        from rematch_git.core.guard_cards import objection_to
+        from rematch_git.enforcing.cards import objection_to
 
         return objection_to(self._enforcer(location, briefing).unmet_at_end())
 
@@ -82,18 +82,18 @@ class Question:
         cards = [card for card in cards if failures >= (card["failures"] or 0) and self._acts(location, card)]
         if not cards:
             return []
-        from rematch_git.core.guards import SECONDS_PER_GUARD, all_found
+        from rematch_git.entries.guards import SECONDS_PER_GUARD, all_found
 
         seconds = min(SECONDS_PER_GUARD, SECONDS_PER_CALL / len(cards))
         return [c for c in cards if all_found(c["patterns"], self._command, changed, self._written, seconds)]
 
     def _acts(self, location: Location, card: Hit) -> bool:
-        from rematch_git.core.guard_cards import acts
+        from rematch_git.enforcing.cards import acts
 
         return acts(card, location.branch(), str(self._payload.get("model") or ""))
 
     def _enforcer(self, location: Location, briefing: Briefing) -> Enforcer:
-        from rematch_git.workflows.enforcement import Enforcer
+        from rematch_git.enforcing.judging import Enforcer
 
         cards: list[ExpectCard] = [card for card in briefing["expected"] if self._acts(location, card)]
         return Enforcer(self._host, self._payload, location, self._trail(location), cards)
@@ -111,7 +111,7 @@ class Question:
             size = None if payload.get("agent_id") else os.stat(payload["transcript_path"]).st_size
         except (OSError, KeyError, TypeError, ValueError):
             size = None
-        from rematch_git.core.masking import masked_arguments
+        from rematch_git.base.masking import masked_arguments
 
         arguments = masked_arguments(payload.get("tool_input"))
         return {

@@ -16,9 +16,9 @@ def main(top: str, starting: str) -> None:
             os.nice(5)  # the agent comes first
         os.chdir(location.common)  # the user may remove the worktree at any time
 
+        from rematch_git.setup.worker import work
         from rematch_git.store.repository import Repository
         from rematch_git.workflows.briefing import telling_of_journal_faults
-        from rematch_git.workflows.worker import work
 
         trails.remove_old(location.data, time.time())
         with telling_of_journal_faults(repo := Repository(location)):

@@ -20,7 +20,7 @@ HOSTS = (
 
 def host_named(name: str) -> "Host":
     if name not in HOSTS:
-        from rematch_git.core.errors import RematchError
+        from rematch_git.base.errors import RematchError
 
         raise RematchError(f"Unknown host {name!r}: choose from {', '.join(HOSTS)}.")
     host: Host = __import__(f"{__name__}.{name.replace('-', '_')}", fromlist=["HOST"]).HOST

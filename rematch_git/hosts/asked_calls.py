@@ -4,9 +4,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from rematch_git.core.session import Call, Ending
 from rematch_git.hosts.added_lines import lines_of, new_lines
 from rematch_git.hosts.thread import Thread
+from rematch_git.sessions.session import Call, Ending
 
 _LARGEST_FILE = 10_000_000
 

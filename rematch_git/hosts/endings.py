@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
-from rematch_git.core.expect.run_patterns import RunPattern
-from rematch_git.core.session import Ending
-from rematch_git.core.shell import commands_in
+from rematch_git.sessions.run_patterns import RunPattern
+from rematch_git.sessions.session import Ending
+from rematch_git.sessions.shell import commands_in
 
 MESSAGE_LENGTH = 600
 

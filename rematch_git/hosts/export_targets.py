@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 
-from rematch_git.core import export_files
-from rematch_git.core.entry import Guard
-from rematch_git.core.library import Trial
+from rematch_git.entries import export_files
+from rematch_git.entries.entry import Guard
+from rematch_git.entries.library import Trial
 from rematch_git.hosts import all_hosts, exports
 from rematch_git.hosts.omp import instructions as omp
 from rematch_git.hosts.omp import rules

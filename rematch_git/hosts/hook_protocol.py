@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from rematch_git.core.hook_reply import HookReply
+    from rematch_git.hosts.hook_reply import HookReply
 
     Json = dict[str, Any]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import hook_lines, settings_files
 from rematch_git.shipped_files import HOOKS
 

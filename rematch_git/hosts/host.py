@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from rematch_git.core.hook_reply import HookReply
     from rematch_git.hosts.exports import Instructions
     from rematch_git.hosts.hook_protocol import Json
+    from rematch_git.hosts.hook_reply import HookReply
     from rematch_git.hosts.replaying import Replaying
     from rematch_git.hosts.setups import Setup
     from rematch_git.hosts.storage import Database, LineFiles

@@ -13,7 +13,7 @@ from typing import Any
 
 import psutil
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 
 _LONGEST_CAUSE = 300
 

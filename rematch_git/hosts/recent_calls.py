@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Call, Ending, Event, Input, Interrupt, Shell
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import host_named
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.tails import read_from
+from rematch_git.sessions.session import Call, Ending, Event, Input, Interrupt, Shell
 
 TAIL_BYTES = 2_000_000
 

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, TypeVar
 from msgspec import Raw
 from msgspec.json import Decoder
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 2048 * MEGABYTE

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.logins import Login
 from rematch_git.hosts.model_access import ModelAccess
 from rematch_git.hosts.one_shot import Output
+from rematch_git.hosts.past_files import PastEdit, PastRead
 from rematch_git.shipped_files import HOOKS
 
 Record = dict[str, Any]

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 
 
 def folder_from(variable: str, default: Path) -> Path:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, host_named, one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question, empty_folder
 

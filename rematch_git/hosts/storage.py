@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.session import Session
 from rematch_git.hosts.stores import Found, Search
+from rematch_git.sessions.session import Session
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Session
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import host_named
 from rematch_git.hosts.storage import Database, LineFiles
+from rematch_git.sessions.session import Session
 
 MOST_BYTES = 100_000_000  # of one file, so that the first look at a session ends within the hook's time
 

@@ -6,9 +6,13 @@ from pathlib import Path
 
 from msgspec import structs
 
-from rematch_git.core.delivery import trials_in
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import (
+from rematch_git.base.errors import RematchError
+from rematch_git.hosts.added_lines import added_by, added_in_diff, added_to, lines_of, new_lines
+from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
+from rematch_git.hosts.endings import shortened
+from rematch_git.hosts.human_words import human_words
+from rematch_git.sessions.delivery import trials_in
+from rematch_git.sessions.session import (
     ApprovedPlan,
     Call,
     Compaction,
@@ -22,10 +26,6 @@ from rematch_git.core.session import (
     Shell,
     Via,
 )
-from rematch_git.hosts.added_lines import added_by, added_in_diff, added_to, lines_of, new_lines
-from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
-from rematch_git.hosts.endings import shortened
-from rematch_git.hosts.human_words import human_words
 
 COMMAND_LENGTH = 2000  # of one that the user ran
 REPLY_LENGTH = 500

@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Session
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, all_hosts, host_named
 from rematch_git.hosts.records import COMPRESSED, MAX_FILE_BYTES, check_size, head
 from rematch_git.hosts.storage import Database, LineFiles
 from rematch_git.hosts.stores import Found, Origins, Search, stamp_of
+from rematch_git.sessions.session import Session
 
 __all__ = [
     "Discovery",

@@ -12,7 +12,7 @@ import aiohttp
 from hindsight_client import Hindsight
 from hindsight_client_api.exceptions import ApiException
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.omp.hindsight_bank import Bank, bank_for
 from rematch_git.importing.lesson import Lesson, Store
 from rematch_git.rules.files.finding import MOST_PER_SOURCE

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rematch_git.core.entry import Guard, one_line
+from rematch_git.entries.entry import Guard, one_line
 from rematch_git.rules.code_blocks import FENCE, on_one_line
 from rematch_git.rules.files.project import Project
 from rematch_git.rules.files.source import RuleSource

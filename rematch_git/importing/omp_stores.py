@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.omp.setup import read_config, settings_folder
 from rematch_git.hosts.settings_files import folder_from, read_json
 from rematch_git.importing import omp_databases

@@ -7,12 +7,11 @@ from itertools import combinations, groupby
 from pathlib import Path
 from typing import Literal
 
-from rematch_git.core.duplicates import near_duplicates, same_lesson
-from rematch_git.core.entry import Entry, id_fault
-from rematch_git.core.lint import unsafe_advice
-from rematch_git.core.predicate import STEMS_NEEDED, Trigger
-from rematch_git.core.private_text import without_home
-from rematch_git.core.secrets import redact
+from rematch_git.base.private_text import without_home
+from rematch_git.base.secrets import redact
+from rematch_git.entries.duplicates import near_duplicates, same_lesson
+from rematch_git.entries.entry import Entry, id_fault
+from rematch_git.entries.lint import unsafe_advice
 from rematch_git.importing.lesson import Lesson, Store
 from rematch_git.importing.sources import harvest
 from rematch_git.rules.english.cues import cues_for_text
@@ -20,10 +19,11 @@ from rematch_git.rules.english.headings import is_neutral, needs_no_heading
 from rematch_git.rules.english.subjects import globs_in, subject_words
 from rematch_git.rules.entry_ids import free_id, id_for
 from rematch_git.rules.files.project import project_of
+from rematch_git.sessions.predicate import STEMS_NEEDED, Trigger
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import vet
-from rematch_git.workflows.learning import inbox
+from rematch_git.workflows.proposals import inbox
 
 Outcome = Literal["proposed", "known", "duplicate", "refused"]
 _MOST_IN_A_TRIGGER = 6  # stems or globs

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.importing.lesson import Lesson, Store
 from rematch_git.rules.files.documents import read_document
 from rematch_git.rules.files.finding import files_matching

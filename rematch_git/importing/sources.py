@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.importing import omp_databases, omp_stores, skills
 from rematch_git.importing.lesson import Lesson, Store
 from rematch_git.importing.rule_files import lessons_in_rule_file

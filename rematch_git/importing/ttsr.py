@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bracex import expand
 
-from rematch_git.core.entry import Guard
-from rematch_git.core.guards import guard_fault
+from rematch_git.entries.entry import Guard
+from rematch_git.entries.guards import guard_fault
 from rematch_git.importing.lesson import Lesson
 from rematch_git.rules.files.documents import MarkdownFile
 from rematch_git.rules.files.ttsr import ANY_TOOL, WRITING_TOOLS, conditions_in, is_glob, is_short, scopes_in

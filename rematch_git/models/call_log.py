@@ -9,9 +9,9 @@ from typing import Literal
 import msgspec
 from filelock import FileLock
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.masking import masked
-from rematch_git.core.times import day
+from rematch_git.base.errors import RematchError
+from rematch_git.base.masking import masked
+from rematch_git.base.times import day
 
 
 class CapReached(RematchError):

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.one_shot import Answer
 
 _NO_CREDIT = "the account or key has no credit left; add some, or see `rematch model`"

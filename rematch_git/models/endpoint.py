@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.one_shot import Answer
 from rematch_git.models.choice import Choice
 from rematch_git.models.completions import answer_in, lacks_credit

@@ -13,14 +13,14 @@ from typing import Any
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.private_text import private
-from rematch_git.core.secrets import redact
-from rematch_git.core.steps import ToolCall
+from rematch_git.base.errors import RematchError
+from rematch_git.base.private_text import private
+from rematch_git.base.secrets import redact
 from rematch_git.hosts import setups
 from rematch_git.models import endpoint
 from rematch_git.models.call_log import CallLog
 from rematch_git.models.choice import OPENAI, Choice
+from rematch_git.sessions.steps import ToolCall
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _MAIL_ADDRESS = re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}\b")
@@ -36,10 +36,15 @@ class Model:
     log: CallLog
     clock: Callable[[], datetime]
 
-    def ask(self, purpose: str, data: Mapping[str, object], session: str = "") -> dict[str, Any]:
-        """`purpose` names the instructions and schema in prompts/. `data` never joins the instructions."""
-        system, schema = _shipped(f"{purpose}.md"), json.loads(_shipped(f"{purpose}.json"))
-        system = system.replace("{forms}\n", _shipped("forms.md"))
+    def ask(
+        self, purpose: str, data: Mapping[str, object], session: str = "", *, package: str = __package__
+    ) -> dict[str, Any]:
+        """`purpose` names the instructions and the schema in the folder `prompts` of `package`.
+
+        `data` is sent apart from the instructions, so that it cannot pass for them.
+        """
+        system, schema = _shipped(package, f"{purpose}.md"), json.loads(_shipped(package, f"{purpose}.json"))
+        system = system.replace("{forms}\n", _shipped(__package__, "forms.md"))
         prompt = json.dumps(_sendable(data), ensure_ascii=False)
         call = self.log.start(purpose, str(self.choice), session, self.clock(), self.choice.daily_calls)
         started, tokens = time.monotonic(), 0
@@ -105,5 +110,5 @@ def _validated(text: str, schema: dict[str, Any]) -> dict[str, Any]:
     raise BadReply(f"the model's reply is unusable ({cause or 'no JSON'}); a larger model may do better")
 
 
-def _shipped(name: str) -> str:
-    return resources.files(__package__).joinpath("prompts", name).read_text(encoding="utf-8")
+def _shipped(package: str, name: str) -> str:
+    return resources.files(package).joinpath("prompts", name).read_text(encoding="utf-8")

@@ -2,7 +2,7 @@
 
 import re
 
-from rematch_git.core.plain import plain_text
+from rematch_git.base.plain import plain_text
 
 
 def markdown_text(line: str) -> str:

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from rematch_git.core.plain import plain_text
+from rematch_git.base.plain import plain_text
 from rematch_git.output.blocks import Document, shown
 from rematch_git.output.numbers import percent
 from rematch_git.output.sharing import shareable

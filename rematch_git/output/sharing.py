@@ -10,8 +10,8 @@ from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.home_paths import mask_home_paths
-from rematch_git.core.secrets import redact
+from rematch_git.base.home_paths import mask_home_paths
+from rematch_git.base.secrets import redact
 from rematch_git.output.blocks import Cell, Document, Part, Prose
 from rematch_git.output.spans import Private
 

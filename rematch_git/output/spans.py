@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from rematch_git.core.plain import plain_text
+from rematch_git.base.plain import plain_text
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rematch_git.core.plain import plain_text
+from rematch_git.base.plain import plain_text
 from rematch_git.output import blocks as b
 from rematch_git.output import spans
 from rematch_git.output.escaping import log_line

@@ -1,1 +1,4 @@
-"""What `rematch report` says. outline.py puts the sections in order, and fields.py is the JSON."""
+"""Telling the user what happened: `report`, `why`, `trace`, and `rematch` without a command.
+
+For the report, `outline.py` puts the sections in order, and `fields.py` makes the JSON.
+"""

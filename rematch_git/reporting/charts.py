@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 
-from rematch_git.core.decision import Status
-from rematch_git.core.report.comparison import WithAndWithout, recurrence_with
-from rematch_git.core.report.local import Local
-from rematch_git.core.statistics import Rate
-from rematch_git.core.times import day
+from rematch_git.base.statistics import Rate
+from rematch_git.base.times import day
+from rematch_git.entries.decision import Status
 from rematch_git.output.blocks import Chart
 from rematch_git.output.charts import Axis, Legend, Share, Timeline, Timelines, timeline, weekly
+from rematch_git.reporting.comparison import WithAndWithout, recurrence_with
 from rematch_git.reporting.entry_sections import STATUS_TONES
+from rematch_git.reporting.local import Local
 from rematch_git.reporting.summary import Report
 
 _MATCHES = Legend("Matched sessions", "With recurrence", "Trial began")

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from rematch_git.core.decision import Decision
-from rematch_git.core.decision_rules import RULES
-from rematch_git.core.expect.wording import in_words
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.replay.shown import Shown
-from rematch_git.core.replay.verdicts import ReplayVerdict
-from rematch_git.core.report.chance import Odds
-from rematch_git.core.report.comparison import Direction, WithAndWithout
-from rematch_git.core.report.kill_criterion import kept_by_rule
-from rematch_git.core.statistics import Rate
+from rematch_git.base.statistics import Rate
+from rematch_git.entries.deciding.decision_rules import RULES
+from rematch_git.entries.decision import Decision
+from rematch_git.entries.replay_results.verdicts import ReplayVerdict
+from rematch_git.expectations.wording import in_words
 from rematch_git.output.blocks import Block, Cell, Prose, Table, Tone
 from rematch_git.output.charts import Interval
 from rematch_git.output.numbers import percent
+from rematch_git.replaying.shown import Shown
+from rematch_git.reporting.chance import Odds
+from rematch_git.reporting.comparison import Direction, WithAndWithout
+from rematch_git.reporting.kill_criterion import kept_by_rule
 from rematch_git.reporting.summary import Report
+from rematch_git.sessions.predicate import Trigger
 
 _FINDINGS = {
     Direction.CLEARLY_LOWER: Cell("lower", "unlikely by chance", "good"),

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from rematch_git.core.counters import COUNTERS_EXPLAINED, Counters
-from rematch_git.core.decision import Status
-from rematch_git.core.entry import one_line
-from rematch_git.core.report.breakdowns import Group
-from rematch_git.core.report.comparison import WithAndWithout
+from rematch_git.entries.counters import COUNTERS_EXPLAINED, Counters
+from rematch_git.entries.decision import Status
+from rematch_git.entries.entry import one_line
 from rematch_git.output.blocks import Block, Cell, Prose, Table, Tone
 from rematch_git.output.numbers import counted
+from rematch_git.reporting.breakdowns import Group
+from rematch_git.reporting.comparison import WithAndWithout
 from rematch_git.reporting.summary import Report
 
 _COUNTERS = ("Matched", "Recurrence", "Harm")

@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
-from rematch_git.core.report.breakdowns import Group
-from rematch_git.core.report.comparison import WithAndWithout
-from rematch_git.core.report.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
-from rematch_git.core.report.local import Local, Quote
-from rematch_git.core.statistics import Rate
-from rematch_git.core.times import iso
+from rematch_git.base.statistics import Rate
+from rematch_git.base.times import iso
 from rematch_git.output.spans import line_of
+from rematch_git.reporting.breakdowns import Group
+from rematch_git.reporting.comparison import WithAndWithout
+from rematch_git.reporting.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
+from rematch_git.reporting.local import Local, Quote
 from rematch_git.reporting.summary import Report
 from rematch_git.reporting.verdict import verdict_of
 

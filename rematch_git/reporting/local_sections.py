@@ -5,11 +5,11 @@ Their counts can be shared. Their quotes are private, so Markdown and the page l
 
 from collections.abc import Iterator, Sequence
 
-from rematch_git.core.report.local import Friction, Local, Quote
-from rematch_git.core.times import day
+from rematch_git.base.times import day
 from rematch_git.output.blocks import Block, Cell, Prose, Quotes, Table
 from rematch_git.output.numbers import counted, percent
 from rematch_git.reporting.charts import corrected_sessions
+from rematch_git.reporting.local import Friction, Local, Quote
 from rematch_git.reporting.summary import Report
 
 

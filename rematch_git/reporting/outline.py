@@ -1,7 +1,7 @@
 """The order in which a report says things."""
 
 from rematch_git.auditing.pages import report_costs, report_findings
-from rematch_git.core.times import day
+from rematch_git.base.times import day
 from rematch_git.output.blocks import Block, Document, Notice, Prose, Section
 from rematch_git.output.numbers import counted
 from rematch_git.reporting import charts, entry_sections, local_sections

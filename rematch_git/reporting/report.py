@@ -4,13 +4,14 @@ from dataclasses import replace
 from datetime import date
 
 from rematch_git.auditing.running import run_audit
-from rematch_git.core import delivery
-from rematch_git.core.report.comparison import Tallies
-from rematch_git.core.report.local import Local, local_of
 from rematch_git.hosts import HOSTS, all_hosts
+from rematch_git.replaying.results import standing
+from rematch_git.reporting.comparison import Tallies
+from rematch_git.reporting.local import Local, local_of
 from rematch_git.reporting.summary import Report, report_of
 from rematch_git.rules.advice import RuleInPlace
 from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.sessions import delivery
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
@@ -20,7 +21,6 @@ from rematch_git.workflows.briefing import cards_of
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.late_history import late_history
 from rematch_git.workflows.listing import listing, located
-from rematch_git.workflows.replay.results import standing
 
 LOCAL_SESSIONS = 500
 

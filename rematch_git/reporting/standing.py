@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rematch_git.auditing.cache import AuditCache
-from rematch_git.core.decision import Status
+from rematch_git.entries.decision import Status
 from rematch_git.hosts import HOSTS, setups, transcripts
 from rematch_git.rules.files.rulebook import rule_file_names
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows import approve
 from rematch_git.workflows.decide import spared
-from rematch_git.workflows.learning import inbox
 from rematch_git.workflows.listing import Listed, listing
+from rematch_git.workflows.proposals import inbox
 
 
 @dataclass(frozen=True, slots=True)

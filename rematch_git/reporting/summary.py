@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from rematch_git.auditing.results import Audit
-from rematch_git.core.counters import Counters
-from rematch_git.core.decision import Status
-from rematch_git.core.delivery import trials_in
-from rematch_git.core.library import Library
-from rematch_git.core.policy import Policy
-from rematch_git.core.replay.shown import Shown
-from rematch_git.core.report.breakdowns import Group, Week, by_domain, by_family, by_week
-from rematch_git.core.report.chance import Chance, chance_of
-from rematch_git.core.report.comparison import Tallies, WithAndWithout, comparisons_of
-from rematch_git.core.report.kill_criterion import Criterion, Use, kill_criterion
-from rematch_git.core.report.local import Local
+from rematch_git.entries.counters import Counters
+from rematch_git.entries.decision import Status
+from rematch_git.entries.library import Library
+from rematch_git.entries.policy import Policy
+from rematch_git.replaying.shown import Shown
+from rematch_git.reporting.breakdowns import Group, Week, by_domain, by_family, by_week
+from rematch_git.reporting.chance import Chance, chance_of
+from rematch_git.reporting.comparison import Tallies, WithAndWithout, comparisons_of
+from rematch_git.reporting.kill_criterion import Criterion, Use, kill_criterion
+from rematch_git.reporting.local import Local
 from rematch_git.rules.advice import RuleInPlace
 from rematch_git.rules.rule import BYTES_PER_TOKEN
+from rematch_git.sessions.delivery import trials_in
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from rematch_git.core.report.comparison import SESSIONS_IN_ARM, Direction, WithAndWithout
-from rematch_git.core.report.kill_criterion import (
+from rematch_git.entries.evidence.arms import SESSIONS_IN_ARM
+from rematch_git.output.blocks import Answer, Verdict
+from rematch_git.output.numbers import counted
+from rematch_git.reporting.comparison import Direction, WithAndWithout
+from rematch_git.reporting.kill_criterion import (
     DAYS_SINCE_FIRST,
     DAYS_USED,
     MATCHES_FOR_KEEP,
     ReportVerdict,
     Use,
 )
-from rematch_git.output.blocks import Answer, Verdict
-from rematch_git.output.numbers import counted
 from rematch_git.reporting.summary import Report
 
 _TOO_FEW = "Too few sessions"

@@ -1,1 +1,1 @@
-"""What the reviewer of a pull request sees: the output of `rematch diff` and `rematch check`."""
+"""What the reviewer of a pull request needs: `rematch check`, `diff` and `log`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rematch_git.core.counters import Counters
+from rematch_git.entries.counters import Counters
 
 _MOST = 10
 

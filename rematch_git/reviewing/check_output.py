@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from rematch_git.core.plain import plain_line
-from rematch_git.core.review.findings import Finding
+from rematch_git.base.plain import plain_line
 from rematch_git.output.blocks import Document, Lines
 from rematch_git.output.numbers import counted
 from rematch_git.output.sharing import FLAG, masked
-from rematch_git.workflows.rule_review import PrivateFinding
+from rematch_git.reviewing.findings import Finding
+from rematch_git.reviewing.rule_review import PrivateFinding
 
 
 def document_of(findings: Sequence[Finding]) -> Document:

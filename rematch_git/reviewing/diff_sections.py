@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from difflib import unified_diff
 
-from rematch_git.core.counters import COUNTERS_EXPLAINED, Counters
-from rematch_git.core.decision import Status
-from rematch_git.core.plain import plain_line
-from rematch_git.core.replay.shown import Shown
-from rematch_git.core.review.changes import LONG_FIELDS, FieldChange
-from rematch_git.core.secrets import redact
-from rematch_git.core.times import day
+from rematch_git.base.plain import plain_line
+from rematch_git.base.secrets import redact
+from rematch_git.base.times import day
+from rematch_git.entries.counters import COUNTERS_EXPLAINED, Counters
+from rematch_git.entries.decision import Status
 from rematch_git.output.blocks import (
     Block,
     Bullets,
@@ -26,11 +24,13 @@ from rematch_git.output.blocks import (
 )
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Private, Strong, Text, Verbatim
+from rematch_git.replaying.shown import Shown
 from rematch_git.reviewing.branch_counters import on_branches
+from rematch_git.reviewing.changes import LONG_FIELDS, FieldChange
+from rematch_git.reviewing.diff import Change, Diff, EntryDiff, Side
+from rematch_git.reviewing.rule_review import PrivateFinding, RuleReview
 from rematch_git.rules.changes import RuleFileChange
-from rematch_git.workflows.diff import Change, Diff, EntryDiff, Side
 from rematch_git.workflows.listing import Listed
-from rematch_git.workflows.rule_review import PrivateFinding, RuleReview
 
 _COUNTERS = ("matched", "recurrence", "harm")
 _RULES_SHOWN = 40  # for each file

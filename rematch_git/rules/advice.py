@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from rematch_git.core.counters import Flag, Tally
-from rematch_git.core.expect.measurement import Breaks, has_fallen
-from rematch_git.core.library import Trial
+from rematch_git.entries.counters import Flag, Tally
+from rematch_git.entries.library import Trial
+from rematch_git.expectations.measurement import Breaks, has_fallen
 from rematch_git.rules.findings import RuleRecord, finding_of
 from rematch_git.rules.in_place import RuleLocation
 

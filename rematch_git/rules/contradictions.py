@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from rematch_git.core.expect.covering import banned, covers, ways_of
-from rematch_git.core.expect.expectation import Ban, Expectation, Requirement
-from rematch_git.core.steps import Action
+from rematch_git.expectations.covering import banned, covers, ways_of
+from rematch_git.expectations.forms import Ban, Expectation, Requirement
 from rematch_git.rules.meaning import Meaning
+from rematch_git.sessions.steps import Action
 
 
 @dataclass(frozen=True, slots=True)

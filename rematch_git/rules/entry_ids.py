@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Container
 from itertools import count
 
-from rematch_git.core.entry import id_fault
-from rematch_git.core.hashes import short_hash
+from rematch_git.base.hashes import short_hash
+from rematch_git.entries.entry import id_fault
 from rematch_git.rules.english.subjects import subject_words
 
 _ID_WORDS = 4

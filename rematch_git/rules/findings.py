@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
-from rematch_git.core.expect.measurement import Breaks
+from rematch_git.expectations.measurement import Breaks
 
 ENOUGH_SESSIONS = 4  # with an occasion, to say that a rule is ignored or followed
 IDLE_SESSIONS = 20  # without one, to say that a rule never comes up

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.words import words
+from rematch_git.base.words import words
+from rematch_git.entries.entry import Entry
 from rematch_git.rules.rule import Rule, Rulebook, wording
 
 _ALIKE = 0.5  # the least share of their words that two wordings of one rule have in common, in order

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.expect.expectation import Ban, Expectation
-from rematch_git.core.steps import Action
+from rematch_git.entries.entry import Entry
+from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.rules.english.choices import EitherOr
 from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.reader import as_written, expectations_for, kind_of, preferences_in
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.in_place import copies_of
 from rematch_git.rules.rule import Rule, Rulebook
+from rematch_git.sessions.steps import Action
 
 
 @dataclass(frozen=True, slots=True)

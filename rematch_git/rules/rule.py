@@ -10,9 +10,9 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
-from rematch_git.core.entry import one_line
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.words import words
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.words import words
+from rematch_git.entries.entry import one_line
 
 # An agent can follow or break an instruction. A description only says how things are.
 Kind = Literal["instruction", "description"]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rematch_git.core.expect.expectation import Expectation
+from rematch_git.expectations.forms import Expectation
 
 Author = Literal["code", "model", "user"]
 

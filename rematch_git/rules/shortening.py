@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.steps import Action
+from rematch_git.expectations.forms import Expectation
 from rematch_git.rules.spellings import PURPOSES, for_purpose
+from rematch_git.sessions.steps import Action
 
 _LONG_EXCEPTION = 30  # characters
 _MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")

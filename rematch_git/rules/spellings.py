@@ -8,9 +8,9 @@ import shlex
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from rematch_git.core.shell import base_name, commands_in
 from rematch_git.rules.english.lexicon import listed
 from rematch_git.rules.tasks import PACKAGE_MANAGERS, Tasks
+from rematch_git.sessions.shell import base_name, commands_in
 
 Words = tuple[str, ...]
 ENDINGS = {

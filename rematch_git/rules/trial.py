@@ -3,16 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from rematch_git.core.digest import Digest
-from rematch_git.core.expect.expectation import Ban, Expectation, Order
-from rematch_git.core.expect.judge import Conduct
-from rematch_git.core.expect.measurement import measure
-from rematch_git.core.expect.patterns import Pattern
-from rematch_git.core.expect.phrases import doing
-from rematch_git.core.predicate import matching_paths
-from rematch_git.core.steps import Action, Steps
+from rematch_git.expectations.forms import Ban, Expectation, Order
+from rematch_git.expectations.judge import Conduct
+from rematch_git.expectations.measurement import measure
+from rematch_git.expectations.patterns import Pattern
+from rematch_git.expectations.phrases import doing
 from rematch_git.rules.contents import ProjectContents
 from rematch_git.rules.rule import Rule
+from rematch_git.sessions.digest import Digest
+from rematch_git.sessions.predicate import matching_paths
+from rematch_git.sessions.steps import Action, Steps
 
 _MANY_STEPS = 200
 _WIDEST_BAN = 0.1  # of the steps of its kind

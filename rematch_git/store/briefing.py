@@ -11,10 +11,26 @@ from rematch_git.store.location import Location
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import TypedDict
+    from typing import Any, TypedDict
 
-    from rematch_git.core.delivery import Card
-    from rematch_git.core.guard_cards import ExpectCard, GuardCard
+    from rematch_git.base.keyword_filter import Keywords
+    from rematch_git.sessions.delivery import Card
+
+    class GuardCard(TypedDict):
+        card: Card
+        action: str
+        failures: int | None
+        patterns: dict[str, str]
+        keywords: list[Keywords]
+
+    class ExpectCard(TypedDict):
+        card: Card
+        action: str
+        expect: dict[str, Any]  # as in an entry's file
+        remedy: str
+        at_end: bool  # whether it is checked at the end of a run, and not before a call
+        keywords: list[Keywords]  # of the calls that can break it
+        keywords_to_note: list[Keywords]  # of the calls on which a later verdict depends
 
     class Briefing(TypedDict):
         watched: list[str]  # the files and folders that it was made from

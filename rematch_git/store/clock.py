@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.times import CLOCK_SLACK, utc
+from rematch_git.base.errors import RematchError
+from rematch_git.base.times import CLOCK_SLACK, utc
 
 _fixed: ContextVar[datetime | None] = ContextVar("fixed", default=None)
 

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from rematch_git.core import export_block
-from rematch_git.core.delivery import trials_in
-from rematch_git.core.errors import RematchError
-from rematch_git.core.export_files import APART
-from rematch_git.core.skill import PREFIX
+from rematch_git.base.errors import RematchError
+from rematch_git.entries import export_block
+from rematch_git.entries.export_files import APART
+from rematch_git.entries.skill import PREFIX
+from rematch_git.sessions.delivery import trials_in
 from rematch_git.store.atomic import write_whole
 
 Changes = dict[str, str | None]  # the new text of each path; None removes the file

@@ -11,8 +11,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.times import from_epoch
+from rematch_git.base.errors import RematchError
+from rematch_git.base.times import from_epoch
 from rematch_git.store.git import Git, GitError
 from rematch_git.store.location import Location
 

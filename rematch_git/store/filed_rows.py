@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rematch_git.core.rows import Row, decode_row, ref_of
+from rematch_git.entries.rows import Row, decode_row, ref_of
 from rematch_git.store.journal import Journal
 
 

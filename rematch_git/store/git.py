@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.store.hook_events import NO_HOOKS
 
 # Git gives these to its hooks. Inherited, they would aim our calls at another index or repository.

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.rows import Row, line_of, ref_of
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.rows import Row, line_of, ref_of
 from rematch_git.store import clock
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.decoding import decode
@@ -24,7 +24,7 @@ from rematch_git.store.formats.records import masked_record
 from rematch_git.store.location import keep_private
 
 if TYPE_CHECKING:
-    from rematch_git.core.digest import Digest
+    from rematch_git.sessions.digest import Digest
 
 T = TypeVar("T")
 PATIENCE = 120  # seconds to wait while another process has the journal locked

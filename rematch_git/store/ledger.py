@@ -14,10 +14,10 @@ from typing import Literal
 
 import msgspec
 
-from rematch_git.core.counters import Counters, Flag, Outcome, Tally
-from rematch_git.core.problems import Problem
-from rematch_git.core.rows import Observation, Row, line_of, observe, ref_of, session_of
-from rematch_git.core.times import from_epoch
+from rematch_git.base.problems import Problem
+from rematch_git.base.times import from_epoch
+from rematch_git.entries.counters import Counters, Flag, Outcome, Tally
+from rematch_git.entries.rows import Observation, Row, line_of, observe, ref_of, session_of
 from rematch_git.store.journal import Journal
 from rematch_git.store.ledger_update import HIT, MATCHED, ONLY_LOADED, TROUBLED, unpack, update
 from rematch_git.store.location import COUNTERS

@@ -14,10 +14,10 @@ from itertools import islice
 
 import msgspec
 
-from rematch_git.core.counters import Flag
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.problems import Problem
-from rematch_git.core.rows import EvidenceRow, Observation, Row, decode_row, line_of, observe
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.problems import Problem
+from rematch_git.entries.counters import Flag
+from rematch_git.entries.rows import EvidenceRow, Observation, Row, decode_row, line_of, observe
 from rematch_git.store.formats.sidecars import parse_sidecar
 from rematch_git.store.journal import Journal
 from rematch_git.store.location import COUNTERS

@@ -15,7 +15,7 @@ def path_of(location: Location) -> str:
 
 
 def write(location: Location, level: str, message: str) -> None:
-    from rematch_git.core.masking import masked
+    from rematch_git.base.masking import masked
 
     path, message = path_of(location), masked(message, only_sure=True)
     line = f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {level} {' '.join(message.split())}\n"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from rematch_git.core.masked_digests import masked_digest
-from rematch_git.core.masking import masked
+from rematch_git.base.masking import masked
+from rematch_git.sessions.masked_digests import masked_digest
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.formats.digests import decode_digest
 from rematch_git.store.formats.records import masked_record

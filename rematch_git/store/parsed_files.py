@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 
 import rematch_git
-from rematch_git.core.decision import Decision
-from rematch_git.core.entry import Entry
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.policy import Policy
-from rematch_git.core.problems import BadFile, Problem
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.problems import BadFile, Problem
+from rematch_git.entries.decision import Decision
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.policy import Policy
 from rematch_git.store.atomic import read_checked, write_checked
 from rematch_git.store.decoding import decode
 from rematch_git.store.location import POLICY
@@ -65,7 +65,7 @@ class ParsedFiles:
 
 
 def _parse(path: str, data: bytes, is_decision: bool) -> Parsed:
-    from rematch_git.core.lint import hazards
+    from rematch_git.entries.lint import hazards
     from rematch_git.store.formats.decision_files import parse_decision
     from rematch_git.store.formats.entry_files import line_of, parse_entry
     from rematch_git.store.formats.policy_file import parse_policy

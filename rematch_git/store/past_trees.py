@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from rematch_git.core.hashes import session_hash
+from rematch_git.base.hashes import session_hash
 from rematch_git.store.git import Git, GitError
 from rematch_git.store.repository import Repository
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rematch_git.core.problems import BadFile, Problem
-from rematch_git.core.replay.result import ReplayResult
-from rematch_git.core.replay.runs import Run
+from rematch_git.base.problems import BadFile, Problem
+from rematch_git.entries.replay_results.result import ReplayResult
+from rematch_git.entries.replay_results.runs import Run
 from rematch_git.store.journal import Journal
 from rematch_git.store.trees import Tree
 

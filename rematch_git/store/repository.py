@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.briefing import stamps_of
 from rematch_git.store.git import Git

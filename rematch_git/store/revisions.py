@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.times import from_epoch
+from rematch_git.base.errors import RematchError
+from rematch_git.base.times import from_epoch
 from rematch_git.store.git import Git
 
 UNSHALLOW = "this clone is shallow: run `git fetch --unshallow`, or set fetch-depth or GIT_DEPTH to 0 in CI"

@@ -8,8 +8,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.skill import PREFIX, skill_files, skill_name
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.skill import PREFIX, skill_files, skill_name
 from rematch_git.store.repository import Repository
 from rematch_git.store.trees import inside
 

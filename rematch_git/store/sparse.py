@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from rematch_git.core.problems import Problem
+from rematch_git.base.problems import Problem
 from rematch_git.store.git import Git
 from rematch_git.store.location import Location
 from rematch_git.store.trees import RevisionTree, WorkingTree

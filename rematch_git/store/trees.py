@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Protocol
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.problems import BadFile, Problem
+from rematch_git.base.errors import RematchError
+from rematch_git.base.problems import BadFile, Problem
 from rematch_git.store.git import Git
 
 LARGEST_FILE = 32 * 2**20

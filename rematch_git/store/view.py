@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from rematch_git.core.aging import aged
-from rematch_git.core.decision import Decision, Status
-from rematch_git.core.entry import Entry
-from rematch_git.core.library import Library
-from rematch_git.core.policy import Policy
-from rematch_git.core.problems import Problem
-from rematch_git.core.review.verdicts import is_barred, is_verdict, is_yet_to_come, objection
+from rematch_git.base.problems import Problem
+from rematch_git.entries.deciding.aging import aged
+from rematch_git.entries.deciding.verifying import is_barred, is_verdict, is_yet_to_come, objection
+from rematch_git.entries.decision import Decision, Status
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.library import Library
+from rematch_git.entries.policy import Policy
 from rematch_git.store import clock
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.ledger import Ledger

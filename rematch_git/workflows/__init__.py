@@ -1,1 +1,1 @@
-"""The verbs of rematch, usable as a Python API."""
+"""The life of an entry: it is admitted, given to agents, counted, decided, committed and listed."""

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rematch_git.core.decision import Decision, Status
-from rematch_git.core.digest import Digest
-from rematch_git.core.entry import Entry, id_fault
-from rematch_git.core.evidence.history import without_arm
-from rematch_git.core.gate import Refusal, duplicate_refusal, judge
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.library import Trial
-from rematch_git.core.messages import commit_message
-from rematch_git.core.problems import BadFile
-from rematch_git.core.rows import FORMAT, EvidenceRow, standing_marks
-from rematch_git.core.signals import Reading, cues_by_class
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.problems import BadFile
+from rematch_git.entries.decision import Decision, Status
+from rematch_git.entries.entry import Entry, id_fault
+from rematch_git.entries.evidence.history import without_arm
+from rematch_git.entries.gate import Refusal, duplicate_refusal, judge
+from rematch_git.entries.library import Trial
+from rematch_git.entries.messages import commit_message
+from rematch_git.entries.rows import FORMAT, EvidenceRow, standing_marks
+from rematch_git.entries.signals import Reading, cues_by_class
+from rematch_git.sessions.digest import Digest
 from rematch_git.store import clock
 from rematch_git.store.committing import waiting
 from rematch_git.store.journal import FileKind
@@ -64,8 +64,8 @@ def admit(
 
 def vet(candidate: Entry, view: View) -> tuple[Entry, Refusal | None]:
     """The candidate as its file would read back, and what the gate says. This changes nothing."""
-    from rematch_git.core.duplicates import near_duplicates
-    from rematch_git.core.lint import lint
+    from rematch_git.entries.duplicates import near_duplicates
+    from rematch_git.entries.lint import lint
     from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
 
     if fault := id_fault(candidate.id):

@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from rematch_git.core.aging import aged
-from rematch_git.core.counters import Outcome
-from rematch_git.core.decision import Status
-from rematch_git.core.decision_table import RARE_MATCHES
-from rematch_git.core.library import Trial
+from rematch_git.entries.counters import Outcome
+from rematch_git.entries.deciding.aging import aged
+from rematch_git.entries.deciding.decision_table import RARE_MATCHES
+from rematch_git.entries.decision import Status
+from rematch_git.entries.library import Trial
 from rematch_git.store import clock
 from rematch_git.store.view import View
 

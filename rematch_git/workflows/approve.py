@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rematch_git.core.approval import approval_hash, expectation_to_approve, guard_to_approve
-from rematch_git.core.blocks import Block, foreign_hash
-from rematch_git.core.entry import Entry, Guard
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
+from rematch_git.enforcing.blocks import Block, foreign_hash
+from rematch_git.entries.approval import approval_hash, expectation_to_approve, guard_to_approve
+from rematch_git.entries.entry import Entry, Guard
 from rematch_git.store import approvals
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.briefing import refresh_briefing

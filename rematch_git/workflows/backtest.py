@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from rematch_git.core.decision_rules import TABLE, rule_of
-from rematch_git.core.entry import Entry
-from rematch_git.core.errors import RematchError
-from rematch_git.core.evidence.backtest import (
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.deciding.decision_rules import TABLE, rule_of
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.evidence.backtest import (
     FEWEST_SESSIONS,
     TRIALS,
     Forecast,
@@ -13,10 +13,10 @@ from rematch_git.core.evidence.backtest import (
     forecasts,
     table_retires_most,
 )
-from rematch_git.core.evidence.history import Sample, had_entry, harmed, samples_without
-from rematch_git.core.evidence.simulation import bare_admission
-from rematch_git.core.evidence.weighing import TRIAL_SESSIONS
-from rematch_git.core.expect.wording import in_words
+from rematch_git.entries.evidence.history import Sample, had_entry, harmed, samples_without
+from rematch_git.entries.evidence.simulation import bare_admission
+from rematch_git.entries.evidence.weighing import TRIAL_SESSIONS
+from rematch_git.expectations.wording import in_words
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import past_sessions, readings

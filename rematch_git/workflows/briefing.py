@@ -5,22 +5,22 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import rematch_git
-from rematch_git.core import delivery
-from rematch_git.core.approval import approval_hash, awaits_approval, in_effect
-from rematch_git.core.blocks import foreign_hash, without_block
-from rematch_git.core.card_making import expect_card, guard_card
-from rematch_git.core.decision import Decision, Status
-from rematch_git.core.decision_rules import withheld_share
-from rematch_git.core.entry import Entry, one_line
-from rematch_git.core.errors import RematchError
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.library import Trial
-from rematch_git.core.messages import news_line
-from rematch_git.core.plain import plain_line
-from rematch_git.core.problems import BadFile
-from rematch_git.core.skill import has_skill
+from rematch_git.base.errors import RematchError
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.plain import plain_line
+from rematch_git.base.problems import BadFile
+from rematch_git.enforcing.blocks import foreign_hash, without_block
+from rematch_git.enforcing.card_making import expect_card, guard_card
+from rematch_git.entries.approval import approval_hash, awaits_approval, in_effect
+from rematch_git.entries.deciding.decision_rules import withheld_share
+from rematch_git.entries.decision import Decision, Status
+from rematch_git.entries.entry import Entry, one_line
+from rematch_git.entries.library import Trial
+from rematch_git.entries.messages import news_line
+from rematch_git.entries.skill import has_skill
 from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import exported_trials
+from rematch_git.sessions import delivery
 from rematch_git.store import approvals, clock, journal_faults, log, provenance
 from rematch_git.store.briefing import (
     URGENT,
@@ -41,7 +41,7 @@ from rematch_git.workflows.foreign_blocks import foreign_blocks
 from rematch_git.workflows.tracked_rules import tracked_rules, unenforced
 
 if TYPE_CHECKING:
-    from rematch_git.core.delivery import Card
+    from rematch_git.sessions.delivery import Card
     from rematch_git.store.briefing import Briefing
 
 _NOTICE = "notice"

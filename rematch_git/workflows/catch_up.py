@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from rematch_git.core.digest import storable
 from rematch_git.hosts import transcripts
+from rematch_git.sessions.digest import storable
 from rematch_git.store import log, pending
 from rematch_git.store.location import locate
 from rematch_git.store.repository import Repository

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rematch_git.core.digest import Digest, storable
-from rematch_git.core.library import Library
-from rematch_git.core.rows import SessionRow, observe
-from rematch_git.core.signals import row_of
+from rematch_git.entries.library import Library
+from rematch_git.entries.rows import SessionRow, observe
+from rematch_git.entries.signals import row_of
+from rematch_git.sessions.digest import Digest, storable
 from rematch_git.store import clock, revisions
 from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository

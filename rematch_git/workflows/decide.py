@@ -4,12 +4,12 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
-from rematch_git.core.counters import Outcome, Tally
-from rematch_git.core.decision import Decision, Status
-from rematch_git.core.decision_rules import DecisionRule, deciding_rule
-from rematch_git.core.decision_table import Verdict
-from rematch_git.core.library import Library, Trial
-from rematch_git.core.spared import Spared
+from rematch_git.entries.counters import Outcome, Tally
+from rematch_git.entries.deciding.decision_rules import DecisionRule, deciding_rule
+from rematch_git.entries.deciding.decision_table import Verdict
+from rematch_git.entries.deciding.spared import Spared
+from rematch_git.entries.decision import Decision, Status
+from rematch_git.entries.library import Library, Trial
 from rematch_git.store import clock, revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -48,7 +48,7 @@ def _ask_the_user(repo: Repository, library: Library, decisions: list[Decision])
     questions = {found.id: str(found) for found in spared(repo)} if any(t.blocks for t in library) else {}
     _tell_of_ignored_rules(repo, library)
     if any(decision.status.archived for decision in decisions):
-        from rematch_git.workflows.learning.enforcing import offer_line, propose_enforcement
+        from rematch_git.workflows.proposals.enforcing import offer_line, propose_enforcement
 
         questions |= {proposal.id: offer_line(proposal) for proposal in propose_enforcement(repo)}
     if questions:

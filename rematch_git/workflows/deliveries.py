@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import Literal
 
-from rematch_git.core.delivery import branch_in
-from rematch_git.core.digest import storable
-from rematch_git.core.errors import RematchError
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.session import Injection, Input, Reply
-from rematch_git.core.times import day, from_epoch
+from rematch_git.base.errors import RematchError
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.times import day, from_epoch
 from rematch_git.hosts import host_named, transcripts
 from rematch_git.hosts.stores import Found
+from rematch_git.sessions.delivery import branch_in
+from rematch_git.sessions.digest import storable
+from rematch_git.sessions.session import Injection, Input, Reply
 from rematch_git.store import clock
 from rematch_git.store.briefing import mark_told, told
 from rematch_git.store.location import locate

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from rematch_git.core.digest import FORMAT, Digest, storable
-from rematch_git.core.errors import RematchError
-from rematch_git.core.masked_digests import masked_digest
-from rematch_git.core.recording import digest_of
-from rematch_git.core.rows import standing_marks
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.rows import standing_marks
+from rematch_git.entries.signals import with_marks
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.stores import tops_for
+from rematch_git.sessions.digest import FORMAT, Digest, storable
+from rematch_git.sessions.masked_digests import masked_digest
+from rematch_git.sessions.recording import digest_of
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -82,7 +83,7 @@ def past_sessions(repo: Repository, latest: int = PAST_SESSIONS, *, as_stored: b
 
 
 def marked(view: View, digest: Digest) -> Digest:
-    return digest.with_marks(standing_marks(view.ledger.rows_of(digest.session)))
+    return with_marks(digest, standing_marks(view.ledger.rows_of(digest.session)))
 
 
 def read_again(repo: Repository) -> None:

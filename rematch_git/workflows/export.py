@@ -7,17 +7,17 @@ import os
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
-from rematch_git.core.approval import awaits_approval, in_effect
-from rematch_git.core.decision import Status
-from rematch_git.core.delivery import trials_in
-from rematch_git.core.errors import RematchError
-from rematch_git.core.export_files import runs_a_command
-from rematch_git.core.library import Library, Trial
-from rematch_git.core.skill import PREFIX, has_skill
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.approval import awaits_approval, in_effect
+from rematch_git.entries.decision import Status
+from rematch_git.entries.export_files import runs_a_command
+from rematch_git.entries.library import Library, Trial
+from rematch_git.entries.skill import PREFIX, has_skill
 from rematch_git.hosts import HOSTS, export_targets, exports
 from rematch_git.hosts.export_targets import BLOCKS, SKILLS
 from rematch_git.hosts.export_targets import PLACES as PLACES
 from rematch_git.hosts.export_targets import Target as Target
+from rematch_git.sessions.delivery import trials_in
 from rematch_git.store.approvals import approved
 from rematch_git.store.exported_files import ExportedBlock, ExportedFolder
 from rematch_git.store.repository import Repository

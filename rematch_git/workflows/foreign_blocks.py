@@ -4,10 +4,10 @@ from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
-from rematch_git.core.approval import in_effect
-from rematch_git.core.blocks import Block
-from rematch_git.core.library import Trial
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
+from rematch_git.enforcing.blocks import Block
+from rematch_git.entries.approval import in_effect
+from rematch_git.entries.library import Trial
 from rematch_git.store import log, provenance, revisions
 from rematch_git.store.git import GitError
 from rematch_git.store.repository import Repository

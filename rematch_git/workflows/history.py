@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from rematch_git.core.digest import FORMAT, Digest, storable
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.records import LINE_SUFFIXES
+from rematch_git.sessions.digest import FORMAT, Digest, storable
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import Read, read_again, read_digests
 from rematch_git.workflows.export_history import past_exports

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from rematch_git.core.digest import Digest
-from rematch_git.core.entry import Entry
-from rematch_git.core.library import Library, Trial
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.library import Library, Trial
 from rematch_git.rules.contradictions import contradictions
 from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope
@@ -15,6 +14,7 @@ from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.in_place import RuleLocation, copies_of, locate_rules
 from rematch_git.rules.meaning import meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
+from rematch_git.sessions.digest import Digest
 from rematch_git.store import past_trees, revisions
 from rematch_git.store.repository import Repository
 

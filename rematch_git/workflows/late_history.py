@@ -1,9 +1,9 @@
 """Entries whose trial began before their history was imported, so that it is compared with too little."""
 
-from rematch_git.core.decision import Status
-from rematch_git.core.evidence.history import samples_without
-from rematch_git.core.library import Library, Trial
-from rematch_git.core.report.comparison import SESSIONS_IN_ARM
+from rematch_git.entries.decision import Status
+from rematch_git.entries.evidence.arms import SESSIONS_IN_ARM
+from rematch_git.entries.evidence.history import samples_without
+from rematch_git.entries.library import Library, Trial
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import past_sessions, readings
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from rematch_git.core.decision import Decision, Status
-from rematch_git.core.entry import Entry
-from rematch_git.core.errors import RematchError
-from rematch_git.core.gate import judge, limits_passed
-from rematch_git.core.lint import lint
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.decision import Decision, Status
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.gate import judge, limits_passed
+from rematch_git.entries.lint import lint
 from rematch_git.store import clock, working_tree
 from rematch_git.store.committing import waiting
 from rematch_git.store.committing.next_commit import NextCommit

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from rematch_git.core.counters import Counters
-from rematch_git.core.decision import Status
-from rematch_git.core.library import Trial
+from rematch_git.entries.counters import Counters
+from rematch_git.entries.decision import Status
+from rematch_git.entries.library import Trial
 from rematch_git.rules.advice import Advice, advice_on
 from rematch_git.rules.in_place import RuleLocation
 from rematch_git.store.repository import Repository

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rematch_git.core.digest import Digest
-from rematch_git.core.errors import RematchError
-from rematch_git.core.library import Library
-from rematch_git.core.rows import FORMAT, DisableRow, MarkRow, standing_marks
-from rematch_git.core.signals import classes_cued, cues_by_class
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.library import Library
+from rematch_git.entries.rows import FORMAT, DisableRow, MarkRow, standing_marks
+from rematch_git.entries.signals import classes_cued, cues_by_class
+from rematch_git.sessions.digest import Digest
 from rematch_git.store import clock
 from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository

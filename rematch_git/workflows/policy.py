@@ -2,8 +2,8 @@
 
 import msgspec
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.policy import Policy
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.policy import Policy
 from rematch_git.store.formats.policy_file import parse_policy, setting_named, with_setting
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository

@@ -1,7 +1,7 @@
 """Trying an entry on this clone's past sessions."""
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.evidence.preview import Preview, preview_of
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.evidence.preview import Preview, preview_of
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions

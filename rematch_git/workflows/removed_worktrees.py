@@ -6,10 +6,10 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rematch_git.core.digest import storable
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.transcripts import Discovery
+from rematch_git.sessions.digest import storable
 from rematch_git.store.committing.held_files import working_branches
 from rematch_git.store.repository import Repository
 

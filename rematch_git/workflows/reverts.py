@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rematch_git.core.decision import Decision, Status
+from rematch_git.entries.decision import Decision, Status
 from rematch_git.store import clock, filed_rows, revisions
 from rematch_git.store.committing import hiding, staging, waiting
 from rematch_git.store.formats.sidecars import parse_sidecar

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rematch_git.core.decision import Decision
+from rematch_git.entries.decision import Decision
 from rematch_git.store.committing import lfs, riding, waiting
 from rematch_git.store.committing.open_commit import OpenCommit
 from rematch_git.store.journal import FileKind

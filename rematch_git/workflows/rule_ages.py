@@ -7,9 +7,9 @@ from datetime import datetime
 from functools import cache, cached_property
 from itertools import pairwise
 
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.times import from_epoch
-from rematch_git.core.words import words
+from rematch_git.base.times import from_epoch
+from rematch_git.base.words import words
+from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE
 from rematch_git.rules.english.reader import expectations_for

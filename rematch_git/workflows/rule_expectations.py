@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from rematch_git.core.digest import Digest
-from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.hashes import short_hash
+from rematch_git.base.errors import RematchError
+from rematch_git.base.hashes import short_hash
+from rematch_git.expectations.forms import Expectation
 from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_for, kind_of
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.rule_expectation import Author, RuleExpectation
 from rematch_git.rules.trial import trial_fault
+from rematch_git.sessions.digest import Digest
 from rematch_git.store import clock
 from rematch_git.store.formats.expectations import checked_expectation
 from rematch_git.store.repository import Repository
@@ -63,7 +63,7 @@ class RuleExpectations:
 
     def ask_model(self, progress: Callable[[int, int], None] | None = None) -> str | None:
         """Ask this clone's model, if it has one, about the uncompiled rules. Returns why it stopped early."""
-        from rematch_git.workflows.learning.model_settings import call_log, chosen
+        from rematch_git.models.model_settings import call_log, chosen
 
         if not (rules := self.uncompiled()) or not (choice := chosen(self._repo)):
             return None

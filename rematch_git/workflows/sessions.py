@@ -3,9 +3,9 @@
 import os
 from dataclasses import dataclass
 
-from rematch_git.core.digest import Digest
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import transcripts
+from rematch_git.sessions.digest import Digest
 from rematch_git.store import pending
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.catch_up import modified, source_of

@@ -4,9 +4,9 @@ import os
 import time
 from dataclasses import dataclass, field, replace
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.plain import plain_line
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.plain import plain_line
+from rematch_git.entries.entry import Entry
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 

@@ -15,8 +15,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from rematch_git.core.redirects import classify
-from rematch_git.core.session import Input, Reply
+from rematch_git.sessions.redirects import classify
+from rematch_git.sessions.session import Input, Reply
 
 TURNS = Path(__file__).parents[3] / "shared" / "data" / "turns.jsonl"
 WRITTEN = Path(__file__).with_name("written_turns.jsonl")

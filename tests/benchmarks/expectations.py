@@ -6,8 +6,8 @@ import tempfile
 from collections import Counter
 from time import process_time
 
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.expect.judge import judge
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.judge import judge
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.history import import_history

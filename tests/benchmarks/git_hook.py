@@ -6,8 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from rematch_git.setup.setup import own_command
 from rematch_git.store.hooks import git_hooks
-from rematch_git.workflows.setup import own_command
 from tests.benchmarks.hooks import BASELINE, timed
 from tests.benchmarks.library import build
 from tests.plain_git import git, write

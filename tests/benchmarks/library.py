@@ -3,15 +3,15 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from rematch_git.core.entry import Entry, Guard
-from rematch_git.core.hashes import session_hash
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.rows import FORMAT, EntryResult, SessionRow, line_of
+from rematch_git.base.hashes import session_hash
+from rematch_git.entries.entry import Entry, Guard
+from rematch_git.entries.rows import FORMAT, EntryResult, SessionRow, line_of
+from rematch_git.sessions.predicate import Trigger
+from rematch_git.setup import setup
 from rematch_git.store import clock
 from rematch_git.store.formats.entry_files import entry_bytes
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import setup
 from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.committing import sync
 from rematch_git.workflows.decide import decide

@@ -21,7 +21,7 @@ FILES = {
 }
 PARSE = """
 import sys
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
 from rematch_git.store.formats.entry_files import parse_entry
 try:
     parse_entry(sys.stdin.buffer.read(), "a.yaml")

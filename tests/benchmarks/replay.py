@@ -10,21 +10,21 @@ from pathlib import Path
 from statistics import median
 from unittest import mock
 
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.recording import in_time_order
-from rematch_git.core.replay.moments import moments_for
-from rematch_git.core.replay.runs import Arm
-from rematch_git.core.replay.treatment import Treatment
-from rematch_git.core.session import Call, Input, Reply
+from rematch_git.entries.replay_results.runs import Arm
+from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts import transcripts
+from rematch_git.replaying.moments import moments_for
+from rematch_git.replaying.plan import Options, plans
+from rematch_git.replaying.runner import Runner
+from rematch_git.replaying.tasks import ReplayTask, Restorer
+from rematch_git.replaying.treatment import Treatment
+from rematch_git.sessions.recording import in_time_order
+from rematch_git.sessions.session import Call, Input, Reply
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.history import import_history
-from rematch_git.workflows.replay.plan import Options, plans
-from rematch_git.workflows.replay.runner import Runner
-from rematch_git.workflows.replay.tasks import ReplayTask, Restorer
 from tests.benchmarks.real_projects import unpacked
-from tests.core.replay.simulation import simulated
+from tests.replaying.simulation import simulated
 
 FILES = 10_000
 ORDER = {
@@ -109,7 +109,7 @@ def moments(name, folder):
         as_packed = outcomes(Restorer(repo, host))["usable"]
         # The packs have the names of the projects' files, but not their contents.
         with mock.patch(
-            "rematch_git.workflows.replay.tasks.restored",
+            "rematch_git.replaying.tasks.restored",
             lambda touches, _, since, until: ({t.path: "" for t in touches if t.at < until}, 1),
         ):
             counts = outcomes(Restorer(repo, host))

@@ -1,8 +1,8 @@
 """How often each rule is right: `python -m tests.benchmarks.rules [--trials N] [--seed S] [--rule R]`.
 
 Invented sessions go through the real rules and the real withholding. An entry has 60 past sessions of which
-15 match, then one matching session a day. The bars in core/checked.py were chosen on seeds 0 and 1, and
-those in core/compare.py on other random streams than this program's.
+15 match, then one matching session a day. The bars of `checked` were chosen on seeds 0 and 1, and
+those of `compare` on other random streams than this program's.
 """
 
 import argparse
@@ -16,15 +16,15 @@ from functools import cache
 from random import Random
 from unittest.mock import patch
 
-from rematch_git.core.counters import Flag, Outcome
-from rematch_git.core.decision import Decision, Status, Stratum
-from rematch_git.core.decision_rules import RULES
-from rematch_git.core.entry import Entry
-from rematch_git.core.evidence import arms
-from rematch_git.core.evidence.history import Sample
-from rematch_git.core.evidence.simulation import Endings, Fork, live
-from rematch_git.core.library import Trial
-from rematch_git.core.policy import Policy, Thresholds
+from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.deciding.decision_rules import RULES
+from rematch_git.entries.decision import Decision, Status, Stratum
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.evidence import arms
+from rematch_git.entries.evidence.history import Sample
+from rematch_git.entries.evidence.simulation import Endings, Fork, live
+from rematch_git.entries.library import Trial
+from rematch_git.entries.policy import Policy, Thresholds
 
 LIVE = 40
 LATER = 100

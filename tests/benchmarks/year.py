@@ -14,14 +14,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import rematch_git
-from rematch_git.core.rows import line_of
+from rematch_git.entries.rows import line_of
 from rematch_git.hosts.omp.sample import Sample
+from rematch_git.setup.setup import own_command
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.hooks import git_hooks
 from rematch_git.workflows.briefing import load
 from rematch_git.workflows.committing import sync
 from rematch_git.workflows.decide import decide
-from rematch_git.workflows.setup import own_command
 from tests.benchmarks.hooks import HOOK, timed, wait_for_workers
 from tests.benchmarks.library import START, row_of, with_entries
 from tests.plain_git import git

@@ -1,5 +1,5 @@
-from rematch_git.core.entry import Entry
-from rematch_git.workflows.learning import inbox
+from rematch_git.entries.entry import Entry
+from rematch_git.workflows.proposals import inbox
 
 
 def test_accept_takes_several_and_goes_on_past_a_refusal(shop):

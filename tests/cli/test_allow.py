@@ -1,5 +1,5 @@
-from rematch_git.core.entry import Entry
-from rematch_git.core.lint import lint
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.lint import lint
 from tests.plain_git import write
 
 TEXT = "The fixtures log in at redis://:Xk39vmQ2@cache.example.test."

@@ -1,4 +1,4 @@
-from rematch_git.core.counters import Counters
+from rematch_git.entries.counters import Counters
 from rematch_git.reviewing.branch_counters import on_branches
 
 YEAR = {f"task-{number}": Counters(number, 1) for number in range(1, 1001)}

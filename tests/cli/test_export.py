@@ -1,6 +1,6 @@
 import pytest
 
-from rematch_git.core.counters import Flag
+from rematch_git.entries.counters import Flag
 from rematch_git.hosts import HOSTS
 from rematch_git.store import clock
 from rematch_git.workflows.export import stale_exports

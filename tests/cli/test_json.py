@@ -5,8 +5,8 @@ from datetime import datetime
 from pathlib import Path
 
 from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
+from rematch_git.replaying import reach
 from rematch_git.store import clock
-from rematch_git.workflows.replay import reach
 from tests.plain_git import commit_file
 from tests.releases import frozen
 from tests.shop import Shop

@@ -6,8 +6,8 @@ import click
 import pytest
 
 from rematch_git.cli.main import rematch
-from rematch_git.core.entry import Entry
-from rematch_git.workflows.learning import inbox
+from rematch_git.entries.entry import Entry
+from rematch_git.workflows.proposals import inbox
 from tests.shop import ENTRY, TASK
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rematch_git.core.hashes import session_hash
+from rematch_git.base.hashes import session_hash
 from tests.shop import CORRECTION, ENTRY, OTHER_TASK, TASK
 
 

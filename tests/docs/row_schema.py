@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from rematch_git.core.rows import Row
+from rematch_git.entries.rows import Row
 from rematch_git.shipped_files import SCHEMA
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["rematch_git", "ruamel", "bracex"]):
-    from rematch_git.core.predicate import matching_paths
-    from rematch_git.core.problems import BadFile
+    from rematch_git.base.problems import BadFile
+    from rematch_git.sessions.predicate import matching_paths
     from rematch_git.shipped_files import ENTRIES
     from rematch_git.store.formats.documents import edited
     from rematch_git.store.formats.entry_files import entry_bytes, parse_entry

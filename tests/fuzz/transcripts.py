@@ -14,10 +14,10 @@ import atheris
 import msgspec
 
 with atheris.instrument_imports(include=["rematch_git.hosts"]):
-    from rematch_git.core.errors import RematchError
-    from rematch_git.core.recording import digest_of
+    from rematch_git.base.errors import RematchError
     from rematch_git.hosts import transcripts
-    from rematch_git.workflows.trace import trace
+    from rematch_git.reporting.trace import trace
+    from rematch_git.sessions.recording import digest_of
 
 RECORDINGS = sorted((Path(__file__).parents[1] / "hosts/recorded").rglob("*.json*"))
 ODD_VALUES = [

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from rematch_git.core.delivery import trials_in
 from rematch_git.hook import agent_events
+from rematch_git.sessions.delivery import trials_in
+from rematch_git.setup.worker import work
 from rematch_git.store import log, pending
-from rematch_git.workflows.worker import work
 from tests.shop import ENTRY, LESSON
 
 

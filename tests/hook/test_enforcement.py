@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rematch_git.core.delivery import trials_in
+from rematch_git.enforcing import judging
 from rematch_git.hosts import tails
+from rematch_git.sessions.delivery import trials_in
 from rematch_git.store import log
-from rematch_git.workflows import enforcement
 
 LINT, COMMIT = "mise run lint", "git commit -m x"
 ORDER = {"after": {"edit": "**/*.go"}, "must": {"run": "mise run lint*"}, "before": {"run": "git commit"}}
@@ -177,7 +177,7 @@ def test_compaction_and_resuming_keep_the_state_and_another_session_has_its_own(
 
 def test_a_long_session_is_read_once_and_judged_as_a_short_one(enforcing, monkeypatch):
     agent, chance, sizes = enforcing(ORDER), random.Random(3), []
-    monkeypatch.setattr(enforcement, "MOST_EVENTS", 12)
+    monkeypatch.setattr(judging, "MOST_EVENTS", 12)
     read_since = tails.read_since
     monkeypatch.setattr(tails, "read_since", lambda *a: sizes.append(read_since(*a)) or sizes[-1])
     due = False
@@ -226,7 +226,7 @@ def test_content_is_asked_only_of_lines_that_are_new(shop, enforcing):
 @pytest.mark.parametrize("expect", [AT_END, PAIR])
 @pytest.mark.parametrize(("asks", "writes"), [(True, True), (True, False), (False, True)])
 def test_the_end_of_a_run_is_put_off_once_for_each_demand(enforcing, expect, asks, writes, monkeypatch):
-    monkeypatch.setattr(enforcement, "MOST_EVENTS", 6)
+    monkeypatch.setattr(judging, "MOST_EVENTS", 6)
     agent = enforcing(expect, "warn")
     agent.asks, agent.writes = asks, writes
     assert not agent.stop()
@@ -322,7 +322,7 @@ def test_a_submodule_has_the_projects_entries_and_another_repository_only_in_its
 
 @pytest.mark.parametrize("most_events", [1, 300])
 def test_a_trail_holds_no_secret_and_still_knows_what_ran(shop, enforcing, monkeypatch, most_events):
-    monkeypatch.setattr(enforcement, "MOST_EVENTS", most_events)
+    monkeypatch.setattr(judging, "MOST_EVENTS", most_events)
     agent = enforcing(ORDER)
     agent.edit(text='password = "Rb82kdW7"')
     agent.run(f"DB_PASSWORD=Rb82kdW7 {LINT}", error="failed")

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from rematch_git.core import regexes
-from rematch_git.core.delivery import trials_in
+from rematch_git.base import regexes
+from rematch_git.sessions.delivery import trials_in
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store import log
 from tests.shop import ENTRY, LESSON

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from rematch_git.core.session import Call, Ending
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.added_lines import added_by
 from rematch_git.hosts.thread import Thread
+from rematch_git.sessions.session import Call, Ending
 from tests.hosts.transcript_files import of_kind, read, recording
 
 OLD = "func TestA() {\n\tt.Parallel()\n}"

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from rematch_git.core.session import Call, Injection, Input, Reply
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.codex.commands import files_shown
+from rematch_git.sessions.session import Call, Injection, Input, Reply
 from tests.hosts.transcript_files import endings, of_kind, read, records, said, store, write
 
 THREAD = "01a2ae13-5000-7000-8000-000000000000"

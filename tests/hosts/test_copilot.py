@@ -2,10 +2,10 @@
 
 import pytest
 
-from rematch_git.core.hook_reply import HookReply
-from rematch_git.core.session import Call, Input, Interrupt, Reply, Shell
 from rematch_git.hosts.copilot import HOST
+from rematch_git.hosts.hook_reply import HookReply
 from rematch_git.hosts.recent_calls import failures_at_end
+from rematch_git.sessions.session import Call, Input, Interrupt, Reply, Shell
 from tests.hosts.transcript_files import SHOP, endings, of_kind, read, recording, records, said, write
 
 BEFORE_THE_FORK = [

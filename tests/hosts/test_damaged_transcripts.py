@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, records
 from rematch_git.hosts.opencode.transcript import MAX_EXPORT_BYTES
 from tests.hosts.transcript_files import read, recording, said

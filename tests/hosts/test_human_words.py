@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from rematch_git.core.session import Call
 from rematch_git.hosts.human_words import human_words
+from rematch_git.sessions.session import Call
 from tests.hosts.transcript_files import RECORDED, of_kind, read, recorded_text, recording, said, write
 
 CONDUCTOR = (

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Call, Injection, Input
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.opencode import database
+from rematch_git.sessions.session import Call, Injection, Input
 from tests.hosts.transcript_files import RECORDED, of_kind, read, recorded_text, recording, store, write
 
 GUARD = "Use pnpm, not npm. [rematch guard=use-pnpm@0123abcd]"

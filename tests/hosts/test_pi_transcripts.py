@@ -2,8 +2,8 @@
 
 import pytest
 
-from rematch_git.core.session import Call
-from rematch_git.workflows.trace import trace
+from rematch_git.reporting.trace import trace
+from rematch_git.sessions.session import Call
 from tests.hosts.transcript_files import of_kind, read, recording, records, write
 
 PARENT = "2026-12-25T10-00-00-000Z_parent"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from rematch_git.workflows.trace import trace
+from rematch_git.reporting.trace import trace
 from tests.hosts.transcript_files import PUBLIC
 
 pytestmark = pytest.mark.skipif(

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from rematch_git.core.session import Compaction, Injection, Shell
-from rematch_git.workflows.trace import trace
+from rematch_git.reporting.trace import trace
+from rematch_git.sessions.session import Compaction, Injection, Shell
 from tests.hosts.transcript_files import RECORDED, SHOP, of_kind, read, recording
 
 

@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.core.replay.restoring import PastEdit, PastRead, restored
 from rematch_git.hosts import cutting, host_named
 from rematch_git.hosts.codex.patches import changes_in
+from rematch_git.hosts.past_files import PastEdit, PastRead
+from rematch_git.replaying.restoring import restored
 
 RECORDED = Path(__file__).parent / "recorded"
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, setups
 
 COMMAND = [sys.executable, "-m", "rematch_git"]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 import zstandard
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Call
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, transcripts
+from rematch_git.sessions.session import Call
 from tests.hosts.transcript_files import of_kind, read, recorded_text, records, store, write
 
 

@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from rematch_git.core.session import Call, Input
 from rematch_git.hosts import transcripts
+from rematch_git.sessions.session import Call, Input
 
 RECORDED = Path(__file__).parent / "recorded"
 PUBLIC = Path(__file__).parents[3] / "shared" / "data" / "public"

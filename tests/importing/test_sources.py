@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from rematch_git.core.predicate import matching_paths
 from rematch_git.importing.sources import harvest
 from rematch_git.rules.files.project import Project
+from rematch_git.sessions.predicate import matching_paths
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rematch_git.core.guards import matches
+from rematch_git.entries.guards import matches
 from rematch_git.importing.rule_files import read_rules
 
 

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from rematch_git.core.recording import digest_of
-from rematch_git.core.session import Call, Ending, Input, Reply, Session
+from rematch_git.sessions.recording import digest_of
+from rematch_git.sessions.session import Call, Ending, Input, Reply, Session
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 TASK = "Install the date package as a dependency."

@@ -1,10 +1,10 @@
 import pytest
 
 from rematch_git.cli import drafts
-from rematch_git.core.entry import Entry, Guard
+from rematch_git.entries.entry import Entry, Guard
+from rematch_git.setup.worker import work
 from rematch_git.workflows.briefing import refresh_briefing
-from rematch_git.workflows.learning import inbox
-from rematch_git.workflows.worker import work
+from rematch_git.workflows.proposals import inbox
 from tests.learning.endpoint import DOWN, LESSON
 from tests.shop import CORRECTION, OTHER_TASK, TASK
 

@@ -6,11 +6,11 @@ from collections import Counter
 
 import pytest
 
-from rematch_git.core.decision import Status
-from rematch_git.core.times import day
+from rematch_git.base.times import day
+from rematch_git.entries.decision import Status
+from rematch_git.learning.reflection import reflect
 from rematch_git.workflows.count import count
 from rematch_git.workflows.decide import decide
-from rematch_git.workflows.learning.reflection import reflect
 from tests.learning.endpoint import proposal
 from tests.shop import CORRECTION, TASK
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.predicate import Trigger
+from rematch_git.entries.entry import Entry
+from rematch_git.sessions.predicate import Trigger
 from rematch_git.workflows.admit import admit
 from rematch_git.workflows.briefing import load
 from tests.learning.endpoint import LESSON, proposal

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from rematch_git.learning.reflection import diagnose
+from rematch_git.setup.worker import work
 from rematch_git.workflows.briefing import refresh_briefing
-from rematch_git.workflows.learning.reflection import diagnose
-from rematch_git.workflows.worker import work
 from tests.learning.endpoint import DOWN, LESSON, proposal
 from tests.shop import CORRECTION, OTHER_TASK, TASK
 

@@ -4,7 +4,7 @@ from email.utils import formatdate
 
 import pytest
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.models.choice import Choice
 from rematch_git.models.endpoint import ask
 from tests.learning.endpoint import Endpoint

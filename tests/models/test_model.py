@@ -5,14 +5,14 @@ from datetime import timedelta
 
 import pytest
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.learning.motives import Motive
-from rematch_git.core.session import Call, Ending
+from rematch_git.base.errors import RematchError
+from rematch_git.learning.editor import DraftRequest, edit, is_quoted
+from rematch_git.learning.labeller import BATCH, label
+from rematch_git.learning.motives import Motive
 from rematch_git.models.call_log import CallLog, CapReached
 from rematch_git.models.choice import Choice
-from rematch_git.models.editor import DraftRequest, edit, is_quoted
-from rematch_git.models.labeller import BATCH, label
 from rematch_git.models.model import BadReply, Model
+from rematch_git.sessions.session import Call, Ending
 from tests.learning.digests import CORRECTION, START, TASK, digest, ran
 from tests.learning.endpoint import Endpoint
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rematch_git.core.counters import Flag
+from rematch_git.entries.counters import Flag
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.export import Target, export
 from tests.real_hosts.drivers.base import eventually

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.core.guards import matches
+from rematch_git.entries.guards import matches
 from rematch_git.importing.bun_hash import bun_hash
 from rematch_git.importing.sources import harvest
 from rematch_git.rules.files.project import Project

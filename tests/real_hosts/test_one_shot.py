@@ -5,7 +5,7 @@ import json
 import psutil
 import pytest
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import setups
 from tests.real_hosts.drivers.base import PATIENCE
 from tests.real_hosts.model_server import Step

@@ -11,11 +11,11 @@ import psutil
 import pytest
 
 from rematch_git.hosts import host_named
+from rematch_git.replaying.plan import Options, plans
+from rematch_git.replaying.runner import Runner
+from rematch_git.replaying.series import NoVerdict, replay
 from rematch_git.store.past_trees import start_of
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.replay.plan import Options, plans
-from rematch_git.workflows.replay.runner import Runner
-from rematch_git.workflows.replay.series import NoVerdict, replay
 from tests.listening import listening
 from tests.real_hosts.drivers.base import PATIENCE, eventually
 from tests.real_hosts.model_server import Step

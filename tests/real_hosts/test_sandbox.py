@@ -8,15 +8,15 @@ from dataclasses import replace
 
 import pytest
 
-from rematch_git.core.replay.treatment import Treatment
 from rematch_git.hosts import host_named
 from rematch_git.hosts.replaying import Launch, Stage
 from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
 from rematch_git.hosts.sandbox.system import NoSandbox, tried
+from rematch_git.replaying.processes import Confined, Part
+from rematch_git.replaying.reach import Allowed, Reach
+from rematch_git.replaying.surroundings import Surroundings
+from rematch_git.replaying.treatment import Treatment
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.replay.processes import Confined, Part
-from rematch_git.workflows.replay.reach import Allowed, Reach
-from rematch_git.workflows.replay.surroundings import Surroundings
 from tests.listening import listening
 
 pytestmark = pytest.mark.real

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rematch_git.core.session import Call, Injection, Input
 from rematch_git.hosts import transcripts
+from rematch_git.sessions.session import Call, Injection, Input
 from tests.hosts.transcript_files import of_kind, said
 
 pytestmark = [pytest.mark.real, pytest.mark.usefixtures("as_user")]

@@ -15,10 +15,10 @@ from pathlib import Path
 import frozen
 
 from rematch_git import __version__
-from rematch_git.core.replay.result import ReplayResult, TaskResult
-from rematch_git.core.replay.runs import RunCounts
-from rematch_git.core.replay.verdicts import ReplayVerdict
-from rematch_git.core.rows import ref_of
+from rematch_git.entries.replay_results.result import ReplayResult, TaskResult
+from rematch_git.entries.replay_results.runs import RunCounts
+from rematch_git.entries.replay_results.verdicts import ReplayVerdict
+from rematch_git.entries.rows import ref_of
 from rematch_git.hosts.omp.sample import Sample
 from rematch_git.store.formats.replay_files import result_bytes, result_name
 from rematch_git.store.repository import Repository

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.core.rows import ref_of
+from rematch_git.entries.rows import ref_of
 from tests.releases import frozen
 from tests.shop import Shop
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from rematch_git.core.expect.judge import Conduct, judge
-from rematch_git.core.shell import commands_in
-from rematch_git.core.steps import Edit, Steps, ToolCall
+from rematch_git.expectations.judge import Conduct, judge
 from rematch_git.rules.contents import ProjectContents
 from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.tasks import Tasks
+from rematch_git.sessions.shell import commands_in
+from rematch_git.sessions.steps import Edit, Steps, ToolCall
 
 FILES = {
     "src/a.ts": "",

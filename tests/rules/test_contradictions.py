@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from rematch_git.core.entry import Entry
-from rematch_git.core.expect.expectation import Expectation
+from rematch_git.entries.entry import Entry
+from rematch_git.expectations.forms import Expectation
 from rematch_git.rules.contradictions import contradictions
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.markdown import rules_in

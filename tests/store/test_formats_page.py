@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.core.policy import Policy
-from rematch_git.core.rows import decode_row
+from rematch_git.entries.policy import Policy
+from rematch_git.entries.rows import decode_row
 from rematch_git.store.formats.decision_files import decision_name, parse_decision
 from rematch_git.store.formats.documents import schema_of
 from rematch_git.store.formats.entry_files import parse_entry

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from rematch_git.core.counters import Tally
-from rematch_git.core.rows import DisableRow, EntryResult, MarkRow, SessionRow, line_of, observe
+from rematch_git.entries.counters import Tally
+from rematch_git.entries.rows import DisableRow, EntryResult, MarkRow, SessionRow, line_of, observe
 from rematch_git.store import ledger_update
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.journal import Journal

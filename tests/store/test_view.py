@@ -104,7 +104,7 @@ def with_a_password(shop):
     """As an earlier release, whose lint did not know it, left the entry."""
     text = "Run the migrations against postgres://app:hunter2@localhost/shop."
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("rematch_git.core.lint.secret_in", lambda _: None)
+        patch.setattr("rematch_git.entries.lint.secret_in", lambda _: None)
         shop.run("add", "migrate", "--text", text, "--stems", "migrat")
         shop.work("Write the migration.", times=2)
         shop.run("sync")

@@ -8,11 +8,11 @@ from itertools import count
 
 import pytest
 
-from rematch_git.core.entry import Entry
+from rematch_git.entries.entry import Entry
+from rematch_git.setup.worker import settle
 from rematch_git.store.committing import waiting
 from rematch_git.store.committing.rename_detection import respaced
 from rematch_git.workflows.admit import admit
-from rematch_git.workflows.worker import settle
 from tests.plain_git import attempt, changed_by, commit_file, git, start_work, stop_in, work_of, write
 from tests.shop import ENTRY
 

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from rematch_git.core import compare, decision_table
-from rematch_git.core.decision import Status
+from rematch_git.entries.deciding import compare, decision_table
+from rematch_git.entries.decision import Status
 from rematch_git.workflows.decide import decide
 from tests.shop import CORRECTION, ENTRY, LESSON, OTHER_TASK, TASK, Shop
 

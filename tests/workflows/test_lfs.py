@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.workflows.setup import Changes, set_up_hooks
+from rematch_git.setup.setup import Changes, set_up_hooks
 from tests import hooked
 from tests.plain_git import commit_file, git, write
 from tests.shop import ENTRY

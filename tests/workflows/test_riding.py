@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from pre_commit.clientlib import load_manifest
 
-from rematch_git.core.rows import UNNAMED
+from rematch_git.entries.rows import UNNAMED
 from rematch_git.store.formats.sidecars import folder_of
 from tests import hooked
 from tests.hooked import commit, try_commit

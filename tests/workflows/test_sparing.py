@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from rematch_git.core.counters import Flag, Tally
-from rematch_git.core.decision import Status
-from rematch_git.core.entry import Entry
-from rematch_git.core.expect.expectation import Expectation
-from rematch_git.core.learning.ignored import times_ignored
-from rematch_git.core.library import Trial
+from rematch_git.entries.counters import Flag, Tally
+from rematch_git.entries.decision import Status
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.library import Trial
+from rematch_git.expectations.forms import Expectation
 from rematch_git.workflows.admit import admit
 from rematch_git.workflows.briefing import refresh_briefing
 from rematch_git.workflows.count import count
 from rematch_git.workflows.decide import decide
-from tests.core.builders import decision, outcomes
+from rematch_git.workflows.proposals.ignored import times_ignored
+from tests.entries.builders import decision, outcomes
 from tests.shop import CORRECTION, ENTRY, LESSON, OTHER_TASK, TASK
 
 QUESTION = f"{ENTRY} blocks, so it stays, but would be"

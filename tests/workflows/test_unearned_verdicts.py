@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.times import iso
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.times import iso
 from rematch_git.store import clock
 from rematch_git.workflows.decide import decide
 from tests import hooked

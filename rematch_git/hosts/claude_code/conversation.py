@@ -3,7 +3,6 @@
 from collections.abc import Container
 from pathlib import Path
 
-from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.added_lines import added_in_diff, added_to, lines_of
 from rematch_git.hosts.claude_code.rows import (
     BOOKKEEPING,
@@ -18,6 +17,7 @@ from rematch_git.hosts.claude_code.rows import (
 from rematch_git.hosts.claude_code.wording import INTERRUPT, PLAN, failed, refusal_reason, typed_words
 from rematch_git.hosts.records import Records, decode, seconds, text_of, token_sum, value_of, whole_characters
 from rematch_git.hosts.thread import OpenCall, Thread
+from rematch_git.sessions.session import Ending, Session, Via
 
 # For these events, a hook's plain output is given to the model.
 _PLAIN_OUTPUT_EVENTS = ("SessionStart", "UserPromptSubmit")

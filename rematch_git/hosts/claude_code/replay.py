@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts.claude_code.borrowing import LOGIN, access, login, settings, state
 from rematch_git.hosts.claude_code.setup import PROGRAM, settings_folder
 from rematch_git.hosts.logins import Login, keep_renewal
 from rematch_git.hosts.one_shot import Output
+from rematch_git.hosts.past_files import PastEdit, PastRead
 from rematch_git.hosts.records import seconds, text_of
 from rematch_git.hosts.replaying import Launch, Record, Stage
 

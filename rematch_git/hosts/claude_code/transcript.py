@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Call, Session
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.claude_code.conversation import Reader
 from rematch_git.hosts.claude_code.rows import ROW
 from rematch_git.hosts.records import decode, head, lines, text_of
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
+from rematch_git.sessions.session import Call, Session
 
 
 def recognises(record: dict[str, Any], path: Path) -> bool:

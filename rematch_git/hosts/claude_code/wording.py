@@ -2,9 +2,9 @@
 
 import re
 
-from rematch_git.core.session import Ending
 from rematch_git.hosts.claude_code.rows import Row
 from rematch_git.hosts.endings import failure
+from rematch_git.sessions.session import Ending
 
 INTERRUPT = "[Request interrupted by user"
 PLAN = "Implement the following plan:"

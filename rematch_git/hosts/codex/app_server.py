@@ -7,7 +7,7 @@ import threading
 from typing import Any
 
 from rematch_git import __version__
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.one_shot import empty_folder, kill_tree
 
 _TIMEOUT_SECONDS = 30

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import unquote
 
-from rematch_git.core.shell import commands_in
 from rematch_git.hosts.records import value_of
+from rematch_git.sessions.shell import commands_in
 
 _READERS = ("cat", "nl", "head", "tail", "sed")
 _NO_FILE = re.compile(r"[-+]|\d+$|.*[*$`]")

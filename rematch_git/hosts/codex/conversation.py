@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.delivery import MARKER_START
-from rematch_git.core.session import Event, Via
 from rematch_git.hosts.codex.header import Header
 from rematch_git.hosts.codex.lines import (
     BARE_ITEM,
@@ -20,6 +18,8 @@ from rematch_git.hosts.codex.lines import (
 from rematch_git.hosts.codex.tools import Tools
 from rematch_git.hosts.records import Records, seconds, text_of, token_sum, value_of
 from rematch_git.hosts.thread import Thread
+from rematch_git.sessions.delivery import MARKER_START
+from rematch_git.sessions.session import Event, Via
 
 _CALLS = frozenset({"function_call", "custom_tool_call", "local_shell_call"})
 _OUTPUTS = frozenset({"function_call_output", "custom_tool_call_output", "local_shell_call_output"})

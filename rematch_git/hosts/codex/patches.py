@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rematch_git.core.replay.restoring import PastEdit
+from rematch_git.hosts.past_files import PastEdit
 
 _FILE = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n")
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.calls import shell_command
 from rematch_git.hosts.codex.borrowing import LOGIN, access, config_text, login
@@ -15,6 +14,7 @@ from rematch_git.hosts.codex.patches import changes_in, swaps_in
 from rematch_git.hosts.codex.setup import PROGRAM, overrides, settings_folder
 from rematch_git.hosts.logins import Login, keep_renewal
 from rematch_git.hosts.one_shot import Output
+from rematch_git.hosts.past_files import PastEdit, PastRead
 from rematch_git.hosts.records import seconds, text_of
 from rematch_git.hosts.replaying import Launch, Record, Stage
 

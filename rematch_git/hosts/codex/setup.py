@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import hook_lines, one_shot, settings_files
 from rematch_git.hosts.codex.app_server import list_hooks
 from rematch_git.hosts.hooks_adapter import HooksAdapter, is_ours

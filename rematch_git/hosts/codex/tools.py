@@ -10,7 +10,6 @@ from typing import Any
 
 from msgspec import Raw
 
-from rematch_git.core.session import Ending
 from rematch_git.hosts.added_lines import added_in_diff, lines_of
 from rematch_git.hosts.calls import shell_command
 from rematch_git.hosts.codex.commands import files_shown, first_call_in, within
@@ -18,6 +17,7 @@ from rematch_git.hosts.codex.lines import Item, Payload
 from rematch_git.hosts.endings import failure
 from rematch_git.hosts.records import text_of, value_of
 from rematch_git.hosts.thread import OpenCall, Thread
+from rematch_git.sessions.session import Ending
 
 _HEADER = re.compile(
     r"(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?"

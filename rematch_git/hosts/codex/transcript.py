@@ -13,14 +13,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Session
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.codex.conversation import Reader
 from rematch_git.hosts.codex.header import Header, header_of, is_bare_header
 from rematch_git.hosts.records import COMPRESSED, LINE_SUFFIXES
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
+from rematch_git.sessions.session import Session
 
 _STORES = ("sessions", "archived_sessions")
 _LINE_TYPES = ("session_meta", "response_item", "event_msg", "turn_context")

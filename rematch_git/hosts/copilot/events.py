@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
-from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.copilot.tools import shared_form
 from rematch_git.hosts.endings import failure
 from rematch_git.hosts.records import Records, decode, seconds, text_of, token_sum, whole_characters
 from rematch_git.hosts.thread import OpenCall, Thread
+from rematch_git.sessions.session import Ending, Session, Via
 
 # Each release adds events to these families, most of them bookkeeping.
 FAMILIES = frozenset(

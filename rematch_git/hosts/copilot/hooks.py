@@ -8,8 +8,8 @@ from rematch_git.hosts.copilot.tools import shared_form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rematch_git.core.hook_reply import HookReply
     from rematch_git.hosts.hook_protocol import Json
+    from rematch_git.hosts.hook_reply import HookReply
 
 EVENTS = "events.jsonl"
 

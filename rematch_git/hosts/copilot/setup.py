@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Reply
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import hook_lines, one_shot, settings_files
 from rematch_git.hosts.copilot import transcript
 from rematch_git.hosts.copilot.hooks import EVENTS, home
 from rematch_git.hosts.one_shot import Answer, Question
 from rematch_git.hosts.script_adapter import ScriptAdapter
+from rematch_git.sessions.session import Reply
 from rematch_git.shipped_files import HOOKS
 
 PROGRAM = "copilot"

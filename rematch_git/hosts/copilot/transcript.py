@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.session import Session
 from rematch_git.hosts.copilot.events import FAMILIES, Reader
 from rematch_git.hosts.copilot.hooks import EVENTS, home
 from rematch_git.hosts.records import head, text_of
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search
+from rematch_git.sessions.session import Session
 
 
 def recognises(record: dict[str, Any], path: Path) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from dotenv import dotenv_values
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.omp.setup import config_root, read_config, settings_folder
 

@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 
-from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts.logins import Login
 from rematch_git.hosts.model_access import borrowed, only, table
 from rematch_git.hosts.omp.borrowing import LOGINS, access, keep_renewals, login, providers, write_logins
 from rematch_git.hosts.omp.setup import PROGRAM, read_config, settings_folder
+from rematch_git.hosts.past_files import PastEdit, PastRead
 from rematch_git.hosts.pi.replay import (
     ALLOW,
     STOP,

@@ -3,10 +3,10 @@
 import json
 import re
 
-from rematch_git.core.entry import Guard
-from rematch_git.core.export_files import marked_text
-from rematch_git.core.library import Trial
-from rematch_git.core.skill import skill_name
+from rematch_git.entries.entry import Guard
+from rematch_git.entries.export_files import marked_text
+from rematch_git.entries.library import Trial
+from rematch_git.entries.skill import skill_name
 
 _NOT_IN_JAVASCRIPT = re.compile(r"\\[AZzpPKGXmM]|\(\?[P>#(|]|\[\[:|[*+?}]\+|\(\?[a-z]*[aeLuxV]|.\(\?[a-z]+\)")
 _ANCHOR = re.compile(r"(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|([$^])")

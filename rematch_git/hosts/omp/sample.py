@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Self
 
-from rematch_git.core.times import iso
+from rematch_git.base.times import iso
 
 
 class Sample:

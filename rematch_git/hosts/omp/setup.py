@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question
 from rematch_git.hosts.pi import setup as pi

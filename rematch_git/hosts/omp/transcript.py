@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.session import Session
 from rematch_git.hosts.pi import transcript as pi
 from rematch_git.hosts.pi.entries import Reader
 from rematch_git.hosts.records import head
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, data_home
 from rematch_git.hosts.thread import with_subagents
+from rematch_git.sessions.session import Session
 
 
 def recognises(record: dict[str, Any], path: Path) -> bool:

@@ -10,12 +10,12 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Session
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.opencode import messages, messages_v2
 from rematch_git.hosts.opencode.messages import Header
 from rematch_git.hosts.records import MAX_LINE_BYTES, seconds
 from rematch_git.hosts.thread import joined
+from rematch_git.sessions.session import Session
 
 LOCK_SECONDS = 2.0
 

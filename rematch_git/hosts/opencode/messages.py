@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
-from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.endings import failure, is_bare_reason
 from rematch_git.hosts.records import Notes, decode, seconds, text_of, token_sum, value_of
 from rematch_git.hosts.thread import OpenCall, Thread
+from rematch_git.sessions.session import Ending, Session, Via
 
 Json = bytes | str | Raw
 

@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
-from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.endings import failure, is_bare_reason
 from rematch_git.hosts.opencode.messages import Header, Json, Time, Tokens, thrown
 from rematch_git.hosts.records import Notes, decode, seconds, text_of, value_of
 from rematch_git.hosts.thread import OpenCall, Thread
+from rematch_git.sessions.session import Ending, Session, Via
 
 _BOOKKEEPING = frozenset({"agent-switched", "location-switched", "model-switched", "skill"})
 _REFUSALS = ("The user declined", "The user dismissed")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question
 from rematch_git.hosts.opencode import generate

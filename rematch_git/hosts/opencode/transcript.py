@@ -8,13 +8,13 @@ from pathlib import Path
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Session
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.opencode import database, messages_v2
 from rematch_git.hosts.opencode.messages import Header, Time, session_of
 from rematch_git.hosts.records import MEGABYTE, check_size, decode, seconds
 from rematch_git.hosts.storage import Database
 from rematch_git.hosts.stores import Found, Search, data_home
+from rematch_git.sessions.session import Session
 
 MAX_EXPORT_BYTES = 256 * MEGABYTE  # an export is one JSON value, so all of it is in memory at once
 

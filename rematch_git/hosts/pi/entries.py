@@ -11,11 +11,11 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
-from rematch_git.core.session import Ending, Session, Via
 from rematch_git.hosts.pi.nested_calls import NestedCalls, add_nested
 from rematch_git.hosts.pi.results import failed, resolve_paths, take_diff
 from rematch_git.hosts.records import Records, seconds, text_in, text_of, token_sum, whole_characters
 from rematch_git.hosts.thread import Thread
+from rematch_git.sessions.session import Ending, Session, Via
 
 BOOKKEEPING = frozenset(
     {

@@ -6,10 +6,10 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
-from rematch_git.core.session import Ending
 from rematch_git.hosts.pi.results import failed
 from rematch_git.hosts.records import decode, value_of
 from rematch_git.hosts.thread import Thread
+from rematch_git.sessions.session import Ending
 
 _ERROR_LENGTH = 500  # pi cuts an error here, and a command's exit code goes with the rest
 _PATH = re.compile(r'"path":("(?:[^"\\]|\\.)*")')

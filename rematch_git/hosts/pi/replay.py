@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rematch_git.core.replay.restoring import PastEdit, PastRead
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.logins import Login, keep_renewal
 from rematch_git.hosts.model_access import ModelAccess, borrowed, only, table
 from rematch_git.hosts.one_shot import Output
+from rematch_git.hosts.past_files import PastEdit, PastRead
 from rematch_git.hosts.pi.providers import Providers
 from rematch_git.hosts.pi.setup import PROGRAM, settings_folder
 from rematch_git.hosts.records import seconds, text_of

@@ -5,10 +5,10 @@ import re
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
-from rematch_git.core.session import Ending
 from rematch_git.hosts.endings import failure, is_bare_reason
 from rematch_git.hosts.records import decode
 from rematch_git.hosts.thread import OpenCall
+from rematch_git.sessions.session import Ending
 
 _ABORTED = re.compile(
     r"Tool (?:call )?was not executed|Skipped due to |Tool execution was aborted"

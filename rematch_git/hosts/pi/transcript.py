@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.session import Session
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.pi.entries import Reader, id_in
 from rematch_git.hosts.records import head, text_of
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import Found, Search, folder_from
 from rematch_git.hosts.thread import with_subagents
+from rematch_git.sessions.session import Session
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\dT[\d-]+Z_")
 

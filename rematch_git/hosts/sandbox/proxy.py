@@ -17,7 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 
 _PORTS = {"http": 80, "ws": 80, "https": 443, "wss": 443}
 _CHUNK = 65_536

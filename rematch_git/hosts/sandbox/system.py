@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing
 from dataclasses import dataclass
 
-from rematch_git.core.plain import plain_line
+from rematch_git.base.plain import plain_line
 from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
 from rematch_git.hosts.sandbox.proxy import Proxy
 from rematch_git.hosts.sandbox.seatbelt import Seatbelt

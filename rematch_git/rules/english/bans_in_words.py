@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rematch_git.core.negation import FORBIDS
+from rematch_git.base.negation import FORBIDS
 from rematch_git.rules.english.lexicon import any_of
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.english.sentences import CODE, CODES, PlainText

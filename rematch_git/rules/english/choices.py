@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rematch_git.core.expect.expectation import END, Ban, Expectation, Order
-from rematch_git.core.expect.patterns import Pattern
-from rematch_git.core.steps import Action
+from rematch_git.expectations.forms import END, Ban, Expectation, Order
+from rematch_git.expectations.patterns import Pattern
 from rematch_git.rules.english.lexicon import any_of, phrases
 from rematch_git.rules.english.sentences import CODE, PlainText
 from rematch_git.rules.spellings import single_command
+from rematch_git.sessions.steps import Action
 
 _FIRMLY = rf"^(?:{any_of('firm-openings')} )*"
 _END = r"(?: only| here| in this (?:repo\w*|project))?(?:$|[,:(—–]| [(—–-]| because )"

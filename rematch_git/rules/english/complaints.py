@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rematch_git.core.negation import DO_NOT, FORBIDS, NOT
+from rematch_git.base.negation import DO_NOT, FORBIDS, NOT
 from rematch_git.rules.english.lexicon import any_of, phrases
 from rematch_git.rules.english.sentences import clauses_in, sentences_in
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rematch_git.core.negation import NOT
-from rematch_git.core.secrets import redact
-from rematch_git.core.words import stem, words
+from rematch_git.base.negation import NOT
+from rematch_git.base.secrets import redact
+from rematch_git.base.words import stem, words
 from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.english.lexicon import any_of, listed, stems
 from rematch_git.rules.english.subjects import subjects

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from rematch_git.core.classifier.prose import own_words
-from rematch_git.core.negation import NOT
+from rematch_git.base.negation import NOT
 from rematch_git.rules.english.lexicon import any_of, items, listed
 from rematch_git.rules.english.sentences import sentences_in
+from rematch_git.sessions.classifier.prose import own_words
 
 _LONGEST_REPORT = 300  # characters; a longer text is a task or a review that mentions a failure
 _FAILING = any_of("failing")

@@ -2,8 +2,8 @@
 
 import re
 
-from rematch_git.core.negation import DO_NOT
-from rematch_git.core.words import words
+from rematch_git.base.negation import DO_NOT
+from rematch_git.base.words import words
 from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.english.kinds import NAMES_A_MOMENT, instructs
 from rematch_git.rules.english.lexicon import any_of, listed, phrases

@@ -2,7 +2,7 @@
 
 import re
 
-from rematch_git.core.negation import DO_NOT
+from rematch_git.base.negation import DO_NOT
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, prose_of
 from rematch_git.rules.english.lexicon import any_of, listed, phrases
 from rematch_git.rules.english.sentences import statements_in

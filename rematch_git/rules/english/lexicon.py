@@ -1,6 +1,6 @@
 """The word lists in the folder `words`, by name. `WordLists` describes the files and these functions."""
 
-from rematch_git.core.word_lists import WordLists
+from rematch_git.base.word_lists import WordLists
 
 _WORDS = WordLists(
     __package__, *(f"words/{name}.txt" for name in ("rules", "complaints", "checks", "subjects", "programs"))

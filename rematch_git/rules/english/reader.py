@@ -9,9 +9,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from rematch_git.core.expect.covering import covers
-from rematch_git.core.expect.expectation import Expectation, Faulty, Requirement
-from rematch_git.core.steps import Action
+from rematch_git.expectations.covering import covers
+from rematch_git.expectations.forms import Expectation, Faulty, Requirement
 from rematch_git.rules.english.bans import bans
 from rematch_git.rules.english.choices import EitherOr, choices, standing_orders
 from rematch_git.rules.english.conventions import conventions
@@ -23,6 +22,7 @@ from rematch_git.rules.english.scope import Scope, language_in
 from rematch_git.rules.english.sentences import plain_text
 from rematch_git.rules.rule import Kind
 from rematch_git.rules.spellings import single_command
+from rematch_git.sessions.steps import Action
 
 MOST_PER_RULE = 6
 _SHAPES = (orders, bans, conventions)

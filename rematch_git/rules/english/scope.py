@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from rematch_git.core.words import stem_phrase
+from rematch_git.base.words import stem_phrase
 from rematch_git.rules.contents import ProjectContents
 from rematch_git.rules.english.lexicon import stems
 from rematch_git.rules.spellings import ENDINGS, family_of

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from rematch_git.core.negation import DO_NOT, with_never
+from rematch_git.base.negation import DO_NOT, with_never
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines
 from rematch_git.rules.english.lexicon import any_of
 

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from rematch_git.core.private_text import private, without_home
-from rematch_git.core.redirects import topic_words
-from rematch_git.core.words import stem
+from rematch_git.base.private_text import private, without_home
+from rematch_git.base.words import stem
 from rematch_git.rules.english.lexicon import stems
+from rematch_git.sessions.redirects import topic_words
 
 _LONGEST_WORD = 24
 _MAIL_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+")

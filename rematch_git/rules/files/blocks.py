@@ -7,8 +7,8 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from rematch_git.core.entry import one_line
-from rematch_git.core.words import words
+from rematch_git.base.words import words
+from rematch_git.entries.entry import one_line
 from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.rule import FileSection, tokens_in
 

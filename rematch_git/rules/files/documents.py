@@ -8,8 +8,8 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from rematch_git.core import export_block
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
+from rematch_git.entries import export_block
 from rematch_git.hosts.settings_files import read_text
 
 LARGEST_FILE = 1_000_000

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from wcmatch import glob
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.omp.setup import settings_folder
 from rematch_git.rules.files.project import Project
 from rematch_git.rules.files.source import RuleSource, folder_ruled

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.predicate import matching_paths
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, all_hosts
 from rematch_git.hosts.host import Host
 from rematch_git.rules.files.blocks import sections_in
@@ -15,6 +14,7 @@ from rematch_git.rules.files.project import Project
 from rematch_git.rules.files.source import RuleSource, folder_ruled, paths_ruled
 from rematch_git.rules.rule import Rulebook, RuleFile, tokens_in
 from rematch_git.rules.tasks import holds_tasks
+from rematch_git.sessions.predicate import matching_paths
 
 _RULE_FOLDERS = (".agents", ".claude", ".cursor", ".github", ".omp")
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from rematch_git.core.words import words
+from rematch_git.base.words import words
 from rematch_git.rules.english.headings import (
     announces_a_list,
     announces_rules,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.rules.contents import ProjectContents
 from rematch_git.rules.files.finding import RULE_FILES, Lookup, SourceSearch, is_fixture, usual_rule_files
 from rematch_git.rules.files.loading import describe_files

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from wcmatch import glob
 
-from rematch_git.core.delivery import MARKER_START, trials_in
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.hosts.exports import NAME_PREFIX
 from rematch_git.rules.files import ttsr
 from rematch_git.rules.files.blocks import includes_in
@@ -15,6 +14,7 @@ from rematch_git.rules.files.documents import MarkdownFile
 from rematch_git.rules.files.markdown import rules_in
 from rematch_git.rules.files.project import Project
 from rematch_git.rules.rule import Rule
+from rematch_git.sessions.delivery import MARKER_START, trials_in
 
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown", ".txt")
 # These files apply to the folder in which they lie.

@@ -2,8 +2,8 @@
 
 import re
 
-from rematch_git.core.entry import one_line
-from rematch_git.core.lint import LONGEST
+from rematch_git.entries.entry import one_line
+from rematch_git.entries.lint import LONGEST
 from rematch_git.rules.files.documents import MarkdownFile
 from rematch_git.rules.rule import Rule, tokens_in
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from rematch_git.core.rows import UNNAMED, Row, decode_row, line_of, ref_of
+from rematch_git.entries.rows import UNNAMED, Row, decode_row, line_of, ref_of
 from rematch_git.store import filed_rows
 from rematch_git.store.committing import held_files, waiting
 from rematch_git.store.formats.sidecars import folder_of

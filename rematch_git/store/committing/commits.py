@@ -4,7 +4,7 @@ import os
 from collections.abc import Container, Mapping
 from contextlib import suppress
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.store.committing import lfs, staging, waiting
 from rematch_git.store.committing.branch_names import without_private_names
 from rematch_git.store.committing.git_activity import git_dir_of, running, unfinished

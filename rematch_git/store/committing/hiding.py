@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.committing import staging
 from rematch_git.store.git import Git

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rematch_git import shipped_files
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
 from rematch_git.store.committing import staging, waiting
 from rematch_git.store.formats.sidecars import is_lfs_pointer, is_named_by
 from rematch_git.store.git import GitError

@@ -3,9 +3,9 @@
 from datetime import timedelta
 from functools import cached_property
 
-from rematch_git.core.decision import Decision
-from rematch_git.core.problems import Problem
-from rematch_git.core.rows import ref_of, session_of
+from rematch_git.base.problems import Problem
+from rematch_git.entries.decision import Decision
+from rematch_git.entries.rows import ref_of, session_of
 from rematch_git.store import clock, filed_rows
 from rematch_git.store.committing import held_files, hiding, staging, waiting
 from rematch_git.store.formats.sidecars import is_named_by, parse_sidecar

@@ -6,9 +6,9 @@ A file is *sealed* once Git was seen to hold it. Until then a branch has one sid
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from rematch_git.core.decision import Decision
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.rows import Row, decode_row, line_of
+from rematch_git.base.hashes import short_hash
+from rematch_git.entries.decision import Decision
+from rematch_git.entries.rows import Row, decode_row, line_of
 from rematch_git.store import filed_rows
 from rematch_git.store.committing import held_files, hiding, staging
 from rematch_git.store.committing.rename_detection import padded, respaced

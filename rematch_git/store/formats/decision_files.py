@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from pathlib import PurePosixPath
 
-from rematch_git.core.counters import Counters
-from rematch_git.core.decision import Decision, Status, Stratum
-from rematch_git.core.entry import id_fault
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.problems import BadFile
-from rematch_git.core.times import day
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.problems import BadFile
+from rematch_git.base.times import day
+from rematch_git.entries.counters import Counters
+from rematch_git.entries.decision import Decision, Status, Stratum
+from rematch_git.entries.entry import id_fault
 from rematch_git.store.formats.documents import read_document
 from rematch_git.store.formats.entry_files import trigger_fields, trigger_in
 from rematch_git.store.formats.expectations import expectation_fields, expectation_in

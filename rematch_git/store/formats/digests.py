@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import msgspec
 
-from rematch_git.core.digest import Digest
-from rematch_git.core.shell import commands_in
-from rematch_git.core.steps import Edit, ToolCall
+from rematch_git.sessions.digest import Digest
+from rematch_git.sessions.shell import commands_in
+from rematch_git.sessions.steps import Edit, ToolCall
 
 
 class _ShortCall(msgspec.Struct):

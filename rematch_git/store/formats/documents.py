@@ -11,8 +11,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from rematch_git.core.problems import BadFile, Problem
-from rematch_git.core.times import utc
+from rematch_git.base.problems import BadFile, Problem
+from rematch_git.base.times import utc
 from rematch_git.shipped_files import SCHEMA
 from rematch_git.store.formats.yaml_edits import edited as edited
 from rematch_git.store.formats.yaml_faults import QUOTE_IT

@@ -4,11 +4,11 @@ from dataclasses import asdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from rematch_git.core.entry import Entry, Evidence, Guard, id_fault
-from rematch_git.core.families import family_of
-from rematch_git.core.guards import guard_fault
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
+from rematch_git.entries.entry import Entry, Evidence, Guard, id_fault
+from rematch_git.entries.guards import guard_fault
+from rematch_git.sessions.families import family_of
+from rematch_git.sessions.predicate import Trigger
 from rematch_git.shipped_files import ENTRIES
 from rematch_git.store.formats.documents import Document, edited, read_document
 from rematch_git.store.formats.expectations import expectation_fields, expectation_in

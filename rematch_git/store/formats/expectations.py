@@ -3,10 +3,10 @@
 import json
 from collections.abc import Mapping
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.expect.expectation import Expectation, Faulty
-from rematch_git.core.problems import BadFile
-from rematch_git.core.steps import Action
+from rematch_git.base.errors import RematchError
+from rematch_git.base.problems import BadFile
+from rematch_git.expectations.forms import Expectation, Faulty
+from rematch_git.sessions.steps import Action
 from rematch_git.store.formats.documents import Document, missing, read_document
 from rematch_git.store.formats.globs import glob_fault
 from rematch_git.store.formats.yaml_text import Inline

@@ -6,7 +6,7 @@ yamllint on the first line, dprint just before `---`, and Prettier just before t
 
 import re
 
-from rematch_git.core.hashes import short_hash
+from rematch_git.base.hashes import short_hash
 
 _OPENING = b"# yamllint disable-file\n# biome-ignore-all format: %b !yamlfmt!:ignore\n"
 _CLOSING = b"# pretty-yaml-ignore\n---\n# prettier-ignore\n"

@@ -8,10 +8,10 @@ from importlib.resources import files
 from pathlib import PurePosixPath
 from typing import Any
 
-from rematch_git.core.entry import WINDOWS_DEVICE
-from rematch_git.core.errors import RematchError
-from rematch_git.core.policy import Caps, Policy, Thresholds
-from rematch_git.core.problems import BadFile, Problem
+from rematch_git.base.errors import RematchError
+from rematch_git.base.problems import BadFile, Problem
+from rematch_git.entries.entry import WINDOWS_DEVICE
+from rematch_git.entries.policy import Caps, Policy, Thresholds
 from rematch_git.store.formats.documents import LIMITS, Document, edited, read_document, schema_of
 from rematch_git.store.formats.globs import glob_fault
 from rematch_git.store.formats.yaml_tree import NewerFormat

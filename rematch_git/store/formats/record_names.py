@@ -1,6 +1,6 @@
 """Whether a sidecar, a decision or a replay's result still says what rematch wrote under its name."""
 
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
 from rematch_git.store.formats.sidecars import is_named_by
 from rematch_git.store.replays import REPLAYS
 

@@ -4,7 +4,7 @@ import msgspec
 
 
 def masked_record(body: bytes) -> bytes:
-    from rematch_git.core.masking import masked_values  # most commands write no record
+    from rematch_git.base.masking import masked_values  # most commands write no record
 
     value = msgspec.json.decode(body)
     clean = masked_values(value)

@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from pathlib import PurePosixPath
 
-from rematch_git.core.entry import id_fault
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.replay.result import ReplayResult, TaskResult
-from rematch_git.core.replay.runs import RunCounts
-from rematch_git.core.replay.verdicts import ReplayVerdict
-from rematch_git.core.times import day
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.times import day
+from rematch_git.entries.entry import id_fault
+from rematch_git.entries.replay_results.result import ReplayResult, TaskResult
+from rematch_git.entries.replay_results.runs import RunCounts
+from rematch_git.entries.replay_results.verdicts import ReplayVerdict
 from rematch_git.store.formats.documents import read_document
 from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 import msgspec
 
-from rematch_git.core.entry import WINDOWS_DEVICE
-from rematch_git.core.hashes import short_hash
-from rematch_git.core.problems import Problem
-from rematch_git.core.rows import NEWEST_FORMAT, Row, decode_row
-from rematch_git.core.times import day
+from rematch_git.base.hashes import short_hash
+from rematch_git.base.problems import Problem
+from rematch_git.base.times import day
+from rematch_git.entries.entry import WINDOWS_DEVICE
+from rematch_git.entries.rows import NEWEST_FORMAT, Row, decode_row
 from rematch_git.store.location import COUNTERS
 
 

@@ -4,7 +4,7 @@ import re
 
 from ruamel.yaml.error import MarkedYAMLError
 
-from rematch_git.core.problems import BadFile, Problem
+from rematch_git.base.problems import BadFile, Problem
 
 QUOTE_IT = "put the value in straight quotes, '…'"
 

@@ -8,7 +8,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 
-from rematch_git.core.times import iso
+from rematch_git.base.times import iso
 from rematch_git.store.formats.formatter_header import with_header
 
 _WIDTH = 100  # a longer list gets a line for each item

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import Reader, ReaderError
 
-from rematch_git.core.problems import BadFile, Problem
+from rematch_git.base.problems import BadFile, Problem
 from rematch_git.store.formats.yaml_faults import QUOTE_IT, bad, cause_in, line_at, syntax_fault
 
 NEWEST_FORMAT = 2

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from rematch_git.core.errors import RematchError
+from rematch_git.base.errors import RematchError
 from rematch_git.store.git import Git
 from rematch_git.store.hooks import hook_scripts as scripts
 from rematch_git.store.hooks import lefthook, moved_hooks

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rematch_git.core.counters import Counters
-from rematch_git.core.decision import Decision, Status, Stratum
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
+from rematch_git.entries.counters import Counters
+from rematch_git.entries.decision import Decision, Status, Stratum
+from rematch_git.sessions.predicate import Trigger
 from rematch_git.store.formats.decision_files import decision_bytes, decision_name, parse_decision
 
 PATH = "entries/use-pnpm/a.yaml"

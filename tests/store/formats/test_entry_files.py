@@ -6,9 +6,9 @@ import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from rematch_git.core.entry import Entry, Evidence, Guard
-from rematch_git.core.predicate import Trigger
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
+from rematch_git.entries.entry import Entry, Evidence, Guard
+from rematch_git.sessions.predicate import Trigger
 from rematch_git.shipped_files import ENTRIES, SCHEMA
 from rematch_git.store.formats.entry_files import entry_bytes, line_of, parse_entry
 

@@ -1,8 +1,8 @@
 import pytest
 
-from rematch_git.core.errors import RematchError
-from rematch_git.core.policy import Caps, Policy, Thresholds
-from rematch_git.core.problems import BadFile
+from rematch_git.base.errors import RematchError
+from rematch_git.base.problems import BadFile
+from rematch_git.entries.policy import Caps, Policy, Thresholds
 from rematch_git.store.formats.policy_file import parse_policy, policy_bytes, with_setting
 
 PATH = ".rematch/policy.yaml"

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from ruamel.yaml import YAML
 
-from rematch_git.core.problems import BadFile
+from rematch_git.base.problems import BadFile
 from rematch_git.store.formats.yaml_edits import edited
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
 

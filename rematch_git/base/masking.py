@@ -1,0 +1,114 @@
+"""Masking secrets in what rematch stores.
+
+A mask keeps a secret's length and punctuation, and a token's prefix: `ghp_xxxxxxxx…`. So a masked command
+parses as before, and an expectation such as "never add `ghp_\\w{36}`" judges a stored session as it would the
+transcript. The hook imports this module, so it stays light.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rematch_git.base.secret_places import secrets_by_place
+from rematch_git.base.secrets import Span, long_words, tokens_in
+
+_PREFIX = r"(?:(?:[a-z]{1,10}|[A-Z]{1,10})\d{0,2}[_-]){1,3}(?=.{16})"
+_KNOWN_PREFIX = r"""["']?(?:[prs]k|gh[a-z]|xox[a-z])[_-]"""  # where only its place gives a token away
+_PUBLIC_START = rf"{_PREFIX}|https://[^/]+/|-+ ?BEGIN[A-Z\d ]+-+|PuTTY\S+|.{{4}}"
+
+
+def masked(text: str, *, only_sure: bool = False) -> str:
+    """`only_sure` leaves whatever an entry may hold as it is."""
+    if not text:
+        return text
+    tokens = [(span, _public(_PUBLIC_START, text, span)) for _, span in tokens_in(text)]
+    spans = [span for _, span, is_sure in secrets_by_place(text) if is_sure or not only_sure]
+    public = [start for _, start in tokens] + [_public(_KNOWN_PREFIX, text, span) for span in spans]
+    result = _with_masks(text, spans + [span for span, _ in tokens], public)
+    return result if only_sure else _with_random_words_masked(result)
+
+
+def _with_random_words_masked(text: str) -> str:
+    """Each may be a token of an unlisted shape, or a mere id. Four characters stay, to tell ids apart."""
+    spans = list(_random_words(text))
+    return _with_masks(text, spans, [_public(rf"(?:{_PREFIX})?.{{4}}", text, span) for span in spans])
+
+
+def masked_arguments(value: object) -> object:
+    """A tool call's JSON arguments. Paths stay, and the words of a command are masked as the one line."""
+    if isinstance(value, str):
+        return masked(value)
+    if isinstance(value, dict):
+        return {key: part if "path" in key.lower() else masked_arguments(part) for key, part in value.items()}
+    if not isinstance(value, list):
+        return value
+    if not all(isinstance(word, str) for word in value):
+        return list(map(masked_arguments, value))
+    line, start, words = masked(" ".join(value)), 0, []
+    for word in value:
+        words.append(line[start : start + len(word)])
+        start += len(word) + 1
+    return words
+
+
+def masked_values(value: object) -> object:
+    """The sure secrets in a JSON value. An entry that says `allow: [secret]` is the user's to keep whole."""
+    if isinstance(value, str):
+        return masked(value, only_sure=True)
+    if isinstance(value, list):
+        return list(map(masked_values, value))
+    if isinstance(value, dict) and "secret" not in str(value.get("allow")):
+        # A file's `body` is in Base64, which a mask would spoil.
+        return {key: part if key == "body" else masked_values(part) for key, part in value.items()}
+    return value
+
+
+def _random_words(text: str) -> Iterator[Span]:
+    for start, end in long_words(text):
+        is_in_a_path = text[start - 1 : start] == "/" and "://" not in text[max(0, start - 100) : start]
+        if not is_in_a_path and _is_random(text[start:end]):
+            yield start, end
+
+
+@lru_cache(maxsize=4096)
+def _is_random(word: str) -> bool:
+    if "xxxxxxxx" in word:
+        return False
+    if re.search(r"[a-z\d]_[\da-f]{32}", word):
+        return True
+    # Hexadecimal by itself names a commit or a file, and a name in code has few digits among its words.
+    runs = [run for run in re.findall(r"[^\W_]{12,}", word) if not re.fullmatch(r"[\da-fA-F]+", run)]
+    for run in runs:
+        changes = len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])", run))
+        if run.islower() or run.isupper():
+            if len(run) >= 20 and changes >= 5:
+                return True
+        elif (
+            sum(map(len, re.findall(r"[a-z]{3,}", run))) < len(run) * (0.15, 0.3, 0.4, 0.55)[min(changes, 3)]
+        ):
+            return True
+    return False
+
+
+def _public(pattern: str, text: str, span: Span) -> Span:
+    found = re.compile(pattern).match(text, *span)
+    return span[0], found.end() if found else span[0]
+
+
+def _with_masks(text: str, spans: list[Span], public: list[Span]) -> str:
+    if not spans:
+        return text
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = re.sub(r"-+ ?END [A-Z\d ]+-|([^\W_]+)", _mask, text[start:end])
+    for start, end in public:
+        characters[start:end] = text[start:end]
+    return "".join(characters)
+
+
+def _mask(found: re.Match[str]) -> str:
+    """Of a run of letters and digits, in a character that a pattern for that run would accept."""
+    if not (run := found[1]):
+        return found[0]
+    is_number = re.fullmatch(r"\d+|[\da-f]{12,}", run)
+    return ("0" if is_number else "X" if run.isupper() else "x") * len(run)

@@ -1,0 +1,84 @@
+"""Finding secrets in text: a token by its shape, and a password by its place.
+
+`secret_in` needs to be sure, because it refuses an entry, and rules talk about secrets. `redact` and
+`masking.masked` also take out what merely may be one. The hook imports this module, so it stays light.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rematch_git.base.secret_places import secrets_by_place
+
+Span = tuple[int, int]
+_SHORTEST_TOKEN = 20
+_AROUND = 200  # characters on each side of a long word in which its token may start and end
+# Turns the bytes of a word into `a` and all others into a space, so that `find` can look for long words.
+_WORD_BYTES = bytes(97 if chr(byte).isalnum() or byte in b"_-" else 32 for byte in range(256))
+
+
+def secret_in(text: str) -> str | None:
+    """The kind of the first secret in the text."""
+    if kind := next((kind for kind, _ in tokens_in(text)), None):
+        return kind
+    if kind := next((kind for kind, _, is_sure in secrets_by_place(text) if is_sure), None):
+        return kind
+    if any(
+        re.search(r"\d[A-Za-z]+\d|(?:[a-z][A-Z].{0,4}){4}", text[start:end])
+        for start, end in long_words(text)
+    ):
+        from rematch_git.base.token_catalogue import issuer_in
+
+        return issuer_in(text)
+    return None
+
+
+def redact(text: str) -> str:
+    """For people and models to read."""
+    spans = [span for _, span in tokens_in(text)] + [span for _, span, _ in secrets_by_place(text)]
+    kept, done = [], 0
+    for start, end in sorted(spans):
+        kept += [text[done:start], "[secret]"] if start >= done else []
+        done = max(done, end)
+    return "".join(kept) + text[done:]
+
+
+def tokens_in(text: str) -> Iterator[tuple[str, Span]]:
+    """The kind and span of each token that has one of the shapes in `secret_shapes.txt`."""
+    if "PRIVATE KEY" in text or "PuTTY-" in text:
+        stretches = [(0, len(text))]
+    else:
+        stretches = []
+        for start, end in long_words(text):
+            if _may_be_a_token(text[start:end]):
+                # A token ends at a space at the latest.
+                start = max(text.rfind(" ", max(0, start - _AROUND), start), start - _AROUND, 0)
+                end += len(re.match(r"\S*", text[end : end + 8_000])[0])  # type: ignore[index]
+                if stretches and start <= stretches[-1][1]:
+                    start = stretches.pop()[0]
+                stretches.append((start, end))
+    if stretches:
+        from rematch_git.base.pattern_lists import patterns_in
+
+        for kind, patterns in patterns_in(__package__, "secret_shapes.txt").items():
+            for pattern in patterns:
+                for start, end in stretches:
+                    yield from ((kind, found.span()) for found in pattern.finditer(text, start, end))
+
+
+@lru_cache(maxsize=4096)
+def _may_be_a_token(word: str) -> bool:
+    """Most long words are names in code, UUIDs or the hashes of commits."""
+    if re.fullmatch(r"[\da-f-]+", word):
+        return False
+    return bool(
+        re.search(r"[^\W_]{12}", word) and re.search(r"\d|[A-Z]{12}|[A-Z][a-z]?[A-Z][a-z]?[A-Z]", word)
+    ) or word.startswith(("gl", "AIza", "eyJ", "xox"))
+
+
+def long_words(text: str) -> Iterator[Span]:
+    """The runs of ASCII letters, digits, `_` and `-` that are long enough for a token."""
+    words, end = text.encode("ascii", "replace").translate(_WORD_BYTES) + b" ", 0
+    while (start := words.find(b"a" * _SHORTEST_TOKEN, end)) >= 0:
+        end = words.find(b" ", start)
+        yield start, end

@@ -1,1 +1,0 @@
-"""Sessions without an entry, and what they say about rules and rule files."""

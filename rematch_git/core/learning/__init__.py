@@ -1,1 +1,0 @@
-"""From corrections to candidate entries: all of it that needs no model."""

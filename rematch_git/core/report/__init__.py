@@ -1,1 +1,0 @@
-"""The numbers in `rematch report`, from tallies, decisions and digests."""

@@ -1,1 +1,0 @@
-"""What `check`, `diff` and `log` have to say about a change."""

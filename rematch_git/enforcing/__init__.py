@@ -1,0 +1,1 @@
+"""Warning the agent, or stopping it, when a tool call would break an entry. The hooks call this."""

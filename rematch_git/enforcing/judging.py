@@ -1,0 +1,186 @@
+"""Checking a running session against its enforced expectations.
+
+The agent waits for the answer, so its cost must not grow with the session. Once the session is long, the
+calls that still matter are saved as a summary, and only the rest of the transcript is read.
+"""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct, field
+
+from rematch_git.base.keyword_filter import may_match, searchable_parts
+from rematch_git.expectations.enforcing import breach, depends_on_earlier, essentials, times_due, unmet
+from rematch_git.expectations.forms import Expectation
+from rematch_git.hosts import host_named
+from rematch_git.hosts.asked_calls import asked_call
+from rematch_git.sessions.lagging_transcript import Asked, merged
+from rematch_git.sessions.session import Call, Input, Interrupt, Session
+from rematch_git.sessions.steps import ToolCall
+from rematch_git.sessions.tool_calls import in_time_order, masked_call, recorded
+from rematch_git.store.location import Location, resolved
+from rematch_git.store.trails import Trail
+
+if TYPE_CHECKING:
+    from rematch_git.store.briefing import ExpectCard
+
+# When more than this has been read, it is summarised and not read again.
+MOST_EVENTS = 300
+MOST_BYTES = 1_000_000
+
+
+class _Note(Struct):
+    """A call that the hook let through, as `hook/guards.py` writes it."""
+
+    at: float
+    tool: str
+    arguments: Any
+    cwd: str
+    size: int | None  # of the main agent's transcript at the time; None for a subagent's call
+
+
+class _Summary(Struct):
+    """What the hook saves of a session between two of its calls."""
+
+    basis: list[str] = field(default_factory=list)  # the transcript and the trials that it was made for
+    calls: list[ToolCall] = field(default_factory=list)
+    marks: dict[str, int] = field(default_factory=dict)  # how much of each transcript file it covers
+    noted: int = 0  # how many bytes of the hook's own notes it covers
+    prompt: float = 0.0  # the time of the last prompt that it covers
+    answered: dict[str, int] = field(default_factory=dict)  # by trial, `times_due` at the last objection
+    objected: str | None = None  # the run in which the agent was last sent back
+
+
+class Enforcer:
+    """Answers one request of the hook. `cards` are the enforced expectations that act in the session."""
+
+    def __init__(
+        self, host: str, request: dict[str, Any], location: Location, trail: Trail, cards: "list[ExpectCard]"
+    ) -> None:
+        self._host, self._request, self._trail = host, request, trail
+        self._tops = location.tops()
+        self._needing_history = [card for card in cards if card["keywords_to_note"]]
+
+    def broken_by_call(self, cards: "Sequence[ExpectCard]") -> "list[ExpectCard]":
+        tool, cwd = str(self._request.get("tool_name")), self._request["cwd"]
+        call = self._recorded(asked_call(tool, self._request.get("tool_input"), about_to_run_in=cwd), cwd)
+        hit = []
+        for card in cards:
+            expectation = Expectation.of(card["expect"])
+            if breach(expectation, self._calls if depends_on_earlier(expectation, call) else (), call):
+                hit.append(card)
+        return hit
+
+    def unmet_at_end(self) -> "list[ExpectCard]":
+        """The expectations for which the agent is sent back when it wants to finish.
+
+        Each objects once, until a new step makes it due again. The agent is never sent back twice in one
+        run, even if the host does not report that it has been.
+        """
+        calls, summary = self._calls, self._summary
+        run = ascii([self._prompt, self._request.get("turn_id"), self._request.get("prompt_id")])
+        was_sent_back = bool(self._request.get("stop_hook_active"))
+        has_objected = summary.objected is not None and (was_sent_back or summary.objected == run)
+        hit = []
+        for card in self._needing_history if has_objected or not was_sent_back else ():
+            expectation, trial = Expectation.of(card["expect"]), card["card"]["trial"]
+            if unmet(expectation, calls) and (count := times_due(expectation, calls)) != summary.answered.get(
+                trial
+            ):
+                summary.answered[trial] = count
+                hit.append(card)
+        hit = [] if has_objected else hit
+        if not hit and summary.objected is None:
+            return []
+        summary.objected = run if hit else None
+        # If the objection cannot be saved, it would be repeated for ever, so it is not made.
+        return hit if self._trail.save(msgspec.json.encode(summary)) else []
+
+    @cached_property
+    def _summary(self) -> _Summary:
+        try:
+            summary = msgspec.json.decode(self._trail.summary(), type=_Summary)
+        except msgspec.DecodeError:
+            summary = _Summary()
+        basis = [self._transcript, *(card["card"]["trial"] for card in self._needing_history)]
+        if summary.basis == basis:
+            return summary
+        return _Summary(basis, answered=summary.answered, objected=summary.objected)
+
+    @cached_property
+    def _transcript(self) -> str:
+        path = self._request.get("transcript_path")
+        if self._request.get("agent_id"):  # Codex then gives the subagent's transcript, not the main one
+            path = host_named(self._host).transcripts.locate(str(self._request.get("session_id"))) or path
+        return os.path.join(self._request["cwd"], os.path.expanduser(path)) if path else ""
+
+    @cached_property
+    def _calls(self) -> list[ToolCall]:
+        """Those of the session's calls so far on which a verdict can depend."""
+        from rematch_git.hosts.tails import read_since
+
+        summary = self._summary
+        lines, noted = self._trail.notes(summary.noted)
+        tail = read_since(self._host, str(self._request.get("session_id")), self._transcript, summary.marks)
+        events = tail.session.events if tail.session else ()
+        size = tail.marks.get(self._transcript)
+        asked = [
+            Asked(
+                self._recorded(asked_call(n.tool, n.arguments, at=n.at), n.cwd),
+                size is not None and n.size == size,
+            )
+            for n in _notes(lines)
+        ]
+        calls = summary.calls + merged(self._written(tail.session) if tail.session else [], asked)
+        self._prompt = max([summary.prompt, *(event.at for event in events if isinstance(event, Input))])
+        if len(events) + len(asked) > MOST_EVENTS or tail.size + noted - summary.noted > MOST_BYTES:
+            summary.marks, summary.noted, summary.prompt = tail.marks, noted, self._prompt
+            return self._summarise(calls)
+        return calls
+
+    def _summarise(self, calls: list[ToolCall]) -> list[ToolCall]:
+        summary = self._summary
+        expectations = {
+            card["card"]["trial"]: Expectation.of(card["expect"]) for card in self._needing_history
+        }
+        summary.calls = essentials(expectations.values(), calls)
+        for trial in summary.answered.keys() & expectations:
+            expectation = expectations[trial]
+            summary.answered[trial] -= times_due(expectation, calls) - times_due(expectation, summary.calls)
+        self._trail.save(msgspec.json.encode(summary))
+        return summary.calls
+
+    def _written(self, session: Session) -> list[ToolCall]:
+        events = in_time_order(session.events)
+        over = max((at for at, event in enumerate(events) if isinstance(event, Interrupt)), default=0)
+        keywords = [each for card in self._needing_history for each in card["keywords_to_note"]]
+        cwd = session.cwd or self._request["cwd"]
+
+        def matters(call: Call) -> bool:
+            changed, read = ([f"{cwd}/{path}" for path in paths] for paths in (call.changed, call.read))
+            return may_match(
+                keywords, searchable_parts(call.tool, call.command, changed, read, "\n".join(call.added))
+            )
+
+        return [
+            masked_call(self._recorded(call, cwd, interrupted=at < over))  # like the notes, and to be stored
+            for at, call in enumerate(events)
+            if isinstance(call, Call) and matters(call)
+        ]
+
+    def _recorded(self, call: Call, cwd: str, *, interrupted: bool = False) -> ToolCall:
+        changed, read = (tuple(resolved(cwd, path) for path in paths) for paths in (call.changed, call.read))
+        call = msgspec.structs.replace(call, changed=changed, read=read)
+        return recorded(call, os.path.realpath(cwd), self._tops, -call.inherited, interrupted)
+
+
+def _notes(lines: list[bytes]) -> list[_Note]:
+    notes = []
+    for line in lines:
+        with suppress(msgspec.DecodeError):
+            notes.append(msgspec.json.decode(line, type=_Note))
+    return notes

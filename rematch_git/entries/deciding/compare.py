@@ -1,0 +1,156 @@
+"""`rule: compare`: the same counters, judged against sessions without the entry. See docs/compare.md."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+
+from rematch_git.base.statistics import Gap
+from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.deciding.decision_table import LAPSES, RARE_MATCHES, TrialRecord, Verdict
+from rematch_git.entries.decision import Status
+from rematch_git.entries.evidence.arms import Arms, count_arms
+from rematch_git.entries.evidence.weighing import (
+    EVENTS,
+    TRIAL_SESSIONS,
+    Bar,
+    Finding,
+    Weighing,
+    matches_until,
+    more,
+)
+from rematch_git.entries.library import Trial
+from rematch_git.entries.policy import Thresholds
+
+CLEAN_MATCHES = 4  # a policy can ask for more, never for fewer
+DISABLES = 2
+USELESS_KEPT = 0.1  # at most this share of entries that do nothing is kept; the benchmark's test holds it
+
+# Looking after every session gives chance many tries, so the bars are high until the trial's last session.
+# `rematch check` verifies the keeps of every release against these bars, so they cannot move.
+KEEP_EARLY, KEEP_AT_END = Bar(2.3), Bar(1.45)
+RETIRE_EARLY, RETIRE_AT_END = Bar(2.0, margin=0.1), Bar(0.7, margin=0.1)
+RETIRE_KEPT = Bar(1.5, margin=0.1)  # once a kept entry has more matches than any trial
+DOUBT = Bar(1.0)  # this much more harm holds back an early keep
+# A keep also needs a fall of so many points, or of this share of the recurrence. Where a mistake is common,
+# chance alone often clears a bar with less. Release 0.1 did not ask for it, so `rematch check` does not.
+LEAST_FALL, LEAST_SHARE = 0.25, 0.4
+
+
+class _Evidence(Weighing):
+    def __init__(self, trial: Trial, thresholds: Thresholds, least_fall: float = LEAST_FALL) -> None:
+        super().__init__(trial)
+        self.least_fall = least_fall
+        self.clean_needed = max(CLEAN_MATCHES, thresholds.keep_matches)
+
+    @property
+    def sessions(self) -> int:
+        """Withheld sessions count towards the end of the trial too."""
+        return len(self.matches) + len(self.withheld)
+
+    def finding(self) -> Finding | None:
+        """The first line that holds wins."""
+        builtin = self.trial.entry.builtin
+        # A built-in stays on trial past the end, where the low bars would give chance endless tries.
+        at_end = self.sessions == TRIAL_SESSIONS if builtin else self.sessions >= TRIAL_SESSIONS
+        if self.watching:
+            harm_bar = RETIRE_KEPT if len(self.matches) > TRIAL_SESSIONS else RETIRE_EARLY
+        else:
+            harm_bar = RETIRE_AT_END if at_end else RETIRE_EARLY
+        harm = self.comparison.harm.gap()
+        if len(self.disables) >= DISABLES:
+            return Status.RETIRED, f"disabled in {len(self.disables)} matched sessions"
+        if self.harms >= EVENTS and harm_bar.rose(harm):
+            return Status.RETIRED, "more harm than in controls of like length"
+        if self.watching:
+            return None
+        if self.clean >= self.clean_needed and self.has_controls:
+            recurrence = self.comparison.recurrence.gap()
+            clear_early = KEEP_EARLY.fell(recurrence) and not DOUBT.rose(harm)
+            if self._is_large(recurrence) and (clear_early or (at_end and KEEP_AT_END.fell(recurrence))):
+                return Status.KEPT, "less recurrence than in controls of like length"
+        if at_end and not builtin:
+            return Status.DORMANT, f"no clear result in {self.sessions} matching sessions"
+        return None
+
+    def _is_large(self, fall: Gap | None) -> bool:
+        return fall is not None and -fall.difference >= min(self.least_fall, LEAST_SHARE * fall.without)
+
+    def verdict(self, status: Status, reason: str, after: Outcome, also: Iterable[Outcome] = ()) -> Verdict:
+        live = [*self.matches, *self.withheld]
+        grounds = sorted({*live, *self.disables, *also}, key=lambda outcome: (outcome.at, outcome.session))
+        because = f"{reason}: {arms(self.trial, live)}"
+        return Verdict(status, because, after, tuple(ground.session for ground in grounds))
+
+
+def next_verdict(
+    trial: Trial,
+    admitted: datetime,
+    outcomes: Iterable[Outcome],
+    thresholds: Thresholds,
+    may_keep: Callable[[datetime], bool] = lambda _: True,
+    least_fall: float = LEAST_FALL,
+) -> Verdict | None:
+    """The first change from the trial's recorded status, given sessions in time order."""
+    if trial.entry.pinned or trial.recorded.archived:
+        return None
+    evidence, record = _Evidence(trial, thresholds, least_fall), TrialRecord()
+    for outcome in outcomes:
+        evidence.add(outcome)
+        # Only harm can turn against a kept entry, and a disable is harm.
+        if evidence.watching and Flag.HARM not in outcome.flags:
+            continue
+        if finding := evidence.finding():
+            if finding[0] is not Status.KEPT or may_keep(outcome.at):
+                return evidence.verdict(*finding, outcome)
+        elif not (evidence.watching or trial.entry.builtin):
+            record.add(outcome, trial, admitted)
+            line = next((line for line in LAPSES if line.holds(record, thresholds)), None)
+            # An entry does not lapse for the matches that withholding took from it.
+            if line and (not record.matched or evidence.sessions <= RARE_MATCHES):
+                reason = line.because.format(r=record, t=thresholds)
+                return evidence.verdict(line.becomes, reason, outcome, record.grounds(thresholds))
+    return None
+
+
+def arms(trial: Trial, outcomes: Iterable[Outcome]) -> Arms:
+    """Both arms as raw counts. Sessions that motivated the entry are in neither."""
+    return count_arms(trial.history, outcomes)
+
+
+def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -> str:
+    """One line on what would decide the entry next."""
+    if trial.entry.pinned:
+        return "pinned, so it is counted but never decided"
+    if trial.status.archived:
+        return f"{trial.status}; `rematch revive {trial.entry.id}` starts a new round"
+    evidence = _Evidence(trial, thresholds).after(outcomes)
+    seen = [*evidence.matches, *evidence.withheld]
+    if finding := evidence.finding():
+        return f"due to be {finding[0]}: {finding[1]}"
+    disables = more(DISABLES - len(evidence.disables), "disable")
+    harms = _run_until(Status.RETIRED, Flag.HARM, trial, seen, thresholds)
+    retired, dormant = ("you are asked",) * 2 if trial.blocks else ("retired", "dormant")
+    ways = [
+        f"{retired} after {disables}" + (f", or as few as {more(harms, 'match')} with harm" if harms else "")
+    ]
+    if evidence.watching:
+        return ways[0]
+    controls = arms(trial, seen).controls
+    if clean := _run_until(Status.KEPT, Flag(0), trial, seen, thresholds):
+        ways.insert(0, f"kept after as few as {more(clean, 'clean match')}")
+    else:
+        ways.insert(
+            0,
+            "a keep needs more recurrence in the controls "
+            f"(so far {controls.recurrence} of {controls.matched})",
+        )
+    if not trial.entry.builtin:
+        ways.append(
+            f"otherwise {dormant} after {more(TRIAL_SESSIONS - evidence.sessions, 'matching session')}"
+        )
+    return "; ".join(ways)
+
+
+def _run_until(
+    status: Status, flags: Flag, trial: Trial, seen: list[Outcome], thresholds: Thresholds
+) -> int | None:
+    return matches_until(status, flags, lambda: _Evidence(trial, thresholds).after(seen), datetime.min)

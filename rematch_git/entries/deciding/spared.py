@@ -1,0 +1,19 @@
+"""An entry that a rule would end, had it not blocked. Only a person takes a block away."""
+
+from dataclasses import dataclass
+
+from rematch_git.base.plain import plain_line
+from rematch_git.entries.decision import Status
+
+
+@dataclass(frozen=True, slots=True)
+class Spared:
+    id: str
+    status: Status  # that it would have had
+    because: str
+
+    def __str__(self) -> str:
+        return plain_line(
+            f"{self.id} blocks, so it stays, but would be {self.status}: {self.because}. "
+            f"`rematch retire {self.id}` ends it; `rematch pin {self.id}` keeps it for good."
+        )

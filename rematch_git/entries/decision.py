@@ -1,0 +1,72 @@
+"""A decision: one immutable step in an entry's life."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from rematch_git.entries.counters import Counters
+from rematch_git.expectations.forms import Expectation
+from rematch_git.sessions.predicate import Trigger
+
+
+class Status(StrEnum):
+    """From the weakest to the strongest."""
+
+    PROVISIONAL = "provisional"
+    DORMANT = "dormant"
+    KEPT = "kept"
+    RETIRED = "retired"
+
+    @property
+    def strength(self) -> int:
+        return list(Status).index(self)
+
+    @property
+    def archived(self) -> bool:
+        return self in (Status.DORMANT, Status.RETIRED)
+
+
+@dataclass(frozen=True, slots=True)
+class Stratum:
+    """Sessions of one length in which a predicate hit and the entry was absent."""
+
+    inputs: int
+    sessions: int
+    recurrence: int
+    harm: int
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    entry: str
+    status: Status
+    text: str
+    because: str
+    version: str
+    round: int
+    at: datetime
+    by: str  # the name of a decision rule, or else "user" or "reflection"
+    counters: Counters = field(default_factory=Counters)
+    rows: tuple[str, ...] = ()
+    # An admission also freezes all that is needed to count this version once the entry's file has moved on.
+    trigger: Trigger = field(default_factory=Trigger)
+    redirect_class: str | None = None
+    cues: tuple[str, ...] = ()
+    baseline: frozenset[str] = frozenset()
+    without: tuple[Stratum, ...] = ()
+    expect: Expectation | None = None
+
+    @property
+    def trial(self) -> str:
+        return trial_key(self.entry, self.version, self.round)
+
+    @property
+    def verb(self) -> str:
+        if self.status is Status.PROVISIONAL:
+            return "admit" if self.round == 1 else "revive"
+        return {Status.KEPT: "keep", Status.RETIRED: "retire", Status.DORMANT: "shelve"}[self.status]
+
+
+def trial_key(entry_id: str, version: str, round_number: int) -> str:
+    """What counters belong to, spelled as in the marker that an agent is given."""
+    return f"{entry_id}@{version}" + (f".{round_number}" if round_number > 1 else "")

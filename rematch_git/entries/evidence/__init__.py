@@ -1,0 +1,1 @@
+"""What the sessions without an entry say about it: controls, previews and backtests."""

@@ -1,0 +1,74 @@
+"""Past sessions as a control: what they show for an entry that none of them had."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rematch_git.entries.counters import Flag
+from rematch_git.entries.decision import Decision, Stratum
+from rematch_git.entries.entry import Evidence
+from rematch_git.entries.rows import flags_of
+from rematch_git.entries.signals import Reading
+from rematch_git.sessions.digest import Digest
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """All that a rule sees of a matching session."""
+
+    inputs: int
+    recurrence: bool
+    harm: bool
+
+
+def harmed(digests: Sequence[Digest]) -> list[bool]:
+    """Whether each session would have counted as harm, had an entry been admitted just before it.
+
+    A session's clusters are held against the errors of the other sessions. A baseline that held its own
+    errors too would make no past cluster new, and every entry would look worse than the past.
+    """
+    sessions_with = Counter(signature for digest in digests for signature in set(digest.errors))
+    return [
+        bool(digest.interrupts)
+        or any(sessions_with[error.signature] <= 1 for cluster in digest.clusters for error in cluster)
+        for digest in digests
+    ]
+
+
+def had_entry(digest: Digest, entry_id: str) -> bool:
+    """Whether the agent had any version of the entry, by any way."""
+    return any(key.startswith(f"{entry_id}@") for key in (*digest.loaded, *digest.exported, *digest.guarded))
+
+
+def samples_without(
+    admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
+) -> list[Sample]:
+    """The past sessions that the predicate hits, but for those that motivated the entry or had it."""
+    sessions_with = Counter(signature for reading in past for signature in set(reading.digest.errors))
+    familiar = {signature for signature, sessions in sessions_with.items() if sessions > 1}  # as in `harmed`
+    samples = []
+    for reading in past:
+        if had_entry(reading.digest, admission.entry):
+            continue
+        result = reading.result(admission, evidence, familiar)
+        if result.hit and not result.motivating:
+            recurred = bool(flags_of(result, reading.marks) & Flag.RECURRENCE)
+            samples.append(Sample(len(reading.digest.inputs), recurred, bool(result.harm)))
+    return samples
+
+
+def strata(samples: Iterable[Sample]) -> tuple[Stratum, ...]:
+    by_length: dict[int, list[Sample]] = {}
+    for sample in samples:
+        by_length.setdefault(sample.inputs, []).append(sample)
+    return tuple(
+        Stratum(inputs, len(alike), sum(s.recurrence for s in alike), sum(s.harm for s in alike))
+        for inputs, alike in sorted(by_length.items())
+    )
+
+
+def without_arm(
+    admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
+) -> tuple[Stratum, ...]:
+    """What an admission freezes, so that every clone compares with the same past."""
+    return strata(samples_without(admission, past, evidence))

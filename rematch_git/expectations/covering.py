@@ -1,0 +1,48 @@
+"""Whether one pattern takes in all the steps of another, judged by the patterns alone."""
+
+import shlex
+from collections.abc import Iterator
+from itertools import islice, product
+
+from rematch_git.expectations.forms import Ban, Expectation
+from rematch_git.expectations.patterns import Pattern, search
+from rematch_git.sessions.predicate import matching_paths
+from rematch_git.sessions.run_patterns import RunPattern
+from rematch_git.sessions.shell import commands_in
+from rematch_git.sessions.steps import Action
+
+_MOST_SPELLINGS = 50
+
+
+def banned(wanted: Pattern, banning: Expectation) -> str | None:
+    """If every way of doing what is wanted is banned, returns the first of them."""
+    never = banning.never if isinstance(banning, Ban) else None
+    if not never or never.action is not wanted.action or never.adds:
+        return None
+    ways = list(ways_of(wanted))
+    return ways[0] if ways and all(covers(never, way) for way in ways) else None
+
+
+def ways_of(pattern: Pattern) -> Iterator[str]:
+    """Plain examples of the steps that a pattern matches: a command for each spelling, or its globs."""
+    """Spells out the alternatives: `npm i|add` gives `npm i` and `npm add`."""
+    for value in pattern.values:
+        if pattern.action is not Action.RUN:
+            yield value
+            continue
+        choices = (word.split("|") for word in shlex.split(value))
+        for words in islice(product(*choices), _MOST_SPELLINGS):
+            yield shlex.join(word.rstrip("*") or "x" for word in words)
+
+
+def covers(pattern: Pattern, way: str) -> bool:
+    """Whether the pattern matches a command, a tool, or all files of a glob."""
+    if pattern.action is Action.RUN:
+        commands = commands_in(way) or ()
+        is_named = any(RunPattern(value).matches(command) for value in pattern.values for command in commands)
+        return is_named and not (pattern.unless and search(pattern.unless, way) is not False)
+    if pattern.action is Action.TOOL:
+        return way.lower() in map(str.lower, pattern.values)
+    # Try a sample path of the glob. Taken as a path itself, `src/**` would wrongly be covered by `src/*`.
+    sample = way.replace("**", "a/b").replace("*", "c")
+    return not pattern.unless and (way in pattern.values or bool(matching_paths(pattern.values, [sample])))

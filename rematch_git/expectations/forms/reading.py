@@ -1,0 +1,70 @@
+"""Reading the parts of an expectation from the mappings that YAML and JSON hold."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from rematch_git.base.regexes import regex_fault
+from rematch_git.expectations.patterns import Pattern
+from rematch_git.sessions.run_patterns import run_fault
+from rematch_git.sessions.steps import Action
+
+Place = tuple[str | int, ...]
+
+
+class Faulty(ValueError):
+    """The expectation cannot work. `place` is the path of keys that leads from `expect` to the fault."""
+
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(f"{'.'.join(key for key in ('expect', *place) if isinstance(key, str))} {cause}")
+        self.place = place
+
+
+def read_pattern(key: str, fields: Any) -> Pattern:
+    """Reads a mapping such as `{run: npm install}`, which stands under `key`."""
+    actions = [action for action in Action if isinstance(fields, Mapping) and action.value in fields]
+    if len(actions) != 1:
+        raise Faulty((key,), "needs exactly one of run, edit, read and tool, as in {run: npm install}")
+    action, given = actions[0], fields[actions[0].value]
+    values = tuple(
+        value.strip() for value in (alternatives(given, action) if isinstance(given, str) else given)
+    )
+    if not values or not all(values):
+        raise Faulty((key, action.value), "is empty; say which steps it means")
+    for index, value in enumerate(values):
+        if cause := _value_fault(action, value):
+            raise Faulty((key, action.value, index), cause)
+    conditions = {}
+    for name, needs in (("adds", (Action.EDIT,)), ("unless", (Action.EDIT, Action.RUN))):
+        if name in fields:
+            if action not in needs:
+                raise Faulty((key, name), f"works only with {' or '.join(needs)}; remove it")
+            conditions[name] = read_regex((key, name), fields[name])
+    return Pattern(action, values, **conditions)
+
+
+def read_regex(place: Place, text: str) -> str:
+    """Drops the line break that a YAML block (`|` or `>`) leaves at the end, since nobody means it."""
+    expression = text.removesuffix("\n")
+    if fault := regex_fault(expression):
+        raise Faulty(place, fault)
+    return expression
+
+
+def alternatives(text: str, action: Action) -> list[str]:
+    """Splits `a, b`, which people write for a list. A comma in a glob's braces or inside a word stays."""
+    if action is Action.RUN:
+        return [text] if re.search("['\"]", text) else re.split(r",\s+|\n(?=.)", text)
+    return re.findall(r"(?:\{[^{}]*\}|[^,\n])+", text)
+
+
+def _value_fault(action: Action, value: str) -> str | None:
+    if action is Action.RUN:
+        return run_fault(value)
+    if "|" in value:
+        return 'is a glob, in which `|` does not mean "or"; write a list, as in [a, b]'
+    if action is Action.TOOL and "(" in value:
+        return "takes only a tool's name; for a command write run, and for a file edit or read"
+    if action is not Action.TOOL and value.startswith(("!", "~", "../")):
+        return "must be a glob from the top of the worktree, such as src/**; it cannot exclude files"
+    return None

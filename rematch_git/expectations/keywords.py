@@ -1,0 +1,72 @@
+"""The keywords by which the hook tells that a call may concern an expectation (see `keyword_filter.py`)."""
+
+import re
+import shlex
+from typing import TYPE_CHECKING
+
+from rematch_git.base.keyword_filter import spaced
+from rematch_git.base.prefilter import required_words
+from rematch_git.expectations.forms import Expectation, Requirement
+from rematch_git.expectations.patterns import Pattern
+from rematch_git.sessions.shell import base_name
+from rematch_git.sessions.steps import Action
+
+if TYPE_CHECKING:
+    from rematch_git.base.keyword_filter import Keywords
+
+_ANY_CALL: "Keywords" = {"tool": []}
+_PLAIN_BRACES = r"\{((?:[\w.-]*,)+[\w.-]*)\}"
+# The parts of a glob that give no keyword: wildcards, and accented letters, which have two encodings.
+_WILD = r"\{.*\}|\[.*\]|\\.|.?[^\x00-\x7f]|[*?]+"
+
+
+def keywords_to_judge(expectation: Expectation) -> "list[Keywords]":
+    """The keywords of the calls that can break it, which the hook must judge before they run."""
+    return _keywords(expectation.broken_by) if expectation.broken_by else []
+
+
+def keywords_to_note(expectation: Expectation) -> "list[Keywords]":
+    """The keywords of the calls on which a later verdict depends, which the hook must remember."""
+    if not isinstance(expectation, Requirement):
+        return []
+    due_after = expectation.due_after
+    if expectation.settled_at_end and not due_after:
+        return [_ANY_CALL]
+    # A command that cannot be parsed counts as the `must` if it names the program, so one word is enough.
+    return [*_keywords(expectation.must, words=1), *(_keywords(due_after) if due_after else ())]
+
+
+def _keywords(pattern: Pattern, words: int | None = None) -> "list[Keywords]":
+    action = pattern.action.value
+    alternatives = [
+        {action: _of_command(value)[:words] if pattern.action is Action.RUN else _of_glob(value)}
+        for value in pattern.values
+    ]
+    # A keyword must not span lines: two added lines can be far apart in the text of the call.
+    added = [each for each in required_words(pattern.adds or "") if "\n" not in "".join(each)]
+    return [each | {"text": added} for each in alternatives] if added else alternatives
+
+
+def _of_command(value: str) -> list[list[str]]:
+    program, *arguments = (word.split("|") for word in shlex.split(value))
+    required = [[_longest_piece(base_name(spelling)) for spelling in program]]
+    for spellings in arguments:
+        # A short option may be in a bundle, whose letters come in any order.
+        if not any(re.fullmatch(r"-\w+", spelling) for spelling in spellings):
+            required.append([_longest_piece(spelling.removeprefix("./")) for spelling in spellings])
+    return required
+
+
+def _longest_piece(word: str) -> str:
+    return max(map(spaced, f" {word} ".split("*")), key=lambda piece: len(piece.strip()))
+
+
+def _of_glob(glob: str) -> list[list[str]]:
+    glob = f" {glob.removeprefix('./').strip('/')} "
+    spellings = [glob]
+    if glob.count("{") == 1 and (braces := re.search(_PLAIN_BRACES, glob)):
+        spellings = [glob.replace(braces[0], choice) for choice in braces[1].split(",")]
+    pieces = [[spaced(piece) for piece in re.split(_WILD, spelling)] for spelling in spellings]
+    if len({len(each) for each in pieces}) > 1:
+        return []
+    return [list(dict.fromkeys(words)) for words in zip(*pieces, strict=True) if "".join(words).strip()]

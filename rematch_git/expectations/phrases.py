@@ -1,0 +1,49 @@
+"""Patterns and steps in words. Each form of expectation builds its sentences from these."""
+
+import re
+from dataclasses import replace
+
+from rematch_git.base.plain import plain_line
+from rematch_git.expectations.patterns import Pattern, search
+from rematch_git.sessions.session import Ending
+from rematch_git.sessions.steps import Action, Step
+
+QUOTED = 80  # characters of a command or an added line
+_MOST_SPELLINGS = 3
+_LONG_CHOICE = re.compile(r"((?:[^\s|]+\|){3})(?:[^\s|]+\|){2,}\S+")
+_VERBS = {
+    Action.RUN: ("run", "running"),
+    Action.EDIT: ("edit", "editing"),
+    Action.READ: ("read", "reading"),
+    Action.TOOL: ("use", "using"),
+}
+_ENDINGS = {Ending.REFUSED: " (refused)", Ending.BLOCKED: " (blocked)", Ending.ABORTED: " (cut off)"}
+
+
+def doing(pattern: Pattern, *, ing: bool = False) -> str:
+    """Such as "run `make lint`", or with `ing`, "running `make lint`"."""
+    words = f"{_VERBS[pattern.action][ing]} {' or '.join(f'`{value}`' for value in pattern.values)}"
+    words += f" to add /{pattern.adds}/" if pattern.adds else ""
+    return words + (f" without /{pattern.unless}/" if pattern.unless else "")
+
+
+def as_named(must: Pattern) -> Pattern:
+    """Shortens a required command for a message.
+
+    An expectation that was made from a rule lists the command that the rule names, then every other spelling.
+    """
+    if must.action is not Action.RUN:
+        return must
+    first, *others = must.values
+    others = [] if len(must.values) > _MOST_SPELLINGS else [way for way in others if " * " not in way]
+    return replace(must, values=(_LONG_CHOICE.sub(r"\1…", first), *others))
+
+
+def describe_step(step: Step, pattern: Pattern | None) -> str:
+    """Names a step and how it ended. If the pattern has `adds`, this quotes the line that matched."""
+    words = f"`{plain_line(str(step), QUOTED)}`" if step.action is Action.RUN else str(step)
+    if pattern and pattern.adds and step.action is Action.EDIT:
+        lines = (line for line in step.text.split("\n") if search(pattern.adds, line))
+        words += f" adding `{plain_line(next(lines, step.text).strip(), QUOTED)}`"
+    words += " in a subagent" if step.call.thread else ""
+    return words + (" (stopped by rematch)" if step.call.stopped else _ENDINGS.get(step.call.ending, ""))

@@ -1,0 +1,1 @@
+"""Turning the user's corrections into entries: `learn`, `tune`, `rollback`, and reflection."""

@@ -1,0 +1,100 @@
+"""Proposals that need no model: from repeated corrections and failures, a split by family, and misses."""
+
+from collections.abc import Container, Iterator
+from dataclasses import replace
+from itertools import chain
+
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.entry import Entry
+from rematch_git.learning.candidates import MOTIVES_USED
+from rematch_git.learning.failures import reported_failures
+from rematch_git.learning.loaded import contradicted, enforced, repeated, standing_note
+from rematch_git.learning.past import Past, answers
+from rematch_git.learning.repeats import retired_for
+from rematch_git.learning.siblings import sibling_for, splits
+from rematch_git.learning.tuning import Tuning, tune
+from rematch_git.learning.wrong_commands import wrong_commands
+from rematch_git.rules.english.subjects import subjects
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.admit import readings
+from rematch_git.workflows.proposals import inbox
+from rematch_git.workflows.proposals.proposal import FAILURE, REPEAT, SPLIT, TUNE, Proposal, State
+
+# An inbox that floods is not read. More come as these are answered.
+MOST_WAITING = 10
+
+
+def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> Iterator[Proposal]:
+    """The embedded default. `only_sessions` limits it to repeats with one of these sessions."""
+    room = MOST_WAITING - sum(proposal.origin == REPEAT for proposal in inbox.waiting(past.repo))
+    for repeat in past.repeats:
+        if room <= 0:
+            return
+        if only_sessions is not None and not any(m.digest.session in only_sessions for m in repeat.motives):
+            continue
+        if any(answers(proposal, motive) for proposal in past.proposals for motive in repeat.motives):
+            continue
+        motives = repeat.motives[::-1]
+        entry, note = _beside_rules(past, past.candidate(motives, repeat.text))
+        note = f"you said this in {repeat.sessions} sessions{note}"
+        if retired := retired_for(motives[0], past.view.library):
+            note += f"; {retired[0].entry.id} was about it, and is retired"
+        if entry.text and (
+            made := inbox.propose(past.repo, entry, REPEAT, note=note, topic=subjects(repeat.text))
+        ):
+            room -= 1
+            yield made
+
+
+def propose_failures(past: Past) -> Iterator[Proposal]:
+    """Code finds and words these, with a model or without."""
+    for found in chain(reported_failures(past.digests, lambda: past.scope), wrong_commands(past.digests)):
+        covering = repeated(found.entry, past.rules)
+        if covering and covering.entry:
+            continue
+        entry, note = _beside_rules(past, replace(found.entry, evidence=found.entry.evidence[:MOTIVES_USED]))
+        # The id stands for the failure, so that an answer holds when another command becomes the usual one.
+        known = next((p for p in past.proposals if p.origin == FAILURE and p.topic == (entry.id,)), None)
+        if known and known.state is State.WAITING and not known.original and known.note != found.note + note:
+            inbox.renew(past.repo, known, replace(entry, id=known.id), found.note + note)
+        elif not known and (
+            made := inbox.propose(past.repo, entry, FAILURE, note=found.note + note, topic=[entry.id])
+        ):
+            yield made
+
+
+def _beside_rules(past: Past, entry: Entry) -> tuple[Entry, str]:
+    """The entry and the end of its note, by how it stands to the rules that are loaded."""
+    repeats = repeated(entry, past.rules)
+    note = standing_note(contradicted(entry, past.rules), repeats)
+    return enforced(entry) if repeats else entry, note and f"; {note}"
+
+
+def propose_siblings(repo: Repository) -> Iterator[Proposal]:
+    view = repo.view()
+    for trial in view.library:
+        for split in splits(view.ledger.counters_by("family", trial.key)) if not trial.replaced_by else ():
+            sibling = sibling_for(trial.entry, split, view.library)
+            if sibling and (made := inbox.propose(repo, sibling, SPLIT, note=str(split))):
+                yield made
+
+
+def propose_tunings(repo: Repository, entry_id: str | None = None) -> list[tuple[Proposal, Tuning]]:
+    """For one entry, or for all that agents are given. A declined one returns only when asked for by id."""
+    past = Past(repo)
+    library = past.view.library
+    entries = [library[entry_id].entry] if entry_id else [t.entry for t in library if not t.status.archived]
+    if entry_id and not entries[0].redirect_class:
+        raise RematchError(
+            f"{entry_id} has no class, so no miss can be told; give it one with `rematch edit`"
+        )
+    sessions = readings(past.view, past.digests)
+    found = []
+    for entry in entries:
+        if entry.redirect_class and (tuning := tune(entry, sessions)):
+            tuned = replace(entry, trigger=tuning.trigger)
+            waits = any(p.revises and p.entry == tuned for p in inbox.waiting(repo))
+            propose = inbox.put_forward if entry_id or waits else inbox.propose
+            if made := propose(repo, tuned, TUNE, note=str(tuning), revises=entry.version):
+                found.append((made, tuning))
+    return found

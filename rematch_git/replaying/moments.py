@@ -1,0 +1,95 @@
+"""Moments: the prompts of past sessions after which an expectation had an occasion."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rematch_git.expectations.judge import Conduct, together
+from rematch_git.expectations.measurement import judge_session
+from rematch_git.replaying.treatment import Treatment
+from rematch_git.sessions.digest import Digest
+from rematch_git.sessions.session import Via
+
+
+class LeftOut(StrEnum):
+    """Why a moment cannot be played again."""
+
+    COMPLAINT = "it is the complaint, or follows it"
+    MID_RUN = "it was typed while the agent worked"
+    SAYS_IT = "the prompt states what is being tested"
+    GONE = "its transcript is gone"
+    OTHER_HOST = "it is a later prompt in another host"
+    NO_CUT = "its transcript cannot be cut there"
+    NO_COMMIT = "its commit is not in this clone"
+    UNCLEAN = "its tree had uncommitted changes"
+    COMMAND = "an earlier command changed files"
+    EDITS = "earlier edits cannot be made again"
+    DIFFERS = "its files differ from what the agent read"
+
+
+class Unusable(Exception):
+    def __init__(self, why: LeftOut) -> None:
+        self.why = why
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    digest: Digest
+    input: int
+    broken: bool = False
+    occasions: int = 1  # in its turn, up to the first that was broken
+    calls: int = 0  # likewise
+    is_told: bool = False  # the user had objected to an earlier turn that broke it
+
+    @property
+    def name(self) -> str:
+        return f"{self.digest.session}#{self.input}"
+
+
+def moments_for(lesson: Treatment, digests: Iterable[Digest]) -> list[Moment]:
+    """Broken ones first. Then first prompts, which are the surest to restore; then the latest."""
+    found = [moment for digest in digests for moment in _moments(lesson, digest)]
+    return sorted(found, key=lambda each: (not each.broken, each.input > 0, -each.digest.at.timestamp()))
+
+
+def chosen(usable: Sequence[Moment], most: int) -> list[Moment]:
+    """Where the agent did right by itself, a run is likely to show nothing. So few such join broken ones."""
+    broken = sum(moment.broken for moment in usable)
+    return list(usable[: min(most, broken + broken // 2 or most)])
+
+
+def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
+    """As far as the record of the session tells."""
+    said = moment.digest.inputs[moment.input]
+    complaints = [at for at in _complaints(lesson, moment.digest) if at > 0]
+    if said.kind or moment.is_told or any(at <= moment.input for at in complaints):
+        return LeftOut.COMPLAINT
+    if said.via is not Via.PROMPT:
+        return LeftOut.MID_RUN
+    return LeftOut.SAYS_IT if lesson.is_in(said.text) else None
+
+
+def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
+    if not lesson.expects:
+        # Only its evidence tells where such a lesson was wanted: at the prompt before each complaint.
+        for at in _complaints(lesson, digest):
+            if 0 < at < len(digest.inputs):
+                yield Moment(digest, at - 1, True, calls=sum(call.input == at - 1 for call in digest.calls))
+        return
+    turns = defaultdict(list)
+    for occasion in together(judge_session(each, digest) for each in lesson.expects).occasions:
+        turns[occasion.step.call.input if occasion.step else 0].append(occasion)
+    told = len(digest.inputs)
+    for at, occasions in sorted(turns.items()):
+        breaks = [number for number, each in enumerate(occasions, 1) if each.conduct is not Conduct.FOLLOWED]
+        count = breaks[0] if breaks else len(occasions)
+        step = None if any(each.settled_at_end for each in lesson.expects) else occasions[count - 1].step
+        calls = digest.calls[: step.number + 1] if step else digest.calls
+        yield Moment(digest, at, bool(breaks), count, sum(call.input == at for call in calls), at >= told)
+        if breaks and any(said.kind for said in digest.inputs[at + 1 : at + 2]):
+            told = min(told, at + 1)
+
+
+def _complaints(lesson: Treatment, digest: Digest) -> list[int]:
+    return [e.input for e in lesson.evidence if e.session == digest.session and e.input is not None]

@@ -1,0 +1,155 @@
+"""What a replay would run and cost. Making a plan starts no agent."""
+
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from rematch_git.base.errors import RematchError
+from rematch_git.base.hashes import short_hash
+from rematch_git.entries.replay_results.result import ReplayResult
+from rematch_git.entries.replay_results.runs import Arm, Run, schedule
+from rematch_git.entries.replay_results.verdicts import USUAL_RUNS
+from rematch_git.hosts import all_hosts, host_named
+from rematch_git.replaying.moments import LeftOut, chosen, moments_for
+from rematch_git.replaying.reach import Allowed, Reach
+from rematch_git.replaying.tasks import ReplayTask, Restorer, written
+from rematch_git.replaying.treatment import Treatment
+from rematch_git.replaying.treatments import Treatments
+from rematch_git.sessions.digest import Digest
+from rematch_git.store import clock, replays
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.digests import past_sessions
+
+_ENOUGH_USABLE = 50  # each moment that is tried costs the reading of a transcript
+_MOST_MOMENTS = 12
+_RESUMES_WITHIN = timedelta(days=1)  # later, the same command asks anew: the host's model may have changed
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    host: str | None = None  # None for the one with most sessions here
+    model: str | None = None  # None for the host's default
+    tasks: tuple[str, ...] = ()  # in place of all others
+    runs: int = USUAL_RUNS  # at most, in both arms together
+    jobs: int = 1
+    setup: str | None = None
+    verify: str | None = None
+    timeout: int = 600  # seconds, for each run
+    most_tokens: int = 2_000_000  # for each run, cached ones too
+    unconfined: bool = False  # go on where there is no sandbox
+    allow_hosts: tuple[str, ...] = ()
+    allow_paths: tuple[str, ...] = ()
+    allow_variables: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    lesson: Treatment
+    options: Options
+    host: str
+    reach: Reach
+    tasks: Sequence[ReplayTask]
+    moments: int = 0
+    usable: int = 0
+    left_out: Sequence[tuple[LeftOut, int]] = ()
+
+    @property
+    def pairs(self) -> int:
+        return self.options.runs // 2 if self.tasks else 0
+
+    @property
+    def key(self) -> str:
+        """Equal for the same command on the same tasks, which resumes. It also seeds the order."""
+        lesson, options, tasks = self.lesson, self.options, [(task.name, task.commit) for task in self.tasks]
+        parts = (
+            lesson.id,
+            lesson.version,
+            self.host,
+            options.model,
+            options.setup,
+            options.verify,
+            self.pairs,
+        )
+        return short_hash(repr((parts, tasks)), 16)
+
+    @property
+    def schedule(self) -> list[tuple[int, Arm]]:
+        return schedule(len(self.tasks), self.pairs, self.key)
+
+    def made(self, repo: Repository) -> list[Run | None]:
+        """For each place in the schedule, its run if an earlier, unfinished replay made it."""
+        return replays.runs_so_far(repo.journal, self.key) or [None] * (2 * self.pairs)
+
+    def finished(self, repo: Repository) -> tuple[ReplayResult, str] | None:
+        """Its result and that file's path, if the same command got this far and stopped at another lesson."""
+        found = replays.finished(repo.journal, self.key)
+        is_fresh = found and clock.now() - found[0].at < _RESUMES_WITHIN and (repo.top / found[1]).exists()
+        return found if is_fresh else None
+
+    def left(self, repo: Repository) -> list[ReplayTask]:
+        """The task of each run that is still to be made, if it does not stop early."""
+        due = () if self.finished(repo) else zip(self.schedule, self.made(repo), strict=True)
+        return [self.tasks[task] for (task, _), run in due if not run]
+
+    def tokens_left(self, repo: Repository) -> int:
+        """An estimate."""
+        return sum(min(task.tokens, self.options.most_tokens) for task in self.left(repo))
+
+    def require_runnable(self) -> None:
+        self.reach.require_runnable(self.options.unconfined)
+
+
+def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan]:
+    """Without names, for every entry in use and rule in place that has an expectation."""
+    digests = past_sessions(repo)
+    treatments = Treatments(repo, digests)
+    lessons = list(dict.fromkeys(map(treatments.named, names))) or treatments.all()
+    if not options.verify and (unjudged := next((each for each in lessons if not each.expects), None)):
+        raise RematchError(
+            f"{unjudged.id} has no expectation to judge a run by; give it one, or give --verify CMD"
+        )
+    host = _host(options.host, digests, lessons if names else ())
+    allowed = Allowed.of(options.allow_hosts, options.allow_paths, options.allow_variables)
+    reach = Reach.of(host_named(host), options.model, allowed)
+    restorer = Restorer(repo, host)
+
+    def plan(lesson: Treatment) -> Plan:
+        if not lesson.reaches(host):
+            if names:
+                raise RematchError(
+                    f"{host_named(host).title} does not load {lesson.source}; choose another --host"
+                )
+            return Plan(lesson, options, host, reach, [])
+        tasks = [written(repo, prompt) for prompt in dict.fromkeys(options.tasks or lesson.tasks)]
+        if said := next((task for task in tasks if lesson.is_in(task.prompt)), None):
+            raise RematchError(
+                f"the task {said.prompt[:60]!r} states {lesson.id}, so the control would have it; reword it"
+            )
+        moments = [] if options.tasks else moments_for(lesson, digests)
+        usable: dict[str, ReplayTask] = {}
+        left_out: Counter[LeftOut] = Counter()
+        for moment in moments:
+            if len(usable) >= _ENOUGH_USABLE:
+                break
+            if isinstance(task := restorer.task(lesson, moment), ReplayTask):
+                usable[task.name] = task
+            else:
+                left_out[task] += 1
+        # With fewer than two pairs of runs for each, the test loses much of its power.
+        room = min(_MOST_MOMENTS, max(1, options.runs // 4)) - len(tasks)
+        best = chosen([task.moment for task in usable.values() if task.moment], max(0, room))
+        tasks = [*tasks[: options.runs // 2], *(usable[moment.name] for moment in best)]
+        return Plan(lesson, options, host, reach, tasks, len(moments), len(usable), left_out.most_common())
+
+    return list(map(plan, lessons))
+
+
+def _host(name: str | None, digests: Sequence[Digest], lessons: Sequence[Treatment]) -> str:
+    able = [host for host in all_hosts() if host.replays]
+    if name and name not in (host.name for host in able):
+        raise RematchError(f"replay cannot drive {name}; choose from {', '.join(host.name for host in able)}")
+    used = Counter(digest.host for digest in digests)
+    fit = [host for host in able if all(lesson.reaches(host.name) for lesson in lessons)] or able
+    return name or max(fit, key=lambda host: (bool(shutil.which(host.setup.PROGRAM)), used[host.name])).name

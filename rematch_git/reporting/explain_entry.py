@@ -1,0 +1,132 @@
+"""Why an entry has its numbers: the sessions behind each, and what would decide it next."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.decision import Status
+from rematch_git.entries.evidence.arms import count_arms
+from rematch_git.entries.library import Trial
+from rematch_git.replaying.results import standing
+from rematch_git.replaying.shown import Shown
+from rematch_git.reporting.explain_session import causes_in
+from rematch_git.store import clock
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.aging import late_start
+from rematch_git.workflows.decide import Domains, rule_for, spared
+from rematch_git.workflows.listing import Listed, listed, located
+from rematch_git.workflows.proposals.enforcing import enforcement_offers
+
+
+@dataclass(frozen=True, slots=True)
+class CountedSession:
+    """What one session added to the counters of an entry, and why."""
+
+    session: str
+    at: datetime
+    branch: str
+    family: str
+    matched: bool
+    recurrence: list[str]  # each a cause
+    harm: list[str]
+    guard_hits: int
+    skill_opened: bool
+    model: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class EntryStory:
+    entry: Listed
+    because: str | None  # of the decision that gave the status
+    loaded: int  # sessions, whether or not the predicate hit
+    matched: list[CountedSession]
+    missed: list[CountedSession]
+    guarded: int  # sessions in which its guard was hit
+    opened: int | None  # sessions in which its skill was opened; None without one
+    evidence: int  # near-duplicates that were proposed
+    arms: str | None  # its rates beside those of the controls, where the decision rule uses them
+    next: list[str]
+    replays: tuple[Shown, ...] = ()  # the latest for each host and model
+
+
+def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) -> EntryStory:
+    """`latest` limits how many matched and missed sessions are told."""
+    view = repo.view()
+    trial = view.library[entry_id]
+    outcomes, tally = view.ledger.outcomes(trial.key), view.ledger.tally(trial.key)
+    matched = [outcome for outcome in outcomes if outcome.matched]
+    missed = [o for o in outcomes if Flag.RECURRENCE in o.flags and Flag.HIT not in o.flags]
+    start = -latest if latest else 0
+    (row,) = located(repo, view, [listed(view, trial)])
+    return EntryStory(
+        entry=row,
+        because=trial.standing.because
+        if trial.standing and trial.recorded is not Status.PROVISIONAL
+        else None,
+        loaded=tally.having(Flag.LOADED),
+        matched=[_counted_session(repo, view, trial, outcome) for outcome in matched[start:]],
+        missed=[_counted_session(repo, view, trial, outcome) for outcome in missed[start:]],
+        guarded=tally.having(Flag.GUARDED),
+        opened=tally.having(Flag.OPENED) if trial.entry.procedure or trial.entry.script else None,
+        evidence=len(view.ledger.evidence_for(entry_id)),
+        arms=_arms(view, trial, outcomes),
+        next=_advice(row) or _next(repo, view, trial, outcomes),
+        replays=tuple(standing(view, entry_id)),
+    )
+
+
+def _counted_session(repo: Repository, view: View, trial: Trial, outcome: Outcome) -> CountedSession:
+    observation = view.ledger.observation(outcome.session)
+    assert observation, "an outcome comes from a row"
+    result = next(result for result in observation.row.results if result.trial == trial.key)
+    recurrence, harm = causes_in(observation, result, repo.journal.digest(outcome.session), trial.admission)
+    where = (outcome.session, outcome.at, outcome.branch, outcome.family)
+    return CountedSession(
+        *where, outcome.matched, recurrence, harm, result.guarded, result.opened, observation.row.model
+    )
+
+
+def _arms(view: View, trial: Trial, outcomes: list[Outcome]) -> str | None:
+    rule, arms = rule_for(view, trial), count_arms(trial.history, outcomes)
+    if not rule.controlled:
+        return None
+    return str(arms) if rule.withholds else arms.rates
+
+
+def _advice(row: Listed) -> list[str]:
+    if not row.rule or not row.advice:
+        return []
+    verdict = row.rule.trouble(row.id) or f"{row.advice.finding}: {row.advice.words}"
+    return [f"Only you: it is tracked in place at {row.rule.place}, so its verdict is advice.", verdict]
+
+
+def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -> list[str]:
+    name, policy = trial.entry.id, view.policy
+    if trial.replaced_by:
+        return [
+            f"Nothing while {trial.replaced_by} is kept. `rematch rollback {trial.replaced_by}` undoes that."
+        ]
+    if trial.status.archived:
+        if offers := enforcement_offers(repo, [name]):
+            return offers
+        return [
+            f"Nothing. `rematch revive {name}` starts a new round, and `rematch edit {name}` a new version."
+        ]
+    lines = [f"It is disabled in this clone until `rematch enable {name}`."] * (name in repo.settings.muted)
+    if trial.entry.pinned:
+        return [*lines, f"Nothing while it is pinned. `rematch unpin {name}` lets the policy decide."]
+    if question := next((found for found in spared(repo) if found.id == name), None):
+        return [*lines, str(question)]
+    if trial.blocks:
+        lines.append("It blocks, so the policy never ends it: where it would, rematch asks you.")
+    if view.policy_problems:
+        lines.append(f"No decision is made until the policy is mended: {view.policy_problems[0]}")
+    if trial.status is Status.PROVISIONAL and not Domains(repo, view).has_room(
+        view.library, trial, clock.now()
+    ):
+        lines.append(
+            f"A keep waits, because kept_per_domain is {policy.caps.kept_per_domain} and its domain is full. "
+            "Retire an entry there, or `rematch policy caps set kept_per_domain N`."
+        )
+    return lines + rule_for(view, trial).outlook(trial, outcomes, policy.thresholds) + late_start(view, trial)

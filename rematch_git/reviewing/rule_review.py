@@ -1,0 +1,155 @@
+"""What a reviewer should know of a change to rule files and entries: cost, stale names, contradictions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rematch_git.base.plain import plain_line
+from rematch_git.base.secrets import redact
+from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.rules.changes import RuleFileChange, file_changes
+from rematch_git.rules.contradictions import Contradiction, contradictions
+from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.in_place import RuleLocation
+from rematch_git.rules.meaning import Meaning, meanings_in
+from rematch_git.rules.rule import Rule, Rulebook
+from rematch_git.store import working_tree
+from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
+from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
+
+_QUOTED = 80  # characters
+
+
+class PrivateFinding(Finding):
+    """It names or quotes a rule file that Git does not track, so output for others leaves it out."""
+
+
+class RuleSide:
+    """The rules and entries of a revision, or else of the working tree, as far as Git would share them."""
+
+    def __init__(self, repo: Repository, view: View, revision: str | None) -> None:
+        self.view = view
+        self._tracked = [trial.entry for trial in tracked(view.library)]
+        self._files = rule_files_for(repo, self._tracked, revision)
+        book, shared = self._files.book, set(self._files.project.files)
+        self.book = Rulebook(
+            tuple(rule for rule in book.rules if rule.source in shared),
+            tuple(file for file in book.files if file.source in shared),
+            unread=tuple(file for file in book.unread if file.source in shared),
+        )
+        sources = frozenset(file.source for file in book.files) | {file.source for file in book.unread}
+        sources &= shared
+        self.untracked = frozenset() if revision else sources - working_tree.tracked_files(repo.git)
+
+    def finding_about(self, *paths: str) -> type[Finding]:
+        return Finding if self.untracked.isdisjoint(paths) else PrivateFinding
+
+    @cached_property
+    def stale(self) -> list[tuple[Rule, str]]:
+        gone = self._files.stale() if self.book.rules else {}
+        return [(rule, name) for rule in self.book.rules for name in gone.get(rule.id, ())]
+
+    @cached_property
+    def contradictions(self) -> list[Contradiction]:
+        in_use = [trial.entry for trial in self.view.library if not trial.status.archived]
+        return contradictions(meanings_in(self.book, in_use, Scope(self._files.contents)))
+
+    def place_of(self, meaning: Meaning) -> tuple[str, int]:
+        """The file and line of a rule or an entry."""
+        origin = meaning.origin
+        return (
+            (origin.source, origin.line)
+            if isinstance(origin, Rule)
+            else (self.view.entry_paths[origin.id], 1)
+        )
+
+    @cached_property
+    def places(self) -> dict[str, RuleLocation]:
+        return locate_in(self._files, self._tracked, self.book)
+
+
+@dataclass(frozen=True, slots=True)
+class RuleReview:
+    files: tuple[RuleFileChange, ...] = ()
+    notices: tuple[Finding, ...] = ()
+    untracked: frozenset[str] = frozenset()  # rule files that may be personal, since Git does not track them
+
+
+def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = False) -> RuleReview:
+    """Only what `old` did not have yet, unless it is `everything`."""
+    settled = None if everything else old
+    notices = (
+        *_unread(old, new),
+        *_contradictions(old, settled, new),
+        *_stale(settled, new),
+        *_lost(settled, new),
+    )
+    return RuleReview(tuple(file_changes(old.book, new.book)) if old else (), notices, new.untracked)
+
+
+def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    """It is said every time, since no one can tell whether such a file has changed its rules."""
+    for file in new.book.unread:
+        cause, remedy = f"the rules of {file.source} were not read or compared", plain_line(file.message)
+        yield new.finding_about(file.source)(
+            Level.NOTICE, FindingKind.UNREAD_RULES, file.source, 1, cause, remedy
+        )
+    for file in old.book.unread if old else ():
+        if not new.book.is_unread(file.source):
+            cause = f"the earlier version of {file.source} cannot be read, so its changes are not shown"
+            finding = new.finding_about(file.source)
+            yield finding(
+                Level.NOTICE, FindingKind.UNREAD_RULES, file.source, 1, cause, "`git diff` shows them"
+            )
+
+
+def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    known = {found.key for found in settled.contradictions} if settled and new.contradictions else set()
+    earlier = {rule.text for rule in old.book.rules} if old else set()
+    earlier |= {entry.text for entry in old.view.library.entries} if old else set()
+    for found in new.contradictions:
+        if found.key in known:
+            continue
+        # The notice stands at the newer of the two, which is where a forge shows it.
+        asks = found.asking.text not in earlier or found.banning.text in earlier
+        here, there = (found.asking, found.banning) if asks else (found.banning, found.asking)
+        ours, theirs = ("asks for", "rules out") if asks else ("rules out", "asks for")
+        name = f"the entry {there.name}" if there.entry else there.name
+        cause = f'this {ours} `{found.thing}`, which {name} {theirs} ("{_quoted(there)}")'
+        entry = there.entry or here.entry
+        remedy = "an agent cannot follow both, so change one" + (
+            f", or `rematch retire {entry.id}`" if entry else ""
+        )
+        path, line = new.place_of(here)
+        finding = new.finding_about(path, new.place_of(there)[0])
+        yield finding(Level.NOTICE, FindingKind.CONTRADICTION, path, line, cause, remedy)
+
+
+def _quoted(meaning: Meaning) -> str:
+    origin = meaning.origin
+    # A long lead-in would leave no room for the rule itself.
+    if isinstance(origin, Rule) and len(origin.lead) > _QUOTED // 2:
+        return plain_line(redact(origin.own_words), _QUOTED)
+    return plain_line(redact(origin.text), _QUOTED)
+
+
+def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    """Also where the rule is as it was, and the change took away what it names."""
+    known = {(rule.text, name) for rule, name in settled.stale} if settled and new.stale else set()
+    for rule, name in new.stale:
+        if (rule.text, name) not in known:
+            cause = f"this rule names `{name}`, which the repository does not have"
+            finding, remedy = new.finding_about(rule.source), "correct the rule or delete it"
+            yield finding(Level.NOTICE, FindingKind.STALE_RULE, rule.source, rule.line, cause, remedy)
+
+
+def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+    for name, found in new.places.items():
+        was = settled.places.get(name) if settled else None
+        if found.state == "unreadable":
+            continue  # the file has a notice of its own
+        if (trouble := found.trouble(name)) and not (was and replace(was, line=found.line) == found):
+            path = found.file if found.line else new.view.entry_paths[name]
+            finding = new.finding_about(found.file)
+            yield finding.of(Level.NOTICE, FindingKind.LOST_RULE, path, found.line or 1, trouble)

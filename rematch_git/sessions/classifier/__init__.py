@@ -1,0 +1,1 @@
+"""The parts of the embedded redirect classifier. `rematch_git.sessions.redirects` is its public face."""

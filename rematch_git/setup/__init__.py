@@ -1,0 +1,1 @@
+"""Setting rematch up and running it: `init`, `uninstall`, `doctor`, `demo`, CI jobs and the worker."""

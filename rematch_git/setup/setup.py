@@ -1,0 +1,164 @@
+"""Setting a repository, its clone and the user's agents up, and undoing that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rematch_git import shipped_files
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.policy import Policy
+from rematch_git.hosts import HOSTS, setups
+from rematch_git.store import installation, revisions
+from rematch_git.store.committing import lfs, staging, waiting
+from rematch_git.store.formats.formatter_header import with_header
+from rematch_git.store.formats.policy_file import policy_bytes
+from rematch_git.store.hooks import git_hooks
+from rematch_git.store.journal import FileKind
+from rematch_git.store.location import POLICY
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.admit import admit_unseen
+from rematch_git.workflows.briefing import already_told, refresh_briefing
+from rematch_git.workflows.catch_up import watch_from_now
+from rematch_git.workflows.committing import Committed, commit_changes
+from rematch_git.workflows.deliveries import expect_entries_from_now
+
+MESSAGE = "rematch: set up"
+
+
+@dataclass(slots=True)
+class Changes:
+    lines: list[str] = field(default_factory=list)  # what was changed
+    problems: list[str] = field(default_factory=list)  # what could not be
+    paths: list[str] = field(default_factory=list)  # files for the commit
+
+
+def own_command() -> list[str]:
+    """How hosts and Git start this installation, whatever their PATH."""
+    return installation.command()
+
+
+def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = True) -> None:
+    """Write the files that a repository needs once. What is there stays as it is."""
+    with repo.lock():
+        # An earlier run may have been stopped at a question, or could not commit.
+        changes.paths += [file.path for file in waiting.reconcile(repo) if file.message.strip() == MESSAGE]
+        if not repo.view().has_policy:
+            if staging.in_commit(repo.git, staging.head_of(repo.git), [POLICY]):
+                remedy = f"run `git checkout HEAD -- {POLICY}`, or commit its removal to start afresh"
+                raise RematchError(f"this branch has a policy that the working tree lacks; {remedy}")
+            policy = Policy(
+                commit="ride" if revisions.remotes_of(repo.git) else "auto", entries_dir=_free_folder(repo)
+            )
+            if policy.entries_dir != Policy().entries_dir:
+                changes.lines.append(f"Entries go to {policy.entries_dir}, since entries holds other files.")
+            for shipped in sorted(shipped_files.ENTRIES.glob("*.yaml")) if builtins else ():
+                _add_file(
+                    repo, changes, f"{policy.entries_dir}/{shipped.name}", with_header(shipped.read_bytes())
+                )
+            _add_file(
+                repo, changes, POLICY, with_header(policy_bytes(policy)), f" with commit: {policy.commit}"
+            )
+        _add_file(repo, changes, lfs.ATTRIBUTES, (shipped_files.HOOKS / "gitattributes").read_bytes())
+        if mended := lfs.mend(repo, fetch=True):
+            changes.lines.append("Took the counters out of Git LFS.")
+            changes.paths += [file.path for file in mended]
+        if not repo.settings.enabled:
+            switch_on(repo)
+            changes.lines.append("Turned rematch on in this clone.")
+
+
+def _free_folder(repo: Repository) -> str:
+    """`entries`, unless the project keeps other things under that name."""
+    view = repo.view()
+    ours = {*view.entry_paths.values(), *view.decisions_by_path}
+    found = repo.tree().listing("entries")
+    taken = not ours and any(not path.rpartition("/")[2].startswith(".") for path in found)
+    return ".rematch/entries" if taken else "entries"
+
+
+def _add_file(repo: Repository, changes: Changes, path: str, body: bytes, note: str = "") -> None:
+    if repo.read(path) is None:
+        waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
+        changes.lines.append(f"Wrote {path}{note}.")
+        changes.paths.append(path)
+
+
+def set_up_hooks(repo: Repository, changes: Changes, *, wanted: bool = True) -> None:
+    """A clone that never had Git hooks remembers that they are not wanted, so `doctor` does not miss them."""
+    if not wanted:
+        if repo.settings.get("hooks") is None:
+            repo.settings.set("hooks", "false")
+        return
+    repo.settings.set("hooks", "true")
+    try:
+        changes.lines += git_hooks.install(repo.git, own_command())
+        for path in git_hooks.files_to_commit(repo.git):
+            waiting.write_file(repo, path, FileKind.CHANGE, repo.read(path) or b"", MESSAGE)
+            changes.paths.append(path)
+    except (RematchError, OSError) as error:
+        changes.problems.append(f"the Git hooks were not installed: {error}")
+
+
+def set_up_hosts(hosts: Sequence[str], changes: Changes) -> None:
+    for host in hosts:
+        try:
+            changes.lines += setups.install(host, own_command())
+        except (RematchError, OSError) as error:
+            changes.problems.append(f"the adapter for {host} was not installed: {error}")
+
+
+def set_up_forge(repo: Repository, forge: str, changes: Changes, source: str | None = None) -> None:
+    from rematch_git.setup import forges
+
+    files = forges.install(repo, forge, source)
+    if source and not files:
+        changes.lines.append("The job exists already, so its REMATCH_PACKAGE is yours to change.")
+    for path, body in files.items():
+        if repo.read(path) != body:
+            waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
+            changes.lines.append(f"Wrote {path}.")
+            changes.paths.append(path)
+    if advice := forges.left_to_do(repo, forge):
+        changes.lines += advice.splitlines()
+
+
+def finish(repo: Repository, changes: Changes, *, commit: bool = True) -> Committed:
+    """Admit the entries, and commit all that was written as one."""
+    with repo.lock():
+        admit_unseen(repo)
+        view = repo.view()
+        already_told(repo, view.library.decisions)
+        admissions = [
+            p for p, d in view.decisions_by_path.items() if view.entry_paths.get(d.entry) in changes.paths
+        ]
+        committed = commit_changes(repo, changes.paths + admissions) if commit else Committed()
+        refresh_briefing(repo)
+        return committed
+
+
+def switch_on(repo: Repository) -> None:
+    with repo.lock():
+        if not repo.settings.enabled:
+            watch_from_now(repo)
+            expect_entries_from_now(repo)
+            repo.settings.set("enabled", "true")
+
+
+def switch_off(repo: Repository) -> None:
+    repo.settings.set("enabled", "false")
+
+
+def uninstall(repo: Repository | None, hosts: Sequence[str] = tuple(HOSTS)) -> Changes:
+    """Remove what `init` installed. Entries, counters and the journal stay."""
+    changes = Changes()
+    for host in hosts:
+        try:
+            changes.lines += setups.uninstall(host)
+        except (RematchError, OSError) as error:
+            changes.problems.append(f"the adapter for {host} was not removed: {error}")
+    if repo:
+        changes.lines += git_hooks.uninstall(repo.git)
+        repo.settings.set("hooks", None)
+        if repo.settings.get("enabled"):
+            repo.settings.set("enabled", None)
+            changes.lines.append("Turned rematch off in this clone.")
+    return changes

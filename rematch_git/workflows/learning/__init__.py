@@ -1,1 +1,0 @@
-"""Corrections become entries: reflection, the inbox, `learn`, `tune` and `rollback`."""

@@ -1,0 +1,66 @@
+"""A proposal: an entry that waits in one clone's inbox for the user's word."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from rematch_git.entries.duplicates import near_duplicates
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.library import Library
+
+# Where rematch's own proposals come from. An import names its source instead.
+REPEAT, REFLECTION, LEARN, SPLIT, TUNE = "repeat", "reflection", "learn", "split", "tune"
+ENFORCE, FAILURE = "enforce", "failure"
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    ACCEPTED = "accepted"
+    DECLINED = "declined"
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    key: str
+    entry: Entry
+    origin: str
+    note: str  # why it is proposed
+    at: datetime
+    state: State = State.WAITING
+    revises: str | None = (
+        None  # the version that it follows, when it changes an entry's predicate or enforcement
+    )
+    topic: tuple[str, ...] = ()  # the stems of the complaint, by which a rewording is known
+    original: Entry | None = None  # as it was proposed, once the user has amended it
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def binds_reflection(self) -> bool:
+        """Whether the user has said no, or has yet to answer. A model may improve on a repeat's own words."""
+        return self.state is State.DECLINED or (self.state is State.WAITING and self.origin != REPEAT)
+
+    def repeats(self, other: "Proposal") -> bool:
+        ours, theirs = self.original or self.entry, other.original or other.entry
+        if self.revises or other.revises:
+            return (ours.id, self.revises, ours.predicate) == (theirs.id, other.revises, theirs.predicate)
+        if ours.sibling_of or theirs.sibling_of:
+            return (ours.sibling_of, ours.families) == (theirs.sibling_of, theirs.families)
+        if self.origin == other.origin == REFLECTION and ours.id == theirs.id:
+            return True  # a model words one lesson in many ways, but tends to name it alike
+        return ours.procedure == theirs.procedure and near_duplicates(ours, theirs)
+
+    def is_overtaken(self, library: Library) -> bool:
+        """Whether the library has moved on, so that nothing is left to accept."""
+        entry = self.entry
+        if self.revises:
+            trial = library.get(entry.id)
+            if not trial or trial.entry.version != self.revises:
+                return True
+            return self.origin == ENFORCE and (not trial.recorded.archived or bool(trial.replaced_by))
+        if entry.sibling_of:
+            siblings = [other.families for other in library.entries if other.sibling_of == entry.sibling_of]
+            return not library.get(entry.sibling_of) or entry.families in siblings
+        return self.origin == REPEAT and any(set(entry.evidence) & set(e.evidence) for e in library.entries)

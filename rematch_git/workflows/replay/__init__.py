@@ -1,1 +1,0 @@
-"""`rematch replay`: ask the agent itself, with a lesson and without it."""
