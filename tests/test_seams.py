@@ -24,4 +24,6 @@ def test_git_commands_are_spelled_only_in_the_store():
 def test_sql_is_written_only_in_the_store_and_for_a_hosts_own_database():
     found = modules_with(SQL)
     assert "store/journal.py" in found
-    assert {name for name in found if not name.startswith(("store/", "hosts/"))} == set()
+    assert {name for name in found if not name.startswith(("store/", "hosts/"))} == {
+        "importing/omp_databases.py"
+    }

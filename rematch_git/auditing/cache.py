@@ -10,6 +10,7 @@ import msgspec
 from rematch_git import __version__
 from rematch_git.auditing.results import Audit
 from rematch_git.base.hashes import short_hash
+from rematch_git.store import revisions, working_tree
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.decoding import decode
 from rematch_git.store.formats.records import masked_record
@@ -29,8 +30,8 @@ class AuditCache:
 
     def stamps(self, places: Iterable[str]) -> dict[str, str]:
         """Values that change with these places, the sessions, HEAD, or the list of files."""
-        names = self._git.run("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
-        whole = f"{__version__} {self._git.ask('rev-parse', 'HEAD')} {short_hash(names, 16)}"
+        names = working_tree.listing_of(self._git)
+        whole = f"{__version__} {revisions.find_commit(self._git, 'HEAD')} {short_hash(names, 16)}"
         own = (__file__, self._location.journal, os.path.join(self._location.common, "shallow"))
         return {place: _stamp(place) for place in (*own, *places) if place} | {"": whole}
 

@@ -16,3 +16,8 @@ def tracked_files(git: Git) -> set[str]:
 def is_uncommitted(git: Git, path: str) -> bool:
     # A pathspec alone would obey `status.showUntrackedFiles`, and pass over what is ignored.
     return bool(git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))
+
+
+def listing_of(git: Git) -> bytes:
+    """Bytes that change whenever a file that Git does not ignore is added, removed or first tracked."""
+    return git.run("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")

@@ -100,11 +100,11 @@ def test_the_cache_forgets_the_rows_of_a_journal_that_is_gone(clone, shop):
 def test_a_journal_from_a_newer_release_is_refused_and_untouched(shop):
     path = shop.repo.journal.path
     db = sqlite3.connect(path)
-    db.execute("PRAGMA user_version = 3")
+    db.execute("PRAGMA user_version = 99")
     db.close()
     before = path.read_bytes()
 
-    assert "journal.db has format 3" in shop.run("add", "tabs", "--text", "Use tabs.", code=1).stderr
+    assert "journal.db has format 99" in shop.run("add", "tabs", "--text", "Use tabs.", code=1).stderr
     assert path.read_bytes() == before
 
 
