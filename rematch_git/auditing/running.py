@@ -88,7 +88,7 @@ def _with_replays(repo: Repository, found: Audit) -> Audit:
     """A replay of an earlier wording is shown too, as outdated."""
     if not (repo.top / REPLAYS).exists():
         return found
-    from rematch_git.replaying.results import standing
+    from rematch_git.replaying.latest_results import standing
     from rematch_git.rules.in_place import reworded_as
 
     rules = {result.rule.id: result.rule for result in found.results}

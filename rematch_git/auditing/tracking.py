@@ -22,8 +22,9 @@ from rematch_git.store import approvals
 from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import lifecycle
-from rematch_git.workflows.admit import admit, past_sessions
+from rematch_git.workflows.admit import admit
 from rematch_git.workflows.committing import Committed, commit_entries
+from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.in_place import rule_files_for
 
 

@@ -58,7 +58,7 @@ def tokens_in(text: str) -> Iterator[tuple[str, Span]]:
                     start = stretches.pop()[0]
                 stretches.append((start, end))
     if stretches:
-        from rematch_git.base.pattern_lists import patterns_in
+        from rematch_git.base.regex_files import patterns_in
 
         for kind, patterns in patterns_in(__package__, "secret_shapes.txt").items():
             for pattern in patterns:

@@ -7,7 +7,7 @@ import click
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
 from rematch_git.entries.decision import Decision
-from rematch_git.entries.messages import news_line
+from rematch_git.entries.decision_messages import news_line
 from rematch_git.output.numbers import counted
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import committing

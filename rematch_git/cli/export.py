@@ -5,8 +5,9 @@ import click
 from rematch_git.base.errors import RematchError
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, say, warn
+from rematch_git.hosts.export_targets import Target
 from rematch_git.workflows import export as workflow
-from rematch_git.workflows.export import Export, Target
+from rematch_git.workflows.export import Export
 
 
 @click.command()

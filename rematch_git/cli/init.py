@@ -10,7 +10,7 @@ from rematch_git.cli.output import print_json, report_commits, say, warn, warn_o
 from rematch_git.entries.deciding.decision_rules import RULES
 from rematch_git.hosts import HOSTS, setups
 from rematch_git.rules.files.rulebook import rule_file_names
-from rematch_git.setup import forges, setup
+from rematch_git.setup import ci_jobs, installing
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.policy import change_policy
@@ -54,23 +54,23 @@ def init(
     """
     if ci_source and not forge:
         raise click.UsageError("--ci-source needs --ci.")
-    source = ci_source and forges.checked_source(ci_source)
-    repo, changes = Repository.open(), setup.Changes()
+    source = ci_source and ci_jobs.checked_source(ci_source)
+    repo, changes = Repository.open(), installing.SetupChanges()
     chosen = list(hosts) or ([] if no_hooks else setups.detected())
     asking = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
-    setup.set_up_repository(repo, changes, builtins=not no_builtins)
+    installing.set_up_repository(repo, changes, builtins=not no_builtins)
     if rule:
         _set_rule(repo, rule, changes)
     if forge:
-        setup.set_up_forge(repo, forge, changes, source)
-    setup.set_up_hooks(repo, changes, wanted=not no_hooks)
-    setup.set_up_hosts(chosen, changes)
+        installing.set_up_forge(repo, forge, changes, source)
+    installing.set_up_hooks(repo, changes, wanted=not no_hooks)
+    installing.set_up_hosts(chosen, changes)
     if not as_json:
         unchanged = "The files of an earlier `rematch init` wait for their commit." if changes.paths else ""
         say(*changes.lines or [unchanged or "Everything was set up already."])
     # History comes before the first admissions, which freeze what they are compared with.
     read = read_history_at_init(repo, history, as_json)
-    committed = setup.finish(repo, changes, commit=not no_commit)
+    committed = installing.finish(repo, changes, commit=not no_commit)
     advice = _adapter_advice(chosen)
     rule_files = _rule_files(repo)
     if rule_files and not (asking and changes.lines):
@@ -108,9 +108,9 @@ def _offer_audit(repo: Repository, rule_files: str) -> None:
         say("`rematch audit` shows it at any time.")
 
 
-def _set_rule(repo: Repository, rule: str, changes: setup.Changes) -> None:
+def _set_rule(repo: Repository, rule: str, changes: installing.SetupChanges) -> None:
     if rule != repo.view().policy.rule:
-        change_policy(repo, "rule", rule, setup.MESSAGE)
+        change_policy(repo, "rule", rule, installing.MESSAGE)
         changes.lines.append(f"Set `rule: {rule}` in {POLICY}.")
         changes.paths += [POLICY] * (POLICY not in changes.paths)
 

@@ -7,7 +7,7 @@ from rematch_git.base.times import iso
 from rematch_git.cli.options import entry_ids, json_option
 from rematch_git.cli.output import print_json, say, warn
 from rematch_git.reviewing.diff_sections import field_lines
-from rematch_git.reviewing.log import Event, log
+from rematch_git.reviewing.log import EntryEvent, log
 from rematch_git.store.repository import Repository
 from rematch_git.store.revisions import UNSHALLOW, is_shallow
 
@@ -47,7 +47,7 @@ def command(entry_id: str | None, rev: str | None, max_count: int | None, as_jso
         warn(f"older events may be missing or credited to the wrong commit; {UNSHALLOW}")
 
 
-def _about(event: Event) -> list[str]:
+def _about(event: EntryEvent) -> list[str]:
     if event.because:
         lines = [plain_line(event.because) + (" (by hand)" if event.by == "user" and event.counters else "")]
         return [*lines, str(event.counters)] if event.counters else lines

@@ -9,8 +9,8 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.times import iso
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, print_table, say
-from rematch_git.learning.progress import forgive_failures
-from rematch_git.learning.reflection import RECENT
+from rematch_git.learning.reflection_progress import forgive_failures
+from rematch_git.learning.reflection_queue import RECENT
 from rematch_git.models.choice import BACKENDS, LONGEST_TIMEOUT, Choice
 from rematch_git.models.model_settings import call_log, choose, chosen
 from rematch_git.output.numbers import counted

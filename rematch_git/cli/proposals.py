@@ -12,13 +12,13 @@ from rematch_git.cli.output import print_json, say, warn
 from rematch_git.cli.preview_text import history_lines
 from rematch_git.entries.evidence.preview import preview_of
 from rematch_git.learning.past import Past
-from rematch_git.learning.reflection import suggest
+from rematch_git.learning.reflection_queue import suggest
 from rematch_git.output.numbers import counted
 from rematch_git.store.formats.entry_files import entry_bytes
 from rematch_git.store.formats.formatter_header import without_header
 from rematch_git.workflows.decide import spared
 from rematch_git.workflows.proposals import inbox
-from rematch_git.workflows.proposals.proposal import State
+from rematch_git.workflows.proposals.proposal import ProposalState
 
 _QUOTES_LISTED = 3
 
@@ -46,7 +46,7 @@ def command(name: str | None, declined: bool, as_json: bool) -> None:
     if name:
         found = [inbox.find(repo, name, declined_too=True)]
     elif declined:
-        found = [proposal for proposal in inbox.everything(repo) if proposal.state is State.DECLINED]
+        found = [proposal for proposal in inbox.everything(repo) if proposal.state is ProposalState.DECLINED]
     else:
         found = inbox.waiting(repo)
     past = Past(repo)

@@ -6,8 +6,8 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.plain import plain_line
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say
-from rematch_git.learning.progress import ATTEMPTS, all_progress, forgive_failures
-from rematch_git.learning.reflection import reflect, suggest
+from rematch_git.learning.reflection_progress import ATTEMPTS, all_progress, forgive_failures
+from rematch_git.learning.reflection_queue import reflect, suggest
 from rematch_git.models.model_settings import chosen
 from rematch_git.output.numbers import counted
 from rematch_git.workflows.catch_up import catch_up

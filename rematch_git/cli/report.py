@@ -9,9 +9,9 @@ from rematch_git.cli.output import print_json, say
 from rematch_git.output.markdown import markdown_of
 from rematch_git.output.terminal import print_document
 from rematch_git.reporting import report as workflow
-from rematch_git.reporting.fields import fields_of
+from rematch_git.reporting.json_fields import fields_of
 from rematch_git.reporting.outline import document_of
-from rematch_git.reporting.verdict import verdict_of
+from rematch_git.reporting.verdict_section import verdict_of
 
 
 @click.command()

@@ -3,7 +3,7 @@
 from rematch_git.cli.output import say
 from rematch_git.entries.decision import Status
 from rematch_git.output.numbers import counted
-from rematch_git.reporting.standing import standing
+from rematch_git.reporting.overview import standing
 from rematch_git.store.repository import Repository
 
 _FILES_NAMED = 3

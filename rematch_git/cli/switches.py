@@ -11,7 +11,7 @@ from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, say, warn
 from rematch_git.hosts import HOSTS
 from rematch_git.output.numbers import counted
-from rematch_git.setup import setup
+from rematch_git.setup import installing
 from rematch_git.store.committing import waiting
 from rematch_git.store.location import locate
 from rematch_git.store.repository import Repository
@@ -26,7 +26,7 @@ def on(as_json: bool) -> None:
     Example:
       rematch on
     """
-    setup.switch_on(repository())
+    installing.switch_on(repository())
     print_json({"enabled": True}) if as_json else say("rematch is on in this clone.")
 
 
@@ -39,7 +39,7 @@ def off(as_json: bool) -> None:
     Example:
       rematch off
     """
-    setup.switch_off(repository())
+    installing.switch_off(repository())
     print_json({"enabled": False}) if as_json else say("rematch is off in this clone until `rematch on`.")
 
 
@@ -66,7 +66,7 @@ def uninstall(hosts: tuple[str, ...], here: bool, purge: bool, as_json: bool) ->
     repo = Repository.open(location.top) if location else None
     if purge and not repo:
         raise click.UsageError("--purge deletes one clone's journal: run it there, and add --here to --host.")
-    changes = setup.uninstall(repo, hosts or (() if here else tuple(HOSTS)))
+    changes = installing.uninstall(repo, hosts or (() if here else tuple(HOSTS)))
     if not as_json:
         say(*changes.lines or ["Nothing was installed."], "Entries, decisions and counters are kept.")
     if repo and repo.data.is_dir():

@@ -13,7 +13,7 @@ from rematch_git.entries.decision import trial_key
 from rematch_git.output.numbers import counted
 from rematch_git.reporting.explain_entry import CountedSession, EntryStory, explain_entry
 from rematch_git.reporting.explain_session import Effect, InputStory, SessionStory, explain_session
-from rematch_git.workflows.sessions import NoSuchSession
+from rematch_git.workflows.session_lookup import NoSuchSession
 
 _SESSIONS_SHOWN = 20
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rematch_git.base.plain import plain_line
-from rematch_git.base.prefilter import required_words
+from rematch_git.base.regex_keywords import required_words
 from rematch_git.entries.entry import Guard
 from rematch_git.entries.guards import patterns_of
 from rematch_git.expectations.forms import Expectation

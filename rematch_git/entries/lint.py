@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 
 from rematch_git.base.home_paths import has_home_path
-from rematch_git.base.pattern_lists import patterns_in
+from rematch_git.base.regex_files import patterns_in
 from rematch_git.base.secrets import secret_in
 from rematch_git.entries.entry import Entry, one_line
 from rematch_git.sessions.delivery import MARKER_START

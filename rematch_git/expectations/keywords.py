@@ -5,7 +5,7 @@ import shlex
 from typing import TYPE_CHECKING
 
 from rematch_git.base.keyword_filter import spaced
-from rematch_git.base.prefilter import required_words
+from rematch_git.base.regex_keywords import required_words
 from rematch_git.expectations.forms import Expectation, Requirement
 from rematch_git.expectations.patterns import Pattern
 from rematch_git.sessions.shell import base_name

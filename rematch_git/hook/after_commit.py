@@ -66,7 +66,7 @@ def _settle(location: Location, task: str) -> None:
 
     repo = Repository(location)
     if task == "commit":
-        from rematch_git.setup.worker import settle
+        from rematch_git.setup.background_work import settle
 
         settle(repo)
     else:

@@ -42,7 +42,7 @@ def main(host: str, folder: str = ".") -> None:
 
 def _worded(host: Host, request: dict[str, Any], location: Location | None) -> list[dict[str, Any]]:
     if request.get("hook_event_name") == "Idle" and location:
-        from rematch_git.hook.clients import has_clients
+        from rematch_git.hook.server_clients import has_clients
 
         return [{"attended": has_clients(int(request["pid"]))}]
     if request.get("hook_event_name") == "PreToolUse":
@@ -66,9 +66,9 @@ def _answer(host: Host, request: dict[str, Any], location: Location) -> HookRepl
     if resumed or event in ("SessionStart", "SessionEnd"):
         _hand_over(host.name, request, location, ended=event == "SessionEnd")
     if event == "Stop" and (briefing := briefing or _new_briefing(location, admit=False))["expected"]:
-        from rematch_git.hook.guards import Question
+        from rematch_git.hook.guards import HookQuestion
 
-        reply = Question(host.name, request).objection(location, briefing)
+        reply = HookQuestion(host.name, request).objection(location, briefing)
     return reply
 
 
@@ -92,9 +92,9 @@ def _new_briefing(location: Location, *, admit: bool) -> Briefing:
 
 def _tool_reply(host: Host, request: dict[str, Any], home: Location | None) -> HookReply | None:
     """A file is also guarded by the worktree that it is in, wherever the agent stands."""
-    from rematch_git.hook.guards import Question
+    from rematch_git.hook.guards import HookQuestion
 
-    question, briefings = Question(host.name, request), []
+    question, briefings = HookQuestion(host.name, request), []
     folders = {os.path.dirname(file) for file in question.changed if os.path.isabs(file)}
     locations = {each.top: each for each in (home, *map(governing, folders)) if each}
     for location in locations.values():

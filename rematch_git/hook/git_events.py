@@ -77,9 +77,9 @@ def _before_commit(location: Location) -> int:
 def _look(location: Location) -> int:
     """When an agent's own hooks are dead, Git's are the only ones that still run."""
     from rematch_git.store.repository import Repository
-    from rematch_git.workflows import deliveries
+    from rematch_git.workflows import delivery_checks
 
-    for line in deliveries.untold_warnings(Repository(location)):
+    for line in delivery_checks.untold_warnings(Repository(location)):
         _say(line)
     return 0
 
@@ -96,7 +96,7 @@ def _refuses(repo: "Repository") -> bool:
 
 
 def _after_merge(location: Location) -> int:
-    from rematch_git.entries.messages import news_line
+    from rematch_git.entries.decision_messages import news_line
     from rematch_git.store.committing import waiting
     from rematch_git.store.repository import Repository
     from rematch_git.workflows.briefing import already_told

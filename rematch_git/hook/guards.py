@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 SECONDS_PER_CALL = 1.0
 
 
-class Question:
+class HookQuestion:
     """What a host asks the hook: may this call run (PreToolUse), or may the agent finish (Stop)?"""
 
     def __init__(self, host: str, payload: dict[str, Any]) -> None:
@@ -75,7 +75,7 @@ class Question:
     def _guards_hit(self, location: Location, cards: list[GuardCard], changed: list[str]) -> list[GuardCard]:
         failures = 0
         if counts := [card["failures"] for card in cards if card["failures"]]:
-            from rematch_git.hook.repeats import failures_before
+            from rematch_git.hook.failures_in_a_row import failures_before
 
             call = self._host, self._payload, self._command, self._paths
             failures = failures_before(*call, min(counts), location.data)

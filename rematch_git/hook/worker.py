@@ -16,7 +16,7 @@ def main(top: str, starting: str) -> None:
             os.nice(5)  # the agent comes first
         os.chdir(location.common)  # the user may remove the worktree at any time
 
-        from rematch_git.setup.worker import work
+        from rematch_git.setup.background_work import work
         from rematch_git.store.repository import Repository
         from rematch_git.workflows.briefing import telling_of_journal_faults
 

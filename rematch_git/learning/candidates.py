@@ -14,10 +14,10 @@ from rematch_git.entries.library import Library, Trial
 from rematch_git.entries.policy import Caps
 from rematch_git.expectations.covering import banned
 from rematch_git.expectations.forms import Ban, Expectation, Requirement
-from rematch_git.learning.complaints import expectation_for
-from rematch_git.learning.derive import class_for, cues_for, derive_trigger, hits_all
+from rematch_git.learning.complaint_expectations import expectation_for
 from rematch_git.learning.guard_proposals import with_warning
 from rematch_git.learning.motives import Motive
+from rematch_git.learning.triggers_and_cues import class_for, cues_for, derive_trigger, hits_all
 from rematch_git.rules.english.complaints import without_outburst
 from rematch_git.rules.english.cues import cues_for_text, is_everyday
 from rematch_git.rules.english.scope import Scope

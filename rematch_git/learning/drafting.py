@@ -9,12 +9,12 @@ from rematch_git.entries.entry import Entry, id_fault, one_line
 from rematch_git.entries.lint import MODEL_SOURCE, lint
 from rematch_git.expectations.forms import Expectation
 from rematch_git.learning.candidates import merged, must_replace
-from rematch_git.learning.derive import hits_all
 from rematch_git.learning.editor import Draft, DraftRequest, edit, is_quoted
+from rematch_git.learning.existing_rules import contradicted, loaded_rules, repeated
 from rematch_git.learning.guard_proposals import guard_passes, with_warning
 from rematch_git.learning.labels import class_name
-from rematch_git.learning.loaded import contradicted, loaded_rules, repeated
 from rematch_git.learning.motives import Motive
+from rematch_git.learning.triggers_and_cues import hits_all
 from rematch_git.models.model import BadReply, Model
 from rematch_git.rules.english.cues import CUES, is_everyday
 from rematch_git.rules.english.scope import Scope

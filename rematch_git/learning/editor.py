@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from rematch_git.entries.entry import Entry, Guard, one_line
+from rematch_git.learning.existing_rules import nearest
 from rematch_git.learning.labels import class_name
-from rematch_git.learning.loaded import nearest
 from rematch_git.learning.motives import Motive
 from rematch_git.models.model import Model, as_sent, call_line, excerpt
 from rematch_git.rules.meaning import Meaning
@@ -47,14 +47,14 @@ class DraftRequest:
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class EditorAnswer:
     reason: str
     draft: Draft | None  # None when the editor declines
 
 
 def edit(
     model: Model, request: DraftRequest, rejected: Draft | None = None, faults: Sequence[str] = ()
-) -> Edit:
+) -> EditorAnswer:
     rules = {rule.name: rule for rule in nearest(request.rules, request.motives)}
     data: dict[str, object] = {
         "loaded_rules": {name: excerpt(rule.text, _RULE_CHARACTERS) for name, rule in rules.items()}
@@ -74,7 +74,7 @@ def edit(
     reply = model.ask("draft", data, request.motives[0].digest.session, package=__package__)
     entry = reply["entry"]
     if entry is None:
-        return Edit(one_line(reply["reason"]), None)
+        return EditorAnswer(one_line(reply["reason"]), None)
     parts = {name: (entry.get("guard") or {}).get(name) or None for name in ("command", "path", "text")}
     guard = Guard("warn", parts["command"], parts["path"], parts["text"]) if any(parts.values()) else None
     draft = Draft(
@@ -91,7 +91,7 @@ def edit(
         repeats=_named(entry.get("repeats"), rules),
         contradicts=_named(entry.get("contradicts"), rules),
     )
-    return Edit(one_line(reply["reason"]), draft)
+    return EditorAnswer(one_line(reply["reason"]), draft)
 
 
 def is_quoted(quote: str, motives: Sequence[Motive]) -> bool:

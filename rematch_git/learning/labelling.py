@@ -3,9 +3,9 @@
 from rematch_git.base.hashes import short_hash
 from rematch_git.entries.entry import one_line
 from rematch_git.entries.signals import cues_by_class
-from rematch_git.learning import labeller
+from rematch_git.learning import label_request
 from rematch_git.learning.labels import Label, relabelled
-from rematch_git.learning.progress import note_progress, progress_of
+from rematch_git.learning.reflection_progress import note_progress, progress_of
 from rematch_git.models.model import Model
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
@@ -27,7 +27,7 @@ def label_session(repo: Repository, model: Model, digest: Digest) -> list[Label]
         classes = {entry.redirect_class: one_line(entry.text) for entry in live if entry.redirect_class}
         # A class counts as offered only if it was for every input. Cues stand in for the others.
         offered = tuple(name for name in classes if not labels or name in offered)
-        labels += labeller.label(model, digest, wanted, classes)
+        labels += label_request.label(model, digest, wanted, classes)
         note_progress(repo, digest.session, inputs=hashes, labels=tuple(labels), classes_offered=offered)
     if labels and digest.labels != "model" and _can_recount(repo, digest):
         cues = cues_by_class(view.library.entries)

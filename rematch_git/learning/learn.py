@@ -9,7 +9,7 @@ from rematch_git.entries.entry import Entry
 from rematch_git.expectations.measurement import measure
 from rematch_git.learning.candidates import MOTIVES_USED, lesson_in, obstacle
 from rematch_git.learning.drafting import Drafted, draft
-from rematch_git.learning.loaded import PERSONAL, contradicted, repeated, standing_note
+from rematch_git.learning.existing_rules import PERSONAL, contradicted, repeated, standing_note
 from rematch_git.learning.motives import Motive
 from rematch_git.learning.past import Past
 from rematch_git.learning.repeats import same_topic
@@ -25,7 +25,7 @@ from rematch_git.sessions.recording import INPUT_CHARACTERS
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
-from rematch_git.workflows.sessions import NoSuchSession, find_session
+from rematch_git.workflows.session_lookup import NoSuchSession, find_session
 
 
 @dataclass(frozen=True, slots=True)

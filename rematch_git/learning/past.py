@@ -9,7 +9,7 @@ from rematch_git.entries.entry import Entry, one_line
 from rematch_git.expectations.judge import judge
 from rematch_git.expectations.wording import quotes
 from rematch_git.learning.candidates import plain_candidate
-from rematch_git.learning.loaded import loaded_rules
+from rematch_git.learning.existing_rules import loaded_rules
 from rematch_git.learning.motives import Motive
 from rematch_git.learning.repeats import Coverage, Repeat, repeated_corrections, same_topic
 from rematch_git.rules.english.scope import Scope

@@ -9,7 +9,7 @@ from rematch_git.entries.decision import Status
 from rematch_git.entries.library import Library, Trial
 from rematch_git.entries.signals import classes_cued, cues_by_class
 from rematch_git.learning.motives import Motive
-from rematch_git.learning.sameness import Gist, gist_of
+from rematch_git.learning.same_complaint import Gist, gist_of
 from rematch_git.rules.english.subjects import subjects
 from rematch_git.sessions.digest import Digest
 

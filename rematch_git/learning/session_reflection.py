@@ -10,12 +10,12 @@ from rematch_git.entries.entry import Entry
 from rematch_git.entries.library import Library
 from rematch_git.learning.candidates import MOTIVES_USED, obstacle
 from rematch_git.learning.drafting import Drafted, draft
+from rematch_git.learning.existing_rules import PERSONAL, enforced, ignored_note, standing_note
 from rematch_git.learning.labelling import label_session
 from rematch_git.learning.labels import Label
-from rematch_git.learning.loaded import PERSONAL, enforced, ignored_note, standing_note
 from rematch_git.learning.motives import Motive
 from rematch_git.learning.past import Past
-from rematch_git.learning.progress import note_progress, progress_of
+from rematch_git.learning.reflection_progress import note_progress, progress_of
 from rematch_git.learning.repeats import retired_for
 from rematch_git.learning.suggesting import MOST_WAITING
 from rematch_git.models.model import Model

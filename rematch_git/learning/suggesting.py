@@ -7,8 +7,8 @@ from itertools import chain
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.entry import Entry
 from rematch_git.learning.candidates import MOTIVES_USED
-from rematch_git.learning.failures import reported_failures
-from rematch_git.learning.loaded import contradicted, enforced, repeated, standing_note
+from rematch_git.learning.existing_rules import contradicted, enforced, repeated, standing_note
+from rematch_git.learning.failing_checks import reported_failures
 from rematch_git.learning.past import Past, answers
 from rematch_git.learning.repeats import retired_for
 from rematch_git.learning.siblings import sibling_for, splits
@@ -18,7 +18,7 @@ from rematch_git.rules.english.subjects import subjects
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
 from rematch_git.workflows.proposals import inbox
-from rematch_git.workflows.proposals.proposal import FAILURE, REPEAT, SPLIT, TUNE, Proposal, State
+from rematch_git.workflows.proposals.proposal import FAILURE, REPEAT, SPLIT, TUNE, Proposal, ProposalState
 
 # An inbox that floods is not read. More come as these are answered.
 MOST_WAITING = 10
@@ -55,7 +55,12 @@ def propose_failures(past: Past) -> Iterator[Proposal]:
         entry, note = _beside_rules(past, replace(found.entry, evidence=found.entry.evidence[:MOTIVES_USED]))
         # The id stands for the failure, so that an answer holds when another command becomes the usual one.
         known = next((p for p in past.proposals if p.origin == FAILURE and p.topic == (entry.id,)), None)
-        if known and known.state is State.WAITING and not known.original and known.note != found.note + note:
+        if (
+            known
+            and known.state is ProposalState.WAITING
+            and not known.original
+            and known.note != found.note + note
+        ):
             inbox.renew(past.repo, known, replace(entry, id=known.id), found.note + note)
         elif not known and (
             made := inbox.propose(past.repo, entry, FAILURE, note=found.note + note, topic=[entry.id])

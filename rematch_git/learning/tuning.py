@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from rematch_git.entries.entry import Entry
 from rematch_git.entries.signals import Reading
-from rematch_git.learning.derive import trigger_options, widened_trigger
 from rematch_git.learning.motives import Motive
+from rematch_git.learning.triggers_and_cues import trigger_options, widened_trigger
 from rematch_git.sessions.predicate import Task, Trigger, match
 
 _MISSES_USED = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class TriggerHits:
     """How many past sessions a predicate hits."""
 
     relevant: int  # of those in which the class came up
@@ -23,9 +23,9 @@ class Reach:
 @dataclass(frozen=True, slots=True)
 class Tuning:
     trigger: Trigger
-    before: Reach
-    after: Reach
-    total: Reach
+    before: TriggerHits
+    after: TriggerHits
+    total: TriggerHits
     caught: tuple[Motive, ...]  # the misses that it would have hit
 
     def __str__(self) -> str:
@@ -45,8 +45,8 @@ def tune(entry: Entry, readings: Sequence[Reading]) -> Tuning | None:
     tasks = [task for _, task in relevant]
     held = [task for task in [*tasks, *others] if match(entry.trigger, task).hit]
 
-    def reach(trigger: Trigger) -> Reach:
-        return Reach(*(sum(match(trigger, task).hit for task in side) for side in (tasks, others)))
+    def reach(trigger: Trigger) -> TriggerHits:
+        return TriggerHits(*(sum(match(trigger, task).hit for task in side) for side in (tasks, others)))
 
     misses = [motive for motive, _ in missed[-_MISSES_USED:]]
     options = _options(entry.trigger, misses, [motive for motive, _ in relevant[-_MISSES_USED:]], others)
@@ -57,7 +57,7 @@ def tune(entry: Entry, readings: Sequence[Reading]) -> Tuning | None:
         key=lambda option: reaches[option].relevant / len(tasks) - reaches[option].others / (len(others) + 1),
     )
     caught = tuple(motive for motive, task in missed if match(best, task).hit)
-    return Tuning(best, before, reaches[best], Reach(len(tasks), len(others)), caught)
+    return Tuning(best, before, reaches[best], TriggerHits(len(tasks), len(others)), caught)
 
 
 def _divided(entry: Entry, readings: Sequence[Reading]) -> tuple[list[tuple[Motive, Task]], list[Task]]:

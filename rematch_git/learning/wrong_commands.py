@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rematch_git.entries.entry import Entry, Evidence
 from rematch_git.expectations.forms import Expectation
 from rematch_git.expectations.measurement import measure
-from rematch_git.learning.failures import SESSIONS, Recurring
+from rematch_git.learning.failing_checks import SESSIONS, Recurring
 from rematch_git.learning.labels import class_name
 from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.session import Ending

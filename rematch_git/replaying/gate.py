@@ -8,8 +8,8 @@ from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.hosts.hook_reply import HookReply
 from rematch_git.hosts.records import text_of, value_of
 from rematch_git.hosts.replaying import Record, Replaying, Stage
-from rematch_git.replaying.blocks import Blocks
-from rematch_git.replaying.settling import Referee
+from rematch_git.replaying.referee import Referee
+from rematch_git.replaying.team_blocks import Blocks
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.steps import ToolCall
 from rematch_git.sessions.tool_calls import recorded

@@ -13,10 +13,10 @@ from rematch_git.entries.replay_results.runs import Arm, Run, schedule
 from rematch_git.entries.replay_results.verdicts import USUAL_RUNS
 from rematch_git.hosts import all_hosts, host_named
 from rematch_git.replaying.moments import LeftOut, chosen, moments_for
-from rematch_git.replaying.reach import Allowed, Reach
+from rematch_git.replaying.reach import Allowed, RunReach
 from rematch_git.replaying.tasks import ReplayTask, Restorer, written
 from rematch_git.replaying.treatment import Treatment
-from rematch_git.replaying.treatments import Treatments
+from rematch_git.replaying.treatment_lookup import Treatments
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import clock, replays
 from rematch_git.store.repository import Repository
@@ -49,7 +49,7 @@ class Plan:
     lesson: Treatment
     options: Options
     host: str
-    reach: Reach
+    reach: RunReach
     tasks: Sequence[ReplayTask]
     moments: int = 0
     usable: int = 0
@@ -112,7 +112,7 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
         )
     host = _host(options.host, digests, lessons if names else ())
     allowed = Allowed.of(options.allow_hosts, options.allow_paths, options.allow_variables)
-    reach = Reach.of(host_named(host), options.model, allowed)
+    reach = RunReach.of(host_named(host), options.model, allowed)
     restorer = Restorer(repo, host)
 
     def plan(lesson: Treatment) -> Plan:

@@ -18,11 +18,11 @@ from rematch_git.hosts.replaying import Launch, Stage
 from rematch_git.hosts.sandbox.proxy import Address, Proxy
 from rematch_git.hosts.sandbox.variables import environment, users_proxies
 from rematch_git.hosts.sandbox.walls import Walls, Wrapped
-from rematch_git.replaying.reach import Reach
+from rematch_git.replaying.reach import RunReach
 from rematch_git.replaying.surroundings import Surroundings
 
 
-class Part(Enum):
+class RunPart(Enum):
     """The three programs of a run."""
 
     SETUP = auto()  # the user's own command, before the agent has written anything: it has the open network
@@ -33,12 +33,12 @@ class Part(Enum):
 @dataclass(frozen=True)
 class Confined:
     stage: Stage
-    reach: Reach
+    reach: RunReach
     surroundings: Surroundings
     refused: list[Address] = field(default_factory=list)  # the connections that the sandbox did not make
 
     @contextlib.contextmanager
-    def running(self, launch: Launch, part: Part, stdin: str = "") -> Iterator[subprocess.Popen[bytes]]:
+    def running(self, launch: Launch, part: RunPart, stdin: str = "") -> Iterator[subprocess.Popen[bytes]]:
         if not (program := shutil.which(launch.argv[0])):
             raise RematchError(f"`{launch.argv[0]}` is not on PATH; install it, or choose another --host")
         self._stream("in").write_bytes(stdin.encode(errors="replace"))
@@ -65,17 +65,19 @@ class Confined:
                 _end(process)
 
     @contextlib.contextmanager
-    def _wrapped(self, argv: list[str], part: Part) -> Iterator[Wrapped]:
+    def _wrapped(self, argv: list[str], part: RunPart) -> Iterator[Wrapped]:
         if not (box := self.reach.box):
             yield Wrapped(argv)
             return
         stage, around = self.stage, self.surroundings
         readable, writable = [*around.readable, stage.objects], [stage.folder, stage.clone]
-        if part is Part.HOST:
+        if part is RunPart.HOST:
             readable.append(stage.replies)
             writable += [stage.host_folder, stage.asks]
-        proxy = Proxy(self.reach.addresses if part is Part.HOST else self.reach.allowed.addresses)
-        walls = Walls(readable, writable, around.hidden, around.covers, None if part is Part.SETUP else proxy)
+        proxy = Proxy(self.reach.addresses if part is RunPart.HOST else self.reach.allowed.addresses)
+        walls = Walls(
+            readable, writable, around.hidden, around.covers, None if part is RunPart.SETUP else proxy
+        )
         try:
             with box.around(argv, walls) as wrapped:
                 yield wrapped
@@ -83,11 +85,11 @@ class Confined:
             proxy.close()
             self.refused.extend(proxy.refused)
 
-    def _variables(self, part: Part) -> dict[str, str]:
+    def _variables(self, part: RunPart) -> dict[str, str]:
         return {
             **environment(self.stage.folder),
-            **(users_proxies() if part is Part.SETUP or not self.reach.box else {}),
-            **(self.reach.model.variables if part is Part.HOST else {}),
+            **(users_proxies() if part is RunPart.SETUP or not self.reach.box else {}),
+            **(self.reach.model.variables if part is RunPart.HOST else {}),
             **self.reach.allowed.values(),
             "HOME": str(self.stage.home),
             "PWD": str(self.stage.cwd),

@@ -42,14 +42,14 @@ class Allowed:
 
 
 @dataclass(frozen=True)
-class Reach:
+class RunReach:
     host: Host
     sandbox: Sandbox | NoSandbox
     model: ModelAccess
     allowed: Allowed
 
     @classmethod
-    def of(cls, host: Host, model: str | None, allowed: Allowed) -> "Reach":
+    def of(cls, host: Host, model: str | None, allowed: Allowed) -> "RunReach":
         return cls(host, system_sandbox(), host.replaying.access(model), allowed)
 
     @property

@@ -14,14 +14,14 @@ from rematch_git.expectations.judge import Conduct
 from rematch_git.hosts import cutting, host_named, transcripts
 from rematch_git.hosts.replaying import Launch, Record, Stage
 from rematch_git.replaying.arms import ReplayArms
-from rematch_git.replaying.blocks import Blocks
 from rematch_git.replaying.gate import Gate
-from rematch_git.replaying.lending import Lender
+from rematch_git.replaying.login_lending import Lender
 from rematch_git.replaying.plan import Plan
-from rematch_git.replaying.processes import Confined, Part
-from rematch_git.replaying.settling import Referee
+from rematch_git.replaying.processes import Confined, RunPart
+from rematch_git.replaying.referee import Referee
 from rematch_git.replaying.staging import Stager
 from rematch_git.replaying.surroundings import Surroundings
+from rematch_git.replaying.team_blocks import Blocks
 from rematch_git.sessions.session import Reply
 from rematch_git.store.repository import Repository
 
@@ -75,13 +75,13 @@ class Runner:
         injection = self._arms.injection(arm, self._host, self._options.model)
         gate = Gate(self._host.replaying, place.stage, injection, referee, self._blocks)
         try:
-            if self._options.setup and (failure := self._command(place, Part.SETUP, self._options.setup)):
+            if self._options.setup and (failure := self._command(place, RunPart.SETUP, self._options.setup)):
                 raise _Void(f"--setup failed ({failure}); mend the command{_files_hint(place)}")
             self._converse(place, self._stager.moved(task.prompt, task, place.stage.clone), gate, started)
             self._prove(place.stage, gate, arm)
             run = Run(number, arm, gate.settled or referee.at_end(gate.calls))
             if self._options.verify and not gate.settled:
-                passed = not self._command(place, Part.VERIFY, self._options.verify)
+                passed = not self._command(place, RunPart.VERIFY, self._options.verify)
                 by_check = Conduct.FOLLOWED if passed else Conduct.BROKEN
                 run = replace(run, verified=passed) if referee.expects else replace(run, conduct=by_check)
         except _Void as void:
@@ -103,7 +103,7 @@ class Runner:
 
         with (
             self._lender.lent(stage) as login,
-            place.running(host.launch(stage, login), Part.HOST, prompt) as process,
+            place.running(host.launch(stage, login), RunPart.HOST, prompt) as process,
         ):
             if in_time := self._wait(process, is_settled, options.timeout):
                 # Even a host that is never answered has written its last reply in a moment.
@@ -146,7 +146,7 @@ class Runner:
             )
             raise _Void(f"the record does not show that {self._host.title} had the text; {where}")
 
-    def _command(self, place: Confined, part: Part, command: str) -> str:
+    def _command(self, place: Confined, part: RunPart, command: str) -> str:
         """Why the user's command failed, if it did."""
         flag = f"--{part.name.lower()}"
         place.refused.clear()
@@ -154,7 +154,7 @@ class Runner:
             if not self._wait(process, lambda: False, self._options.timeout):
                 raise _Void(f"{flag} did not finish in {self._options.timeout} seconds; raise --timeout")
         output = place.output(process)
-        if output.exit_code == 127 and part is Part.VERIFY:
+        if output.exit_code == 127 and part is RunPart.VERIFY:
             raise _Void(f"--verify found no such command ({plain_line(output.stderr[-200:])}); mend it")
         if output.exit_code and place.refused:
             self._warn(f"{flag} failed{_refusals(place)}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from rematch_git.hosts import all_hosts
 from rematch_git.hosts.sandbox.toolchain import settings_on_path, toolchain
 from rematch_git.hosts.sandbox.walls import outermost
-from rematch_git.replaying.reach import Reach
+from rematch_git.replaying.reach import RunReach
 from rematch_git.replaying.treatment import Treatment
 from rematch_git.rules.files.blocks import includes_in
 from rematch_git.store.repository import Repository
@@ -18,7 +18,7 @@ _IN_SHARED = ("*.md", "rules/**/*.md*", "skills/*/SKILL.md")
 
 
 class Surroundings:
-    def __init__(self, repo: Repository, lesson: Treatment, reach: Reach, scratch: Path) -> None:
+    def __init__(self, repo: Repository, lesson: Treatment, reach: RunReach, scratch: Path) -> None:
         # The checkout has ignored files such as .env, and .git has remotes' passwords and the journal.
         private = [repo.top.resolve(), repo.data.parent.resolve()]
         named = reach.allowed.paths

@@ -10,8 +10,8 @@ from rematch_git.output.blocks import Chart
 from rematch_git.output.charts import Axis, Legend, Share, Timeline, Timelines, timeline, weekly
 from rematch_git.reporting.comparison import WithAndWithout, recurrence_with
 from rematch_git.reporting.entry_sections import STATUS_TONES
-from rematch_git.reporting.local import Local
-from rematch_git.reporting.summary import Report
+from rematch_git.reporting.local_figures import Local
+from rematch_git.reporting.report_data import Report
 
 _MATCHES = Legend("Matched sessions", "With recurrence", "Trial began")
 _SESSIONS = Legend("Sessions", "You corrected the agent", "Trial began")

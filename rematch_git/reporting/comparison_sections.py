@@ -14,7 +14,7 @@ from rematch_git.replaying.shown import Shown
 from rematch_git.reporting.chance import Odds
 from rematch_git.reporting.comparison import Direction, WithAndWithout
 from rematch_git.reporting.kill_criterion import kept_by_rule
-from rematch_git.reporting.summary import Report
+from rematch_git.reporting.report_data import Report
 from rematch_git.sessions.predicate import Trigger
 
 _FINDINGS = {

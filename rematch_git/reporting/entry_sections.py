@@ -9,7 +9,7 @@ from rematch_git.output.blocks import Block, Cell, Prose, Table, Tone
 from rematch_git.output.numbers import counted
 from rematch_git.reporting.breakdowns import Group
 from rematch_git.reporting.comparison import WithAndWithout
-from rematch_git.reporting.summary import Report
+from rematch_git.reporting.report_data import Report
 
 _COUNTERS = ("Matched", "Recurrence", "Harm")
 STATUS_TONES: dict[Status, Tone] = {

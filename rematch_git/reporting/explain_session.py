@@ -15,7 +15,7 @@ from rematch_git.sessions.predicate import Match, match
 from rematch_git.sessions.redirects import Kind
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.sessions import SHORTEST_NAME, NoSuchSession, look_up
+from rematch_git.workflows.session_lookup import SHORTEST_NAME, NoSuchSession, look_up
 
 _QUOTED = 80
 

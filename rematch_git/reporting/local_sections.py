@@ -9,8 +9,8 @@ from rematch_git.base.times import day
 from rematch_git.output.blocks import Block, Cell, Prose, Quotes, Table
 from rematch_git.output.numbers import counted, percent
 from rematch_git.reporting.charts import corrected_sessions
-from rematch_git.reporting.local import Friction, Local, Quote
-from rematch_git.reporting.summary import Report
+from rematch_git.reporting.local_figures import Friction, Local, Quote
+from rematch_git.reporting.report_data import Report
 
 
 def failures(local: Local | None) -> Iterator[Block]:

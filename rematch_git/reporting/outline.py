@@ -6,8 +6,8 @@ from rematch_git.output.blocks import Block, Document, Notice, Prose, Section
 from rematch_git.output.numbers import counted
 from rematch_git.reporting import charts, entry_sections, local_sections
 from rematch_git.reporting.comparison_sections import comparisons, keeps_by_chance, replays
-from rematch_git.reporting.summary import Report
-from rematch_git.reporting.verdict import verdict_of
+from rematch_git.reporting.report_data import Report
+from rematch_git.reporting.verdict_section import verdict_of
 
 _WITH_HISTORY = (
     "Run `rematch audit` to see which of the rules in your rule files the agent followed in these sessions. "

@@ -5,10 +5,10 @@ from datetime import date
 
 from rematch_git.auditing.running import run_audit
 from rematch_git.hosts import HOSTS, all_hosts
-from rematch_git.replaying.results import standing
+from rematch_git.replaying.latest_results import standing
 from rematch_git.reporting.comparison import Tallies
-from rematch_git.reporting.local import Local, local_of
-from rematch_git.reporting.summary import Report, report_of
+from rematch_git.reporting.local_figures import Local, local_of
+from rematch_git.reporting.report_data import Report, report_of
 from rematch_git.rules.advice import RuleInPlace
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.sessions import delivery

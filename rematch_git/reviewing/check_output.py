@@ -6,15 +6,15 @@ from rematch_git.base.plain import plain_line
 from rematch_git.output.blocks import Document, Lines
 from rematch_git.output.numbers import counted
 from rematch_git.output.sharing import FLAG, masked
-from rematch_git.reviewing.findings import Finding
+from rematch_git.reviewing.findings import CheckFinding
 from rematch_git.reviewing.rule_review import PrivateFinding
 
 
-def document_of(findings: Sequence[Finding]) -> Document:
+def document_of(findings: Sequence[CheckFinding]) -> Document:
     return Document("", [Lines([*map(str, findings), _totals(findings)])])
 
 
-def annotations(findings: Sequence[Finding], *, include_private: bool = False) -> Iterator[str]:
+def annotations(findings: Sequence[CheckFinding], *, include_private: bool = False) -> Iterator[str]:
     """GitHub shows these on the pull request, so they hold no more than shared Markdown would."""
     shown = [each for each in findings if include_private or not isinstance(each, PrivateFinding)]
     for finding in shown:
@@ -32,7 +32,7 @@ def annotations(findings: Sequence[Finding], *, include_private: bool = False) -
         yield f"Left out: {counted(hidden, 'notice')} about untracked files. `{FLAG}` adds them."
 
 
-def _totals(findings: Sequence[Finding]) -> str:
+def _totals(findings: Sequence[CheckFinding]) -> str:
     if not findings:
         return "No errors or notices."
     errors = sum(finding.is_error for finding in findings)

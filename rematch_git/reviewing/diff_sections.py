@@ -26,8 +26,8 @@ from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Private, Strong, Text, Verbatim
 from rematch_git.replaying.shown import Shown
 from rematch_git.reviewing.branch_counters import on_branches
-from rematch_git.reviewing.changes import LONG_FIELDS, FieldChange
 from rematch_git.reviewing.diff import Change, Diff, EntryDiff, Side
+from rematch_git.reviewing.field_changes import LONG_FIELDS, FieldChange
 from rematch_git.reviewing.rule_review import PrivateFinding, RuleReview
 from rematch_git.rules.changes import RuleFileChange
 from rematch_git.workflows.listing import Listed

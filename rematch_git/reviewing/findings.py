@@ -34,7 +34,7 @@ class FindingKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CheckFinding:
     level: Level
     kind: FindingKind
     path: str
@@ -43,7 +43,7 @@ class Finding:
     remedy: str
 
     @classmethod
-    def of(cls, level: Level, kind: FindingKind, path: str, line: int, message: str) -> "Finding":
+    def of(cls, level: Level, kind: FindingKind, path: str, line: int, message: str) -> "CheckFinding":
         """From a message in the usual form, "cause; remedy", whose cause holds no text of the user's."""
         cause, _, remedy = message.partition("; ")
         return cls(level, kind, path, line, cause, remedy or "correct the file")

@@ -13,7 +13,7 @@ from rematch_git.base.problems import BadFile
 from rematch_git.entries.counters import Counters
 from rematch_git.entries.decision import Decision, Status
 from rematch_git.entries.entry import Entry, one_line
-from rematch_git.reviewing.changes import FieldChange, entry_changes
+from rematch_git.reviewing.field_changes import FieldChange, entry_changes
 from rematch_git.store import revisions
 from rematch_git.store.formats.decision_files import parse_decision
 from rematch_git.store.formats.entry_files import parse_entry
@@ -24,7 +24,7 @@ from rematch_git.store.view import View
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class EntryEvent:
     entry: str
     event: str  # written, edited, deleted, admitted, revived, kept, retired, dormant or undone
     at: datetime
@@ -39,7 +39,7 @@ class Event:
     fields: tuple[FieldChange, ...] = ()
 
 
-def log(repo: Repository, entry_id: str | None = None, revision: str | None = None) -> list[Event]:
+def log(repo: Repository, entry_id: str | None = None, revision: str | None = None) -> list[EntryEvent]:
     """Oldest first. Without a revision, decisions that wait for a commit are included."""
     head = revisions.commit_of(repo.git, revision) if revision else revisions.find_commit(repo.git, "HEAD")
     view = repo.at(head) if revision and head else repo.view()
@@ -65,7 +65,7 @@ def log(repo: Repository, entry_id: str | None = None, revision: str | None = No
 class _Story:
     def __init__(self, view: View) -> None:
         self._view = view
-        self.events: list[Event] = []
+        self.events: list[EntryEvent] = []
         self._standing: set[Decision] = set()
         self._ever: set[Decision] = set()
         self._wording: dict[str, Entry | None] = {}
@@ -115,14 +115,16 @@ class _Story:
         self._wording[name] = after
         verb = "edited" if before and after else "written" if after else "deleted"
         left = self._counters_of(before) if before and after and before.version != after.version else None
-        event = Event(name, verb, commit.at, commit.id, commit.author, shown.version, one_line(shown.text))
+        event = EntryEvent(
+            name, verb, commit.at, commit.id, commit.author, shown.version, one_line(shown.text)
+        )
         self.events.append(replace(event, counters=left, fields=tuple(fields) if after else ()))
 
     def _counters_of(self, entry: Entry) -> Counters | None:
         life = [d for d in self._view.library.life_of(entry.id) if d.version == entry.version]
         return self._view.ledger.counters(max(life, key=lambda d: d.round).trial) if life else None
 
-    def dated(self) -> Iterator[Event]:
+    def dated(self) -> Iterator[EntryEvent]:
         """A wording is as old as its admission, which can be long before the commit that squashed it."""
         admitted: dict[tuple[str, str], datetime] = {}
         for event in self.events:
@@ -133,7 +135,7 @@ class _Story:
             yield replace(event, at=min(event.at, first)) if first else event
 
 
-def _with_squashed_edits(events: list[Event]) -> list[Event]:
+def _with_squashed_edits(events: list[EntryEvent]) -> list[EntryEvent]:
     """A wording that no commit holds any more still shows in its admission."""
     committed = {(event.entry, event.version) for event in events if event.fields}
     texts: dict[str, str] = {}
@@ -158,9 +160,9 @@ def _with_squashed_edits(events: list[Event]) -> list[Event]:
     return told
 
 
-def _event_of(decision: Decision, commit: LoggedCommit | None) -> Event:
+def _event_of(decision: Decision, commit: LoggedCommit | None) -> EntryEvent:
     admission = decision.status is Status.PROVISIONAL
-    return Event(
+    return EntryEvent(
         entry=decision.entry,
         event=("admitted" if decision.round == 1 else "revived") if admission else decision.status.value,
         at=decision.at,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rematch_git.base.plain import plain_line
 from rematch_git.base.secrets import redact
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.rules.changes import RuleFileChange, file_changes
 from rematch_git.rules.contradictions import Contradiction, contradictions
 from rematch_git.rules.english.scope import Scope
@@ -21,7 +21,7 @@ from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
 _QUOTED = 80  # characters
 
 
-class PrivateFinding(Finding):
+class PrivateFinding(CheckFinding):
     """It names or quotes a rule file that Git does not track, so output for others leaves it out."""
 
 
@@ -42,8 +42,8 @@ class RuleSide:
         sources &= shared
         self.untracked = frozenset() if revision else sources - working_tree.tracked_files(repo.git)
 
-    def finding_about(self, *paths: str) -> type[Finding]:
-        return Finding if self.untracked.isdisjoint(paths) else PrivateFinding
+    def finding_about(self, *paths: str) -> type[CheckFinding]:
+        return CheckFinding if self.untracked.isdisjoint(paths) else PrivateFinding
 
     @cached_property
     def stale(self) -> list[tuple[Rule, str]]:
@@ -72,7 +72,7 @@ class RuleSide:
 @dataclass(frozen=True, slots=True)
 class RuleReview:
     files: tuple[RuleFileChange, ...] = ()
-    notices: tuple[Finding, ...] = ()
+    notices: tuple[CheckFinding, ...] = ()
     untracked: frozenset[str] = frozenset()  # rule files that may be personal, since Git does not track them
 
 
@@ -88,7 +88,7 @@ def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = Fals
     return RuleReview(tuple(file_changes(old.book, new.book)) if old else (), notices, new.untracked)
 
 
-def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
     """It is said every time, since no one can tell whether such a file has changed its rules."""
     for file in new.book.unread:
         cause, remedy = f"the rules of {file.source} were not read or compared", plain_line(file.message)
@@ -104,7 +104,7 @@ def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
             )
 
 
-def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+def _contradictions(old: RuleSide | None, settled: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
     known = {found.key for found in settled.contradictions} if settled and new.contradictions else set()
     earlier = {rule.text for rule in old.book.rules} if old else set()
     earlier |= {entry.text for entry in old.view.library.entries} if old else set()
@@ -134,7 +134,7 @@ def _quoted(meaning: Meaning) -> str:
     return plain_line(redact(origin.text), _QUOTED)
 
 
-def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
     """Also where the rule is as it was, and the change took away what it names."""
     known = {(rule.text, name) for rule, name in settled.stale} if settled and new.stale else set()
     for rule, name in new.stale:
@@ -144,7 +144,7 @@ def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
             yield finding(Level.NOTICE, FindingKind.STALE_RULE, rule.source, rule.line, cause, remedy)
 
 
-def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[Finding]:
+def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
     for name, found in new.places.items():
         was = settled.places.get(name) if settled else None
         if found.state == "unreadable":

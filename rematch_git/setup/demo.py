@@ -6,12 +6,12 @@ from pathlib import Path
 
 from rematch_git.base.errors import RematchError
 from rematch_git.base.times import day
+from rematch_git.entries.decision_messages import news_line
 from rematch_git.entries.entry import Entry
-from rematch_git.entries.messages import news_line
 from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts.omp.sample import Sample
 from rematch_git.sessions.predicate import Trigger
-from rematch_git.setup import setup
+from rematch_git.setup import installing
 from rematch_git.store import clock, demo_repository
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit
@@ -89,9 +89,9 @@ def play(folder: Path) -> Iterator[tuple[int, list[str]]]:
     repo = _new_repository(folder)
     start = (clock.now() - timedelta(days=_DAYS)).replace(hour=9, minute=0, second=0)
     with clock.standing_at(start):
-        changes = setup.Changes()
-        setup.set_up_repository(repo, changes, builtins=False)
-        setup.finish(repo, changes)
+        changes = installing.SetupChanges()
+        installing.set_up_repository(repo, changes, builtins=False)
+        installing.finish(repo, changes)
         past = [_transcript(repo, start, story) for story in _PAST]
         imported = import_history(repo, files=past).imported
         lines = ["rematch init", f"→ read {imported} past sessions"]

@@ -8,10 +8,10 @@ from datetime import UTC, datetime, timedelta
 from rematch_git.base.errors import RematchError
 from rematch_git.base.times import iso
 from rematch_git.hosts import HOSTS, setups
-from rematch_git.learning import reflection
+from rematch_git.learning import reflection_queue
 from rematch_git.sessions import delivery
+from rematch_git.setup.ci_jobs import job_problems
 from rematch_git.setup.doctor_hosts import Findings, examine_hosts
-from rematch_git.setup.forges import job_problems
 from rematch_git.store import log
 from rematch_git.store.committing import commits
 from rematch_git.store.committing.next_commit import NextCommit
@@ -161,4 +161,4 @@ def _commits(repo: Repository) -> Findings:
 
 
 def _learning(repo: Repository) -> Findings:
-    yield from (("problem", line) for line in reflection.diagnose(repo))
+    yield from (("problem", line) for line in reflection_queue.diagnose(repo))

@@ -12,7 +12,7 @@ from rematch_git.sessions.digest import storable
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.briefing import load
 from rematch_git.workflows.count import COUNTED
-from rematch_git.workflows.deliveries import Deliveries, Delivery, missed_in_a_row
+from rematch_git.workflows.delivery_checks import Deliveries, Delivery, missed_in_a_row
 
 _SESSIONS_SHOWN = 5
 

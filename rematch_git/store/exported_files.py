@@ -14,7 +14,7 @@ from rematch_git.store.atomic import write_whole
 Changes = dict[str, str | None]  # the new text of each path; None removes the file
 
 
-class _Place:
+class _ExportPlace:
     def __init__(self, top: Path, path: str) -> None:
         self.top = top.resolve()
         self.path = path
@@ -48,7 +48,7 @@ class _Place:
         return file
 
 
-class ExportedBlock(_Place):
+class ExportedBlock(_ExportPlace):
     """A marked block in a file whose other bytes are the user's."""
 
     def trials(self) -> list[str]:
@@ -68,7 +68,7 @@ class ExportedBlock(_Place):
         return {self.path: after if after or (self.top / self.path).is_symlink() else None}
 
 
-class ExportedFolder(_Place):
+class ExportedFolder(_ExportPlace):
     """Rules or skills, among those that the user wrote."""
 
     def trials(self) -> list[str]:

@@ -67,8 +67,9 @@ class ParsedFiles:
 def _parse(path: str, data: bytes, is_decision: bool) -> Parsed:
     from rematch_git.entries.lint import hazards
     from rematch_git.store.formats.decision_files import parse_decision
-    from rematch_git.store.formats.entry_files import line_of, parse_entry
+    from rematch_git.store.formats.entry_files import parse_entry
     from rematch_git.store.formats.policy_file import parse_policy
+    from rematch_git.store.formats.yaml_tree import line_of
 
     try:
         if path == POLICY:

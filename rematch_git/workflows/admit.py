@@ -7,11 +7,11 @@ from typing import Literal
 from rematch_git.base.hashes import short_hash
 from rematch_git.base.problems import BadFile
 from rematch_git.entries.decision import Decision, Status
+from rematch_git.entries.decision_messages import commit_message
 from rematch_git.entries.entry import Entry, id_fault
 from rematch_git.entries.evidence.history import without_arm
 from rematch_git.entries.gate import Refusal, duplicate_refusal, judge
 from rematch_git.entries.library import Trial
-from rematch_git.entries.messages import commit_message
 from rematch_git.entries.rows import FORMAT, EvidenceRow, standing_marks
 from rematch_git.entries.signals import Reading, cues_by_class
 from rematch_git.sessions.digest import Digest
@@ -20,8 +20,7 @@ from rematch_git.store.committing import waiting
 from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.digests import PAST_SESSIONS
-from rematch_git.workflows.digests import past_sessions as past_sessions
+from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
 
 BASELINE_SIGNATURES = 2_000
 THROUGH_THE_GATE = "passed the gate"

@@ -13,13 +13,14 @@ from rematch_git.entries.evidence.backtest import (
     forecasts,
     table_retires_most,
 )
-from rematch_git.entries.evidence.history import Sample, had_entry, harmed, samples_without
+from rematch_git.entries.evidence.history import SessionSample, had_entry, harmed, samples_without
 from rematch_git.entries.evidence.simulation import bare_admission
 from rematch_git.entries.evidence.weighing import TRIAL_SESSIONS
 from rematch_git.expectations.wording import in_words
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.admit import past_sessions, readings
+from rematch_git.workflows.admit import readings
+from rematch_git.workflows.digests import past_sessions
 
 WARNING_SESSIONS = 200
 # No file can have this id, so no session had the entry.
@@ -101,7 +102,7 @@ def background_warning(repo: Repository) -> str | None:
     """A warning for a team that chose `rule: table`, if its everyday mishaps would retire working entries."""
     policy = repo.view().policy
     digests = repo.journal.digests(latest=WARNING_SESSIONS) if rule_of(policy) is TABLE else []
-    samples = [Sample(1, False, harm) for harm in harmed(digests)]
+    samples = [SessionSample(1, False, harm) for harm in harmed(digests)]
     ground = Ground.imagined(samples, (digest.at for digest in digests))
     if not table_retires_most(ground, policy):
         return None

@@ -14,9 +14,9 @@ from rematch_git.enforcing.card_making import expect_card, guard_card
 from rematch_git.entries.approval import approval_hash, awaits_approval, in_effect
 from rematch_git.entries.deciding.decision_rules import withheld_share
 from rematch_git.entries.decision import Decision, Status
+from rematch_git.entries.decision_messages import news_line
 from rematch_git.entries.entry import Entry, one_line
 from rematch_git.entries.library import Trial
-from rematch_git.entries.messages import news_line
 from rematch_git.entries.skill import has_skill
 from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import exported_trials

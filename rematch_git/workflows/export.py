@@ -14,9 +14,7 @@ from rematch_git.entries.export_files import runs_a_command
 from rematch_git.entries.library import Library, Trial
 from rematch_git.entries.skill import PREFIX, has_skill
 from rematch_git.hosts import HOSTS, export_targets, exports
-from rematch_git.hosts.export_targets import BLOCKS, SKILLS
-from rematch_git.hosts.export_targets import PLACES as PLACES
-from rematch_git.hosts.export_targets import Target as Target
+from rematch_git.hosts.export_targets import BLOCKS, PLACES, SKILLS, Target
 from rematch_git.sessions.delivery import trials_in
 from rematch_git.store.approvals import approved
 from rematch_git.store.exported_files import ExportedBlock, ExportedFolder

@@ -8,11 +8,12 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from rematch_git.hosts.export_targets import PLACES
 from rematch_git.sessions.delivery import trials_in
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.export import PLACES, exported_now
+from rematch_git.workflows.export import exported_now
 
 
 @dataclass(frozen=True, slots=True)

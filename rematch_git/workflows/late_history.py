@@ -5,7 +5,8 @@ from rematch_git.entries.evidence.arms import SESSIONS_IN_ARM
 from rematch_git.entries.evidence.history import samples_without
 from rematch_git.entries.library import Library, Trial
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.admit import past_sessions, readings
+from rematch_git.workflows.admit import readings
+from rematch_git.workflows.digests import past_sessions
 
 _LATE = ("clone", "late-history")  # by trial: the matching past sessions that its admission lacks
 

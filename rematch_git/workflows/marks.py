@@ -13,9 +13,9 @@ from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.briefing import deliverable
 from rematch_git.workflows.count import record
-from rematch_git.workflows.deliveries import expect_entries_from_now
+from rematch_git.workflows.delivery_checks import expect_entries_from_now
 from rematch_git.workflows.digests import marked
-from rematch_git.workflows.sessions import NoSuchSession, find_session
+from rematch_git.workflows.session_lookup import NoSuchSession, find_session
 
 
 @dataclass(frozen=True, slots=True)

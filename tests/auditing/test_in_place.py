@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from rematch_git.setup.worker import work
+from rematch_git.setup.background_work import work
 from rematch_git.store import clock
 from rematch_git.workflows.briefing import refresh_briefing
 

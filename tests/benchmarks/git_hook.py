@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rematch_git.setup.setup import own_command
+from rematch_git.setup.installing import own_command
 from rematch_git.store.hooks import git_hooks
 from tests.benchmarks.hooks import BASELINE, timed
 from tests.benchmarks.library import build

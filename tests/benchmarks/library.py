@@ -7,7 +7,7 @@ from rematch_git.base.hashes import session_hash
 from rematch_git.entries.entry import Entry, Guard
 from rematch_git.entries.rows import FORMAT, EntryResult, SessionRow, line_of
 from rematch_git.sessions.predicate import Trigger
-from rematch_git.setup import setup
+from rematch_git.setup import installing
 from rematch_git.store import clock
 from rematch_git.store.formats.entry_files import entry_bytes
 from rematch_git.store.formats.sidecars import sidecar_of
@@ -29,9 +29,9 @@ def with_entries(folder):
         git(folder, "config", name, value)
     repo, entries = Repository.open(folder), [_entry(number) for number in range(ENTRIES)]
     with clock.standing_at(START):
-        changes = setup.Changes()
-        setup.set_up_repository(repo, changes, builtins=False)
-        setup.finish(repo, changes)
+        changes = installing.SetupChanges()
+        installing.set_up_repository(repo, changes, builtins=False)
+        installing.finish(repo, changes)
         for entry in entries:
             repo.write(f"entries/{entry.id}.yaml", entry_bytes(entry))
         repo.write(".rematch/policy.yaml", b"format: 1\ncommit: ride\ncaps: {kept_per_domain: 20}\n")

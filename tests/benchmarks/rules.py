@@ -21,7 +21,7 @@ from rematch_git.entries.deciding.decision_rules import RULES
 from rematch_git.entries.decision import Decision, Status, Stratum
 from rematch_git.entries.entry import Entry
 from rematch_git.entries.evidence import arms
-from rematch_git.entries.evidence.history import Sample
+from rematch_git.entries.evidence.history import SessionSample
 from rematch_git.entries.evidence.simulation import Endings, Fork, live
 from rematch_git.entries.library import Trial
 from rematch_git.entries.policy import Policy, Thresholds
@@ -101,7 +101,7 @@ def fork(random, world, median):
         # A redirect is one more input, and so is what follows an interrupt, which is two harms in three.
         interrupted = harmed and other_luck * 1000 % 1 < 2 / 3
         extra = recurred + interrupted if world.slope else 0
-        return Sample(prompts + extra, recurred, harmed)
+        return SessionSample(prompts + extra, recurred, harmed)
 
     return Fork(sample(1), sample(0))
 

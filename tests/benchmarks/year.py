@@ -16,7 +16,7 @@ from msgspec.structs import replace
 import rematch_git
 from rematch_git.entries.rows import line_of
 from rematch_git.hosts.omp.sample import Sample
-from rematch_git.setup.setup import own_command
+from rematch_git.setup.installing import own_command
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.hooks import git_hooks
 from rematch_git.workflows.briefing import load

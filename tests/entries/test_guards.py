@@ -3,7 +3,7 @@ import random
 import pytest
 import regex
 
-from rematch_git.base.prefilter import required_words
+from rematch_git.base.regex_keywords import required_words
 from rematch_git.entries.entry import Guard
 from rematch_git.entries.guards import guard_fault, matches
 

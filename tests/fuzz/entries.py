@@ -13,9 +13,9 @@ with atheris.instrument_imports(include=["rematch_git", "ruamel", "bracex"]):
     from rematch_git.base.problems import BadFile
     from rematch_git.sessions.predicate import matching_paths
     from rematch_git.shipped_files import ENTRIES
-    from rematch_git.store.formats.documents import edited
     from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
     from rematch_git.store.formats.policy_file import parse_policy
+    from rematch_git.store.formats.yaml_edits import edited
 
 PATH = "entries/fuzzed.yaml"
 SEEDS = [*ENTRIES.glob("*.yaml"), *(Path(__file__).parents[1] / "store/test_entry_files").glob("*.yaml")]

@@ -6,7 +6,7 @@ import pytest
 
 from rematch_git.hook import agent_events
 from rematch_git.sessions.delivery import trials_in
-from rematch_git.setup.worker import work
+from rematch_git.setup.background_work import work
 from rematch_git.store import log, pending
 from tests.shop import ENTRY, LESSON
 

@@ -14,7 +14,7 @@ import pytest
 
 from rematch_git.hosts import host_named
 from rematch_git.hosts.replaying import Stage
-from rematch_git.replaying.lending import Lender
+from rematch_git.replaying.login_lending import Lender
 
 SECRET = "OTHER-SECRET"
 

@@ -2,7 +2,7 @@ import pytest
 
 from rematch_git.cli import drafts
 from rematch_git.entries.entry import Entry, Guard
-from rematch_git.setup.worker import work
+from rematch_git.setup.background_work import work
 from rematch_git.workflows.briefing import refresh_briefing
 from rematch_git.workflows.proposals import inbox
 from tests.learning.endpoint import DOWN, LESSON

@@ -8,7 +8,7 @@ import pytest
 
 from rematch_git.base.times import day
 from rematch_git.entries.decision import Status
-from rematch_git.learning.reflection import reflect
+from rematch_git.learning.reflection_queue import reflect
 from rematch_git.workflows.count import count
 from rematch_git.workflows.decide import decide
 from tests.learning.endpoint import proposal

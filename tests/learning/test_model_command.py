@@ -1,4 +1,4 @@
-from rematch_git.learning.reflection import diagnose
+from rematch_git.learning.reflection_queue import diagnose
 
 
 def test_there_is_no_model_until_one_is_chosen_and_no_default_address(shop):

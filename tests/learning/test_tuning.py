@@ -3,7 +3,7 @@ from dataclasses import replace
 from rematch_git.entries.entry import Entry
 from rematch_git.entries.library import Library
 from rematch_git.entries.signals import reading_of
-from rematch_git.learning.tuning import Reach, tune
+from rematch_git.learning.tuning import TriggerHits, tune
 from rematch_git.sessions.predicate import Trigger
 from tests.learning.digests import CORRECTION, TASK, digest, edited
 
@@ -18,9 +18,9 @@ def tuned(entry, *digests):
 
 def test_stems_are_added_until_the_missed_session_hits():
     tuning = tuned(ENTRY, HIT, digest(2, "Upgrade the lodash package", CORRECTION))
-    assert tuning.after == Reach(2, 0)
+    assert tuning.after == TriggerHits(2, 0)
     assert tuning.trigger == Trigger(("install", "package", "upgrade"))
-    assert tuning.before == Reach(1, 0)
+    assert tuning.before == TriggerHits(1, 0)
 
 
 def test_a_glob_is_added_for_a_missed_kind_of_file():

@@ -7,7 +7,7 @@ import pytest
 
 from rematch_git.base.errors import RematchError
 from rematch_git.learning.editor import DraftRequest, edit, is_quoted
-from rematch_git.learning.labeller import BATCH, label
+from rematch_git.learning.label_request import BATCH, label
 from rematch_git.learning.motives import Motive
 from rematch_git.models.call_log import CallLog, CapReached
 from rematch_git.models.choice import Choice

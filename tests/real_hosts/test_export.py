@@ -3,8 +3,9 @@
 import pytest
 
 from rematch_git.entries.counters import Flag
+from rematch_git.hosts.export_targets import Target
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.export import Target, export
+from rematch_git.workflows.export import export
 from tests.real_hosts.drivers.base import eventually
 from tests.real_hosts.project import ENTRY, LESSON, TASK
 

@@ -2,8 +2,9 @@
 
 import pytest
 
+from rematch_git.hosts.export_targets import Target
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.export import Target, export
+from rematch_git.workflows.export import export
 from tests.real_hosts.project import TASK
 
 pytestmark = pytest.mark.real

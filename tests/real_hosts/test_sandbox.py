@@ -12,8 +12,8 @@ from rematch_git.hosts import host_named
 from rematch_git.hosts.replaying import Launch, Stage
 from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
 from rematch_git.hosts.sandbox.system import NoSandbox, tried
-from rematch_git.replaying.processes import Confined, Part
-from rematch_git.replaying.reach import Allowed, Reach
+from rematch_git.replaying.processes import Confined, RunPart
+from rematch_git.replaying.reach import Allowed, RunReach
 from rematch_git.replaying.surroundings import Surroundings
 from rematch_git.replaying.treatment import Treatment
 from rematch_git.store.repository import Repository
@@ -26,13 +26,13 @@ pytestmark = pytest.mark.real
 def run(project, tmp_path):
     """Runs a shell script where an agent would, and returns what it printed."""
 
-    def run(script, part=Part.HOST, hosts=(), paths=(), variables=()):
+    def run(script, part=RunPart.HOST, hosts=(), paths=(), variables=()):
         top = tmp_path / "scratch"
         shutil.rmtree(top, ignore_errors=True)
         stage = Stage(top, top / "work", top / "work", None, [], str, True, top / "work")
         for folder in (stage.clone, stage.folder, stage.host_folder, stage.asks, stage.replies):
             folder.mkdir(parents=True)
-        reach = Reach.of(host_named("pi"), None, Allowed.of(hosts, paths, variables))
+        reach = RunReach.of(host_named("pi"), None, Allowed.of(hosts, paths, variables))
         assert reach.box, reach.sandbox
         lesson = Treatment("lesson", "1", "Install packages with pnpm.", ())
         around = Surroundings(Repository.open(project.path), lesson, reach, top)

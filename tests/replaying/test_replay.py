@@ -18,9 +18,9 @@ from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
 from rematch_git.hosts.sandbox.system import NoSandbox
 from rematch_git.replaying.arms import ReplayArms
-from rematch_git.replaying.blocks import Blocks
 from rematch_git.replaying.plan import Options, plans
 from rematch_git.replaying.runner import Runner
+from rematch_git.replaying.team_blocks import Blocks
 from rematch_git.sessions.tool_calls import recorded
 from rematch_git.store import clock, past_trees
 from rematch_git.store.formats.replay_files import parse_result, result_bytes, result_name

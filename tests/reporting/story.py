@@ -12,8 +12,8 @@ from rematch_git.entries.entry import Entry, Guard
 from rematch_git.entries.library import Library
 from rematch_git.entries.policy import Policy
 from rematch_git.reporting.comparison import Tallies
-from rematch_git.reporting.local import Quote, local_of
-from rematch_git.reporting.summary import report_of
+from rematch_git.reporting.local_figures import Quote, local_of
+from rematch_git.reporting.report_data import report_of
 from rematch_git.sessions import delivery
 from rematch_git.sessions.digest import Digest, LabelledInput
 from rematch_git.sessions.predicate import Trigger

@@ -10,7 +10,7 @@ from rematch_git.output import charts, page
 from rematch_git.output.markdown import markdown_of
 from rematch_git.output.terminal import text_of
 from rematch_git.reporting.charts import timelines
-from rematch_git.reporting.fields import fields_of
+from rematch_git.reporting.json_fields import fields_of
 from rematch_git.reporting.outline import document_of
 from tests.reporting.story import CLEAN, MARKUP, Story, on, quarter, told_with
 

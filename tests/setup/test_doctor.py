@@ -5,9 +5,9 @@ import time
 import pytest
 
 from rematch_git.hosts import setups
-from rematch_git.setup.worker import work
+from rematch_git.setup.background_work import work
 from rematch_git.store import clock, log, pending
-from rematch_git.workflows import deliveries
+from rematch_git.workflows import delivery_checks
 from rematch_git.workflows.briefing import refresh_briefing
 from tests.plain_git import script, write
 from tests.shop import ENTRY
@@ -165,7 +165,7 @@ def test_the_user_is_told_once_at_a_commit_when_sessions_keep_passing_without_en
 
     for _ in range(2):
         stored_session(shop, home, loaded=False)
-    assert deliveries.warnings(shop.repo) == []
+    assert delivery_checks.warnings(shop.repo) == []
     stored_session(shop, home, loaded=False)
 
     looked = shop.repo.data / "looked"
@@ -176,7 +176,7 @@ def test_the_user_is_told_once_at_a_commit_when_sessions_keep_passing_without_en
         time.sleep(0.05)
 
     assert "rematch: the last 3 sessions of omp got no entries" in commit()
-    assert (commit(), deliveries.untold_warnings(shop.repo)) == ("", [])
+    assert (commit(), delivery_checks.untold_warnings(shop.repo)) == ("", [])
 
 
 def test_a_host_that_works_tells_of_one_that_does_not(shop, home):

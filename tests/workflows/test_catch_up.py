@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rematch_git.hosts import transcripts
-from rematch_git.setup.worker import work
+from rematch_git.setup.background_work import work
 from rematch_git.store import log, pending
 from rematch_git.workflows.catch_up import catch_up
 from tests.shop import ENTRY

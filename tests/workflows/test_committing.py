@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from rematch_git.entries.entry import Entry
-from rematch_git.setup.worker import settle
+from rematch_git.setup.background_work import settle
 from rematch_git.store.committing import waiting
 from rematch_git.store.committing.rename_detection import respaced
 from rematch_git.workflows.admit import admit

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rematch_git.setup.setup import Changes, set_up_hooks
+from rematch_git.setup.installing import SetupChanges, set_up_hooks
 from tests import hooked
 from tests.plain_git import commit_file, git, write
 from tests.shop import ENTRY
@@ -52,7 +52,7 @@ def test_sidecars_are_committed_whole(shop, way, exempt):
         without_the_exemption(shop)
     shop.work(times=4, commit=way != "ride")
     if way == "ride":
-        set_up_hooks(shop.repo, Changes())
+        set_up_hooks(shop.repo, SetupChanges())
         hooked.commit(shop)
     assert is_sound(shop, 4)
 

@@ -23,7 +23,7 @@ from rematch_git.entries.evidence.weighing import (
     EVENTS,
     TRIAL_SESSIONS,
     Bar,
-    Finding,
+    Ruling,
     Weighing,
     matches_until,
     more,
@@ -42,7 +42,7 @@ DOUBT = Bar(1.0)  # this much more harm holds back a keep until the trial's last
 USELESS_KEPT = 0.1  # of useless entries without a clean start, at most this share is ever kept
 
 
-class _Evidence(Weighing):
+class _CheckedWeighing(Weighing):
     def __init__(self, trial: Trial, admitted: datetime, thresholds: Thresholds) -> None:
         super().__init__(trial)
         self._admitted, self._thresholds = admitted, thresholds
@@ -53,7 +53,7 @@ class _Evidence(Weighing):
         super().add(outcome)
         self.record.add(outcome, self.trial, self._admitted)
 
-    def finding(self) -> Finding | None:
+    def finding(self) -> Ruling | None:
         """The first line that holds wins."""
         record, thresholds = self.record, self._thresholds
         if self.started_clean:
@@ -129,7 +129,7 @@ def next_verdict(
     """The first change from the trial's recorded status, given sessions in time order."""
     if trial.entry.pinned or trial.recorded.archived:
         return None
-    evidence = _Evidence(trial, admitted, thresholds)
+    evidence = _CheckedWeighing(trial, admitted, thresholds)
     for outcome in outcomes:
         evidence.add(outcome)
         if evidence.watching and not outcome.flags & (Flag.HARM | Flag.RECURRENCE):
@@ -153,8 +153,8 @@ def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -
     admitted = trial.standing.at
     latest = outcomes[-1].at if outcomes else admitted
 
-    def so_far() -> _Evidence:
-        return _Evidence(trial, admitted, thresholds).after(outcomes)
+    def so_far() -> _CheckedWeighing:
+        return _CheckedWeighing(trial, admitted, thresholds).after(outcomes)
 
     evidence = so_far()
     if not evidence.watching and (finding := evidence.finding()):

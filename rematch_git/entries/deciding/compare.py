@@ -12,7 +12,7 @@ from rematch_git.entries.evidence.weighing import (
     EVENTS,
     TRIAL_SESSIONS,
     Bar,
-    Finding,
+    Ruling,
     Weighing,
     matches_until,
     more,
@@ -35,7 +35,7 @@ DOUBT = Bar(1.0)  # this much more harm holds back an early keep
 LEAST_FALL, LEAST_SHARE = 0.25, 0.4
 
 
-class _Evidence(Weighing):
+class _CompareWeighing(Weighing):
     def __init__(self, trial: Trial, thresholds: Thresholds, least_fall: float = LEAST_FALL) -> None:
         super().__init__(trial)
         self.least_fall = least_fall
@@ -46,7 +46,7 @@ class _Evidence(Weighing):
         """Withheld sessions count towards the end of the trial too."""
         return len(self.matches) + len(self.withheld)
 
-    def finding(self) -> Finding | None:
+    def finding(self) -> Ruling | None:
         """The first line that holds wins."""
         builtin = self.trial.entry.builtin
         # A built-in stays on trial past the end, where the low bars would give chance endless tries.
@@ -92,7 +92,7 @@ def next_verdict(
     """The first change from the trial's recorded status, given sessions in time order."""
     if trial.entry.pinned or trial.recorded.archived:
         return None
-    evidence, record = _Evidence(trial, thresholds, least_fall), TrialRecord()
+    evidence, record = _CompareWeighing(trial, thresholds, least_fall), TrialRecord()
     for outcome in outcomes:
         evidence.add(outcome)
         # Only harm can turn against a kept entry, and a disable is harm.
@@ -122,7 +122,7 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
         return "pinned, so it is counted but never decided"
     if trial.status.archived:
         return f"{trial.status}; `rematch revive {trial.entry.id}` starts a new round"
-    evidence = _Evidence(trial, thresholds).after(outcomes)
+    evidence = _CompareWeighing(trial, thresholds).after(outcomes)
     seen = [*evidence.matches, *evidence.withheld]
     if finding := evidence.finding():
         return f"due to be {finding[0]}: {finding[1]}"
@@ -153,4 +153,4 @@ def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -
 def _run_until(
     status: Status, flags: Flag, trial: Trial, seen: list[Outcome], thresholds: Thresholds
 ) -> int | None:
-    return matches_until(status, flags, lambda: _Evidence(trial, thresholds).after(seen), datetime.min)
+    return matches_until(status, flags, lambda: _CompareWeighing(trial, thresholds).after(seen), datetime.min)

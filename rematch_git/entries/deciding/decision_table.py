@@ -67,7 +67,7 @@ def close_together(outcomes: list[Outcome], count: int, days: int) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TableLine:
     status: Status
     holds: Callable[[TrialRecord, Thresholds], bool]
     becomes: Status
@@ -76,13 +76,13 @@ class Line:
 
 # An entry that hardly ever applies is shelved under every decision rule.
 LAPSES = (
-    Line(
+    TableLine(
         Status.PROVISIONAL,
         lambda r, t: r.days_old >= t.trial_days and 1 <= r.matched <= RARE_MATCHES,
         Status.DORMANT,
         "matched only {r.matched} in {t.trial_days} days",
     ),
-    Line(  # the sweep
+    TableLine(  # the sweep
         Status.PROVISIONAL,
         lambda r, t: (
             r.days_old >= t.trial_days
@@ -95,7 +95,7 @@ LAPSES = (
     ),
 )
 
-CLEAN_START = Line(
+CLEAN_START = TableLine(
     Status.PROVISIONAL,
     lambda r, t: r.matched >= t.keep_matches and r.recurrence == 0 and r.harm == 0,
     Status.KEPT,
@@ -105,32 +105,32 @@ CLEAN_START = Line(
 # The first line that holds wins.
 TABLE = (
     CLEAN_START,
-    Line(
+    TableLine(
         Status.PROVISIONAL,
         lambda r, t: r.recurrence >= t.retire_recurrences,
         Status.RETIRED,
         "the agent {r.recurred} in {r.recurrence} of {r.matched} matched sessions",
     ),
-    Line(
+    TableLine(
         Status.PROVISIONAL,
         lambda r, t: r.harm >= t.retire_harms,
         Status.RETIRED,
         "harm in {r.harm} of {r.matched} matched sessions",
     ),
-    Line(
+    TableLine(
         Status.PROVISIONAL,
         lambda r, t: r.matched >= t.dormant_matches,
         Status.DORMANT,
         "{r.matched} matched sessions without a clear result",
     ),
     *LAPSES,
-    Line(
+    TableLine(
         Status.KEPT,
         lambda r, t: close_together(r.harms, t.retire_harms, t.window_days),
         Status.RETIRED,
         "harm in {t.retire_harms} matched sessions within {t.window_days} days",
     ),
-    Line(
+    TableLine(
         Status.KEPT,
         lambda r, t: close_together(r.recurrences, t.retire_recurrences, t.window_days),
         Status.RETIRED,

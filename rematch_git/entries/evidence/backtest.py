@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from random import Random
 
 from rematch_git.entries.deciding.decision_rules import RULES, TABLE
-from rematch_git.entries.evidence.history import Sample
+from rematch_git.entries.evidence.history import SessionSample
 from rematch_git.entries.evidence.simulation import Endings, Fork, live
 from rematch_git.entries.evidence.weighing import TRIAL_SESSIONS
 from rematch_git.entries.policy import Policy
@@ -22,28 +22,28 @@ _QUICK_TRIALS = 100
 class Ground:
     """The sessions that an entry would meet."""
 
-    samples: tuple[Sample, ...]
+    samples: tuple[SessionSample, ...]
     past_matches: int  # the size of the without-arm at admission
     matches_per_week: float
     unspoken: bool = False  # a recurrence is a broken expectation, and so is none of the inputs
 
     @classmethod
-    def imagined(cls, samples: Sequence[Sample], times: Iterable[datetime]) -> "Ground":
+    def imagined(cls, samples: Sequence[SessionSample], times: Iterable[datetime]) -> "Ground":
         """For an entry that matches a share of all the sessions."""
         matches = len(samples) * MATCH_SHARE
         return cls(tuple(samples), round(matches), max(matches / _weeks(times), SLOWEST))
 
     @classmethod
     def matched(
-        cls, samples: Sequence[Sample], times: Iterable[datetime], unspoken: bool = False
+        cls, samples: Sequence[SessionSample], times: Iterable[datetime], unspoken: bool = False
     ) -> "Ground":
         """`samples` are what a real predicate matched among the sessions at `times`."""
         return cls(tuple(samples), len(samples), len(samples) / _weeks(times), unspoken)
 
-    def turned(self, sample: Sample, recurrence: bool) -> Sample:
+    def turned(self, sample: SessionSample, recurrence: bool) -> SessionSample:
         """The session with its recurrence or without. Its harm had other causes."""
         more = 0 if self.unspoken else recurrence - sample.recurrence
-        return Sample(max(sample.inputs + more, 1), recurrence, sample.harm)
+        return SessionSample(max(sample.inputs + more, 1), recurrence, sample.harm)
 
     @property
     def harm(self) -> int:

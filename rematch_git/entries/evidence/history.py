@@ -13,7 +13,7 @@ from rematch_git.sessions.digest import Digest
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class SessionSample:
     """All that a rule sees of a matching session."""
 
     inputs: int
@@ -42,7 +42,7 @@ def had_entry(digest: Digest, entry_id: str) -> bool:
 
 def samples_without(
     admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
-) -> list[Sample]:
+) -> list[SessionSample]:
     """The past sessions that the predicate hits, but for those that motivated the entry or had it."""
     sessions_with = Counter(signature for reading in past for signature in set(reading.digest.errors))
     familiar = {signature for signature, sessions in sessions_with.items() if sessions > 1}  # as in `harmed`
@@ -53,12 +53,12 @@ def samples_without(
         result = reading.result(admission, evidence, familiar)
         if result.hit and not result.motivating:
             recurred = bool(flags_of(result, reading.marks) & Flag.RECURRENCE)
-            samples.append(Sample(len(reading.digest.inputs), recurred, bool(result.harm)))
+            samples.append(SessionSample(len(reading.digest.inputs), recurred, bool(result.harm)))
     return samples
 
 
-def strata(samples: Iterable[Sample]) -> tuple[Stratum, ...]:
-    by_length: dict[int, list[Sample]] = {}
+def strata(samples: Iterable[SessionSample]) -> tuple[Stratum, ...]:
+    by_length: dict[int, list[SessionSample]] = {}
     for sample in samples:
         by_length.setdefault(sample.inputs, []).append(sample)
     return tuple(

@@ -11,7 +11,7 @@ from rematch_git.entries.deciding.decision_rules import deciding_rule, withheld_
 from rematch_git.entries.deciding.decision_table import Verdict
 from rematch_git.entries.decision import Decision, Status
 from rematch_git.entries.entry import Entry
-from rematch_git.entries.evidence.history import Sample, strata
+from rematch_git.entries.evidence.history import SessionSample, strata
 from rematch_git.entries.library import Trial
 from rematch_git.entries.policy import Policy
 from rematch_git.sessions.delivery import is_withheld
@@ -27,8 +27,8 @@ _ADMITTED = datetime(2000, 1, 1, tzinfo=UTC)
 class Fork:
     """One matching session, as it would go with the entry and without it."""
 
-    with_entry: Sample
-    without: Sample
+    with_entry: SessionSample
+    without: SessionSample
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ class Endings:
 
 
 def live(
-    policy: Policy, history: Iterable[Sample], sessions: Sequence[Fork], spacing: timedelta, name: str
+    policy: Policy, history: Iterable[SessionSample], sessions: Sequence[Fork], spacing: timedelta, name: str
 ) -> Life:
     """`name` starts each session's id, and so settles which sessions the entry is withheld from."""
     trial = Trial(_ENTRY, 1, (replace(bare_admission(_ENTRY), without=strata(history)),))

@@ -17,7 +17,7 @@ WATCHED_MATCHES = 100  # a kept entry is judged on its latest matches, so a long
 CONTROLS = 4  # the fewest that a comparison can rest on
 EVENTS = 4  # the fewest harms or recurrences that can be evidence against an entry
 
-Finding = tuple[Status, str]  # what the entry becomes, and why
+Ruling = tuple[Status, str]  # what the entry becomes, and why
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ class Weighing:
         self.recurrences += sessions if recurred else 0
         self.clean += 0 if harmed or recurred else sessions
 
-    def finding(self) -> Finding | None:
+    def finding(self) -> Ruling | None:
         """What the rule makes of the sessions so far. None lets the entry go on as it is."""
         raise NotImplementedError
 

@@ -1,17 +1,15 @@
 """`rematch check`: the gate for a pull request. It reads only what Git has or would commit."""
 
 from rematch_git.base.errors import RematchError
-from rematch_git.reviewing.check import entries, keeps, notices, records, replays, rules
+from rematch_git.reviewing.check import decisions, entries, notices, records, replays, rules
 from rematch_git.reviewing.check.review import Review, uncommitted_tree
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged
 
-__all__ = ["Finding", "check", "check_staged"]
 
-
-def check(repo: Repository, base: str | None = None, revision: str | None = None) -> list[Finding]:
+def check(repo: Repository, base: str | None = None, revision: str | None = None) -> list[CheckFinding]:
     """Check a revision, or else the working tree. Errors come first.
 
     With a base, only what is new since the two parted is judged, and every file must be readable.
@@ -28,7 +26,7 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
     return [*_findings(review), *about_rules]
 
 
-def check_staged(repo: Repository) -> list[Finding]:
+def check_staged(repo: Repository) -> list[CheckFinding]:
     """Only what the coming commit brings. A fault that is already committed blocks nobody."""
     parents = revisions.coming_from(repo.git)
     ours = [".rematch", repo.at(parents[0]).policy.entries_dir] if parents else []
@@ -38,7 +36,7 @@ def check_staged(repo: Repository) -> list[Finding]:
     return [*found, *rules.staged_findings(repo, parents)]
 
 
-def _staged_findings(repo: Repository, parents: list[str]) -> list[Finding]:
+def _staged_findings(repo: Repository, parents: list[str]) -> list[CheckFinding]:
     tree = uncommitted_tree(repo, staged=True)
     by_parent = []
     for parent in tuple(parents) or (None,):
@@ -47,12 +45,12 @@ def _staged_findings(repo: Repository, parents: list[str]) -> list[Finding]:
     return [finding for finding in by_parent[0] if all(finding in others for others in by_parent)]
 
 
-def _findings(review: Review) -> list[Finding]:
+def _findings(review: Review) -> list[CheckFinding]:
     # The ledger is slow when cold, and the pre-commit hook rarely needs it.
     in_rows = review.new.ledger.problems() if not review.staged or review.sidecars_changed else []
     found = [
         *(
-            Finding(
+            CheckFinding(
                 Level.ERROR, FindingKind.BAD_FILE, p.path, p.line, p.cause, p.remedy or "correct the file"
             )
             for p in (*review.new.problems, *in_rows)
@@ -64,7 +62,7 @@ def _findings(review: Review) -> list[Finding]:
     # A replay over an edited record would only advise against restoring it.
     edited = {finding.path for finding in found if finding.kind is FindingKind.EDITED_RECORD}
     if not any(path.endswith(".jsonl") for path in edited):
-        found += [finding for finding in keeps.findings(review) if finding.path not in edited]
+        found += [finding for finding in decisions.findings(review) if finding.path not in edited]
     refused = {finding.path for finding in found if finding.is_error}
     found += [notice for notice in notices.findings(review) if notice.path not in refused]
     return sorted(

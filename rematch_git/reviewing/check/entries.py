@@ -11,7 +11,7 @@ from rematch_git.entries.library import Library, Trial
 from rematch_git.entries.lint import lint
 from rematch_git.entries.policy import Caps
 from rematch_git.reviewing.check.review import Review
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import clock, revisions
 from rematch_git.workflows.admit import SEEN_IN_A_FILE
 
@@ -19,14 +19,16 @@ _NO_CAPS = Caps(*[10**9] * 5)
 _FIELDS = {"admissions_per_day": "trigger", "replaces": "replaces", "sibling_of": "sibling_of"}
 
 
-def findings(review: Review) -> Iterator[Finding]:
+def findings(review: Review) -> Iterator[CheckFinding]:
     paths, refused, met = review.new.entry_paths, set(), {}
     for trial in review.new.library:
         entry, path = trial.entry, paths[trial.entry.id]
         was = review.old.library.get(entry.id) if review.old else None
         if was and was.entry == entry and not review.everything:
             yield from (
-                Finding(Level.NOTICE, FindingKind.REFUSED_ENTRY, path, found.line, found.cause, found.remedy)
+                CheckFinding(
+                    Level.NOTICE, FindingKind.REFUSED_ENTRY, path, found.line, found.cause, found.remedy
+                )
                 for found in review.new.suspicions
                 if found.path == path
             )

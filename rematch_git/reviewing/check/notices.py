@@ -9,10 +9,10 @@ from rematch_git.entries.guards import patterns_of
 from rematch_git.entries.library import Library
 from rematch_git.entries.lint import overruled
 from rematch_git.expectations.wording import in_words
-from rematch_git.reviewing.changes import policy_changes
 from rematch_git.reviewing.check.review import Review
 from rematch_git.reviewing.crowding import crowds
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.field_changes import policy_changes
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store.location import POLICY
 from rematch_git.store.view import View
 from rematch_git.workflows.export import REFRESH, stale_files
@@ -20,7 +20,7 @@ from rematch_git.workflows.export import REFRESH, stale_files
 _QUOTED = 200  # characters
 
 
-def findings(review: Review) -> Iterator[Finding]:
+def findings(review: Review) -> Iterator[CheckFinding]:
     yield from _passed_caps(review)
     yield from _overrulings(review)
     if review.old:
@@ -31,10 +31,10 @@ def findings(review: Review) -> Iterator[Finding]:
         yield from _policy(review, review.old)
     if review.local and not review.staged:  # exports are read from the working tree
         for path, cause in stale_files(review.repo, review.new.library):
-            yield Finding(Level.NOTICE, FindingKind.STALE_EXPORT, path, 1, f"{path} {cause}", REFRESH)
+            yield CheckFinding(Level.NOTICE, FindingKind.STALE_EXPORT, path, 1, f"{path} {cause}", REFRESH)
 
 
-def _restarts(review: Review, old: View) -> Iterator[Finding]:
+def _restarts(review: Review, old: View) -> Iterator[CheckFinding]:
     for was in old.library:
         trial = review.new.library.get(was.entry.id)
         if not trial or trial.entry.version == was.entry.version or trial.status is not Status.PROVISIONAL:
@@ -54,7 +54,7 @@ def _restarts(review: Review, old: View) -> Iterator[Finding]:
         )
 
 
-def _overrulings(review: Review) -> Iterator[Finding]:
+def _overrulings(review: Review) -> Iterator[CheckFinding]:
     """This is repeated at every edit, since an `allow` for one text also lets a later text through."""
     for entry in review.new.library.entries:
         path = review.new.entry_paths[entry.id]
@@ -70,7 +70,7 @@ def _overrulings(review: Review) -> Iterator[Finding]:
             )
 
 
-def _new_blocks(review: Review, old: View) -> Iterator[Finding]:
+def _new_blocks(review: Review, old: View) -> Iterator[CheckFinding]:
     """Also a block that was changed, revived or given more branches or models."""
     for trial in review.new.library:
         entry, was = trial.entry, old.library.get(trial.entry.id)
@@ -100,7 +100,7 @@ def _stopped_by(block: Block) -> str:
     return plain_line(", and ".join(stopped), _QUOTED)
 
 
-def _pins(review: Review, old: View) -> Iterator[Finding]:
+def _pins(review: Review, old: View) -> Iterator[CheckFinding]:
     for entry in review.new.library.entries:
         was = old.library.get(entry.id)
         if entry.pinned and not (was and was.entry.pinned):
@@ -113,11 +113,11 @@ def _pins(review: Review, old: View) -> Iterator[Finding]:
             )
 
 
-def _policy(review: Review, old: View) -> Iterator[Finding]:
+def _policy(review: Review, old: View) -> Iterator[CheckFinding]:
     if old.has_policy and not review.new.has_policy:
         cause = "the policy was deleted, so rematch is no longer set up for anyone"
         remedy = "restore it, unless the team is giving rematch up"
-        yield Finding(Level.NOTICE, FindingKind.POLICY_CHANGED, POLICY, 1, cause, remedy)
+        yield CheckFinding(Level.NOTICE, FindingKind.POLICY_CHANGED, POLICY, 1, cause, remedy)
         return
     comparable = old.has_policy and not review.new.policy_problems
     for change in policy_changes(old.policy, review.new.policy) if comparable else ():
@@ -128,7 +128,7 @@ def _policy(review: Review, old: View) -> Iterator[Finding]:
         yield review.at_field(Level.NOTICE, FindingKind.POLICY_CHANGED, POLICY, change.field, cause, remedy)
 
 
-def _passed_caps(review: Review) -> Iterator[Finding]:
+def _passed_caps(review: Review) -> Iterator[CheckFinding]:
     view = review.new
     target = review.repo.at(review.target) if review.target else review.old
     known = [] if review.everything or not target else crowds(target.library, view.policy)

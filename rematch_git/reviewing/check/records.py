@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from rematch_git.reviewing.check.keeps import was_unsupported
+from rematch_git.reviewing.check.decisions import was_unsupported
 from rematch_git.reviewing.check.review import Review
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
 from rematch_git.store.formats.record_names import is_unedited, written_again
 from rematch_git.store.formats.sidecars import is_lfs_pointer
@@ -14,7 +14,7 @@ from rematch_git.store.location import COUNTERS
 from rematch_git.store.view import View
 
 
-def findings(review: Review) -> Iterator[Finding]:
+def findings(review: Review) -> Iterator[CheckFinding]:
     yield from _edited(review)
     yield from _deleted_entries(review)
     if review.old:
@@ -22,7 +22,7 @@ def findings(review: Review) -> Iterator[Finding]:
         yield from _removed_sidecars(review, review.old)
 
 
-def _edited(review: Review) -> Iterator[Finding]:
+def _edited(review: Review) -> Iterator[CheckFinding]:
     """A record is named by its content, so an edit shows even with nothing to compare with."""
     view = review.new
     listing = view.tree.listing(view.policy.entries_dir)
@@ -34,7 +34,7 @@ def _edited(review: Review) -> Iterator[Finding]:
             cause = f"this {what} was edited or written by hand, so it does not match the hash in its name"
             if what == "decision":
                 remedy += " (to change a status, use `rematch retire`, `revive` or `pin`)"
-            yield Finding(Level.ERROR, FindingKind.EDITED_RECORD, path, line, cause, remedy)
+            yield CheckFinding(Level.ERROR, FindingKind.EDITED_RECORD, path, line, cause, remedy)
 
 
 def _is_edited(review: Review, path: str, data: bytes) -> bool:
@@ -62,7 +62,7 @@ def _way_back(review: Review, path: str, data: bytes) -> tuple[int, str]:
     return 1, "remove it, since only rematch writes such files"
 
 
-def _deleted_entries(review: Review) -> Iterator[Finding]:
+def _deleted_entries(review: Review) -> Iterator[CheckFinding]:
     view, old = review.new, review.old
     # An entry that cannot be read is reported as that.
     present = {*view.entry_paths, *(PurePosixPath(problem.path).stem for problem in view.problems)}
@@ -71,7 +71,7 @@ def _deleted_entries(review: Review) -> Iterator[Finding]:
         its = {other for other, d in old.decisions_by_path.items() if d.entry == name} if old else set()
         folders = {str(PurePosixPath(other).parent) for other in its - view.decisions_by_path.keys()}
         remedy = f"restore it with {_restore(review.start, path, *folders)}, then `rematch retire {name}`"
-        yield Finding(
+        yield CheckFinding(
             Level.ERROR, FindingKind.DELETED_ENTRY, path, 1, f"the entry {name} was deleted", remedy
         )
     orphans = {d.entry for path, d in view.decisions_by_path.items() if review.judges(path)}
@@ -81,10 +81,10 @@ def _deleted_entries(review: Review) -> Iterator[Finding]:
         way = f"restore it with {_restore(held[-1], path)}" if held else f"commit {path} too"
         cause = f"the entry {name} has decisions but no file"
         remedy = f"{way}; `rematch retire {name}` takes an entry out of use"
-        yield Finding(Level.ERROR, FindingKind.DELETED_ENTRY, path, 1, cause, remedy)
+        yield CheckFinding(Level.ERROR, FindingKind.DELETED_ENTRY, path, 1, cause, remedy)
 
 
-def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
+def _deleted_decisions(review: Review, old: View) -> Iterator[CheckFinding]:
     view = review.new
     present = {_record_name(path) for path in (*view.decisions_by_path, *(p.path for p in view.problems))}
     for path, decision in old.decisions_by_path.items():
@@ -103,13 +103,13 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[Finding]:
                 "if you reverted rematch's own commit, the entry's trial starts again, but if rematch had "
                 "added the decision to a commit of yours, it comes back with your next commit"
             )
-            yield Finding(Level.NOTICE, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
+            yield CheckFinding(Level.NOTICE, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
         else:
             cause = f"the decision to {decision.verb} {name} was deleted"
             remedy = (
                 f"restore it with {_restore(review.start, path)}, and use `rematch retire`, `revive` or `pin`"
             )
-            yield Finding(Level.ERROR, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
+            yield CheckFinding(Level.ERROR, FindingKind.DELETED_DECISION, path, 1, cause, remedy)
 
 
 def _was_forged(review: Review, old: View, path: str) -> bool:
@@ -128,7 +128,7 @@ def _reverted(review: Review, path: str) -> bool:
     return any(commit.reverts for commit in revisions.history(git, since, path, removals=True))
 
 
-def _removed_sidecars(review: Review, old: View) -> Iterator[Finding]:
+def _removed_sidecars(review: Review, old: View) -> Iterator[CheckFinding]:
     removed = _sidecars(review, old).keys() - _sidecars(review, review.new).keys()
     for path in removed:
         restore = f"restore it with {_restore(review.start, path)}"
@@ -137,7 +137,7 @@ def _removed_sidecars(review: Review, old: View) -> Iterator[Finding]:
         else:
             cause, remedy = "this counter file was deleted", restore
         cause += ", so the sessions in it no longer count"
-        yield Finding(Level.NOTICE, FindingKind.REMOVED_ROWS, path, 1, cause, remedy)
+        yield CheckFinding(Level.NOTICE, FindingKind.REMOVED_ROWS, path, 1, cause, remedy)
 
 
 def _sidecars(review: Review, view: View) -> dict[str, str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rematch_git.entries.policy import Policy
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
 from rematch_git.store.location import COUNTERS, POLICY
 from rematch_git.store.repository import Repository
@@ -48,15 +48,15 @@ class Review:
 
     def at_field(
         self, level: Level, kind: FindingKind, path: str, field: str, message: str, remedy: str | None = None
-    ) -> Finding:
+    ) -> CheckFinding:
         """A finding on the line of a key in a checked YAML file. Without `remedy`, the message has it."""
         from rematch_git.store.formats.yaml_tree import line_of
 
         data = next((data for _, data in self.new.tree.read(self.new.tree.listing(path))), None)
         line = line_of(data, field) if isinstance(data, bytes) else 1
         if remedy is None:
-            return Finding.of(level, kind, path, line, message)
-        return Finding(level, kind, path, line, message, remedy)
+            return CheckFinding.of(level, kind, path, line, message)
+        return CheckFinding(level, kind, path, line, message, remedy)
 
 
 def uncommitted_tree(repo: Repository, *, staged: bool) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged, snapshot
 from rematch_git.store.view import View
@@ -20,7 +20,7 @@ RULE_FILES = (
 
 def findings(
     repo: Repository, start: str | None, view: View, revision: str | None, *, everything: bool = False
-) -> Iterator[Finding]:
+) -> Iterator[CheckFinding]:
     """Of a revision, or else of the working tree. `view` has its entries."""
     from rematch_git.reviewing.rule_review import RuleSide, review_rules
 
@@ -40,7 +40,7 @@ def findings(
     yield from review.notices
 
 
-def staged_findings(repo: Repository, parents: list[str]) -> list[Finding]:
+def staged_findings(repo: Repository, parents: list[str]) -> list[CheckFinding]:
     """Reading the rules takes a moment, so only a commit that changes a rule file or an entry pays for it."""
     if len(parents) != 1:
         return []  # a merge brings what was looked at where it was written

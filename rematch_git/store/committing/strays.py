@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from rematch_git.base.problems import BadFile
-from rematch_git.entries.messages import commit_message
+from rematch_git.entries.decision_messages import commit_message
 from rematch_git.store import filed_rows
 from rematch_git.store.formats.record_names import is_unedited
 from rematch_git.store.formats.sidecars import parse_sidecar

@@ -14,7 +14,6 @@ from jsonschema import Draft202012Validator, ValidationError
 from rematch_git.base.problems import BadFile, Problem
 from rematch_git.base.times import utc
 from rematch_git.shipped_files import SCHEMA
-from rematch_git.store.formats.yaml_edits import edited as edited
 from rematch_git.store.formats.yaml_faults import QUOTE_IT
 from rematch_git.store.formats.yaml_tree import Limits, Node, key_of, parse_tree
 
@@ -41,7 +40,7 @@ _TYPES = {
 
 
 @dataclass(slots=True)
-class Document:
+class YamlDocument:
     """`values` holds only what is valid; `problems` says what was left out."""
 
     path: str
@@ -84,10 +83,10 @@ def schema_of(kind: str) -> Schema:
     return schema
 
 
-def read_document(data: bytes, path: str, kind: str) -> Document:
+def read_document(data: bytes, path: str, kind: str) -> YamlDocument:
     """Raises BadFile when nothing can be read."""
     tree = parse_tree(data, path, LIMITS[kind])
-    document = Document(path)
+    document = YamlDocument(path)
     document.values = _Reading(document, tree.source).mapping(tree.root, schema_of(kind), ())
     for error in list(Draft202012Validator(schema_of(kind)).iter_errors(document.values)):
         error = _telling(error)
@@ -103,7 +102,7 @@ def read_document(data: bytes, path: str, kind: str) -> Document:
 class _Reading:
     """Recursion follows the schema, so aliases cannot make it deep or wide."""
 
-    document: Document
+    document: YamlDocument
     source: str
 
     def mapping(self, node: Node, schema: Schema, place: Place) -> dict[str, Any]:

@@ -10,12 +10,12 @@ from rematch_git.entries.guards import guard_fault
 from rematch_git.sessions.families import family_of
 from rematch_git.sessions.predicate import Trigger
 from rematch_git.shipped_files import ENTRIES
-from rematch_git.store.formats.documents import Document, edited, read_document
+from rematch_git.store.formats.documents import YamlDocument, read_document
 from rematch_git.store.formats.expectations import expectation_fields, expectation_in
 from rematch_git.store.formats.globs import glob_fault
+from rematch_git.store.formats.yaml_edits import edited
 from rematch_git.store.formats.yaml_faults import bad
 from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
-from rematch_git.store.formats.yaml_tree import line_of as line_of
 
 
 def parse_entry(data: bytes, path: str) -> Entry:
@@ -93,7 +93,7 @@ def with_its_format(data: bytes, path: str, entry: Entry) -> bytes:
     return data if stated == format_of(entry) else edited(data, path, {"format": format_of(entry)})
 
 
-def trigger_in(document: Document) -> Trigger:
+def trigger_in(document: YamlDocument) -> Trigger:
     parts = document.values.get("trigger", {})
     trigger = Trigger(tuple(parts.get("stems", ())), tuple(parts.get("paths", ())))
     for index, pattern in enumerate(trigger.paths):
@@ -106,7 +106,7 @@ def trigger_fields(trigger: Trigger) -> dict[str, object]:
     return {name: part for name, part in asdict(trigger).items() if part}
 
 
-def _branch(document: Document) -> str | None:
+def _branch(document: YamlDocument) -> str | None:
     scope, branch = document.values.get("scope"), document.values.get("branch")
     scoped = scope["branch"] if isinstance(scope, dict) else None
     if scope and branch and branch != scoped:
@@ -114,7 +114,7 @@ def _branch(document: Document) -> str | None:
     return scoped or branch or None
 
 
-def _rule_file(document: Document) -> str | None:
+def _rule_file(document: YamlDocument) -> str | None:
     if not (name := document.values.get("in_place", "").strip()):
         return None
     path = PurePosixPath(name.replace("\\", "/"))
@@ -130,7 +130,7 @@ def _rule_file(document: Document) -> str | None:
     return str(path)
 
 
-def _guard(document: Document) -> Guard | None:
+def _guard(document: YamlDocument) -> Guard | None:
     if "guard" not in document.values:
         return None
     guard = Guard(**document.values["guard"])

@@ -7,7 +7,7 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.problems import BadFile
 from rematch_git.expectations.forms import Expectation, Faulty
 from rematch_git.sessions.steps import Action
-from rematch_git.store.formats.documents import Document, missing, read_document
+from rematch_git.store.formats.documents import YamlDocument, missing, read_document
 from rematch_git.store.formats.globs import glob_fault
 from rematch_git.store.formats.yaml_text import Inline
 
@@ -35,7 +35,7 @@ def checked_expectation(fields: Mapping[str, object]) -> Expectation:
         raise RematchError(error.problem.message) from None
 
 
-def expectation_in(document: Document) -> Expectation | None:
+def expectation_in(document: YamlDocument) -> Expectation | None:
     if ("expect",) not in document.lines:
         return None
     try:

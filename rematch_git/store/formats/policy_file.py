@@ -12,8 +12,9 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.problems import BadFile, Problem
 from rematch_git.entries.entry import WINDOWS_DEVICE
 from rematch_git.entries.policy import Caps, Policy, Thresholds
-from rematch_git.store.formats.documents import LIMITS, Document, edited, read_document, schema_of
+from rematch_git.store.formats.documents import LIMITS, YamlDocument, read_document, schema_of
 from rematch_git.store.formats.globs import glob_fault
+from rematch_git.store.formats.yaml_edits import edited
 from rematch_git.store.formats.yaml_tree import NewerFormat
 
 _FOLDER = re.compile(r"[\w.@+][\w.@+ -]*(?<![. ])")
@@ -27,7 +28,7 @@ def parse_policy(data: bytes, path: str) -> tuple[Policy, list[Problem]]:
     except NewerFormat:
         raise
     except BadFile as error:
-        document = Document(path, _salvaged(data, path), problems=[error.problem])
+        document = YamlDocument(path, _salvaged(data, path), problems=[error.problem])
     values = document.values
     policy = Policy(
         **{key: value for key, value in values.items() if key != "format" and not isinstance(value, dict)},
@@ -84,7 +85,7 @@ def _settings(policy: Policy) -> Iterator[tuple[str, object]]:
             yield key, value
 
 
-def _checked(data: bytes, path: str) -> Document:
+def _checked(data: bytes, path: str) -> YamlDocument:
     """With the checks that a schema cannot express."""
     document = read_document(data, path, "policy")
     values = document.values

@@ -17,7 +17,7 @@ from rematch_git.store.view import View
 from rematch_git.workflows.admit import Admission, admit, vet
 from rematch_git.workflows.lifecycle import change_entry
 from rematch_git.workflows.proposals.ignored import stricter
-from rematch_git.workflows.proposals.proposal import ENFORCE, Proposal, State
+from rematch_git.workflows.proposals.proposal import ENFORCE, Proposal, ProposalState
 
 _KIND = "proposal"
 
@@ -66,7 +66,7 @@ def _proposal(entry: Entry, origin: str, note: str, topic: Iterable[str], revise
 
 
 def _store(repo: Repository, proposal: Proposal, known: list[Proposal], outdated: set[str]) -> Proposal:
-    unanswered = [other for other in known if other.state is State.WAITING]
+    unanswered = [other for other in known if other.state is ProposalState.WAITING]
     if proposal.revises:
         outdated |= {other.key for other in unanswered if other.revises and other.id == proposal.id}
     else:
@@ -86,7 +86,7 @@ def everything(repo: Repository) -> list[Proposal]:
 
 def waiting(repo: Repository) -> list[Proposal]:
     library = repo.view().library
-    return [p for p in everything(repo) if p.state is State.WAITING and not p.is_overtaken(library)]
+    return [p for p in everything(repo) if p.state is ProposalState.WAITING and not p.is_overtaken(library)]
 
 
 def holds_back(repo: Repository, entry: Entry) -> bool:
@@ -96,7 +96,7 @@ def holds_back(repo: Repository, entry: Entry) -> bool:
 
 
 def find(repo: Repository, name: str, *, declined_too: bool = False) -> Proposal:
-    declined = [p for p in everything(repo) if declined_too and p.state is State.DECLINED]
+    declined = [p for p in everything(repo) if declined_too and p.state is ProposalState.DECLINED]
     by_id = {proposal.id: proposal for proposal in [*declined, *waiting(repo)]}
     if name in by_id:
         return by_id[name]
@@ -116,7 +116,7 @@ def accept(repo: Repository, proposal: Proposal, amended: Entry | None = None) -
     with repo.lock():
         admission = _revise(repo, proposal, entry) if proposal.revises else admit(repo, entry)
         if admission.outcome != "refused":
-            repo.journal.put(_KIND, proposal.key, replace(proposal, state=State.ACCEPTED))
+            repo.journal.put(_KIND, proposal.key, replace(proposal, state=ProposalState.ACCEPTED))
         else:
             _keep_amendments(repo, proposal, replace(entry, id=proposal.id))
         return admission
@@ -132,7 +132,7 @@ def _keep_amendments(repo: Repository, proposal: Proposal, entry: Entry) -> None
 
 def decline(repo: Repository, proposal: Proposal) -> None:
     with repo.lock():
-        repo.journal.put(_KIND, proposal.key, replace(proposal, state=State.DECLINED))
+        repo.journal.put(_KIND, proposal.key, replace(proposal, state=ProposalState.DECLINED))
 
 
 def _revise(repo: Repository, proposal: Proposal, entry: Entry) -> Admission:

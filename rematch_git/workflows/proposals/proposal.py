@@ -13,7 +13,7 @@ REPEAT, REFLECTION, LEARN, SPLIT, TUNE = "repeat", "reflection", "learn", "split
 ENFORCE, FAILURE = "enforce", "failure"
 
 
-class State(StrEnum):
+class ProposalState(StrEnum):
     WAITING = "waiting"
     ACCEPTED = "accepted"
     DECLINED = "declined"
@@ -26,7 +26,7 @@ class Proposal:
     origin: str
     note: str  # why it is proposed
     at: datetime
-    state: State = State.WAITING
+    state: ProposalState = ProposalState.WAITING
     revises: str | None = (
         None  # the version that it follows, when it changes an entry's predicate or enforcement
     )
@@ -40,7 +40,9 @@ class Proposal:
     @property
     def binds_reflection(self) -> bool:
         """Whether the user has said no, or has yet to answer. A model may improve on a repeat's own words."""
-        return self.state is State.DECLINED or (self.state is State.WAITING and self.origin != REPEAT)
+        return self.state is ProposalState.DECLINED or (
+            self.state is ProposalState.WAITING and self.origin != REPEAT
+        )
 
     def repeats(self, other: "Proposal") -> bool:
         ours, theirs = self.original or self.entry, other.original or other.entry

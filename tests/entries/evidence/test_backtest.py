@@ -5,12 +5,16 @@ import pytest
 
 from rematch_git.entries.decision import Status
 from rematch_git.entries.evidence.backtest import Ground, forecasts, table_retires_most
-from rematch_git.entries.evidence.history import Sample
+from rematch_git.entries.evidence.history import SessionSample
 from rematch_git.entries.evidence.simulation import Fork, Life, live
 from rematch_git.entries.policy import Policy, Thresholds
 from tests.entries.builders import day
 
-CLEAN, REDIRECTED, HARMED = Sample(1, False, False), Sample(2, True, False), Sample(1, False, True)
+CLEAN, REDIRECTED, HARMED = (
+    SessionSample(1, False, False),
+    SessionSample(2, True, False),
+    SessionSample(1, False, True),
+)
 
 
 def ground(clean, redirected=0, harmed=0):

@@ -10,7 +10,8 @@ from rematch_git.base.problems import BadFile
 from rematch_git.entries.entry import Entry, Evidence, Guard
 from rematch_git.sessions.predicate import Trigger
 from rematch_git.shipped_files import ENTRIES, SCHEMA
-from rematch_git.store.formats.entry_files import entry_bytes, line_of, parse_entry
+from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
+from rematch_git.store.formats.yaml_tree import line_of
 
 PATH = "entries/use-pnpm.yaml"
 CLEAN = """\

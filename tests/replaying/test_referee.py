@@ -1,7 +1,7 @@
 import pytest
 
 from rematch_git.expectations.forms import Expectation
-from rematch_git.replaying.settling import Referee
+from rematch_git.replaying.referee import Referee
 from rematch_git.replaying.treatment import Treatment
 from rematch_git.sessions.shell import commands_in
 from rematch_git.sessions.steps import Edit, ToolCall

@@ -4,8 +4,8 @@ import pytest
 
 from rematch_git.entries.entry import id_fault
 from rematch_git.importing.proposing import trigger_for_text
-from rematch_git.learning.derive import cues_for, derive_trigger, trigger_options
 from rematch_git.learning.motives import Motive
+from rematch_git.learning.triggers_and_cues import cues_for, derive_trigger, trigger_options
 from rematch_git.rules.entry_ids import id_for
 from rematch_git.sessions.predicate import Trigger, match
 from tests.learning.digests import CORRECTION, TASK, digest, edited

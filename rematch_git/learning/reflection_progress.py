@@ -12,7 +12,7 @@ _KIND = "reflection"
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class ReflectionProgress:
     events: int = 0  # the length at which the session was last reflected on to the end
     inputs: tuple[str, ...] = ()  # a hash of each input that the labeller has been asked about
     labels: tuple[Label, ...] = ()
@@ -33,12 +33,12 @@ class Progress:
         return self.attempted <= now < self.attempted + _PAUSES[self.attempts - 1]
 
 
-def all_progress(repo: Repository) -> dict[str, Progress]:
-    return repo.journal.all(_KIND, Progress)
+def all_progress(repo: Repository) -> dict[str, ReflectionProgress]:
+    return repo.journal.all(_KIND, ReflectionProgress)
 
 
-def progress_of(repo: Repository, session: str) -> Progress:
-    return repo.journal.get(_KIND, session, Progress) or Progress()
+def progress_of(repo: Repository, session: str) -> ReflectionProgress:
+    return repo.journal.get(_KIND, session, ReflectionProgress) or ReflectionProgress()
 
 
 def note_progress(repo: Repository, session: str, **changes: object) -> None:

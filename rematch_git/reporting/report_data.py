@@ -15,7 +15,7 @@ from rematch_git.reporting.breakdowns import Group, Week, by_domain, by_family, 
 from rematch_git.reporting.chance import Chance, chance_of
 from rematch_git.reporting.comparison import Tallies, WithAndWithout, comparisons_of
 from rematch_git.reporting.kill_criterion import Criterion, Use, kill_criterion
-from rematch_git.reporting.local import Local
+from rematch_git.reporting.local_figures import Local
 from rematch_git.rules.advice import RuleInPlace
 from rematch_git.rules.rule import BYTES_PER_TOKEN
 from rematch_git.sessions.delivery import trials_in

@@ -9,13 +9,13 @@ from rematch_git.entries.decision import Decision, Status
 from rematch_git.entries.policy import Policy
 from rematch_git.entries.rows import UNNAMED, Row, ref_of, session_of
 from rematch_git.reviewing.check.review import Review
-from rematch_git.reviewing.findings import Finding, FindingKind, Level
+from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import clock, revisions
 from rematch_git.store.formats.sidecars import parse_sidecar
 from rematch_git.store.location import COUNTERS, POLICY
 
 
-def findings(review: Review) -> Iterator[Finding]:
+def findings(review: Review) -> Iterator[CheckFinding]:
     known = set(review.old.library.decisions) if review.old and not review.everything else set()
     audit = _Audit(review)
     for path, decision in review.new.decisions_by_path.items():
@@ -35,7 +35,7 @@ class _Audit:
         self._review = review
         self._git = review.repo.git
 
-    def of(self, decision: Decision, path: str) -> Finding | None:
+    def of(self, decision: Decision, path: str) -> CheckFinding | None:
         review, refs = self._review, set(decision.rows)
         present = review.new.ledger.rows_named(refs)
         # A row that travels without its branch's name has another reference than a committed decision lists.
@@ -66,7 +66,7 @@ class _Audit:
             return review.at_field(Level.NOTICE, FindingKind.REMOVED_ROWS, path, "rows", cause, remedy)
         return None
 
-    def _finding(self, level: Level, kind: FindingKind, path: str, cause: str, remedy: str) -> Finding:
+    def _finding(self, level: Level, kind: FindingKind, path: str, cause: str, remedy: str) -> CheckFinding:
         if revisions.is_shallow(self._git):
             remedy = f"older commits may explain it, and {revisions.UNSHALLOW}; otherwise {remedy}"
         return self._review.at_field(level, kind, path, "rows", cause, remedy)

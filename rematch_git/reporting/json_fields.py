@@ -9,9 +9,9 @@ from rematch_git.output.spans import line_of
 from rematch_git.reporting.breakdowns import Group
 from rematch_git.reporting.comparison import WithAndWithout
 from rematch_git.reporting.kill_criterion import DAYS_SINCE_FIRST, DAYS_USED
-from rematch_git.reporting.local import Local, Quote
-from rematch_git.reporting.summary import Report
-from rematch_git.reporting.verdict import verdict_of
+from rematch_git.reporting.local_figures import Local, Quote
+from rematch_git.reporting.report_data import Report
+from rematch_git.reporting.verdict_section import verdict_of
 
 Fields = dict[str, Any]
 

@@ -13,7 +13,7 @@ from rematch_git.reporting.kill_criterion import (
     ReportVerdict,
     Use,
 )
-from rematch_git.reporting.summary import Report
+from rematch_git.reporting.report_data import Report
 
 _TOO_FEW = "Too few sessions"
 _NAMED = 3

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rematch_git.learning.reflection import diagnose
-from rematch_git.setup.worker import work
+from rematch_git.learning.reflection_queue import diagnose
+from rematch_git.setup.background_work import work
 from rematch_git.workflows.briefing import refresh_briefing
 from tests.learning.endpoint import DOWN, LESSON, proposal
 from tests.shop import CORRECTION, OTHER_TASK, TASK

@@ -1,12 +1,12 @@
 """The background worker that a hook leaves behind: count, learn, decide, and commit if the policy says so."""
 
-from rematch_git.learning.progress import all_progress
-from rematch_git.learning.reflection import reflect, suggest, worktrees_set_up
+from rematch_git.learning.reflection_progress import all_progress
+from rematch_git.learning.reflection_queue import reflect, suggest, worktrees_set_up
 from rematch_git.store import log
 from rematch_git.store.briefing import last_briefing
 from rematch_git.store.past_trees import note_start
 from rematch_git.store.repository import Repository
-from rematch_git.workflows import deliveries
+from rematch_git.workflows import delivery_checks
 from rematch_git.workflows.briefing import notify, refresh_briefing
 from rematch_git.workflows.catch_up import catch_up, wait_for_hosts
 from rematch_git.workflows.committing import commit_decisions, commits_in_background
@@ -36,7 +36,7 @@ def work(repo: Repository, starting: str | None = None) -> None:
             settle(worktree)
     read_again(repo)
     _suggest(repo)
-    for line in deliveries.warnings(repo):
+    for line in delivery_checks.warnings(repo):
         notify(repo, line)
         refresh_briefing(repo)
 

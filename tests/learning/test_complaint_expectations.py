@@ -4,9 +4,9 @@ from rematch_git.entries.entry import Guard
 from rematch_git.entries.library import Library
 from rematch_git.expectations.judge import judge
 from rematch_git.learning.candidates import plain_candidate
-from rematch_git.learning.derive import cues_for
 from rematch_git.learning.guard_proposals import guard_passes
 from rematch_git.learning.motives import Motive
+from rematch_git.learning.triggers_and_cues import cues_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.sessions.predicate import Trigger
 from tests.learning.digests import CORRECTION, TASK, digest, edited, ran

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rematch_git.hook.repeats import failures_before
+from rematch_git.hook.failures_in_a_row import failures_before
 from rematch_git.hosts import recent_calls
 from rematch_git.hosts.calls import describe
 

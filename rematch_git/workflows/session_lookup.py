@@ -19,7 +19,7 @@ class NoSuchSession(RematchError):
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class FoundSession:
     digest: Digest
     skipped: tuple[str, ...] = ()  # what could not be read, where the transcript was read just now
 
@@ -32,14 +32,14 @@ def find_session(repo: Repository, name: str | None = None) -> Digest:
     return digest
 
 
-def look_up(repo: Repository, name: str | None = None) -> Found:
+def look_up(repo: Repository, name: str | None = None) -> FoundSession:
     """`name` is a transcript, or the start of an id or hash; None is the latest. It writes nothing."""
     if name and transcripts.stamp(os.path.abspath(name)):
         return _read(repo, os.path.abspath(name))
     if name and len(name) < SHORTEST_NAME:
         raise NoSuchSession(f"{name} names no session; give at least {SHORTEST_NAME} characters of its id")
     known = repo.journal.digests_named(name) if name else _latest_counted(repo)
-    found = {digest.session: Found(digest) for digest in known}
+    found = {digest.session: FoundSession(digest) for digest in known}
     for source in _open_sources(repo, name):
         try:
             running = _read(repo, source)
@@ -68,9 +68,9 @@ def _open_sources(repo: Repository, name: str | None) -> list[str]:
     return sorted(filter(None, map(source_of, wanted)), key=modified, reverse=True)
 
 
-def _read(repo: Repository, source: str) -> Found:
+def _read(repo: Repository, source: str) -> FoundSession:
     result, digest, _ = read_source(repo, source, [str(top) for top in repo.worktrees()], repo.branch())
     if not digest:
         cause = result.notes[0]
         raise RematchError(cause if result.outcome == "refused" else f"{source} does not count: {cause}")
-    return Found(digest.or_better(repo.journal.digest(digest.session)), result.notes)
+    return FoundSession(digest.or_better(repo.journal.digest(digest.session)), result.notes)

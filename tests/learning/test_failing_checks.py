@@ -1,6 +1,6 @@
 import pytest
 
-from rematch_git.learning.failures import reported_failures
+from rematch_git.learning.failing_checks import reported_failures
 from rematch_git.learning.wrong_commands import wrong_commands
 from rematch_git.rules.english.scope import Scope
 from tests.learning.digests import TASK, digest, edited, failed, ran

@@ -12,7 +12,13 @@ from filelock import FileLock, Timeout
 from rematch_git.base.errors import RematchError
 from rematch_git.learning.motives import Motive
 from rematch_git.learning.past import Past
-from rematch_git.learning.progress import ATTEMPTS, Progress, all_progress, note_progress, progress_of
+from rematch_git.learning.reflection_progress import (
+    ATTEMPTS,
+    ReflectionProgress,
+    all_progress,
+    note_progress,
+    progress_of,
+)
 from rematch_git.learning.suggesting import propose_failures, propose_repeats, propose_siblings
 from rematch_git.models.call_log import CapReached
 from rematch_git.models.choice import Choice
@@ -74,20 +80,22 @@ def waiting_sessions(past: Past) -> list[Digest]:
     repeated = []
     for repeat in past.repeats:
         latest = repeat.motives[-1]
-        if latest.input not in progress.get(latest.digest.session, Progress()).edited and past.is_open(
-            latest
-        ):
+        if latest.input not in progress.get(
+            latest.digest.session, ReflectionProgress()
+        ).edited and past.is_open(latest):
             repeated.append(latest.digest)
     recent = [
         digest
         for digest in reversed(past.digests)
         if digest.at >= clock.now() - RECENT
-        and digest.events > progress.get(digest.session, Progress()).events
+        and digest.events > progress.get(digest.session, ReflectionProgress()).events
         and not past.repo.journal.is_history(digest.session)
     ]
     recent.sort(key=lambda digest: not (digest.clusters or any(said.kind for said in digest.inputs)))
     due = {digest.session: digest for digest in [*repeated[:_REPEATS_TRIED], *recent]}
-    return [digest for digest in due.values() if not progress.get(digest.session, Progress()).given_up]
+    return [
+        digest for digest in due.values() if not progress.get(digest.session, ReflectionProgress()).given_up
+    ]
 
 
 def _due(repo: Repository, seen: set[tuple[str, int]], typed: bool) -> list[Digest]:

@@ -19,13 +19,13 @@ from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.briefing import already_told, refresh_briefing
 from rematch_git.workflows.catch_up import watch_from_now
 from rematch_git.workflows.committing import Committed, commit_changes
-from rematch_git.workflows.deliveries import expect_entries_from_now
+from rematch_git.workflows.delivery_checks import expect_entries_from_now
 
 MESSAGE = "rematch: set up"
 
 
 @dataclass(slots=True)
-class Changes:
+class SetupChanges:
     lines: list[str] = field(default_factory=list)  # what was changed
     problems: list[str] = field(default_factory=list)  # what could not be
     paths: list[str] = field(default_factory=list)  # files for the commit
@@ -36,7 +36,7 @@ def own_command() -> list[str]:
     return installation.command()
 
 
-def set_up_repository(repo: Repository, changes: Changes, *, builtins: bool = True) -> None:
+def set_up_repository(repo: Repository, changes: SetupChanges, *, builtins: bool = True) -> None:
     """Write the files that a repository needs once. What is there stays as it is."""
     with repo.lock():
         # An earlier run may have been stopped at a question, or could not commit.
@@ -75,14 +75,14 @@ def _free_folder(repo: Repository) -> str:
     return ".rematch/entries" if taken else "entries"
 
 
-def _add_file(repo: Repository, changes: Changes, path: str, body: bytes, note: str = "") -> None:
+def _add_file(repo: Repository, changes: SetupChanges, path: str, body: bytes, note: str = "") -> None:
     if repo.read(path) is None:
         waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
         changes.lines.append(f"Wrote {path}{note}.")
         changes.paths.append(path)
 
 
-def set_up_hooks(repo: Repository, changes: Changes, *, wanted: bool = True) -> None:
+def set_up_hooks(repo: Repository, changes: SetupChanges, *, wanted: bool = True) -> None:
     """A clone that never had Git hooks remembers that they are not wanted, so `doctor` does not miss them."""
     if not wanted:
         if repo.settings.get("hooks") is None:
@@ -98,7 +98,7 @@ def set_up_hooks(repo: Repository, changes: Changes, *, wanted: bool = True) -> 
         changes.problems.append(f"the Git hooks were not installed: {error}")
 
 
-def set_up_hosts(hosts: Sequence[str], changes: Changes) -> None:
+def set_up_hosts(hosts: Sequence[str], changes: SetupChanges) -> None:
     for host in hosts:
         try:
             changes.lines += setups.install(host, own_command())
@@ -106,10 +106,10 @@ def set_up_hosts(hosts: Sequence[str], changes: Changes) -> None:
             changes.problems.append(f"the adapter for {host} was not installed: {error}")
 
 
-def set_up_forge(repo: Repository, forge: str, changes: Changes, source: str | None = None) -> None:
-    from rematch_git.setup import forges
+def set_up_forge(repo: Repository, forge: str, changes: SetupChanges, source: str | None = None) -> None:
+    from rematch_git.setup import ci_jobs
 
-    files = forges.install(repo, forge, source)
+    files = ci_jobs.install(repo, forge, source)
     if source and not files:
         changes.lines.append("The job exists already, so its REMATCH_PACKAGE is yours to change.")
     for path, body in files.items():
@@ -117,11 +117,11 @@ def set_up_forge(repo: Repository, forge: str, changes: Changes, source: str | N
             waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
             changes.lines.append(f"Wrote {path}.")
             changes.paths.append(path)
-    if advice := forges.left_to_do(repo, forge):
+    if advice := ci_jobs.left_to_do(repo, forge):
         changes.lines += advice.splitlines()
 
 
-def finish(repo: Repository, changes: Changes, *, commit: bool = True) -> Committed:
+def finish(repo: Repository, changes: SetupChanges, *, commit: bool = True) -> Committed:
     """Admit the entries, and commit all that was written as one."""
     with repo.lock():
         admit_unseen(repo)
@@ -147,9 +147,9 @@ def switch_off(repo: Repository) -> None:
     repo.settings.set("enabled", "false")
 
 
-def uninstall(repo: Repository | None, hosts: Sequence[str] = tuple(HOSTS)) -> Changes:
+def uninstall(repo: Repository | None, hosts: Sequence[str] = tuple(HOSTS)) -> SetupChanges:
     """Remove what `init` installed. Entries, counters and the journal stay."""
-    changes = Changes()
+    changes = SetupChanges()
     for host in hosts:
         try:
             changes.lines += setups.uninstall(host)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from rematch_git.setup import forges
+from rematch_git.setup import ci_jobs
 from tests.plain_git import commit_file, write
 
 GITHUB = ".github/workflows/rematch.yml"
@@ -99,7 +99,7 @@ def test_the_gitlab_job_checks_and_leaves_the_requests_own_diff(shop, run_in_ci,
 def test_the_gitlab_job_takes_a_stage_that_the_pipeline_has(shop, settings, stage):
     write(shop.path, ".gitlab-ci.yml", settings)
     write(shop.path, "ci/stages.yml", "stages: [verify, ship]\ninclude: .gitlab-ci.yml")
-    assert job_of(shop, "gitlab", forges.GITLAB_JOB)["rematch"]["stage"] == stage
+    assert job_of(shop, "gitlab", ci_jobs.GITLAB_JOB)["rematch"]["stage"] == stage
 
 
 def test_without_a_source_init_and_the_job_name_the_line_to_set(shop):
@@ -149,7 +149,7 @@ def test_ci_installs_from_where_this_rematch_came_unless_that_is_private(
 ):
     write(tmp_path, "direct_url.json", json.dumps({"url": url, "vcs_info": {"commit_id": "abc123"}}))
     monkeypatch.setattr(metadata, "distribution", lambda _: metadata.PathDistribution(tmp_path))
-    assert forges.requirement() == expected
+    assert ci_jobs.requirement() == expected
 
 
 FOR_REQUESTS = """rules: [{if: '$CI_PIPELINE_SOURCE == "merge_request_event"'}]"""
@@ -175,13 +175,13 @@ FOR_REQUESTS = """rules: [{if: '$CI_PIPELINE_SOURCE == "merge_request_event"'}]"
 )
 def test_the_gitlab_job_asks_for_merge_request_pipelines_only_where_the_tests_do(shop, settings, has_rule):
     write(shop.path, ".gitlab-ci.yml", settings)
-    assert ("rules" in job_of(shop, "gitlab", forges.GITLAB_JOB)["rematch"]) is has_rule
+    assert ("rules" in job_of(shop, "gitlab", ci_jobs.GITLAB_JOB)["rematch"]) is has_rule
 
 
 def test_an_older_gitlab_job_that_hides_failed_tests_is_reported_until_it_is_written_again(shop):
-    write(shop.path, ".gitlab-ci.yml", f"include: {forges.GITLAB_JOB}\ntest: {{script: make}}\n")
+    write(shop.path, ".gitlab-ci.yml", f"include: {ci_jobs.GITLAB_JOB}\ntest: {{script: make}}\n")
     job = 'rematch:\n  rules:\n    - if: $CI_PIPELINE_SOURCE == "merge_request_event"\n'
-    file = write(shop.path, forges.GITLAB_JOB, job)
+    file = write(shop.path, ci_jobs.GITLAB_JOB, job)
     assert "Delete that file" in shop.run("init", "--no-hooks", "--ci", "gitlab").stdout
     file.unlink()
     assert "Delete that file" not in shop.run("init", "--no-hooks", "--ci", "gitlab").stdout
