@@ -5,9 +5,10 @@ calls that still matter are saved as a summary, and only the rest of the transcr
 """
 
 import os
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -19,10 +20,11 @@ from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts import host_named
 from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.sessions.lagging_transcript import Asked, merged
+from rematch_git.sessions.places import Places
 from rematch_git.sessions.session import Call, Input, Interrupt, Session
 from rematch_git.sessions.steps import ToolCall
 from rematch_git.sessions.tool_calls import in_time_order, masked_call, recorded
-from rematch_git.store.location import Location, resolved
+from rematch_git.store.location import Location, branch_at, resolved
 from rematch_git.store.trails import Trail
 
 if TYPE_CHECKING:
@@ -41,6 +43,7 @@ class _Note(Struct):
     arguments: Any
     cwd: str
     size: int | None  # of the main agent's transcript at the time; None for a subagent's call
+    agent: Any = None  # the host's id of the subagent that made the call
 
 
 class _Summary(Struct):
@@ -63,11 +66,13 @@ class Enforcer:
     ) -> None:
         self._host, self._request, self._trail = host, request, trail
         self._tops = location.tops()
+        self._branch_of = cache(branch_at)
         self._needing_history = [card for card in cards if card["keywords_to_note"]]
 
     def broken_by_call(self, cards: "Sequence[ExpectCard]") -> "list[ExpectCard]":
         tool, cwd = str(self._request.get("tool_name")), self._request["cwd"]
-        call = self._recorded(asked_call(tool, self._request.get("tool_input"), about_to_run_in=cwd), cwd)
+        asked = asked_call(tool, self._request.get("tool_input"), about_to_run_in=cwd)
+        call = self._recorded(asked, cwd, agent=self._request.get("agent_id"))
         hit = []
         for card in cards:
             expectation = Expectation.of(card["expect"])
@@ -130,7 +135,7 @@ class Enforcer:
         size = tail.marks.get(self._transcript)
         asked = [
             Asked(
-                self._recorded(asked_call(n.tool, n.arguments, at=n.at), n.cwd),
+                self._recorded(asked_call(n.tool, n.arguments, at=n.at), n.cwd, agent=n.agent),
                 size is not None and n.size == size,
             )
             for n in _notes(lines)
@@ -172,10 +177,22 @@ class Enforcer:
             if isinstance(call, Call) and matters(call)
         ]
 
-    def _recorded(self, call: Call, cwd: str, *, interrupted: bool = False) -> ToolCall:
+    def _recorded(self, call: Call, cwd: str, *, interrupted: bool = False, agent: object = None) -> ToolCall:
         changed, read = (tuple(resolved(cwd, path) for path in paths) for paths in (call.changed, call.read))
-        call = msgspec.structs.replace(call, changed=changed, read=read)
-        return recorded(call, os.path.realpath(cwd), self._tops, -call.inherited, interrupted)
+        call = msgspec.structs.replace(
+            call,
+            changed=changed,
+            read=read,
+            folder=os.path.realpath(call.folder) if os.path.isabs(call.folder) else call.folder,
+            thread=subagent_number(str(agent)) if agent else call.thread,
+        )
+        places = Places(os.path.realpath(cwd), self._tops, branch_of=self._branch_of)
+        return recorded(call, places, -call.inherited, interrupted)
+
+
+def subagent_number(agent: str) -> int:
+    """A thread number for a subagent that the hook knows only by the host's id."""
+    return zlib.crc32(agent.encode(errors="replace")) + 1
 
 
 def _notes(lines: list[bytes]) -> list[_Note]:

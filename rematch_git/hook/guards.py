@@ -120,6 +120,7 @@ class HookQuestion:
             "arguments": arguments,
             "cwd": payload["cwd"],
             "size": size,
+            "agent": payload.get("agent_id"),
         }
 
 

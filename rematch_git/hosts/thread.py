@@ -29,6 +29,7 @@ from rematch_git.sessions.session import (
 
 COMMAND_LENGTH = 2000  # of one that the user ran
 REPLY_LENGTH = 500
+OUTPUT_LENGTH = 8_000
 
 
 @dataclass(slots=True)
@@ -44,6 +45,8 @@ class OpenCall:
     added: dict[str, str]  # by path, as `added_by` gives it
     overwrites: bool  # its text replaces a whole file, of which only the host knows what was there
     folder: str = ""
+    running: bool = False  # it goes on in the background, or its exit code is not shown
+    branch: str = ""
 
     def take_diff(self, diff: str) -> None:
         """An edit may give part of a line, or repeat old ones. The host's diff has whole lines, and knows.
@@ -135,6 +138,7 @@ class Thread:
             added_by(arguments) if changed else {},
             tool == "write",
             _folder_in(arguments) if command else "",
+            bool(command) and _in_background(arguments),
         )
         return call
 
@@ -145,6 +149,7 @@ class Thread:
         return self.open_calls.pop(key)
 
     def end(self, call: OpenCall, ending: Ending, message: str = "") -> None:
+        """`message` is the result's text. A reader gives it for every failure, and for every shell call."""
         ok, changed = ending is Ending.OK, _files(call.changed) if call.changed else ()
         self._events[call.place] = Call(
             call.tool,
@@ -155,6 +160,9 @@ class Thread:
             tuple([self._added(call, path, made=ok) for path in changed]),
             "" if ok else shortened(message),
             call.folder,
+            call.branch,
+            _both_ends(message) if call.command else "",
+            call.running,
             at=call.at,
             thread=self.number,
         )
@@ -228,6 +236,21 @@ def joined(session: Session, children: Iterable[tuple[str, Session]]) -> Session
         events += (structs.replace(event, thread=taken + max(event.thread, 1)) for event in child.events)
         skipped += (f"{name}, {note}" for note in child.skipped)
     return replace(session, events=tuple(events), skipped=tuple(skipped))
+
+
+def _both_ends(output: str) -> str:
+    """Cuts between lines, so that no secret is left in half, where masking would miss it."""
+    if len(output) <= OUTPUT_LENGTH:
+        return output
+    start, end = output[: OUTPUT_LENGTH // 2], output[-OUTPUT_LENGTH // 2 :]
+    return "\n".join([start.rpartition("\n")[0], "…", end.partition("\n")[2]])
+
+
+def _in_background(arguments: object) -> bool:
+    return isinstance(arguments, dict) and (
+        arguments.get("mode") == "async"
+        or any(arguments.get(key) is True for key in ("run_in_background", "background", "async"))
+    )
 
 
 def _folder_in(arguments: object) -> str:

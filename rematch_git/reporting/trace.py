@@ -14,6 +14,7 @@ from rematch_git.expectations.wording import in_words, quotes
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.stores import tops_for
 from rematch_git.sessions.delivery import trials_in
+from rematch_git.sessions.places import Places
 from rematch_git.sessions.recording import calls_in
 from rematch_git.sessions.redirects import Kind, classify
 from rematch_git.sessions.session import Call, Ending, Injection, Input, Interrupt, Reply, Session, Via
@@ -95,7 +96,8 @@ def _expectation_in(path: str) -> Expectation:
 
 def _judged(expectation: Expectation, session: Session) -> TracedConduct:
     tops = tops_for(session.cwd, _worktrees_around(session.cwd))
-    found = judge(expectation, Steps(calls_in(in_time_order(session.events), session.cwd, tops)))
+    places = Places(session.cwd, tops, session.branch or "")
+    found = judge(expectation, Steps(calls_in(in_time_order(session.events), places)))
     counts = (len(found.occasions), len(found.broken), len(found.stopped))
     return TracedConduct(
         found.outcome,

@@ -12,10 +12,10 @@ from rematch_git.sessions.clusters import Failure
 from rematch_git.sessions.predicate import Task
 from rematch_git.sessions.redirects import Kind
 from rematch_git.sessions.session import LabelSource, Via
-from rematch_git.sessions.steps import Steps, ToolCall
+from rematch_git.sessions.steps import Steps, ToolCall, Where
 
 # Raise it when the record or a host's reader changes: transcripts that still exist are then read again.
-FORMAT = 2
+FORMAT = 3
 _FIRST_WITH_STEPS = 2
 
 
@@ -47,7 +47,7 @@ class Arrival:
 @dataclass(frozen=True)
 class Digest:
     session: str  # the hash of the id
-    id: str
+    id: str  # the host's own id of the session
     host: str
     source: str
     at: datetime
@@ -72,6 +72,8 @@ class Digest:
     classes_offered: tuple[str, ...] = ()  # the classes that the labelling model could choose from
     model: str = ""  # the one that gave most of the main thread's replies
     arrivals: tuple[Arrival, ...] = ()  # for each entry that was given after the agent had begun to work
+    host_version: str = ""  # empty if the host records none, and before format 3
+    where: Where = Where()  # noqa: RUF009  # where the session started; not known before format 3
     format: int = 1
 
     @cached_property

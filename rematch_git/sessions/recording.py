@@ -11,6 +11,7 @@ from rematch_git.sessions import delivery
 from rematch_git.sessions.clusters import Failure, clusters_in
 from rematch_git.sessions.digest import FORMAT, Arrival, Digest, LabelledInput, storable
 from rematch_git.sessions.families import family_of
+from rematch_git.sessions.places import Places
 from rematch_git.sessions.redirects import classify, names_topic
 from rematch_git.sessions.session import (
     ApprovedPlan,
@@ -52,7 +53,8 @@ def digest_of(
         return None
     results = [event for event in events if isinstance(event, Call)]
     own_results = [call for call in results if not call.inherited]
-    calls = calls_in(events, session.cwd, tops)
+    places = Places(session.cwd, tops, storable(session.branch or ""))
+    calls = calls_in(events, places)
     done = [call for call in calls if call.ending is Ending.OK and call.input >= 0]
     injected = "\n".join(event.text for event in session.events if isinstance(event, Injection))
     # A subagent that reads no rule files is given the text of exported entries. That does not count as
@@ -96,6 +98,8 @@ def digest_of(
         ),
         calls=calls,
         arrivals=arrivals,
+        host_version=session.version,
+        where=places.start,
     )
 
 
@@ -123,7 +127,7 @@ def _arrivals(events: Iterable[Event]) -> tuple[tuple[Arrival, ...], list[str]]:
     return tuple(arrivals), waiting
 
 
-def calls_in(events: Sequence[Event], cwd: str, tops: Sequence[str]) -> tuple[ToolCall, ...]:
+def calls_in(events: Sequence[Event], places: Places) -> tuple[ToolCall, ...]:
     """The tool calls among the events, which must be in the order of time."""
     interrupted = {
         place
@@ -132,7 +136,7 @@ def calls_in(events: Sequence[Event], cwd: str, tops: Sequence[str]) -> tuple[To
         for place in _interrupted_calls(events, at)
     }
     return tuple(
-        recorded(event, cwd, tops, -1 if event.inherited else index, place in interrupted)
+        recorded(event, places, -1 if event.inherited else index, place in interrupted)
         for place, (index, event) in enumerate(_with_input_index(events))
         if isinstance(event, Call)
     )

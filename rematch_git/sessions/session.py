@@ -71,7 +71,10 @@ class Call(Event, frozen=True):
     changed: tuple[str, ...] = ()  # like `read`, what the call named, however it ended
     added: tuple[str, ...] = ()  # for each of `changed`, the lines that were not there before
     message: str = ""  # the result's text, shortened; empty when the call ended OK
-    folder: str = ""  # where the command starts, if the call names one
+    folder: str = ""  # where the call starts, if that is not the session's cwd
+    branch: str = ""  # where the host records one for each call
+    output: str = ""  # the start and end of what a shell call printed, however it ended
+    running: bool = False  # it went on in the background, or the host does not show its exit code
 
 
 class Interrupt(Event, frozen=True):
@@ -104,3 +107,4 @@ class Session:
     branch: str | None = None  # where the host records one
     parent: str | None = None  # set when the transcript is a subagent's own
     skipped: tuple[str, ...] = ()  # one note for each line that could not be read, such as "line 7: cut off"
+    version: str = ""  # of the host when the session began, where it records one

@@ -1,21 +1,32 @@
 """What the agent did: its tool calls as a digest stores them, and the steps that they are made of."""
 
+import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from msgspec import Struct
 
+from rematch_git.sessions.results import Result, checks_among, is_side_program, leads_to
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.shell import Command, base_name
 
 SKILL_ADDRESS = "skill://"
-_RAN = (Ending.OK, Ending.ERROR, Ending.NOTHING_FOUND)
+RAN = (Ending.OK, Ending.ERROR, Ending.NOTHING_FOUND)
+
+
+class Where(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Where something ran. `Where()` means that nothing is known."""
+
+    worktree: str = ""  # its top folder; empty if that is not known, or if the folder is in no worktree
+    folder: str | None = None  # relative to the top, which is ""; absolute if it is in no worktree
+    branch: str = ""  # empty if it is not known, or if HEAD is detached
 
 
 class Edit(Struct, frozen=True, omit_defaults=True, gc=False):
     path: str
     added: str = ""  # the lines that were not there before
+    worktree: str = ""  # set if the file is in another worktree than the one in which the call starts
 
 
 class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -33,6 +44,11 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     stopped: bool = False  # rematch blocked it
     interrupted: bool = False  # the user stopped the agent at this call
     outside: tuple[int, ...] = ()  # the indexes of the commands that work outside every worktree
+    where: Where = Where()  # where the call starts
+    places: tuple[Where, ...] = ()  # where each command runs; empty if all run where the call starts
+    running: bool = False  # it went on in the background, or the host does not show its exit code
+    shown: Result = Result.UNKNOWN  # what the output says about the one check among the commands
+    error: str = ""  # the first lines of an error, also of one whose exit code a pipe hid
 
     @property
     def edited(self) -> tuple[str, ...]:
@@ -61,16 +77,51 @@ class Step(Struct, frozen=True, gc=False):
     command: Command | None = None  # None for a RUN that could not be parsed
     path: str = ""
     text: str = ""  # the command's text, or the lines that the edit adds
+    index: int = 0  # of the command among its call's commands, or of the edit among its edits
+
+    @property
+    def where(self) -> Where:
+        """Where the command runs. For an edit, the worktree and folder of its file."""
+        call = self.call
+        if self.action is Action.RUN and self.index < len(call.places):
+            return call.places[self.index]
+        if self.action is not Action.EDIT:
+            return call.where
+        folder = posixpath.dirname(self.path)
+        if other := call.edits[self.index].worktree:
+            return Where(other, folder)
+        return Where(call.where.worktree, folder, call.where.branch)
+
+    @property
+    def thread(self) -> int:
+        """Who ran it: 0 for the main agent, and a number of its own for each subagent."""
+        return self.call.thread
+
+    @property
+    def result(self) -> Result:
+        """Whether it succeeded. Where the call's exit code is not this command's, its output may tell."""
+        call, commands = self.call, self.call.commands or ()
+        if not self.done:
+            return Result.FAILED
+        if not self.command:
+            return Result.UNKNOWN if self.action is Action.RUN else Result.PASSED
+        if not call.running and leads_to(commands, self.index, len(commands)):
+            if call.ending is Ending.OK and self.command.joint != "||":
+                return Result.PASSED
+            others = (each for each in commands if each is not self.command)
+            if call.ending is Ending.ERROR and all(map(is_side_program, others)):
+                return Result.FAILED
+        return call.shown if checks_among(commands) == [self.index] else Result.UNKNOWN
 
     @property
     def elsewhere(self) -> bool:
         """Whether it is a command that works outside every worktree of the repository."""
-        return any(self.call.commands and self.call.commands[at] is self.command for at in self.call.outside)
+        return self.action is Action.RUN and self.index in self.call.outside
 
     @property
     def done(self) -> bool:
         """Whether the command ran, however it exited, or the edit, read or other call succeeded."""
-        return self.call.ending in _RAN if self.action is Action.RUN else self.call.ending is Ending.OK
+        return self.call.ending in RAN if self.action is Action.RUN else self.call.ending is Ending.OK
 
     @property
     def skill(self) -> str:
@@ -95,8 +146,8 @@ class Steps:
         self.by_program: dict[str, list[Step]] = defaultdict(list)
         self.unparsed: list[Step] = []
         for number, call in enumerate(calls):
-            for action, command, path, text in list(_parts(call)) or [(Action.TOOL, None, "", "")]:
-                self._add(Step(len(self.all), action, call, number, command, path, text))
+            for action, command, path, text, index in list(_parts(call)) or [(Action.TOOL, None, "", "", 0)]:
+                self._add(Step(len(self.all), action, call, number, command, path, text, index))
 
     def _add(self, step: Step) -> None:
         self.all.append(step)
@@ -114,15 +165,16 @@ class Steps:
         return len(self.all)
 
 
-def _parts(call: ToolCall) -> Iterator[tuple[Action, Command | None, str, str]]:
-    commands: Sequence[Command | None] = (None,) if call.commands is None else call.commands
+def _parts(call: ToolCall) -> Iterator[tuple[Action, Command | None, str, str, int]]:
     # A shell call that applies a patch does so first: what follows it in the call checks the result.
-    for edit in call.edits:
-        yield Action.EDIT, None, edit.path, edit.added
-    for command in commands:
-        yield Action.RUN, command, "", command.text if command else call.command
+    for index, edit in enumerate(call.edits):
+        yield Action.EDIT, None, edit.path, edit.added, index
+    if call.commands is None:
+        yield Action.RUN, None, "", call.command, 0
+    for index, command in enumerate(call.commands or ()):
+        yield Action.RUN, command, "", command.text, index
     for path in call.reads:
-        yield Action.TOOL if path.startswith(SKILL_ADDRESS) else Action.READ, None, path, ""
+        yield Action.TOOL if path.startswith(SKILL_ADDRESS) else Action.READ, None, path, "", 0
 
 
 def is_inside(path: str) -> bool:

@@ -76,6 +76,13 @@ def locate(folder: str) -> Location | None:
         folder = os.path.dirname(folder)
 
 
+def branch_at(folder: str) -> str:
+    """The branch that the worktree with this folder has checked out. Empty if there is none."""
+    location = locate(folder)
+    branch = location.branch() if location else DETACHED
+    return "" if branch == DETACHED else branch
+
+
 def governing(folder: str, started_in: str = "") -> Location | None:
     """The worktree whose entries apply to an agent in a folder, if rematch was set up in one.
 

@@ -13,13 +13,15 @@ PUBLIC = Path(__file__).parents[3] / "shared" / "data" / "public"
 SHOP = "/srv/code/shop"
 
 _OPENCODE_TABLES = """
-CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id, directory, time_created, time_updated);
+CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id, directory, time_created, time_updated,
+    version);
 CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id, time_created, time_updated, data);
 CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id, session_id, time_updated, data);
 CREATE TABLE IF NOT EXISTS credential (id, secret);
 """
 _OPENCODE_2_TABLES = """
-CREATE TABLE IF NOT EXISTS session_v2 (id TEXT PRIMARY KEY, parent_id, directory, time_created, time_updated);
+CREATE TABLE IF NOT EXISTS session_v2 (id TEXT PRIMARY KEY, parent_id, directory, time_created, time_updated,
+    version);
 CREATE TABLE IF NOT EXISTS session_message (session_id, type, seq, time_created, time_updated, data);
 """
 
@@ -90,7 +92,7 @@ def _store_version_1(db, info, messages):
     db.executescript(_OPENCODE_TABLES)
     times = info["time"]["created"], info["time"]["updated"]
     row = (info["id"], info.get("parentID"), info["directory"], *times)
-    db.execute("REPLACE INTO session VALUES (?, ?, ?, ?, ?)", row)
+    db.execute("REPLACE INTO session VALUES (?, ?, ?, ?, ?, ?)", (*row, info.get("version")))
     for message in messages:
         key, at = message["info"]["id"], message["info"]["time"]["created"]
         row = (key, info["id"], at, at, json.dumps(message["info"]))
@@ -103,7 +105,7 @@ def _store_version_2(db, info, messages):
     db.executescript(_OPENCODE_2_TABLES)
     times = info["time"]["created"], info["time"]["updated"]
     row = (info["id"], info.get("parentID"), info["location"]["directory"], *times)
-    db.execute("REPLACE INTO session_v2 VALUES (?, ?, ?, ?, ?)", row)
+    db.execute("REPLACE INTO session_v2 VALUES (?, ?, ?, ?, ?, ?)", (*row, info.get("version")))
     for seq, message in enumerate(messages):
         data, at = {**message}, message["time"]["created"]
         row = (info["id"], data.pop("type"), seq, at, at, json.dumps(data))

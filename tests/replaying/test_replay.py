@@ -21,6 +21,7 @@ from rematch_git.replaying.arms import ReplayArms
 from rematch_git.replaying.plan import Options, plans
 from rematch_git.replaying.runner import Runner
 from rematch_git.replaying.team_blocks import Blocks
+from rematch_git.sessions.places import Places
 from rematch_git.sessions.tool_calls import recorded
 from rematch_git.store import clock, past_trees
 from rematch_git.store.formats.replay_files import parse_result, result_bytes, result_name
@@ -225,7 +226,9 @@ def test_other_entries_block_without_quoting_the_replayed_one(shop):
     blocks = Blocks(shop.repo, plan(shop).lesson, None)
 
     def denial(command):
-        return blocks.denial([], recorded(asked_call("Bash", {"command": command}), "/top", ["/top"]), "")
+        return blocks.denial(
+            [], recorded(asked_call("Bash", {"command": command}), Places("/top", ["/top"])), ""
+        )
 
     assert "Only people deploy." in denial("make && ./deploy.sh")
     assert denial("yarn add date") == "rematch blocked this call."

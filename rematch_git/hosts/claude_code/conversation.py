@@ -14,8 +14,24 @@ from rematch_git.hosts.claude_code.rows import (
     Message,
     Row,
 )
-from rematch_git.hosts.claude_code.wording import INTERRUPT, PLAN, failed, refusal_reason, typed_words
-from rematch_git.hosts.records import Records, decode, seconds, text_of, token_sum, value_of, whole_characters
+from rematch_git.hosts.claude_code.wording import (
+    IN_BACKGROUND,
+    INTERRUPT,
+    PLAN,
+    failed,
+    refusal_reason,
+    typed_words,
+)
+from rematch_git.hosts.records import (
+    Records,
+    decode,
+    seconds,
+    text_in,
+    text_of,
+    token_sum,
+    value_of,
+    whole_characters,
+)
 from rematch_git.hosts.thread import OpenCall, Thread
 from rematch_git.sessions.session import Ending, Session, Via
 
@@ -69,6 +85,7 @@ class Reader:
             branch=None if first.git_branch in ("", "HEAD") else first.git_branch,
             parent=session_id if first.is_sidechain else None,
             skipped=records.skipped,
+            version=text_of(first.version),
         )
 
     def _progress(self, row: Row, records: Records) -> None:
@@ -163,15 +180,16 @@ class Reader:
         for block in message.blocks:
             if block.type == "tool_use":
                 call = thread.call(block.id, block.name, block.input)
-                call.folder = call.folder or self._subfolder(row)
+                call.folder = call.folder or self._folder(row)
+                call.branch = row.git_branch or ""
                 self._calls_command |= block.name in ("SlashCommand", "Skill")
             elif block.text:
                 thread.reply_text = block.text
 
-    def _subfolder(self, row: Row) -> str:
-        """Where below its first folder an earlier `cd` has left the agent's shell."""
-        start = f"{self._moved_to or (self._first and self._first.cwd)}/"
-        return row.cwd.removeprefix(start) if row.cwd and row.cwd.startswith(start) else ""
+    def _folder(self, row: Row) -> str:
+        """Where an earlier `cd` has left the agent's shell, or where a subagent works."""
+        start = self._moved_to or (self._first and self._first.cwd)
+        return "" if row.cwd in (None, start) else (row.cwd or "").removeprefix(f"{start}/")
 
 
 def _is_command(message: Message) -> bool:
@@ -228,7 +246,9 @@ def _result(thread: Thread, row: Row, block: Block) -> None:
         call = thread.open_calls.pop(block.tool_use_id)
         if len(call.changed) == 1 and row.tool_use_result:
             _take_patch(call, row)
-        thread.end(call, Ending.OK)
+        output = text_in(block.content) if call.command and block.content else ""
+        call.running = call.running or call.tool == "monitor" or bool(IN_BACKGROUND.match(output))
+        thread.end(call, Ending.OK, output)
 
 
 def _take_patch(call: OpenCall, row: Row) -> None:

@@ -104,6 +104,7 @@ class Row(Struct, rename="camel", gc=False):
     cwd: str | None = None
     relocated_cwd: str | None = None
     git_branch: str | None = None
+    version: Any = None
     message: Message | None = None
     attachment: Attachment | None = None
     origin: Origin | None = None

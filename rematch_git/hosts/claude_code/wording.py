@@ -8,6 +8,7 @@ from rematch_git.sessions.session import Ending
 
 INTERRUPT = "[Request interrupted by user"
 PLAN = "Implement the following plan:"
+IN_BACKGROUND = re.compile(r"Command (?:running in|was manually|did not complete .{0,80}the) background")
 
 _HOST_OPENINGS = (
     "<command-name>",

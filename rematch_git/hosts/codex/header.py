@@ -21,6 +21,7 @@ class Header:
     base: str = ""  # the thread that holds the history before this file
     base_end: int = 0  # the first ordinal there that is not part of that history
     own_start: int = 0  # the first ordinal of a subagent's own work
+    version: str = ""
 
 
 def is_bare_header(record: dict[str, Any]) -> bool:
@@ -46,6 +47,7 @@ def header_of(path: Path) -> Header:
         base=text_of(base.get("thread_id")),
         base_end=_ordinal(base.get("end_ordinal_exclusive")),
         own_start=own_start,
+        version=text_of(meta.get("cli_version")),
     )
 
 

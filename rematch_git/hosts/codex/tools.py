@@ -23,8 +23,6 @@ _HEADER = re.compile(
     r"(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?"
     r"(?:(?:Exit code:|Process exited with code) (-?\d{1,9})|Process running with session ID (\d{1,12}))"
 )
-# How most outputs start, before they are decoded.
-_SUCCESS = re.compile(rb'"(?:Chunk ID: \w+\\nWall time: [\w. ]+\\nProcess exited with code|Exit code:) 0\\n')
 _ABORTED = re.compile(r"(?:Wall time: .*\n)?aborted\b|Script terminated")
 _BLOCKED = re.compile(r"blocked by PreToolUse hook|rejected by (?:configuration|user approval settings)")
 _REFUSED = re.compile(r"rejected by user|user (?:rejected|cancelled) MCP tool call")
@@ -89,7 +87,8 @@ class Tools:
         elif process:
             if polled is None:
                 self._unfinished[key] = self._processes[process] = call
-            self._thread.end(call, Ending.OK)
+            call.running = True
+            self._thread.end(call, Ending.OK, text)
         else:
             self._answered(key, call, text)
 
@@ -103,6 +102,7 @@ class Tools:
 
     def _answered(self, key: str, call: OpenCall, text: str) -> None:
         ending = _ending(text)
+        call.running = bool(call.command) and ending is Ending.OK  # a script succeeds when its command fails
         self._thread.end(call, ending, text.rpartition(_SCRIPT_ERROR)[2])
         if call.command and ending in (Ending.OK, Ending.ABORTED):
             self._unfinished[key] = call
@@ -113,7 +113,8 @@ class Tools:
 
     def _exited(self, call: OpenCall, exit_code: int, text: str) -> None:
         ending = failure(call.command, text, exit_code) if exit_code else Ending.OK
-        self._thread.end(call, ending, text or f"Exit code {exit_code}")
+        call.running = False
+        self._thread.end(call, ending, text or (f"Exit code {exit_code}" if exit_code else ""))
 
     def mcp_end(self, payload: Payload) -> None:
         result = value_of(payload.result)
@@ -159,7 +160,8 @@ class Tools:
             [within(item.cwd, part.path) for part in parsed if part.type == "read" and part.path]
         )
         call.read = call.read or files_shown(command, item.cwd)
-        text = "" if item.status == "completed" else text_of(value_of(item.aggregated_output))
+        call.folder = text_of(item.cwd).removeprefix("file://") or call.folder
+        text = text_of(value_of(item.aggregated_output))
         if item.exit_code is None or item.status == "declined":
             self._end_by_status(call, item.status, text)
         else:
@@ -186,8 +188,6 @@ class Tools:
 
 def _result(output: Raw) -> tuple[str, int | None, str | None]:
     """An output's text, and the exit code or the still running process that it names."""
-    if _SUCCESS.match(memoryview(output)):
-        return "", 0, None
     value = value_of(output)
     text = text_of(value.get("content") if isinstance(value, dict) else value)
     if header := _HEADER.match(text):

@@ -65,7 +65,9 @@ def _read(path: Path, neighbours: _Neighbours, seen: set[str], *, subagent: bool
         skipped += notes if len(files) == 1 else [f"{file.name}, {note}" for note in notes]
     # What a subagent was given of its parent's history is in the parent's thread already.
     events = tuple(event for event in reader.events() if not (subagent and event.inherited))
-    session = Session("codex", header.id, header.cwd, events, header.branch, header.parent, tuple(skipped))
+    session = Session(
+        "codex", header.id, header.cwd, events, header.branch, header.parent, tuple(skipped), header.version
+    )
     # Agents also message their parents and siblings, which are not theirs to add.
     children = [child for child in dict.fromkeys(reader.tools.subagents) if child not in seen]
     seen.update(children)

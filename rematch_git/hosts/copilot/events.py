@@ -74,6 +74,7 @@ class _Data(Struct, gc=False, rename="camel"):
     """The fields of all the events that are read."""
 
     session_id: str = ""
+    copilot_version: Any = None
     context: _Context = field(default_factory=_Context)
     detached_from_spawning_parent_session_id: str | None = None
     parent_tool_call_id: str | None = None
@@ -159,6 +160,7 @@ class Reader:
             branch=None if self._start.context.branch in ("", "HEAD") else self._start.context.branch,
             parent=self._start.detached_from_spawning_parent_session_id,
             skipped=records.skipped,
+            version=text_of(self._start.copilot_version),
         )
 
     def _thread_of(self, agent: str) -> Thread:
@@ -257,10 +259,14 @@ class Reader:
         if ended := [*_EXIT.finditer(text, max(0, len(text) - 1000))][-1:]:
             shell, code, output = ended[0]["shell"], int(ended[0]["code"]), text[: ended[0].start()]
             started = (thread, call) if call.command else self._slow.pop(shell, None)
-            if started and code:
-                started[0].end(started[1], failure(started[1].command, output, code), output)
+            if started:
+                started[1].running = False
+                ending = failure(started[1].command, output, code) if code else Ending.OK
+                started[0].end(started[1], ending if code or succeeded else Ending.ERROR, output)
         elif call.command and (running := _STILL_RUNNING.search(text)):
             self._slow[running[1]] = (thread, call)
+            call.running = True
+            thread.end(call, Ending.OK if succeeded else Ending.ERROR, text)
 
 
 def _is_typed(data: _Data, text: str) -> bool:

@@ -69,11 +69,14 @@ def read(path: Path, session_id: str, since: int = 0) -> Session:
     with _opened(path) as store:
         if not (version := _version_of(store, session_id)):
             raise RematchError(f"{path} has no session {session_id}; `opencode session list` shows the ids")
-        columns = "id, directory, parent_id, time_created"
+        names = [each[0] for each in store.execute(f"SELECT * FROM {version.sessions} LIMIT 0").description]
+        columns = f"id, directory, parent_id, time_created, {'version' if 'version' in names else 'NULL'}"
         query = f"{version.family} SELECT {columns} FROM family JOIN {version.sessions} USING (id)"
         sessions = [
-            version.read(store, Header(str(name), str(cwd), parent, seconds(created)), since)
-            for name, cwd, parent, created in store.execute(query, [session_id]).fetchall()
+            version.read(
+                store, Header(str(name), str(cwd), parent, seconds(created), str(release or "")), since
+            )
+            for name, cwd, parent, created, release in store.execute(query, [session_id]).fetchall()
         ]
     sessions.sort(key=lambda session: session.id != session_id)
     return joined(sessions[0], ((child.id, child) for child in sessions[1:]))

@@ -96,11 +96,20 @@ class Header:
     cwd: str
     parent: str | None
     created: float
+    version: str = ""
 
     def session(self, thread: Thread, notes: Notes) -> Session:
         # A fork copies messages with their times, so they are older than the session itself.
         events = thread.events(forked_at=self.created)
-        return Session("opencode", self.id, self.cwd, events, parent=self.parent, skipped=notes.skipped)
+        return Session(
+            "opencode",
+            self.id,
+            self.cwd,
+            events,
+            parent=self.parent,
+            skipped=notes.skipped,
+            version=self.version,
+        )
 
 
 def session_of(header: Header, messages: Iterable[tuple[Json, Iterable[Json]]]) -> Session:
@@ -197,7 +206,7 @@ def _ending(call: OpenCall, state: State, metadata: Metadata, *, aborted: bool) 
         return Ending.ABORTED, ""
     # A call to a tool that does not exist, or with arguments that do not parse, goes to the tool `invalid`.
     if call.tool != "invalid" and (call.tool != "bash" or metadata.exit == 0):
-        return Ending.OK, ""
+        return Ending.OK, text_of(value_of(state.output)) if call.command else ""
     text = text_of(value_of(state.output)).removesuffix(text_of(metadata.rematch)).strip()
     text = text.removeprefix("(no output)")
     if isinstance(metadata.exit, int):

@@ -146,7 +146,7 @@ def _ending(call: OpenCall, state: State) -> tuple[Ending, str]:
     about = state.metadata
     exit_code = about.exit if call.command and isinstance(about.exit, int) else None
     if not (exit_code or about.timeout is True or about.error is True):
-        return Ending.OK, ""
+        return Ending.OK, text_of(value_of(state.content)) if call.command else ""
     text = _NOISE.sub("", text_of(value_of(state.content)).removesuffix(text_of(about.rematch))).strip()
     return failure(call.command, text, exit_code), text or f"Exit code {exit_code}"
 

@@ -34,6 +34,7 @@ class _Location(Struct):
 class _Info(Struct):
     id: str
     directory: str = ""
+    version: str | None = None
     location: _Location | None = None  # version 2
     parent: str | None = field(default=None, name="parentID")
     time: Time = field(default_factory=Time)
@@ -78,7 +79,7 @@ def _read_export(path: Path, offset: int) -> Session:
     # Tools that publish transcripts take an id for a secret, and give all sessions the same word instead.
     is_redacted = "redacted" in info.id.lower() or not _ID.fullmatch(info.id)
     name = f"{info.id}-{created * 1000:.0f}" if is_redacted else info.id
-    header = Header(name, (info.location or info).directory, info.parent, created)
+    header = Header(name, (info.location or info).directory, info.parent, created, info.version or "")
     if info.location:
         return messages_v2.session_of(header, (("", message) for message in export.messages))
     stored = (decode(_MESSAGE, message) or _Message() for message in export.messages)

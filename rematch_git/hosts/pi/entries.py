@@ -57,7 +57,7 @@ _EXPANDED_SKILL = re.compile(r'<skill name="([^"]+)"[^>]*>.*?\n</skill>\s*', re.
 
 class Block(Struct, gc=False):
     type: str = ""
-    text: Raw = Raw()  # most of a file is the text of results, which is needed only when a call failed
+    text: Raw = Raw()  # most of a file is the text of results, which is needed only for some calls
     id: str = ""
     name: str = ""
     arguments: Any = None
@@ -212,7 +212,7 @@ class Reader:
                 resolve_paths(call, message.details)
             if call.changed:
                 take_diff(call, message.details)
-            thread.end(call, Ending.OK)
+            thread.end(call, Ending.OK, message.text if call.command else "")
 
     def _is_delegated(self, text: str) -> bool:
         """Whether a fork's first own message is a task that an agent gave it."""

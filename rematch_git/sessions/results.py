@@ -1,0 +1,92 @@
+"""Whether one command of a shell call succeeded. A pipe or a later command can hide its exit code."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from rematch_git.sessions.shell import Command
+
+_END = 1_200  # characters at the end of an output, where checks print their summary
+_START = 600
+_ERROR_LINES = 5
+
+# Programs that prepare a check or trim its output. Neither a summary nor a failure comes from them.
+_SIDE_PROGRAMS = frozenset(
+    "cd pushd popd echo printf export set source . true sleep pwd tail head tee cat grep egrep rg sed awk "  # noqa: SIM905
+    "sort uniq wc cut tr ls date".split()
+)
+_PARTIAL = frozenset({"head", "grep", "egrep", "rg", "sed", "awk"})
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_FAILED = re.compile(
+    r"\n(?:--- )?FAIL(?:ED)?\b|\nFAILURES?!|\nnpm (?:ERR!|error) |\nmake\S*: \*\*\* "
+    r"|\nerror: (?:script|could not compile) |\n# fail [1-9]|\nERROR: |\nFailed!|\n[1-9]\d* issues?:"
+)
+_FAILED_COUNT = re.compile(r"[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)\b")
+_FAILED_WORDS = (
+    *("error TS", "ELIFECYCLE", "...Failed\n", "command not found", "No module named", "BUILD FAIL"),
+    *("Build FAILED", "test result: FAILED", "ERROR task failed"),
+)
+_PASSED_COUNT = re.compile(r"[1-9]\d* (?:pass(?:ed|ing)?\b|examples?, 0 failures)|\n# fail 0|\n0 issues")
+_PASSED_WORDS = ("All checks passed", "Success: no issues", "BUILD SUCCESS", "Build succeeded", "\nPassed!")
+_PASSED_PART = re.compile(r"\n(?:ok\s|PASS\b|OK\b)")
+_ERROR = re.compile(
+    r"\n(?:[\w./()-]+:(?:\d+:| line \d+:)? ){0,3}"
+    r"(?:error\b|fatal:|usage:|unknown (?:flag|option|command|shorthand|json)|unrecognized |invalid |illegal "
+    r"|command not found|not found|no matches found|no such file|no module named|cannot |permission denied"
+    r"|traceback \(|npm err|parse error|syntax error| ?err_pnpm)"
+)
+
+
+class Result(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+
+
+def checks_among(commands: Sequence[Command]) -> list[int]:
+    """The indexes of the commands from which a summary such as "2 failed" can come."""
+    return [
+        index
+        for index, command in enumerate(commands)
+        if command.joint != "|" and not is_side_program(command) and command.program not in ("git", "gh")
+    ]
+
+
+def is_side_program(command: Command) -> bool:
+    return command.program in _SIDE_PROGRAMS
+
+
+def leads_to(commands: Sequence[Command], index: int, last: int) -> bool:
+    """Whether a failure of the command at `index` would end the script before the command after `last`."""
+    options = " ".join(word for each in commands[:index] if each.words[0] == "set" for word in each.words)
+    joints = [each.joint for each in commands[index + 1 : last + 1]]
+    if joints[:1] == ["|"] and "pipefail" not in options:
+        return False
+    if re.search(r" -[a-z]*e|errexit", options) and joints[:1] != ["||"]:
+        return True
+    return all(joint in ("&&", "|") for joint in joints)
+
+
+def shown_by(output: str, commands: Sequence[Command]) -> Result:
+    """What the summary at the end of an output says about the one check that the call ran."""
+    if not output or len(checks_among(commands)) != 1:
+        return Result.UNKNOWN
+    end = _COLOUR.sub("", f"\n{output[-_END:]}\n")
+    if any(words in end for words in _FAILED_WORDS) or _FAILED.search(end) or _FAILED_COUNT.search(end):
+        return Result.FAILED
+    # `head` or `grep` may have kept the lines of what passed, and dropped those of what failed.
+    if any(each.program in _PARTIAL and each.joint == "|" for each in commands):
+        return Result.PASSED if re.search(r"\d passed(?:, \d+ \w+)* in \d", end) else Result.UNKNOWN
+    passed = any(words in end for words in _PASSED_WORDS) or _PASSED_COUNT.search(end)
+    return Result.PASSED if passed or _PASSED_PART.search(end) else Result.UNKNOWN
+
+
+def error_in(output: str, *, failed: bool) -> str:
+    """The first lines of an error. If the call did not fail, they must stand near the output's start."""
+    start = 0
+    if not failed:
+        if not (found := _ERROR.search(f"\n{output[:_START].lower()}")):
+            return ""
+        start = found.start()
+    lines = output[start:].lstrip("\n").split("\n", _ERROR_LINES)[:_ERROR_LINES]
+    return _COLOUR.sub("", "\n".join(lines)).strip()
