@@ -6,11 +6,9 @@ transcript. The hook imports this module, so it stays light.
 """
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
 
 from rematch_git.base.secret_places import secrets_by_place
-from rematch_git.base.secrets import Span, long_words, tokens_in
+from rematch_git.base.secrets import Span, random_words, tokens_in
 
 _PREFIX = r"(?:(?:[a-z]{1,10}|[A-Z]{1,10})\d{0,2}[_-]){1,3}(?=.{16})"
 _KNOWN_PREFIX = r"""["']?(?:[prs]k|gh[a-z]|xox[a-z])[_-]"""  # where only its place gives a token away
@@ -30,7 +28,7 @@ def masked(text: str, *, only_sure: bool = False) -> str:
 
 def _with_random_words_masked(text: str) -> str:
     """Each may be a token of an unlisted shape, or a mere id. Four characters stay, to tell ids apart."""
-    spans = list(_random_words(text))
+    spans = list(random_words(text))
     return _with_masks(text, spans, [_public(rf"(?:{_PREFIX})?.{{4}}", text, span) for span in spans])
 
 
@@ -61,33 +59,6 @@ def masked_values(value: object) -> object:
         # A file's `body` is in Base64, which a mask would spoil.
         return {key: part if key == "body" else masked_values(part) for key, part in value.items()}
     return value
-
-
-def _random_words(text: str) -> Iterator[Span]:
-    for start, end in long_words(text):
-        is_in_a_path = text[start - 1 : start] == "/" and "://" not in text[max(0, start - 100) : start]
-        if not is_in_a_path and _is_random(text[start:end]):
-            yield start, end
-
-
-@lru_cache(maxsize=4096)
-def _is_random(word: str) -> bool:
-    if "xxxxxxxx" in word:
-        return False
-    if re.search(r"[a-z\d]_[\da-f]{32}", word):
-        return True
-    # Hexadecimal by itself names a commit or a file, and a name in code has few digits among its words.
-    runs = [run for run in re.findall(r"[^\W_]{12,}", word) if not re.fullmatch(r"[\da-fA-F]+", run)]
-    for run in runs:
-        changes = len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])", run))
-        if run.islower() or run.isupper():
-            if len(run) >= 20 and changes >= 5:
-                return True
-        elif (
-            sum(map(len, re.findall(r"[a-z]{3,}", run))) < len(run) * (0.15, 0.3, 0.4, 0.55)[min(changes, 3)]
-        ):
-            return True
-    return False
 
 
 def _public(pattern: str, text: str, span: Span) -> Span:

@@ -1,22 +1,28 @@
-"""Several hundred issuers' token shapes, from the catalogue that MongoDB's Kingfisher keeps up to date.
+"""Token shapes from the list that Prisma Cloud's fork of detect-secrets keeps up to date.
 
-Only its scanner is used, which never touches the network. Kingfisher takes seconds to compile the catalogue,
-and then caches it in the user's cache folder, so `secret_in` asks only about text with a random-looking word.
+Only its regular expressions are used, so nothing touches the network. The package takes about 0.1 seconds to
+import, so `secret_in` asks only about text with a random-looking word.
 """
 
-from functools import cache
+from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+from detect_secrets.plugins.base import RegexBasedDetector
 
-from kingfisher_sdk import Scanner
+# rematch has its own patterns for these, which let through placeholders and the issuers' examples.
+_KNOWN_BETTER = {
+    "Artifactory Credentials",
+    "AWS Access Key",
+    "Basic Auth Credentials",
+    "GitHub Token",
+    "JSON Web Token",
+    "Private Key",
+    "Twilio API Key",
+}
 
 
 def issuer_in(text: str) -> str | None:
-    """The catalogue's name for the first token, such as `databricks-api-token`."""
-    findings = _scanner().scan(text.encode(errors="replace"))
-    names = (found.rule_id.rpartition(".")[2] for found in findings if found.visible)
-    # Its generic rules go by a value's place, and know nothing of how rules talk about secrets.
-    return next((name for name in names if not name.startswith("generic")), None)
-
-
-@cache
-def _scanner() -> Scanner:
-    return Scanner()
+    """The list's name for the first kind of token in the text, such as `IBM Cloud IAM Key`."""
+    for kind, detector in sorted(get_mapping_from_secret_type_to_class().items()):
+        is_wanted = kind not in _KNOWN_BETTER and issubclass(detector, RegexBasedDetector)
+        if is_wanted and any(detector().analyze_string(text)):
+            return kind
+    return None

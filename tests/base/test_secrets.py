@@ -192,7 +192,35 @@ def test_a_password_in_plain_words_is_found_and_removed(place, secret):
     assert redact(place.format(secret)) == place.format("[secret]")
 
 
+HEX = "9f8e7d6c5b4a3928" + "1706aabbccddee01"
+RANDOM = "Zq7Lm2Xv9Rt4Kp8W" + "b3Nd6Hy1Fc5Js0Ge"
+
+
 def test_a_token_of_a_rarer_issuer_is_known_from_the_catalogue():
-    body = "9f8e7d6c5b4a3928" + "1706aabbccddee01"
-    assert secret_in(f"Call it with dapi{body} today.") == "databricks-api-token"
-    assert secret_in(f"The schema's checksum is {body} today.") is None
+    assert secret_in(f"Open https://api.softlayer.com/soap/v3/{HEX}{HEX} first.") == "SoftLayer Credentials"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"dapi{HEX}", f"pul-{HEX}{HEX[:8]}", f"dp.pt.{RANDOM}", RANDOM, f"the key of the build, {RANDOM},"],
+)
+def test_a_token_of_an_unlisted_issuer_is_known_by_its_randomness(text):
+    assert secret_in(f"Call it with {text} today.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{HEX}{HEX[:8]}",
+        f"checksum {RANDOM}",
+        f"sha512-{RANDOM}",
+        f"the public key {RANDOM}",
+        f"price_{RANDOM}",
+        f"0x{HEX}{HEX[:8]}",
+        f"https://docs.example.test/d/{RANDOM}/edit",
+        f"{RANDOM}.js",
+        "test_that_Base64Encoder2_handles_UTF16_input",
+    ],
+)
+def test_hashes_ids_and_paths_are_no_tokens(text):
+    assert secret_in(f"Start from {text} today.") is None
