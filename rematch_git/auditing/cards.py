@@ -1,10 +1,11 @@
-"""A card for each finding: the rule, the evidence, and what to do."""
+"""A card for each rule: its finding, the evidence, and what to do."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from rematch_git.auditing.results import Audit, Figures, Result
+from rematch_git.auditing.results import Audit, Failing, Figures, Result
 from rematch_git.base.plain import plain_line
 from rematch_git.base.private_text import private as masked
 from rematch_git.base.times import day
@@ -15,13 +16,14 @@ from rematch_git.output.charts import Bars, Share
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Code
 from rematch_git.rules.code_blocks import on_one_line
-from rematch_git.rules.findings import FINDINGS, Remedy, UnreadFile
+from rematch_git.rules.findings import FINDINGS, Remedy, SkippedFile
 from rematch_git.rules.rule import Rule
 
 _LONG_LEAD = 48  # characters
 _LONG_RULE = 240
 _AUTHORS = {"model": " (written by a model)", "user": " (written by you)"}
-_ALWAYS_SHOWN = ("but", "tracked", "do", "command")  # the facts that a shortened card keeps
+_ORDER = {name: at for at, name in enumerate(FINDINGS)}
+_ALWAYS_SHOWN = ("but", "also", "failed", "tracked", "do", "command")  # the facts that a shortened card keeps
 
 
 def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> list[Card]:
@@ -42,9 +44,41 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
         return result.finding.tone != "quiet" or bool(result.figures.since.sessions or result.replays)
 
     shown = sorted(filter(is_shown, audit.results), key=_worst_first)
-    cards = [card_of(audit, result, examples) for result in shown]
+    by_rule: dict[str, list[Result]] = defaultdict(list)
+    for result in sorted(shown, key=lambda result: _ORDER[result.finding.name]):
+        by_rule[result.rule.id].append(result)
+    failing = _failing_commands(audit)
+    cards = [
+        _rule_card(audit, by_rule[rule] or [by_id[rule]], failing.get(rule, ()), examples)
+        for rule in dict.fromkeys([*by_rule, *failing])
+    ]
     cards += [card for search in _OTHER_FINDINGS for card in search(audit)]
-    return sorted(cards, key=lambda card: list(FINDINGS).index(card.label))
+    return sorted(cards, key=lambda card: _ORDER[card.label])
+
+
+def _rule_card(audit: Audit, results: Sequence[Result], failing: Sequence[Failing], examples: int) -> Card:
+    """A rule's first result has the most urgent finding, and gives the card its label and its advice."""
+    first, *others = results
+    more = [*map(_failure, failing), *(fact for other in others for fact in _further_demand(other))]
+    if failing and first.finding.tone != "bad":
+        remedy = FINDINGS["failing"].advice(failing[0].session[:8])
+        return _card(audit, first, "failing", [*more, *_evidence(first, examples)], remedy)
+    return card_of(audit, first, examples, more)
+
+
+def _further_demand(result: Result) -> Iterator[Fact]:
+    """It gives figures and no finding, so that a card never says both `ignored` and `works`."""
+    figures = result.figures
+    if not result.expectation:
+        outcome = result.expects.dropped or "not checked"
+    elif result.gone or result.dead_globs:
+        outcome = f"there is no {' or '.join(f'`{name}`' for name in (*result.gone, *result.dead_globs))}"
+    elif figures.since.sessions:
+        before = f", and in {figures.before} before" if figures.before.sessions else ""
+        outcome = f"broken in {figures.since} sessions{before}"
+    else:
+        outcome = "no occasion yet"
+    yield Fact("also", f"{result.id}, {outcome}: {result.expect_words}".removesuffix(": "))
 
 
 def _worst_first(result: Result) -> tuple[bool, float, int]:
@@ -56,8 +90,13 @@ def _worst_first(result: Result) -> tuple[bool, float, int]:
 def by_urgency(cards: Sequence[Card]) -> list[int]:
     """The cards' indexes, for choosing a few. Each serious finding gets one card before any gets a second."""
 
+    seen, ranks = Counter[str](), []
+    for card in cards:
+        ranks.append(seen[card.label])
+        seen[card.label] += 1
+
     def urgency(at: int) -> tuple[bool, int]:
-        rank = sum(other.label == cards[at].label for other in cards[:at])
+        rank = ranks[at]
         is_first_good_one = cards[at].tone == "good" and not rank
         return cards[at].tone != "bad" and not is_first_good_one, rank
 
@@ -68,23 +107,33 @@ def shortened_card(card: Card) -> Card:
     """For the first screen, where a rule that is ignored or works keeps the most evidence."""
     most = {"ignored": None, "works": None, "stale": 1}.get(card.label, 2)
     evidence = [fact for fact in card.facts if fact.label not in (*_ALWAYS_SHOWN, "by model")][:most]
+    if most and evidence and evidence[-1].label in ("broke it", "kept it"):  # not without its session
+        evidence.pop()
     facts = [fact for fact in card.facts if fact in evidence or fact.label in _ALWAYS_SHOWN]
     return replace(card, facts=facts, brief=True)
 
 
-def card_of(audit: Audit, result: Result, examples: int = 1) -> Card:
+def card_of(audit: Audit, result: Result, examples: int = 1, more: Sequence[Fact] = ()) -> Card:
+    card = _card(audit, result, result.finding.name, [*_evidence(result, examples), *more], _remedy(result))
+    return replace(card, bars=[] if result.dead_globs else _bars(result.figures))
+
+
+def _evidence(result: Result, examples: int) -> list[Fact]:
     facts = [Fact("gone", ", ".join(f"`{name}`" for name in result.gone))] if result.gone else []
+    if result.dead_globs:
+        globs = " or ".join(f"`{glob}`" for glob in result.dead_globs)
+        facts.append(Fact("glob", f"No file has ever matched {globs}, in Git or in a session."))
     facts += [Fact("replayed", each.summary) for each in result.replays]
     if result.expectation:
         facts.append(Fact("expects", result.expect_words + _AUTHORS.get(result.expects.author or "", "")))
+    if result.expectation and not result.dead_globs:
         facts += [*_counts(result), *_examples(result, examples), *_remarks(result.figures, examples > 1)]
     if result.expects.dropped:
         facts.append(Fact("dropped", result.expects.dropped))
     if entry := result.entry:
         enforced = f" (enforce: {entry.enforced})" if entry.enforced else ""
         facts.append(Fact("tracked", f"as {entry.id}{enforced}"))
-    card = _card(audit, result, result.finding.name, facts, _remedy(result))
-    return replace(card, bars=_bars(result.figures))
+    return facts
 
 
 def text_of(rule: Rule) -> str:
@@ -109,7 +158,7 @@ def _card(audit: Audit, result: Result, finding: str, facts: Sequence[Fact], rem
 
 def _remedy(result: Result) -> Remedy:
     """A replay is an experiment, so its advice outranks what past sessions suggest."""
-    if not result.replays or result.gone:
+    if not result.replays or result.gone or result.dead_globs:
         return result.finding.advice(result.record)
     latest = result.replays[0]
     if latest.outdated:
@@ -127,7 +176,13 @@ def _advice(remedy: Remedy) -> Iterator[Fact]:
 def _counts(result: Result) -> Iterator[Fact]:
     figures = result.figures
     since = f"since {day(figures.split)}" if figures.split else "since"
-    if figures.since.sessions:
+    if figures.clean_edits:
+        have = figures.files_with_text
+        now = f"; {counted(have, 'file')} {'has' if have == 1 else 'have'} it now" if have else ""
+        yield Fact("seen", f"It was never added in {counted(figures.clean_edits, 'such edit')} {since}{now}.")
+        if figures.before.broken:
+            yield Fact("broken", f"in {figures.before} sessions before it was written")
+    elif figures.since.sessions:
         before = f", and in {figures.before} before" if figures.before.sessions else ""
         yield Fact("broken", f"in {figures.since} sessions {since}{before}")
     else:
@@ -137,25 +192,36 @@ def _counts(result: Result) -> Iterator[Fact]:
             yield Fact("seen", "No session has run with this rule yet.")
         if figures.before.sessions:
             yield Fact("broken", f"in {figures.before} sessions before it was written")
-    if figures.improved and figures.same_models:
+    if result.finding.name == "works" and figures.same_models:
         yield Fact("effect", "The same models break it less often since it was written.")
-    elif figures.improved:
+    elif result.finding.name == "works":
         yield Fact("effect", "It is broken less often now, but the model changed too.")
+    elif figures.since.sessions and not result.record.sees_obeying and result.finding.tone != "bad":
+        yield Fact("note", "Sessions show when this ban is broken, but not when the agent holds back.")
     if figures.not_loaded_by:
         hosts = " or ".join(host_named(name).title for name in figures.not_loaded_by)
         yield Fact("but", f"{result.rule.source} is not loaded in {hosts}, so the agent was not told.")
 
 
 def _examples(result: Result, most: int) -> Iterator[Fact]:
-    """Steps that bear out the finding. With room for several, also steps that went the other way."""
-    is_ignored = result.finding.name == "ignored"
-    for broken in (is_ignored, not is_ignored) if most > 1 else (is_ignored,):
+    """Steps that bear out the finding, or what is left of the breaches if the rule works.
+
+    With room for several, it also gives steps that went the other way.
+    """
+    breaches_first = bool(result.figures.since.broken) and result.finding.name != "followed"
+    for broken in (breaches_first, not breaches_first) if most > 1 else (breaches_first,):
         for each in [each for each in result.figures.examples if each.broken == broken][:most]:
-            step = f"{day(each.at)} {each.session[:8]} {each.step}"
-            yield Fact("broke it" if broken else "kept it", step, private=True)
+            yield Fact("broke it" if broken else "kept it", each.step, private=True)
+            if each.line not in each.step:
+                yield Fact("line", Code(plain_line(each.line)), private=True)
+            where = f"{plain_line(each.session_id)} in {host_named(each.host).title}, {day(each.at)}"
+            yield Fact("session", where, private=True)
 
 
 def _remarks(figures: Figures, in_full: bool) -> Iterator[Fact]:
+    if figures.lacked_in:
+        left_out = counted(figures.lacked_in, "earlier session")
+        yield Fact("note", f"Left out: {left_out}, from before the project had `{figures.lacked}`.")
     if figures.first_asked and figures.before.sessions:
         yield Fact("note", f"An earlier wording asked for the same from {day(figures.first_asked)}.")
     if figures.before.sessions and not figures.split_is_sure:
@@ -186,16 +252,20 @@ def _shares(before: Breaks, since: Breaks) -> list[tuple[str, Share]]:
     return [(name, Share(arm.broken, arm.sessions)) for name, arm in arms.items() if arm.sessions]
 
 
-def _failing_commands(audit: Audit) -> Iterator[Card]:
-    """One card for each command, however many rules name it. The team's rules are preferred."""
-    seen = set()
+def _failing_commands(audit: Audit) -> dict[str, list[Failing]]:
+    """By rule. A command is given once, however many rules name it, and the team's rules are preferred."""
+    seen, found = set(), defaultdict(list)
     for result in sorted(audit.results, key=lambda result: result.rule.source in audit.private_files):
         for failing in result.failing:
             if failing.command not in seen and failing.command not in result.gone:
                 seen.add(failing.command)
-                when = f" every time in the last {failing.sessions} sessions that ran it"
-                fact = Fact("failed", (Code(masked(failing.command)), f"{when}, since {day(failing.since)}"))
-                yield _card(audit, result, "failing", [fact], FINDINGS["failing"].advice(failing.session[:8]))
+                found[result.rule.id].append(failing)
+    return found
+
+
+def _failure(failing: Failing) -> Fact:
+    when = f" every time in the last {failing.sessions} sessions that ran it, since {day(failing.since)}"
+    return Fact("failed", (Code(masked(failing.command)), when))
 
 
 def _unread_files(audit: Audit) -> Iterator[Card]:
@@ -209,10 +279,10 @@ def _unread_files(audit: Audit) -> Iterator[Card]:
             sessions = Fact(
                 "sessions", f"{audit.hosts[name]:,} of your {audit.sessions:,} ran in {host.title}"
             )
-            remedy = finding.advice(UnreadFile(source, loaded[0], host.instructions.FOLLOWS_INCLUDES))
+            remedy = finding.advice(SkippedFile(source, loaded[0], host.instructions.FOLLOWS_INCLUDES))
             facts = [sessions, *_advice(remedy)]
             yield Card(finding.name, finding.tone, source, text, facts, private=source in audit.private_files)
 
 
 # A function for each finding in the table that is no verdict on a rule.
-_OTHER_FINDINGS: tuple[Callable[[Audit], Iterator[Card]], ...] = (_failing_commands, _unread_files)
+_OTHER_FINDINGS: tuple[Callable[[Audit], Iterator[Card]], ...] = (_unread_files,)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from rematch_git.auditing.failing import CommandRuns
-from rematch_git.auditing.measuring import Reach, figures_of
+from rematch_git.auditing.measuring import Reach, figures_of, with_files_having_the_text
 from rematch_git.auditing.results import Audit, Result
 from rematch_git.expectations.forms import Expectation
 from rematch_git.expectations.wording import in_words
@@ -21,7 +21,9 @@ from rematch_git.rules.shortening import shortened
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
 from rematch_git.store.working_tree import tracked_files
-from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
+from rematch_git.workflows.baselines import Baselines
+from rematch_git.workflows.dead_globs import DeadGlobs
+from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.history import Progress
 from rematch_git.workflows.rule_ages import Ages
 from rematch_git.workflows.rule_expectations import RuleExpectations
@@ -29,11 +31,14 @@ from rematch_git.workflows.rule_expectations import RuleExpectations
 
 class Examination:
     def __init__(self, repo: Repository, files: RuleFiles, expectations: RuleExpectations) -> None:
+        self._repo = repo
         self._files = files
         self._expectations = expectations
-        self._digests = past_sessions(repo) if files.book.rules else []
+        self._digests = past_sessions(repo, None) if files.book.rules else []
         self._runs = CommandRuns(self._digests)
         self._ages = Ages(repo, files)
+        self._baselines = Baselines(repo, files)
+        self._globs = DeadGlobs(repo, files.project.files, lambda: self._digests)
         self._gone = files.stale()
         self._tracked = tracked_files(repo.git)
 
@@ -84,8 +89,16 @@ class Examination:
             return result
         reach = Reach(rule, self._files.book.file(rule.source), self._untold_hosts(rule, expectation))
         age = self._ages.of(rule, expectation, is_plain=expects.author == "code")
-        figures = figures_of(expectation, reach, age, self._digests, is_guess=expects.author == "model")
-        return replace(result, expect_words=in_words(shortened(expectation)), figures=figures)
+        is_guess = expects.author == "model"
+        figures = figures_of(expectation, reach, age, self._digests, self._baselines, is_guess=is_guess)
+        # Code takes its globs from the rule's words and the repository's files, so it misspells none.
+        dead = self._globs.of(rule.text, rule.paths, None if expects.author == "code" else expectation)
+        return replace(
+            result,
+            expect_words=in_words(shortened(expectation)),
+            figures=with_files_having_the_text(self._repo, figures, expectation),
+            dead_globs=dead,
+        )
 
     def _untold_hosts(self, rule: Rule, expectation: Expectation) -> set[str]:
         """The hosts of which no file asks this. Only AGENTS.md and CLAUDE.md are meant for every host."""
@@ -143,5 +156,3 @@ def _gaps(digests: Sequence[Digest], is_shallow: bool) -> Iterator[str]:
         yield "This clone is shallow, so older rules have no date; `git fetch --unshallow` gets them."
     if unknown := sum(digest.steps is None for digest in digests):
         yield f"Not measured: {unknown:,} sessions that an older rematch read, whose transcripts are gone."
-    if len(digests) == PAST_SESSIONS:
-        yield f"Only the latest {PAST_SESSIONS:,} sessions were read."

@@ -43,6 +43,7 @@ class PublishedRule:
     models: tuple[ModelBreaks, ...]
     examples: tuple[ExampleStep, ...]
     gone: tuple[str, ...]
+    dead_globs: tuple[str, ...]
     failing: tuple[Failing, ...]
     replays: tuple[Shown, ...]
     not_loaded_by: tuple[str, ...]
@@ -121,6 +122,7 @@ def published_rule(result: Result) -> PublishedRule:
         models=figures.models,
         examples=figures.examples,
         gone=result.gone,
+        dead_globs=result.dead_globs,
         failing=result.failing,
         replays=result.replays,
         not_loaded_by=figures.not_loaded_by,

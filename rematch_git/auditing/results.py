@@ -5,8 +5,8 @@ from datetime import datetime
 from difflib import get_close_matches
 
 from rematch_git.base.errors import RematchError
-from rematch_git.expectations.forms import Expectation
-from rematch_git.expectations.measurement import Breaks, ModelBreaks
+from rematch_git.expectations.forms import Ban, Expectation
+from rematch_git.expectations.measurement import Breaks, ModelBreaks, sees_obeying
 from rematch_git.replaying.shown import Shown
 from rematch_git.rules.findings import Finding, RuleRecord, finding_of
 from rematch_git.rules.rule import Kind, Rule, RuleFile
@@ -17,10 +17,13 @@ from rematch_git.rules.rule_expectation import RuleExpectation
 class ExampleStep:
     """A step that broke a rule, or kept it."""
 
-    session: str
+    session: str  # rematch's hash of its id
     at: datetime
     broken: bool
     step: str  # in words, with secrets masked
+    line: str  # the line of the command or the edit that matched, if its text mattered
+    host: str
+    session_id: str  # the host's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,10 @@ class Figures:
     models: tuple[ModelBreaks, ...] = ()
     examples: tuple[ExampleStep, ...] = ()  # the latest that broke it, then the latest that kept it
     not_loaded_by: tuple[str, ...] = ()  # hosts whose sessions were counted, though they never got the file
+    lacked: str = ""  # what the rule asks for and the oldest sessions did not have, so that they are left out
+    lacked_in: int = 0  # how many sessions that is
+    clean_edits: int = 0  # for a ban on text that was never broken: the edits of its files
+    files_with_text: int = 0  # and how many of those files have the text now
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +76,7 @@ class Result:
     expect_words: str = ""  # the expectation in short, without the other spellings of its commands
     figures: Figures = Figures()
     gone: tuple[str, ...] = ()  # paths and scripts that the rule names, and that no longer exist
+    dead_globs: tuple[str, ...] = ()  # globs of the rule or its expectation that never matched a file
     failing: tuple[Failing, ...] = ()
     repeats: str | None = None  # an earlier result that asks the same of the same sessions
     replays: tuple[Shown, ...] = ()  # the latest for each host and model
@@ -91,6 +99,9 @@ class Result:
             given_to=self.figures.given_to,
             improved=self.figures.improved,
             may_miss=self.figures.may_miss,
+            is_ban=isinstance(self.expectation, Ban),
+            sees_obeying=not self.expectation or sees_obeying(self.expectation),
+            dead_globs=self.dead_globs,
             is_stale=bool(self.gone),
             is_loaded=not self.figures.not_loaded_by,
             entry=self.entry.id if self.entry else None,

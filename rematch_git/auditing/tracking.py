@@ -82,7 +82,7 @@ class _Tracker:
         self._entries = {
             result.id: entry for entry in entries if (result := result_for(entry, self._places, audit))
         }
-        self._past = past_sessions(repo)
+        self._past = past_sessions(repo, None)
 
     def trackable(self) -> Iterator[Result]:
         """One result for each thing that the rules ask. What a person has retired stays retired."""

@@ -14,7 +14,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from rematch_git.base.statistics import Rate, chance_of_fall
-from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.expectations.judge import Judgement, Occasion, judge
 from rematch_git.expectations.patterns import Pattern
 from rematch_git.sessions.digest import Digest
@@ -137,6 +137,18 @@ def measure(expectation: Expectation, digests: Iterable[Digest]) -> Measurement:
 def judge_session(expectation: Expectation, digest: Digest) -> Judgement:
     """Judges a recorded session. Calls that a fork inherited were its parent's, and are not judged again."""
     return judge(expectation, digest.steps, digest.inherited_calls)
+
+
+def sees_obeying(expectation: Expectation) -> bool:
+    """Whether a kept occasion shows that the agent had the choice, and obeyed.
+
+    A ban shows that only through its `when`. For a ban on text, `when` must name the approved text, since
+    most edits of a file have nothing to do with the ban.
+    """
+    if not isinstance(expectation, Ban):
+        return True
+    never, when = expectation.never, expectation.when
+    return when is not None and not (never.adds and when.action is never.action and not when.adds)
 
 
 def has_fallen(before: Breaks, since: Breaks) -> bool:

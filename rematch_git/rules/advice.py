@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from rematch_git.entries.counters import Flag, Tally
 from rematch_git.entries.library import Trial
-from rematch_git.expectations.measurement import Breaks, has_fallen
+from rematch_git.expectations.forms import Ban
+from rematch_git.expectations.measurement import Breaks, has_fallen, sees_obeying
 from rematch_git.rules.findings import RuleRecord, finding_of
 from rematch_git.rules.in_place import RuleLocation
 
@@ -23,7 +24,7 @@ class RuleInPlace:
     advice: Advice
 
 
-def advice_on(trial: Trial, tally: Tally) -> Advice:
+def advice_on(trial: Trial, tally: Tally, dead_globs: tuple[str, ...] = ()) -> Advice:
     entry, past = trial.entry, trial.admission.without if trial.admission else ()
     before = Breaks(sum(stratum.sessions for stratum in past), sum(stratum.recurrence for stratum in past))
     since = Breaks(tally.counters.matched, tally.having(Flag.MATCHED | Flag.BROKEN))
@@ -35,6 +36,9 @@ def advice_on(trial: Trial, tally: Tally) -> Advice:
             since=since,
             given_to=tally.having(Flag.LOADED),
             improved=has_fallen(before, since),
+            is_ban=isinstance(entry.expect, Ban),
+            sees_obeying=sees_obeying(entry.expect),
+            dead_globs=dead_globs,
             entry=entry.id,
             enforced=entry.enforcement,
         )
@@ -45,6 +49,8 @@ def advice_on(trial: Trial, tally: Tally) -> Advice:
 def _figures(record: RuleRecord, before: Breaks) -> str:
     if not record.has_expectation:
         return "rematch cannot check it"
+    if record.dead_globs:
+        return f"no file has ever matched {' or '.join(f'`{glob}`' for glob in record.dead_globs)}"
     if record.since.sessions:
         figures = f"broken in {record.since} sessions"
     elif record.given_to:

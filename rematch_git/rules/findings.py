@@ -10,6 +10,7 @@ from typing import Any, Generic, Literal, TypeVar
 from rematch_git.expectations.measurement import Breaks
 
 ENOUGH_SESSIONS = 4  # with an occasion, to say that a rule is ignored or followed
+FEWEST_BROKEN = 2  # sessions, to say that it is ignored
 IDLE_SESSIONS = 20  # without one, to say that a rule never comes up
 
 
@@ -23,6 +24,9 @@ class RuleRecord:
     given_to: int = 0  # sessions that had the rule, with or without an occasion
     improved: bool = False  # it is broken less often than before it was written
     may_miss: bool = False  # its expectation is so narrow that it may overlook occasions
+    is_ban: bool = False
+    sees_obeying: bool = True  # False if a session in which the agent was never tempted also counts as kept
+    dead_globs: tuple[str, ...] = ()  # they match no file
     is_stale: bool = False
     is_loaded: bool = True  # False if the counted sessions never got its file
     entry: str | None = None  # the entry that tracks it
@@ -30,7 +34,7 @@ class RuleRecord:
 
 
 @dataclass(frozen=True, slots=True)
-class UnreadFile:
+class SkippedFile:
     """A rule file that a host skips, because it loads another in its place."""
 
     source: str
@@ -60,7 +64,7 @@ class Finding(Generic[About]):
 
 
 def _when_ignored(rule: RuleRecord) -> Remedy:
-    enforce = f"rematch edit {rule.id}" if rule.id == rule.entry else f"rematch audit --track {rule.id}"
+    enforce = _enforcing(rule)
     if rule.enforced == "block":
         return Remedy("reword it, since the agent breaks it although it is blocked", _history(rule))
     if rule.enforced:
@@ -69,23 +73,27 @@ def _when_ignored(rule: RuleRecord) -> Remedy:
     return Remedy(f"{first}, or enforce it", f"{enforce} --enforce warn")
 
 
+def _when_wrong(rule: RuleRecord) -> Remedy:
+    if rule.id == rule.entry:
+        return Remedy("correct the glob", f"rematch edit {rule.id} --help")
+    return Remedy("correct the glob", f"rematch audit --rule {rule.id}")
+
+
 def _keep(rule: RuleRecord) -> Remedy:
     if rule.entry:
         return Remedy("keep it", _history(rule))
     return Remedy("keep it, and track it in new sessions", f"rematch audit --track {rule.id}")
 
 
-def _when_followed(rule: RuleRecord) -> Remedy:
-    if rule.since.broken:
-        return _keep(rule)
-    return Remedy("to see what the agent does without it, replay it", f"rematch replay {rule.id}")
-
-
 def _when_idle(rule: RuleRecord) -> Remedy:
+    if rule.is_ban:  # the ban itself may be why the agent never came near
+        return Remedy("keep it; to test it, replay it", f"rematch replay {rule.id}")
     return Remedy("move it to a nested rule file or a skill, to save its tokens")
 
 
 def _when_too_few(rule: RuleRecord) -> Remedy:
+    if rule.since.broken and not rule.sees_obeying and not rule.enforced:
+        return Remedy("to stop these breaches, enforce it", f"{_enforcing(rule)} --enforce warn")
     return Remedy("wait for more sessions, or test it now with a replay", f"rematch replay {rule.id}")
 
 
@@ -99,10 +107,14 @@ def _when_failing(session: str) -> Remedy:
     return Remedy("look at its last failure, then fix the command or the rule", f"rematch why {session}")
 
 
-def _when_unread(file: UnreadFile) -> Remedy:
+def _when_unread(file: SkippedFile) -> Remedy:
     if file.can_be_included:
         return Remedy(f"add the line @{file.source} to {file.loaded}")
     return Remedy(f"move them to {file.loaded}")
+
+
+def _enforcing(rule: RuleRecord) -> str:
+    return f"rematch edit {rule.id}" if rule.id == rule.entry else f"rematch audit --track {rule.id}"
 
 
 def _history(rule: RuleRecord) -> str:
@@ -115,22 +127,29 @@ def _has_enough(rule: RuleRecord) -> bool:
 
 
 def _is_ignored(rule: RuleRecord) -> bool:
-    return _has_enough(rule) and 4 * rule.since.broken >= rule.since.sessions and not rule.is_stale
+    is_often = rule.since.broken >= FEWEST_BROKEN and 4 * rule.since.broken >= rule.since.sessions
+    return _has_enough(rule) and is_often and not (rule.improved or rule.is_stale or rule.dead_globs)
+
+
+def _is_followed(rule: RuleRecord) -> bool:
+    return _has_enough(rule) and rule.sees_obeying
 
 
 def _is_idle(rule: RuleRecord) -> bool:
-    return not rule.since.sessions and rule.given_to >= IDLE_SESSIONS and not rule.may_miss
+    occasions = rule.since.sessions if rule.sees_obeying else rule.since.broken
+    return not occasions and rule.given_to >= IDLE_SESSIONS and not rule.may_miss
 
 
 # A rule gets the first finding that holds, and the audit shows findings in this order.
 _TABLE: tuple[Finding[Any], ...] = (
     Finding("ignored", "bad", _when_ignored, _is_ignored),
     Finding("stale", "bad", lambda _: Remedy("update the rule, or delete it"), lambda rule: rule.is_stale),
+    Finding("error", "bad", _when_wrong, lambda rule: bool(rule.dead_globs)),
     Finding("failing", "bad", _when_failing),
     Finding("unread", "bad", _when_unread),
     Finding("works", "good", _keep, lambda rule: rule.improved),
     Finding("no-occasion", "open", _when_idle, _is_idle),
-    Finding("followed", "open", _when_followed, _has_enough),
+    Finding("followed", "open", _keep, _is_followed),
     Finding("unchecked", "quiet", _when_unchecked, lambda rule: not rule.has_expectation),
     Finding("too-few", "quiet", _when_too_few, lambda _: True),
 )

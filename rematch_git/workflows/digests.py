@@ -73,13 +73,20 @@ def read_digests(repo: Repository, sources: Sequence[str]) -> Iterator[Read]:
         pool.shutdown(cancel_futures=True)
 
 
-def past_sessions(repo: Repository, latest: int = PAST_SESSIONS, *, as_stored: bool = False) -> list[Digest]:
-    """Oldest first, with the user's marks applied. `as_stored` reads no old transcript again."""
+def past_sessions(
+    repo: Repository, latest: int | None = PAST_SESSIONS, *, as_stored: bool = False
+) -> list[Digest]:
+    """The `latest` sessions, or with None all of them. Oldest first, with the user's marks applied.
+
+    `as_stored` reads no old transcript again.
+    """
     if not as_stored:
         read_again(repo)
     view = repo.view()
     with transcripts.no_garbage_collection():
-        return [marked(view, digest) for digest in repo.journal.digests(latest=latest)]
+        return [
+            marked(view, digest) for digest in repo.journal.digests(latest=-1 if latest is None else latest)
+        ]
 
 
 def marked(view: View, digest: Digest) -> Digest:

@@ -80,7 +80,8 @@ def _reversal(entry: Entry, copy: RuleLocation, files: RuleFiles, book: Rulebook
 
 
 def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> list[Digest]:
-    """The sessions that surely went without the rule, in any wording. The later ones are no controls."""
+    """The sessions that surely went without the rule, in any wording, and that could have obeyed it."""
+    from rematch_git.workflows.baselines import Baselines
     from rematch_git.workflows.rule_ages import Ages
 
     if not past or not entry.expect:
@@ -93,7 +94,9 @@ def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> l
         if not age.is_sure:
             return []
         firsts.append(age.asked)
-    return [digest for digest in past if firsts and digest.start < min(firsts)]
+    before = [digest for digest in past if firsts and digest.start < min(firsts)]
+    lacked = Baselines(repo, files).lacked(entry.expect, before)
+    return [digest for digest in before if not lacked or digest.start >= lacked.added]
 
 
 class Holdings:

@@ -69,7 +69,17 @@ def located(repo: Repository, view: View, rows: list[Listed], revision: str | No
     """The rows, with the place of each tracked rule. `revision` is that of the view, if it has one."""
     if not any(row.advice for row in rows):
         return rows
-    from rematch_git.workflows.in_place import locate
+    from rematch_git.workflows.dead_globs import DeadGlobs
+    from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
 
-    found = locate(repo, view.library, revision)
-    return [replace(row, rule=found.get(row.id)) for row in rows]
+    trials = tracked(view.library)
+    entries = [trial.entry for trial in trials]
+    files = rule_files_for(repo, entries, revision)
+    found = locate_in(files, entries)
+    globs = DeadGlobs(repo, files.project.files, repo.journal.digests)
+    errors = {
+        entry.id: advice_on(trial, view.ledger.tally(trial.key), dead)
+        for trial, entry in zip(trials, entries, strict=True)
+        if (dead := globs.of(entry.text, entry.trigger.paths, entry.expect))
+    }
+    return [replace(row, rule=found.get(row.id), advice=errors.get(row.id, row.advice)) for row in rows]

@@ -51,7 +51,9 @@ def arms(rule):
 @pytest.mark.parametrize(
     ("before", "since", "given_to", "finding"),
     [
-        ((9, 9), (4, 1), 4, "ignored"),
+        ((0, 0), (4, 2), 4, "ignored"),
+        ((0, 0), (4, 1), 4, "followed"),
+        ((20, 20), (20, 9), 20, "works"),
         ((9, 9), (5, 1), 5, "works"),
         ((2, 2), (4, 0), 4, "followed"),
         ((9, 9), (0, 0), 20, "no-occasion"),
@@ -78,10 +80,10 @@ def test_the_manual_explains_each_finding():
 
 def test_the_python_api_has_the_fields_of_the_json(shop):
     write_rules(shop, LINT)
-    work(shop, BREAKS, *[KEEPS] * 3)
+    work(shop, BREAKS, BREAKS, KEEPS, KEEPS)
     found, printed = rematch_git.audit(shop.repo), shop.json("audit")
     (rule,) = found.rules
-    assert (found.sessions, rule.source, rule.finding, rule.since.broken) == (4, "AGENTS.md", "ignored", 1)
+    assert (found.sessions, rule.source, rule.finding, rule.since.broken) == (4, "AGENTS.md", "ignored", 2)
     assert rule.expect == printed["rules"][0]["expect"]
     assert all(hasattr(found, name) for name in printed)
     assert all(hasattr(rule, name) for name in printed["rules"][0])
