@@ -77,6 +77,8 @@ def differences(old, new, where, facts):
         for key, value in old.items():
             if key not in new:
                 yield f"{where}.{key} is gone"
+            elif key == "finding":  # it is advice on the stored counters, which may get stricter
+                yield from differences(value, new[key], f"{where}.{key}", False)
             elif key == "read_by":  # a later release may know more hosts
                 yield from (f"{where}.{key} lacks {host}" for host in value if host not in new[key])
             else:

@@ -73,12 +73,16 @@ audit:
 - .problems list
 - .rules[].before.broken int
 - .rules[].before.sessions int
+- .rules[].dead_globs list
 - .rules[].dropped str
 - .rules[].enforced null
 - .rules[].examples list
 - .rules[].examples[].at str
 - .rules[].examples[].broken bool
+- .rules[].examples[].host str
+- .rules[].examples[].line str
 - .rules[].examples[].session str
+- .rules[].examples[].session_id str
 - .rules[].examples[].step str
 - .rules[].expect null
 - .rules[].expect.never.run str
