@@ -1,4 +1,4 @@
-"""Short names for content."""
+"""Short hashes, which serve as the names of files, versions and sessions."""
 
 import hashlib
 
@@ -9,5 +9,5 @@ def short_hash(content: str | bytes, length: int) -> str:
 
 
 def session_hash(session_id: str) -> str:
-    """The name that a session has in Git."""
+    """Return the hash that stands for a session's id in the files that rematch commits."""
     return short_hash(session_id, 16)

@@ -1,4 +1,4 @@
-"""Telling a path in a person's home folder from a route, or from the home of an image's own user."""
+"""Finds paths in a person's home folder, and tells them from web routes and from the homes of containers."""
 
 import re
 
@@ -33,7 +33,7 @@ def has_home_path(text: str) -> bool:
 
 
 def mask_home_paths(text: str) -> str:
-    """The text with `[user]` for the person's name in each home path."""
+    """Replace the person's name in each home path with `[user]`."""
 
     def masked(found: re.Match[str]) -> str:
         return f"{found['root']}[user]" if _is_personal(found, text) else found[0]

@@ -16,7 +16,7 @@ _PUBLIC_START = rf"{_PREFIX}|https://[^/]+/|-+ ?BEGIN[A-Z\d ]+-+|PuTTY\S+|.{{4}}
 
 
 def masked(text: str, *, only_sure: bool = False) -> str:
-    """`only_sure` leaves whatever an entry may hold as it is."""
+    """Return the text with its secrets masked. With `only_sure`, values that merely may be secrets stay."""
     if not text:
         return text
     tokens = [(span, _public(_PUBLIC_START, text, span)) for _, span in tokens_in(text)]
@@ -27,13 +27,16 @@ def masked(text: str, *, only_sure: bool = False) -> str:
 
 
 def _with_random_words_masked(text: str) -> str:
-    """Each may be a token of an unlisted shape, or a mere id. Four characters stay, to tell ids apart."""
+    """Mask random-looking words, which may be tokens of an unknown shape.
+
+    Four characters stay, to tell ids apart.
+    """
     spans = list(random_words(text))
     return _with_masks(text, spans, [_public(rf"(?:{_PREFIX})?.{{4}}", text, span) for span in spans])
 
 
 def masked_arguments(value: object) -> object:
-    """A tool call's JSON arguments. Paths stay, and the words of a command are masked as the one line."""
+    """Mask a tool call's JSON arguments. Paths stay, and a list of words is masked as one command line."""
     if isinstance(value, str):
         return masked(value)
     if isinstance(value, dict):
@@ -50,7 +53,7 @@ def masked_arguments(value: object) -> object:
 
 
 def masked_values(value: object) -> object:
-    """The sure secrets in a JSON value. An entry that says `allow: [secret]` is the user's to keep whole."""
+    """Mask the sure secrets in a JSON value, except in an entry whose author wrote `allow: [secret]`."""
     if isinstance(value, str):
         return masked(value, only_sure=True)
     if isinstance(value, list):
@@ -78,7 +81,9 @@ def _with_masks(text: str, spans: list[Span], public: list[Span]) -> str:
 
 
 def _mask(found: re.Match[str]) -> str:
-    """Of a run of letters and digits, in a character that a pattern for that run would accept."""
+    """Mask one run of letters and digits, with a character that a pattern for such a run would
+    still accept.
+    """
     if not (run := found[1]):
         return found[0]
     is_number = re.fullmatch(r"\d+|[\da-f]{12,}", run)

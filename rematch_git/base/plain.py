@@ -1,4 +1,4 @@
-"""Text that cannot steer a terminal: control characters are shown, not sent."""
+"""Makes text safe to print: control characters are written as escapes, so they cannot steer a terminal."""
 
 import re
 

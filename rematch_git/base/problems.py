@@ -14,7 +14,10 @@ class Problem:
 
     @classmethod
     def of(cls, path: str, line: int, message: str) -> "Problem":
-        """From "cause; remedy". A file's own text may stand in the cause, and never in the remedy."""
+        """Make a problem from a message of the form "cause; remedy".
+
+        Only the cause may quote the user's file.
+        """
         cause, _, remedy = message.rpartition("; ")
         return cls(path, line, cause, remedy) if cause else cls(path, line, message)
 

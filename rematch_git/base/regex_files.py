@@ -1,4 +1,4 @@
-"""Lists of regular expressions in a data file: a preface, then sections under `[headings]`."""
+"""Reads regular expressions from a data file. The file has a preface, then sections under `[headings]`."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""Words that a text must hold for a pattern to match it.
+"""Finds the words that a text must contain before a regular expression can match it.
 
 Importing a regular expression engine that has a timeout costs more than the whole guard hook may. With
 these words the hook rules out nearly every call without one.
@@ -15,7 +15,7 @@ _FOREIGN = re.compile(r"\[:|\{[^}]*[deis]|\(\?[a-zA-Z]*V1")
 
 
 def required_words(pattern: str) -> list[list[str]]:
-    """Lists of case-folded words. A matching text, case-folded, holds a word of each list."""
+    """Return lists of case-folded words. Any text that matches the pattern contains a word from each list."""
     if _FOREIGN.search(pattern):
         return []
     try:

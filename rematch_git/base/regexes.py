@@ -1,4 +1,4 @@
-"""Users' regular expressions: compiled within a bound on the work, and searched within a time."""
+"""Runs the regular expressions that users write, with limits on their size and on the time of a search."""
 
 import io
 import threading
@@ -11,12 +11,15 @@ if TYPE_CHECKING:
 
 LONGEST = 5_000
 _MOST_PIECES = 50_000  # about 13 MB and 30 ms
-_FOLDED = 100  # full case folding writes a set out as its alternatives
+_FOLDED = 100  # with full case folding, the engine expands a character set into about this many pieces
 _ONE_AT_A_TIME = threading.Lock()
 
 
 def regex_fault(pattern: str) -> str | None:
-    """Why the pattern cannot be used, with the way out. It reads on from the pattern's name."""
+    """Say why the pattern cannot be used and how to fix it, or return None.
+
+    The caller puts its name in front.
+    """
     compiled = _compile(pattern, False)
     return compiled if isinstance(compiled, str) else None
 
@@ -54,15 +57,16 @@ class _TooMuch(Exception):
 
 
 class _Meter(io.StringIO):
-    """Adds up the tree that `regex.DEBUG` prints between parsing and compiling, and stops a large one there.
+    """Measures a pattern before it is compiled, and raises `_TooMuch` if it is too large.
 
-    Compiling writes a repeat out as often as its least count, and no timeout covers that.
+    With `regex.DEBUG`, the engine prints the parsed pattern before compiling it, and this class receives that
+    output. Compiling expands `x{1000}` into 1,000 copies, and no timeout covers that step.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self._pieces = 0
-        self._repeats = [(-1, 1)]  # those that are open: indentation, and copies of what is inside
+        self._repeats = [(-1, 1)]  # the indentation and number of copies of each open repeat
 
     def write(self, text: str) -> int:
         if words := text.split():

@@ -1,4 +1,4 @@
-"""The places in which a password or token stands, such as a URL or an option, and what passes for one there.
+"""Finds a password or token by where it stands, such as in a URL or after a command-line option.
 
 The hook imports this module, so no pattern is compiled until a text holds one of its place's words.
 """
@@ -11,7 +11,7 @@ _PASSWORD = r"(?:password|passwd|passphrase|pwd|(?<=[_.])(?:pass|pw)|\bpass(?==)
 _SECRET = rf"(?:{_PASSWORD}|secret|token|credential|(?:api|access|account|private|auth|master)[ _-]?key)"
 _SECRET_WORDS = "pass|pw|secret|token|credential|key|_auth|-auth"
 _IN_PROSE = "password|passphrase|passwort|kennwort|wachtwoord|contraseña|senha|пароль|密码|パスワード"
-# After a secret's name, these name something about it: TOKEN_TTL, PASSWORD_FILE, secretName, tokens.
+# A name with one of these endings holds a fact about a secret, not the secret: TOKEN_TTL, PASSWORD_FILE.
 _ABOUT = (
     r"(?!s\b|i[sz]|\w{0,20}?(?:ttl|file|path|dir|ur[li]|name|ids?\b|len|exp|age\b|time|limit|count|type|size"
     r"|ref\b|arn\b|env\b|var\b|header|alg|hasher|version|endpoint|policy|prefix|field"
@@ -42,7 +42,7 @@ _DEFAULT = (
     r"|required|optional|prompt|enabled|disabled|string|value|[_-])++"
 )
 _PHRASE = r"(?=.{10})(?:[A-Z][a-z]{2,}+){2,}[!?#]?|[A-Za-z]{4,}+(?:-[A-Za-z]{4,}+){2,}"
-# A phrase with one of these in it describes a password, or names its type or its keeper.
+# A phrase with one of these words describes a password or says where it is kept, so it is not one.
 _TERM = (
     r"(?i)pass|secret|secure|str(?:ing)?$|field|input|type|hash|vault|value|option|requir|valid|manag|config"
     r"|schema|param|prompt|warden|(?:ed|ly|ive|able|ific)(?:-|$)"
@@ -61,10 +61,12 @@ _RANDOM = (
 
 
 def _is_literal(value: str, found: re.Match[str]) -> bool:
-    """For a place that holds nothing but passwords. `postgres:postgres@localhost` guards nothing."""
+    """Whether the value is a real password, not a placeholder, a variable or a local default such as
+    `postgres`.
+    """
     parts = found.groupdict()
     is_local = re.fullmatch(r"[a-z_-]*|127\.0\.0\.1", parts.get("host") or "")
-    if value.lower() == "pw":  # `user:pw@` is a manual's, but `app:pw@` is somebody's
+    if value.lower() == "pw":  # manuals write `user:pw@`, but `app:pw@` is a real login
         return (parts.get("user") or "user").lower() not in ("user", "username", "u")
     return not (
         re.fullmatch(_USUAL_WORD, value)
@@ -74,7 +76,11 @@ def _is_literal(value: str, found: re.Match[str]) -> bool:
 
 
 def _is_password(value: str, found: re.Match[str]) -> bool:
-    """There, a variable or code has to name a credential: DB_PASS, but not TOP_SECRET_99 or blue.horse."""
+    """Whether the value is a secret, in a place that holds only passwords.
+
+    A value that looks like a variable is spared only if it names a credential, as DB_PASS does. TOP_SECRET_99
+    is taken for a password.
+    """
     is_name = (
         re.fullmatch(_NAME, value) and not re.search("[/:]", value) and not re.fullmatch(_USUAL_WORD, value)
     )
@@ -82,41 +88,44 @@ def _is_password(value: str, found: re.Match[str]) -> bool:
 
 
 def _is_made_up(value: str, found: re.Match[str]) -> bool:
-    """For a place that also holds prose and settings."""
+    """Whether the value has at least 8 characters and a digit, which sets it apart from ordinary prose."""
     is_mixed = re.search(r"\d", value) and re.search(r"[^\W\d]|^\d+$", value)
     return len(value) >= 8 and bool(is_mixed) and _is_literal(value, found)
 
 
 def _is_no_setting(value: str, found: re.Match[str]) -> bool:
-    """For a place that also holds numbers and durations."""
+    """Whether the value looks made up and is not just a number or a duration."""
     return _is_made_up(value, found) and not re.fullmatch(r"\d{1,15}\D{0,8}", value)
 
 
 def _is_random(value: str, found: re.Match[str]) -> bool:
-    """For a place that also holds names and terms, such as prod/db-v2 and base64url."""
+    """Whether the value looks random, unlike names and terms such as prod/db-v2 and base64url."""
     return (
         _is_no_setting(value, found) and bool(re.search(_RANDOM, value)) and not re.fullmatch(_WORDS, value)
     )
 
 
 def _is_default(value: str) -> bool:
-    """Whether it is what a manual or a test database uses, and so guards nothing."""
+    """Whether the value is a well-known default from a manual or a test database, which protects nothing."""
     return bool(re.fullmatch(_DEFAULT, value))
 
 
 def _is_assigned(value: str, found: re.Match[str]) -> bool:
-    """For a variable or option that takes a password, where even a plain word is one."""
+    """Whether the value is a secret, after a variable or option that takes a password.
+
+    Even a plain word counts.
+    """
     return len(value) >= 6 and _is_literal(value, found) and not _is_default(value)
 
 
 def _is_chosen(value: str, found: re.Match[str]) -> bool:
-    """For a place that also holds prose and types: Xk39vmQ2, SwordfishTango or correct-horse-battery."""
+    """Whether the value looks like a chosen password: Xk39vmQ2, SwordfishTango or correct-horse-battery."""
     is_phrase = re.fullmatch(_PHRASE, value) and not re.search(_TERM, value)
     return _is_made_up(value, found) or bool(is_phrase and _is_literal(value, found))
 
 
 def _is_login(value: str, found: re.Match[str]) -> bool:
-    """For what follows a user's name, where an email address or a path may stand too."""
+    """Whether the value after a user's name is a password, and not an email address or a path."""
     has_all = all(re.search(kind, value) for kind in (r"\d", "[a-z]", "[A-Z]"))
     return _is_random(value, found) or (
         has_all and _is_made_up(value, found) and not re.search("[./]", value)
@@ -124,13 +133,20 @@ def _is_login(value: str, found: re.Match[str]) -> bool:
 
 
 def _is_before_a_server(value: str, found: re.Match[str]) -> bool:
-    """For `app:VALUE@host`. Only a port or a path tells that from `contact:alice@example.com`."""
+    """Whether VALUE in `app:VALUE@host` is a password.
+
+    A port or a path after the host shows that the text is not an address like `contact:alice@example.com`.
+    """
     is_chosen = _is_chosen(value, found) and "." not in value and not re.search(r"-\w+\d$", value)
     return is_chosen or (bool(found["server"]) and value != "git" and _is_password(value, found))
 
 
 class _Place:
-    """`pattern` has the group `value`. It is tried on the lines that hold one of the lower-case `words`."""
+    """A place in which a secret can stand.
+
+    `pattern` captures the secret as the group `value`, and is tried only on lines that contain one of the
+    lower-case `words`.
+    """
 
     def __init__(
         self,
@@ -268,7 +284,7 @@ _PLACES = (
         _is_random,
     ),
     _Place(
-        "password or token",  # too unsure for an entry, but not worth keeping or sending anywhere
+        "password or token",  # too unsure to refuse an entry for, but still masked
         "password|passphrase|token is|token: |api key",
         r"\b(?:password|passphrase|token|api key)(?: is:?|:) (?=\S{0,80}\d)(?![\"']?[$<{\[-])"
         r"(?P<value>[^\s;]{6,})",
@@ -286,8 +302,8 @@ _PLACES_BY_WORD = {
 
 
 def secrets_by_place(text: str) -> Iterator[tuple[str, tuple[int, int], bool]]:
-    """The kind and span of each value that may be a secret, and whether it surely is one."""
-    lower = text.replace("İ", "I").lower()  # the one letter that would become two
+    """Yield the kind and span of each value that may be a secret, and whether it surely is one."""
+    lower = text.replace("İ", "I").lower()  # lower-casing İ would give two characters, and shift every span
     candidates = set()
     for short in [word for word in _SHORTEST_WORDS if word in lower]:
         for start, end in _lines_with(lower, short):
@@ -301,7 +317,7 @@ def _secrets_in_line(
     place: _Place, text: str, start: int, end: int
 ) -> Iterator[tuple[str, tuple[int, int], bool]]:
     if place.is_sure in (_is_no_setting, _is_random) and not _compiled(r"\d").search(text, start, end):
-        return  # both want a digit
+        return  # both of these tests need a digit
     for found in _compiled(place.pattern).finditer(text, start, end):
         group = "value" if found["value"] else "first"
         written = re.split(_NEXT_COMMAND, found[group])[0]

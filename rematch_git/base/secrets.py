@@ -29,7 +29,7 @@ _WORD_BYTES = bytes(97 if chr(byte).isalnum() or byte in b"_-" else 32 for byte 
 
 
 def secret_in(text: str) -> str | None:
-    """The kind of the first secret in the text."""
+    """Return the kind of the first sure secret in the text, or None."""
     if kind := next((kind for kind, _ in tokens_in(text)), None):
         return kind
     if kind := next((kind for kind, _, is_sure in secrets_by_place(text) if is_sure), None):
@@ -56,7 +56,7 @@ def _is_unknown_token(text: str, start: int, end: int) -> bool:
 
 
 def redact(text: str) -> str:
-    """For people and models to read."""
+    """Replace each secret with `[secret]`, for text that people or models will read."""
     spans = [span for _, span in tokens_in(text)] + [span for _, span, _ in secrets_by_place(text)]
     kept, done = [], 0
     for start, end in sorted(spans):
@@ -90,7 +90,7 @@ def tokens_in(text: str) -> Iterator[tuple[str, Span]]:
 
 @lru_cache(maxsize=4096)
 def _may_be_a_token(word: str) -> bool:
-    """Most long words are names in code, UUIDs or the hashes of commits."""
+    """Whether a long word could be a token. Most are only names in code, UUIDs or commit hashes."""
     if re.fullmatch(r"[\da-f-]+", word):
         return False
     return bool(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, hypot, sqrt
 
-# Like sessions or runs, counted four ways: bad and good ones with a rule, then bad and good ones without it.
+# Counts of comparable sessions or runs: bad with the rule, good with it, bad without it, good without it.
 Table = tuple[int, int, int, int]
 
 _Z = 1.959964  # 95% of a normal distribution lies within this many deviations
@@ -64,7 +64,10 @@ def highest_unseen_rate(tries: int) -> float:
 
 
 def fisher_tails(tables: Iterable[Table]) -> tuple[float, float]:
-    """Fisher's exact test. If the rule did nothing: the chance of so few bad cases with it, and of so many.
+    """Run Fisher's exact test.
+
+    Returns two chances, both supposing that the rule did nothing: that of seeing at most this many bad cases
+    with the rule, and that of seeing at least this many.
 
     Each table is a stratum, such as one task, so a difference between tables is never credited to the rule.
     """

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-CLOCK_SLACK = timedelta(days=1)  # how far ahead a sound date may be, as from a wrong time zone
+CLOCK_SLACK = timedelta(days=1)  # a date may be this far in the future, as with a wrong time zone
 
 
 def utc(moment: datetime) -> datetime:

@@ -1,4 +1,4 @@
-"""Words and their stems, as predicates and cues compare them."""
+"""Splits text into words and stems them, so that triggers and cues match any form of a word."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _HAS_UNSPACED = f"[{_UNSPACED}]"
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """Compiles at first use. That takes about 10 ms, and the hook imports this module without needing it."""
+    """Compile a pattern at its first use. That takes about 10 ms, which the hook usually need not spend."""
     return re.compile(pattern)
 
 
@@ -24,7 +24,8 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    from snowballstemmer.english_stemmer import EnglishStemmer  # it brings every other language along
+    # Imported late, because it loads every other language too.
+    from snowballstemmer.english_stemmer import EnglishStemmer
 
     return str(EnglishStemmer().stemWord(word))
 

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 def acts(card: Hit, branch: str, model: str) -> bool:
-    """A card acts only on the branches and for the models to which its entry is delivered."""
+    """Whether a guard or expectation applies here.
+
+    It does only on the branches and models that get its entry.
+    """
     return delivery.applies(card["card"], branch, family_of(model) if model else None)
 
 

@@ -30,7 +30,7 @@ from rematch_git.store.trails import Trail
 if TYPE_CHECKING:
     from rematch_git.store.briefing import ExpectCard
 
-# When more than this has been read, it is summarised and not read again.
+# Once the hook has read more than this, it saves a summary, so that it need not read the same again.
 MOST_EVENTS = 300
 MOST_BYTES = 1_000_000
 
@@ -125,7 +125,7 @@ class Enforcer:
 
     @cached_property
     def _calls(self) -> list[ToolCall]:
-        """Those of the session's calls so far on which a verdict can depend."""
+        """Return the session's calls so far that can affect an enforced expectation."""
         from rematch_git.hosts.tails import read_since
 
         summary = self._summary
@@ -172,7 +172,8 @@ class Enforcer:
             )
 
         return [
-            masked_call(self._recorded(call, cwd, interrupted=at < over))  # like the notes, and to be stored
+            # Masked like the notes, since it may be stored.
+            masked_call(self._recorded(call, cwd, interrupted=at < over))
             for at, call in enumerate(events)
             if isinstance(call, Call) and matters(call)
         ]

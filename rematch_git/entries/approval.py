@@ -1,4 +1,6 @@
-"""What takes effect in a clone only after its user has seen it: scripts, and blocks that a model wrote."""
+"""Scripts, and blocks that a model may have written, take effect only after this clone's user
+approves them.
+"""
 
 import json
 from collections.abc import Container
@@ -10,7 +12,10 @@ from rematch_git.expectations.forms import Expectation
 
 
 def guard_to_approve(entry: Entry) -> Guard | None:
-    """Imported blocks are among them, because nothing tells whether a model wrote an imported rule."""
+    """Return the entry's guard if it blocks and no teammate wrote it.
+
+    An imported guard may be a model's work.
+    """
     guard = entry.guard
     return guard if guard and guard.action == "block" and entry.source else None
 
@@ -21,11 +26,15 @@ def expectation_to_approve(entry: Entry) -> Expectation | None:
 
 
 def approval_hash(entry: Entry) -> str | None:
-    """What an approval is bound to; None when the entry needs none. A version is too short for it."""
+    """Hash the parts of the entry that need approval, or return None if none does.
+
+    The entry's version would not do, because it is short enough to forge.
+    """
     guard, expect = guard_to_approve(entry), expectation_to_approve(entry)
     if not (guard or expect or entry.script):
         return None
-    # Journals hold hashes of the first three parts alone, so the fourth takes part only when it is set.
+    # Approvals in existing journals hash only these three parts, so the expectation is added only when it is
+    # set.
     parts = [entry.id, (entry.script or "").strip(), guard and astuple(guard)]
     return short_hash(json.dumps([*parts, expect.fields()] if expect else parts), 64)
 
@@ -36,7 +45,10 @@ def awaits_approval(entry: Entry, approved: Container[str]) -> bool:
 
 
 def in_effect(entry: Entry, approved: Container[str]) -> Entry:
-    """The entry without the parts that await approval. Take its version from the whole entry."""
+    """Return the entry without the parts that await approval.
+
+    The result has another version, so read the version from the original.
+    """
     if not awaits_approval(entry, approved):
         return entry
     guard, expect = None if guard_to_approve(entry) else entry.guard, expectation_to_approve(entry)

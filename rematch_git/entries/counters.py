@@ -33,7 +33,7 @@ class Flag(IntFlag):
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """One session, as one entry saw it."""
+    """What one session showed about one entry."""
 
     session: str
     at: datetime
@@ -41,7 +41,7 @@ class Outcome:
     branch: str = ""
     family: str = ""
     inputs: int = 1
-    days_old: float | None = None  # the trial's age, where that is not the time since its admission
+    days_old: float | None = None  # the trial's age in days, if it differs from the time since admission
 
     @property
     def matched(self) -> bool:
@@ -84,5 +84,5 @@ class Tally(Counter[int]):
 
     @property
     def missed(self) -> int:
-        """Sessions in which the entry's class recurred but its predicate did not hit."""
+        """Count the sessions in which the entry's mistake happened although its trigger did not match."""
         return self.having(Flag.RECURRENCE, without=Flag.HIT)

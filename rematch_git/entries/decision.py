@@ -10,7 +10,7 @@ from rematch_git.sessions.predicate import Trigger
 
 
 class Status(StrEnum):
-    """From the weakest to the strongest."""
+    """An entry's status. If clones have recorded different ones, the later member in this list wins."""
 
     PROVISIONAL = "provisional"
     DORMANT = "dormant"
@@ -28,7 +28,9 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Stratum:
-    """Sessions of one length in which a predicate hit and the entry was absent."""
+    """Counts of the past sessions of one length that an entry would have matched, but that did not
+    have it.
+    """
 
     inputs: int
     sessions: int
@@ -48,7 +50,8 @@ class Decision:
     by: str  # the name of a decision rule, or else "user" or "reflection"
     counters: Counters = field(default_factory=Counters)
     rows: tuple[str, ...] = ()
-    # An admission also freezes all that is needed to count this version once the entry's file has moved on.
+    # An admission also stores what is needed to count this version, since the entry's file may be edited
+    # later.
     trigger: Trigger = field(default_factory=Trigger)
     redirect_class: str | None = None
     cues: tuple[str, ...] = ()
@@ -68,5 +71,5 @@ class Decision:
 
 
 def trial_key(entry_id: str, version: str, round_number: int) -> str:
-    """What counters belong to, spelled as in the marker that an agent is given."""
+    """Return the key under which counters are filed. It is also the marker that the agent is given."""
     return f"{entry_id}@{version}" + (f".{round_number}" if round_number > 1 else "")

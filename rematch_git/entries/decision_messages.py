@@ -9,7 +9,10 @@ _PAST = {"admit": "admitted", "revive": "revived", "keep": "kept", "retire": "re
 
 
 def commit_message(decision: Decision) -> str:
-    """The entry's text stays out, since forges act on words such as "fixes #1" and "[skip ci]"."""
+    """Word the commit for a decision.
+
+    The entry's text is left out, because forges act on "fixes #1" or "[skip ci]".
+    """
     paragraphs = [f"rematch: {decision.verb} {decision.entry}"]
     if decision.by != "user" or decision.status is Status.PROVISIONAL:
         paragraphs.append(fill(plain_line(decision.because[:1].upper() + decision.because[1:]) + ".", 72))

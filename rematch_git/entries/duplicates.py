@@ -25,6 +25,7 @@ def same_lesson(one: str, other: str) -> bool:
 def _simhash(text: str) -> int:
     from simhash import Simhash
 
-    # The library's own features, but as a list: it overflows when it weighs one that repeats 256 times.
+    # These are simhash's default features. They are passed as a list because its own weighting overflows when
+    # a feature occurs 256 times.
     letters = "".join(words(text))
     return int(Simhash([letters[at : at + 4] for at in range(max(len(letters) - 3, 1))]).value)

@@ -31,7 +31,8 @@ def with_block(text: str, lines: Sequence[str]) -> str:
     if not span:
         if not lines:
             return text
-        # A file that lacked a final newline still lacks one, which is how removal knows.
+        # If the file had no final newline, none is added, so that removing the block restores the file
+        # exactly.
         if text and not text.endswith("\n"):
             return text + 2 * newline + block
         return text + (newline if text else "") + block + newline
@@ -46,7 +47,9 @@ def with_block(text: str, lines: Sequence[str]) -> str:
 
 
 def says_the_same(one: str, other: str) -> bool:
-    """Whether two exports differ only as a Markdown formatter would make them, with their markers whole."""
+    """Whether two exports have the same markers, and differ only in what a Markdown formatter
+    would change.
+    """
     return _unformatted(one) == _unformatted(other) and _MARKER.findall(one) == _MARKER.findall(other)
 
 

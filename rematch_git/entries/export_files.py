@@ -11,10 +11,11 @@ from rematch_git.entries.skill import skill_files, skill_name
 _CODE = r"(?P<code>(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`))"
 # `<` can open a comment that hides the lines after it, and `@path` makes a host paste a file.
 _ACTIVE_IN_A_LINE = re.compile(rf"\\.|{_CODE}|(?P<active><(?=[A-Za-z!/?])|(?<![^\W_])@)")
-# Hosts disagree on where code ends, so an @ in there is spared only if its backtick spoils the path.
+# Hosts disagree on where a code span ends. So an @ in code is left alone only if the closing backtick sticks
+# to the path, which then names no file.
 _MENTION_IN_CODE = re.compile(r"(?<=\s)@(?![^\s#`]*`+$)")
-# Claude Code and OpenCode open a skill as a template, in code too: they run !`command` and ```! blocks,
-# paste @path, and fill in arguments, out of which either could be put together.
+# Claude Code and OpenCode treat a skill as a template, even inside code. They run !`command` and ```! blocks,
+# paste the file at @path, and fill in arguments, which could be combined into either of those.
 _MENTION = r"(?<![A-Za-z0-9_])@(?=\S)"
 _MENTION_IN_PROSE = re.compile(rf"{_CODE}|{_MENTION}", re.DOTALL)
 _COMMAND = re.compile(r"(?<=!)(?=`)|(?<=```)(?=!)")
@@ -31,7 +32,11 @@ def marked_text(trial: Trial) -> str:
 
 
 def exported_skill_files(trial: Trial) -> dict[str, str]:
-    """What cannot be made plain without changing its code goes into a file that hosts only read."""
+    """Return the files of an exported skill, by path.
+
+    If a host would treat some of the code as a template, the body goes into a separate file, which hosts only
+    read.
+    """
     entry = trial.entry
     plain = replace(entry, text=_no_template(entry.text), procedure=_no_template(entry.procedure or ""))
     files = skill_files(plain)
@@ -44,7 +49,7 @@ def exported_skill_files(trial: Trial) -> dict[str, str]:
 
 
 def runs_a_command(skill: str) -> bool:
-    """Whether a host would, on opening this SKILL.md. An export by 0.1.0 may."""
+    """Whether a host would run a command on opening this SKILL.md. Skills exported by 0.1.0 may do so."""
     return bool(_COMMAND.search(skill))
 
 

@@ -1,4 +1,7 @@
-"""Guards: does a tool call match an entry's patterns? The hook imports this, so it imports no `Entry`."""
+"""Tests a tool call against a guard's patterns.
+
+The hook imports this module, so it does not import `Entry`.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,9 @@ def matches(
     failures: int = 0,
     seconds: float = SECONDS_PER_GUARD,
 ) -> bool | None:
-    """Whether every part of the guard holds. A faulty pattern matches nothing. None when one is too slow.
+    """Whether the call matches every part of the guard, or None if a search timed out.
+
+    A faulty guard never matches.
 
     `paths` are the files that the call changes, relative to the worktree. `failures` is how often
     this very call has just failed. All the searches together get `seconds`.
@@ -35,7 +40,10 @@ def matches(
 def all_found(
     patterns: dict[str, str], command: str, paths: Sequence[str], written: str, seconds: float
 ) -> bool | None:
-    """`matches`, for the patterns of a guard that has no fault."""
+    """Whether every pattern is found, or None if a search timed out.
+
+    The caller has checked that they are valid.
+    """
     if not patterns:
         return True
     from rematch_git.base.regexes import found
@@ -51,7 +59,7 @@ def all_found(
 
 
 def guard_fault(guard: Guard) -> str | None:
-    """Why the guard cannot work, with the way out; None when it can."""
+    """Say why the guard cannot work and how to fix it, or return None if it can."""
     from rematch_git.base.regexes import regex_fault
 
     patterns = dict(patterns_of(guard))
@@ -66,6 +74,6 @@ def guard_fault(guard: Guard) -> str | None:
 
 
 def patterns_of(guard: Guard) -> Iterator[tuple[str, str]]:
-    """Each pattern that is given, with the name of its part."""
+    """Yield the name and pattern of each part that the guard sets."""
     parts = {"command": guard.command, "path": guard.path, "text": guard.text}
     return ((part, pattern) for part, pattern in parts.items() if pattern is not None)

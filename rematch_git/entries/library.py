@@ -13,7 +13,7 @@ from rematch_git.entries.entry import Entry
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """The latest round of an entry's present version."""
+    """An entry's current version in its latest round, with the decisions made about it."""
 
     entry: Entry
     round: int
@@ -22,7 +22,10 @@ class Trial:
 
     @property
     def blocks(self) -> bool:
-        """Then only a person ends it. This goes by the file, so clones agree whatever each has approved."""
+        """Whether the entry blocks, in which case only a person can end it.
+
+        Approvals are ignored, so all clones agree.
+        """
         return self.entry.enforcement == "block"
 
     @property
@@ -35,7 +38,10 @@ class Trial:
 
     @property
     def admission(self) -> Decision | None:
-        """Clones may each admit one version. The earliest stands."""
+        """Return the decision that started the trial.
+
+        If several clones admitted this version, the earliest counts.
+        """
         return next((d for d in self.decisions if d.status is Status.PROVISIONAL), None)
 
     @property
@@ -90,7 +96,7 @@ class Library:
         raise RematchError(self.lacks(entry_id))
 
     def lacks(self, entry_id: str) -> str:
-        """The message for an id that names no entry."""
+        """Return the error message for an id that names no readable entry."""
         if entry_id in self.unreadable:
             return str(self.unreadable[entry_id])
         close = get_close_matches(entry_id, self._trials, n=1)
@@ -98,7 +104,7 @@ class Library:
         return f"there is no entry {entry_id}; {remedy}"
 
     def admission_of(self, trial: str) -> Decision | None:
-        """The admission of any version and round, present or past."""
+        """Return the admission for a trial key, which may name an earlier version or round."""
         return next((d for d in self.decisions if d.status is Status.PROVISIONAL and d.trial == trial), None)
 
     def life_of(self, entry_id: str) -> list[Decision]:

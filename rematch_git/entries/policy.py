@@ -40,7 +40,9 @@ class Policy:
     domains: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def domain_of(self, entry: Entry) -> str | None:
-        """The entry's own domain, or else the most specific one whose globs cover one of its paths."""
+        """Return the entry's own domain, or else the most specific domain whose globs cover one of
+        its paths.
+        """
         if entry.domain:
             return entry.domain
         covering = [
@@ -49,5 +51,5 @@ class Policy:
         return max(covering, key=lambda name: name.count("."), default=None)
 
     def top_domain_of(self, entry: Entry) -> str:
-        """Entries without a domain share the empty one."""
+        """Return the first part of the entry's domain, or an empty string if it has no domain."""
         return (self.domain_of(entry) or "").partition(".")[0]

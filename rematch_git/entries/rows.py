@@ -1,4 +1,4 @@
-"""Sidecar rows, and the fold from a session's set of rows to what that session did."""
+"""The rows of a sidecar file, and how one session's rows combine into what that session showed."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from rematch_git.entries.counters import Flag
 from rematch_git.entries.decision import trial_key
 from rematch_git.sessions.session import LabelSource
 
-FORMAT: Final = 1  # what a row starts with; `line_of` raises it where the row's keys call for that
+FORMAT: Final = 1  # `line_of` writes a newer format only if the row has keys that need it
 NEWEST_FORMAT: Final = 2
-UNNAMED = "a local branch"  # in place of a name that must stay private; no branch's name holds a space
+UNNAMED = "a local branch"  # replaces a private branch name; no real name has a space
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
@@ -36,7 +36,7 @@ class EntryResult(msgspec.Struct, frozen=True, omit_defaults=True):
     opened: bool = False
     broken: Count = 0  # how many of its expectation's occasions
     occasions: Count = 0
-    since: Count = 0  # where an input was marked before the entry was loaded, the first one that counts
+    since: Count = 0  # if earlier inputs were marked, the first input after the entry was loaded
 
     @property
     def trial(self) -> str:
@@ -73,11 +73,14 @@ class MarkRow(_Row, frozen=True, tag="mark"):
 
     input: Count
     redirect: bool
-    serial: Count  # its place among the session's marks; the last for an input stands
+    serial: Count  # its number among the session's marks; the last mark on an input counts
     entries: tuple[str, ...] | None = None  # None when its class is unknown, so it counts for all
 
     def bears_on(self, result: EntryResult) -> bool:
-        """A mark of unknown class says nothing of an entry that did not hit, or has an expectation."""
+        """Whether the mark is a recurrence of this entry.
+
+        A mark without a class counts only against entries that matched and have no expectation to judge by.
+        """
         if self.input < result.since:
             return False
         if self.entries is None:
@@ -92,7 +95,7 @@ class DisableRow(_Row, frozen=True, tag="disable"):
 
 
 class EvidenceRow(_Row, frozen=True, tag="evidence"):
-    """A near-duplicate of the entry was proposed."""
+    """Records that somebody proposed a near-duplicate of the entry."""
 
     entry: str
     input: Count | None = None
@@ -101,7 +104,7 @@ class EvidenceRow(_Row, frozen=True, tag="evidence"):
 Row = SessionRow | MarkRow | DisableRow | EvidenceRow
 _decode = msgspec.json.Decoder(Row).decode
 
-# Closed lists. A field that is added above needs a default, and a row that uses it is written as format 2.
+# Never add to these lists. A new field above needs a default, and a row that uses it is written as format 2.
 _FIRST_KEYS = {"kind", "format", "session", "at", "branch"}
 _FORMAT_1 = {
     SessionRow: _FIRST_KEYS
@@ -115,14 +118,17 @@ _FORMAT_1 = {
 
 
 def decode_row(line: bytes) -> Row:
-    """The row remembers its line, so that neither its reference nor a copy depends on the classes above."""
+    """Decode a row, and remember its line.
+
+    Its hash then stays the same even if the classes above gain fields.
+    """
     row: Row = _decode(line)
     vars(row)["line"] = line
     return row
 
 
 def line_of(row: Row) -> bytes:
-    """As it is stored, or will be, without the spaces between tokens that a sidecar adds."""
+    """Return the row as compact JSON, without the extra spaces that a sidecar file adds."""
     if stored := vars(row).get("line"):
         return msgspec.json.format(bytes(stored), indent=-1)
     fields = msgspec.to_builtins(row)
@@ -133,7 +139,7 @@ def line_of(row: Row) -> bytes:
 
 
 def ref_of(row: Row) -> str:
-    """How a decision names a row."""
+    """Return the reference by which a decision lists this row."""
     return f"{row.session}-{short_hash(line_of(row), 8)}"
 
 
@@ -143,7 +149,7 @@ def session_of(ref: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """A counted session: its winning row, with marks and disables applied."""
+    """A counted session: its most complete row, with the user's marks and disables applied."""
 
     row: SessionRow
     flags: Mapping[str, int]  # by trial
@@ -160,7 +166,7 @@ def standing_marks(rows: Iterable[Row]) -> dict[int, MarkRow]:
 
 
 def observe(session_rows: Iterable[Row]) -> Observation | None:
-    """Fold the rows of one session. Their order and repetition do not matter."""
+    """Combine the rows of one session. Their order does not matter, and neither do duplicates."""
     rows = list(session_rows)
     counted = [row for row in rows if isinstance(row, SessionRow)]
     if not counted:
@@ -177,7 +183,10 @@ def observe(session_rows: Iterable[Row]) -> Observation | None:
 
 @lru_cache(maxsize=10_000)
 def _unamended(result: EntryResult) -> tuple[str, int]:
-    """Few results differ, and a cold start folds millions."""
+    """Return a result's trial and flags.
+
+    This is cached, because a new ledger reads millions of similar results.
+    """
     return result.trial, flags_of(result, {})
 
 
@@ -192,7 +201,7 @@ def flags_of(result: EntryResult, marks: Mapping[int, MarkRow], disabled: bool =
     facts = (
         result.loaded,
         result.hit,
-        recurred or result.broken,  # a mark speaks of what the user said, not of what the agent did
+        recurred or result.broken,  # a mark cannot undo a broken expectation
         result.harm or disabled,
         disabled,
         result.withheld,

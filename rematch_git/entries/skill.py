@@ -1,4 +1,4 @@
-"""An entry's procedure and script, as a skill in the Agent Skills format."""
+"""Writes an entry's procedure and script as a skill in the Agent Skills format."""
 
 import json
 import re
@@ -17,7 +17,7 @@ def has_skill(entry: Entry) -> bool:
 
 
 def skill_name(entry_id: str) -> str:
-    """The skill's name and folder. The format allows fewer names than there are ids."""
+    """Return the name of the skill and its folder. An id that the format does not allow gets a hash added."""
     name = PREFIX + entry_id
     plain = re.sub(r"[_-]+", "-", name).strip("-")
     if plain == name and len(name) <= _LONGEST_NAME:
@@ -26,7 +26,7 @@ def skill_name(entry_id: str) -> str:
 
 
 def skill_text(entry: Entry) -> str:
-    """The SKILL.md."""
+    """Return the text of the entry's SKILL.md."""
     # A JSON string is a YAML string, whatever it holds.
     description = json.dumps(one_line(entry.text)[:_LONGEST_DESCRIPTION], ensure_ascii=False)
     description = description.replace("---", r"-\u002d-")  # Claude Code ends the front matter at any ---

@@ -1,1 +1,1 @@
-"""What hosts and Git call. Everything on the usual path here imports next to nothing."""
+"""The hooks that hosts and Git call. They must start fast, so these modules import very little at the top."""

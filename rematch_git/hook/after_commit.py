@@ -1,4 +1,6 @@
-"""A detached process that outlives the user's Git command, because no hook tells of an aborted commit."""
+"""A detached process that tidies up after the user's Git command, since no hook runs when a commit is
+aborted.
+"""
 
 import os
 import subprocess
@@ -30,8 +32,11 @@ def watch(location: Location, process_id: int, *, then_commit: bool = False) -> 
 
 
 def _shares_pipe_with(process_id: int) -> bool:
-    """A program that reads Git's output waits for the pipe to close. Holding it keeps that program's next
-    command from meeting our files in the index. A hook manager's own pipe we must not hold: Git waits for it.
+    """Whether our output goes to the same pipe as Git's.
+
+    A program that reads Git's output waits until that pipe closes. By holding it open, we delay the program's
+    next command until our files are out of the index. We must not hold a hook manager's pipe, because Git
+    waits for that one.
     """
     try:
         ours = os.fstat(1)
@@ -50,7 +55,7 @@ def main(top: str, process_id: str, task: str) -> None:
         git, ended = Git(top), time.monotonic()
         while time.monotonic() - ended < _PATIENCE and os.path.isdir(location.git_dir):
             is_tidy = staging.withdraw_abandoned(git)
-            os.dup2(2, 1)  # lets go of Git's pipe
+            os.dup2(2, 1)  # this releases Git's pipe
             if is_tidy and not (task == "commit" and running(git)):
                 _settle(location, task)
                 return

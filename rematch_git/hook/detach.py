@@ -1,4 +1,4 @@
-"""Starting the worker so that the host neither waits for it nor takes it down."""
+"""Starts the background worker so that the host neither waits for it nor kills it on exit."""
 
 import os
 import sys

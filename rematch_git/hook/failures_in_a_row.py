@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# A fixed number of records, so the file needs no cleaning. Agents that share one only restart its count.
+# The file has a fixed number of records, so it never needs cleaning. If two agents share a record, they only
+# reset each other's count.
 _RECORDS = 1024
 _HASH_BYTES, _COUNT_BYTES = 4, 4
 
@@ -20,8 +21,11 @@ _HASH_BYTES, _COUNT_BYTES = 4, 4
 def failures_before(
     host: str, payload: "dict[str, Any]", command: str, paths: tuple[str, ...], enough: int, folder: str
 ) -> int:
-    """Any other call, or a word from the user, ends the run. A run shorter than `enough` may count as 0."""
-    waits = "sleep " in command.lower()  # for something else to change
+    """Count how often this call has just failed in a row.
+
+    Another call or a user's input resets the count. A count below `enough` may be given as 0.
+    """
+    waits = "sleep " in command.lower()  # such a command is polling, so repeating it is fine
     if isinstance(counted := payload.get("failures"), int):
         return 0 if waits else counted
     if (asked := _times_asked_before(payload, folder)) >= enough and (command or paths) and not waits:

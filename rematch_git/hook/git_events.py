@@ -1,4 +1,7 @@
-"""`rematch hook git EVENT`. Only a staged entry that is wrong stops a commit; a fault of ours never does."""
+"""`rematch hook git EVENT`.
+
+It stops a commit only for errors in staged rematch files, never for its own faults.
+"""
 
 import os
 import sys
@@ -47,7 +50,8 @@ def _before_commit(location: Location) -> int:
     from rematch_git.store.committing.open_commit import open_commit
     from rematch_git.store.settings import Settings
 
-    # A hook further out may run us again after the user's linters, which must not see our files.
+    # An outer hook may run us again after the user's linters. Then we stage nothing yet, so they do not see
+    # our files.
     commit = None if os.environ.get("REMATCH_FOLLOWS") else open_commit(location)
     if commit and Settings(commit.git).enabled:
         from rematch_git.hook.after_commit import watch
@@ -75,7 +79,10 @@ def _before_commit(location: Location) -> int:
 
 
 def _look(location: Location) -> int:
-    """When an agent's own hooks are dead, Git's are the only ones that still run."""
+    """Warn if sessions are getting no entries.
+
+    When an agent's hooks are broken, only Git's hooks can say so.
+    """
     from rematch_git.store.repository import Repository
     from rematch_git.workflows import delivery_checks
 

@@ -40,7 +40,10 @@ class HookQuestion:
         self._read = files if self._tool in READING_TOOLS else []
 
     def verdict(self, briefings: list[tuple[Location, Briefing]]) -> HookReply | None:
-        """None lets the call through. An entry that several worktrees share speaks only once."""
+        """Return the warning or denial for a tool call, or None to allow it.
+
+        An entry in several worktrees counts once.
+        """
         hit: list[Hit] = []
         trails: dict[str, Trail] = {}
         seen: set[str] = set()
@@ -65,7 +68,7 @@ class HookQuestion:
         return reply_to(hit)
 
     def objection(self, location: Location, briefing: Briefing) -> HookReply | None:
-        """None lets the run end."""
+        """Return a reply that sends the agent back to work, or None to let it finish."""
         if not any(card["at_end"] and self._acts(location, card) for card in briefing["expected"]):
             return None
         from rematch_git.enforcing.cards import objection_to
@@ -125,7 +128,10 @@ class HookQuestion:
 
 
 def _inside(tops: list[str], files: list[str]) -> list[str]:
-    """Those of the files that are in a worktree, relative to its top. Of nested ones the deepest wins."""
+    """Return the files that are in a worktree, relative to its top.
+
+    If worktrees are nested, the deepest is used.
+    """
     folders = sorted((os.path.join(top, "") for top in tops), key=len, reverse=True)
     places = (next((f.removeprefix(top) for top in folders if f.startswith(top)), "") for f in files)
     return [place.replace(os.sep, "/") for place in places if place]

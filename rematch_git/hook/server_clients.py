@@ -1,10 +1,10 @@
-"""Whether anybody still uses a host that runs as a shared server."""
+"""Finds out whether anybody still uses a host that runs as a shared server."""
 
 import psutil
 
 
 def has_clients(pid: int) -> bool:
-    """Every terminal and window holds a connection open for the server's events. In doubt, one is there."""
+    """Whether a terminal or window is connected to the server. If we cannot tell, we assume that one is."""
     try:
         sockets = psutil.Process(pid).net_connections("tcp")
     except psutil.Error:

@@ -1,4 +1,7 @@
-"""The detached process. Nobody sees its output, so a failure goes to the log for `rematch doctor`."""
+"""The entry point of the background worker.
+
+Nobody sees its output, so a failure is logged for `rematch doctor`.
+"""
 
 import os
 import sys

@@ -5,7 +5,7 @@ _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 def bun_hash(text: str) -> str:
-    """In base 36, as omp writes it."""
+    """Hash the text, and write the result in base 36 as omp does."""
     value, digits = _wyhash(text.encode(errors="replace")), ""
     while value:
         value, digit = divmod(value, 36)

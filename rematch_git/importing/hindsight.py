@@ -54,7 +54,10 @@ def stores(project: Project) -> list[Store]:
 
 def _stores_in(client: Hindsight, bank: Bank) -> list[Store]:
     def is_ours(item: Any) -> bool:
-        """As in omp: what has this project's tag, or none. Older servers ignore the filter."""
+        """Whether an item has this project's tag or no tag, as omp decides it.
+
+        Older servers ignore our filter.
+        """
         return not bank.tag or not item.tags or bank.tag in item.tags
 
     models = _pages(partial(client.list_mental_models, bank.id, detail="content"))
@@ -88,7 +91,9 @@ def _store(name: str, lessons: list[Lesson]) -> Store:
 
 
 def _lesson(fact: str) -> Lesson:
-    """A fact is `what | When: … | Involving: … | why`. Names and dates stay out of an entry."""
+    """Make a lesson from a fact of the form `what | When: … | Involving: … | why`, leaving out names and
+    dates.
+    """
     parts = fact.split(" | ")
     labelled = [place for place, part in enumerate(parts) if place and part.startswith(_CIRCUMSTANCES)]
     if not labelled:  # then a bar may be a shell's pipe

@@ -35,7 +35,7 @@ def lesson_of(rule: Rule, document: MarkdownFile, name: str) -> Lesson:
 
 
 def _guard(patterns: list[str], tools: set[str], paths: tuple[str, ...]) -> tuple[Guard | None, str]:
-    """The guard, and what it does not cover."""
+    """Make a guard from the rule's patterns. Also returns a note on what the guard does not cover."""
     pattern = _any_of(patterns)
     commands, writes = bool(tools & {"bash", *ANY_TOOL}), bool(tools & (WRITING_TOOLS | ANY_TOOL))
     if not commands and not writes:
@@ -56,7 +56,9 @@ def _any_of(patterns: list[str]) -> str:
 
 
 def _path_pattern(globs: tuple[str, ...]) -> str | None:
-    """A regular expression that people can read, which wcmatch's own translation is not."""
+    """Translate globs into a regular expression that people can read. wcmatch's own translation is
+    unreadable.
+    """
     wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
     spelled = [one for pattern in globs for one in expand(pattern.removeprefix("./").removeprefix("**/"))]
     pieces = [re.split(r"(\*\*/|\*\*|\*|\?|\[[^\]!]+\])", pattern) for pattern in spelled]

@@ -1,4 +1,4 @@
-"""What follows when the user changes a draft before accepting it."""
+"""Applies the user's changes to a draft before it is accepted."""
 
 from dataclasses import replace
 
@@ -8,9 +8,9 @@ from rematch_git.entries.lint import MODEL_SOURCE
 
 
 def reworded(entry: Entry, text: str) -> Entry:
-    """The words are now the user's, so the lint for a model's advice no longer applies.
+    """Return the draft with the user's own text. It then no longer counts as written by a model.
 
-    A block still needs its approval, which rests on the source.
+    A draft that blocks keeps its source, so that the block still needs approval.
     """
     blocks = guard_to_approve(entry) or expectation_to_approve(entry)
     source = None if entry.source == MODEL_SOURCE and not blocks else entry.source

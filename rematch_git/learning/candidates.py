@@ -1,4 +1,4 @@
-"""From motives to a candidate entry: all of it but a model's words."""
+"""Builds a candidate entry from the user's complaints, without a model."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -38,14 +38,15 @@ _KEPT_CAPS = ("kept_general", "kept_per_branch")
 def plain_candidate(
     motives: Sequence[Motive], text: str, history: Sequence[Digest], library: Library, scope: Scope
 ) -> Entry:
-    """An entry in the user's own words. `motives` has the most important first, and may be empty."""
+    """Build an entry in the user's own words. `motives` has the most important first, and may be empty."""
     motives = motives[:MOTIVES_USED]
     own = {motive.digest.session for motive in motives}
     tasks = [digest.task for digest in history[-HISTORY_USED:] if digest.session not in own]
     lesson = lesson_in(text)
     expect = expectation_for(lesson, motives, history[-HISTORY_USED:], scope)
     cues = _cues_of_order(expect) or (cues_for(motives) if motives else cues_for_text(lesson))
-    # A task runner comes up in complaints about anything.
+    # Drop a task runner, such as `npm` in `npm run lint`, from the cues: it appears in complaints about
+    # anything.
     cues = (
         tuple(cue for cue in cues if not (expect and re.search(rf"\b{re.escape(cue)} run ", lesson))) or cues
     )
@@ -63,10 +64,10 @@ def plain_candidate(
 
 
 def _cues_of_order(expect: Expectation | None) -> tuple[str, ...]:
-    """The command and its task."""
+    """Return cues for an expectation that requires a command: the command, and the name of its task."""
     must = expect.must if isinstance(expect, Requirement) else None
     command = must.values[0] if must and must.action is Action.RUN else ""
-    if command.count("|") < 2:  # a list of tools stands for no words of the complaint
+    if command.count("|") < 2:  # a long list of alternatives did not come from the complaint's words
         command = re.sub(r"\|\S+|\*", "", command)
     if not re.fullmatch(r"[\w:. -]+", command):
         return ()
@@ -89,9 +90,9 @@ def lesson_in(complaint: str) -> str:
 def obstacle(
     candidate: Entry, library: Library, caps: Caps, now: datetime, *, may_narrow: bool = False
 ) -> Refusal | None:
-    """What rules out reflection for this predicate, whatever the editor would write.
+    """Return why no entry for these sessions could be admitted, whatever the model would write, or None.
 
-    With `may_narrow`, a candidate that applies always has no predicate yet: the editor may find it one.
+    With `may_narrow`, a candidate without a trigger is not compared by trigger, as the model may give it one.
     """
     if may_narrow and not candidate.expect and candidate.trigger == Trigger():
         candidate = replace(candidate, trigger=Trigger(paths=(_NO_ENTRYS_GLOB,)))
@@ -100,13 +101,13 @@ def obstacle(
             return Refusal(
                 "on-trial", f"{trial.entry.id} is on trial with this trigger ({candidate.applies})"
             )
-    # A kept cap is no obstacle while there is an entry to merge with.
+    # The cap on kept entries is no obstacle if the candidate can replace one of them.
     passable = _KEPT_CAPS if must_replace(candidate, library, caps, now) else ()
     return next((r for r in limits_passed(candidate, library, caps, now) if r.limit not in passable), None)
 
 
 def _narrower_bans(candidate: Entry, library: Library) -> Iterator[Trial]:
-    """An entry against `npm install` is tried on the same calls as a new one against `npm` would be."""
+    """Yield the entries whose ban the candidate's covers, as a ban on `npm` covers one on `npm install`."""
     for trial in library:
         entry, ours = trial.entry, candidate.expect
         is_rival = entry.capped and entry.branch == candidate.branch and entry.id != candidate.replaces
@@ -115,7 +116,9 @@ def _narrower_bans(candidate: Entry, library: Library) -> Iterator[Trial]:
 
 
 def must_replace(candidate: Entry, library: Library, caps: Caps, now: datetime) -> list[Entry]:
-    """At their cap, the kept entries that have no successor on trial. Two successors would pass the cap."""
+    """If the kept entries are at their cap, return those that the candidate may replace: those with no
+    successor on trial.
+    """
     if not any(refusal.limit in _KEPT_CAPS for refusal in limits_passed(candidate, library, caps, now)):
         return []
     challenged = {trial.entry.replaces for trial in library if trial.status is Status.PROVISIONAL}
@@ -123,7 +126,10 @@ def must_replace(candidate: Entry, library: Library, caps: Caps, now: datetime) 
 
 
 def merged(candidate: Entry, predecessor: Entry, motives: Sequence[Motive]) -> Entry:
-    """The candidate as a successor. It applies wherever its predecessor did, and to its own sessions."""
+    """Make the candidate a successor of a kept entry.
+
+    It applies wherever that did, and to its own sessions.
+    """
     known = predecessor.trigger
     options = (known, Trigger(known.stems), Trigger(paths=known.paths), Trigger())
     return replace(
@@ -136,7 +142,8 @@ def merged(candidate: Entry, predecessor: Entry, motives: Sequence[Motive]) -> E
         families=predecessor.families,
         sibling_of=predecessor.sibling_of,
         guard=predecessor.guard or candidate.guard,
-        # An expectation would narrow a predecessor that has none to the new lesson's occasions.
+        # Keep the predecessor's expectation, or its lack of one. The new one would narrow where the entry
+        # applies.
         expect=predecessor.expect,
         procedure=predecessor.procedure,
         script=predecessor.script,

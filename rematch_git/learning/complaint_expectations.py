@@ -1,4 +1,6 @@
-"""Makes an expectation from a complaint, by holding what its words offer against the agent's steps."""
+"""Makes an expectation from a complaint, by testing the possible readings of its words against the agent's
+steps.
+"""
 
 import posixpath
 import re
@@ -32,7 +34,9 @@ Fields = dict[str, Any]
 def expectation_for(
     text: str, motives: Sequence[Motive], history: Sequence[Digest], scope: Scope
 ) -> Expectation | None:
-    """The first reading of the complaint that its sessions break. If they break none, the first reading."""
+    """Return the first reading of the complaint that the agent broke in its sessions, or else the first
+    reading.
+    """
     text = with_backticks(text)
     sessions = (*history, *(motive.digest for motive in motives))
     programs = {c.program for d in sessions for call in d.calls for c in call.commands or ()}
@@ -40,7 +44,8 @@ def expectation_for(
     named = {program for ban in bans for program in _programs_banned(ban)}
     as_a_rule = expectations_for(text, (), scope)
     readings = [
-        # As a rule, "use pnpm" bans the rivals that the text leaves unnamed.
+        # Read as a rule, "use pnpm" bans all its rivals. If the complaint names one, keep only the bans that
+        # include it.
         *(
             each
             for each in as_a_rule
@@ -72,7 +77,9 @@ def _checked(readings: Iterable[Fields]) -> Iterator[Expectation]:
 
 
 def _forbidden(text: str, motives: Sequence[Motive], programs: set[str]) -> Iterator[Fields]:
-    """A ban for each objection. One under a condition gives none, since code cannot tell when that holds."""
+    """Yield a ban for each objection in the text, except conditional ones, since code cannot tell when they
+    apply.
+    """
     calls = [call for motive in motives for call in motive.calls_before]
     for objection in objections_in(text):
         said, never = objection.to, objection.to.words
@@ -136,13 +143,18 @@ def _code_banned(code: str, calls: Sequence[ToolCall]) -> Fields | None:
 
 
 def _looks_like_command(code: str) -> bool:
-    """A lone word such as `print` may as well be code, and a ban on running it would never be broken."""
+    """Whether quoted code is a shell command.
+
+    A lone word such as `print` may be code, which is never run as one.
+    """
     several_words = r"(?!(?:import|from|export|new|as|async|await|const|let|var) )[a-z]\w*[ -]+[a-z][\w ./-]*"
     return _is_program(code.partition(" ")[0], set()) or bool(re.fullmatch(several_words, code))
 
 
 def _commands_omitted(text: str, programs: set[str], scope: Scope) -> Iterator[Fields]:
-    """As in "you pushed without running make lint"."""
+    """Yield an order for each command that the agent left out, as in "you pushed without running
+    make lint".
+    """
     for omission in omissions_in(text):
         order = {"before": {"run": omission.before} if omission.before else END}
         if omission.purpose:

@@ -1,4 +1,4 @@
-"""The editor: one call that drafts an entry from a complaint, or declines to."""
+"""The editor is the model call that drafts an entry from a complaint, or declines to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Draft:
 class DraftRequest:
     """What the model is shown when it is asked to draft an entry."""
 
-    motives: Sequence[Motive]  # the one in hand first, then its repeats
+    motives: Sequence[Motive]  # the current complaint first, then its repeats
     rules: Sequence[Meaning]
     must_replace: Sequence[Entry] = ()  # the kept entries, once they are at their cap
 
@@ -105,7 +105,10 @@ def is_quoted(quote: str, motives: Sequence[Motive]) -> bool:
 
 
 def _named(name: str | None, rules: Mapping[str, Meaning]) -> Meaning | None:
-    """A name that fits no rule is still a doubt, which the user should settle."""
+    """Look up the rule that the model named.
+
+    An unknown name gives a stand-in, so that the user is still asked.
+    """
     if not name or not class_name(name):
         return None
     return rules.get(name.strip()) or Meaning(Rule(one_line(name)))

@@ -28,7 +28,7 @@ def loaded_rules(entries: Iterable[Entry], rules: Iterable[Rule], scope: Scope) 
 
 
 def nearest(rules: Sequence[Meaning], motives: Sequence[Motive]) -> list[Meaning]:
-    """Those to show a model, ranked by the rare words that they share with the complaint and its steps.
+    """Choose the rules to show a model, by the rare words that they share with the complaint and its steps.
 
     Many instructions are kept, because one can contradict a draft without sharing a word with it.
     """
@@ -52,7 +52,10 @@ def nearest(rules: Sequence[Meaning], motives: Sequence[Motive]) -> list[Meaning
 
 
 def contradicted(entry: Entry, rules: Iterable[Meaning]) -> Meaning | None:
-    """A rule that the draft contradicts. Any part of the project counts, since the user is only asked."""
+    """Return a rule that the draft contradicts, in any part of the project.
+
+    A false alarm only costs a question.
+    """
     ours = meaning_of_entry(entry, Scope())
     return next(
         (rule for rule in rules if rule.name != entry.replaces and contradiction_between(ours, rule)), None
@@ -89,7 +92,10 @@ def _quoted(rule: Meaning) -> str:
 
 
 def _steps_asked(rule: Meaning) -> set[object]:
-    """The moment is left out, since "before you commit" and "before you finish" are one lesson."""
+    """Return the steps that a rule asks for.
+
+    Deadlines are ignored: "before you commit" equals "before you finish".
+    """
     return {expectation.demand(with_deadline=False) for expectation in rule.expectations}
 
 

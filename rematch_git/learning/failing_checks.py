@@ -1,4 +1,4 @@
-"""Lessons from a check, such as lint, that the user reports as failing in several sessions."""
+"""Drafts lessons from a check, such as lint, that the user reports as failing in several sessions."""
 
 import re
 from collections import Counter
@@ -28,7 +28,10 @@ class Recurring:
 
 
 def reported_failures(digests: Sequence[Digest], project: Callable[[], Scope]) -> Iterator[Recurring]:
-    """`digests` are oldest first. A check counts if the agent had left it out before two of the reports."""
+    """Yield a lesson for each check that the agent skipped before at least two reports.
+
+    `digests` are oldest first.
+    """
     said = [
         (number, Motive.at(digest, index), checks)
         for number, digest in enumerate(digests)
@@ -60,21 +63,24 @@ def reported_failures(digests: Sequence[Digest], project: Callable[[], Scope]) -
 
 
 def _ways_to_run(check: Check, digests: Sequence[Digest], scope: Scope) -> tuple[str, ...]:
-    """As `run` patterns. The first is the command with which the agent has passed it in most sessions."""
+    """Return `run` patterns for the check. The first is the command that passed in the most sessions."""
     used: Counter[tuple[str, ...]] = Counter()
     for digest in digests:
         ran = (c.words for call in digest.calls if call.ending is Ending.OK for c in call.commands or ())
         heads = (tuple(takewhile(re.compile(r"\w[\w:-]*").fullmatch, words[:4])) for words in ran)
         used.update(dict.fromkeys(filter(None, (_as_far_as(check, head) for head in heads)), 1))
     usual = [words for words, _ in used.most_common(3)]
-    # The spellings of `lint` take in `lint:full`.
+    # A pattern for `lint` already matches `lint:full`.
     own = (words for words in usual if (*words[:-1], words[-1].rpartition(":")[0]) not in usual)
     spellings = (required(words, scope.contents.tasks) for words in own)
     return tuple(dict.fromkeys(way for ways in spellings for way in ways))
 
 
 def _as_far_as(check: Check, head: tuple[str, ...]) -> tuple[str, ...]:
-    """The command up to the word that names the check. `npm ci` and `ruff check` are no CI."""
+    """Cut a command after the word that names the check.
+
+    Returns nothing for lookalikes, such as `npm ci` for CI.
+    """
     at = next((at for at, word in enumerate(head) if word.partition(":")[0] in check.commands), None)
     if at is None or head[0] in ("git", "gh", "docker") or not is_command(head[0]):
         return ()
@@ -87,7 +93,10 @@ def _as_far_as(check: Check, head: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _was_left_out(expectation: Order, report: Motive, earlier: Sequence[Digest]) -> bool:
-    """A report that comes before any edit speaks of the work of the sessions just before."""
+    """Whether the agent skipped the check.
+
+    If the report came before any edit, the previous sessions are looked at.
+    """
     if any(call.edited for call in report.calls_before):
         return report.shows_broken(expectation)
     at_end = replace(expectation, before=END)

@@ -1,4 +1,4 @@
-"""Warnings that rematch may propose: they match the offending call, and few other past calls."""
+"""Decides whether a draft may warn: its pattern must match the offending call, and few other past calls."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,7 +18,8 @@ from rematch_git.sessions.steps import Edit, Steps, ToolCall
 FEW_CALLS = 2
 FEW_SHARE = 0.01
 CALLS_TRIED = 5_000
-# A young clone has few past calls, so these stand in for them. They show up a pattern such as `.`.
+# A new clone has few past calls, so these are tried too. They expose a pattern that is too broad, such as
+# `.`.
 _EVERYDAY = (
     *(ToolCall("bash", command=command) for command in ("ls", "git status", "cat README.md")),
     ToolCall("edit", edits=(Edit("README.md", "Hello"),)),
@@ -26,7 +27,7 @@ _EVERYDAY = (
 
 
 def with_warning(entry: Entry, motives: Sequence[Motive], history: Sequence[Digest]) -> Entry:
-    """With its ban enforced by a warning, if that would have disturbed little."""
+    """Make the entry's ban warn the agent, if that would have affected few other past calls."""
     ban = entry.expect
     if isinstance(ban, Ban) and _passes(partial(_runs, ban.never), motives, history):
         return replace(entry, expect=replace(ban, enforce="warn"))
@@ -54,7 +55,7 @@ def _passes(hit: Callable[[ToolCall], bool], motives: Sequence[Motive], history:
 
 
 def _other_calls(motives: Sequence[Motive], history: Iterable[Digest]) -> Iterator[ToolCall]:
-    """Past calls, except in runs that drew this complaint."""
+    """Yield past calls, except those to which the user objected with this complaint."""
     topics = [subjects(motive.text).keys() for motive in motives]
     for digest in history:
         own = [motive.input for motive in motives if motive.digest.session == digest.session]

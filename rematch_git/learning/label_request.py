@@ -1,4 +1,7 @@
-"""One call that labels a session's inputs. The model only labels; code counts."""
+"""The model call that labels which of a session's inputs are corrections.
+
+The model only labels; code counts.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -16,7 +19,10 @@ _LENGTHS = (1200, 800, 500, 300, 200, 130, 80, 50)
 
 
 def label(model: Model, digest: Digest, wanted: Sequence[int], classes: Mapping[str, str]) -> list[Label]:
-    """Labels for up to BATCH of the wanted inputs. `classes` gives each known class an entry's text."""
+    """Ask for labels for up to BATCH of the wanted inputs.
+
+    `classes` maps each known class to an entry's text.
+    """
     batch = sorted(sorted(wanted, key=lambda at: (digest.inputs[at].kind is None, -at))[:BATCH])
     for length in _LENGTHS:
         data = {

@@ -16,7 +16,9 @@ _CLASSES_OFFERED = 40
 
 
 def label_session(repo: Repository, model: Model, digest: Digest) -> list[Label]:
-    """At most one call. The session is then counted again, by its labels."""
+    """Label the session's new inputs in at most one model call, and count the session again with those
+    labels.
+    """
     view, known = repo.view(), progress_of(repo, digest.session)
     hashes = tuple(short_hash(said.text, 8) for said in digest.inputs)
     unchanged = {at for at, (old, new) in enumerate(zip(known.inputs, hashes, strict=False)) if old == new}
@@ -25,7 +27,8 @@ def label_session(repo: Repository, model: Model, digest: Digest) -> list[Label]
     if wanted:
         live = [trial.entry for trial in view.library if not trial.status.archived][:_CLASSES_OFFERED]
         classes = {entry.redirect_class: one_line(entry.text) for entry in live if entry.redirect_class}
-        # A class counts as offered only if it was for every input. Cues stand in for the others.
+        # A class counts as offered only if the model saw it for every input. Other classes are recognised by
+        # their cues.
         offered = tuple(name for name in classes if not labels or name in offered)
         labels += label_request.label(model, digest, wanted, classes)
         note_progress(repo, digest.session, inputs=hashes, labels=tuple(labels), classes_offered=offered)
@@ -37,7 +40,10 @@ def label_session(repo: Repository, model: Model, digest: Digest) -> list[Label]
 
 
 def _can_recount(repo: Repository, digest: Digest) -> bool:
-    """Not when the session ran with entries that this branch lacks: the new row would drop their results."""
+    """Whether this branch has every entry that the session had.
+
+    If not, a new row would lose their results.
+    """
     view = repo.view()
     counted = view.ledger.observation(digest.session)
     return all(map(view.library.admission_of, counted.flags if counted else ()))

@@ -26,7 +26,10 @@ def class_name(text: str) -> str | None:
 
 
 def relabelled(digest: Digest, labels: Iterable[Label], offered: Mapping[str, Sequence[str]]) -> Digest:
-    """`offered` has the cues of each class. They settle the class of a redirect that got no label."""
+    """Apply the labels to a digest.
+
+    A correction without a label gets its class from the cues in `offered`.
+    """
     by_input = {label.input: label for label in labels}
     inputs = []
     for index, said in enumerate(digest.inputs):

@@ -1,4 +1,4 @@
-"""A motive: the place in a session that an entry is written for."""
+"""A motive is the complaint or cluster of errors in a session that an entry is written for."""
 
 from dataclasses import dataclass, replace
 
@@ -30,7 +30,7 @@ class Motive:
 
     @property
     def asked(self) -> list[str]:
-        """The task as it stood at the complaint. What the user asked for later is another matter."""
+        """Return what the user had asked for before the complaint."""
         return replace(self.digest, inputs=self.digest.inputs[: self.input]).asked
 
     @property
@@ -51,7 +51,7 @@ class Motive:
 
     @property
     def place(self) -> str:
-        """Inputs are numbered from 1, as `why` shows them."""
+        """Name the session and input for the user. Inputs are numbered from 1, as `why` shows them."""
         where = f"{day(self.digest.at)} {self.digest.session[:8]}"
         return where if self.input is None else f"{where} input {self.input + 1}"
 

@@ -26,7 +26,7 @@ _QUOTED = 120
 
 
 class Past:
-    """A snapshot. Take a new one after a change."""
+    """A snapshot of the past sessions, entries and proposals. Make a new one after any of them changes."""
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
@@ -35,7 +35,7 @@ class Past:
 
     @cached_property
     def digests(self) -> list[Digest]:
-        """Oldest first, with the user's marks applied."""
+        """Return the past sessions, oldest first, with the user's marks applied."""
         return past_sessions(self.repo)
 
     def marked(self, digest: Digest) -> Digest:
@@ -64,7 +64,9 @@ class Past:
         return plain_candidate(motives, text, self.digests, self.view.library, self.scope)
 
     def quotes(self, entry: Entry) -> list[str]:
-        """Its evidence in the user's words, or as the step that broke it, if the clone has the session."""
+        """Quote the entry's evidence from this clone's sessions: the user's words, or the step that
+        broke it.
+        """
         found = []
         for evidence in entry.evidence:
             for digest in (each for each in self.digests if each.session == evidence.session):
@@ -81,7 +83,9 @@ class Past:
         return Coverage(self.view.library)
 
     def is_open(self, motive: Motive) -> bool:
-        """Whether no entry covers it, and the user has neither declined it nor a model's draft to answer."""
+        """Whether the complaint still needs an entry: none covers it, and no draft for it was declined or is
+        waiting.
+        """
         answered = (p.binds_reflection and answers(p, motive) for p in self.proposals)
         return not self._coverage.covers(motive) and not any(answered)
 

@@ -13,15 +13,15 @@ _KIND = "reflection"
 
 @dataclass(frozen=True, slots=True)
 class ReflectionProgress:
-    events: int = 0  # the length at which the session was last reflected on to the end
+    events: int = 0  # how many events the session had at its last finished reflection
     inputs: tuple[str, ...] = ()  # a hash of each input that the labeller has been asked about
     labels: tuple[Label, ...] = ()
     classes_offered: tuple[str, ...] = ()
-    edited: tuple[int | None, ...] = ()  # the inputs that the editor has had; None is the error cluster
+    edited: tuple[int | None, ...] = ()  # the inputs already sent for drafting; None is the error cluster
     attempts: int = 0  # since the last success
     attempted: datetime | None = None
     failure: str = ""
-    queued: tuple[int, ...] = ()  # the inputs with a lasting lesson that has not had its turn
+    queued: tuple[int, ...] = ()  # the inputs with a lasting lesson that is not drafted yet
 
     @property
     def given_up(self) -> bool:

@@ -1,4 +1,4 @@
-"""Reflection over the sessions that wait: in which order, by which process, and what follows a failure."""
+"""Runs reflection on the waiting sessions: it sets their order, takes the lock, and handles failures."""
 
 import os
 import shutil
@@ -39,7 +39,10 @@ _TYPED_WAIT_SECONDS = 300
 
 
 def suggest(repo: Repository) -> list[Proposal]:
-    """Make the proposals that need no model. With one, repeats are left to it until it fails on them."""
+    """Make the proposals that need no model.
+
+    If one is chosen, it gets the repeated corrections, unless it failed on them.
+    """
     failed = {session for session, progress in all_progress(repo).items() if progress.given_up}
     past = Past(repo)
     repeats = propose_repeats(past, failed if chosen(repo) else None)
@@ -47,12 +50,14 @@ def suggest(repo: Repository) -> list[Proposal]:
 
 
 def reflect(repo: Repository, *, typed: bool = False) -> "Iterator[Reflection]":
-    """Reflect on each session that waits, until a call fails. Without a model, nothing. Nothing is committed.
+    """Reflect on each waiting session until a model call fails.
+
+    Without a model this does nothing. It never commits.
 
     One process reflects at a time, under a lock of its own that holds up neither counting nor commands.
     """
     seen: set[tuple[str, int]] = set()
-    # The holder looks again after it lets go, for the sessions of workers that found the lock taken.
+    # Look again after releasing the lock, in case another worker added sessions and found the lock taken.
     while (choice := chosen(repo)) and _due(repo, seen, typed):
         turn = FileLock(repo.data / "reflection.lock")
         try:
@@ -75,7 +80,9 @@ def reflect(repo: Repository, *, typed: bool = False) -> "Iterator[Reflection]":
 
 
 def waiting_sessions(past: Past) -> list[Digest]:
-    """What repeats goes first, then sessions with a sign of trouble, then the latest."""
+    """Return the sessions to reflect on: those with repeated corrections first, then troubled ones, then the
+    latest.
+    """
     progress = all_progress(past.repo)
     repeated = []
     for repeat in past.repeats:
@@ -108,7 +115,9 @@ def _due(repo: Repository, seen: set[tuple[str, int]], typed: bool) -> list[Dige
 
 
 def _queued(past: Past, seen: set[tuple[str, int]]) -> Iterator[Digest]:
-    """Sessions with a lasting lesson that has not had its turn, and for which there is room now."""
+    """Yield the sessions that have a lasting lesson which is not drafted yet, and for which there is now
+    room.
+    """
     progress = {session: p for session, p in all_progress(past.repo).items() if p.queued and not p.given_up}
     if not progress:
         return
@@ -148,7 +157,10 @@ def _attempt(repo: Repository, choice: Choice, digest: Digest, typed: bool) -> "
 
 
 def _worktree_of(repo: Repository, digest: Digest) -> Repository:
-    """A lesson is written where its session's branch is checked out, if it is."""
+    """Return the worktree that has the session's branch checked out, or else this one.
+
+    The entry is written there.
+    """
     if repo.branch() == digest.branch:
         return repo
     return next((other for other in worktrees_set_up(repo) if other.branch() == digest.branch), repo)

@@ -38,7 +38,7 @@ class Repeat:
 
     @property
     def text(self) -> str:
-        """The most typical complaint, in the user's own words. Remove secrets before showing it."""
+        """Return the most typical complaint, in the user's own words. Remove secrets before showing it."""
         seen = Counter(root for motive in self.motives for root in subjects(motive.text))
 
         def typical(text: str) -> float:
@@ -48,7 +48,7 @@ class Repeat:
 
 
 class Coverage:
-    """Whether an entry that agents are given already speaks to a complaint."""
+    """Tells whether an entry in use already covers a complaint."""
 
     def __init__(self, library: Library) -> None:
         live = [trial.entry for trial in library if not trial.status.archived]
@@ -67,7 +67,7 @@ class Coverage:
 
 
 def retired_for(motive: Motive, library: Library) -> list[Trial]:
-    """The retired entries that spoke to this complaint."""
+    """Return the retired entries that were about this complaint."""
     topic = subjects(motive.text).keys()
     return [
         trial
@@ -82,7 +82,10 @@ def retired_for(motive: Motive, library: Library) -> list[Trial]:
 
 
 def repeated_corrections(digests: Iterable[Digest], library: Library) -> list[Repeat]:
-    """The most repeated first; among equals, the latest."""
+    """Group the corrections that occur in several sessions.
+
+    The most repeated come first, and then the latest.
+    """
     coverage = Coverage(library)
     ordered = sorted(digests, key=lambda digest: (digest.at, digest.session))
     motives = (
@@ -105,7 +108,7 @@ def same_topic(one: Collection[str], other: Collection[str]) -> bool:
 
 
 def _project_words(digests: Sequence[Digest]) -> set[str]:
-    """What many tasks speak of. Two complaints that share only such words are about the project, no more."""
+    """Return the words that many tasks use. Sharing only these does not make two complaints the same."""
     used = Counter(
         root for digest in digests for root in {r for text in digest.asked[:5] for r in subjects(text[:400])}
     )
@@ -113,7 +116,10 @@ def _project_words(digests: Sequence[Digest]) -> set[str]:
 
 
 def _grouped(motives: Iterable[Motive], common: set[str]) -> list[list[Motive]]:
-    """Each complaint joins the group whose first complaint it is closest to, so groups cannot drift."""
+    """Group the complaints.
+
+    Each is compared with the first of a group only, so that a group's topic cannot drift.
+    """
     groups: list[list[Motive]] = []
     gists: list[Gist] = []
     by_stem: defaultdict[str, list[int]] = defaultdict(list)

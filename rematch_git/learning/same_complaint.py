@@ -42,7 +42,7 @@ class Gist:
         shared = self.stems & other.stems
         if self.stems == other.stems and (len(shared) > 1 or (self.is_order and other.is_order)):
             return True
-        # "The button is broken" and "the button is too big" share a subject, and no demand.
+        # "The button is broken" and "the button is too big" share a subject, but do not ask for the same.
         if self.describes or other.describes:
             return False
         if _mostly_shared(self.stems, other.stems) and telling(shared):

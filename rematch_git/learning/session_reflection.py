@@ -42,7 +42,7 @@ class Reflection:
 
 
 def reflect_on(repo: Repository, model: Model, digest: Digest, *, typed: bool) -> Reflection:
-    """At most three calls, and none of them under the clone's lock."""
+    """Reflect on one session. This makes at most three model calls, and none while the clone is locked."""
     # Imported sessions are never counted, so labels would change nothing.
     labels = [] if repo.journal.is_history(digest.session) else label_session(repo, model, digest)
     past = Past(repo)
@@ -68,12 +68,15 @@ def reflect_on(repo: Repository, model: Model, digest: Digest, *, typed: bool) -
 
 
 def has_room(past: Past, motive: Motive) -> bool:
-    """Whether a reflection would now give this motive to the editor."""
+    """Whether reflection would now ask the model to draft an entry for this motive."""
     return past.is_open(motive) and not _limit(past, past.candidate([motive], motive.text), motive)
 
 
 def _open_motives(past: Past, digest: Digest, labels: Sequence[Label]) -> list[list[Motive]]:
-    """Each with its repeats: what repeats goes first, then the latest. A one-off is no motive."""
+    """Return the motives to draft for, each with its repeats, the most repeated first.
+
+    One-off remarks are left out.
+    """
     edited = progress_of(past.repo, digest.session).edited
     lasting = {at for at, said in enumerate(digest.inputs) if asks_to_remember(said.text)}
     lasting = lasting - {label.input for label in labels} | {label.input for label in labels if label.lasting}
@@ -109,7 +112,10 @@ def _limit(past: Past, plain: Entry, motive: Motive) -> str | None:
 
 
 def _unwanted(motive: Motive, library: Library) -> str | None:
-    """An entry on this topic that the user retired, or that did harm. Other words would not mend that."""
+    """Return the id of an entry on this topic that the user retired or that did harm.
+
+    Rewording would not help those.
+    """
     for trial in retired_for(motive, library):
         decision = trial.standing
         if decision and (decision.by == "user" or decision.counters.harm > decision.counters.recurrence):
@@ -144,7 +150,8 @@ def _submit(repo: Repository, drafted: Drafted, motive: Motive, typed: bool) -> 
             if not typed:
                 notify(repo, ignored_note(drafted.repeats))
             return Reflection(session, "duplicate", ignored_note(drafted.repeats), drafted.repeats.name)
-        # A draft that a limit stops only now is paid for. It can wait.
+        # If a cap was reached during the model call, the draft becomes a proposal, so that the call is not
+        # wasted.
         refusal = refusal or obstacle(entry, view.library, view.policy.caps, clock.now())
         doubts = _doubts(drafted, motive, view.library) + ([refusal.cause] if refusal else [])
         if not is_duplicate and (doubts or view.policy.admit == "ask" or inbox.holds_back(repo, entry)):

@@ -1,4 +1,6 @@
-"""The split by family: a sibling for the models that an entry harms while it serves others."""
+"""Finds entries that harm one model family but work for another, and drafts a sibling entry for
+that family.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -37,9 +39,12 @@ def splits(by_family: Mapping[str, Counters]) -> list[Split]:
 
 
 def sibling_for(parent: Entry, split: Split, library: Library) -> Entry | None:
-    """The parent's words for that family, to be reworded. None when the family has its own already."""
+    """Copy the parent for one family, for the user to reword.
+
+    Returns None if that family already has a sibling.
+    """
     if parent.in_place:
-        return None  # its file reaches every family
+        return None  # a rule file is read by every model family
     if any(entry.sibling_of == parent.id and split.family in entry.families for entry in library.entries):
         return None
     return replace(

@@ -17,7 +17,7 @@ from rematch_git.sessions.predicate import INPUTS_READ, STEMS_NEEDED, Task, Trig
 STEMS = 6
 MOST_STEMS = 12
 _SESSIONS_TO_TELL, _OTHERS_TO_TELL = 3, 10
-# The next session will state a task and touch files, but if the entry works it will hold no complaint.
+# Words of the task and of file names weigh most, since a later session has those but, ideally, no complaint.
 _TASK_WEIGHT, _FILE_WEIGHT, _COMPLAINT_WEIGHT = 3.0, 2.0, 1.5
 _PLAIN_NAME = re.compile(r"\w[\w.-]*|\.\w[\w.-]*")
 _FULL_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)+\b")
@@ -25,7 +25,7 @@ _UNSPACED_CLAUSE = re.compile(r"[\u3400-\u9fff]{5,}")
 
 
 def derive_trigger(motives: Sequence[Motive], history: Sequence[Task] = (), lesson: str = "") -> Trigger:
-    """For a lesson without an expectation. `history` holds the tasks of other sessions."""
+    """Derive the trigger for a lesson without an expectation. `history` holds the tasks of other sessions."""
     globs = globs_in(lesson)[:STEMS]
     files = Trigger(paths=globs or _files_complained_of(motives))
     options = (files, Trigger(_separating_stems(motives, history)))
@@ -39,7 +39,7 @@ def hits_all(trigger: Trigger, motives: Sequence[Motive]) -> bool:
 
 
 def _separating_stems(motives: Sequence[Motive], history: Sequence[Task]) -> tuple[str, ...]:
-    """Words of the complaint that all its tasks use, and few others. Any other word is there by chance."""
+    """Return the complaint's words that occur in all of its sessions' tasks, and in few other tasks."""
     if (
         len({motive.digest.session for motive in motives}) < _SESSIONS_TO_TELL
         or len(history) < _OTHERS_TO_TELL
@@ -51,7 +51,10 @@ def _separating_stems(motives: Sequence[Motive], history: Sequence[Task]) -> tup
 
 
 def trigger_options(motives: Sequence[Motive], history: Sequence[Task] = ()) -> Iterator[Trigger]:
-    """Predicates for `tune` to hold against history, the most telling first. The last always hits."""
+    """Yield triggers for `tune` to test on past sessions, the most specific first.
+
+    The last matches everything.
+    """
     tasks = [motive.digest.task for motive in motives]
     ranked = _ranked_words(motives, history)
     sessions = len({motive.digest.session for motive in motives})
@@ -62,7 +65,8 @@ def trigger_options(motives: Sequence[Motive], history: Sequence[Task] = ()) -> 
         yield Trigger(tuple(shared[:STEMS]))
     if globs := _kinds_of_file(motives):
         yield Trigger(paths=globs)
-    # When the tasks share no word, the mistake does not depend on the task. Their words would hit no other.
+    # If the tasks share no word, the mistake does not depend on the task, and their words would match no
+    # other.
     if shared:
         yield Trigger((shared[0],))
         if covering := widened((), ranked, tasks):
@@ -71,7 +75,10 @@ def trigger_options(motives: Sequence[Motive], history: Sequence[Task] = ()) -> 
 
 
 def widened(stems: Sequence[str], words: Sequence[str], tasks: Sequence[Task]) -> tuple[str, ...]:
-    """The stems and as few of the words as make every task hit; nothing when that takes too many."""
+    """Add as few of the words to the stems as make every task match.
+
+    Returns nothing if that takes too many.
+    """
     chosen = list(stems)
     for task in tasks:
         lacking = STEMS_NEEDED - len(match(Trigger(tuple(chosen)), task).stems_found)
@@ -83,14 +90,17 @@ def widened(stems: Sequence[str], words: Sequence[str], tasks: Sequence[Task]) -
 
 
 def widened_trigger(trigger: Trigger, motives: Sequence[Motive], history: Sequence[Task]) -> Trigger:
-    """The predicate with more stems, so that its stems hold in these sessions too."""
+    """Return the trigger with more stems, so that it matches these sessions too."""
     tasks = [motive.digest.task for motive in motives]
     stems = widened(trigger.stems, _ranked_words(motives, history), tasks) if trigger.stems else ()
     return Trigger(stems or trigger.stems, trigger.paths)
 
 
 def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
-    """The words that the complaints share. One cue makes a recurrence, so the most telling are taken."""
+    """Choose cues from the words that the complaints share.
+
+    One cue is enough for a recurrence, so rare words are best.
+    """
     tasks = [motive.digest.task for motive in motives]
     spelling: dict[str, str] = {}
     seen: Counter[str] = Counter()
@@ -109,7 +119,7 @@ def cues_for(motives: Sequence[Motive]) -> tuple[str, ...]:
 
 
 def _in_context(everyday: Sequence[str], motives: Sequence[Motive]) -> list[str]:
-    """With the words that forbid it: "don't commit" shows the lesson, where "commit" shows anything."""
+    """Extend everyday words with their negation: "don't commit" is a useful cue, but "commit" is not."""
     found = (
         re.search(rf"\b(?:{FORBIDS}|{NOT}|no|without)(?: [a-z]+){{0,2}} {re.escape(word)}", text)
         for text in (private(motive.text).lower() for motive in motives)
@@ -125,7 +135,10 @@ def class_for(cues: Sequence[str]) -> str | None:
 
 
 def _stem_words(text: str) -> dict[str, str]:
-    """A stem may be committed unread, so neither a full name nor a whole clause becomes one."""
+    """Return the words that may become stems.
+
+    Stems may be committed unread, so people's names and clauses are left out.
+    """
     found = subjects(_FULL_NAME.sub(" ", private(text)))
     return {root: word for root, word in found.items() if not _UNSPACED_CLAUSE.fullmatch(word)}
 
@@ -149,7 +162,7 @@ def _ranked_words(motives: Sequence[Motive], history: Sequence[Task]) -> list[st
 
 
 def _promise(word: str, history: Sequence[Task]) -> float:
-    """A word that other tasks use will come again. One that nearly all use tells nothing."""
+    """Weigh a word for a trigger. It is good if other tasks use it, but useless if nearly all of them do."""
     used = sum(word in task.vocabulary for task in history)
     if len(history) >= 10 and used > 0.6 * len(history):
         return 0.4
@@ -157,7 +170,7 @@ def _promise(word: str, history: Sequence[Task]) -> float:
 
 
 def _files_complained_of(motives: Sequence[Motive]) -> tuple[str, ...]:
-    """Touched files that a complaint names: the lesson is about them, whatever the task."""
+    """Return globs for the touched files that a complaint names, since the lesson is about those files."""
     names = (
         name
         for motive in motives

@@ -1,4 +1,4 @@
-"""Lessons from a command that the agent keeps running in vain before it finds the way that works."""
+"""Drafts lessons from a command that keeps failing before the agent finds the one that works."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,10 @@ _ASIDES = ("cd", "export", "echo", "ls", "cat", "pwd", "which", "grep", "rg", "f
 
 
 def wrong_commands(digests: Sequence[Digest]) -> Iterator[Recurring]:
-    """`digests` are oldest first."""
+    """Yield a lesson for each command that the agent had to replace or prepare for.
+
+    `digests` are oldest first.
+    """
     found: dict[tuple[str, str, bool], dict[str, None]] = defaultdict(dict)
     for digest in reversed(digests):
         for mend in _mends(digest):
@@ -44,7 +47,9 @@ def wrong_commands(digests: Sequence[Digest]) -> Iterator[Recurring]:
 
 
 def _mends(digest: Digest) -> Iterator[tuple[str, str, bool]]:
-    """What failed, what helped, and whether that prepared for it rather than took its place."""
+    """Yield the command that failed, the one that helped, and whether that was a preparation, not a
+    replacement.
+    """
     calls = [call for call in digest.calls[digest.inherited_calls :] if call.command or call.edits]
     for at, call in enumerate(calls):
         if call.ending is not Ending.ERROR or not (failed := _only_command(call)):
@@ -84,7 +89,9 @@ def _head(words: Words) -> str:
 
 
 def _swap(failed: Words, worked: Words) -> tuple[str, str] | None:
-    """Where two commands differ only in how they start: `pytest -q` and `uv run pytest -q`."""
+    """If two commands differ only in how they start, like `pytest -q` and `uv run pytest -q`, return both
+    starts.
+    """
     for kept in range(min(len(failed), len(worked)), 0, -1):
         if failed[-kept:] == worked[-kept:]:
             # A subcommand that they share is part of the lesson, as `npm test` may fail where `npm ls` works.
@@ -98,7 +105,7 @@ def _swap(failed: Words, worked: Words) -> tuple[str, str] | None:
 
 
 def _mostly_fails(expectation: Expectation, digests: Sequence[Digest]) -> bool:
-    """A command that often works is not the wrong one."""
+    """Whether the command failed at least twice as often as it worked, and in enough sessions."""
     broken = (each.judgement.broken for each in measure(expectation, digests))
     endings = [found[0].step.call.ending for found in broken if found and found[0].step]
     return endings.count(Ending.ERROR) >= max(SESSIONS, 2 * endings.count(Ending.OK))

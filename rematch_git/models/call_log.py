@@ -15,7 +15,7 @@ from rematch_git.base.times import day
 
 
 class CapReached(RematchError):
-    """No call was made."""
+    """The daily cap on model calls is used up, so no call was made."""
 
 
 class LoggedCall(msgspec.Struct, frozen=True):
@@ -37,7 +37,10 @@ class CallLog:
         self._folder = folder
 
     def start(self, purpose: str, model: str, session: str, now: datetime, cap: int) -> LoggedCall:
-        """Take one of the day's calls. To check and take is one step, so workers cannot pass the cap."""
+        """Log the start of a call, or raise if the day's cap is reached.
+
+        The lock keeps parallel workers within the cap.
+        """
         with self._lock():
             if len(self.on(now)) >= cap:
                 raise CapReached(

@@ -1,4 +1,7 @@
-"""One call that turns a batch of rules into expectations. The model only proposes; code checks and counts."""
+"""Asks the model to turn a batch of rules into expectations.
+
+The model only proposes; code checks and counts.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -16,7 +19,10 @@ _TASKS = 60
 def compile_rules(
     model: Model, batch: Sequence[Rule], rules: Sequence[Rule], present: ProjectContents
 ) -> dict[str, list[dict[str, Any]]]:
-    """By rule id, its expectations' fields, unchecked. Nothing from a transcript is sent."""
+    """Return the fields of each rule's expectations by rule id, unchecked.
+
+    Nothing from a transcript is sent.
+    """
     following = dict(pairwise(rules))
     folders = {path.rpartition("/")[0] for path in present.paths} - {""}
     data = {

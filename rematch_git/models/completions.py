@@ -1,4 +1,4 @@
-"""Reading what an OpenAI-compatible endpoint answered: its text, or the cause of there being none."""
+"""Reads the reply of an OpenAI-compatible endpoint, and explains why if it holds no text."""
 
 import re
 from typing import Any
@@ -51,7 +51,10 @@ class _Reply(msgspec.Struct):
 
 
 def answer_in(status: int, body: bytes, prompt_characters: int) -> Answer:
-    """An error's message goes on from the endpoint's address."""
+    """Return the model's answer, or raise.
+
+    The caller puts the endpoint's address before the error's message.
+    """
     if status != 200:
         raise RematchError(
             f"answered {status} ({_line(body.decode(errors='replace'))}); {_remedy(status, body)}"
@@ -86,7 +89,7 @@ def answer_in(status: int, body: bytes, prompt_characters: int) -> Answer:
 
 
 def lacks_credit(body: bytes) -> bool:
-    """OpenAI says so with a 429, which no wait mends."""
+    """Whether the account is out of credit. OpenAI reports that as a 429, but waiting does not help."""
     return b"insufficient_quota" in body
 
 

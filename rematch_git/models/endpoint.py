@@ -21,7 +21,8 @@ LONGEST_REPLY = 2**20
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _RETRIES = 2
 _FIRST_PAUSE = 0.5  # seconds, where the server names none
-# Not every server knows these two. It says so, in such words, before any model has run.
+# Some servers refuse these two options before running the model. Their error then contains one of these
+# words.
 _OPTIONAL = {"temperature": (b"temperature",), "response_format": (b"response_format", b"schema")}
 
 
@@ -32,7 +33,7 @@ class _Response(NamedTuple):
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """The key and the user's words go to the address that the user chose, and to no other."""
+    """Refuses redirects, so that the key and the user's words go only to the address that the user chose."""
 
     def redirect_request(self, *_: object, **__: object) -> None:
         return None
@@ -61,7 +62,7 @@ def _refused_option(request: dict[str, Any], body: bytes) -> str | None:
 
 
 def _post_patiently(choice: Choice, request: dict[str, Any], deadline: float) -> _Response:
-    """A busy server is asked again, unless the wait that it names would pass the deadline."""
+    """Post the request, and retry if the server is busy, unless the wait would pass the deadline."""
     response = _post(choice, request, deadline)
     for retry in range(_RETRIES):
         if not (response.status == 429 or response.status >= 500) or lacks_credit(response.body):
@@ -76,7 +77,7 @@ def _post_patiently(choice: Choice, request: dict[str, Any], deadline: float) ->
 
 
 def _pause_named(headers: Message) -> float | None:
-    """Retry-After holds seconds or a date."""
+    """Return the seconds to wait according to Retry-After, which holds either seconds or a date."""
     named = headers.get("retry-after", "").strip()
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", named):
         return float(named)

@@ -39,7 +39,9 @@ class Model:
     def ask(
         self, purpose: str, data: Mapping[str, object], session: str = "", *, package: str = __package__
     ) -> dict[str, Any]:
-        """`purpose` names the instructions and the schema in the folder `prompts` of `package`.
+        """Ask the model, and return its checked reply.
+
+        `purpose` names the instructions and schema in `package`'s `prompts`.
 
         `data` is sent apart from the instructions, so that it cannot pass for them.
         """
@@ -67,12 +69,15 @@ class Model:
 
 
 def as_sent(text: str) -> str:
-    """The text as a model sees it. What it never sees, it cannot write into an entry."""
+    """Remove secrets, home folders and email addresses, so that a model cannot copy them into an entry."""
     return _MAIL_ADDRESS.sub("[address]", private(text)).encode(errors="replace").decode()
 
 
 def excerpt(text: str, length: int) -> str:
-    """Both ends of a long text. Secrets go first, because half of one would not be recognised."""
+    """Shorten a text to its two ends.
+
+    Secrets are removed first, because half of one would not be recognised.
+    """
     text = as_sent(text)
     tail = length // 3
     return text if len(text) <= length else f"{text[: length - tail]} […] {text[-tail:]}"
@@ -97,7 +102,10 @@ def _sendable(value: object) -> object:
 
 
 def _validated(text: str, schema: dict[str, Any]) -> dict[str, Any]:
-    """Models put their JSON in fences or after their thoughts, so the first object that fits is taken."""
+    """Return the first JSON object in the reply that fits the schema.
+
+    Models often put other text around it.
+    """
     text = text.rpartition("</think>")[2]
     cause = None
     for start in list(_OBJECT_START.finditer(text))[:20]:

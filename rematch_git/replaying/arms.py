@@ -1,4 +1,7 @@
-"""What each arm is given. Both have today's rule files and other entries, and differ only in the lesson."""
+"""Prepares the two arms of a replay: runs with the lesson, and runs without it.
+
+All else is the same in both.
+"""
 
 import os
 from collections.abc import Collection
@@ -37,17 +40,22 @@ class ReplayArms:
         self._rule_files_at = cache(lambda commit: _rule_files(RuleFiles(repo, commit)))
 
     def files(self, arm: Arm, commit: str, names: Collection[str]) -> dict[str, bytes | None]:
-        """What to change in a commit that holds these names. None removes a file."""
+        """Return the files to change for this arm, in a commit whose files are `names`.
+
+        None removes a file.
+        """
         files: dict[str, bytes | None] = dict.fromkeys(self._rule_files_at(commit))
         files |= {name: os.fsencode(self._text(name, arm)) for name in self._rule_files}
         return files | dict.fromkeys(filter(self._gives_it_away, (*names, *files)))
 
     def is_set(self, name: str) -> bool:
-        """Whether the arm decides what a file holds, and not the moment."""
+        """Whether the arm decides this file's content, so that it must not be restored from the
+        past session.
+        """
         return name in self._rule_files or self._gives_it_away(name)
 
     def injection(self, arm: Arm, host: Host, model: str | None) -> str:
-        """The entries, as a session's start hook gives them."""
+        """Return the text of the entries for this arm, as a session's start hook would give it."""
         lesson = self._lesson
         exported = delivery.trials_in("".join(self._rule_files.values()), "exported")
         cards = [card.copy() for card in self._others if card["trial"] not in exported]
@@ -64,7 +72,8 @@ class ReplayArms:
         branch, family = self._repo.branch(), family_of(model) if model else None
         if lesson.source:
             return delivery.render(cards, branch, family, None, host.cap)
-        # The control leaves the same room unused, so that the same entries fit in both.
+        # The arm without the lesson does not use the freed room, so that both arms get the same other
+        # entries.
         text = delivery.render([own, *cards], branch, family, None, host.cap)
         fitting = [card for card in cards if card["trial"] in delivery.trials_in(text)]
         return text if arm is Arm.WITH else delivery.render(fitting, branch, family, None, host.cap)
@@ -79,7 +88,9 @@ class ReplayArms:
         return lesson.taken_from(text)
 
     def _gives_it_away(self, name: str) -> bool:
-        """rematch's own files, and the skill or rule that the lesson was exported as."""
+        """Whether the file could reveal the lesson: it is one of rematch's own, or an export of
+        the lesson.
+        """
         exported = f"{NAME_PREFIX}{self._lesson.id}"
         is_export = exported in name and any(part.partition(".")[0] == exported for part in name.split("/"))
         return is_export or name.startswith(self._own_folders)

@@ -1,4 +1,4 @@
-"""The runner's side of a run's hook: it hears of each call before it is made, and says whether it may be."""
+"""Answers the hook inside a run, which asks before each tool call whether the agent may make it."""
 
 from msgspec import json, structs
 
@@ -30,11 +30,14 @@ class Gate:
 
     @property
     def calls(self) -> list[ToolCall]:
-        """One counts as made unless its host said that it failed."""
+        """Return the run's calls so far.
+
+        Each counts as successful unless the host reported that it failed.
+        """
         return list(self._calls.values())
 
     def answer(self) -> bool:
-        """Answer what has been asked since. Says whether anything was."""
+        """Answer the hook's new requests, and return whether there were any."""
         asks = sorted(self._stage.asks.glob("*.json"))
         for ask in asks:
             request = value_of(ask.read_bytes()) if ask.is_file() else None
@@ -53,7 +56,8 @@ class Gate:
                 self._calls[key] = structs.replace(self._calls[key], ending=Ending.ERROR)
             return {}
         if not self.settled:
-            # An attempt settles the run even if it would be blocked: the text did not keep the agent from it.
+            # An attempt to break the lesson decides the run even if it would be blocked, since the text did
+            # not prevent it.
             call = self._call(request)
             self.settled = self._referee.settled([*self.calls, call])
             if not self.settled and (denial := self._denial(call, request)):

@@ -1,4 +1,6 @@
-"""The results of replays that a tree holds, each held against its lesson as it is there."""
+"""Finds the latest replay results in a tree, and notes which are outdated because their lesson
+has changed.
+"""
 
 from collections.abc import Iterable
 
@@ -10,7 +12,7 @@ from rematch_git.store.view import View
 
 
 def standing(view: View, lesson: str = "") -> list[Shown]:
-    """The latest for each lesson, host and model. Those that are not outdated come first, then the newest."""
+    """Return the latest result for each lesson, host and model. Current ones come first, then the newest."""
     results = read_results(view.tree, lesson)[0].values()
     latest: dict[tuple[str, str, str], Shown] = {}
     for each in sorted(shown(view, results), key=lambda each: not each.outdated):

@@ -12,7 +12,7 @@ _EARLY = 900  # seconds; hosts renew a login some minutes before it expires
 
 
 class Lender:
-    """A refresh token works once, so no two runs ever hold it together.
+    """Lends the login to runs. A refresh token works only once, so no two runs ever hold it together.
 
     While the access token outlasts a run, the run does not get the refresh token at all. Otherwise one run
     gets it, and the others wait until its renewed login is back in the user's settings.

@@ -1,4 +1,7 @@
-"""Moments: the prompts of past sessions after which an expectation had an occasion."""
+"""Finds the moments to replay.
+
+A moment is a past prompt after which the agent followed or broke an expectation.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,7 +42,7 @@ class Moment:
     input: int
     broken: bool = False
     occasions: int = 1  # in its turn, up to the first that was broken
-    calls: int = 0  # likewise
+    calls: int = 0  # tool calls in its turn, up to the same point
     is_told: bool = False  # the user had objected to an earlier turn that broke it
 
     @property
@@ -48,19 +51,24 @@ class Moment:
 
 
 def moments_for(lesson: Treatment, digests: Iterable[Digest]) -> list[Moment]:
-    """Broken ones first. Then first prompts, which are the surest to restore; then the latest."""
+    """Return the lesson's moments: broken ones first, then opening prompts (easiest to restore), then the
+    latest.
+    """
     found = [moment for digest in digests for moment in _moments(lesson, digest)]
     return sorted(found, key=lambda each: (not each.broken, each.input > 0, -each.digest.at.timestamp()))
 
 
 def chosen(usable: Sequence[Moment], most: int) -> list[Moment]:
-    """Where the agent did right by itself, a run is likely to show nothing. So few such join broken ones."""
+    """Choose the moments to run.
+
+    Few unbroken ones are added, since the agent did right there without help.
+    """
     broken = sum(moment.broken for moment in usable)
     return list(usable[: min(most, broken + broken // 2 or most)])
 
 
 def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
-    """As far as the record of the session tells."""
+    """Return why the moment cannot be replayed, as far as its digest shows, or None."""
     said = moment.digest.inputs[moment.input]
     complaints = [at for at in _complaints(lesson, moment.digest) if at > 0]
     if said.kind or moment.is_told or any(at <= moment.input for at in complaints):
@@ -72,7 +80,7 @@ def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
 
 def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
     if not lesson.expects:
-        # Only its evidence tells where such a lesson was wanted: at the prompt before each complaint.
+        # Without an expectation, use the prompt before each complaint that the lesson was written for.
         for at in _complaints(lesson, digest):
             if 0 < at < len(digest.inputs):
                 yield Moment(digest, at - 1, True, calls=sum(call.input == at - 1 for call in digest.calls))

@@ -24,14 +24,14 @@ from rematch_git.workflows.digests import past_sessions
 
 _ENOUGH_USABLE = 50  # each moment that is tried costs the reading of a transcript
 _MOST_MOMENTS = 12
-_RESUMES_WITHIN = timedelta(days=1)  # later, the same command asks anew: the host's model may have changed
+_RESUMES_WITHIN = timedelta(days=1)  # after that the replay starts over, as the model may have changed
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
     host: str | None = None  # None for the one with most sessions here
     model: str | None = None  # None for the host's default
-    tasks: tuple[str, ...] = ()  # in place of all others
+    tasks: tuple[str, ...] = ()  # prompts to use instead of the entry's tasks and past moments
     runs: int = USUAL_RUNS  # at most, in both arms together
     jobs: int = 1
     setup: str | None = None
@@ -61,7 +61,10 @@ class Plan:
 
     @property
     def key(self) -> str:
-        """Equal for the same command on the same tasks, which resumes. It also seeds the order."""
+        """Return a hash of the command and its tasks.
+
+        An interrupted replay resumes by it, and it seeds the order of runs.
+        """
         lesson, options, tasks = self.lesson, self.options, [(task.name, task.commit) for task in self.tasks]
         parts = (
             lesson.id,
@@ -83,18 +86,22 @@ class Plan:
         return replays.runs_so_far(repo.journal, self.key) or [None] * (2 * self.pairs)
 
     def finished(self, repo: Repository) -> tuple[ReplayResult, str] | None:
-        """Its result and that file's path, if the same command got this far and stopped at another lesson."""
+        """Return the result and its path, if an interrupted command for several lessons had already finished
+        this one.
+        """
         found = replays.finished(repo.journal, self.key)
         is_fresh = found and clock.now() - found[0].at < _RESUMES_WITHIN and (repo.top / found[1]).exists()
         return found if is_fresh else None
 
     def left(self, repo: Repository) -> list[ReplayTask]:
-        """The task of each run that is still to be made, if it does not stop early."""
+        """Return the task of each run that is still to be made, supposing that the replay does not stop
+        early.
+        """
         due = () if self.finished(repo) else zip(self.schedule, self.made(repo), strict=True)
         return [self.tasks[task] for (task, _), run in due if not run]
 
     def tokens_left(self, repo: Repository) -> int:
-        """An estimate."""
+        """Estimate the tokens that the remaining runs will use."""
         return sum(min(task.tokens, self.options.most_tokens) for task in self.left(repo))
 
     def require_runnable(self) -> None:
@@ -102,7 +109,7 @@ class Plan:
 
 
 def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan]:
-    """Without names, for every entry in use and rule in place that has an expectation."""
+    """Plan a replay of each named entry or rule. Without names, plan all in use that have an expectation."""
     digests = past_sessions(repo)
     treatments = Treatments(repo, digests)
     lessons = list(dict.fromkeys(map(treatments.named, names))) or treatments.all()

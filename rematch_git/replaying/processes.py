@@ -104,7 +104,10 @@ class Confined:
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
-    """Parents first: a host that saw its hook die would go on to make the call."""
+    """Kill a process and its descendants, parents first.
+
+    A host whose hook died first would go on to make the call.
+    """
     family = []
     with contextlib.suppress(psutil.Error):
         family = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []

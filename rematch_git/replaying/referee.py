@@ -1,4 +1,4 @@
-"""The step at which a run has shown what it can show."""
+"""Decides when a run has followed or broken the lesson, so that it can be stopped early."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,17 +11,20 @@ from rematch_git.sessions.steps import Steps, ToolCall
 @dataclass(frozen=True, slots=True)
 class Referee:
     expects: Sequence[Expectation]
-    earlier: Sequence[ToolCall] = ()  # of a moment's session, before its prompt
-    occasions: int = 1  # how many a run must have followed, to have come as far as the original did
+    earlier: Sequence[ToolCall] = ()  # the past session's calls before the replayed prompt
+    occasions: int = 1  # how many occasions a run must follow to get as far as the original
     to_the_end: bool = False  # a check is to run on the finished work
 
     def settled(self, calls: Sequence[ToolCall]) -> Conduct | None:
-        """The last of the calls is about to run. None lets it."""
+        """Return the run's outcome if the last call, which is about to run, decides it.
+
+        None lets the run go on.
+        """
         at_once = [each for each in self.expects if not each.settled_at_end]
         stopping = [each for each in at_once if isinstance(each, Ban) or not self.to_the_end]
         if self._judged(stopping, calls).broken:
             return Conduct.BROKEN
-        # What a pair asks for cannot be undone, whereas an order's `after` step may come again.
+        # A followed pair stays followed. An order can be broken again, if its `after` step comes once more.
         if self.to_the_end or any(each.followed_only_at_end for each in self.expects):
             return None
         judged = self._judged(self.expects, calls)

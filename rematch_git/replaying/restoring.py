@@ -1,4 +1,4 @@
-"""Bringing back the files of a moment: a commit, and what the agent had edited since."""
+"""Restores the files as they were at a past prompt: a commit, plus the agent's edits since that commit."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -10,7 +10,8 @@ from rematch_git.replaying.moments import LeftOut, Unusable
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.steps import Action, Steps, ToolCall
 
-# Commands that are known to change files. What any other changed shows when the agent reads it.
+# Commands that are known to change files. Changes by other commands are noticed when the agent reads the
+# file.
 _CHANGING = Pattern(
     Action.RUN,
     (
@@ -49,9 +50,11 @@ def commits_earlier_work(turn: Iterable[ToolCall]) -> bool:
 def restored(
     touches: Iterable[PastEdit | PastRead], committed: Callable[[str], str | None], since: float, until: float
 ) -> tuple[Files, int]:
-    """The files that differ at `until` from the commit of `since`, and how many reads confirm the tree.
+    """Return the files that differed from the commit at `until`, and how many of the agent's reads confirm
+    them.
 
-    Later touches are held against it too, each file up to its next change.
+    `since` is the commit's time. Reads and edits after `until` are checked too, up to each file's next
+    change.
     """
     files: Files = {}
     committed, confirmed, changed_later = cache(committed), 0, set()
@@ -89,5 +92,7 @@ def _applied(change: PastEdit, text: str | None) -> str | None:
 
 
 def _holds(text: str | None, parts: Iterable[str]) -> bool:
-    """Line by line and without outer blanks, which hosts and formatters change."""
+    """Whether the text contains every line of the parts, ignoring outer blanks, which hosts and formatters
+    change.
+    """
     return text is not None and all(line.strip() in text for part in parts for line in part.split("\n"))

@@ -1,4 +1,6 @@
-"""One run: the host in its sandbox, and the proof that it had its arm."""
+"""Makes one run: starts the host in its sandbox, and checks that it got the lesson only if it was
+meant to.
+"""
 
 import subprocess
 import threading
@@ -30,7 +32,7 @@ _TIME_TO_STOP = 10  # seconds for a host that was told to stop, in which it writ
 
 
 class _Void(Exception):
-    """Why a run shows nothing, with the remedy."""
+    """The run cannot be used. The message gives the cause and the remedy."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def _files_hint(place: Confined) -> str:
 
 
 class Runner:
-    """Any number of threads may call `run`. Each has a clone of its own."""
+    """Makes the runs of one plan. Any number of threads may call `run`, and each gets its own clone."""
 
     def __init__(self, repo: Repository, plan: Plan, scratch: Path, warn: Callable[[str], None]) -> None:
         self.cancelled = threading.Event()
@@ -106,7 +108,8 @@ class Runner:
             place.running(host.launch(stage, login), RunPart.HOST, prompt) as process,
         ):
             if in_time := self._wait(process, is_settled, options.timeout):
-                # Even a host that is never answered has written its last reply in a moment.
+                # Give the host a moment to write its last reply, which it does even if its hook is never
+                # answered.
                 self._wait(process, lambda: gate.answer() and False, _TIME_TO_STOP if host.STOP else 0.2)
         if not in_time:
             raise _Void(
@@ -147,7 +150,7 @@ class Runner:
             raise _Void(f"the record does not show that {self._host.title} had the text; {where}")
 
     def _command(self, place: Confined, part: RunPart, command: str) -> str:
-        """Why the user's command failed, if it did."""
+        """Run the user's setup or verify command. Returns why it failed, or an empty string."""
         flag = f"--{part.name.lower()}"
         place.refused.clear()
         with place.running(Launch(["sh", "-c", command]), part) as process:
@@ -162,7 +165,7 @@ class Runner:
         return f"exit code {output.exit_code}: {said}".removesuffix(": ") if output.exit_code else ""
 
     def _wait(self, process: subprocess.Popen[bytes], is_over: Callable[[], bool], seconds: float) -> bool:
-        """Whether the process ended, or was found to be over, in time."""
+        """Wait until the process ends or `is_over` says so. Returns False if the time ran out first."""
         deadline = time.monotonic() + seconds
         while process.poll() is None and not is_over():
             if self.cancelled.wait(_POLL):

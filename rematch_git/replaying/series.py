@@ -1,4 +1,4 @@
-"""Carrying a plan out: runs until the answer is clear, and then the result."""
+"""Carries out a plan: makes runs until the verdict is clear, and then writes the result."""
 
 import tempfile
 from collections import Counter
@@ -31,9 +31,10 @@ def replay(
     on_run: Callable[[Run], None] = lambda run: None,
     warn: Callable[[str], None] = lambda line: None,
 ) -> tuple[ReplayResult, str]:
-    """The result and its path. The file waits for `commit_changes`.
+    """Run the replay, and return its result and the path of its file, which waits for `commit_changes`.
 
-    Until `close`, the same plan gives the same result, so that a command for several lessons resumes.
+    Until `close` is called, the same plan returns the same result, so a command for several lessons can
+    resume.
     """
     if finished := plan.finished(repo):
         return finished
@@ -52,7 +53,7 @@ def replay(
 
 
 def close(repo: Repository, plans: Sequence[Plan]) -> None:
-    """All have their verdict: the same command now starts afresh."""
+    """Forget the finished plans, so that the same command starts afresh next time."""
     for plan in plans:
         replays.forget_finished(repo.journal, plan.key)
 
@@ -78,7 +79,10 @@ class _Series:
         raise AssertionError("the last look always concludes")
 
     def _run_up_to(self, count: int, pool: ThreadPoolExecutor) -> None:
-        """No run is started before it is known to be needed."""
+        """Make the first `count` runs of the schedule.
+
+        Later ones are not started, as they may not be needed.
+        """
         due = [(place, run) for place, run in enumerate(self._plan.schedule[:count]) if not self._runs[place]]
         running: dict[Future[Run], int] = {}
         while due or running:
@@ -93,7 +97,7 @@ class _Series:
                 self._give_up_if_void(run)
 
     def _give_up_if_void(self, last: Run) -> None:
-        """When two runs or more are void, and that is half of an arm's."""
+        """Raise if at least two runs are void, and so are at least half of the runs in this arm."""
         made = list(filter(None, self._runs))
         arm = RunCounts.of(made, last.arm)
         if last.void and sum(bool(run.void) for run in made) >= 2 and 2 * arm.void >= arm.runs:
@@ -101,7 +105,9 @@ class _Series:
 
 
 def _fit_to_commit(repo: Repository, result: ReplayResult) -> ReplayResult:
-    """A result is committed, so it must not publish a rule from a file such as CLAUDE.local.md."""
+    """Remove the rule's text from a result if its file is untracked, like CLAUDE.local.md, since results are
+    committed.
+    """
     if result.lesson != result.rule or result.source in working_tree.tracked_files(repo.git):
         return result
     return replace(result, text="a rule in a file that Git does not track", source="")

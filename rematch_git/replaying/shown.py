@@ -49,7 +49,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
 
     @property
     def name(self) -> str:
-        """A rule's id tells a reader nothing."""
+        """Return a name for people to read. A rule's id says nothing, so its first words are added."""
         words = plain_line(self.text.lstrip("-*+ "), 60)
         return f'{self.id} "{words}"' if self.id == self.rule else self.id
 
@@ -71,7 +71,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
 
 
 def _counts(result: ReplayResult) -> str:
-    """The verdict's reason, and the runs that are not in it."""
+    """Give the reason for the verdict, and count the runs that did not contribute to it."""
     given, control = result.given, result.control
     parts = [result.because]
     if (checked := checks(given, control)) not in result.because:

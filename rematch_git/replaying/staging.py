@@ -1,4 +1,4 @@
-"""Setting the stage for a run: its clone, its history, and empty folders for the host."""
+"""Prepares the folders for a run: its clone, the past conversation, and empty folders for the host."""
 
 import os
 import threading
@@ -15,7 +15,7 @@ from rematch_git.store.scratch_clone import ScratchClone, Snapshot, remove
 
 
 class Stager:
-    """Each thread that calls `stage` has a clone of its own, which is reset for its next run."""
+    """Prepares runs. Each thread that calls `stage` has its own clone, which is reset for its next run."""
 
     def __init__(self, repo: Repository, plan: Plan, arms: ReplayArms, scratch: Path) -> None:
         self._repo, self._plan, self._arms, self._scratch = repo, plan, arms, scratch
@@ -45,7 +45,9 @@ class Stager:
         return stage
 
     def moved(self, text: str, task: ReplayTask, clone: Path) -> str:
-        """A past text as it reads in the clone, and without the lesson."""
+        """Return text from a past session with its paths pointing into the clone, and with the lesson
+        removed.
+        """
         return self._plan.lesson.taken_from(text).replace(task.top or str(self._repo.top), str(clone))
 
     def _restore(self, clone: ScratchClone, task: ReplayTask, arm: Arm) -> None:

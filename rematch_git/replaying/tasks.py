@@ -34,14 +34,14 @@ _START_LAG = 30  # seconds by which a worker may note a session's start after it
 
 @dataclass(frozen=True)
 class ReplayTask:
-    name: str  # goes into Git
+    name: str  # stored in Git, so it never holds the prompt
     prompt: str
     commit: str
     branch: str
     tokens: int  # what one run may cost
     moment: Moment | None = None
     top: str = ""  # where the session had its worktree
-    cwd: str = "."  # below that
+    cwd: str = "."  # the session's folder, relative to `top`
     files: Mapping[str, str | None] = field(default_factory=dict)  # that differ from the commit
     prompt_at: float = 0.0
 
@@ -55,7 +55,7 @@ class ReplayTask:
 
 
 def written(repo: Repository, prompt: str) -> ReplayTask:
-    # A replay resumes only from the same commit, which that of another's result must not change.
+    # Skip commits that hold only rematch's results. A replay resumes only if its starting commit is the same.
     if not (commit := past_trees.last_work(repo.git)):
         raise RematchError("a written task starts from HEAD, and there is no commit yet; commit first")
     return ReplayTask(
@@ -75,7 +75,10 @@ class _Past:
 
 
 class Restorer:
-    """Makes tasks of moments, for one host. It remembers, as many lessons share their moments."""
+    """Turns moments into tasks for one host.
+
+    It caches its work, since many lessons share the same moments.
+    """
 
     def __init__(self, repo: Repository, host: str) -> None:
         self._repo, self._host = repo, host
@@ -168,7 +171,8 @@ class Restorer:
         if any(time < at for time in commands):
             raise Unusable(LeftOut.COMMAND)
         done = [call for call in digest.calls if call.ending is Ending.OK]
-        # Beyond these, files are no longer as they were at the prompt, in ways that no touch shows.
+        # Stop at the next changing command, subagent edit or prompt. Files may then differ in ways that we
+        # cannot see.
         unseen = [call.at for call in done if call.thread and call.edited and call.at >= at]
         end = min(
             [*commands, *unseen, *(each.at for each in past.inputs[moment.input + 1 :])], default=float("inf")

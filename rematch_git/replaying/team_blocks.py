@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from rematch_git.enforcing.cards import Hit
     from rematch_git.store.briefing import GuardCard
 
-# The usual words quote the entry, which would give the control the text that it must not have.
+# The usual message quotes the entry, which would reveal the lesson to a run that must not have it.
 _WITHOUT_THE_TEXT = "rematch blocked this call."
 
 
 class Blocks:
-    """All but the replayed entry's own expectation, since a replay asks what its text does alone."""
+    """The blocks that act in a replay.
+
+    The replayed entry's own expectation is left out, to test its text alone.
+    """
 
     def __init__(self, repo: Repository, lesson: Treatment, model: str | None) -> None:
         self._lesson, self._branch, self._model = lesson, repo.branch(), model
@@ -56,7 +59,7 @@ def _catches(card: "GuardCard", earlier: Sequence[ToolCall], call: ToolCall) -> 
 
 
 def _failures_before(earlier: Sequence[ToolCall], call: ToolCall) -> int:
-    """How often this very call has just failed. One that sleeps is waiting for something else to change."""
+    """Count how often this same call has just failed. A command with `sleep` is polling, and counts as 0."""
     if "sleep " in call.command.lower() or not (call.command or call.edits or call.reads):
         return 0
 

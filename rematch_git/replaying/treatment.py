@@ -1,4 +1,7 @@
-"""The lesson that a replay tries, an entry or a rule in place, and taking its words out of a text."""
+"""The treatment is the entry or rule that a replay tests.
+
+This module also finds and removes its words in a text.
+"""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +13,7 @@ from rematch_git.entries.entry import Evidence
 from rematch_git.expectations.forms import Expectation
 from rematch_git.expectations.patterns import Pattern
 
-_TELLING = 4  # words. Fewer could stand in any sentence, so they are the lesson only on a line of their own.
+_TELLING = 4  # words; a shorter lesson is recognised only on a line of its own
 _GAP = r"[\W_]"
 _LINE_START = r"^(?:[^\w\n]|_|\d+[.)])*"
 _LINE_END = r"[^\w\n]*$\n?"
@@ -26,24 +29,24 @@ class Treatment:
     tasks: tuple[str, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     source: str = ""  # the rule file that gives it to the agent; empty when rematch does
-    lines: range = range(0)  # there, counted from 1
+    lines: range = range(0)  # its lines in that file, counted from 1
     procedure: str = ""
-    rule: str = ""  # the id that it has there
+    rule: str = ""  # the rule's id in that file
     hosts: frozenset[str] = frozenset()  # those that load that file, or a copy of the rule
 
     def reaches(self, host: str) -> bool:
         return not self.source or host in self.hosts
 
     def is_in(self, text: str) -> bool:
-        """However it is wrapped, marked up or capitalised."""
+        """Whether the text contains the lesson, however it is wrapped, marked up or capitalised."""
         return self._words.search(text) is not None
 
     def stands_in(self, text: str) -> bool:
-        """On lines of its own, with no word added."""
+        """Whether the text has the lesson on lines of its own, with no word added."""
         return self._whole_lines.search(text) is not None
 
     def taken_from(self, text: str) -> str:
-        """With the lines that say nothing else, and those that carry the marker of any of its versions."""
+        """Remove the lesson from a text, along with any line that has the marker of one of its versions."""
         if f"={self.id}@" in text:
             text = re.sub(rf"(?m)^.*\[rematch \w+={re.escape(self.id)}@.*\n?", "", text)
         return self._words.sub("", self._whole_lines.sub("", text)) if self.is_in(text) else text

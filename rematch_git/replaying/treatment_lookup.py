@@ -1,4 +1,4 @@
-"""The entries and rules in place that can be replayed, by id."""
+"""Looks up the entries and rules that can be replayed."""
 
 import re
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class Treatments:
         return RuleExpectations(self._repo, self.rule_files)
 
     def named(self, name: str) -> Treatment:
-        """An entry's id, a rule's id, or a rule's place, as in CLAUDE.md:12."""
+        """Find a treatment by an entry's id, a rule's id, or a rule's place, such as CLAUDE.md:12."""
         if trial := self._library.get(name):
             return self._of_entry(trial.entry)
         file, _, line = name.rpartition(":")
@@ -43,11 +43,11 @@ class Treatments:
         raise RematchError(f"there is no rule {name}; `rematch audit --all` lists them")
 
     def all(self) -> list[Treatment]:
-        """Those in use that code can judge."""
+        """Return every entry in use and every rule that has an expectation."""
         book, in_use = self.rule_files.book, [t.entry for t in self._library if not t.status.archived]
         entries = [entry for entry in in_use if not entry.in_place or copies_of(entry, book)]
         taken = {rule.id for entry in entries if entry.in_place for rule in copies_of(entry, book)}
-        # A copy in another file goes with the first: the control lacks both.
+        # Copies of a rule are replayed once. The runs without it lack every copy.
         rules = {rule.wording: rule for rule in reversed(book.rules) if rule.id not in taken}
         found = (*map(self._of_entry, entries), *map(self._of_rule, reversed(rules.values())))
         return [each for each in found if each.expects]

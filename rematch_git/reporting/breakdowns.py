@@ -22,7 +22,7 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Week:
-    """Recurrence over all entries. A session counts once for each entry whose predicate it hit."""
+    """One week's recurrence over all entries. A session counts once for each entry that it matched."""
 
     monday: date
     with_entry: Rate
@@ -39,7 +39,10 @@ def by_family(trials: Iterable[WithAndWithout]) -> tuple[Group, ...]:
 
 
 def by_domain(trials: Iterable[WithAndWithout], policy: Policy) -> tuple[Group, ...]:
-    """Top-level domains, as the cap counts them. Entries without one share the empty name."""
+    """Sum the counters by top-level domain, as the cap does.
+
+    Entries without a domain go under the empty name.
+    """
     return _groups(
         (policy.top_domain_of(trial.entry), trial, trial.tallies.total)
         for trial in trials

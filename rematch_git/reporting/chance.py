@@ -1,4 +1,4 @@
-"""How many entries the rule would have kept if no entry did anything."""
+"""Estimates how many entries would have been kept by chance, if no entry had any effect."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Chance:
 
     @property
     def kept(self) -> int:
-        """Real keeps among the same trials that `keeps` sums over."""
+        """Count the entries that were really kept, among the trials that `keeps` estimates for."""
         return sum(kept_by_rule(odds.trial) for odds in self.known)
 
 
@@ -51,7 +51,9 @@ def chance_of(trials: Iterable[WithAndWithout], policy: Policy) -> Chance:
 
 
 def _judge_of(trial: WithAndWithout, policy: Policy) -> DecisionRule | None:
-    """The rule under which a trial has had its chance of a keep, if it has."""
+    """Return the decision rule that has judged the trial, or None if it has not yet had a chance to
+    be kept.
+    """
     if trial.builtin or (trial.entry and trial.entry.in_place):
         return None
     for decision in trial.decisions[1:]:

@@ -42,7 +42,10 @@ def lives(report: Report) -> Iterator[Chart]:
 
 
 def timelines(report: Report, axis: Axis) -> list[Timeline]:
-    """One for each trial, the oldest first. An earlier trial ends where the entry's next one begins."""
+    """Make a timeline for each trial, oldest first.
+
+    An earlier trial ends where the entry's next one begins.
+    """
     ordered = sorted(report.trials, key=lambda trial: trial.admission.at)
     found = []
     for place, trial in enumerate(ordered):

@@ -1,4 +1,4 @@
-"""One trial's matching sessions, with the entry and without it."""
+"""Compares the sessions that one trial matched, with the entry and without it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from rematch_git.entries.library import Library
 
 @dataclass(frozen=True, slots=True)
 class Tallies:
-    """The live sessions of one trial. A week goes by the ISO date of its Monday."""
+    """The counted sessions of one trial. A week's key is the ISO date of its Monday."""
 
     total: Tally = field(default_factory=Tally)
     by_family: Mapping[str, Tally] = field(default_factory=dict)
@@ -86,9 +86,10 @@ class WithAndWithout:
 
     @property
     def clean_without(self) -> float:
-        """Sessions without the entry that had neither recurrence nor harm.
+        """Estimate how many sessions without the entry had neither recurrence nor harm.
 
-        History records the two apart, so within sessions of one length they are taken to be independent.
+        The admission stores the two counts separately, so they are taken to be independent within each
+        session length.
         """
         past = sum(
             (part.sessions - part.recurrence) * (part.sessions - part.harm) / part.sessions
@@ -99,7 +100,7 @@ class WithAndWithout:
 
     @property
     def motivating(self) -> int:
-        """Live sessions that are in neither arm, because the entry was written for them."""
+        """Count the sessions that the entry was written for. They are left out of the comparison."""
         return self.tallies.total.having(Flag.HIT | Flag.MOTIVATING)
 
     @property
@@ -108,7 +109,7 @@ class WithAndWithout:
 
     @property
     def broken(self) -> int:
-        """The part of `recurrence` that the agent's own calls showed."""
+        """Count the recurrences in which the agent's own calls broke the expectation."""
         return self.tallies.total.having(Flag.MATCHED | Flag.BROKEN)
 
     @property
@@ -131,9 +132,9 @@ class WithAndWithout:
 def comparisons_of(
     library: Library, tallies: Mapping[str, Tallies], shipped: Collection[str]
 ) -> tuple[WithAndWithout, ...]:
-    """Every admitted trial, past ones too, by entry and then by age.
+    """Return a comparison for every admitted trial, including past ones, by entry and then by age.
 
-    `shipped` are the ids of the built-ins, which tell one after its file has been removed.
+    `shipped` are the ids of the built-in entries, so that one is recognised even after its file is removed.
     """
     lives: dict[str, list[Decision]] = {}
     # Admissions first: a clone with a slow clock may date a decision before its admission.

@@ -1,4 +1,4 @@
-"""The kill criterion: is rematch worth going on with in this repository?"""
+"""Decides the report's verdict: is rematch worth keeping in this repository?"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from rematch_git.entries.deciding.decision_rules import RULES
 from rematch_git.entries.decision import Status
 from rematch_git.reporting.comparison import Direction, WithAndWithout
 
-# These are no policy keys: a bar that can be lowered afterwards tests nothing.
+# These are not policy settings, because a bar that can be lowered afterwards tests nothing.
 MATCHES_FOR_KEEP = 4
 DAYS_SINCE_FIRST = 42
 DAYS_USED = 30
@@ -23,7 +23,7 @@ class ReportVerdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Use:
-    """Live sessions, by calendar days in UTC."""
+    """How long and how often rematch has counted sessions, in UTC days."""
 
     sessions: int
     first: date | None

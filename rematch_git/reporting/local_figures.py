@@ -1,4 +1,4 @@
-"""What this clone's digests show. Unlike the rest of a report, it differs between clones."""
+"""The report's figures that come from this clone's sessions. Unlike the rest, they differ between clones."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -68,7 +68,7 @@ class Local:
 
 
 def local_of(digests: Iterable[Digest], library: Library, stored: int) -> Local:
-    """There must be at least one digest."""
+    """Work out the figures for this clone's sessions. There must be at least one digest."""
     ordered = sorted(digests, key=lambda digest: (digest.at, digest.session))
     repeats = repeated_corrections(ordered, library)
     grouped = {motive.evidence for repeat in repeats for motive in repeat.motives}
@@ -154,6 +154,6 @@ def _named(error: Failure) -> str:
 
 
 def _quoted(text: str) -> str:
-    # Secrets go first, because one that is cut in half matches no pattern.
+    # Secrets are removed before shortening, because half of one would not be recognised.
     line = " ".join(redact(text).split())
     return line if len(line) <= QUOTE_CHARACTERS else line[: QUOTE_CHARACTERS - 1].rstrip() + "…"

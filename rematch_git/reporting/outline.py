@@ -1,4 +1,4 @@
-"""The order in which a report says things."""
+"""Puts the report's sections in order."""
 
 from rematch_git.auditing.pages import report_costs, report_findings
 from rematch_git.base.times import day

@@ -26,7 +26,7 @@ LOCAL_SESSIONS = 500
 
 
 def report(repo: Repository, *, local: bool = True) -> Report:
-    """This counts, admits and decides nothing. Without `local`, this clone's digests are not read."""
+    """Build the report, changing nothing. Without `local`, this clone's digests are not read."""
     view = repo.view()
     ledger = view.ledger
     tallies = {

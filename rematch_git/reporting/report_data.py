@@ -1,4 +1,4 @@
-"""All that a report says, before it is put into words."""
+"""The data of a report, before it is put into words."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -40,7 +40,7 @@ class Size:
 
     @property
     def tokens(self) -> int:
-        """An estimate: each model cuts text up in its own way."""
+        """Estimate the tokens of the delivered text. The real number differs between models."""
         return -(-self.bytes // BYTES_PER_TOKEN)
 
 
@@ -75,7 +75,10 @@ def report_of(
     delivered: str,
     shipped: Collection[str] = (),
 ) -> Report:
-    """The part that every clone agrees on. `delivered` is the text that a new session would get."""
+    """Build the part of the report that is the same in every clone.
+
+    `delivered` is the text that a new session gets.
+    """
     trials = comparisons_of(library, tallies, shipped)
     # A built-in matches every session, so it would drown the user's own entries in any sum.
     own = [trial for trial in trials if not trial.builtin]

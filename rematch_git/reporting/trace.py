@@ -42,7 +42,7 @@ class Work:
 
 @dataclass(frozen=True, slots=True)
 class TracedConduct:
-    """The session by one expectation, subagents included."""
+    """How the session, including its subagents, fared against one expectation."""
 
     outcome: Conduct
     occasions: int
@@ -54,7 +54,7 @@ class TracedConduct:
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """The whole main thread: abandoned branches and what a fork inherited are part of it."""
+    """What a transcript's main thread holds, including abandoned branches and what a fork inherited."""
 
     host: str
     session: str
@@ -78,7 +78,10 @@ class Trace:
 
 
 def trace(source: str, expect: str | None = None) -> Trace:
-    """`source` is a transcript's path, or `<database>#<session id>`. `expect` is an entry's file."""
+    """Trace a transcript, given as a path or as `<database>#<session id>`.
+
+    `expect` is the path of an entry's file.
+    """
     expectation = _expectation_in(expect) if expect is not None else None
     with transcripts.no_garbage_collection():
         session = transcripts.read(source)

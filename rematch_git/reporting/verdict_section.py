@@ -1,4 +1,4 @@
-"""The verdict, and the four questions that it rests on."""
+"""The report's opening section: the verdict, and the four questions that it rests on."""
 
 from collections.abc import Sequence
 

@@ -8,9 +8,10 @@ _MOST = 10
 
 
 def on_branches(*sides: Mapping[str, Counters]) -> dict[str, list[Counters]]:
-    """For each label, the counters of every side. Of two sides, only the branches that differ are given.
+    """Return the rows of the table: for each label, the counters on each side.
 
-    Those that gained the most matched sessions are named, and the rest are summed.
+    With two sides, only branches that differ are listed. Those that gained the most matched sessions are
+    named, and the rest are summed.
     """
     was, now = sides if len(sides) == 2 else ({}, sides[0])
     nothing = Counters()

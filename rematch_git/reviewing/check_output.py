@@ -15,7 +15,10 @@ def document_of(findings: Sequence[CheckFinding]) -> Document:
 
 
 def annotations(findings: Sequence[CheckFinding], *, include_private: bool = False) -> Iterator[str]:
-    """GitHub shows these on the pull request, so they hold no more than shared Markdown would."""
+    """Yield annotations for GitHub.
+
+    They appear on the pull request, so private text is left out by default.
+    """
     shown = [each for each in findings if include_private or not isinstance(each, PrivateFinding)]
     for finding in shown:
         place = {"file": finding.path, "line": str(finding.line), "title": f"rematch: {finding.kind}"}

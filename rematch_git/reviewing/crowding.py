@@ -1,4 +1,4 @@
-"""Caps that a library is over. The gate never lets that happen, but a merge of two branches can."""
+"""Finds the caps that the entries exceed. The gate prevents that, but merging two branches can cause it."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ WORKING = "this clone"
 
 
 class Change(StrEnum):
-    """The first that applies. What a reviewer must look at comes first."""
+    """How an entry changed. The first member that applies is used, so the most important come first."""
 
     UNREADABLE = "unreadable"
     REMOVED = "removed"
@@ -39,7 +39,7 @@ class EntryDiff:
     b: Listed | None
     fields: tuple[FieldChange, ...]
     decisions: tuple[Decision, ...]  # those that only b has
-    replays: tuple[Shown, ...] = ()  # likewise, and those that this change has outdated
+    replays: tuple[Shown, ...] = ()  # results that only b has, or that this change made outdated
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,9 @@ class Diff:
 
 
 def diff(repo: Repository, a: str | None = None, b: str | None = None, *, working: bool = False) -> Diff:
-    """`a` may be `A..B`, or `A...B` for what B did since the two parted. B is HEAD unless it is named.
+    """Compare two revisions.
+
+    `a` may be `A..B`, or `A...B` for what B did since they diverged. B defaults to HEAD.
 
     With `working`, B is this clone as it is now: its working tree, and what still waits for a commit.
     """
@@ -90,7 +92,9 @@ def between(a: Side, b: Side) -> Diff:
 
 
 def _replays(a: View, b: View) -> tuple[Shown, ...]:
-    """Every new one, so that a reviewer also sees those that a later one has overruled."""
+    """Return every new replay result, even if a later one overrules it, and those that the change made
+    outdated.
+    """
     old, new = (read_results(view.tree)[0] for view in (a, b))
     were_current = [each for each in standing(a) if not each.outdated]
     outdated = [

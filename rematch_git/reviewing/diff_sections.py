@@ -58,12 +58,12 @@ def _blocks(found: Diff) -> Iterator[Block]:
 
 
 def _table(labels: tuple[str, ...], rows: Iterable[list[str]]) -> Table:
-    """The three counters follow the columns that `labels` names."""
+    """Make a table with the columns that `labels` names, followed by the three counters."""
     return Table((*labels, *_COUNTERS), [[*map(Cell, row)] for row in rows], "<" * len(labels) + ">>>")
 
 
 def _entry(entry: EntryDiff) -> Section:
-    """If only its counters moved, the table has said it all, and this section is empty."""
+    """Make an entry's section. It is empty if only the counters changed, since the table shows those."""
     needs_text = entry.change not in (Change.COUNTERS, Change.REPLAYED) and not any(
         change.field == "text" for change in entry.fields
     )

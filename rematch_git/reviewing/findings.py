@@ -1,4 +1,4 @@
-"""What `rematch check` has to say."""
+"""The errors and notices that `rematch check` reports."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -44,7 +44,10 @@ class CheckFinding:
 
     @classmethod
     def of(cls, level: Level, kind: FindingKind, path: str, line: int, message: str) -> "CheckFinding":
-        """From a message in the usual form, "cause; remedy", whose cause holds no text of the user's."""
+        """Make a finding from a message of the form "cause; remedy".
+
+        The cause must not quote the user's text.
+        """
         cause, _, remedy = message.partition("; ")
         return cls(level, kind, path, line, cause, remedy or "correct the file")
 

@@ -40,7 +40,7 @@ class EntryEvent:
 
 
 def log(repo: Repository, entry_id: str | None = None, revision: str | None = None) -> list[EntryEvent]:
-    """Oldest first. Without a revision, decisions that wait for a commit are included."""
+    """Return the events, oldest first. Without a revision, decisions that wait for a commit are included."""
     head = revisions.commit_of(repo.git, revision) if revision else revisions.find_commit(repo.git, "HEAD")
     view = repo.at(head) if revision and head else repo.view()
     story = _Story(view)
@@ -93,7 +93,10 @@ class _Story:
             self.events.append(_event_of(decision, None))
 
     def _decided(self, commit: LoggedCommit, decision: Decision, present: bool) -> None:
-        """A cherry-pick or a second clone brings the same decision again. It is told once."""
+        """Add the event for a decision that was added or removed.
+
+        A second copy, as from a cherry-pick, is ignored.
+        """
         if present == (decision in self._standing):
             return
         self._standing ^= {decision}
@@ -125,7 +128,9 @@ class _Story:
         return self._view.ledger.counters(max(life, key=lambda d: d.round).trial) if life else None
 
     def dated(self) -> Iterator[EntryEvent]:
-        """A wording is as old as its admission, which can be long before the commit that squashed it."""
+        """Yield the events, dating each wording by its admission if that is earlier than its commit, as after
+        a squash.
+        """
         admitted: dict[tuple[str, str], datetime] = {}
         for event in self.events:
             if event.event == "admitted":
@@ -136,7 +141,7 @@ class _Story:
 
 
 def _with_squashed_edits(events: list[EntryEvent]) -> list[EntryEvent]:
-    """A wording that no commit holds any more still shows in its admission."""
+    """Add events for the wordings that a squash merge removed from history, using their admissions."""
     committed = {(event.entry, event.version) for event in events if event.fields}
     texts: dict[str, str] = {}
     told = []
@@ -178,7 +183,10 @@ def _event_of(decision: Decision, commit: LoggedCommit | None) -> EntryEvent:
 
 
 def _across_moves(changes: tuple[FileChange, ...], folders: set[str]) -> Iterator[tuple[FileChange, bool]]:
-    """With whether it is a decision. A file that only moved, or went from .yml to .yaml, is one file."""
+    """Yield each real change, and whether it is to a decision.
+
+    Moving a file or renaming .yml to .yaml is no change.
+    """
     by_name = defaultdict(list)
     for change in changes:
         inner = min((change.path.removeprefix(f"{folder}/") for folder in folders), key=len)

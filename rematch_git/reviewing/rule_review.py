@@ -22,7 +22,10 @@ _QUOTED = 80  # characters
 
 
 class PrivateFinding(CheckFinding):
-    """It names or quotes a rule file that Git does not track, so output for others leaves it out."""
+    """A finding that names or quotes a rule file which Git does not track.
+
+    Output for other people leaves it out.
+    """
 
 
 class RuleSide:
@@ -77,7 +80,7 @@ class RuleReview:
 
 
 def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = False) -> RuleReview:
-    """Only what `old` did not have yet, unless it is `everything`."""
+    """Review the rules. Only problems that `old` did not have are reported, unless `everything` is set."""
     settled = None if everything else old
     notices = (
         *_unread(old, new),
@@ -89,7 +92,10 @@ def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = Fals
 
 
 def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
-    """It is said every time, since no one can tell whether such a file has changed its rules."""
+    """Report the rule files that cannot be read.
+
+    This is said every time, since their rules may have changed.
+    """
     for file in new.book.unread:
         cause, remedy = f"the rules of {file.source} were not read or compared", plain_line(file.message)
         yield new.finding_about(file.source)(
@@ -135,7 +141,9 @@ def _quoted(meaning: Meaning) -> str:
 
 
 def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
-    """Also where the rule is as it was, and the change took away what it names."""
+    """Report rules that name something missing, including unchanged rules whose target this
+    change removed.
+    """
     known = {(rule.text, name) for rule, name in settled.stale} if settled and new.stale else set()
     for rule, name in new.stale:
         if (rule.text, name) not in known:

@@ -23,7 +23,8 @@ FORGES = {
     "gitlab": {GITLAB_JOB: "gitlab.yml", GITLAB_MAIN: "gitlab-include.yml"},
 }
 _JOBS = [next(iter(files)) for files in FORGES.values()]
-# Anyone could publish a package under this name.
+# Matches a requirement that gives only rematch's name. That is unsafe: anyone could publish a package under
+# it.
 _BY_NAME = r"(?i:rematch([-_.]git)?) *([\[=<>~!][^\"'\n]*)?"
 _NO_SOURCE = re.compile(rf"^ *REMATCH_PACKAGE: *([\"']?)(?P<name>{_BY_NAME})?\1\s*(#.*)?$", re.MULTILINE)
 _EXAMPLE = "git+https://HOST/OWNER/rematch.git@COMMIT"
@@ -33,7 +34,7 @@ _NO_RULE = "# It has no `rules`, so it runs in the same pipelines as your other 
 
 
 def install(repo: Repository, forge: str, source: str | None = None) -> dict[str, bytes]:
-    """The files to write, by path. One that exists is the user's, and is left out."""
+    """Return the CI files to write, by path. Files that exist already are the user's, and are left out."""
     if forge not in FORGES:
         raise RematchError(f"rematch has no CI job for {forge}; choose {' or '.join(FORGES)}")
     package = checked_source(source) if source else requirement()
@@ -63,7 +64,10 @@ def checked_source(source: str) -> str:
 
 
 def requirement() -> str:
-    """CI installs the commit that wrote the job. Where that is unknown, the job fails until it is told."""
+    """Return the pip requirement for this very commit.
+
+    If it is unknown, the job fails until the user fills it in.
+    """
     return installation.public_source() or ""
 
 
@@ -106,7 +110,7 @@ def _pipeline(repo: Repository) -> Pipeline:
 
 
 def _gitlab_job(repo: Repository) -> dict[str, str]:
-    """The job joins the pipelines that the project has, and never starts a kind of its own.
+    """Choose the job's stage and rules, so that it joins the project's pipelines and never starts a new kind.
 
     GitLab judges a merge request by its merge request pipeline if there is one. If that held only rematch,
     failed tests in the branch pipeline would not stop the merge.

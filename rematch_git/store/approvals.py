@@ -1,4 +1,4 @@
-"""The scripts and blocking guards that this clone's user has approved. Git never carries an approval."""
+"""Stores which scripts and blocks this clone's user has approved. Approvals are never committed."""
 
 from rematch_git.store.repository import Repository
 
@@ -6,7 +6,7 @@ _KIND = "approval"
 
 
 def approved(repo: Repository) -> frozenset[str]:
-    """The hashes that approvals are bound to."""
+    """Return the hashes of everything that the user has approved."""
     return frozenset(repo.journal.all(_KIND, str))
 
 

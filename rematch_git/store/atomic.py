@@ -19,12 +19,12 @@ def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
 
 
 def write_checked(path: str | os.PathLike[str], body: bytes) -> None:
-    """For a cache, whose reader must notice if it is damaged."""
+    """Write a file with a checksum, so that `read_checked` notices if it is damaged."""
     write_whole(path, _checksum(body) + b"\n" + body)
 
 
 def read_checked(path: str | os.PathLike[str]) -> bytes:
-    """Empty if the file is missing or damaged."""
+    """Read a file that `write_checked` wrote. Returns no bytes if it is missing or damaged."""
     try:
         with open(path, "rb") as file:
             checksum, _, body = file.read().partition(b"\n")

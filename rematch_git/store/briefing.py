@@ -1,4 +1,7 @@
-"""The briefing: all that a hook needs, in one small file that shows when it is out of date."""
+"""The briefing is one small cached file with all that a hook needs.
+
+It lists its sources, to notice changes.
+"""
 
 from __future__ import annotations
 
@@ -36,18 +39,18 @@ if TYPE_CHECKING:
         watched: list[str]  # the files and folders that it was made from
         stamps: list[int]
         enabled: bool
-        journal: int  # its format, as `journal_format` gives it
-        approved: list[str]  # the journal's approvals, which stand in while it cannot be read
-        complete: bool  # if not, as while an entry awaits its admission, each session start makes it anew
+        journal: int  # the journal's format, as `journal_format` gives it
+        approved: list[str]  # a copy of the journal's approvals, for when it cannot be read
+        complete: bool  # if false, as when an entry awaits admission, each session start rebuilds it
         lacked: list[str]  # the ids of the tracked rules that no rule file gives to agents
         cards: list[Card]
         guards: list[GuardCard]
         expected: list[ExpectCard]  # the enforced expectations
-        news: dict[str, str]  # lines for the user, each under a name by which it is told once
+        news: dict[str, str]  # lines for the user, each under a key that ensures it is shown only once
 
 
 _FORMAT = 5
-URGENT = "urgent:"  # starts the name of news that is told even if the telling cannot be recorded
+URGENT = "urgent:"  # news with such a key is shown even if we cannot record that it was
 
 
 def stamps_of(paths: Iterable[str]) -> list[int]:
@@ -62,21 +65,23 @@ def stamps_of(paths: Iterable[str]) -> list[int]:
 
 
 def read_briefing(location: Location) -> Briefing | None:
-    """None when it is missing, damaged or out of date."""
+    """Return the saved briefing, or None if it is missing, damaged or out of date."""
     briefing = last_briefing(location)
-    # The first path shows a repository that was copied or moved.
+    # If the first path is not this worktree's policy, the repository was copied or moved.
     if not briefing or briefing["watched"][0] != os.path.join(location.top, ".rematch", "policy.yaml"):
         return None
     return briefing if stamps_of(briefing["watched"]) == briefing["stamps"] else None
 
 
 def last_briefing(location: Location) -> Briefing | None:
-    """The saved one, however old. None when it is missing or damaged."""
+    """Return the saved briefing even if it is out of date, or None if it is missing or damaged."""
     return json.loads(body) if (body := read_checked(_path(location))) else None
 
 
 def journal_format(location: Location) -> int:
-    """From the header of SQLite's file: 0 if there is no journal, and -1 if it is visibly damaged.
+    """Read the journal's format from SQLite's file header.
+
+    Returns 0 if it is missing, and -1 if it is damaged.
 
     Call it only before this process opens the journal, since closing a file gives up all locks on it.
     """

@@ -22,7 +22,7 @@ def standing_at(moment: datetime) -> Iterator[None]:
 
 
 def horizon() -> datetime:
-    """A date after this comes from a wrong clock."""
+    """Return the latest date that is believable. Anything later comes from a wrong clock."""
     return now() + CLOCK_SLACK
 
 

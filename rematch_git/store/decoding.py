@@ -8,7 +8,9 @@ T = TypeVar("T")
 
 
 def decode(body: bytes | msgspec.Raw, shape: type[T]) -> T:
-    """msgspec cannot choose among subclasses, so a class that has them does so in its `from_record`."""
+    """Decode JSON as `shape`. msgspec cannot choose among subclasses, so such a class
+    provides `from_record`.
+    """
     return msgspec.json.decode(body, type=shape, dec_hook=_from_record)
 
 

@@ -34,12 +34,15 @@ class _ExportPlace:
                 file.chmod(mode)
 
     def _read(self, path: str) -> str:
-        """Bytes that are not UTF-8 come back as they were."""
+        """Read a file so that bytes which are not UTF-8 survive being written back."""
         file = self.top / path
         return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else ""
 
     def _writable(self, path: str) -> Path:
-        """A link stays a link."""
+        """Return the real file to write, so that a link stays a link.
+
+        Raises if it is outside the working tree.
+        """
         file = (self.top / path).resolve()
         if not file.is_relative_to(self.top) or ".git" in file.relative_to(self.top).parts:
             raise RematchError(
@@ -49,7 +52,7 @@ class _ExportPlace:
 
 
 class ExportedBlock(_ExportPlace):
-    """A marked block in a file whose other bytes are the user's."""
+    """An export that is a marked block in one of the user's files. The rest of the file is never changed."""
 
     def trials(self) -> list[str]:
         return trials_in(self._read(self.path), "exported")
@@ -69,7 +72,7 @@ class ExportedBlock(_ExportPlace):
 
 
 class ExportedFolder(_ExportPlace):
-    """Rules or skills, among those that the user wrote."""
+    """An export that is a set of rule or skill files, in a folder that may also hold the user's own."""
 
     def trials(self) -> list[str]:
         return sorted({trial for path in self._marked() for trial in trials_in(self._read(path), "exported")})
@@ -86,7 +89,9 @@ class ExportedFolder(_ExportPlace):
         return {**stale, **{path: None for path in ours if path not in wanted}}
 
     def _holds(self, path: str, text: str) -> bool:
-        """Git may check a file out with other line endings, and a formatter may have been over Markdown."""
+        """Whether the file has this text, ignoring line endings and what a Markdown formatter
+        would change.
+        """
         found = self._read(path).replace("\r\n", "\n")
         return export_block.says_the_same(found, text) if path.endswith(".md") else found == text
 

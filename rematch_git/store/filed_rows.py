@@ -1,4 +1,4 @@
-"""Which sidecar stands for each of the journal's rows."""
+"""Records which sidecar file holds each of the journal's rows."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,9 @@ def refile(journal: Journal, old: str, new: str) -> None:
 
 
 def guests_of(journal: Journal, branch: str, named_in: bytes) -> list[Row]:
-    """The rows of other branches that are filed under this one's sidecars, and that a text refers to."""
+    """Return the rows of other branches that are filed under this branch's sidecars and listed
+    in `named_in`.
+    """
     sidecars = "SELECT path FROM files WHERE kind = 'sidecar' AND branch = ?1"
     query = f"SELECT line FROM rows WHERE sidecar IN ({sidecars}) AND branch != ?1 AND instr(?2, ref)"
     return [decode_row(line) for (line,) in journal.query(query, branch, named_in.decode())]
@@ -31,7 +33,7 @@ def forget_sidecar(journal: Journal, sidecar: str) -> None:
     with journal.transaction() as db:
         journal.forget_file(sidecar)
         db.execute("DELETE FROM rows WHERE sidecar = ?", (sidecar,))
-        # A ledger reads on from a row's number. With new numbers, each one reads the journal afresh.
+        # A ledger continues from the last row number that it read. Renumbering the rows makes it start over.
         kept = db.execute("SELECT ref, branch, line, sidecar FROM rows ORDER BY number").fetchall()
         db.execute("DELETE FROM rows")
         db.executemany("INSERT INTO rows (ref, branch, line, sidecar) VALUES (?, ?, ?, ?)", kept)

@@ -9,7 +9,7 @@ from pathlib import Path
 from rematch_git.base.errors import RematchError
 from rematch_git.store.hook_events import NO_HOOKS
 
-# Git gives these to its hooks. Inherited, they would aim our calls at another index or repository.
+# Git sets these for its hooks. If our Git calls inherited them, they could use the wrong index or repository.
 _INHERITED = {
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_AUTHOR_DATE",
@@ -42,7 +42,10 @@ class Git:
     def run(
         self, *arguments: str, stdin: bytes = b"", timeout: float | None = None, may_prompt: bool = False
     ) -> bytes:
-        """With `may_prompt`, Git keeps the terminal, where a signing key can ask for its passphrase."""
+        """Run Git and return its output.
+
+        With `may_prompt`, Git keeps the terminal, to ask for a key's passphrase.
+        """
         verb = arguments[2] if arguments[0] == "-c" else arguments[0]
         own = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         try:
@@ -53,7 +56,8 @@ class Git:
                 input=stdin,
                 capture_output=True,
                 timeout=timeout,
-                # In a session of its own, Git outlives a kill of ours and so leaves no lock behind.
+                # In its own session, Git finishes even if rematch is killed, and so leaves no lock file
+                # behind.
                 start_new_session=not may_prompt,
             )
         except FileNotFoundError:
@@ -70,14 +74,14 @@ class Git:
         return os.fsdecode(self.run(*arguments, stdin=stdin)).rstrip("\n")
 
     def ask(self, *arguments: str) -> str | None:
-        """For questions that Git answers with "no" by failing."""
+        """Run Git and return its output, or None if it fails. Many Git commands answer "no" by failing."""
         try:
             return self.text(*arguments)
         except GitError:
             return None
 
     def names(self, *arguments: str, stdin: bytes = b"") -> list[str]:
-        """The records of a command that was given `-z`."""
+        """Run a Git command that has the `-z` option, and return its records."""
         return [os.fsdecode(name) for name in self.run(*arguments, stdin=stdin).split(b"\0") if name]
 
     @cached_property
@@ -88,9 +92,9 @@ class Git:
         """Those of the paths that the ignore files cover, whether or not they exist."""
         asked = b"\0".join(map(os.fsencode, paths))
         try:
-            git = self.using(GIT_LITERAL_PATHSPECS="0")  # this command refuses it
+            git = self.using(GIT_LITERAL_PATHSPECS="0")  # check-ignore refuses literal pathspecs
             return set(git.names("check-ignore", "-z", "--no-index", "--stdin", stdin=asked) if asked else ())
-        except GitError:  # how it says that none is
+        except GitError:  # check-ignore fails when no path is ignored
             return set()
 
     def blobs(self, object_ids: Iterable[str]) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ HOOK_EVENTS = (
     *("post-merge", "post-rewrite", "pre-applypatch", "pre-auto-gc", "pre-commit", "pre-merge-commit"),
     *("pre-push", "pre-rebase", "prepare-commit-msg", "reference-transaction"),
 )
-# The path stops the hooks that are files, and the switches those of `hook.<name>.command`.
+# `core.hooksPath` turns off hook files. The other settings turn off hooks set by `hook.<name>.command`.
 NO_HOOKS = [
     word
     for setting in (f"core.hooksPath={os.devnull}", *(f"hook.{event}.enabled=false" for event in HOOK_EVENTS))

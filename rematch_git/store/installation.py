@@ -13,15 +13,18 @@ from rematch_git import __version__
 
 
 def command() -> list[str]:
-    """How hosts and Git start it, whatever their PATH, and after an upgrade that renames its folder."""
+    """Return the command with which hosts and Git start rematch.
+
+    It needs no PATH, and should survive an upgrade.
+    """
     if not (script := shutil.which("rematch", path=sysconfig.get_path("scripts"))):
         return [sys.executable, "-P", "-m", "rematch_git"]
-    # A folder that is named after a version or a build has a digit in its name.
+    # Prefer the path with the fewest numbered folders, since those are named after a version or a build.
     return [str(min(_ways_to(Path(script)), key=lambda way: len(re.findall(r"\d[^/\\]*", str(way)))))]
 
 
 def _ways_to(script: Path) -> Iterator[Path]:
-    """The script, and the links and shims by which package managers lead to whichever version is current."""
+    """Yield the paths that start this script: its own, and package managers' links and shims."""
     found = [shutil.which("rematch", path=folder) for folder in os.get_exec_path()]
     for way in (Path(os.path.abspath(path)) for path in (script, *found, sys.argv[0]) if path):
         if way.parent.name == "shims" and script.is_relative_to(way.parents[1]):
@@ -34,7 +37,9 @@ def _ways_to(script: Path) -> Iterator[Path]:
 
 
 def public_source() -> str | None:
-    """What pip takes to install the same commit, if this came from a Git URL that holds no name or token."""
+    """Return the pip requirement for this very commit, if it was installed from a Git URL without
+    credentials.
+    """
     from importlib import metadata
 
     try:

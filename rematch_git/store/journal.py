@@ -48,7 +48,7 @@ class FileKind(StrEnum):
     SIDECAR = "sidecar"
     DECISION = "decision"
     ENTRY = "entry"  # written in the background, so hidden from `git status` until it is committed
-    CHANGE = "change"  # written by a typed command that did not commit; the working tree has the truth
+    CHANGE = "change"  # written by a user's command that did not commit; the file on disk counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,18 +92,21 @@ class Journal:
         return db
 
     def _is_emptied(self) -> bool:
-        """SQLite takes an empty file for a new database. Only a clone that has been in use has `changed`."""
+        """Whether a used journal was cut to zero bytes, which SQLite would take for a new database."""
         return (
             self.path.is_file() and not self.path.stat().st_size and self.path.with_name("changed").exists()
         )
 
     def query(self, sql: str, *values: object) -> list[tuple]:  # type: ignore[type-arg]
-        """Reading does not create a journal, so it works in a read-only checkout."""
+        """Run a query.
+
+        A missing journal gives no rows and is not created, so this works in a read-only checkout.
+        """
         return self._db.execute(sql, values).fetchall() if self.path.exists() else []
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing. One inside another is part of the outer one."""
+        """Open a transaction. If one is already open, this one becomes part of it."""
         if self._db.in_transaction:
             yield self._db
             return
@@ -112,7 +115,10 @@ class Journal:
             yield self._db
 
     def upgrade(self) -> None:
-        """Mask what an earlier release stored. Whoever next uses the journal reports a fault in it."""
+        """Mask the secrets that an earlier release stored.
+
+        Errors are ignored, since the journal's next user reports them.
+        """
         with suppress(sqlite3.Error, OSError, NewerJournalError, msgspec.DecodeError):
             if os.access(self.path, os.W_OK) and self.query("PRAGMA user_version")[0][0] < FORMAT:
                 from rematch_git.store.old_secrets import mask_old_secrets
@@ -126,7 +132,7 @@ class Journal:
                 self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # if some tool has turned WAL on
 
     def stored_format(self) -> int:
-        """0 if there is no journal yet."""
+        """Return the journal's format, or 0 if there is no journal yet."""
         return next((found for (found,) in self.query("PRAGMA user_version")), 0)
 
     def add_rows(self, rows: Iterable[Row]) -> None:
@@ -150,11 +156,14 @@ class Journal:
         ]
 
     def files_at(self, path: str) -> list[OwnFile]:
-        """One or none."""
+        """Return the file at this path as a list of one, or an empty list."""
         return self.files("path = ?", path)
 
     def add_digest(self, digest: "Digest", *, history: bool) -> None:
-        """History never takes the place of a session counted live, nor a worse copy that of a better."""
+        """Store a digest.
+
+        An imported one never replaces one that was counted live, or a more complete one.
+        """
         with self.transaction() as db:
             known = self.digest(digest.session)
             if (
@@ -173,7 +182,10 @@ class Journal:
         return bool(self.query("SELECT 1 FROM digests WHERE session = ? AND history", session))
 
     def digests(self, *, history: bool | None = None, latest: int = -1) -> "list[Digest]":
-        """Oldest first. `history` chooses imported or counted sessions; None gives both."""
+        """Return digests, oldest first.
+
+        `history` chooses imported or counted sessions, and None gives both.
+        """
         clause = "WHERE ?1 IS NULL OR history = ?1 ORDER BY at DESC, rowid DESC LIMIT ?2"
         return self._digests(clause, history, latest)[::-1]
 
@@ -181,12 +193,12 @@ class Journal:
         return sum(count for (count,) in self.query("SELECT COUNT(*) FROM digests"))
 
     def stamp(self) -> str:
-        """Changes when a row or a digest is added, or a digest grows."""
+        """Return a value that changes when a row or a digest is added, or a digest grows."""
         sizes = "SELECT count(*), total(length(body)), (SELECT max(number) FROM rows) FROM digests"
         return str(self.query(sizes))
 
     def digests_named(self, start: str) -> "list[Digest]":
-        """Those whose hash or id starts so."""
+        """Return the digests whose session hash or id begins with `start`."""
         by_id = "instr(json_extract(CAST(body AS TEXT), '$.id'), ?1) = 1"
         return self._digests(f"WHERE instr(session, ?1) = 1 OR {by_id}", start)
 
@@ -201,7 +213,7 @@ class Journal:
         return [decode_digest(body) for (body,) in self.query(f"SELECT body FROM digests {clause}", *values)]
 
     def put(self, kind: str, key: str, value: object) -> None:
-        """Keep anything that msgspec can encode. The journal's format version covers it."""
+        """Store any value that msgspec can encode. Changing its shape changes the journal's format."""
         body = masked_record(msgspec.json.encode(value))
         with self.transaction() as db:
             db.execute("REPLACE INTO records VALUES (?, ?, ?)", (kind, key, body))
@@ -211,7 +223,7 @@ class Journal:
         return decode(found[0][0], shape) if found else None
 
     def all(self, kind: str, shape: type[T]) -> dict[str, T]:
-        """By key, in the order in which they were last put."""
+        """Return all records of a kind by key, in the order in which they were last stored."""
         found = self.query("SELECT key, body FROM records WHERE kind = ? ORDER BY rowid", kind)
         return {key: decode(body, shape) for key, body in found}
 
@@ -221,7 +233,7 @@ class Journal:
 
 
 class NoJournal(Journal):
-    """Stands in for one that cannot be used. It reads as empty."""
+    """Stands in for a journal that cannot be used. Every query gives no rows."""
 
     def query(self, sql: str, *values: object) -> list[tuple]:  # type: ignore[type-arg]
         return []

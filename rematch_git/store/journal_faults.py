@@ -15,9 +15,12 @@ _NAME = ".git/rematch/journal.db"
 
 
 def diagnose(location: Location, error: Exception) -> str | None:
-    """The cause and its remedy. None if only a cached ledger was damaged, which this then removes.
+    """Return the cause of a database error and its remedy.
 
-    SQLite does not say which of the two it was, and a user who discards a sound journal loses its sessions.
+    If only a cached ledger was damaged, remove it and return None.
+
+    SQLite does not say which database failed, and telling the user to discard a sound journal would lose
+    sessions.
     """
     if isinstance(error, NewerJournalError):
         return f"{_NAME} was written by a newer rematch; upgrade rematch"
@@ -32,7 +35,7 @@ def diagnose(location: Location, error: Exception) -> str | None:
 
 
 def is_fault(error: Exception) -> bool:
-    """SQLite's other errors are mistakes in our own statements."""
+    """Whether the error means that the database is unusable. Other SQLite errors are bugs in our own SQL."""
     return type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError, NewerJournalError)
 
 

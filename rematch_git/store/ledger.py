@@ -1,4 +1,7 @@
-"""The ledger: every row, folded and indexed. It is a cache, so deleting it loses nothing."""
+"""The ledger is an SQLite index of all rows, summed into counters.
+
+It is a cache, so deleting it loses nothing.
+"""
 
 import shutil
 import sqlite3
@@ -44,7 +47,7 @@ class Ledger:
         return self.tally(trial).counters
 
     def by(self, axis: Axis, trial: str) -> dict[str, Tally]:
-        """A week is its Monday's date."""
+        """Return the trial's tallies by family, model or week. A week's key is the date of its Monday."""
         tallies: dict[str, Tally] = defaultdict(Tally)
         query = (
             "SELECT key, flags, sessions FROM tallies WHERE trial = ? AND axis = ? AND sessions ORDER BY key"
@@ -57,7 +60,10 @@ class Ledger:
         return {key: tally.counters for key, tally in self.by(axis, trial).items() if tally.counters.matched}
 
     def counters_by_branch(self, trial: str) -> dict[str, Counters]:
-        """Unlike the tallies, this takes longer with every matched session."""
+        """Return the trial's counters by branch.
+
+        Unlike the tallies, this query slows down as matched sessions add up.
+        """
         sums = f"count(*), sum(flags & {Flag.RECURRENCE:d} > 0), sum(flags & {Flag.HARM:d} > 0)"
         query = (
             f"SELECT branch, {sums} FROM outcomes JOIN sessions USING (session) "
@@ -79,7 +85,7 @@ class Ledger:
         return self._outcomes(trial, TROUBLED)
 
     def outcomes(self, trial: str) -> list[Outcome]:
-        """The sessions that did more than load the entry, in time order."""
+        """Return the sessions in which more happened to the entry than being loaded, in time order."""
         return self._outcomes(trial, "TRUE")
 
     def _outcomes(self, trial: str, condition: str) -> list[Outcome]:
@@ -88,12 +94,14 @@ class Ledger:
         return [_outcome(*found) for found in self._db.execute(query, (trial,))]
 
     def first_from(self, start: datetime, trial: str) -> list[Outcome]:
-        """The first session at or after a time, if there is one, as a trial saw it."""
+        """Return the trial's outcome for the first session at or after `start`, as a list of one or none."""
         found = self.sessions_between(start, datetime.max.replace(tzinfo=UTC), trial)
         return [outcome for outcome, _ in islice(found, 1)]
 
     def sessions_between(self, start: datetime, end: datetime, trial: str) -> Iterator[tuple[Outcome, bool]]:
-        """In time order, as a trial saw them, each with whether its row has a result for the trial."""
+        """Yield the trial's outcome for each session in time order, and whether the session's row mentions
+        the trial.
+        """
         flags = (
             "COALESCE((SELECT flags FROM outcomes WHERE trial = ?3 AND session = s.session), "
             f"(SELECT {ONLY_LOADED} FROM rosters WHERE roster = s.roster AND trial = ?3))"
@@ -107,7 +115,7 @@ class Ledger:
                 yield _outcome(session, at, result or 0, *rest), result is not None
 
     def error_signatures(self, before: datetime, sessions: int) -> list[str]:
-        """Those of the latest sessions, newest first."""
+        """Return the error signatures of the latest sessions up to a time, newest first."""
         query = "SELECT errors FROM sessions WHERE at <= ? ORDER BY at DESC LIMIT ?"
         found = self._db.execute(query, (before.timestamp(), sessions))
         return [signature for (errors,) in found for signature in errors.split()]
@@ -116,7 +124,7 @@ class Ledger:
         return self._rows("session = ?", session)
 
     def rows_named(self, refs: Collection[str]) -> dict[str, Row]:
-        """Those of them that it has."""
+        """Return the rows with these references, leaving out those that the ledger lacks."""
         rows = {ref_of(row): row for session in set(map(session_of, refs)) for row in self.rows_of(session)}
         return {ref: rows[ref] for ref in refs if ref in rows}
 
@@ -152,7 +160,10 @@ def working_ledger(cache: Path, key: str, tree: Tree, journal: Journal) -> Ledge
 
 
 def revision_ledger(cache: Path, tree: RevisionTree) -> Ledger:
-    """Named by the sidecars' tree. A new one starts as a copy of the last, since most rows are shared."""
+    """Open the ledger of a revision.
+
+    It is cached by the sidecars' tree, and a new one starts as a copy of the last.
+    """
     sidecars = tree.object_at(COUNTERS)
     path = cache / f"{_NAME}-{sidecars}.revision"
     try:
@@ -188,7 +199,7 @@ def remove_ledgers(cache: Path) -> None:
 
 
 def _make_room(cache: Path) -> None:
-    """The ledgers of other releases may be large, and nothing else removes them."""
+    """Create the cache folder, and remove other releases' ledgers, which may be large."""
     cache.mkdir(parents=True, exist_ok=True)
     for other in cache.glob("ledger-*"):
         if not other.name.startswith(f"{_NAME}-"):

@@ -1,7 +1,7 @@
-"""Brings a ledger's tables up to date with the sidecars and the journal, folding only what changed.
+"""Brings a ledger's tables up to date with the sidecars and the journal, reading only what changed.
 
-Most of what a row says is that an entry was loaded, and no more. So a session names its roster, the trials
-that it has a result for, which it shares with many others; and `outcomes` holds only what else happened.
+For most entries, a row says only that they were loaded. To save space, each session points to a shared
+*roster*, the list of trials in its row. The table `outcomes` holds only the results that say more.
 """
 
 import sqlite3
@@ -89,7 +89,11 @@ def _read_sidecars(
 
 
 def _read_journal(fold: "_Fold", journal: Journal, cursor: str) -> str:
-    """The cursor is the number and name of the last row read, which shows when the journal was replaced."""
+    """Read the journal's new rows, and return the new cursor.
+
+    The cursor holds the number and reference of the last row read. If the journal lacks that row, it was
+    replaced, and is read from the start.
+    """
     number, _, ref = cursor.partition(" ")
     if ref and not journal.query("SELECT 1 FROM rows WHERE number = ? AND ref = ?", int(number), ref):
         fold.drop(_JOURNAL)
@@ -100,14 +104,14 @@ def _read_journal(fold: "_Fold", journal: Journal, cursor: str) -> str:
 
 
 class _Fold:
-    """Whenever a session gains or loses a row, it is taken out of the tables and counted afresh."""
+    """Updates the tables. When a session gains or loses a row, it is removed from them and counted again."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._shrunk: set[str] = set()  # sessions that lost a row
         self._rosters: dict[tuple[str, ...], str] = {}
         self._days: Counter[str] = Counter()
-        # By family, model and week, then by trial and flags.
+        # Changes to the tallies, by family, model and week, and then by trial and flags.
         self._moves: dict[tuple[str, str, str], Counter[tuple[str, int]]] = defaultdict(Counter)
 
     def drop(self, source: int) -> None:
@@ -136,7 +140,7 @@ class _Fold:
         )
 
     def _count(self, sessions: list[str], coming: Iterable[Row]) -> None:
-        """From their stored rows, and those about to be stored, which need no second decoding."""
+        """Count these sessions again, from their stored rows and from the new rows in `coming`."""
         chosen = f"WHERE session IN ({','.join('?' * len(sessions))})"
         self._forget(chosen, sessions)
         stored = self._db.execute(f"SELECT DISTINCT packed FROM rows {chosen}", sessions)

@@ -26,11 +26,13 @@ class Location:
 
     @property
     def key(self) -> str:
-        """Tells this worktree's cache files from those of the clone's other worktrees."""
+        """Return a name that keeps this worktree's cache files apart from those of the clone's other
+        worktrees.
+        """
         return "main" if self.git_dir == self.common else "linked-" + os.path.basename(self.git_dir)
 
     def tops(self) -> list[str]:
-        """Of all the clone's worktrees."""
+        """Return the top folders of all the clone's worktrees."""
         tops, linked = [self.top], os.path.join(self.common, "worktrees")
         if self.git_dir != self.common and os.path.basename(self.common) == ".git":
             tops.append(os.path.dirname(self.common))
@@ -56,7 +58,7 @@ class Location:
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else DETACHED
 
     def loose_head(self) -> tuple[str, str] | None:
-        """HEAD's ref and its commit, if both lie in plain files. Otherwise, ask Git."""
+        """Return HEAD's ref and commit if both are in plain files. On None, the caller has to ask Git."""
         ref = _first_line(os.path.join(self.git_dir, "HEAD")).removeprefix("ref: ")
         commit = _first_line(os.path.join(self.common, ref)) if ref.startswith("refs/heads/") else ""
         return (ref, commit) if len(commit) in (40, 64) and not commit.strip("0123456789abcdef") else None
@@ -84,10 +86,11 @@ def branch_at(folder: str) -> str:
 
 
 def governing(folder: str, started_in: str = "") -> Location | None:
-    """The worktree whose entries apply to an agent in a folder, if rematch was set up in one.
+    """Return the worktree whose entries apply to an agent in this folder, or None if rematch is not set up
+    there.
 
-    A submodule is part of its superproject. Any other repository inside a worktree belongs to that only in a
-    session that started there, since a whole home folder may be a worktree.
+    A submodule uses its superproject's entries. Any other nested repository uses the outer one's only if the
+    session started there, because the outer one could be the user's whole home folder.
     """
     location = locate(folder)
     while location and not location.initialised:
@@ -108,7 +111,7 @@ def resolved(cwd: str, path: str) -> str:
 
 
 def keep_private(*paths: str | os.PathLike[str]) -> None:
-    """Close files or folders to other users, since they hold this one's prompts."""
+    """Make files or folders unreadable to other users, since they hold this user's prompts."""
     for path in paths:
         try:
             if (mode := os.stat(path).st_mode) & 0o077:

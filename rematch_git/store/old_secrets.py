@@ -24,7 +24,10 @@ def mask_old_secrets(db: sqlite3.Connection, data: Path) -> None:
 
 
 def _mask_files(data: Path) -> None:
-    """Caches are made again, and a running session's transcript stands in for its trail."""
+    """Mask the logs, and delete the caches and trails.
+
+    Caches are rebuilt, and transcripts can replace trails.
+    """
     shutil.rmtree(data / "trails-1", ignore_errors=True)
     for cache in (*data.glob("cache/audit-*"), *data.glob("cache/parsed*"), *data.glob("cache/briefing-3-*")):
         cache.unlink(missing_ok=True)

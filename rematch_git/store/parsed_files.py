@@ -24,7 +24,7 @@ _MOST = 5_000
 class Parsed:
     problems: tuple[Problem, ...] = ()
     policy: Policy | None = None
-    entry: Entry | None = None  # with problems too, if they are all guesses of the lint
+    entry: Entry | None = None  # also set if the only problems are the lint's guesses
     decision: Decision | None = None
 
 

@@ -1,4 +1,4 @@
-"""Which commit a worktree had at a past time, and what that commit holds."""
+"""Finds out which commit a worktree had at a past time, and what that commit holds."""
 
 import time
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Head:
 
 
 def note_start(repo: Repository, session_id: str, lacked: tuple[str, ...] = ()) -> None:
-    """Only the first time that a session is heard of."""
+    """Record the commit at which a session started. Later calls for the same session change nothing."""
     session = session_hash(session_id)
     if start_of(repo, session) or not (commit := repo.git.ask("rev-parse", "--verify", "--quiet", "HEAD")):
         return
@@ -34,7 +34,7 @@ def start_of(repo: Repository, session: str) -> Head | None:
 
 
 def moves_of_head(git: Git) -> list[Head]:
-    """From the worktree's reflog, the oldest first."""
+    """Return the commits that HEAD has pointed to, from the worktree's reflog, oldest first."""
     log = git.ask("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd", "HEAD")
     moves = (line.split() for line in reversed((log or "").splitlines()))
     firsts = (next(same) for _, same in groupby(moves, key=itemgetter(0)))  # a new branch is no move
@@ -42,7 +42,10 @@ def moves_of_head(git: Git) -> list[Head]:
 
 
 def last_commit(git: Git, branch: str, at: float) -> Head | None:
-    """A guess: the branch's last commit before a time, or that of this one if the branch is gone."""
+    """Guess a past HEAD: the branch's last commit before a time.
+
+    If the branch is gone, the current one is used.
+    """
     for name in (f"refs/heads/{branch}", f"refs/remotes/origin/{branch}", "HEAD"):
         if found := git.ask("rev-list", "-1", "--first-parent", "--timestamp", f"--min-age={at:.0f}", name):
             return Head(found.split()[1], float(found.split()[0]))
@@ -50,7 +53,7 @@ def last_commit(git: Git, branch: str, at: float) -> Head | None:
 
 
 def last_work(git: Git) -> str | None:
-    """HEAD, or the commit before it where later ones hold only rematch's own results and decisions."""
+    """Return the latest commit that changed anything outside `.rematch`, or else HEAD."""
     work = git.using(GIT_LITERAL_PATHSPECS="0").ask("rev-list", "-1", "HEAD", "--", ".", ":!.rematch")
     return work or git.ask("rev-parse", "--verify", "--quiet", "HEAD")
 

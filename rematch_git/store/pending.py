@@ -32,7 +32,7 @@ def note(location: Location, session: Pending) -> None:
 
 
 def sessions(location: Location) -> list[tuple[Pending, float]]:
-    """Each with the time at which it was noted, oldest first."""
+    """Return the pending sessions, oldest first, each with the time at which it was noted."""
     folder = os.path.join(location.data, "pending")
     names = os.listdir(folder) if os.path.isdir(folder) else []
     found = filter(None, (_read(os.path.join(folder, name)) for name in names if name.endswith(".json")))

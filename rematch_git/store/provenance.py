@@ -48,13 +48,13 @@ def default_heads(git: Git) -> dict[str, str]:
 
 
 def _refs(git: Git, names: list[str]) -> dict[str, tuple[str, str]]:
-    """The commit of each, and the ref that it points to if it is symbolic."""
+    """Return each ref's commit, and its target if it is a symbolic ref."""
     lines = git.text("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *names).splitlines()
     return {name: (commit, target) for name, commit, target in (line.split(" ") for line in lines)}
 
 
 def ref_files(location: Location, refs: Iterable[str]) -> list[str]:
-    """Files of Git's, one of which changes when one of the refs moves."""
+    """Return the files in Git's folder to watch: at least one of them changes when one of the refs moves."""
     names = (*refs, "packed-refs", "reftable", *(f"refs/remotes/{remote}" for remote in _REMOTES))
     return [os.path.join(location.common, name) for name in names]
 

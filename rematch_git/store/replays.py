@@ -1,4 +1,4 @@
-"""Replays' results in a tree, and what an unfinished command has done in the journal."""
+"""Reads the results of replays from a tree, and keeps an unfinished replay's progress in the journal."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _FINISHED = "replay-finished"
 
 
 def read_results(tree: Tree, lesson: str = "") -> tuple[dict[str, ReplayResult], list[Problem]]:
-    """By path, the oldest first; and the files that cannot be read."""
+    """Return the results by path, oldest first, and a problem for each file that cannot be read."""
     listing = tree.listing(f"{REPLAYS}/{lesson}".rstrip("/"))
     results, problems = {}, []
     for path, data in tree.read({path: stamp for path, stamp in listing.items() if path.endswith(".yaml")}):
@@ -30,7 +30,10 @@ def read_results(tree: Tree, lesson: str = "") -> tuple[dict[str, ReplayResult],
 
 
 def runs_so_far(journal: Journal, key: str) -> list[Run | None]:
-    """In the order of the schedule. None stands for a run that is still to be made."""
+    """Return an unfinished replay's runs in the order of its schedule.
+
+    None stands for a run still to be made.
+    """
     return journal.get(_UNFINISHED, key, list[Run | None]) or []
 
 
@@ -42,7 +45,7 @@ def keep_runs(journal: Journal, key: str, runs: Sequence[Run | None]) -> None:
 
 
 def finished(journal: Journal, key: str) -> tuple[ReplayResult, str] | None:
-    """The result and its path."""
+    """Return the result of a finished replay and the path of its file, or None."""
     return journal.get(_FINISHED, key, tuple[ReplayResult, str])
 
 

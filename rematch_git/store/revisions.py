@@ -38,7 +38,7 @@ class LoggedCommit:
 
     @property
     def squashes(self) -> bool:
-        """As Git words it, or as a forge does, which also names itself as the committer."""
+        """Whether the commit is a squash merge, going by the messages that Git and the forges write."""
         by_forge = self.committer != self.author and re.match(r".*\(#\d+\)(\n|$)", self.message)
         return bool(by_forge) or self.message.startswith("Squashed commit of the following:")
 
@@ -56,7 +56,7 @@ def branch_head(git: Git, branch: str) -> str | None:
 
 
 def heads_differing_in(git: Git, folder: str) -> list[str]:
-    """One local branch's head for each state of the folder."""
+    """Return the heads of local branches, keeping only one of those in which the folder is identical."""
     heads = git.text("for-each-ref", "--format=%(objectname)", "refs/heads").split()
     asked = "".join(f"{head}:{folder}\n" for head in heads).encode()
     trees = git.text("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
@@ -125,9 +125,10 @@ def coming_from(git: Git) -> list[str]:
 
 
 def arrived_unseen(git: Git, commit: LoggedCommit, folder: str) -> set[str]:
-    """The files that a rebase or a squash merge put under a commit after its author wrote it.
+    """Return the files that the commit's author may not have seen, because a rebase or squash put them before
+    it.
 
-    A squash loses the time of writing, so there every older file may be one.
+    A squash merge loses the time of writing, so in that case every older file is returned.
     """
     form = ("--format=%x01%at", "--first-parent", "-m", "--name-only", "-z", "--no-renames")
     paths, is_late = set(), False
@@ -150,7 +151,9 @@ def commits_saying(git: Git, pattern: str, heads: list[str]) -> list[list[str]]:
 
 
 def patches_with(git: Git, pattern: str, *paths: str) -> Iterator[tuple[list[float], list[str]]]:
-    """Of each commit, on any branch, that adds or removes a matching line: its two times and its patch."""
+    """Yield the author time, commit time and patch of each commit on any branch that adds or removes a
+    matching line.
+    """
     plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-renames", "--text"]
     picked = ["--all", "--full-history", "--root", f"-G{pattern}", "-U0", "--format=%x00%at %ct"]
     log = git.ask("log", *plain, *picked, "--", *paths) or ""
@@ -165,7 +168,7 @@ def last_commit_naming(git: Git, words: str, path: str) -> str | None:
 
 
 def subject_of(git: Git, commit: str) -> str:
-    """Empty if the clone lacks the commit."""
+    """Return a commit's subject line, or an empty string if the clone lacks the commit."""
     return git.ask(*_LOG, "-1", "--format=%s", commit, "--") or ""
 
 

@@ -37,7 +37,10 @@ class ScratchClone:
         self._private = private
 
     def reset(self, snapshot: Snapshot, branch: str, files: Mapping[str, bytes | None]) -> None:
-        """One commit: the snapshot with these files changed. Only what differs is written again."""
+        """Reset the clone to a single commit: the snapshot with these files changed.
+
+        Only what differs is rewritten.
+        """
         remove(self.top / ".git")
         self.top.mkdir(parents=True, exist_ok=True)
         git = Git(self.top, _PLAIN)
@@ -57,7 +60,10 @@ class ScratchClone:
         git.run("symbolic-ref", "HEAD", head)
 
     def write(self, files: Mapping[str, bytes | None]) -> Collection[str]:
-        """None deletes a file. One below a link is passed over, as that may lead anywhere."""
+        """Write the files, deleting those given as None.
+
+        Paths below a link are skipped, as it may lead anywhere.
+        """
         top = self.top.resolve()
         safe = {
             path: data for path, data in files.items() if (top / path).parent.resolve() == (top / path).parent

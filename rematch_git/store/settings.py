@@ -30,11 +30,11 @@ class Settings:
 
     @property
     def editor(self) -> str | None:
-        """The one that Git would start."""
+        """Return the text editor that Git would start."""
         return self._git.ask("var", "GIT_EDITOR")
 
     def section(self, name: str) -> dict[str, str]:
-        """All of `rematch.<name>.*` at one moment, under the names that `get` takes."""
+        """Read all `rematch.<name>.*` settings in one call. The keys are the names that `get` takes."""
         listed = self._git.ask("config", "--local", "--get-regexp", rf"^rematch\.{name}\.") or ""
         return dict(line.removeprefix("rematch.").partition(" ")[::2] for line in listed.splitlines())
 
@@ -42,14 +42,17 @@ class Settings:
         return self._read("--get", f"rematch.{name}")
 
     def set(self, name: str, value: str | None) -> None:
-        """None removes the setting."""
+        """Change a setting, or remove it if `value` is None."""
         if value is None:
             self._git.ask("config", "--local", "--unset-all", f"rematch.{name}")
         else:
             self._git.run("config", "--local", "--replace-all", "--", f"rematch.{name}", value)
 
     def _read(self, *question: str) -> str | None:
-        """Git is asked again only when the file differs. With `--local` it follows no include."""
+        """Ask `git config`, and cache the answer until the file changes.
+
+        That is safe, as `--local` follows no includes.
+        """
         location = locate(str(self._git.top))
         if location and (file := Path(location.common, "config")).is_file():
             return _answer(self._git.top, file.read_bytes(), question)

@@ -1,4 +1,4 @@
-"""rematch's files as the next commit would have them, as a Git tree. The user's index is only read."""
+"""Builds a Git tree of files as the next commit would have them. The user's index is only read."""
 
 import os
 import tempfile
@@ -7,7 +7,9 @@ from rematch_git.store.git import Git
 
 
 def snapshot(git: Git, paths: list[str], *, staged: bool) -> str:
-    """What is staged, or else the working tree without the files that Git ignores."""
+    """Return a tree of the staged files or, without `staged`, of the working tree's files that Git does not
+    ignore.
+    """
     theirs = _of_the_commit(git) if staged else git
     clean = not staged and not git.run("status", "--porcelain", "--untracked-files=all", "--", *paths)
     if clean and (tree := git.ask("rev-parse", "--verify", "--quiet", "HEAD^{tree}")):
@@ -36,7 +38,9 @@ def any_staged(git: Git, paths: list[str], *, globs: bool = False) -> bool:
 
 
 def _of_the_commit(git: Git) -> Git:
-    """During `git commit -a` or `git commit PATH`, the commit's index is not the usual one."""
+    """Return a Git that uses the open commit's index, which is a special one in `git commit -a` or `git
+    commit PATH`.
+    """
     index = os.environ.get("GIT_INDEX_FILE")
     return git.using(GIT_INDEX_FILE=index) if index else git
 

@@ -15,7 +15,10 @@ def may_be_sparse(location: Location) -> bool:
 
 
 class SparseTree:
-    """It remembers what Git told it, so make another when HEAD or the index has changed."""
+    """The files of a sparse checkout.
+
+    It caches Git's answers, so make a new one when HEAD or the index changes.
+    """
 
     def __init__(self, git: Git) -> None:
         self._git = git

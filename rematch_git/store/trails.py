@@ -17,13 +17,16 @@ _SECONDS_KEPT = 30 * 86_400
 
 
 class Trail:
-    """A full or read-only disk keeps nothing, and leaves the transcript as the only witness."""
+    """The hook's notes on one session. If they cannot be written, the hook relies on the transcript alone."""
 
     def __init__(self, data: str, session: str) -> None:
         self._path = os.path.join(data, _FOLDER, session.encode(errors="replace")[-100:].hex())
 
     def note(self, call: "dict[str, Any]") -> None:
-        """One write, since the hooks of parallel calls share the file. A torn line spoils only itself."""
+        """Append a call in one write, since parallel hooks share the file.
+
+        A half-written line does not affect others.
+        """
         try:
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
             with open(f"{self._path}.calls", "ab", buffering=0) as file:
@@ -32,7 +35,7 @@ class Trail:
             return
 
     def notes(self, start: int) -> tuple[list[bytes], int]:
-        """The lines from a byte on, and where they end."""
+        """Return the lines from byte `start` on, and the position at which they end."""
         try:
             with open(f"{self._path}.calls", "rb") as file:
                 file.seek(start)
@@ -56,7 +59,7 @@ class Trail:
 
 
 def remove_old(data: str, now: float) -> None:
-    """A session that is resumed later still has its transcript."""
+    """Delete old trails. If such a session is resumed later, the hook reads its transcript instead."""
     try:
         files = [(file.path, file.stat().st_mtime) for file in os.scandir(os.path.join(data, _FOLDER))]
         in_use = {os.path.splitext(path)[0] for path, changed in files if now - changed < _SECONDS_KEPT}

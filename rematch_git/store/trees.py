@@ -22,7 +22,7 @@ class Tree(Protocol):
 
 
 def inside(top: Path, path: str) -> Path:
-    """The place of a repository-relative path. Someone's branch may hold a link that leads elsewhere."""
+    """Return the full path of a file in the repository. Raises at a link, which could lead outside it."""
     place = top
     for part in path.split("/"):
         place /= part
@@ -119,7 +119,10 @@ class RevisionTree:
         return found
 
     def _fetch(self, path: str) -> None:
-        """To tell sizes, Git would ask the remote for each file by itself. A diff asks for all at once."""
+        """Fetch a partial clone's missing files in one request, by running a diff.
+
+        Git would otherwise fetch them singly.
+        """
         git = self._git
         if "\n?" in (git.ask("rev-list", "--objects", "--missing=print", f"{self.id}:{path}") or ""):
             nothing = git.text("hash-object", "-t", "tree", "--stdin")

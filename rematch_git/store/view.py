@@ -20,7 +20,7 @@ from rematch_git.store.trees import Tree, is_link
 
 
 class View:
-    """A bad file is left out and named in `problems`. It stops no other file."""
+    """The policy, entries and counters of one tree. A bad file is left out and named in `problems`."""
 
     def __init__(
         self, tree: Tree, parsed: ParsedFiles, ledger: Callable[[], Ledger], own: Iterable[OwnFile] = ()
@@ -32,7 +32,7 @@ class View:
         self.policy = next((found.policy for found in policies if found.policy), Policy())
         self.policy_problems = [problem for found in policies for problem in found.problems]
         self.problems = list(self.policy_problems)
-        self.suspicions: list[Problem] = []  # of entries that were admitted before the lint found this
+        self.suspicions: list[Problem] = []  # what the lint now finds in entries admitted earlier
         self.entry_paths: dict[str, str] = {}  # by id
         self.decisions_by_path: dict[str, Decision] = {}
         self.rests_on_rows = False  # whether other sidecars could change the library
@@ -45,7 +45,7 @@ class View:
         return self._open_ledger()
 
     def branch_of(self, decision: Decision) -> str | None:
-        """Where this clone made it, if it did."""
+        """Return the branch on which this clone made the decision, or None if another clone made it."""
         made = (file for file in self._own.values() if self.decisions_by_path.get(file.path) == decision)
         return next((file.branch for file in made), None)
 
@@ -81,9 +81,9 @@ class View:
         return [decision for decision in decisions if not is_yet_to_come(decision, decisions, horizon)]
 
     def _without_unfounded(self, library: Library, loose: list[str]) -> Library:
-        """A verdict that this branch has not committed counts only where its policy and rows are.
+        """Drop the uncommitted decisions that this branch's policy and rows do not support.
 
-        It may have been reached on another branch, whose policy or rows nobody has reviewed.
+        Such a decision may have been made on another branch, whose policy or rows nobody has reviewed.
         """
         for path in () if self.policy_problems else loose:
             decision = self.decisions_by_path.get(path)
@@ -102,7 +102,9 @@ class View:
         return not objection(decision, rows.values(), library, self.policy, clock.horizon(), young=is_young)
 
     def _was_young(self, decision: Decision, library: Library) -> bool:
-        """Whether the sessions known here leave its trial short of `trial_days`."""
+        """Whether the trial was younger than `trial_days` at the decision, going by the sessions
+        known here.
+        """
         if not (admission := library.admission_of(decision.trial)):
             return False
         home = library[decision.entry].entry.branch or self.branch_of(admission)
@@ -112,7 +114,10 @@ class View:
 
 
 def _belongs(path: str, stamp: str, folder: str) -> bool:
-    """Editors and systems leave hidden files beside the real ones."""
+    """Whether a file should be read as an entry or a decision.
+
+    Hidden files, which editors leave behind, are not.
+    """
     parts = path.removeprefix(f"{folder}/").split("/")
     if len(parts) > 2 or (path.startswith(f"{folder}/") and any(part.startswith(".") for part in parts)):
         return False

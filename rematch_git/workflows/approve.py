@@ -15,7 +15,7 @@ from rematch_git.workflows.foreign_blocks import foreign_blocks
 
 @dataclass(frozen=True, slots=True)
 class Approval:
-    """What a user is shown, and the hash that their yes is bound to."""
+    """What the user is shown for approval, and the hash that is stored if they agree."""
 
     id: str
     hash: str
@@ -34,13 +34,13 @@ class Approval:
 
 
 def awaiting(repo: Repository) -> list[Approval]:
-    """Those of the entries in use that are not approved yet."""
+    """Return the approvals that entries in use are still waiting for."""
     found = _approvals(repo, [trial.entry for trial in repo.view().library if not trial.status.archived])
     return [approval for approval in found if not approval.given]
 
 
 def diagnose(repo: Repository) -> list[str]:
-    """A line for each entry of which a part takes no effect yet."""
+    """Return a line for each entry with a script or block that still awaits approval."""
     return [
         f"The {approval.parts} of {approval.id} will take no effect until `rematch approve {approval.id}`."
         for approval in awaiting(repo)

@@ -1,4 +1,6 @@
-"""What agents are given and users are told, prepared so that a hook has only to read it."""
+"""Builds the briefing: what agents are given and users are told, prepared so that a hook only has to
+read it.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -52,7 +54,7 @@ _LOCK_SECONDS = 5  # hosts give the hook 10 at a session's start
 def load(
     repo: Repository, session_id: str | None = None, host: str = "omp", family: str | None = None
 ) -> str:
-    """The text that an agent gets."""
+    """Return the text that an agent is given at the start of a session."""
     cards = refresh_briefing(repo)["cards"]
     exported = exported_trials(host, str(repo.top), str(repo.top))
     return delivery.render(cards, repo.branch(), family, session_id, host_named(host).cap, exported)
@@ -67,7 +69,7 @@ def refresh_briefing(repo: Repository, *, admit: bool = True) -> "Briefing":
 
 
 def make_briefing(repo: Repository, *, admit: bool, fault: str | None = None) -> "Briefing":
-    """Without `admit`, a version that is new stays out: in mid-session, its file may be half edited.
+    """Build a new briefing. Without `admit`, new versions are left out, as their files may be half edited.
 
     If the journal cannot be used, the briefing is made from the working tree alone, and says so.
     """
@@ -82,7 +84,7 @@ def make_briefing(repo: Repository, *, admit: bool, fault: str | None = None) ->
 
 @contextmanager
 def telling_of_journal_faults(repo: Repository) -> Iterator[None]:
-    """For background work, which may meet damage that no hook sees. The next session start tells of it."""
+    """Catch journal errors in background work, so that the user is told of them at the next session start."""
     try:
         yield
     except Exception as error:
@@ -96,7 +98,7 @@ def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
     if admit and any(not trial.admission for trial in repo.view().library):
         _admit_what_can_be(repo)
     watched = _watched(repo, repo.view())
-    stamps = stamps_of(watched)  # before the files are read, so that a change in between shows
+    stamps = stamps_of(watched)  # taken before the files are read, so that a change meanwhile is noticed
     view, already = repo.view(), told(repo.location)
     muted, approved = repo.settings.muted, approvals.approved(repo)
     if not has_journal and (last := last_briefing(repo.location)):
@@ -118,7 +120,7 @@ def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
     news |= _journal_news(repo, fault)
     if fault:
         also.append(repo.location.journal)
-    if waiting:  # a merge into the default branch ends the wait, and may change no file here
+    if waiting:  # a merge into the default branch ends the wait, even if no file here changes
         also += provenance.ref_files(repo.location, provenance.default_heads(repo.git))
     briefing: Briefing = {
         "watched": [*watched, *also],
@@ -144,7 +146,10 @@ def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
 
 
 def _write_skills(repo: Repository, entries: list[Entry]) -> list[str]:
-    """The lessons are delivered even where their skills cannot be written."""
+    """Write the entries' skills and return their paths.
+
+    A failure is only logged, so the entries are still delivered.
+    """
     try:
         return [str(path) for path in write_skills(repo, filter(has_skill, entries))]
     except (OSError, BadFile) as error:
@@ -165,12 +170,17 @@ def _admit_what_can_be(repo: Repository) -> None:
 
 
 def deliverable(view: View, muted: Iterable[str] = ()) -> list[Trial]:
-    """A rule in place reaches the agent from its own file."""
+    """Return the entries that the hook gives to agents.
+
+    Tracked rules are left out, as their files deliver them.
+    """
     return [trial for trial in in_use(view, muted) if not trial.entry.in_place]
 
 
 def in_use(view: View, muted: Iterable[str] = (), *, unadmitted: bool = False) -> list[Trial]:
-    """In the order in which they get a place: pinned, kept, then on trial, the oldest first."""
+    """Return the entries in use by priority: pinned, then kept, then on trial, and the oldest first within
+    each.
+    """
     trials = [t for t in view.library if not t.status.archived and t.entry.id not in muted]
     new = [trial for trial in trials if unadmitted and not trial.admission]
     admitted = sorted(
@@ -233,7 +243,7 @@ def ask(repo: Repository, trial: Trial, line: str) -> None:
 
 
 def already_told(repo: Repository, decisions: Iterable[Decision], questions: Iterable[str] = ()) -> None:
-    """For what a typed command has just printed."""
+    """Record that a command has just printed these, so that the next session start does not repeat them."""
     mark_told(repo.location, [*map(_name_of, decisions), *(short_hash(line, 12) for line in questions)])
 
 
@@ -249,7 +259,10 @@ def _news(repo: Repository, view: View) -> dict[str, str]:
 
 
 def _journal_news(repo: Repository, fault: str | None) -> dict[str, str]:
-    """A fault is told once a day, and again whenever the file has changed."""
+    """Return news about a damaged journal.
+
+    A fault is told once a day, and again whenever the file changes.
+    """
     if fault:
         name = short_hash(f"{fault} {clock.now().date()} {stamps_of([repo.location.journal])}", 12)
         return {

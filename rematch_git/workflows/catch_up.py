@@ -1,4 +1,7 @@
-"""Counting whatever is waiting. End hooks are unreliable, so it does not depend on them."""
+"""Counts every session that has ended or fallen idle.
+
+End hooks are unreliable, so it does not depend on them.
+"""
 
 import os
 import time
@@ -21,16 +24,16 @@ IDLE_SECONDS = 3600
 FORGET_SECONDS = 7 * 86_400
 EXIT_SECONDS = 3
 _SINCE = ("clone", "watching-since")
-WITHOUT_TRANSCRIPT = "without-transcript"  # the journal's record, by host, of when one last ended so
+WITHOUT_TRANSCRIPT = "without-transcript"  # by host, when a session last ended without a transcript
 
 
 def watch_from_now(repo: Repository) -> None:
-    """Earlier sessions are history, and are never counted unasked."""
+    """Count only sessions from now on. Earlier ones are history, and are not counted unless the user asks."""
     repo.journal.put(*_SINCE, time.time())
 
 
 def wait_for_hosts(repo: Repository) -> None:
-    """A host may write its last lines after its end hook."""
+    """Wait briefly for ended hosts to exit, since a host may write its last lines after its end hook."""
     deadline = time.monotonic() + EXIT_SECONDS
     ended = [session for session, _ in pending.sessions(repo.location) if session["ended"]]
     while any(map(_is_running, ended)) and time.monotonic() < deadline:
@@ -38,7 +41,7 @@ def wait_for_hosts(repo: Repository) -> None:
 
 
 def catch_up(repo: Repository, starting: str | None = None) -> dict[str, list[Counted]]:
-    """Count what ended or fell idle, by the top of the worktree that counted it. `starting` is left alone."""
+    """Count the sessions that ended or fell idle, except `starting`. Returns the results by worktree."""
     due: dict[tuple[str, str | None], list[str]] = defaultdict(list)
     claimed, finished = set(), []
     for session, noted in pending.sessions(repo.location):
@@ -92,7 +95,7 @@ def uncounted(repo: Repository, idle: float) -> list[str]:
 
 
 def _unannounced(repo: Repository) -> list[str]:
-    """Sessions in the hosts' stores of which no hook told."""
+    """Return the sessions in the hosts' stores, to find those that no hook reported."""
     since = repo.journal.get(*_SINCE, float)
     if since is None or not repo.settings.enabled:
         return []

@@ -1,4 +1,4 @@
-"""rematch's own commits of what is waiting."""
+"""Makes rematch's own commits of the files that are waiting."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field
@@ -26,9 +26,10 @@ class Committed:
 
 
 def commits_in_background(repo: Repository) -> bool:
-    """`init` chooses `commit: auto` only where there is no remote, and the policy outlives that reason.
+    """Whether this clone may commit without being asked.
 
-    So a clone with a remote commits in the background only if its own user has asked for it.
+    `init` chooses `commit: auto` only if there is no remote, but a remote may be added later. So a clone with
+    a remote commits in the background only if its own user has asked for that.
     """
     if repo.view().policy.commit != "auto":
         return False
@@ -36,7 +37,10 @@ def commits_in_background(repo: Repository) -> bool:
 
 
 def commit_decisions(repo: Repository, *, typed: bool, only: str | None = None) -> Committed:
-    """A commit for each waiting decision, with its entry and the rows under it. `only` is an entry's id."""
+    """Make a commit for each waiting decision, with its entry and its rows.
+
+    `only` limits this to one entry's id.
+    """
     done = Committed()
     with repo.lock():
         _note_obstructions(_commit_decisions(repo, typed, only, done), done)
@@ -44,7 +48,7 @@ def commit_decisions(repo: Repository, *, typed: bool, only: str | None = None) 
 
 
 def _commit_decisions(repo: Repository, typed: bool, only: str | None, done: Committed) -> NextCommit:
-    """Returns what is left."""
+    """Commit the waiting decisions, and return what still waits."""
     honour_reverts(repo)
     upcoming = NextCommit(repo)
     for file in upcoming.decisions:
@@ -59,13 +63,15 @@ def _commit_decisions(repo: Repository, typed: bool, only: str | None, done: Com
 
 
 def _note_obstructions(upcoming: NextCommit, done: Committed) -> None:
-    """Last, since they hold back only the files whose place they take."""
+    """Report a path that is in the way. Call this last, since it holds back only the files at that path."""
     for problem in upcoming.obstructions(upcoming.waiting)[:1]:
         done.obstacle = done.obstacle or f"{problem.path} {problem.message}"
 
 
 def commit_changes(repo: Repository, paths: list[str]) -> Committed:
-    """Commit what a typed command wrote through `waiting.write_file` as FileKind.CHANGE, in one commit."""
+    """Commit the files at these paths, which a user's command wrote with `waiting.write_file`, in
+    one commit.
+    """
     done = Committed()
     with repo.lock():
         upcoming = NextCommit(repo)
@@ -77,7 +83,7 @@ def commit_changes(repo: Repository, paths: list[str]) -> Committed:
 
 
 def _one_message(messages: list[str]) -> str:
-    """For a commit that holds what several commands, or several rounds of one, have written."""
+    """Combine the commit messages of several changes into one."""
     if len(set(messages)) == 1:
         return messages[0]
     subjects = dict.fromkeys(message.partition("\n")[0].removeprefix("rematch: ") for message in messages)
@@ -86,7 +92,7 @@ def _one_message(messages: list[str]) -> str:
 
 
 def commit_entries(repo: Repository, entry_ids: Container[str], message: str) -> Committed:
-    """What was just done to several entries, in one commit."""
+    """Commit the waiting changes and decisions of several entries, in one commit."""
     done = Committed()
     with repo.lock():
         upcoming = NextCommit(repo)

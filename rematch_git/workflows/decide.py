@@ -27,7 +27,7 @@ def decide(repo: Repository) -> list[Decision]:
         admit_unseen(repo)
         view = repo.view()
         if view.policy_problems:
-            return decisions  # a decision cannot be taken back, so none is made by a rule that nobody chose
+            return decisions  # decisions are final, so none is made while the policy has errors
         domains = Domains(repo, view)
         library = view.library
         # The earliest first, because one keep can fill a domain and a retirement can make room in it.
@@ -59,7 +59,10 @@ def _ask_the_user(repo: Repository, library: Library, decisions: list[Decision])
 
 
 def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
-    """Once for each trial: the figures in the line change with every session."""
+    """Tell the user of each tracked rule that the agent ignores.
+
+    It is told once, though the figures keep changing.
+    """
     told = repo.journal.all(_TOLD_IGNORED, bool)
     for trial in library:
         if not trial.entry.in_place or trial.status.archived or trial.entry.pinned or trial.key in told:
@@ -73,7 +76,10 @@ def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
 
 
 def open_to_background_harm(library: Library, decisions: list[Decision]) -> list[str]:
-    """The entries just retired that have no expectation, so that every interrupt counted against them."""
+    """Return the entries just retired that have no expectation.
+
+    Every interrupt counted against those as harm.
+    """
     return [d.entry for d in decisions if d.status is Status.RETIRED and not library[d.entry].entry.expect]
 
 
@@ -88,7 +94,7 @@ def _explain_retirements(repo: Repository, library: Library, decisions: list[Dec
 
 
 def _point_to_exports(repo: Repository, library: Library, decisions: list[Decision]) -> None:
-    """An archived entry goes on reaching agents for as long as a file exports it."""
+    """Tell the user about exports that still hold an ended entry, since agents go on reading those."""
     if not any(decision.status.archived or library[decision.entry].entry.replaces for decision in decisions):
         return
     from rematch_git.workflows.briefing import notify
@@ -99,7 +105,7 @@ def _point_to_exports(repo: Repository, library: Library, decisions: list[Decisi
 
 
 class Domains:
-    """The cap on kept entries in a top-level domain, over all local branches."""
+    """Applies the cap on kept entries in a top-level domain, counting the entries of all local branches."""
 
     def __init__(self, repo: Repository, view: View) -> None:
         self._repo, self._view = repo, view
@@ -114,7 +120,7 @@ class Domains:
         trials: dict[str, Trial] = {}
         for other in self._elsewhere:
             trials |= {t.entry.id: t for t in other.adding(*library.decisions) if _holds_a_place(t, at)}
-        # One that is still on trial here may be kept there. Any other status here is the later news.
+        # An entry that is on trial here may be kept on another branch. Any other status on this branch wins.
         trials |= {t.entry.id: t for t in library if t.status is not Status.PROVISIONAL}
         policy, entry = self._view.policy, trial.entry
         return [
@@ -133,7 +139,7 @@ class Domains:
 def _holds_a_place(trial: Trial, at: datetime) -> bool:
     if not trial.entry.capped or not any(d.status is Status.KEPT for d in trial.decisions):
         return False
-    # A retirement by the rule frees the place from its session on; one by hand frees it for all that waits.
+    # An automatic retirement frees the place from its date on. One by hand also frees it for earlier keeps.
     retired_later = trial.standing and trial.standing.by != "user" and trial.standing.at > at
     return trial.status is Status.KEPT or bool(trial.status is Status.RETIRED and retired_later)
 
@@ -146,7 +152,7 @@ def _next_decision(view: View, library: Library, trial: Trial, domains: Domains)
 
 
 def spared(repo: Repository) -> list[Spared]:
-    """The entries that block, and that would otherwise have ended by now. A pin answers the question."""
+    """Return the entries that would have ended by now if they did not block. Pinned ones are left out."""
     view, found = repo.view(), []
     library, domains = view.library, Domains(repo, view)
     for trial in () if view.policy_problems else library:
@@ -166,7 +172,10 @@ def rule_for(view: View, trial: Trial) -> DecisionRule:
 
 
 def _verdict(view: View, library: Library, trial: Trial, domains: Domains) -> Verdict | None:
-    """A tracked rule gets no verdict: it stays in its rule file whatever is decided, so it gets advice."""
+    """Return the decision rule's next verdict.
+
+    A tracked rule gets advice instead, since it stays in its file anyway.
+    """
     if not trial.admission or trial.status.archived or trial.entry.pinned or trial.entry.in_place:
         return None
     return rule_for(view, trial).next_verdict(
@@ -179,7 +188,10 @@ def _verdict(view: View, library: Library, trial: Trial, domains: Domains) -> Ve
 
 
 def steps(view: View, trial: Trial, library: Library | None = None) -> list[Outcome]:
-    """The sessions after which the rule's answer can change, in time order. The rest need not be read."""
+    """Return the sessions after which the verdict could change, in time order.
+
+    The others need not be read.
+    """
     ledger = view.ledger
     if trial.recorded is Status.KEPT:
         return ledger.hits(trial.key) if rule_for(view, trial).controlled else ledger.troubles(trial.key)
@@ -201,7 +213,7 @@ def steps(view: View, trial: Trial, library: Library | None = None) -> list[Outc
 def _decision(view: View, trial: Trial, verdict: Verdict, at: datetime) -> Decision:
     last = (verdict.after.at, verdict.after.session)
     so_far = [outcome for outcome in view.ledger.hits(trial.key) if (outcome.at, outcome.session) <= last]
-    # A lapse also rests on the session that showed the trial's age.
+    # Shelving also rests on the session that showed how old the trial was.
     sessions = dict.fromkeys(
         [*verdict.sessions, *[verdict.after.session] * (verdict.status is Status.DORMANT)]
     )

@@ -36,7 +36,7 @@ _READ = ("clone", "deliveries")
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
-    """What one session's record shows."""
+    """Whether one session was given its entries, according to its transcript."""
 
     source: str
     stamp: str | None
@@ -46,15 +46,17 @@ class Delivery:
 
 
 def expect_entries_from_now(repo: Repository) -> None:
-    """That an earlier session had no entries then proves nothing."""
+    """Record that sessions should have entries from now on, so that earlier ones without any raise no
+    warning.
+    """
     repo.journal.put(*_EXPECTED, clock.now().timestamp())
 
 
 class Deliveries:
     def __init__(self, repo: Repository, also: Iterable[Found] = ()) -> None:
-        """`also` adds sessions that may lie outside the hosts' stores."""
+        """Find the recent sessions. `also` adds some that may lie outside the hosts' stores."""
         self._repo = repo
-        if repo.journal.get(*_EXPECTED, float) is None:  # the clone was set up by a release that kept none
+        if repo.journal.get(*_EXPECTED, float) is None:  # an older release set this clone up
             expect_entries_from_now(repo)
         self._since = repo.journal.get(*_EXPECTED, float) or 0.0
         recently = max(min(self._since, time.time()), time.time() - RECENT_SECONDS)
@@ -75,7 +77,10 @@ class Deliveries:
                 yield delivery
 
     def keep_missing(self, host: str) -> bool:
-        """Whether none of the host's latest sessions had entries. This costs little where one had."""
+        """Whether none of the host's latest sessions had entries.
+
+        It stops reading at the first that had some.
+        """
         sources = [found.source for found in self._found if found.host == host][:SESSIONS_TO_WARN]
         return len(sources) == SESSIONS_TO_WARN and all(self._delivery(s).outcome != "given" for s in sources)
 
@@ -93,7 +98,10 @@ class Deliveries:
         return self._read[source]
 
     def _is_evidence(self, host: str, delivery: Delivery) -> bool:
-        """Only a session that began with the adapter as it is now says anything about that."""
+        """Whether the session shows if the adapter works.
+
+        It must have started after the adapter last changed.
+        """
         from rematch_git.hosts import setups
 
         if delivery.started < self._since or not _is_older(setups.place_of(host), delivery.started):
@@ -137,7 +145,10 @@ def warnings(repo: Repository) -> list[str]:
 
 
 def untold_warnings(repo: Repository) -> list[str]:
-    """For a Git hook, which the user waits for: after a search through large stores, it rests for a while."""
+    """Return the warnings that the user has not seen.
+
+    A Git hook waits for this, so a slow search pauses it for an hour.
+    """
     if time.time() < (repo.journal.get(*_RESTING, float) or 0):
         return []
     started = time.process_time()
@@ -166,7 +177,10 @@ def _read(source: str) -> Delivery:
 
 
 def _is_older(path: os.PathLike[str], moment: float) -> bool:
-    """A time of change that lies in the future says nothing."""
+    """Whether the file was last changed before `moment`.
+
+    A modification time in the future counts as older.
+    """
     with suppress(OSError):
         return not moment < os.path.getmtime(path) <= clock.now().timestamp() + 1
     return False

@@ -21,7 +21,10 @@ class PastExports:
     spans: dict[str, tuple[float, float]]  # by trial: first written and last removed, on any branch
 
     def applied_to(self, digest: Digest) -> Digest:
-        """In doubt a session counts as having had the lesson, which only makes the without-arm smaller."""
+        """Mark the session as having had every entry that was exported at the time.
+
+        If that is wrong, we only lose a session to compare with.
+        """
         at = digest.at.timestamp()
         had = [trial for trial, (start, end) in sorted(self.spans.items()) if start <= at <= end]
         return replace(digest, exported=tuple(dict.fromkeys([*digest.exported, *had])))

@@ -41,21 +41,27 @@ def _foreign(
 
 
 def _acting_blocks(repo: Repository, commit: str, approved: Container[str]) -> dict[str, Block | None]:
-    """By id. A block vouches for nothing if it is retired there, waits for approval, or has lost its rule."""
+    """Return the blocks in force at a commit, by id.
+
+    Those that are ended, unapproved or without their rule do not count.
+    """
     library = repo.at(commit).library
     blocks = {t.entry.id: Block.of(in_effect(t.entry, approved)) for t in library if not t.status.archived}
     if any(block and block.in_place for block in blocks.values()) and _rules_may_differ(repo, commit):
         from rematch_git.workflows.in_place import locate
 
         if lost := [name for name, place in locate(repo, library, commit).items() if place.state != "held"]:
-            # One that is lost here too stops nothing, so there is nothing to approve.
+            # If the rule is missing here too, its block stops nothing, and needs no approval.
             here = locate(repo, repo.view().library)
             blocks |= {name: None for name in lost if name not in here or here[name].state == "held"}
     return blocks
 
 
 def _rules_may_differ(repo: Repository, commit: str) -> bool:
-    """Reading a commit's rules is slow, and the working tree's are looked at anyway."""
+    """Whether a rule file may differ between the commit and HEAD.
+
+    This avoids the slow reading of the commit's rules.
+    """
     head = revisions.find_commit(repo.git, "HEAD")
     changed = revisions.changed_paths(repo.git, commit, head) if head and head != commit else []
     return any(
@@ -72,7 +78,10 @@ def _is_revived_here(repo: Repository, view: View, trial: Trial, block: Block, h
 
 
 def _is_written_here(repo: Repository, path: str, block: Block, heads: list[str]) -> bool:
-    """The first commit that brought the block decides, so amending or squashing it does not make it ours."""
+    """Whether this clone wrote the block.
+
+    The first commit with it decides, so amending or squashing changes nothing.
+    """
 
     def has_it(files: Iterable[bytes]) -> bool:
         return any(map(block.is_within, _blocks_in(files, path)))

@@ -63,7 +63,7 @@ def import_history(
             for read in batch:
                 # A file that merely lay in a given folder need not be a transcript.
                 if read.problem and not (sources[read.source] and transcripts.is_foreign(read.source)):
-                    result.problems.append(read.problem)  # without a stamp, so that it is tried again
+                    result.problems.append(read.problem)  # no stamp is saved, so it is tried again
                 else:
                     digest = read.on(read.host_branch or branch)
                     _save(repo, read, digest and exports.applied_to(digest), result)
@@ -124,7 +124,7 @@ def _read_all(repo: Repository, due: Sequence[str], progress: Progress | None) -
 
 
 def _stamp(of_transcript: str) -> str:
-    """With the format, so that a transcript which did not count is tried again by a newer reader."""
+    """Add the digest format to a stamp, so that a newer reader tries an ignored transcript again."""
     return f"{of_transcript} {FORMAT}"
 
 

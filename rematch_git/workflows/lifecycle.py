@@ -1,4 +1,4 @@
-"""What people do to an entry by hand. Nothing here commits but `commit_entry`."""
+"""What people do to an entry by hand: retire, revive, pin, promote and edit. Only `commit_entry` commits."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,7 +21,7 @@ from rematch_git.workflows.committing import Committed, commit_changes, commit_d
 
 
 def retire(repo: Repository, entry_id: str, because: str | None = None) -> Decision | None:
-    """None when it is retired already."""
+    """Retire an entry by hand. Returns the decision, or None if it is retired already."""
     with repo.lock():
         admit_unseen(repo)
         view = repo.view()
@@ -77,7 +77,7 @@ def _refuse_if_replaced(successor: str | None, entry_id: str) -> None:
 
 
 def pin(repo: Repository, entry_id: str) -> None:
-    """An archived entry gets a new round too, since a pin is the way to insist on one."""
+    """Pin an entry. A retired or dormant one also starts a new round, so that agents get it again."""
     with repo.lock():
         trial = repo.view().library[entry_id]
         _refuse_if_replaced(trial.replaced_by, entry_id)
@@ -107,14 +107,14 @@ def promote(repo: Repository, entry_id: str) -> None:
 
 
 def entry_path(view: View, entry_id: str) -> str:
-    """Also for an entry whose file is bad, so that it can be mended."""
+    """Return the path of an entry's file, even if the file cannot be parsed, so that the user can fix it."""
     if not view.library.get(entry_id) and (problem := view.library.unreadable.get(entry_id)):
         return problem.path
     return view.entry_paths[view.library[entry_id].entry.id]
 
 
 def entry_file(repo: Repository, entry_id: str) -> tuple[str, bytes]:
-    """Its path and content. One that waits for a commit may be in the journal only."""
+    """Return the path and content of an entry's file. An uncommitted one may exist only in the journal."""
     path = entry_path(repo.view(), entry_id)
     return path, repo.read(path) or b"".join(file.body for file in repo.journal.files_at(path))
 
@@ -127,7 +127,7 @@ def change_entry(repo: Repository, entry_id: str, changes: Mapping[str, object],
 
 
 def rewrite_entry(repo: Repository, entry_id: str, data: bytes, message: str) -> None:
-    """A new version passes the gate, and starts a trial."""
+    """Replace an entry's file. If that makes a new version, it must pass the gate, and starts a new trial."""
     with repo.lock():
         admit_unseen(repo)
         view = repo.view()
@@ -136,7 +136,7 @@ def rewrite_entry(repo: Repository, entry_id: str, data: bytes, message: str) ->
         data = with_its_format(data, path, entry) if data != before else data
         is_new = not old or old.entry.version != entry.version
         refusal = judge(entry, view.library, view.policy.caps, clock.now())
-        # An entry that is in use has its place already.
+        # The caps do not apply to an entry that is already in use.
         exempt = refusal and old and not old.status.archived and hasattr(view.policy.caps, refusal.limit)
         if refusal and not exempt and (is_new or refusal.limit in ("replaces", "sibling_of")):
             raise RematchError(f"the change is refused: {refusal.message}")
@@ -148,7 +148,10 @@ def rewrite_entry(repo: Repository, entry_id: str, data: bytes, message: str) ->
 
 
 def change_file(repo: Repository, path: str, data: bytes, message: str) -> None:
-    """Write a file for a commit of ours, unless the user has uncommitted work in it: then it stays theirs."""
+    """Write a file for rematch to commit.
+
+    If it has the user's uncommitted work, it is left for them to commit.
+    """
     ours = [file.body for file in waiting.waiting_files(repo) if file.path == path]
     if repo.read(path) in (None, *ours) or not is_uncommitted(repo, path):
         waiting.write_file(repo, path, FileKind.CHANGE, data, f"{message}\n")

@@ -1,4 +1,4 @@
-"""Past sessions that ran in a folder which is gone. Git forgets a worktree that was removed."""
+"""Finds past sessions that ran in a worktree which has since been removed, and which Git no longer lists."""
 
 import re
 from collections import defaultdict
@@ -21,11 +21,15 @@ _COMMON_BRANCHES = {"main", "master", "trunk", "dev", "develop", "development", 
 @dataclass(slots=True)
 class Removed:
     sources: list[str] = field(default_factory=list)  # of sessions that ran in a worktree of this clone
-    doubtful: dict[str, int] = field(default_factory=dict)  # how many sessions a folder of its name had
+    # By folder, the sessions that may or may not be ours.
+    doubtful: dict[str, int] = field(default_factory=dict)
 
 
 def sessions_in_removed(repo: Repository, discovery: Discovery, imported: Container[str]) -> Removed:
-    """A folder was a worktree if it lay near the clone, and a session there was on one of its branches."""
+    """Find the sessions of removed worktrees.
+
+    A folder counts if it was near the clone and used one of its branches.
+    """
     removed = Removed()
     if not discovery.vanished:
         return removed
@@ -52,13 +56,18 @@ def sessions_in_removed(repo: Repository, discovery: Discovery, imported: Contai
 
 
 def _is_named_after(clone: Path, folder: Path) -> bool:
-    """As `../shop-footer` and `~/workspaces/shop/lima` are after `shop`."""
+    """Whether the folder is named after the clone, as `../shop-footer` and `~/workspaces/shop/lima` are after
+    `shop`.
+    """
     own_parts = (part.name for part in (folder, *folder.parents) if not clone.is_relative_to(part))
     return re.search(rf"(?<![^\W_]){re.escape(clone.name)}(?![^\W_])", "/".join(own_parts)) is not None
 
 
 def _branch_of(repo: Repository, source: str) -> str:
-    """Remembered, since a session in a folder that is gone no longer changes."""
+    """Return the branch that a transcript names.
+
+    It is cached, since a session in a removed folder cannot change.
+    """
     branch = repo.journal.get(_BRANCH, storable(source), str)
     if branch is None:
         try:

@@ -1,4 +1,4 @@
-"""What the user has undone with Git, and the journal must not bring back."""
+"""Notices what the user has undone with Git, so that rematch does not restore it from the journal."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ _SUBJECT = f'^(\\* )?Revert "{_OURS}'  # a squash merge lists it with a star
 
 
 def honour_reverts(repo: Repository) -> list[Decision]:
-    """The same rows would bring a reverted decision back, so a new round starts. Returns its admission."""
+    """Start a new round for each entry whose decision was reverted, and return the admissions.
+
+    Otherwise the same rows would lead to the same decision again.
+    """
     head = staging.head_of(repo.git)
     if not head or head == (read := repo.journal.get(_READ, repo.location.key, str)):
         return []
@@ -43,7 +46,9 @@ def honour_reverts(repo: Repository) -> list[Decision]:
 
 
 def _forget_removed_sidecars(repo: Repository, head: str, read: str | None) -> None:
-    """Those that a commit removed on purpose: with no other work, or with a date that is yet to come."""
+    """Forget the sidecars that a commit removed on purpose: it changed nothing else, or they had future
+    dates.
+    """
     unread = ["--ignore-missing", head, *([f"^{read}"] if read else [])]
     for commit in revisions.history(repo.git, unread, COUNTERS, removals=True):
         if commit.reverts:
@@ -60,7 +65,9 @@ def _forget_removed_sidecars(repo: Repository, head: str, read: str | None) -> N
 
 
 def _forget_revivals_left_behind(repo: Repository, head: str) -> None:
-    """A revert on a branch that was only visited restarts nothing elsewhere."""
+    """Drop the new rounds whose revert is not on this branch, since the user only visited the branch that has
+    it.
+    """
     for trial, revert in repo.journal.all(_REVIVED, str).items():
         if revisions.is_ancestor(repo.git, revert, of=head):
             continue
@@ -77,7 +84,9 @@ def _forget_revivals_left_behind(repo: Repository, head: str) -> None:
 
 
 def _reverts(repo: Repository, head: str, unread: list[str]) -> Iterator[list[str]]:
-    """Each revert of a status commit, followed by its parents. Its subject may have been reworded."""
+    """Yield each commit that reverts a decision, followed by its parents, even if its subject
+    was reworded.
+    """
     found = revisions.commits_saying(repo.git, _SUBJECT, unread)
     yield from found
     known, folder = {commit for commit, *_ in found}, repo.at(head).policy.entries_dir

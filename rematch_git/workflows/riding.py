@@ -20,7 +20,7 @@ class Ride:
 
 
 def ride(repo: Repository, commit: OpenCommit) -> Ride | None:
-    """Stage what may go with the commit. Call it under the repository's lock."""
+    """Stage the waiting files that may go into the user's commit. Hold the repository's lock."""
     waiting.retract(repo, commit.process_id)
     honour_reverts(repo)
     admit_unseen(repo)

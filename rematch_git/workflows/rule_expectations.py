@@ -1,4 +1,6 @@
-"""Each rule's expectations. The user's correction comes first, then what code reads, then a model's."""
+"""Gives each rule its expectations: the user's correction if any, else those that code reads, else
+a model's.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -35,7 +37,10 @@ class RuleExpectations:
         self._corrected = repo.journal.all(_CORRECTED, Fields)
 
     def of(self, rule: Rule, digests: Sequence[Digest]) -> list[RuleExpectation]:
-        """There is always one, though it may be empty. A model's are first tried on `digests`."""
+        """Return the rule's expectations, or a single empty one.
+
+        Those from a model are first tested on `digests`.
+        """
         plain: list[_Parts] = [(each, "code", "") for each in self._plain[rule.id]]
         found = plain or list(self._tried(rule, digests)) or [(None, None, "")]
         ids = [rule.id, *(f"{rule.id}-{number}" for number in range(2, len(found) + 1))]

@@ -21,11 +21,11 @@ class NoSuchSession(RematchError):
 @dataclass(frozen=True, slots=True)
 class FoundSession:
     digest: Digest
-    skipped: tuple[str, ...] = ()  # what could not be read, where the transcript was read just now
+    skipped: tuple[str, ...] = ()  # lines that could not be read, if the transcript was read just now
 
 
 def find_session(repo: Repository, name: str | None = None) -> Digest:
-    """The session as it is now, counted up to here. `name` is as for `look_up`."""
+    """Find a session as `look_up` does, and count it up to its latest event."""
     digest = look_up(repo, name).digest
     if not repo.journal.is_history(digest.session):
         record(repo, [digest])
@@ -33,7 +33,10 @@ def find_session(repo: Repository, name: str | None = None) -> Digest:
 
 
 def look_up(repo: Repository, name: str | None = None) -> FoundSession:
-    """`name` is a transcript, or the start of an id or hash; None is the latest. It writes nothing."""
+    """Find a session by its transcript's path or the start of its id or hash.
+
+    None finds the latest. Nothing is written.
+    """
     if name and transcripts.stamp(os.path.abspath(name)):
         return _read(repo, os.path.abspath(name))
     if name and len(name) < SHORTEST_NAME:

@@ -13,8 +13,8 @@ from rematch_git.store.view import View
 
 @dataclass(frozen=True, slots=True)
 class TrackedRules:
-    lost: frozenset[str] = frozenset()  # the ids of the entries whose rule no longer stands as they have it
-    lacked: frozenset[str] = frozenset()  # those of them whose rule no file gives to agents
+    lost: frozenset[str] = frozenset()  # ids of the entries whose rule was changed or removed
+    lacked: frozenset[str] = frozenset()  # the lost ones whose rule no file gives to agents
     news: dict[str, str] = field(default_factory=dict)  # a line for the user about each of those
     files: tuple[str, ...] = ()  # the files whose change could switch enforcement on or off
     may_return: bool = False  # an enforced rule is lost, and may come back in a file that is not there yet
@@ -36,7 +36,8 @@ def tracked_rules(repo: Repository, view: View) -> TrackedRules:
     places = locate_in(files, entries)
     troubles = {name: line for name, place in places.items() if (line := place.trouble(name))}
     enforced = {entry.id for entry in entries if entry.enforcement}
-    # A usual file that still holds its rule decides alone. Otherwise any rule file may matter.
+    # If each enforced rule is still in its own top-level file, no other file matters. Otherwise watch all
+    # rule files.
     alone = {file.source for file in files.book.files if not file.included}
     is_simple = all(
         places[entry.id].state == "held" and places[entry.id].file == entry.in_place in alone

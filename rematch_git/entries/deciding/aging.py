@@ -1,4 +1,4 @@
-"""How old a trial is: the time for which agents could have had the entry, as the sessions show it."""
+"""Works out a trial's age, counting only the time in which sessions could have been given the entry."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -6,15 +6,15 @@ from datetime import datetime, timedelta
 
 from rematch_git.entries.counters import Outcome
 
-# Where an entry is new on a branch, nothing says when it got there. A weekend is the most that is assumed.
+# When an entry first shows up on a branch, we cannot tell when it arrived. We assume at most this long ago.
 UNSEEN = timedelta(days=3)
 
 
 def aged(sessions: Iterable[tuple[Outcome, bool]], admitted: datetime, home: str | None) -> Iterator[Outcome]:
-    """Those that could have had the entry, each with its age then.
+    """Yield the sessions that could have had the entry, each with the trial's age at that time.
 
-    `sessions` are all since the admission, in time order, each with whether it could. `home` is the branch
-    on which the entry was admitted, if that is known.
+    `sessions` are all sessions since the admission, in time order, each with whether it could have had the
+    entry. `home` is the branch on which the entry was admitted, if that is known.
     """
     age, last, having = timedelta(), admitted, {home}
     for outcome, could in sessions:

@@ -1,4 +1,4 @@
-"""Does a rule's decision follow from the rows that it lists?"""
+"""Checks that a stored decision follows from the rows that it lists."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,14 +17,17 @@ _VERBS = {Status.KEPT: "keep", Status.RETIRED: "retire", Status.DORMANT: "shelve
 
 
 def is_verdict(decision: Decision) -> bool:
-    """Whether it must follow from rows. A person may end an entry, but only a rule keeps one."""
+    """Whether the decision must be backed by rows.
+
+    A person may end an entry, but only a decision rule keeps one.
+    """
     return decision.status is Status.KEPT or (decision.status.archived and decision.by in RULES)
 
 
 def is_yet_to_come(decision: Decision, others: Iterable[Decision], horizon: datetime) -> bool:
-    """Whether it is a shelving that a wrong date brought about.
+    """Whether the decision shelves an entry at a future date, which means that a wrong clock caused it.
 
-    Where the admission lies ahead too, it is rather this clock that is behind.
+    If the admission is in the future too, this machine's clock is more likely behind, and the answer is no.
     """
     if decision.status is not Status.DORMANT or decision.at <= horizon or not is_verdict(decision):
         return False
@@ -32,7 +35,7 @@ def is_yet_to_come(decision: Decision, others: Iterable[Decision], horizon: date
 
 
 def is_barred(decision: Decision, library: Library, policy: Policy) -> bool:
-    """Whether a pin, or a domain that was full by then, would have held the rule back."""
+    """Whether the decision rule could not have made this decision, because of a pin or a full domain."""
     entry = library[decision.entry].entry
     if decision.status.archived:
         return entry.pinned
@@ -50,7 +53,10 @@ def is_barred(decision: Decision, library: Library, policy: Policy) -> bool:
 
 
 def _outcomes_in(rows: Iterable[Row], trial: str) -> list[Outcome]:
-    """In time order. They say nothing of the trial's age."""
+    """Return the trial's outcomes in these rows, in time order.
+
+    Rows do not give the trial's age, so it is 0.
+    """
     by_session = defaultdict(list)
     for row in rows:
         by_session[row.session].append(row)
@@ -79,7 +85,8 @@ def objection(
     *,
     young: bool = False,
 ) -> str | None:
-    """Why the policy's rule does not give this decision from its rows; None when it does.
+    """Say why the policy's decision rule would not make this decision from its rows, or return None if it
+    would.
 
     `young` says that the trial is known not to have been old enough to lapse.
     """
@@ -99,7 +106,7 @@ def objection(
             f"the sessions that this decision lists give {counters}, and `rule: {rule.name}` does not {verb} "
             f"an entry on those numbers{ahead}"
         )
-    if decision.status is Status.RETIRED:  # that of a kept entry lists none of its clean matches
+    if decision.status is Status.RETIRED:  # the retirement of a kept entry does not list its clean matches
         counters = replace(counters, matched=max(counters.matched, decision.counters.matched))
     if rule.lists_every_match and counters != decision.counters:
         return f"{this} states {decision.counters}, but the sessions that it lists give {counters}"
@@ -121,16 +128,18 @@ def _gives(
     if decision.status is Status.RETIRED:
         starts.append(replace(trial, decisions=(*trial.decisions, replace(decision, status=Status.KEPT))))
     elif may_lapse:
-        # Not every session that aged it is listed, so the calendar stands in for them.
+        # The decision does not list every session that aged the trial, so the age is taken from the calendar.
         days_old = (decision.at - admitted) / timedelta(days=1)
         outcomes = [*outcomes[:-1], replace(outcomes[-1], days_old=days_old)]
-    # A keep may have waited for room in its domain.
+    # Keeps are ruled out here, because a keep may have been waiting for room in its domain.
     verdicts = (rule.next_verdict(start, admitted, outcomes, thresholds, lambda _: False) for start in starts)
     return any(verdict and verdict.status is decision.status for verdict in verdicts)
 
 
 def _trials_before(decision: Decision, library: Library) -> list[Trial]:
-    """Clones may each have admitted the version, each with its own past to compare with.
+    """Rebuild the trial as it was before the decision, once for each admission.
+
+    Several clones may have admitted the same version, each with its own past sessions.
 
     The entry may have been pinned, promoted or edited since.
     """

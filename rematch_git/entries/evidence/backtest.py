@@ -1,4 +1,6 @@
-"""How the rules would treat a useless entry and a perfect one, in sessions drawn from a user's own."""
+"""Simulates how each decision rule would treat a useless entry and a perfect one, in the user's
+own sessions.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,23 +15,23 @@ from rematch_git.entries.policy import Policy
 
 FEWEST_SESSIONS = 10
 MATCH_SHARE = 0.25  # of the sessions, for an imaginary entry
-SLOWEST = 1.0  # matches a week; an imaginary entry that lapsed for being rare would show nothing of a rule
+SLOWEST = 1.0  # matches a week; a rarer entry would just be shelved, under any decision rule
 TRIALS = 500
 _QUICK_TRIALS = 100
 
 
 @dataclass(frozen=True, slots=True)
 class Ground:
-    """The sessions that an entry would meet."""
+    """The sessions from which a simulation draws, and how often the entry matches one."""
 
     samples: tuple[SessionSample, ...]
-    past_matches: int  # the size of the without-arm at admission
+    past_matches: int  # how many matching past sessions the entry has at admission
     matches_per_week: float
-    unspoken: bool = False  # a recurrence is a broken expectation, and so is none of the inputs
+    unspoken: bool = False  # a recurrence is a broken expectation, so it adds no input to the session
 
     @classmethod
     def imagined(cls, samples: Sequence[SessionSample], times: Iterable[datetime]) -> "Ground":
-        """For an entry that matches a share of all the sessions."""
+        """Make the ground for an imaginary entry that matches `MATCH_SHARE` of all sessions."""
         matches = len(samples) * MATCH_SHARE
         return cls(tuple(samples), round(matches), max(matches / _weeks(times), SLOWEST))
 
@@ -37,11 +39,14 @@ class Ground:
     def matched(
         cls, samples: Sequence[SessionSample], times: Iterable[datetime], unspoken: bool = False
     ) -> "Ground":
-        """`samples` are what a real predicate matched among the sessions at `times`."""
+        """Make the ground for a real entry.
+
+        `samples` are the sessions that it matched, out of those at `times`.
+        """
         return cls(tuple(samples), len(samples), len(samples) / _weeks(times), unspoken)
 
     def turned(self, sample: SessionSample, recurrence: bool) -> SessionSample:
-        """The session with its recurrence or without. Its harm had other causes."""
+        """Return the session with its recurrence added or removed. Its harm is left as it was."""
         more = 0 if self.unspoken else recurrence - sample.recurrence
         return SessionSample(max(sample.inputs + more, 1), recurrence, sample.harm)
 
@@ -64,7 +69,11 @@ class Forecast:
 def forecasts(
     ground: Ground, policy: Policy, trials: int = TRIALS, seed: int = 0, recurrence: float | None = None
 ) -> list[Forecast]:
-    """`recurrence` supposes a mistake made in that share of sessions, in place of the real redirects."""
+    """Simulate both entries under each rule.
+
+    If `recurrence` is given, the mistake is assumed to happen in that share of sessions, instead of where the
+    user really corrected the agent.
+    """
     return [
         Forecast(rule, entry, _endings(ground, replace(policy, rule=rule), perfect, trials, seed, recurrence))
         for rule in RULES
@@ -73,7 +82,9 @@ def forecasts(
 
 
 def table_retires_most(ground: Ground, policy: Policy) -> bool:
-    """Whether background harm alone would have the table retire most perfect entries."""
+    """Whether everyday interrupts and errors alone would make the decision table retire most
+    perfect entries.
+    """
     if len(ground.samples) < FEWEST_SESSIONS or not ground.harm:
         return False
     return _endings(ground, replace(policy, rule=TABLE.name), True, _QUICK_TRIALS, 0, None).retired > 0.5
@@ -82,7 +93,7 @@ def table_retires_most(ground: Ground, policy: Policy) -> bool:
 def _endings(
     ground: Ground, policy: Policy, perfect: bool, trials: int, seed: int, recurrence: float | None
 ) -> Endings:
-    # One seed gives every rule and entry the same sessions, so the rows differ only by what they name.
+    # Every rule and entry uses the same seed, so all of them are tried on the same sessions.
     random = Random(seed)
     samples, weights = list(ground.samples), None
     if recurrence is not None:
@@ -100,5 +111,5 @@ def _endings(
 
 
 def _weeks(times: Iterable[datetime]) -> int:
-    """Weeks without any session do not slow the pace."""
+    """Count the weeks that have a session, so that holidays do not lower the matches per week."""
     return len({time.isocalendar()[:2] for time in times}) or 1

@@ -1,4 +1,4 @@
-"""Past sessions as a control: what they show for an entry that none of them had."""
+"""Works out how an entry would have scored in the past sessions, none of which had it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ from rematch_git.sessions.digest import Digest
 
 @dataclass(frozen=True, slots=True)
 class SessionSample:
-    """All that a rule sees of a matching session."""
+    """The facts that a decision rule uses about one matching session."""
 
     inputs: int
     recurrence: bool
@@ -22,10 +22,10 @@ class SessionSample:
 
 
 def harmed(digests: Sequence[Digest]) -> list[bool]:
-    """Whether each session would have counted as harm, had an entry been admitted just before it.
+    """Say for each session whether it would have counted as harm, had an entry been admitted just before it.
 
-    A session's clusters are held against the errors of the other sessions. A baseline that held its own
-    errors too would make no past cluster new, and every entry would look worse than the past.
+    An error is new if no other session has it. Comparing a session with its own errors would make none of
+    them new, and every entry would then look worse than the past.
     """
     sessions_with = Counter(signature for digest in digests for signature in set(digest.errors))
     return [
@@ -36,14 +36,16 @@ def harmed(digests: Sequence[Digest]) -> list[bool]:
 
 
 def had_entry(digest: Digest, entry_id: str) -> bool:
-    """Whether the agent had any version of the entry, by any way."""
+    """Whether the agent had any version of the entry, from a hook, an export or a guard."""
     return any(key.startswith(f"{entry_id}@") for key in (*digest.loaded, *digest.exported, *digest.guarded))
 
 
 def samples_without(
     admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
 ) -> list[SessionSample]:
-    """The past sessions that the predicate hits, but for those that motivated the entry or had it."""
+    """Return the past sessions that the entry matches, except those that it was written for or that
+    had it.
+    """
     sessions_with = Counter(signature for reading in past for signature in set(reading.digest.errors))
     familiar = {signature for signature, sessions in sessions_with.items() if sessions > 1}  # as in `harmed`
     samples = []
@@ -70,5 +72,8 @@ def strata(samples: Iterable[SessionSample]) -> tuple[Stratum, ...]:
 def without_arm(
     admission: Decision, past: Sequence[Reading], evidence: Sequence[Evidence] = ()
 ) -> tuple[Stratum, ...]:
-    """What an admission freezes, so that every clone compares with the same past."""
+    """Sum up the matching past sessions.
+
+    The admission stores the result, so every clone compares with the same.
+    """
     return strata(samples_without(admission, past, evidence))

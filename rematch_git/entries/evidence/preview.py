@@ -39,11 +39,11 @@ class PastConduct:
     broken: int
     occasions: int
     broken_occasions: int
-    would_stop: int  # the calls that a block would stop, or the sessions, if only their end settles it
+    would_stop: int  # calls that a block would stop, or sessions if it is checked only at the end
     unknown: int  # sessions whose steps are not recorded
     unseen: tuple[str, ...]  # the keys whose pattern matched no step at all
     weeks: tuple[BrokenWeek, ...]
-    examples: tuple[PastExample, ...]  # broken ones first, the latest first, one for a session
+    examples: tuple[PastExample, ...]  # at most one for each session; broken ones first, then the latest
     untriggered: int  # sessions with an occasion that are left out, because the trigger missed them
 
 
@@ -63,7 +63,10 @@ class Preview:
 
 
 def preview_of(entry: Entry, past: Sequence[Digest]) -> Preview:
-    """`past` is oldest first. Enforcement and guards act whether or not the trigger hits."""
+    """Try the entry on `past`, which is oldest first.
+
+    Guards and blocks are tried even where the trigger misses.
+    """
     hit = {d.session for d in past if entry.trigger == Trigger() or match(entry.trigger, d.task).hit}
     conduct = _conduct(entry.expect, past, hit) if entry.expect else None
     guard = _hits(entry.guard, past) if entry.guard and not entry.guard.failures else None

@@ -33,7 +33,7 @@ class Fork:
 
 @dataclass(frozen=True, slots=True)
 class Life:
-    first: Status  # how the trial ended
+    first: Status  # the status with which the trial ended
     sessions: int  # the matching sessions that this took
     retired_at: int | None = None  # for a kept entry, the matching session after which it was retired
 
@@ -45,7 +45,10 @@ class Life:
 
 @dataclass(frozen=True, slots=True)
 class Endings:
-    """The shares of some lives by their status after a number of sessions. The first four sum to 1."""
+    """The share of simulated entries in each status after some number of sessions.
+
+    The first four sum to 1.
+    """
 
     kept: float
     retired: float
@@ -64,7 +67,10 @@ class Endings:
 def live(
     policy: Policy, history: Iterable[SessionSample], sessions: Sequence[Fork], spacing: timedelta, name: str
 ) -> Life:
-    """`name` starts each session's id, and so settles which sessions the entry is withheld from."""
+    """Simulate one entry's life.
+
+    `name` goes into each session's id, which decides where the entry is withheld.
+    """
     trial = Trial(_ENTRY, 1, (replace(bare_admission(_ENTRY), without=strata(history)),))
     next_verdict = deciding_rule(policy, trial.history, Tally()).next_verdict
     card: Card = {
@@ -101,7 +107,7 @@ def live(
 
 
 def bare_admission(entry: Entry) -> Decision:
-    """Enough of an admission to hold sessions against the entry."""
+    """Make a stand-in admission, with just the fields that are needed to judge sessions against the entry."""
     bare = Decision(entry.id, Status.PROVISIONAL, entry.text, "", entry.version, 1, _ADMITTED, "user")
     return replace(
         bare, trigger=entry.trigger, redirect_class=entry.redirect_class, cues=entry.cues, expect=entry.expect

@@ -13,7 +13,7 @@ from rematch_git.entries.evidence.arms import BANDS, Comparison, is_control, is_
 from rematch_git.entries.library import Trial
 
 TRIAL_SESSIONS = 40
-WATCHED_MATCHES = 100  # a kept entry is judged on its latest matches, so a long good past hides nothing
+WATCHED_MATCHES = 100  # a kept entry is judged on this many latest matches, so new harm shows
 CONTROLS = 4  # the fewest that a comparison can rest on
 EVENTS = 4  # the fewest harms or recurrences that can be evidence against an entry
 
@@ -22,7 +22,7 @@ Ruling = tuple[Status, str]  # what the entry becomes, and why
 
 @dataclass(frozen=True, slots=True)
 class Bar:
-    """A gap is clear when it is `errors` standard errors beyond `margin`."""
+    """A threshold for evidence. A gap passes when it exceeds `margin` by `errors` standard errors."""
 
     errors: float
     margin: float = 0
@@ -71,7 +71,7 @@ class Weighing:
         self.clean += 0 if harmed or recurred else sessions
 
     def finding(self) -> Ruling | None:
-        """What the rule makes of the sessions so far. None lets the entry go on as it is."""
+        """Return the entry's new status and the reason, or None if the sessions so far change nothing."""
         raise NotImplementedError
 
     def after(self, outcomes: Iterable[Outcome]) -> Self:
@@ -81,7 +81,8 @@ class Weighing:
 
 
 def matches_until(status: Status, flags: Flag, so_far: Callable[[], Weighing], at: datetime) -> int | None:
-    """The fewest further matches with these flags that would bring this status. None if no run of them would.
+    """Return how many more matches with these flags would lead to `status` at the least, or None if none
+    would.
 
     Each band of session length is tried, since the controls make some lengths more telling than others.
     """
@@ -97,5 +98,5 @@ def matches_until(status: Status, flags: Flag, so_far: Callable[[], Weighing], a
 
 
 def more(count: int, noun: str) -> str:
-    """As in "1 more disable" or "3 more clean matches"."""
+    """Word a count, as in "1 more disable" or "3 more clean matches"."""
     return f"{count} more {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")

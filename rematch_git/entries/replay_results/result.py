@@ -1,4 +1,4 @@
-"""The result of a replay, as Git keeps it. It is evidence: it moves no counter and decides no status."""
+"""The result of a replay, as it is committed. It only informs people, and changes no counter or status."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +9,7 @@ from rematch_git.entries.replay_results.verdicts import ReplayVerdict
 
 @dataclass(frozen=True, slots=True)
 class TaskResult:
-    task: str  # `SESSION#INPUT` for a moment, `written-HASH` for a written one; never its words
+    task: str  # `SESSION#INPUT` or `written-HASH`, so that the prompt itself stays out of Git
     given: RunCounts
     control: RunCounts
 
@@ -30,7 +30,7 @@ class ReplayResult:
     control: RunCounts
     tasks: tuple[TaskResult, ...] = ()
     source: str = ""  # the rule file, for a rule in place
-    rule: str = ""  # its id there
+    rule: str = ""  # the rule's id in that file
     runs_to_settle: int = 0
 
     @property

@@ -21,12 +21,12 @@ class Run:
     tokens: int = 0
     verified: bool | None = None  # whether the user's check passed, if it ran
     model: str = ""
-    void: str = ""  # why it shows nothing
+    void: str = ""  # why the run cannot be used, if it cannot
 
 
 @dataclass(frozen=True, slots=True)
 class RunCounts:
-    """Of one arm."""
+    """How the runs ended on one side of a replay: with the lesson, or without it."""
 
     broken: int = 0
     followed: int = 0
@@ -63,13 +63,16 @@ class RunCounts:
 
 
 def schedule(tasks: int, pairs: int, seed: str) -> list[tuple[int, Arm]]:
-    """The tasks in turn, each time in both arms. The seed says which arm goes first."""
+    """Order the runs.
+
+    The tasks take turns, and each is run with and without the lesson, in an order set by the seed.
+    """
     chance = random.Random(seed)
     return [(pair % tasks, arm) for pair in range(pairs) for arm in chance.sample(list(Arm), 2)]
 
 
 def by_task(runs: Sequence[Run]) -> dict[int, tuple[RunCounts, RunCounts]]:
-    """With the lesson, and without."""
+    """Count each task's runs with the lesson and without it."""
     groups = {task: [run for run in runs if run.task == task] for task in sorted({run.task for run in runs})}
     return {
         task: (RunCounts.of(own, Arm.WITH), RunCounts.of(own, Arm.WITHOUT)) for task, own in groups.items()

@@ -1,7 +1,7 @@
-"""When a replay stops, and what it then says.
+"""Decides when a replay has run enough, and what its verdict is.
 
-The runs are looked at a few times only, and the looks share one error rate between them. So a lesson that
-does nothing is said to help at most 5% of the time, wherever the replay stops.
+The runs are tested only at a few fixed points, called looks, which share one error rate. So a useless lesson
+is said to help at most 5% of the time, wherever the replay stops.
 """
 
 from collections.abc import Sequence
@@ -34,18 +34,23 @@ class Conclusion:
     verdict: ReplayVerdict
     because: str
     p: float  # one-sided: of `hurts` for that verdict, and otherwise of `helps`
-    runs_to_settle: int = 0  # for `inconclusive`; 0 when no number of runs is likely to
+    runs_to_settle: int = 0  # for `inconclusive`: how many runs would settle it, or 0 if none would
 
 
 def looks(pairs: int) -> dict[int, float]:
-    """After how many pairs the runs are looked at, and the p that is then small enough."""
+    """Return the numbers of pairs after which the runs are tested, each with the p-value that is needed
+    there.
+    """
     early = [count for count in _EARLY_LOOKS if count < pairs]
     last = _ERROR_RATE - _SPENT_EARLY if early else _ERROR_RATE
     return {**{count: _SPENT_EARLY / len(early) for count in early}, pairs: last}
 
 
 def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusion | None:
-    """At one of the `looks` of a replay of so many pairs. None says to go on. `what` words a bad run."""
+    """Return the verdict at one of the `looks`, or None if more runs are needed.
+
+    `what` is the word for a bad run.
+    """
     level, last = looks(pairs)[len(runs) // 2], len(runs) == 2 * pairs
     given, control = RunCounts.of(runs, Arm.WITH), RunCounts.of(runs, Arm.WITHOUT)
     strata = by_task(runs).values()
@@ -73,7 +78,10 @@ def conclude(runs: Sequence[Run], pairs: int, what: str = "broken") -> Conclusio
 
 
 def checks(given: RunCounts, control: RunCounts) -> str:
-    """Empty where the user's check never ran. A run that tried a banned command is not checked."""
+    """Say how often the user's check failed, or nothing if it never ran.
+
+    It is skipped after a banned command.
+    """
     arms = (
         (arm.failed, arm.failed + arm.passed, name)
         for arm, name in ((given, "with it"), (control, "without"))
@@ -83,13 +91,13 @@ def checks(given: RunCounts, control: RunCounts) -> str:
 
 
 def _is_ignored(given: RunCounts, control: RunCounts) -> bool:
-    """Broken in half of the runs that had it, and at three quarters of the control's rate or more."""
+    """Whether at least half of the runs with the lesson broke it, at 3/4 or more of the rate without it."""
     hardly_less = 4 * given.broken * control.judged >= 3 * control.broken * given.judged
     return given.judged >= _FEWEST and 2 * given.broken >= given.judged and hardly_less
 
 
 def _to_settle(given: RunCounts, control: RunCounts) -> int:
-    """The runs with which the rates seen so far would pass the last look with room to spare."""
+    """Estimate how many runs would give a clear verdict at the rates seen so far. 0 means too many."""
     for pairs in range(given.runs + 1, MOST_RUNS // 2 + 1):
         counts = (given.broken, given.followed, control.broken, control.followed)
         a, b, c, d = (round(count * pairs / given.runs) for count in counts)

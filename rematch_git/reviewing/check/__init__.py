@@ -27,7 +27,7 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
 
 
 def check_staged(repo: Repository) -> list[CheckFinding]:
-    """Only what the coming commit brings. A fault that is already committed blocks nobody."""
+    """Check only what the coming commit changes. A fault that is already committed does not block it."""
     parents = revisions.coming_from(repo.git)
     ours = [".rematch", repo.at(parents[0]).policy.entries_dir] if parents else []
     if parents and not any_staged(repo.git, [*ours, *rules.RULE_FILES], globs=True):
@@ -59,7 +59,7 @@ def _findings(review: Review) -> list[CheckFinding]:
         *replays.findings(review),
         *entries.findings(review),
     ]
-    # A replay over an edited record would only advise against restoring it.
+    # Skip verifying decisions against edited records. The advice would conflict with that to restore them.
     edited = {finding.path for finding in found if finding.kind is FindingKind.EDITED_RECORD}
     if not any(path.endswith(".jsonl") for path in edited):
         found += [finding for finding in decisions.findings(review) if finding.path not in edited]

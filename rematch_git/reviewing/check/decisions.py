@@ -38,7 +38,7 @@ class _Audit:
     def of(self, decision: Decision, path: str) -> CheckFinding | None:
         review, refs = self._review, set(decision.rows)
         present = review.new.ledger.rows_named(refs)
-        # A row that travels without its branch's name has another reference than a committed decision lists.
+        # Removing a private branch name changes a row's reference, so such rows are looked up by session.
         unnamed = {
             ref: rows
             for ref in refs - present.keys()

@@ -1,4 +1,4 @@
-"""Entries written by hand meet the gate and the lint here."""
+"""Checks entries that were written by hand against the gate and the lint."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -57,7 +57,10 @@ def findings(review: Review) -> Iterator[CheckFinding]:
 
 
 def _refusals(review: Review, trial: Trial, was: Trial | None) -> tuple[Refusal | None, Refusal | None]:
-    """What the gate says here and, if it refuses, what it would have said where the entry was written."""
+    """Return the gate's refusal now, and its refusal at the commit that added the entry.
+
+    Either may be None.
+    """
     entry, library, now = trial.entry, review.new.library, clock.now()
     if review.local and review.repo.settings.enabled:
         library = library.adding(*review.repo.view().library.decisions)  # one that waits may have made room
@@ -69,7 +72,7 @@ def _refusals(review: Review, trial: Trial, was: Trial | None) -> tuple[Refusal 
 
 
 def _held_a_place(was: Trial | None, entry: Entry) -> bool:
-    """An entry that is edited while on trial takes no further place."""
+    """Whether the entry was already on trial, so that editing it takes no further place under the caps."""
     return bool(
         was and was.status is Status.PROVISIONAL and was.entry.capped and was.entry.branch == entry.branch
     )
@@ -80,7 +83,10 @@ def _passed_the_gate(trial: Trial) -> bool:
 
 
 def _refusal_at_birth(review: Review, entry: Entry, library: Library, caps: Caps) -> Refusal | None:
-    """Judged beside the entries that its author saw. Those of one commit go in the order of their ids."""
+    """Judge the entry beside the entries that its author could see.
+
+    Those of one commit are taken in the order of their ids.
+    """
     repo, now = review.repo, clock.now()
     beside, parents, born = library, tuple(review.heads), now
     for commit in revisions.history(repo.git, review.heads, review.new.entry_paths[entry.id]):
@@ -94,7 +100,7 @@ def _refusal_at_birth(review: Review, entry: Entry, library: Library, caps: Caps
         if other.id in (entry.replaces, entry.sibling_of)
         or (_has(beside, other) and (other.id < entry.id or _came_first(other, older, library)))
     ]
-    # A later retirement makes room, but a later keep takes none away.
+    # Later retirements count, since they make room. Later keeps do not count against the entry.
     decisions = [d for d in library.decisions if d.status is not Status.KEPT or d in beside.decisions]
     return judge(entry, _with_unseen_admitted(Library(seen, decisions), born, older), caps, now)
 
@@ -118,14 +124,16 @@ def _has(library: Library, entry: Entry) -> bool:
 
 
 def _with_unseen_admitted(library: Library, at: datetime, older: list[Library] | None = None) -> Library:
-    """No rematch has seen these yet, but they count towards the day on which they were written."""
+    """Add stand-in admissions for entries that have none yet, so that they count towards the daily cap."""
     blank = Decision("", Status.PROVISIONAL, "", SEEN_IN_A_FILE, "", 1, at, "user")
     unseen = [t.entry for t in library if not t.decisions and not any(_has(o, t.entry) for o in older or ())]
     return library.adding(*(replace(blank, entry=entry.id, version=entry.version) for entry in unseen))
 
 
 def _for_a_file(refusal: Refusal, entry: Entry) -> str:
-    """The gate speaks of `rematch add`'s options."""
+    """Reword the gate's remedy, which names options of `rematch add`, for someone who edits the file
+    by hand.
+    """
     if refusal.duplicate_of:
         return f"add `replaces: {refusal.duplicate_of}` to revise it, or `rematch retire {entry.id}`"
     remedy = refusal.remedy.replace("give other --stems or --paths", "give it another trigger")

@@ -55,7 +55,10 @@ def _restarts(review: Review, old: View) -> Iterator[CheckFinding]:
 
 
 def _overrulings(review: Review) -> Iterator[CheckFinding]:
-    """This is repeated at every edit, since an `allow` for one text also lets a later text through."""
+    """Report each fault that `allow` lets through.
+
+    This repeats at every edit, as `allow` also covers later text.
+    """
     for entry in review.new.library.entries:
         path = review.new.entry_paths[entry.id]
         for fault in overruled(entry) if review.judges(path) else ():
@@ -71,7 +74,7 @@ def _overrulings(review: Review) -> Iterator[CheckFinding]:
 
 
 def _new_blocks(review: Review, old: View) -> Iterator[CheckFinding]:
-    """Also a block that was changed, revived or given more branches or models."""
+    """Report each block that is new, changed, revived, or applies to more branches or models."""
     for trial in review.new.library:
         entry, was = trial.entry, old.library.get(trial.entry.id)
         before = Block.of(was.entry) if was and not was.status.archived else None

@@ -1,4 +1,4 @@
-"""Entries are never deleted, and decisions and sidecars never change."""
+"""Checks that no entry was deleted, and that no decision or sidecar was edited or removed."""
 
 import shlex
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ def findings(review: Review) -> Iterator[CheckFinding]:
 
 
 def _edited(review: Review) -> Iterator[CheckFinding]:
-    """A record is named by its content, so an edit shows even with nothing to compare with."""
+    """Report edited decisions and sidecars. Their names hold a hash, so this needs no earlier version."""
     view = review.new
     listing = view.tree.listing(view.policy.entries_dir)
     records = {path: listing[path] for path in view.decisions_by_path} | _sidecars(review, view)
@@ -38,7 +38,10 @@ def _edited(review: Review) -> Iterator[CheckFinding]:
 
 
 def _is_edited(review: Review, path: str, data: bytes) -> bool:
-    """A new layout is no edit. Where rematch would now spell the values otherwise, Git has the original."""
+    """Whether the file's values were edited.
+
+    Reformatting does not count, so the original in Git is compared too.
+    """
     if is_unedited(data, path):
         return False
     again = written_again(data, path)
@@ -54,7 +57,7 @@ def _originals(review: Review, path: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _way_back(review: Review, path: str, data: bytes) -> tuple[int, str]:
-    """The first line that differs from the file as it was committed, and how to get that back."""
+    """Return the first line that differs from the committed file, and advice on how to restore it."""
     for commit, original in _originals(review, path):
         pairs = zip([*_unix(original).split(b"\n"), None], _unix(data).split(b"\n"), strict=False)
         line = next((number for number, (was, now) in enumerate(pairs, 1) if was != now), 1)
@@ -113,7 +116,10 @@ def _deleted_decisions(review: Review, old: View) -> Iterator[CheckFinding]:
 
 
 def _was_forged(review: Review, old: View, path: str) -> bool:
-    """Removing a decision that rematch never wrote is the remedy, not a fault."""
+    """Whether the decision was edited or written by hand.
+
+    Removing such a file is the fix, so it is allowed.
+    """
     return any(
         isinstance(data, bytes) and _is_edited(review, path, data)
         for _, data in old.tree.read(old.tree.listing(path))
@@ -146,7 +152,7 @@ def _sidecars(review: Review, view: View) -> dict[str, str]:
 
 
 def _record_name(path: str) -> tuple[str, ...]:
-    """The same wherever `entries_dir` is."""
+    """Return a decision's path within `entries_dir`, which stays the same if that folder is moved."""
     return PurePosixPath(path).parts[-2:]
 
 

@@ -1,4 +1,4 @@
-"""The results of replays can be read, and are as rematch wrote them."""
+"""Checks that the results of replays can be read, and have not been edited."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The two sides that a check holds against each other."""
+"""The two versions of the repository that a check compares."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,7 +49,10 @@ class Review:
     def at_field(
         self, level: Level, kind: FindingKind, path: str, field: str, message: str, remedy: str | None = None
     ) -> CheckFinding:
-        """A finding on the line of a key in a checked YAML file. Without `remedy`, the message has it."""
+        """Make a finding at the line of a key in a YAML file.
+
+        Without `remedy`, the message must include one.
+        """
         from rematch_git.store.formats.yaml_tree import line_of
 
         data = next((data for _, data in self.new.tree.read(self.new.tree.listing(path))), None)
@@ -60,7 +63,10 @@ class Review:
 
 
 def uncommitted_tree(repo: Repository, *, staged: bool) -> str:
-    """The policy in the tree says where its entries are, so a moved folder takes a second look."""
+    """Return a Git tree of the uncommitted rematch files.
+
+    If its policy moves the entries' folder, it is built again.
+    """
     usual = Policy().entries_dir
     tree = snapshot(repo.git, [".rematch", usual], staged=staged)
     folder = repo.at(tree).policy.entries_dir

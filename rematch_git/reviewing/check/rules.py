@@ -7,7 +7,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import any_staged, snapshot
 from rematch_git.store.view import View
 
-# As in hooks/git/git-hook. A file that one of these pulls in is left to the forge's check.
+# Keep this list the same as in hooks/git/git-hook. Files that these include are checked only in CI.
 RULE_FILES = (
     "*AGENTS*.md",
     "*CLAUDE*.md",
@@ -21,7 +21,10 @@ RULE_FILES = (
 def findings(
     repo: Repository, start: str | None, view: View, revision: str | None, *, everything: bool = False
 ) -> Iterator[CheckFinding]:
-    """Of a revision, or else of the working tree. `view` has its entries."""
+    """Yield the notices about the rules of a revision, or else of the working tree.
+
+    `view` has its entries.
+    """
     from rematch_git.reviewing.rule_review import RuleSide, review_rules
 
     old = RuleSide(repo, repo.at(start), start) if start else None
@@ -41,9 +44,12 @@ def findings(
 
 
 def staged_findings(repo: Repository, parents: list[str]) -> list[CheckFinding]:
-    """Reading the rules takes a moment, so only a commit that changes a rule file or an entry pays for it."""
+    """Return the notices for a commit.
+
+    Reading rules is slow, so this runs only if a rule file or entry is staged.
+    """
     if len(parents) != 1:
-        return []  # a merge brings what was looked at where it was written
+        return []  # what a merge brings was checked when it was committed
     folder = repo.at(parents[0]).policy.entries_dir
     if not any_staged(repo.git, [*RULE_FILES, f"{folder}/*.yaml", f":(exclude){folder}/*/*"], globs=True):
         return []

@@ -1,4 +1,4 @@
-"""A branch's name is its owner's secret until they push or merge it. Rows that go ahead of it drop it."""
+"""Removes a local branch's name from rows that are committed before the branch is pushed or merged."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from rematch_git.store.repository import Repository
 
 
 def without_private_names(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
-    """What to commit in place of these files. Hold the lock."""
+    """Return the files to commit in place of these, with private branch names removed. Hold the lock."""
     sidecars = [file for file in files if file.kind is FileKind.SIDECAR]
     private = _private(repo, {file.branch for file in sidecars})
     if private:
@@ -40,7 +40,10 @@ def _unnamed(row: Row) -> Row:
 
 
 def _as_one_unnamed(repo: Repository, sidecars: list[OwnFile]) -> OwnFile:
-    """The journal keeps the named rows too, filed under the sidecar that stands in for them."""
+    """Merge the sidecars into one without branch names.
+
+    The journal keeps the named rows, filed under the new one.
+    """
     rows = [decode_row(line) for file in sidecars for line in file.body.splitlines()]
     unnamed = list(map(_unnamed, rows))
     stand_in = replace(sidecars[0], body=b"\n".join(map(line_of, unnamed)))
@@ -57,7 +60,10 @@ def _as_one_unnamed(repo: Repository, sidecars: list[OwnFile]) -> OwnFile:
 
 
 def _listing_unnamed(repo: Repository, file: OwnFile) -> OwnFile:
-    """A decision names its rows by their content, so it follows those that have lost their branch."""
+    """Update a decision's list of rows.
+
+    A row's reference is a hash, which changes when its branch name is removed.
+    """
     named = filed_rows.guests_of(repo.journal, UNNAMED, file.body)
     if not (new := {ref_of(row): ref_of(_unnamed(row)) for row in named}):
         return file

@@ -19,7 +19,7 @@ class CannotCommit(RematchError):
 
 
 def obstacle(git: Git, *, typed: bool) -> str | None:
-    """Why nothing can be committed now. `typed` says that the user asked for the commit."""
+    """Say why no commit can be made now, or return None. `typed` means that the user asked for the commit."""
     if operation := unfinished(git):
         return f"a {operation} is in progress"
     if not staging.branch_ref(git):
@@ -36,7 +36,10 @@ def obstacle(git: Git, *, typed: bool) -> str | None:
 def commit_waiting(
     repo: Repository, files: list[OwnFile], message: str, *, typed: bool, restored: Container[str] = ()
 ) -> str:
-    """Lay the files out, commit them and seal them. `restored` are paths that this branch has held before."""
+    """Write the files to the working tree, commit and seal them.
+
+    `restored` are paths that this branch had before.
+    """
     new = without_private_names(repo, [file for file in files if file.path not in restored])
     files = [*new, *(file for file in files if file.path in restored)]
     files = waiting.lay_out(repo, [*files, *lfs.mend_for(repo, files)])
@@ -80,7 +83,7 @@ def _commit(git: Git, files: Mapping[str, bytes], message: str, typed: bool) -> 
     if not ref or (staging.branch_ref(git), staging.head_of(git)) != (ref, old):
         raise CannotCommit("HEAD moved while the commit was being made")
     try:
-        # The index goes first. Were the branch ahead of it, the user's next commit would revert ours.
+        # Update the index first. If the branch moved first, the user's next commit could revert ours.
         staging.stage(git, objects)
         git.run("update-ref", "-m", "commit: " + message.partition("\n")[0], ref, new, old or "")
         with suppress(GitError):
@@ -89,7 +92,7 @@ def _commit(git: Git, files: Mapping[str, bytes], message: str, typed: bool) -> 
                 staging.put(git, objects)
             staging.refresh(git, objects)
     finally:
-        with suppress(GitError):  # the note stays, and the next action withdraws them
+        with suppress(GitError):  # the note stays, so rematch's next action unstages them
             staging.withdraw(git)
     return new
 

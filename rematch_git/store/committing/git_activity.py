@@ -1,4 +1,4 @@
-"""What the user's own Git is in the middle of."""
+"""Finds out whether the user's Git is in the middle of something, such as a rebase or a commit."""
 
 import os
 from contextlib import suppress
@@ -35,7 +35,7 @@ def unfinished(git: Git) -> str | None:
     git_dir = git_dir_of(git)
     if name := next((name for marker, name in _UNFINISHED.items() if (git_dir / marker).exists()), None):
         return name
-    if (git_dir / "reftable").is_dir():  # there, these two are no files
+    if (git_dir / "reftable").is_dir():  # a reftable repository does not keep these two as files
         for marker in ("CHERRY_PICK_HEAD", "REVERT_HEAD"):
             if git.ask("rev-parse", "--quiet", "--verify", marker):
                 return _UNFINISHED[marker]
@@ -59,7 +59,7 @@ def running(git: Git) -> str | None:
 
 
 def is_git(process_id: int) -> bool:
-    """Whether that Git process is still running."""
+    """Whether the process with this id is a running Git."""
     import psutil
 
     try:

@@ -1,4 +1,4 @@
-"""Which of rematch's files Git already holds, so that they wait for no commit."""
+"""Finds out which of rematch's files Git already has, so that they need not be committed."""
 
 from collections.abc import Collection
 
@@ -7,13 +7,13 @@ from rematch_git.store.git import Git
 
 _STASHES = 5  # the latest; some people keep hundreds
 _USUAL_DEFAULTS = ("main", "master")
-# Of a remote, only its default branch holds a file: other branches there may be deleted unmerged.
+# A file on a remote counts only if it is on the default branch. Others may be deleted without a merge.
 _OTHER_BRANCHES = ("--branches", *(f"--remotes=*/{name}" for name in ("HEAD", *_USUAL_DEFAULTS)))
 _NAMES = ("log", "--ignore-missing", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature")
 
 
 def held(git: Git, paths: Collection[str]) -> set[str]:
-    """Those that are in HEAD, or that merging some other branch would bring."""
+    """Return the paths that are in HEAD, or that merging another branch would bring."""
     found = set(staging.in_commit(git, staging.head_of(git), paths)) if paths else set()
     if rest := set(paths) - found:
         folders = staging.covering(rest)
@@ -25,7 +25,7 @@ def held(git: Git, paths: Collection[str]) -> set[str]:
 
 
 def stashed(git: Git, paths: Collection[str]) -> set[str]:
-    """Those that `git stash --all` took, and that `git stash pop` will put back."""
+    """Return the paths that `git stash --all` took, and that `git stash pop` will put back."""
     stashes = (git.ask("rev-list", "--walk-reflogs", "refs/stash") or "").split() if paths else []
     untracked = (git.ask("rev-parse", "--quiet", "--verify", f"{stash}^3") for stash in stashes[:_STASHES])
     return {path for commit in untracked for path in staging.in_commit(git, commit, paths)}
@@ -49,7 +49,7 @@ def removed_by_reverts(git: Git, folder: str) -> dict[str, str]:
 
 
 def working_branches(git: Git) -> set[str]:
-    """The local branches but the default one."""
+    """Return the local branches other than the default one."""
     local = _local_branches(git)
     return local - _defaults_among(git, local)
 

@@ -1,4 +1,4 @@
-"""Waiting files in working trees: hidden from Git while they wait, and cleared away afterwards."""
+"""Hides waiting files from `git status`, and removes their untracked copies once they wait no longer."""
 
 import os
 import re
@@ -21,7 +21,10 @@ _BLOCK = re.compile(b"^%s\\s.*?^%s\r?\n?" % (_START, _END), re.MULTILINE | re.DO
 
 
 def hide(repo: Repository, paths: Iterable[str]) -> None:
-    """Plain untracked files would block `git worktree remove` and some merges."""
+    """List the paths in `info/exclude`.
+
+    Visible untracked files would block `git worktree remove` and some merges.
+    """
     exclude = (repo.data.parent / "info" / "exclude").resolve()
     old = exclude.read_bytes() if exclude.exists() else b""
     new = _BLOCK.sub(b"", old)
@@ -54,7 +57,7 @@ def clear_away(repo: Repository, files: Collection[OwnFile]) -> list[OwnFile]:
         copies = {file: (place, _identity(place)) for file in files if (place := copy_of(top, file))}
         if not copies or not (location := locate(str(top))):
             continue
-        # A checkout writes its files before its index, so under its lock a tracked file looks untracked.
+        # A checkout writes the files before the index. While it runs, a tracked file can look untracked.
         busy = Path(location.git_dir, "index.lock").exists()
         tracked = staging.in_index(Git(top), [file.path for file in copies])
         for file, (place, identity) in copies.items():

@@ -1,4 +1,4 @@
-"""Keeping sidecars out of Git LFS. A revision holds only a pointer to such a file, which counts nothing."""
+"""Keeps sidecars out of Git LFS. A commit would hold only a pointer, from which no rows can be read."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -20,13 +20,16 @@ _FETCH_SECONDS = 60
 
 
 def mend_for(repo: Repository, files: list[OwnFile]) -> list[OwnFile]:
-    """What a commit of these files needs besides, so that none of them becomes a pointer."""
+    """Return the extra files that a commit needs, so that none of these sidecars becomes an LFS pointer."""
     sidecars = [file.path for file in files if file.kind is FileKind.SIDECAR]
     return mend(repo, fetch=False) if sidecars and _is_filtered(repo, sidecars) else []
 
 
 def mend(repo: Repository, *, fetch: bool) -> list[OwnFile]:
-    """Write the exemption, and the content of each pointer in HEAD that can be had, for a commit."""
+    """Exempt sidecars from LFS, and restore those that HEAD holds as pointers.
+
+    Returns the files to commit.
+    """
     files, attributes = {}, repo.read(ATTRIBUTES) or b""
     pointers = _pointers(repo)
     exemption = (shipped_files.HOOKS / "gitattributes").read_bytes().partition(b"\n\n")[2]
@@ -45,7 +48,7 @@ def mend(repo: Repository, *, fetch: bool) -> list[OwnFile]:
 
 
 def _exempt_in_this_clone(repo: Repository, paths: list[str]) -> None:
-    """The clone's own attributes outrank all that are committed."""
+    """Exempt sidecars in `info/attributes` too if needed, because that file overrides the committed ones."""
     own = Path(repo.location.common, "info", "attributes")
     if own.is_file() and b"lfs" in own.read_bytes() and _is_filtered(repo, paths):
         with own.open("a", encoding="utf-8") as file:
@@ -68,7 +71,7 @@ def _pointers(repo: Repository) -> dict[str, bytes]:
 
 
 def _content(repo: Repository, path: str, pointer: bytes, fetch: bool) -> bytes | None:
-    """From the working tree or the journal, or else from Git LFS, which may ask its server."""
+    """Get a pointer's real content from the working tree, the journal or, with `fetch`, the LFS server."""
     with suppress(BadFile, GitError):
         for body in (repo.read(path), *(file.body for file in repo.journal.files_at(path))):
             if body and is_named_by(body, path):

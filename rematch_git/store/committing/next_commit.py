@@ -19,7 +19,10 @@ PATIENCE = timedelta(days=3)  # how long a file waits for a commit on its own br
 
 
 class NextCommit:
-    """Use it under the repository's lock. `tree` is what the commit holds so far, if that is not HEAD."""
+    """Chooses files for one commit.
+
+    Hold the lock. `tree` is what the commit holds so far, if that is not HEAD.
+    """
 
     def __init__(self, repo: Repository, tree: str | None = None) -> None:
         self._repo = repo
@@ -45,7 +48,10 @@ class NextCommit:
 
     @property
     def is_welcome(self) -> bool:
-        """A branch from before `rematch init` gets nothing that the user did not ask for."""
+        """Whether the branch is set up for rematch.
+
+        If it is not, only what the user asks for is committed there.
+        """
         committed = any(view.has_policy for view in self._revisions[:1])
         return committed or any(file.path == POLICY for file in self.changes)
 
@@ -53,7 +59,11 @@ class NextCommit:
         return clock.now().timestamp() - file.written > PATIENCE.total_seconds()
 
     def belongs(self, file: OwnFile) -> bool:
-        """On its own branch; and anywhere if that is the default one, is gone, or has kept it too long."""
+        """Whether the file may go into a commit on the current branch.
+
+        Another branch's file may if that branch is the default one or is deleted, or if the file has waited
+        too long.
+        """
         own = file.branch == self._repo.branch()
         return own or self.is_overdue(file) or file.branch not in self._working_branches
 
@@ -65,7 +75,10 @@ class NextCommit:
         return [file for file in intact if not self._stays_behind(file)]
 
     def _stays_behind(self, file: OwnFile) -> bool:
-        """An entry that was written on another branch for that branch alone would give its name away."""
+        """Whether the file is an entry for another branch only.
+
+        Committing it here would reveal that branch's name.
+        """
         if file.branch == self._repo.branch():
             return False
         view = self._view
@@ -75,18 +88,24 @@ class NextCommit:
 
     @cached_property
     def sidecars(self) -> list[OwnFile]:
-        """Of every branch. Ask `belongs` about each."""
+        """Return the uncommitted sidecars of all branches.
+
+        `belongs` says which of them may go into this commit.
+        """
         still = [file for file in self.waiting if file.kind is FileKind.SIDECAR]
         found = self._absent([*waiting.lost(self._repo, FileKind.SIDECAR), *still])
         return [file for file in found if not self.obstructions([file])]
 
     def obstructions(self, files: list[OwnFile]) -> list[Problem]:
-        """What stands in these files' place in the working tree."""
+        """Return the links and files that prevent these files from being written to the working tree."""
         return list(dict.fromkeys(filter(None, (obstruction(self._repo.top, file.path) for file in files))))
 
     @cached_property
     def decisions(self) -> list[OwnFile]:
-        """Oldest first. Ask `with_grounds` about each."""
+        """Return the uncommitted decisions, oldest first.
+
+        `with_grounds` says whether each can be committed.
+        """
         still = [file for file in self.waiting if file.kind is FileKind.DECISION]
         found = self._absent([*waiting.lost(self._repo, FileKind.DECISION), *still])
         return sorted(found, key=lambda file: file.written)
@@ -95,9 +114,9 @@ class NextCommit:
         return self._view.decisions_by_path.get(file.path)
 
     def with_grounds(self, file: OwnFile) -> list[OwnFile]:
-        """A decision with its entry, admission and rows, as far as the commit lacks them.
+        """Return a decision's file, with whatever the commit lacks of its entry, admission and rows.
 
-        Nothing, if any of them cannot go: then the decision waits for the commit that has them.
+        If one of those cannot be committed, the list is empty, and the decision goes on waiting.
         """
         decision, view = self.decision_in(file), self._view
         if not decision or not file.path.startswith(f"{view.policy.entries_dir}/{decision.entry}/"):
@@ -122,7 +141,10 @@ class NextCommit:
         return [file for file in (*self.changes, *drafted) if file.path == path]
 
     def _knows_version(self, decision: Decision) -> bool:
-        """An entry that the user wrote or edited takes its decisions along only when the user commits it."""
+        """Whether this version of the entry is committed, or in this commit.
+
+        Until then its decisions wait.
+        """
         trials = [view.library.get(decision.entry) for view in self._revisions]
         if not trials or not trials[0]:
             return False
@@ -135,7 +157,10 @@ class NextCommit:
 
 
 def reverted_sidecars(repo: Repository) -> dict[str, OwnFile]:
-    """From history, so that anyone can restore a teammate's. One that was tampered with stays removed."""
+    """Read the sidecars that reverts removed from history, so anyone can restore them.
+
+    Edited ones are left out.
+    """
     removed = held_files.removed_by_reverts(repo.git, COUNTERS)
     files = {}
     for path, body in zip(removed, repo.git.blobs(removed.values()), strict=True):

@@ -13,12 +13,14 @@ from rematch_git.store.location import DETACHED, Location
 @dataclass(frozen=True, slots=True)
 class OpenCommit:
     process_id: int
-    git: Git  # aimed at the index that the commit is made from
-    is_in_place: bool  # that is the real index, so what we stage outlives an abort
+    git: Git  # uses the index that the commit is made from
+    is_in_place: bool  # it is the real index, so what we stage remains if the commit is aborted
 
 
 def open_commit(location: Location) -> OpenCommit | None:
-    """The commit that started this hook, if adding files to it is safe and would surprise nobody."""
+    """Return the commit that started this hook, or None if adding files to it would be unsafe
+    or surprising.
+    """
     git = Git(location.top)
     caller = next((process for process in callers() if command_of(process)[:1] == ["commit"]), None)
     if not caller or unfinished(git) or location.branch() == DETACHED or not staging.head_of(git):
@@ -27,10 +29,11 @@ def open_commit(location: Location) -> OpenCommit | None:
         return None
     real = Path(location.git_dir, "index")
     index = Path(location.top, os.environ.get("GIT_INDEX_FILE", real)).resolve()
-    # `commit -a` works on index.lock. `commit PATH` has a third index, and the real one would miss our files.
+    # `git commit -a` uses index.lock, which is fine. `git commit PATH` uses a temporary index, so the real
+    # one would lack our files afterwards.
     if index not in (real, real.with_suffix(".lock")):
         return None
-    if index == real:  # what an aborted commit left must not make an empty one succeed
+    if index == real:  # files left staged by an aborted commit must not let an empty one succeed
         with staging.exclusively(git):
             staging.withdraw(git)
     aimed = git.using(GIT_INDEX_FILE=str(index))

@@ -13,7 +13,7 @@ _FILLER = b"# Filler, so that Git does not take this file for a reverted decisio
 
 
 def respaced(lines: Iterable[bytes]) -> list[bytes]:
-    """The same JSON values, with a space or none after each comma and colon, as their hash dictates."""
+    """Put a space, or none, after each comma and colon of the JSON lines. Their hash decides where."""
     ordered = sorted(set(lines))
     whole = b"".join(ordered)
     coins = iter(hashlib.shake_128(whole).digest(whole.count(b",") + whole.count(b":")))
@@ -25,7 +25,9 @@ def respaced(lines: Iterable[bytes]) -> list[bytes]:
 
 
 def padded(decision: bytes) -> bytes:
-    """With a comment that makes up over half of it. A decision's own lines are for reviewers to read."""
+    """Add a filler comment that makes up over half of the file, so that the decision itself
+    stays readable.
+    """
     if _FILLER in decision:
         return decision
     start = decision + _FILLER

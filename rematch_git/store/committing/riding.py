@@ -22,13 +22,13 @@ def stage(repo: Repository, commit: OpenCommit, files: list[OwnFile]) -> None:
     if commit.is_in_place:
         with staging.exclusively(index):
             staging.stage(index, objects)
-    else:  # Git drops this index if the commit is aborted
+    else:  # Git discards this index if the commit is aborted
         staging.put(index, objects)
     staging.refresh(index, objects)
 
 
 def chosen_for(repo: Repository, upcoming: NextCommit, commit: OpenCommit) -> list[OwnFile]:
-    """What may go with the commit, with one sidecar for each branch."""
+    """Choose the files to add to the user's commit, with one sidecar for each branch."""
     editable = [file.path for file in upcoming.waiting if file.kind in (FileKind.CHANGE, FileKind.ENTRY)]
     staged = staging.in_index(commit.git, editable)
     theirs = {path for path, _ in staged.items() - staging.in_commit(repo.git, "HEAD", editable).items()}
@@ -37,7 +37,8 @@ def chosen_for(repo: Repository, upcoming: NextCommit, commit: OpenCommit) -> li
     for decision in upcoming.decisions:
         files += (grounded := upcoming.with_grounds(decision))
         stranded += [decision] * (not grounded and not decision.sealed and upcoming.is_overdue(decision))
-    # Such as the admission of a draft. It stays in the journal, and goes if its entry is ever committed.
+    # A stranded decision, such as the admission of an entry that was never committed, stops waiting. The
+    # journal keeps it, and it is committed if its entry ever is.
     waiting.seal(repo, stranded)
 
     by_branch: dict[str, list[OwnFile]] = defaultdict(list)

@@ -1,4 +1,7 @@
-"""Writing a commit object, signed if the user's commits are, and in the background without a prompt."""
+"""Writes a commit object, and signs it if the user's commits are signed.
+
+In the background it never prompts.
+"""
 
 import subprocess
 from collections.abc import Sequence
@@ -6,7 +9,7 @@ from pathlib import PurePath
 
 from rematch_git.store.git import Git, GitError
 
-_PATIENCE = 20  # seconds; a key that wants a touch never answers
+_PATIENCE = 20  # seconds; a hardware key that waits for a touch never answers
 _PROGRAMS = {"openpgp": "gpg", "x509": "gpgsm", "ssh": "ssh-keygen"}
 
 
@@ -27,7 +30,10 @@ def write_commit(git: Git, tree: str, parents: Sequence[str], message: str, *, t
 
 
 def _require_unlocked_key(git: Git) -> None:
-    """gpg-agent opens a window for a locked key, and Git cannot tell it not to. So we sign nothing first."""
+    """Raise if signing would prompt.
+
+    Git cannot stop gpg-agent from opening a window, so we try a test signature.
+    """
     kind = git.ask("config", "gpg.format") or "openpgp"
     program = git.ask("config", "--type=path", f"gpg.{kind}.program")
     if kind == "openpgp":

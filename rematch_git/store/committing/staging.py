@@ -1,4 +1,7 @@
-"""rematch's own entries in the user's index: noted before they go in, so that they can always come out."""
+"""Stages rematch's files in the user's index.
+
+Each is noted first, so that it can be unstaged after a crash.
+"""
 
 import json
 import os
@@ -19,7 +22,10 @@ Objects = Mapping[str, str]  # "MODE ID" by path
 
 
 def exclusively(git: Git) -> AbstractContextManager[object]:
-    """Keeps rematch's other processes off this worktree's index. A kill releases it."""
+    """Return a lock that keeps other rematch processes away from this worktree's index.
+
+    It ends with the process.
+    """
     from filelock import FileLock
 
     return FileLock(git_dir_of(git) / "rematch-mutex")
@@ -48,7 +54,7 @@ def in_index(git: Git, paths: Iterable[str]) -> dict[str, str]:
 def in_commit(git: Git, commit: str | None, paths: Iterable[str]) -> dict[str, str]:
     if not commit:
         return {}
-    is_id = re.fullmatch("[0-9a-f]{40,}", commit)  # what an id holds never changes
+    is_id = re.fullmatch("[0-9a-f]{40,}", commit)  # the listing of a commit id never changes, so it is cached
     listed = (_listing_of_id if is_id else _listing)(git, ("ls-tree", "-r", "-z", commit), frozenset(paths))
     return {path: f"{mode} {object_id}" for path, (mode, _, object_id) in listed.items()}
 
@@ -82,7 +88,10 @@ def branch_ref(git: Git) -> str | None:
 
 
 def _loose_head(git: Git) -> tuple[str, str] | None:
-    """One commit asks for HEAD over a dozen times, and a process for each would be a quarter of its cost."""
+    """Read HEAD from Git's files.
+
+    A commit needs it over a dozen times, and starting Git each time is slow.
+    """
     location = locate(str(git.top))
     return location.loose_head() if location else None
 
@@ -116,7 +125,8 @@ def withdraw(git: Git) -> None:
         return
     note = json.loads(path_of_note.read_bytes())
     ours = note["objects"]
-    # Once its own branch has a file, whatever stages it again, such as a squash merge, is the user's doing.
+    # Skip files that their own branch has committed. If one is staged again, as by a squash merge, the user
+    # did it.
     taken = in_commit(git, git.ask("rev-parse", "--quiet", "--verify", note["branch"]), ours)
     if ours := dict(ours.items() - taken.items()):
         present, committed = in_index(git, ours), in_commit(git, head_of(git), ours)
@@ -131,7 +141,10 @@ def withdraw(git: Git) -> None:
 
 
 def withdraw_abandoned(git: Git) -> bool:
-    """Withdraw, unless the user's Git is at work and may yet commit the files. Says whether all is out."""
+    """Unstage our files, unless the user's Git is running and may still commit them.
+
+    Returns whether that is done.
+    """
     if not (git_dir_of(git) / NOTE).exists():
         return True
     with exclusively(git), suppress(GitError):  # such as a held index.lock

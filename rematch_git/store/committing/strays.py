@@ -1,4 +1,4 @@
-"""Files that waited for a commit when their journal was lost, and that the next journal takes over."""
+"""Takes over the files that were waiting for a commit when the journal was deleted or lost."""
 
 from contextlib import suppress
 
@@ -15,7 +15,10 @@ _ADOPTED = ("clone", "strays-adopted")
 
 
 def adopt_strays(repo: Repository) -> None:
-    """Once in a journal's life, from every worktree."""
+    """Add the uncommitted rematch files of every worktree to the journal.
+
+    This runs once for each new journal.
+    """
     if repo.journal.get(*_ADOPTED, bool):
         return
     for top in repo.worktrees():

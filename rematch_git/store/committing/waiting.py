@@ -19,13 +19,13 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.trees import inside, obstruction
 
 FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
-_OFFERED = "offered-file"  # by path, the id of the user's `git commit` process that has it
-# By path, a file that waits no more, and whose untracked copies are still to be removed.
-_TO_REMOVE = "litter"  # as journals have it since 0.1.0
+_OFFERED = "offered-file"  # by path, the process id of the `git commit` in which it is staged
+# The journal's list, by path, of files that no longer wait and whose untracked copies must be removed.
+_TO_REMOVE = "litter"  # existing journals use this key
 
 
 def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
-    """Add rows to their branch's open sidecar. Rows that a crash left without one go along."""
+    """Add rows to their branch's waiting sidecar, along with any rows that a crash left without a sidecar."""
     with repo.lock():
         repo.journal.add_rows(rows)
         if not (branches := repo.journal.query("SELECT DISTINCT branch FROM rows WHERE sidecar IS NULL")):
@@ -41,7 +41,9 @@ def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
 
 
 def gather(repo: Repository, branch: str, old: Sequence[OwnFile], more: Sequence[OwnFile] = ()) -> OwnFile:
-    """One sidecar in place of `old`, which also has the rows of `more` and the branch's loose ones."""
+    """Replace the `old` sidecars with one, adding the rows of `more` and the branch's rows that have no
+    sidecar.
+    """
     journal = repo.journal
     loose = journal.query("SELECT line FROM rows WHERE sidecar IS NULL AND branch = ?", branch)
     lines = [
@@ -84,7 +86,10 @@ def write_file(repo: Repository, path: str, kind: FileKind, body: bytes, message
 
 
 def _write_if_clear(repo: Repository, record: OwnFile) -> None:
-    """A link or a file in the place of one folder must not stop all counting. The journal has the record."""
+    """Write the file unless a link or a file is in the way.
+
+    Counting goes on anyway, as the journal has a copy.
+    """
     if not obstruction(repo.top, record.path):
         repo.write(record.path, record.body)
 
@@ -97,12 +102,15 @@ def discard(repo: Repository, file: OwnFile) -> None:
 
 
 def waiting_files(repo: Repository) -> list[OwnFile]:
-    """As the journal has it. `reconcile` asks Git too."""
+    """Return the files that the journal lists as waiting. Unlike `reconcile`, this does not ask Git."""
     return repo.journal.files("NOT sealed")
 
 
 def reconcile(repo: Repository) -> list[OwnFile]:
-    """Take note of what the user's Git has done since. Returns what still waits. Hold the lock."""
+    """Update the journal with what the user has committed or edited.
+
+    Returns what still waits. Hold the lock.
+    """
     staging.withdraw_abandoned(repo.git)
     adopt_strays(repo)
     offered = _in_open_commits(repo)
@@ -118,7 +126,9 @@ def reconcile(repo: Repository) -> list[OwnFile]:
 
 
 def _taken_over(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
-    """The editable files that the user has changed since, and the changes that they committed or undid."""
+    """Return the files that are now the user's: entries that they edited, and changes that they committed or
+    undid.
+    """
     editable = [file for file in files if file.kind in (FileKind.ENTRY, FileKind.CHANGE)]
     tops = repo.worktrees() if editable else []
     committed = (
@@ -145,7 +155,7 @@ def lost(repo: Repository, kind: FileKind) -> list[OwnFile]:
 
 
 def in_no_commit(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
-    """Those that no branch and no open commit has, so that others may take their place."""
+    """Return the files that are on no branch and in no open commit, and can therefore be replaced."""
     taken = held_files.held(repo.git, [file.path for file in files]) | _in_open_commits(repo)
     return [file for file in files if file.path not in taken]
 
@@ -170,7 +180,9 @@ def lay_out(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
 
 
 def _distinct_from_stashed(repo: Repository, file: OwnFile) -> OwnFile:
-    """The same record with another hash, because `git stash pop` fails if one of its files exists."""
+    """Give the file another hash and name, because `git stash pop` fails if one of its files
+    already exists.
+    """
     if file.kind not in (FileKind.SIDECAR, FileKind.DECISION):
         return file
     body = file.body.replace(b"{", b"{ ", 1) if file.kind is FileKind.SIDECAR else file.body + b"#\n"
@@ -178,7 +190,10 @@ def _distinct_from_stashed(repo: Repository, file: OwnFile) -> OwnFile:
 
 
 def _distinct_from_reverted(repo: Repository, file: OwnFile) -> OwnFile:
-    """Git would take a decision for a reverted one renamed, and merging that revert again would conflict."""
+    """Pad a decision that resembles a reverted one.
+
+    Git would take it for a rename, and a merge would conflict.
+    """
     if file.kind is not FileKind.DECISION or (body := padded(file.body)) == file.body:
         return file
     reverted = held_files.removed_by_reverts(repo.git, file.path.rpartition("/")[0])
@@ -188,7 +203,7 @@ def _distinct_from_reverted(repo: Repository, file: OwnFile) -> OwnFile:
 
 
 def rewritten(repo: Repository, file: OwnFile, body: bytes) -> OwnFile:
-    """A record is named by its content, so another body makes it another file."""
+    """Give a file new content. Its name holds a hash of the content, so it gets a new name too."""
     start, _, end = file.path.rpartition("-")
     digest, _, suffix = end.partition(".")
     path = f"{start}-{short_hash(body, len(digest))}.{suffix}"
@@ -201,14 +216,17 @@ def rewritten(repo: Repository, file: OwnFile, body: bytes) -> OwnFile:
 
 
 def offer(repo: Repository, files: Iterable[OwnFile], process_id: int) -> None:
-    """Until that `git commit` ends, the files stay as they are and go nowhere else."""
+    """Note that the files are staged in the user's `git commit`.
+
+    Until that ends, rematch leaves them alone.
+    """
     with repo.journal.transaction():
         for file in files:
             repo.journal.put(_OFFERED, file.path, process_id)
 
 
 def retract(repo: Repository, process_id: int) -> None:
-    """For a commit whose hooks run rematch a second time."""
+    """Undo `offer` for one commit. This is needed when its hooks run rematch a second time."""
     for path, taker in repo.journal.all(_OFFERED, int).items():
         if taker == process_id:
             repo.journal.remove(_OFFERED, path)
@@ -240,7 +258,7 @@ def seal(repo: Repository, files: Collection[OwnFile]) -> None:
 
 
 def _announce(repo: Repository) -> None:
-    """Bring the exclude file and the hook's flag into line with the journal."""
+    """Update the exclude file and the pre-commit hook's flag file to match the journal."""
     files = dict(repo.journal.query("SELECT path, kind FROM files WHERE NOT sealed"))
     if leftovers := repo.journal.all(_TO_REMOVE, OwnFile):
         cleared = hiding.clear_away(repo, [file for path, file in leftovers.items() if path not in files])

@@ -1,4 +1,4 @@
-"""A digest as the journal stores it."""
+"""Decodes a digest from the journal, in the current format or an older one."""
 
 from dataclasses import replace
 
@@ -17,7 +17,9 @@ class _ShortCall(msgspec.Struct):
 
 
 class _Format1(msgspec.Struct):
-    """It kept the last 400 commands and edits, cut at 300 characters, without their endings."""
+    """The calls in a digest of format 1: the last 400 commands and edits, cut at 300 characters, without
+    results.
+    """
 
     deeds: tuple[_ShortCall, ...] = ()
 

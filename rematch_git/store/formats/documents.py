@@ -41,7 +41,10 @@ _TYPES = {
 
 @dataclass(slots=True)
 class YamlDocument:
-    """`values` holds only what is valid; `problems` says what was left out."""
+    """A YAML file that was read against its schema.
+
+    `values` has what is valid, and `problems` names the rest.
+    """
 
     path: str
     values: dict[str, Any] = field(default_factory=dict)
@@ -71,7 +74,7 @@ class YamlDocument:
 
 @cache
 def schema_of(kind: str) -> Schema:
-    """With each `$ref` replaced by what it names, as reading follows the schema."""
+    """Load a JSON Schema, with each `$ref` replaced by its target so that the reader can walk it directly."""
     text = (SCHEMA / f"{kind}.json").read_bytes()
     shared = json.loads(text).get("$defs", {})
 
@@ -84,7 +87,7 @@ def schema_of(kind: str) -> Schema:
 
 
 def read_document(data: bytes, path: str, kind: str) -> YamlDocument:
-    """Raises BadFile when nothing can be read."""
+    """Read a YAML file against the schema of its kind. Raises BadFile if nothing in it can be read."""
     tree = parse_tree(data, path, LIMITS[kind])
     document = YamlDocument(path)
     document.values = _Reading(document, tree.source).mapping(tree.root, schema_of(kind), ())
@@ -100,7 +103,10 @@ def read_document(data: bytes, path: str, kind: str) -> YamlDocument:
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
-    """Recursion follows the schema, so aliases cannot make it deep or wide."""
+    """Converts YAML nodes to values.
+
+    It follows the schema, so YAML aliases cannot make it recurse without limit.
+    """
 
     document: YamlDocument
     source: str
@@ -132,10 +138,11 @@ class _Reading:
             return _typed(self._text(node, place), schema)
         if node.pairs is not None and schema["type"] == "object":
             return self.mapping(node, schema, place)
-        return None  # of no type, so that validation names the one that is due
+        return None  # None fits no type, so validation will name the expected one
 
     def _list(self, node: Node, schema: Schema, place: Place) -> list[Any]:
-        # `stems: install, package`. A comma in braces belongs to a glob, and one in a task to its sentence.
+        # A list may be written as text: `stems: install, package`. Commas in a glob's braces or in a task do
+        # not split.
         if node.text is not None and place != ("tasks",):
             parts = re.findall(r"(?:\{[^{}]*\}|[^,\n])+", self._text(node, place))
             return [_typed(part.strip(), schema) for part in parts if part.strip()]
@@ -180,7 +187,7 @@ class _Reading:
 
 
 def _typed(text: str, schema: Schema) -> object:
-    """Text that does not have the type is passed on, for validation to name."""
+    """Convert text to the schema's type. If that fails, return the text, and validation will report it."""
     word = text.strip().lower()
     match schema["type"]:
         case "boolean":
@@ -197,7 +204,9 @@ def missing(name: str) -> str:
 
 
 def _telling(error: ValidationError) -> ValidationError:
-    """Of the faults against a choice of shapes, the one against the shape that was meant."""
+    """If the schema allows several shapes, pick the error for the shape that the author seems to
+    have meant.
+    """
     meant = [inner for inner in error.context if inner.path or inner.validator == "maxLength"]
     return _telling(meant[0]) if meant else error
 
@@ -237,7 +246,7 @@ def _name(place: Place) -> str:
 
 
 def _drop(values: dict[str, Any], place: Place) -> None:
-    """A list goes whole when one of its items is bad."""
+    """Remove an invalid value. If it is an item of a list, remove the whole list."""
     for key, below in zip(place, [*place[1:], None], strict=False):
         if not isinstance(below, str):
             values.pop(str(key), None)

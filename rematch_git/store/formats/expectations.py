@@ -1,4 +1,4 @@
-"""The `expect` of an entry or an admission."""
+"""Reads and writes the `expect` key of an entry or an admission."""
 
 import json
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from rematch_git.store.formats.yaml_text import Inline
 
 
 def parse_expectation(data: bytes, path: str) -> Expectation:
-    """Of an entry's file under any name, which need not have its text yet."""
+    """Read only the expectation of an entry's file. The file may have any name, and may lack `text`."""
     document = read_document(data, path, "entry")
     if ("text",) not in document.lines:
         document.problems = [p for p in document.problems if p != document.problem((), missing("text"))]
@@ -26,7 +26,7 @@ def parse_expectation(data: bytes, path: str) -> Expectation:
 
 
 def checked_expectation(fields: Mapping[str, object]) -> Expectation:
-    """By the rules for an entry's file, so that it can become one."""
+    """Make an expectation from its fields, checking them as if they stood in an entry's file."""
     try:
         return parse_expectation(
             json.dumps({"expect": fields}, ensure_ascii=False).encode(errors="replace"), ""
@@ -50,6 +50,6 @@ def expectation_in(document: YamlDocument) -> Expectation | None:
 
 
 def expectation_fields(expectation: Expectation | None) -> dict[str, object]:
-    """Each pattern on a line of its own."""
+    """Return the expectation's fields for YAML, with each pattern on one line."""
     fields = expectation.fields() if expectation else {}
     return {key: Inline(part) if isinstance(part, Mapping) else part for key, part in fields.items()}

@@ -13,10 +13,10 @@ _CLOSING = b"# pretty-yaml-ignore\n---\n# prettier-ignore\n"
 
 
 def with_header(yaml: bytes, *, distinct: bool = False) -> bytes:
-    """Comments at the top of the file stay above its `---`.
+    """Add the header to a YAML file. Comments at the top of the file stay above its `---`.
 
-    Git takes a file for a removed one renamed if half of their lines are the same. `distinct` makes half of
-    the header differ from every other file's, so that it does not bring two files nearer to that.
+    Git sees a rename when half of two files' lines are the same. With `distinct`, half of the header is
+    unique, so that the header does not make two files look more alike.
     """
     body = re.sub(rb"\A(?:#.*\n)*", b"", yaml)
     reason = f"record {short_hash(yaml, 12)}" if distinct else "written by rematch"
@@ -24,5 +24,5 @@ def with_header(yaml: bytes, *, distinct: bool = False) -> bytes:
 
 
 def without_header(yaml: bytes) -> bytes:
-    """For a file to which `with_header` gave one."""
+    """Remove the header that `with_header` added."""
     return yaml.partition(_CLOSING)[2]

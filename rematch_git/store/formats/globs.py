@@ -1,4 +1,4 @@
-"""Globs that a file may not hold."""
+"""Checks the globs in entries and in the policy, and refuses those that are unusable or expand too far."""
 
 import re
 

@@ -22,7 +22,10 @@ _MOST_BLOCKS = 30
 
 
 def parse_policy(data: bytes, path: str) -> tuple[Policy, list[Problem]]:
-    """A setting that cannot be read keeps its default. Only a newer format raises."""
+    """Read the policy.
+
+    A bad setting keeps its default and is reported. Only a newer format raises an error.
+    """
     try:
         document = _checked(data, path)
     except NewerFormat:
@@ -40,7 +43,7 @@ def parse_policy(data: bytes, path: str) -> tuple[Policy, list[Problem]]:
 
 
 def policy_bytes(policy: Policy) -> bytes:
-    """The template, with whatever differs from the defaults."""
+    """Write a policy as the commented template, with the settings that differ from the defaults filled in."""
     defaults = dict(_settings(Policy()))
     changes = {key: value for key, value in _settings(policy) if value != defaults.get(key)}
     template = files(__package__).joinpath("policy_template.yaml").read_text(encoding="utf-8")
@@ -48,7 +51,10 @@ def policy_bytes(policy: Policy) -> bytes:
 
 
 def with_setting(data: bytes, path: str, key: str, value: str) -> bytes:
-    """`key` is dotted, or the bare name of a cap or threshold. An empty value removes a domain."""
+    """Change one setting.
+
+    `key` is dotted, or the bare name of a cap or threshold. An empty value removes a domain.
+    """
     key = setting_named(key)
     if not value.strip():
         if key.startswith("domains."):
@@ -86,7 +92,7 @@ def _settings(policy: Policy) -> Iterator[tuple[str, object]]:
 
 
 def _checked(data: bytes, path: str) -> YamlDocument:
-    """With the checks that a schema cannot express."""
+    """Read the policy file, and also make the checks that its schema cannot express."""
     document = read_document(data, path, "policy")
     values = document.values
     if folder := values.pop("entries_dir", None):
@@ -113,7 +119,9 @@ def _folder_fault(folder: PurePosixPath) -> str | None:
 
 
 def _salvaged(data: bytes, path: str) -> dict[str, Any]:
-    """Read each top-level key by itself, so that a slip in one does not move `entries_dir`."""
+    """Read each top-level key of a broken file by itself, so that a typo elsewhere does not reset
+    `entries_dir`.
+    """
     values: dict[str, Any] = {}
     blocks = re.split(rb"(?m)^(?=[\w<=>|])", data, maxsplit=_MOST_BLOCKS)
     for block in blocks[:_MOST_BLOCKS] if len(data) <= LIMITS["policy"].size else ():

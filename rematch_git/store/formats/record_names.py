@@ -1,4 +1,4 @@
-"""Whether a sidecar, a decision or a replay's result still says what rematch wrote under its name."""
+"""Detects edits to a sidecar, a decision or a replay's result, by the hash in the file's name."""
 
 from rematch_git.base.problems import BadFile
 from rematch_git.store.formats.sidecars import is_named_by
@@ -6,7 +6,7 @@ from rematch_git.store.replays import REPLAYS
 
 
 def is_unedited(data: bytes, path: str) -> bool:
-    """A name holds the hash of the bytes. A formatter changes those, so the values are written out again."""
+    """Whether the file matches the hash in its name. Changes that only a formatter made do not count."""
     if is_named_by(data, path):
         return True
     if not (again := written_again(data, path)):
@@ -17,7 +17,7 @@ def is_unedited(data: bytes, path: str) -> bool:
 
 
 def written_again(data: bytes, path: str) -> bytes | None:
-    """The same for files with the same values. None for a sidecar, and for a file that cannot be read."""
+    """Parse the file and write it as rematch would. Returns None for a sidecar, or if it cannot be read."""
     if not path.endswith(".yaml"):
         return None
     from rematch_git.store.formats.decision_files import decision_bytes, parse_decision

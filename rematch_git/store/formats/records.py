@@ -1,4 +1,4 @@
-"""The journal's records, such as proposals and notices, as they may be stored."""
+"""Masks secrets in the journal's records, such as proposals and notices, before they are stored."""
 
 import msgspec
 

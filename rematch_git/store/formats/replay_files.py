@@ -45,7 +45,7 @@ def parse_result(data: bytes, path: str) -> ReplayResult:
 
 
 def result_bytes(result: ReplayResult) -> bytes:
-    """What a reviewer wants comes first."""
+    """Write a replay's result as YAML, with the fields that a reviewer wants at the top."""
     return yaml_bytes(
         {
             "verdict": result.verdict.value,

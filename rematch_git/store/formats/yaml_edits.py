@@ -33,7 +33,7 @@ def _changed(source: str, mapping: Node, keys: Sequence[str], value: object) -> 
             return None
         if value is not None or [key_of(key) for key, _ in found[1].pairs] != [below[0].replace("-", "_")]:
             return _changed(source, found[1], below, value)
-        below = ()  # its last key goes, and so does the mapping
+        below = ()  # its last key is being removed, so remove the mapping too
     if value is None and (below or not found):
         return source
     value = {below[0]: value} if below else value
@@ -69,6 +69,6 @@ def _line_start(source: str, at: int) -> int:
 
 
 def _line_end(source: str, at: int) -> int:
-    """Just past the line break."""
+    """Return the position just after the end of the line."""
     found = re.compile(r"\r\n?|\n").search(source, at)
     return found.end() if found else len(source)

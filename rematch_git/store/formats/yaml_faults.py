@@ -8,7 +8,7 @@ from rematch_git.base.problems import BadFile, Problem
 
 QUOTE_IT = "put the value in straight quotes, '…'"
 
-# What a line that YAML refuses is likely to suffer from. The first that is found is named.
+# Patterns for the usual mistakes in a line that YAML refuses. The first that matches is reported.
 _CAUSES = (
     (r"^```", "a Markdown code fence was pasted with the YAML; remove the ``` lines"),
     (r"^\s*\t|^[^:#]*[:-] *\t", "a tab stands where YAML needs spaces; replace it"),

@@ -1,4 +1,4 @@
-"""Writing YAML. ruamel.yaml spells it; this module chooses the forms that reviewers read best."""
+"""Writes YAML with ruamel.yaml, choosing the quoting and layout that are easiest to review."""
 
 import io
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,7 +21,10 @@ class Inline(dict[str, object]):
 
 
 def yaml_bytes(fields: Mapping[str, object], *, distinct: bool = False) -> bytes:
-    """Fields that are None, False or empty are left out. `with_header` explains `distinct`."""
+    """Write the fields as a YAML file, leaving out None, False and empty ones.
+
+    `with_header` explains `distinct`.
+    """
     given = {key: value for key, value in fields.items() if value or type(value) in (int, float)}
     return with_header(f"{_emitted(_events(given))}\n".encode(), distinct=distinct)
 
@@ -33,7 +36,7 @@ def pair_text(key: str, value: object, indent: int = 0) -> str:
 
 
 def inline_text(value: object) -> str:
-    """As it stands between brackets or braces."""
+    """Write a value as YAML that can stand between brackets or braces."""
     return _emitted(_events([value], inline=True))[1:-1]
 
 
@@ -70,7 +73,7 @@ def _scalar(text: str, style: str | None) -> events.ScalarEvent:
 
 
 def _style(text: str, inline: bool) -> str | None:
-    """None leaves the text plain, unless the emitter finds that it needs quotes."""
+    """Choose how to quote a text. None means no quotes, unless ruamel.yaml finds that it needs them."""
     if not text.isprintable():
         return "|" if not inline and _fits_a_block(text) else '"'
     is_text = all(str(each.resolve(ScalarNode, text, (True, False))).endswith(":str") for each in _RESOLVERS)

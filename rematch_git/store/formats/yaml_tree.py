@@ -23,7 +23,7 @@ _CONFLICT = re.compile(r"^<{7}(?: |\r?$)", re.MULTILINE)
 
 
 class NewerFormat(BadFile):
-    """Nothing in such a file may be used or changed."""
+    """The file was written by a newer rematch, so nothing in it may be used or changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,12 +82,12 @@ def parse_tree(data: bytes, path: str, limits: Limits) -> YamlTree:
 
 
 def key_of(key: Node) -> str:
-    """`Sibling-Of` is `sibling_of`."""
+    """Normalise a key's spelling, so that `Sibling-Of` is read as `sibling_of`."""
     return (key.text or "").lower().replace("-", "_")
 
 
 def line_of(data: bytes, field: str) -> int:
-    """Where a key such as `text` or `trigger.paths` stands; failing that, its parent or the first line."""
+    """Return the line of a key such as `text` or `trigger.paths`, or else that of its parent, or else 1."""
     try:
         node = parse_tree(data, "", Limits()).root
     except BadFile:
@@ -124,7 +124,7 @@ def _encoding(data: bytes, path: str) -> str:
 
 
 class _Builder:
-    """Builds from the parser's events, so that a limit stops the work as soon as it is passed."""
+    """Builds the tree from the parser's events, so that it can stop as soon as a limit is exceeded."""
 
     def __init__(self, source: str, path: str, limits: Limits) -> None:
         self._events: Iterator[Any] = YAML(typ="base", pure=True).parse(source)
@@ -174,7 +174,7 @@ class _Builder:
                 after_key = self._source.find(":", children[-1].end, child.start) + 1 or child.start
                 child = replace(child, start=after_key, end=after_key)
             children.append(child)
-        # A block's own end lies past the comments that follow it.
+        # The parser ends a block after the comments that follow it, so use the end of its last child instead.
         node = replace(node, end=event.end_mark.index if node.flow else children[-1].end)
         if isinstance(opening, events.SequenceStartEvent):
             return replace(node, items=tuple(children))

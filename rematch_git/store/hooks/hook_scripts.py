@@ -1,4 +1,4 @@
-"""The one line that rematch puts into a Git hook, and how it gets into a script that is not ours."""
+"""Adds rematch's one line to a Git hook script that may be the user's, and removes it again."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ SHEBANG = b"#!/bin/sh\n"
 _OUR_LINE = re.compile(rb"^.*/rematch/git-hook.* # rematch: .*\n?", re.MULTILINE)
 _SHELL = re.compile(rb"#!.*\b(sh|ash|bash|dash|ksh|zsh)\b.*\n")
 _FINAL_EXIT = re.compile(rb"^exit( +(0|\$\?))? *\r?$\s*(^#.*\s*)*\Z", re.MULTILINE)
-# What can end a script with success, be it in a file that the script reads in.
+# Matches anything that could end a script successfully before our line, including sourcing another file.
 _WAY_OUT = re.compile(
     rb"^(?![ \t]*#).*?"
     rb"(\bexit\b(?! +[1-9])|\b(exec|return|source|eval)\b|(^|[;&|{]|\b(then|else|do))[ \t]*\. )",
@@ -47,7 +47,7 @@ def may_skip_line(script: bytes) -> bool:
 
 
 def with_last_line(script: bytes, event: str) -> bytes:
-    """For a file that people read, where rematch belongs after their linters."""
+    """Add our line at the end of a script that people read and edit, so that it runs after their linters."""
     script = without_line(script) or SHEBANG
     script += b"" if script.endswith(b"\n") else _newline(script)
     place = final.start() if (final := _FINAL_EXIT.search(script)) else len(script)
@@ -55,7 +55,10 @@ def with_last_line(script: bytes, event: str) -> bytes:
 
 
 def with_first_line(script: bytes, event: str, shell: str = "") -> bytes:
-    """For any other script. The line starts the script again, so no `exec` or `exit` in it can skip us."""
+    """Add our line at the top of a script.
+
+    It reruns the script as a child, so `exec` or `exit` cannot skip rematch.
+    """
     script = without_line(script)
     place = len(script.partition(b"\n")[0]) + 1 if script.startswith(b"#!") else 0
     if not script[place:]:

@@ -17,7 +17,10 @@ def _existing(top: Path, name: str) -> Path | None:
 
 
 def local_settings(git: Git) -> Path | None:
-    """The file to edit. None without lefthook, or when the file is not the user's own YAML."""
+    """Return lefthook's personal settings file.
+
+    None if lefthook is not used, or the file is tracked or not YAML.
+    """
     if not (shared := _existing(git.top, "lefthook")):
         return None
     local = _existing(git.top, "lefthook-local") or shared.with_name(f"{shared.stem}-local.yml")
@@ -72,7 +75,7 @@ def _yaml() -> Any:
 
 
 def _load(settings: Path) -> Any:
-    """None for a file that we must leave alone."""
+    """Parse a settings file, or return None if we cannot safely edit it."""
     from ruamel.yaml.error import YAMLError
 
     try:

@@ -1,4 +1,4 @@
-"""A hook that cannot take rematch's line, being a link or no shell script, makes way for a stand-in."""
+"""Moves aside a hook that we cannot edit, such as a link or a binary. A stand-in then runs it and rematch."""
 
 import os
 import re
@@ -21,7 +21,10 @@ def is_stand_in(script: bytes) -> bool:
 
 
 def needs_its_place(program: Path, folder: Path) -> bool:
-    """Whether links to the files of the hooks' folder may not do for it: `find` and its like pass them by."""
+    """Whether the hook might break if it were moved.
+
+    It would see only links to its neighbours, which `find` skips.
+    """
     beside = _files_beside(folder)
     if not (beside and os.access(program, os.X_OK)):
         return False
@@ -31,7 +34,10 @@ def needs_its_place(program: Path, folder: Path) -> bool:
 
 
 def lacks_its_files(moved: Path, hook: Path) -> bool:
-    """The stand-in of release 0.1.0 made no links."""
+    """Whether a moved hook cannot reach the files that were beside it.
+
+    The stand-in of 0.1.0 made no links to them.
+    """
     is_unlinked = b"ln -s" not in scripts.content_of(hook) and bool(_files_beside(hook.parent))
     return (is_unlinked and os.access(moved, os.X_OK)) or needs_its_place(moved, hook.parent)
 
@@ -42,7 +48,7 @@ def _files_beside(folder: Path) -> list[Path]:
 
 
 def part_for(hook: Path) -> Path | None:
-    """Where a script of ours would be run last by a hook that runs those of `<event>.d` beside it."""
+    """If the hook runs the scripts in `<event>.d`, return a path there at which our script would run last."""
     folder = hook.with_name(f"{hook.name}.d")
     if folder.is_symlink() or not folder.is_dir() or not re.search(rb"\.d\b", scripts.content_of(hook)):
         return None  # a linked folder may be tracked
@@ -54,7 +60,7 @@ def part_for(hook: Path) -> Path | None:
 
 
 def parts(hook: Path) -> list[Path]:
-    """The scripts that were put where `part_for` said."""
+    """Return the scripts that rematch has put into the hook's `<event>.d` folder."""
     found = hook.parent.glob(f"{hook.name}.d/{_PART}*")
     return [path for path in found if scripts.calls_rematch(scripts.content_of(path))]
 
@@ -67,7 +73,7 @@ def earlier(hook: Path) -> Path | None:
 
 
 def move(hook: Path) -> Path | None:
-    """Where the hook went; None if it has to stay."""
+    """Move the hook aside and return its new path, or return None if it has to stay."""
     if os.path.lexists(_place(hook)) or needs_its_place(hook, hook.parent):
         return None
     _place(hook).parent.mkdir(exist_ok=True)
@@ -92,5 +98,8 @@ def stand_in(moved: Path, hook: Path, event: str) -> bytes:
 
 
 def _place(hook: Path) -> Path:
-    """The same name at the same depth, because hooks find their way by `$0` and by relative links."""
+    """Return where a hook is moved to.
+
+    Name and depth stay the same, because hooks use `$0` and relative links.
+    """
     return hook.parent.with_name(hook.parent.name + ".before-rematch") / hook.name

@@ -1,4 +1,4 @@
-"""Was an entry ended for being ignored? Then the user still wants it, and needs the next step."""
+"""Finds entries that ended because the agent ignored them, and the stricter action to offer for each."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,12 +15,15 @@ FEWEST_TIMES, LEAST_SHARE = 2, 0.25
 
 class Stricter(NamedTuple):
     entry: Entry
-    key: str  # of its file
+    key: str  # the key to change in the entry's file
     action: str
 
 
 def stricter(entry: Entry) -> Stricter | None:
-    """From advice to `warn`, and from there to `block`. None where nothing can be enforced, or all is."""
+    """Return the entry one step stricter: from advice to `warn`, or from `warn` to `block`.
+
+    None if there is no such step.
+    """
     if entry.expect and entry.expect.enforce != "block":
         action = "block" if entry.expect.enforce else "warn"
         return Stricter(
@@ -32,7 +35,10 @@ def stricter(entry: Entry) -> Stricter | None:
 
 
 def times_ignored(trial: Trial, tally: Tally) -> int:
-    """The matched sessions in which the agent went against it. 0 unless a rule ended it for those."""
+    """Count the matched sessions in which the agent ignored the entry.
+
+    Returns 0 unless that is why it was ended.
+    """
     ending = trial.standing
     if not ending or not ending.status.archived or ending.by not in RULES or tally.having(Flag.DISABLED):
         return 0

@@ -31,7 +31,10 @@ def propose(
     topic: Iterable[str] = (),
     revises: str | None = None,
 ) -> Proposal | None:
-    """None when the same lesson waits, was accepted or was declined. An id that is taken gets a number."""
+    """Add a proposal, or return None if the same lesson was proposed before.
+
+    An id that is taken gets a number.
+    """
     with repo.lock():
         proposal = _proposal(entry, origin, note, topic, revises)
         known = everything(repo)
@@ -47,7 +50,10 @@ def put_forward(
     topic: Iterable[str] = (),
     revises: str | None = None,
 ) -> Proposal:
-    """For what the user has just asked for: it takes the place of an earlier proposal of the same."""
+    """Add a proposal that the user has just asked for.
+
+    It replaces any earlier proposal of the same lesson.
+    """
     with repo.lock():
         proposal, known = _proposal(entry, origin, note, topic, revises), everything(repo)
         return _store(repo, proposal, known, {other.key for other in known if proposal.repeats(other)})
@@ -80,7 +86,7 @@ def _store(repo: Repository, proposal: Proposal, known: list[Proposal], outdated
 
 
 def everything(repo: Repository) -> list[Proposal]:
-    """Answered ones too, oldest first."""
+    """Return all proposals, including accepted and declined ones, oldest first."""
     return list(repo.journal.all(_KIND, Proposal).values())
 
 
@@ -106,12 +112,15 @@ def find(repo: Repository, name: str, *, declined_too: bool = False) -> Proposal
 
 
 def obstacle(proposal: Proposal, view: View) -> Refusal | None:
-    """What the gate would say now."""
+    """Return why the gate would refuse the proposal now, or None."""
     return None if proposal.revises else vet(proposal.entry, view)[1]
 
 
 def accept(repo: Repository, proposal: Proposal, amended: Entry | None = None) -> Admission:
-    """Put it through the gate. A refused one stays in the inbox, as amended. Nothing is committed."""
+    """Admit a proposal.
+
+    If the gate refuses it, it stays in the inbox with the user's edits. Nothing is committed.
+    """
     entry = amended or proposal.entry
     with repo.lock():
         admission = _revise(repo, proposal, entry) if proposal.revises else admit(repo, entry)
@@ -123,7 +132,10 @@ def accept(repo: Repository, proposal: Proposal, amended: Entry | None = None) -
 
 
 def _keep_amendments(repo: Repository, proposal: Proposal, entry: Entry) -> None:
-    """So that a limit loses no typing. Faulty ones would spoil the proposal instead."""
+    """Save the user's edits to a refused proposal, so that they need not be retyped.
+
+    Invalid edits are dropped.
+    """
     refusal = vet(entry, repo.view())[1]
     if entry != proposal.entry and not (refusal and refusal.limit in ("lint", "replaces", "sibling_of")):
         original = proposal.original or proposal.entry

@@ -1,4 +1,4 @@
-"""A proposal: an entry that waits in one clone's inbox for the user's word."""
+"""A proposal is a drafted entry that waits in one clone's inbox until the user accepts or declines it."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,7 +30,7 @@ class Proposal:
     revises: str | None = (
         None  # the version that it follows, when it changes an entry's predicate or enforcement
     )
-    topic: tuple[str, ...] = ()  # the stems of the complaint, by which a rewording is known
+    topic: tuple[str, ...] = ()  # the stems of the complaint, used to recognise it in other words
     original: Entry | None = None  # as it was proposed, once the user has amended it
 
     @property
@@ -39,7 +39,11 @@ class Proposal:
 
     @property
     def binds_reflection(self) -> bool:
-        """Whether the user has said no, or has yet to answer. A model may improve on a repeat's own words."""
+        """Whether reflection must leave this lesson alone, because the user has declined it or not yet
+        answered.
+
+        A waiting proposal in the user's own words is the exception, since a model may word it better.
+        """
         return self.state is ProposalState.DECLINED or (
             self.state is ProposalState.WAITING and self.origin != REPEAT
         )
@@ -55,7 +59,7 @@ class Proposal:
         return ours.procedure == theirs.procedure and near_duplicates(ours, theirs)
 
     def is_overtaken(self, library: Library) -> bool:
-        """Whether the library has moved on, so that nothing is left to accept."""
+        """Whether the entries have changed so that the proposal no longer applies."""
         entry = self.entry
         if self.revises:
             trial = library.get(entry.id)
