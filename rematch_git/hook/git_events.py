@@ -71,7 +71,7 @@ def _before_commit(location: Location) -> int:
         with repo.lock(_LOCK_SECONDS):
             added = ride(repo, commit)
         if added:
-            rows = [f"{added.rows} counter row{'s' * (added.rows > 1)}"] if added.rows else []
+            rows = [f"{added.rows} counter row{'s' if added.rows > 1 else ''}"] if added.rows else []
             parts = [*(f"{d.verb} {d.entry}" for d in added.decisions), *added.changes, *rows]
             _say(f"added to this commit: {', '.join(parts)}")
         _look(location)

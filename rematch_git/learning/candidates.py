@@ -72,7 +72,8 @@ def _cues_of_order(expect: Expectation | None) -> tuple[str, ...]:
     if not re.fullmatch(r"[\w:. -]+", command):
         return ()
     task = command.split()[-1]
-    return tuple(dict.fromkeys([command, *[task] * (bool(subjects(task)) and not is_everyday(stem(task)))]))
+    is_telling = subjects(task) and not is_everyday(stem(task))
+    return (command, task) if is_telling and task != command else (command,)
 
 
 def lesson_in(complaint: str) -> str:

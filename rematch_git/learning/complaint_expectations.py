@@ -135,7 +135,7 @@ def _is_program(word: str, programs: set[str]) -> bool:
 def _code_banned(code: str, calls: Sequence[ToolCall]) -> Fields | None:
     """A ban on adding this code to the kind of file in which the agent wrote it."""
     name = code.removesuffix("()")
-    adds = r"\b" * name[:1].isalnum() + re.escape(name) + r"\b" * name[-1:].isalnum()
+    adds = (r"\b" if name[:1].isalnum() else "") + re.escape(name) + (r"\b" if name[-1:].isalnum() else "")
     paths = [edit.path for call in calls for edit in call.edits if re.search(adds, edit.added)]
     if not paths or not re.fullmatch(r"\.\w+", ending := posixpath.splitext(paths[-1])[1]):
         return None

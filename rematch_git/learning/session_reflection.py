@@ -63,8 +63,8 @@ def reflect_on(repo: Repository, model: Model, digest: Digest, *, typed: bool) -
     edited = progress_of(repo, digest.session).edited
     queued = tuple(at for group in groups if (at := group[0].input) is not None and at not in edited)
     note_progress(repo, digest.session, queued=queued)
-    remarks = [result.message, *[f"({len(queued)} more of this session in the queue)"] * bool(queued)]
-    return result if result.outcome == "held" else replace(result, message=" ".join(remarks))
+    more = f" ({len(queued)} more of this session in the queue)" if queued else ""
+    return result if result.outcome == "held" else replace(result, message=result.message + more)
 
 
 def has_room(past: Past, motive: Motive) -> bool:

@@ -55,7 +55,7 @@ class Shown(Struct, frozen=True, rename={"given": "with", "control": "without"})
 
     @property
     def headline(self) -> str:
-        return self.verdict + " (outdated)" * self.outdated
+        return self.verdict + (" (outdated)" if self.outdated else "")
 
     @property
     def setting(self) -> str:
@@ -85,7 +85,7 @@ def _counts(result: ReplayResult) -> str:
 
 def _next_step(result: ReplayResult, outdated: bool) -> tuple[str, str]:
     name, is_entry = result.lesson, result.lesson != result.rule
-    again = f"rematch replay {name}" + " --verify CMD" * (result.judge == "verify")
+    again = f"rematch replay {name}" + (" --verify CMD" if result.judge == "verify" else "")
     track = f"rematch audit --track {name}"
     look = f"rematch show {name}" if is_entry else f"rematch audit --rule {name}"
     if outdated:
@@ -120,4 +120,4 @@ def _next_step(result: ReplayResult, outdated: bool) -> tuple[str, str]:
     why = "take it out" if result.verdict is ReplayVerdict.HURTS else needless
     if not is_entry:
         return f"{why}; delete the lines that this shows", look
-    return why + "; delete it from its file, then" * bool(result.source), f"rematch retire {name}"
+    return why + ("; delete it from its file, then" if result.source else ""), f"rematch retire {name}"

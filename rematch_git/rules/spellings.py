@@ -150,7 +150,7 @@ def _spellings(words: Words) -> Iterator[str]:
     if program in ("npm", "mise") and rest[1:]:
         name = rest[1]
         said = words[0] if words[0] in (*PACKAGE_MANAGERS, "mise") else program
-        yield f"{said} {'run ' * ('run' in words or said != words[0])}{name}"
+        yield f"{said} {'run ' if 'run' in words or said != words[0] else ''}{name}"
         runners = "mise" if program == "mise" else f"{_ANY_MANAGER}|turbo"
         yield from (f"{runners} run {name}|{name}:*", f"{runners} {name}|{name}:*")
         if program == "npm":

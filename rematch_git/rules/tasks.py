@@ -79,7 +79,8 @@ def _tasks(runner: str, file: str, text: str) -> Iterator[tuple[str, str]]:
         yield script[1].replace("/", ":"), text
     else:
         settings = tomllib.loads(text)
-        yield from [(ANY, "")] * ("task_config" in settings)
+        if "task_config" in settings:
+            yield ANY, ""
         for name, task in settings.get("tasks", {}).items():
             table = task if isinstance(task, dict) else {"run": task}
             body = [

@@ -18,4 +18,4 @@ def create(folder: Path, first_message: str) -> None:
 
 
 def switch(git: Git, branch: str, *, create: bool = False) -> None:
-    git.run("switch", *["--create"] * create, branch)
+    git.run("switch", *(["--create"] if create else []), branch)

@@ -88,7 +88,8 @@ def _one_message(messages: list[str]) -> str:
         return messages[0]
     subjects = dict.fromkeys(message.partition("\n")[0].removeprefix("rematch: ") for message in messages)
     first, *others = subjects
-    return f"rematch: {first}" + f", and {len(others)} more" * bool(others) + "\n\n" + "\n".join(subjects)
+    more = f", and {len(others)} more" if others else ""
+    return f"rematch: {first}{more}\n\n" + "\n".join(subjects)
 
 
 def commit_entries(repo: Repository, entry_ids: Container[str], message: str) -> Committed:

@@ -214,9 +214,8 @@ def _decision(view: View, trial: Trial, verdict: Verdict, at: datetime) -> Decis
     last = (verdict.after.at, verdict.after.session)
     so_far = [outcome for outcome in view.ledger.hits(trial.key) if (outcome.at, outcome.session) <= last]
     # Shelving also rests on the session that showed how old the trial was.
-    sessions = dict.fromkeys(
-        [*verdict.sessions, *[verdict.after.session] * (verdict.status is Status.DORMANT)]
-    )
+    last_session = [verdict.after.session] if verdict.status is Status.DORMANT else []
+    sessions = dict.fromkeys([*verdict.sessions, *last_session])
     observations = filter(None, map(view.ledger.observation, sessions))
     return Decision(
         entry=trial.entry.id,

@@ -178,8 +178,8 @@ def _expression(code: str) -> str:
         return rf"(?://|#|/\*) ?{suppression[1]}"
     if not _IDENTIFIER.fullmatch(code):
         return ""
-    name = re.escape(code.removesuffix("()")).replace("\\ ", " ") + r"\(" * code.endswith("()")
-    return _UNCOMMENTED + r"\b" * code[0].isalpha() + name
+    name = re.escape(code.removesuffix("()")).replace("\\ ", " ") + (r"\(" if code.endswith("()") else "")
+    return _UNCOMMENTED + (r"\b" if code[0].isalpha() else "") + name
 
 
 def _rivals_of(code: str, prose: PlainText) -> Iterator[Fields]:

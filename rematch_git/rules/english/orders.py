@@ -128,7 +128,7 @@ def _files(text: str, terms: _Terms, prose: PlainText) -> Iterator[Fields]:
     also = re.search(rf"\bupdate (?:the |this )?({CODE})$", text)
     first, skill = _READ.search(text), _SKILL.search(text)
     name = prose.codes(skill[1])[0] if skill else ""
-    if terms.due == FIRST_EDIT and skill and re.fullmatch("/" * (not skill[2]) + r"/?[\w:-]+", name):
+    if terms.due == FIRST_EDIT and skill and re.fullmatch(("/" if not skill[2] else "") + r"/?[\w:-]+", name):
         # A plugin's skill goes by its name with or without the plugin's.
         yield terms.order({"tool": f"*{name.lstrip('/').rpartition(':')[2]}"})
     if terms.changed and also and (glob := terms.scope.glob(prose.codes(also[1])[0])):

@@ -29,7 +29,9 @@ def hide(repo: Repository, paths: Iterable[str]) -> None:
     old = exclude.read_bytes() if exclude.exists() else b""
     new = _BLOCK.sub(b"", old)
     if patterns := [os.fsencode("/" + re.sub(r"[\\*?\[]", r"\\\g<0>", path)) for path in paths]:
-        new += b"\n" * (new[-1:] not in b"\n") + b"\n".join([_START, *patterns, _DRAFTS.encode(), _END, b""])
+        if new and not new.endswith(b"\n"):
+            new += b"\n"
+        new += b"\n".join([_START, *patterns, _DRAFTS.encode(), _END, b""])
     if new != old:
         write_whole(exclude, new)
 

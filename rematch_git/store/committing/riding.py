@@ -36,7 +36,8 @@ def chosen_for(repo: Repository, upcoming: NextCommit, commit: OpenCommit) -> li
     stranded = []
     for decision in upcoming.decisions:
         files += (grounded := upcoming.with_grounds(decision))
-        stranded += [decision] * (not grounded and not decision.sealed and upcoming.is_overdue(decision))
+        if not grounded and not decision.sealed and upcoming.is_overdue(decision):
+            stranded.append(decision)
     # A stranded decision, such as the admission of an entry that was never committed, stops waiting. The
     # journal keeps it, and it is committed if its entry ever is.
     waiting.seal(repo, stranded)

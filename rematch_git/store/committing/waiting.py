@@ -143,7 +143,8 @@ def _taken_over(repo: Repository, files: Sequence[OwnFile]) -> list[OwnFile]:
             taken = not all(intact)
         else:
             taken = not any(intact) or hiding.is_intact(contents.get(file.path), file)
-        theirs += [file] * taken
+        if taken:
+            theirs.append(file)
     return theirs
 
 
