@@ -12,8 +12,7 @@ from rematch_git.auditing.results import Audit
 from rematch_git.base.hashes import short_hash
 from rematch_git.store import revisions, working_tree
 from rematch_git.store.atomic import write_whole
-from rematch_git.store.decoding import decode
-from rematch_git.store.formats.records import masked_record
+from rematch_git.store.formats.json_records import decode, masked_record
 from rematch_git.store.repository import Repository
 
 

@@ -10,7 +10,7 @@ from rematch_git.expectations.forms import Expectation
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class EntryBlock:
     """What an entry stops, and where. Rewording the entry's text does not change it."""
 
     guard: Guard | None
@@ -20,7 +20,7 @@ class Block:
     in_place: bool  # it acts only while a rule file holds the entry's text
 
     @classmethod
-    def of(cls, entry: Entry) -> "Block | None":
+    def of(cls, entry: Entry) -> "EntryBlock | None":
         """A warning at the end of a run is a block too, because it sends the agent back to work."""
         guard = entry.guard if entry.guard and entry.guard.action == "block" else None
         expect = entry.expect
@@ -30,7 +30,7 @@ class Block:
             return None
         return cls(guard, expect, entry.branch, frozenset(entry.families), bool(entry.in_place))
 
-    def is_within(self, other: "Block | None") -> bool:
+    def is_within(self, other: "EntryBlock | None") -> bool:
         """Whether `other` already stops all that this does. Any change to a pattern counts as more."""
         if not other:
             return False
@@ -45,7 +45,7 @@ class Block:
 
 
 def without_block(entry: Entry) -> Entry:
-    if not (block := Block.of(entry)):
+    if not (block := EntryBlock.of(entry)):
         return entry
     expect = block.expect.replacing(enforce=None) if block.expect else entry.expect
     return replace(entry, guard=None if block.guard else entry.guard, expect=expect)
@@ -53,7 +53,7 @@ def without_block(entry: Entry) -> Entry:
 
 def foreign_hash(entry: Entry) -> str:
     """What the approval of a block from somebody else's branch is bound to, including where it applies."""
-    block = Block.of(entry)
+    block = EntryBlock.of(entry)
     assert block
     stops = [block.guard and astuple(block.guard), block.expect and block.expect.fields()]
     where = [block.branch, sorted(block.families), block.in_place]

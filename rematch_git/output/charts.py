@@ -83,7 +83,7 @@ class Column:
 
 
 @dataclass(frozen=True, slots=True)
-class Flag:
+class ChartFlag:
     """A numbered flag above a chart. Events that are close together share one."""
 
     places: Sequence[float]
@@ -105,7 +105,7 @@ class Weekly:
     axis: Axis
     top: int
     columns: Sequence[Column]
-    flags: Sequence[Flag]
+    flags: Sequence[ChartFlag]
     undrawn: int  # weeks outside the axis
 
     @property
@@ -115,7 +115,7 @@ class Weekly:
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class TimelineStage:
     name: str
     x: float
     width: float
@@ -128,7 +128,7 @@ class Timeline:
 
     name: str
     detail: str
-    stages: Sequence[Stage]
+    stages: Sequence[TimelineStage]
     columns: Sequence[Column]
 
 
@@ -161,20 +161,20 @@ def timeline(
     """Each step gives the start, the name and the tooltip of a stage."""
     places = [min(max(axis.place(at), 0), 99.5) for at in (*(step[0] for step in steps), end)]
     stages = [
-        Stage(stage, x, max(until - x, 0.5), label)
+        TimelineStage(stage, x, max(until - x, 0.5), label)
         for (_, stage, label), x, until in zip(steps, places, places[1:], strict=False)
     ]
     top = max([_LEAST_TOP, *(share.whole for share in shares.values())])
     return Timeline(name, detail, stages, _columns(shares, axis, top))
 
 
-def _flags(events: Sequence[tuple[datetime, str]], axis: Axis) -> list[Flag]:
-    flags: list[Flag] = []
+def _flags(events: Sequence[tuple[datetime, str]], axis: Axis) -> list[ChartFlag]:
+    flags: list[ChartFlag] = []
     for x, label in sorted((axis.place(at), label) for at, label in events if axis.holds(at)):
         if flags and x - flags[-1].places[0] < _FLAG_ROOM:
-            flags[-1] = Flag([*flags[-1].places, x], f"{flags[-1].label}; {label}")
+            flags[-1] = ChartFlag([*flags[-1].places, x], f"{flags[-1].label}; {label}")
         else:
-            flags.append(Flag([x], label))
+            flags.append(ChartFlag([x], label))
     return flags
 
 

@@ -19,8 +19,7 @@ from rematch_git.base.errors import RematchError
 from rematch_git.entries.rows import Row, line_of, ref_of
 from rematch_git.store import clock
 from rematch_git.store.atomic import write_whole
-from rematch_git.store.decoding import decode
-from rematch_git.store.formats.records import masked_record
+from rematch_git.store.formats.json_records import decode, masked_record
 from rematch_git.store.location import keep_private
 
 if TYPE_CHECKING:

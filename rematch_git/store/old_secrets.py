@@ -10,7 +10,7 @@ from rematch_git.base.masking import masked
 from rematch_git.sessions.masked_digests import masked_digest
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.formats.digests import decode_digest
-from rematch_git.store.formats.records import masked_record
+from rematch_git.store.formats.json_records import masked_record
 
 
 def mask_old_secrets(db: sqlite3.Connection, data: Path) -> None:

@@ -14,7 +14,7 @@ from rematch_git.entries.decision import Decision
 from rematch_git.entries.entry import Entry
 from rematch_git.entries.policy import Policy
 from rematch_git.store.atomic import read_checked, write_checked
-from rematch_git.store.decoding import decode
+from rematch_git.store.formats.json_records import decode
 from rematch_git.store.location import POLICY
 
 _MOST = 5_000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rematch_git.base.errors import RematchError
-from rematch_git.enforcing.blocks import Block, foreign_hash
+from rematch_git.enforcing.blocks import EntryBlock, foreign_hash
 from rematch_git.entries.approval import approval_hash, expectation_to_approve, guard_to_approve
 from rematch_git.entries.entry import Entry, Guard
 from rematch_git.store import approvals
@@ -60,7 +60,7 @@ def approve(repo: Repository, shown: Approval) -> None:
     """Approve what was shown. Should the file have changed since, the change still awaits approval."""
     approvals.record(repo, shown.id, shown.hash)
     entry = repo.view().library[shown.id].entry
-    is_as_shown = shown.foreign and Block.of(entry) and foreign_hash(entry) == shown.hash
+    is_as_shown = shown.foreign and EntryBlock.of(entry) and foreign_hash(entry) == shown.hash
     if is_as_shown and (bound := approval_hash(entry)):
         approvals.record(repo, shown.id, bound)  # this one still counts once the branch is merged
     refresh_briefing(repo)
@@ -80,7 +80,7 @@ def _approvals(repo: Repository, entries: list[Entry]) -> list[Approval]:
 
 def _approval(entry: Entry, approved: frozenset[str], foreign: bool) -> Approval | None:
     bound, guard, expect = approval_hash(entry), guard_to_approve(entry), expectation_to_approve(entry)
-    if foreign and (block := Block.of(entry)):
+    if foreign and (block := EntryBlock.of(entry)):
         bound, guard, expect = foreign_hash(entry), block.guard, block.expect
     if bound is None:
         return None

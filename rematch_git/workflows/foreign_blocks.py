@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from rematch_git.base.problems import BadFile
-from rematch_git.enforcing.blocks import Block
+from rematch_git.enforcing.blocks import EntryBlock
 from rematch_git.entries.approval import in_effect
 from rematch_git.entries.library import Trial
 from rematch_git.store import log, provenance, revisions
@@ -16,7 +16,7 @@ from rematch_git.store.view import View
 
 def foreign_blocks(repo: Repository, view: View, approved: Container[str]) -> frozenset[str]:
     """The ids of the entries in use whose block is neither on the default branch nor written here."""
-    blocks = [(t, block) for t in view.library if not t.status.archived and (block := Block.of(t.entry))]
+    blocks = [(t, block) for t in view.library if not t.status.archived and (block := EntryBlock.of(t.entry))]
     if not blocks:
         return frozenset()
     try:
@@ -27,7 +27,7 @@ def foreign_blocks(repo: Repository, view: View, approved: Container[str]) -> fr
 
 
 def _foreign(
-    repo: Repository, view: View, blocks: list[tuple[Trial, Block]], approved: Container[str]
+    repo: Repository, view: View, blocks: list[tuple[Trial, EntryBlock]], approved: Container[str]
 ) -> frozenset[str]:
     heads = list(dict.fromkeys(provenance.default_heads(repo.git).values()))
     agreed = cache(lambda commit: _acting_blocks(repo, commit, approved))
@@ -40,13 +40,15 @@ def _foreign(
     )
 
 
-def _acting_blocks(repo: Repository, commit: str, approved: Container[str]) -> dict[str, Block | None]:
+def _acting_blocks(repo: Repository, commit: str, approved: Container[str]) -> dict[str, EntryBlock | None]:
     """Return the blocks in force at a commit, by id.
 
     Those that are ended, unapproved or without their rule do not count.
     """
     library = repo.at(commit).library
-    blocks = {t.entry.id: Block.of(in_effect(t.entry, approved)) for t in library if not t.status.archived}
+    blocks = {
+        t.entry.id: EntryBlock.of(in_effect(t.entry, approved)) for t in library if not t.status.archived
+    }
     if any(block and block.in_place for block in blocks.values()) and _rules_may_differ(repo, commit):
         from rematch_git.workflows.in_place import locate
 
@@ -69,15 +71,15 @@ def _rules_may_differ(repo: Repository, commit: str) -> bool:
     )
 
 
-def _is_revived_here(repo: Repository, view: View, trial: Trial, block: Block, heads: list[str]) -> bool:
+def _is_revived_here(repo: Repository, view: View, trial: Trial, block: EntryBlock, heads: list[str]) -> bool:
     """Whether this clone started a new round of a block that the default branch has ended."""
     if not trial.admission or view.branch_of(trial.admission) is None:
         return False
     ended = filter(None, (repo.at(commit).library.get(trial.entry.id) for commit in heads))
-    return any(was.round < trial.round and block.is_within(Block.of(was.entry)) for was in ended)
+    return any(was.round < trial.round and block.is_within(EntryBlock.of(was.entry)) for was in ended)
 
 
-def _is_written_here(repo: Repository, path: str, block: Block, heads: list[str]) -> bool:
+def _is_written_here(repo: Repository, path: str, block: EntryBlock, heads: list[str]) -> bool:
     """Whether this clone wrote the block.
 
     The first commit with it decides, so amending or squashing changes nothing.
@@ -96,9 +98,9 @@ def _is_written_here(repo: Repository, path: str, block: Block, heads: list[str]
     return not has_it(data for _, data in tree.read(tree.listing(path)) if isinstance(data, bytes))
 
 
-def _blocks_in(files: Iterable[bytes], path: str) -> Iterator[Block | None]:
+def _blocks_in(files: Iterable[bytes], path: str) -> Iterator[EntryBlock | None]:
     from rematch_git.store.formats.entry_files import parse_entry
 
     for data in files:
         with suppress(BadFile):
-            yield Block.of(parse_entry(data, path))
+            yield EntryBlock.of(parse_entry(data, path))

@@ -9,7 +9,7 @@ from rematch_git.expectations import forms as forms
 from rematch_git.expectations.forms import Ban, Content, Faulty, Order, Pair
 from rematch_git.replaying.treatment import rule_version
 from rematch_git.shipped_files import SCHEMA
-from rematch_git.store.decoding import decode
+from rematch_git.store.formats.json_records import decode
 
 BAN = {"never": {"run": "npm i"}, "when": {"run": ["pnpm i", "bun i"]}}
 ORDER = {"after": {"edit": "*.go", "adds": "x'"}, "must": {"run": "make"}, "before": "end"}

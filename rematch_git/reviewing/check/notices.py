@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rematch_git.base.plain import plain_line
-from rematch_git.enforcing.blocks import Block
+from rematch_git.enforcing.blocks import EntryBlock
 from rematch_git.entries.decision import Status
 from rematch_git.entries.guards import patterns_of
 from rematch_git.entries.library import Library
@@ -77,8 +77,8 @@ def _new_blocks(review: Review, old: View) -> Iterator[CheckFinding]:
     """Report each block that is new, changed, revived, or applies to more branches or models."""
     for trial in review.new.library:
         entry, was = trial.entry, old.library.get(trial.entry.id)
-        before = Block.of(was.entry) if was and not was.status.archived else None
-        if trial.status.archived or not (block := Block.of(entry)):
+        before = EntryBlock.of(was.entry) if was and not was.status.archived else None
+        if trial.status.archived or not (block := EntryBlock.of(entry)):
             continue
         if entry.builtin and not old.has_policy and not review.target:
             continue  # the user's own `init` has just written it
@@ -92,7 +92,7 @@ def _new_blocks(review: Review, old: View) -> Iterator[CheckFinding]:
             yield review.at_field(Level.NOTICE, FindingKind.NEW_BLOCK, path, field, cause, remedy)
 
 
-def _stopped_by(block: Block) -> str:
+def _stopped_by(block: EntryBlock) -> str:
     stopped = []
     if guard := block.guard:
         parts = [f"{part} matching `{pattern}`" for part, pattern in patterns_of(guard)]
