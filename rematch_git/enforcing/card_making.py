@@ -1,4 +1,4 @@
-"""Turning guards and enforced expectations into the plain data that the hook reads (`guard_cards.py`)."""
+"""Turning guards and enforced expectations into the plain data that the hook reads (`cards.py`)."""
 
 from typing import TYPE_CHECKING
 
