@@ -255,6 +255,41 @@ _PLACES = (
         _is_chosen,
     ),
     _Place(
+        "password or token",  # a plain word may be a manual's example, so an entry may hold it
+        "secret",
+        r"(?<!\w)(?-i:[A-Z_\d]{0,30}SECRET(?:_KEY)?)=(?=\S{10})" + _VALUE,
+        _is_chosen,
+        holds_only_secrets=True,
+    ),
+    _Place(
+        "password in a statement or a settings file",
+        "passw|identified ",
+        r"""(?x) (?: \b(?:user|role)[ ][^\n;]{1,100}?[ ]password[ ](?=')
+          | \bidentified[ ](?:with[ ]\w{1,40}[ ])?by[ ](?=['"])
+          | \bmachine[ ]\S{1,200}[ ]login[ ]\S{1,80}[ ]password[ ]
+          | (?-i:\bENV[ ]\w{0,30}PASSWORD[ ]) )"""
+        + _VALUE
+        + r"| <\w{0,20}password>(?P<first>[^<\s]{1,200})</",
+        _is_assigned,
+    ),
+    _Place(
+        "password on a command line",
+        "sudo -s|password-stdin|secret set",
+        r"""(?x) \b(?:echo|printf)[ ](?:-n[ ])? (?P<first>"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s|]{1,200})
+            [ ]?\|[ ]? (?: sudo[ ](?-i:-S) | [^\n;|&]{0,300}?--password-stdin )
+          | \bsecret[ ]set[ ][^\n;|&]{0,100}?(?:--body[ =]|[ ]-b[ ])"""
+        + _VALUE,
+        _is_assigned,
+    ),
+    _Place(
+        "key",  # elsewhere, hexadecimal names a commit or a file
+        "key|session",
+        r"(?:(?<!cache[ _-])(?<!public[ _-])(?<!idempotency[ _-])(?<![a-z])key"
+        r"|cookie:.{0,200}?session\w{0,3})"
+        r"""["'`]?(?: ?[:=] ?| is )["'`]?(?P<value>[\da-f]{32,128})\b""",
+        _is_literal,
+    ),
+    _Place(
         "password",
         f"{_IN_PROSE}|passe",
         rf"(?:{_IN_PROSE}|mot de passe)(?: (?:for|of|to|für)(?: [\w.-]{{1,40}}){{1,3}}?)?"

@@ -102,7 +102,7 @@ def random_words(text: str) -> Iterator[Span]:
     """The long words that look generated, outside file paths. Each may be a token, or a mere id."""
     for start, end in long_words(text):
         is_in_a_path = text[start - 1 : start] == "/" and "://" not in text[max(0, start - 100) : start]
-        if not is_in_a_path and _is_random(text[start:end]):
+        if not is_in_a_path and (_is_random(text[start:end]) or _is_unknown_token(text, start, end)):
             yield start, end
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from rematch_git.base.masking import masked
 from rematch_git.base.secrets import redact, secret_in
 
 # Put together here, so that no scanner takes this file for a leak.
@@ -224,3 +225,33 @@ def test_a_token_of_an_unlisted_issuer_is_known_by_its_randomness(text):
 )
 def test_hashes_ids_and_paths_are_no_tokens(text):
     assert secret_in(f"Start from {text} today.") is None
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "CREATE USER app WITH PASSWORD '{}';",
+        "ALTER USER app IDENTIFIED BY '{}';",
+        "<password>{}</password>",
+        "machine git.example.test login me password {}",
+        "ENV DB_PASSWORD {}",
+        "echo {} | sudo -S ls",
+        "echo '{}' | docker login -u me --password-stdin",
+        "gh secret set DB --body {}",
+    ],
+)
+def test_a_password_in_a_statement_a_settings_file_or_a_pipe_is_found_and_masked(place):
+    assert secret_in(place.format("swordfish"))
+    assert masked(place.format("swordfish")) == place.format("xxxxxxxxx")
+    assert secret_in(place.format("$DB_PASSWORD")) is None
+
+
+@pytest.mark.parametrize("place", ["DD_APP_KEY={}", "here is the key: {}", "Cookie: sessionid={}", "pul-{}"])
+def test_hexadecimal_is_a_secret_where_it_is_called_a_key(place):
+    assert secret_in(place.format(HEX))
+    assert HEX[4:] not in masked(place.format(HEX))
+    assert masked(f"cache_key: {HEX}") == f"cache_key: {HEX}"
+
+
+def test_a_secret_in_plain_words_is_masked():
+    assert masked("JWT_SECRET=mysupersecretvalue") == "JWT_SECRET=" + "x" * 18
