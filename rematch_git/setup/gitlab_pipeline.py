@@ -1,5 +1,6 @@
 """What a GitLab project's own pipeline looks like, as far as its local files say."""
 
+import re
 from collections.abc import Callable
 from glob import glob
 from pathlib import Path
@@ -11,6 +12,8 @@ _NOT_JOBS = {
     *("after_script", "before_script", "cache", "default", "image"),
     *("include", "services", "stages", "variables", "workflow"),
 }
+_IN_EVERY_REQUEST = r"""\$CI_PIPELINE_SOURCE *== *["']merge_request_event["']|\$CI_MERGE_REQUEST_I?ID"""
+_IN_NO_REQUEST = r"""\$CI_PIPELINE_SOURCE *== *["'](?!merge_request)\w+["']|\$CI_COMMIT_TAG"""
 
 
 class Pipeline:
@@ -48,21 +51,35 @@ class Pipeline:
         One job has to run for every merge request, and no job may be left to the default, which is branches.
         """
         jobs = [job for name, job in self._settings.items() if name not in _NOT_JOBS and str(name)[:1] != "."]
-        conditions = [self._conditions(job) for job in jobs]
-        is_unconditional = ("merge_request" in text and "changes" not in text for text in conditions)
-        return not self._includes_others and all(conditions) and any(is_unconditional)
+        settled = [self._extended(job) for job in jobs]
+        has_conditions = all(job.get("rules") or job.get("only") for job in settled)
+        return not self._includes_others and has_conditions and any(map(_runs_in_every_request, settled))
 
-    def _conditions(self, job: object, depth: int = 0) -> str:
-        """The job's `rules` or `only` as text, without the rules that say `when: never`."""
+    def _extended(self, job: object, depth: int = 0) -> dict[str, Any]:
+        """The job's keys, with those that it inherits."""
         if not isinstance(job, dict) or depth > 10:  # GitLab's own limit on `extends`
-            return ""
-        if given := job.get("rules") or job.get("only"):
-            rules = (
-                rule for rule in _flat(given) if not isinstance(rule, dict) or rule.get("when") != "never"
-            )
-            return str(list(rules))
-        parents = (self._settings.get(str(name)) for name in reversed(_flat(job.get("extends"))))
-        return next(filter(None, (self._conditions(parent, depth + 1) for parent in parents)), "")
+            return {}
+        keys: dict[str, Any] = {}
+        for name in _flat(job.get("extends")):
+            keys |= self._extended(self._settings.get(str(name)), depth + 1)
+        return keys | dict(job.items())
+
+
+def _runs_in_every_request(job: dict[str, Any]) -> bool:
+    """In doubt it says no, since a job in branch pipelines hides no failed test."""
+    if only := job.get("only"):
+        refs = only.get("refs") if isinstance(only, dict) and set(only) == {"refs"} else only
+        return "merge_requests" in _flat(refs) and not job.get("except")
+    for rule in _flat(job.get("rules")):  # the first rule that holds decides
+        if not isinstance(rule, dict):
+            return False
+        cases = [case.strip() for case in str(rule.get("if")).split("||")]
+        if rule.get("when") == "never":
+            if not all(re.fullmatch(_IN_NO_REQUEST, case) for case in cases):
+                return False
+        elif any(re.fullmatch(_IN_EVERY_REQUEST, case) for case in cases):
+            return not (rule.get("changes") or rule.get("exists") or "(" in rule["if"])
+    return False
 
 
 def _parsed(text: str) -> dict[str, Any]:
