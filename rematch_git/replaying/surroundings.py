@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rematch_git.hosts import all_hosts
-from rematch_git.hosts.sandbox.toolchain import settings_on_path, toolchain
+from rematch_git.hosts.sandbox.toolchain import secrets_on_path, toolchain
 from rematch_git.hosts.sandbox.walls import outermost
 from rematch_git.replaying.reach import RunReach
 from rematch_git.replaying.treatment import Treatment
@@ -37,7 +37,7 @@ class Surroundings:
         self.hidden = outermost(
             [
                 path
-                for path in (*private, *settings_on_path())
+                for path in (*private, *secrets_on_path(reach.host.setup.PROGRAM))
                 if _is_inside(path, self.readable) and not _is_inside(path, named)
             ]
         )

@@ -71,6 +71,18 @@ def test_programs_in_the_home_work_and_the_secrets_beside_them_are_out_of_reach(
     assert run(f"greet; ~/.local/bin/greet; cat {' '.join(map(str, secrets))}") == "hello\nhello\n"
 
 
+def test_a_folder_of_scripts_on_path_gives_its_programs_and_none_of_its_credentials(run, home, monkeypatch):
+    folder = home / "scripts"
+    write(folder / "greet", f"#!/bin/sh\ncat {folder}/words.txt\n", 0o755)
+    write(folder / "words.txt", "hello\n")
+    write(folder / "deploy", "#!/bin/sh\nDB_PASSWORD=SwordfishTango ./push\n", 0o755)
+    for name in ("prod.env", "client_secret.json", "id_ed25519", ".git/config", "keys/deploy"):
+        write(folder / name, "secret\n")
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+
+    assert run(f"greet; find {folder} -type f -exec cat {{}} + | grep -e secret -e Swordfish") == "hello\n"
+
+
 def test_a_file_or_variable_is_there_only_if_the_user_names_it(run, home, monkeypatch):
     write(home / ".npmrc", "file\n")
     monkeypatch.setenv("NPM_TOKEN", "variable")

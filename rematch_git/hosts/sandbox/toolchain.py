@@ -6,12 +6,15 @@ import tempfile
 import tomllib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
+from rematch_git.base.masking import masked
 from rematch_git.shipped_files import HOOKS
 
 _MOST_LINKS = 40  # as in Linux, so that a loop of links ends
+_LARGEST_SCRIPT = 100_000  # bytes; a larger file is a program that somebody else wrote
 
 
 @cache
@@ -57,10 +60,33 @@ def toolchain(private: Collection[Path]) -> list[Path]:
     return [*own_python(), *(path for path in usable if path.resolve() not in too_wide)]
 
 
-def settings_on_path() -> list[Path]:
-    """Files such as `.env` that lie beside the programs in a folder on PATH."""
-    found = (file for folder in _on_path() for file in folder.resolve().glob(".*"))
-    return [file for file in found if file.is_file() and not (file.is_symlink() or os.access(file, os.X_OK))]
+def secrets_on_path(host_program: str) -> list[Path]:
+    """What lies beside the programs in a folder on PATH, and may hold a credential.
+
+    A folder such as ~/scripts often has a `.env`, a `.git`, a key, or a script with a token in it. The
+    host's own program stays readable, since a run cannot start without it.
+    """
+    found, home = [], Path.home().resolve()
+    for folder in {folder.resolve() for folder in _on_path()}:
+        if home.is_relative_to(folder):
+            continue  # `toolchain` never makes it readable
+        for path in folder.glob("*" if folder.is_relative_to(home) else ".*"):
+            if not path.is_symlink() and path.name != host_program and _may_hold_a_secret(path):
+                found.append(path)
+    return found
+
+
+def _may_hold_a_secret(path: Path) -> bool:
+    if not path.is_file():
+        return path.is_dir() and path.name in allowed("private_folders")
+    is_program = os.access(path, os.X_OK)
+    if not is_program and any(fnmatch(path.name.lower(), name) for name in allowed("private_files")):
+        return True
+    with suppress(OSError, UnicodeDecodeError):
+        if path.stat().st_size <= _LARGEST_SCRIPT:
+            text = path.read_text("utf-8")
+            return masked(text, only_sure=True) != text
+    return False
 
 
 def links_to(path: Path) -> list[Path]:
