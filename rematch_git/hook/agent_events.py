@@ -136,6 +136,8 @@ def _start_reply(host: Host, request: dict[str, Any], location: Location, briefi
 def _news(location: Location, news: dict[str, str]) -> str | None:
     already = told(location)
     names = [name for name in news if name not in already]
+    # `rematch ls` shows the decisions, whose names hold a trial. Any other line waits for a later start.
+    names = [*(name for name in names[:-_NEWS_SHOWN] if "@" in name), *names[-_NEWS_SHOWN:]]
     try:
         if names:
             mark_told(location, names)

@@ -135,3 +135,13 @@ def test_the_user_is_told_once_of_an_entry_for_which_the_host_has_no_room(shop, 
     assert "claude-code has no room for k;" in ask_hook("SessionStart")["systemMessage"]
     assert "systemMessage" not in ask_hook("SessionStart")
     assert "systemMessage" not in ask_hook("SessionStart", host="omp")
+
+
+def test_a_warning_that_does_not_fit_in_one_start_comes_at_the_next(shop, ask_hook, write_entry):
+    for number in range(5):
+        write_entry(f"broken-{number}", "Keep changes small.", triger="typo")
+
+    told = ask_hook("SessionStart")["systemMessage"] + ask_hook("SessionStart")["systemMessage"]
+
+    assert [told.count(f"broken-{number}.yaml") for number in range(5)] == [1] * 5
+    assert not ask_hook("SessionStart")
