@@ -21,6 +21,7 @@ from rematch_git.sessions.steps import Action
 from rematch_git.store import approvals
 from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository
+from rematch_git.store.shared_files import shared_files
 from rematch_git.workflows import lifecycle
 from rematch_git.workflows.admit import admit
 from rematch_git.workflows.committing import Committed, commit_entries
@@ -76,7 +77,7 @@ class _Tracker:
         entries = [entry for entry in repo.view().library.entries if entry.in_place]
         audited = (Entry("", "", in_place=file.source) for file in audit.files)
         files = rule_files_for(repo, [*entries, *audited])
-        shared = set(files.project.files)
+        shared = shared_files(repo.git)
         self._shared_rules = {(rule.place, rule.text) for rule in files.book.rules if rule.source in shared}
         self._places = locate_rules(entries, files.book)
         self._entries = {
@@ -170,7 +171,7 @@ class _Tracker:
         return expect.replacing(enforce=self._enforce if self._enforce in ("warn", "block") else None)
 
     def _is_shared(self, rule: Rule) -> bool:
-        """Whether the rule stands in a file of the repository that Git does not ignore."""
+        """Whether the rule stands in a file of the repository that is neither ignored nor personal."""
         return (rule.place, rule.text) in self._shared_rules
 
 

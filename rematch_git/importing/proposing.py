@@ -13,6 +13,7 @@ from rematch_git.entries.duplicates import near_duplicates, same_lesson
 from rematch_git.entries.entry import Entry, id_fault
 from rematch_git.entries.lint import unsafe_advice
 from rematch_git.importing.lesson import Lesson, Store
+from rematch_git.importing.personal_files import PersonalFiles
 from rematch_git.importing.sources import harvest
 from rematch_git.rules.english.cues import cues_for_text
 from rematch_git.rules.english.headings import is_neutral, needs_no_heading
@@ -52,16 +53,23 @@ class Import:
 def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | None = None) -> Import:
     """Without `sources`, from every store that this repository has. Paths start at `cwd`, or at the top."""
     found = harvest(project_of(repo), sources, cwd or repo.top)
+    personal = PersonalFiles(repo, sources, cwd or repo.top)
+    left_out = [store for store in dict.fromkeys(store for store, _ in found.lessons) if store in personal]
+    notes = [
+        f"Left out {store.name}, because Git does not share it and an entry would publish it. "
+        "To import it anyway, give its path."
+        for store in left_out
+    ]
     with repo.lock():
         view = repo.view()
         # An entry's class is named after its id, so the id must be free before the inbox sees it.
         taken = {*view.entry_paths, *(proposal.id for proposal in inbox.everything(repo))}
         lessons = []
-        for store, lesson in _told_apart(found.lessons):
+        for store, lesson in _told_apart([pair for pair in found.lessons if pair[0] not in left_out]):
             entry = entry_for(_portable(_with_heading(lesson), repo.top), store.name, taken)
             lessons.append(_import(repo, view, entry, store, lesson))
             taken.add(lessons[-1].id or "")
-    return Import(tuple(lessons), tuple(found.problems), tuple(found.notes))
+    return Import(tuple(lessons), tuple(found.problems), (*found.notes, *notes))
 
 
 def entry_for(lesson: Lesson, source: str, taken: Container[str] = ()) -> Entry:
