@@ -22,8 +22,9 @@ def command(
 ) -> None:
     """Put proposals on trial, in one commit.
 
-    A proposal that passes a cap or fails the lint stays in the inbox. One that you declined can still
-    be accepted. With several ids, --json gives a list.
+    Each proposal becomes an entry that your agent gets. It stays in the inbox if it would exceed one of the
+    policy's limits, or if its text is refused, for example because it holds a secret. You can also accept a
+    proposal that you declined earlier. With several ids, --json gives a list.
 
     \b
     Examples:

@@ -23,20 +23,48 @@ from rematch_git.workflows.preview import preview
 
 @click.command()
 @click.argument("entry_id", metavar="ID")
-@click.option("--text", required=True, help="What the agent is told.")
+@click.option("--text", required=True, help="The instruction that the agent gets.")
 @expect_options
-@click.option("--stems", multiple=True, metavar="A,B", help="Words of the tasks that it applies to.")
-@click.option("--paths", multiple=True, metavar="GLOB", help="Files of the tasks that it applies to.")
-@click.option("--class", "redirect_class", metavar="NAME", help="A name for the correction it should end.")
-@click.option("--cues", multiple=True, metavar="A,B", help="Words by which that correction is recognised.")
-@click.option("--branch", help="Load it on this branch only.")
-@click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms.")
-@click.option("--replaces", metavar="ID", help="The entry that it merges or revises.")
+@click.option(
+    "--stems",
+    multiple=True,
+    metavar="A,B",
+    help="Apply it only to tasks that mention two of these words, or the only one.",
+)
+@click.option(
+    "--paths", multiple=True, metavar="GLOB", help="Apply it only to tasks that read or change such files."
+)
+@click.option(
+    "--class", "redirect_class", metavar="NAME", help="A name for the mistake that the entry should prevent."
+)
+@click.option(
+    "--cues",
+    multiple=True,
+    metavar="A,B",
+    help="With --class: words that you use when you correct that mistake.",
+)
+@click.option("--branch", help="Give it to agents only on the branch that you name.")
+@click.option(
+    "--domain", metavar="NAME", help="The area of the project that it belongs to, such as frontend.forms."
+)
+@click.option("--replaces", metavar="ID", help="An older entry, which goes out of use once this one is kept.")
 @click.option("--families", multiple=True, metavar="A,B", help="Give it to these model families only.")
 @click.option("--reason", help="Why it exists, for reviewers.")
-@click.option("--allow", multiple=True, type=click.Choice(OVERRULABLE), help="Overrule this lint finding.")
-@click.option("--block", metavar="REGEX", help="Stop shell commands that match, and give the text.")
-@click.option("--warn", "warn_at", metavar="REGEX", help="Repeat the text at shell commands that match.")
+@click.option(
+    "--allow",
+    multiple=True,
+    type=click.Choice(OVERRULABLE),
+    help="Accept text that only looks like a secret or a path in a home folder.",
+)
+@click.option(
+    "--block", metavar="REGEX", help="Block shell commands that match, and show the agent the entry's text."
+)
+@click.option(
+    "--warn",
+    "warn_at",
+    metavar="REGEX",
+    help="Remind the agent of the entry when it runs a command that matches.",
+)
 @commit_option
 @json_option
 def add(
@@ -58,10 +86,15 @@ def add(
     as_json: bool,
     **expected: Any,
 ) -> None:
-    """Put a new entry on trial, and commit it.
+    """Add an entry, which is a lesson that rematch gives to your agent, and commit it.
 
-    With an expectation, the agent's tool calls show whether it was followed, and history answers at once.
-    Without one, only your corrections do, and it applies to every session unless --stems or --paths say less.
+    The entry starts on trial: rematch counts how new sessions go with it, and then keeps it or takes it out
+    of use.
+
+    Use --never, --must or --holds to give it an expectation, which says what the agent's tool calls should
+    look like. rematch then checks the calls itself, and shows at once how often past sessions broke the
+    expectation. Without one, rematch notices the mistake only when you correct the agent, and the entry
+    applies to every session unless you give --stems or --paths.
 
     \b
     Examples:
@@ -117,9 +150,15 @@ def _doubts(repo: Repository, entry: Entry) -> Iterator[str]:
         counted = "no correction" if entry.expect else "every plain rejection"
         yield f"--cues have no effect without --class: {counted} will count as recurrence"
     if len(stems) == 1 and len(stems[0].split()) > 1:
-        yield f"`{stems[0]}` is one stem, which must occur word for word; commas separate stems"
+        yield (
+            f"`{stems[0]}` counts as one stem, so a task must contain that exact phrase; put commas "
+            "between separate words"
+        )
     yield from (
         f"the stem `{stem}` has no letter or digit, so it never occurs" for stem in stems if not words(stem)
     )
     if not entry.in_scope(repo.branch()):
-        yield f"it loads only on the branch {entry.branch}, once that has its file; this is {repo.branch()}"
+        yield (
+            f"agents get it only on the branch {entry.branch}, once its file is there, and you are on "
+            f"{repo.branch()}"
+        )

@@ -23,16 +23,18 @@ _HASH_SHOWN = 16
 @click.argument("entry_id", metavar="[ID]", required=False, shell_complete=entry_ids)
 @click.option("--yes", is_flag=True, help="Approve without being asked.")
 @click.option(
-    "--hash", "seen", metavar="HASH", help="Approve without being asked, if this is still the hash."
+    "--hash", "seen", metavar="HASH", help="Approve without being asked, if the content still has this hash."
 )
 @click.option("--revoke", is_flag=True, help="Take the approval back.")
 @json_option
 def approve(entry_id: str | None, yes: bool, seen: str | None, revoke: bool, as_json: bool) -> None:
-    """Let a script, or a block that waits, take effect in this clone.
+    """Allow an entry to block tool calls, or to give the agent a script, in this clone.
 
-    A block waits if a model wrote it, if it was imported, or if it came with somebody else's branch.
-    This shows what you approve, and binds the approval to the hash of that, so any change needs a new one.
-    rematch never runs a script; it hands it to the agent. Without an id, it lists what is waiting.
+    Every script needs your approval. So does a block that a model wrote, that was imported, or that came
+    with somebody else's branch. This command shows it and asks you. If it changes later, you must approve
+    it again. rematch never runs a script itself; it only hands it to the agent.
+
+    Without an ID, the command lists what is waiting for approval.
 
     \b
     Example:
@@ -86,7 +88,11 @@ def _show(approval: Approval) -> None:
         say(*(_indented(f"{part} matching {pattern}") for part, pattern in patterns_of(guard)))
         say(*[_indented(f"{guard.failures} failures in a row before it")] if guard.failures else [])
     if approval.expect:
-        say("", "It blocks whatever breaks this:", _indented(in_words(Expectation.of(approval.expect))))
+        say(
+            "",
+            "It blocks every tool call that breaks this expectation:",
+            _indented(in_words(Expectation.of(approval.expect))),
+        )
     if approval.script:
         say("", "It gives the agent this script to run:", _indented(approval.script.strip()))
     say("", f"hash: {approval.hash[:_HASH_SHOWN]}")
@@ -102,7 +108,7 @@ def _list(waiting: list[Approval], as_json: bool) -> None:
         print_json(waiting)
     elif waiting:
         print_table(["entry", "waiting", "text"], [[a.id, a.parts, a.text] for a in waiting], cut=["text"])
-        say("`rematch approve ID` shows one and asks.")
+        say("Run `rematch approve ID` to read one and approve it.")
     else:
         say("Nothing waits for approval.")
 

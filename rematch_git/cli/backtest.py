@@ -32,7 +32,8 @@ def _share(_context: click.Context, _parameter: click.Parameter, typed: str | No
     "--recurrence",
     metavar="SHARE",
     callback=_share,
-    help="Suppose a mistake made in this share of matching sessions, in place of your real redirects.",
+    help="Assume that the agent makes the mistake in this share of sessions, instead of using your "
+    "real corrections.",
 )
 @click.option(
     "--trials",
@@ -41,14 +42,23 @@ def _share(_context: click.Context, _parameter: click.Parameter, typed: str | No
     show_default=True,
     help="How many times each entry is tried.",
 )
-@click.option("--seed", type=int, default=0, show_default=True, help="One seed gives one result.")
+@click.option(
+    "--seed",
+    type=int,
+    default=0,
+    show_default=True,
+    help="The random seed. The same seed gives the same result.",
+)
 @json_option
 def backtest(entry_id: str | None, recurrence: float | None, trials: int, seed: int, as_json: bool) -> None:
-    """Show how each decision rule would judge a useless entry and a perfect one, in your sessions.
+    """Show how often each decision rule would judge an entry correctly, on sessions like yours.
 
-    The useless entry changes nothing. The perfect one prevents every recurrence, but not interrupts and
-    errors that have other causes. Both match one session in four and have no class; with an ID they have
-    that entry's trigger, class and expectation. Nothing is changed.
+    A decision rule is the method by which rematch keeps or retires entries. This command simulates many
+    trials of two made-up entries under each rule. The useless entry has no effect. The perfect entry
+    prevents every mistake, but you still interrupt the agent and tools still fail as often as before.
+
+    Both entries apply to one session in four, and any undo or "no" of yours counts as their mistake. With
+    an ID, they take that entry's trigger, class and expectation instead. The command changes nothing.
 
     \b
     Example:
@@ -76,31 +86,45 @@ def _print_forecasts(result: workflow.Backtest) -> None:
 
 def _setting(result: workflow.Backtest) -> Iterator[str]:
     which = f" that match {result.entry} and did not have it" if result.entry else ""
-    recurred = "its recurrence" if result.entry else "a revert, negation or mark"
+    recurred = (
+        "the mistake that it is about"
+        if result.entry
+        else "a correction in which you said no, had work undone, or ran `rematch mark`"
+    )
     had, involving = f"had {recurred}", ""
     if result.expect:
         yield f"{result.entry} expects: {result.expect}."
-        had, involving = "broke it or had a redirect in its class", " that involved its calls"
+        had, involving = "broke it or needed your correction on that subject", " that involved its calls"
     yield (
-        f"Of {result.sessions:,} sessions{which}, {result.recurrence:,} {had}, "
-        f"and {result.harm:,} {'had ' * bool(result.expect)}an interrupt or a new error cluster{involving}."
+        f"Of {result.sessions:,} sessions{which}, {result.recurrence:,} {had}, and {result.harm:,} "
+        f"{'had ' * bool(result.expect)}an interrupt or a run of new tool errors{involving}."
     )
     if result.supposed_recurrence is not None:
-        yield f"Suppose instead a recurrence in {result.supposed_recurrence:.0%} of sessions."
+        yield (
+            "The simulation assumes instead that the agent makes the mistake in "
+            f"{result.supposed_recurrence:.0%} of sessions."
+        )
     yield (
-        f"Status after {result.live_matches} matching sessions drawn from them ({result.matches_per_week:g} "
-        f"a week, and {result.past_matches} in the past), over {counted(result.trials, 'trial')}:"
+        f"rematch simulated {counted(result.trials, 'trial')} of each entry. Each trial drew "
+        f"{result.live_matches} of these sessions at a pace of {result.matches_per_week:g} a week, and "
+        f"had {result.past_matches} past ones to compare with. This is how the trials ended:"
     )
 
 
 def _notes(result: workflow.Backtest) -> Iterator[str]:
-    yield f"A good rule keeps the perfect entry and not the useless one. Yours is `{result.rule}`."
+    yield (
+        "The useless entry has no effect, and the perfect one prevents every mistake. A good decision "
+        f"rule keeps only the perfect one. Your policy uses `{result.rule}`."
+    )
     if not (result.recurrence if result.supposed_recurrence is None else result.supposed_recurrence):
-        yield "With no recurrence to prevent, the two entries are the same; try `--recurrence 35%`."
+        yield (
+            "These sessions show no mistake to prevent, so the two entries are the same. To assume "
+            "one, try `--recurrence 35%`."
+        )
     if result.matches_per_week < SLOWEST:
         yield "An entry that matches so seldom may be shelved before it can be judged."
     if result.sessions < _FEW_SESSIONS:
-        yield f"{result.sessions} sessions are few, so take these shares as rough."
+        yield f"With only {result.sessions} sessions to draw from, these percentages are rough."
     if result.blocks:
         yield f"{result.entry} blocks, so rematch would ask you before it is retired or shelved."
     if result.warning:

@@ -25,10 +25,13 @@ _NOTES_SHOWN = 5
 @commit_option
 @json_option
 def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> None:
-    """Count transcripts, decide, and commit the decisions.
+    """Count sessions towards the entries' counters, and commit any decision that follows.
 
-    Without files, it counts the sessions that are waiting. Counting twice changes nothing. A file is
-    counted wherever its session ran; for your past sessions, use `rematch import --history`.
+    rematch normally does this in the background. Without a FILE, it counts the sessions that it has not
+    counted yet. Counting a session twice changes nothing.
+
+    A transcript that you name is counted even if its session ran in another repository. To read past
+    sessions for comparison, use `rematch import --history` instead.
 
     \b
     Example:
@@ -56,7 +59,7 @@ def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> Non
 @commit_option
 @json_option
 def decide_command(no_commit: bool, as_json: bool) -> None:
-    """Apply the policy to the counters as they stand, and commit the decisions.
+    """Keep, retire or shelve the entries whose counters call for it, and commit those decisions.
 
     \b
     Example:
@@ -72,7 +75,7 @@ def decide_command(no_commit: bool, as_json: bool) -> None:
 @click.command("sync")
 @json_option
 def sync_command(as_json: bool) -> None:
-    """Commit whatever is waiting: decisions, entries and rows.
+    """Commit the decisions, entries and session counts that rematch has not committed yet.
 
     \b
     Example:
@@ -81,7 +84,10 @@ def sync_command(as_json: bool) -> None:
     repo = repository()
     decide(repo)
     committed = committing.sync(repo)
-    left = [f"Rows of {branch} wait for a commit on that branch." for branch in committed.other_branches]
+    left = [
+        f"The sessions counted on {branch} will go with your next commit on that branch."
+        for branch in committed.other_branches
+    ]
     report_commits(committed, as_json)
     if as_json:
         print_json(committed)
@@ -99,7 +105,7 @@ def decide_and_commit(repo: Repository, no_commit: bool, as_json: bool, fields: 
     view = repo.view()
     warn_of([*view.problems, *view.ledger.problems()])
     if view.policy_problems:
-        warn("no decision is made until the policy is mended")
+        warn("rematch decides nothing until you fix the policy")
     asked = spared(repo)
     questions = [*map(str, asked), *_offers(repo, decisions)]
     already_told(repo, decisions, [] if as_json else questions)

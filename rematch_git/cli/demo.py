@@ -22,7 +22,7 @@ from rematch_git.workflows.listing import listing
 @click.argument("folder", required=False, metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path))
 @json_option
 def demo(folder: Path | None, as_json: bool) -> None:
-    """Send five weeks of made-up sessions through the real loop, in a scratch repository.
+    """Watch rematch judge five weeks of made-up sessions, in a scratch repository.
 
     It needs no agent, model or network, and changes nothing outside DIR, by default a new temporary folder.
 

@@ -16,7 +16,7 @@ _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 @click.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Check every step, from the agent's start to the commit.
+    """Check that agents get their entries, that sessions are counted, and that the results reach Git.
 
     It exits with 1 when it finds a problem.
 

@@ -30,15 +30,38 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _AMENDMENTS = (
     click.option("--as", "new_id", metavar="ID", help="Give the entry this id."),
-    click.option("--text", help="Tell the agent this instead."),
-    click.option("--stems", multiple=True, metavar="A,B", help="Use these task words; '' for none."),
-    click.option("--paths", multiple=True, metavar="GLOB", help="Use these files; '' for none."),
-    click.option("--class", "redirect_class", metavar="NAME", help="Name the correction so."),
-    click.option("--cues", multiple=True, metavar="A,B", help="Recognise the correction by these words."),
-    click.option("--branch", help="Load it on this branch only."),
-    click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms."),
-    click.option("--replaces", metavar="ID", help="The entry that it merges or revises."),
-    click.option("--no-guard", is_flag=True, help="Leave the guard out, and enforce no expectation."),
+    click.option("--text", help="Use this text in place of the draft's."),
+    click.option(
+        "--stems",
+        multiple=True,
+        metavar="A,B",
+        help="Apply it only to tasks that mention these words. Give '' to remove them.",
+    ),
+    click.option(
+        "--paths",
+        multiple=True,
+        metavar="GLOB",
+        help="Apply it only to tasks that touch such files. Give '' to remove them.",
+    ),
+    click.option(
+        "--class",
+        "redirect_class",
+        metavar="NAME",
+        help="A name for the mistake that the entry should prevent.",
+    ),
+    click.option(
+        "--cues", multiple=True, metavar="A,B", help="Words that you use when you correct that mistake."
+    ),
+    click.option("--branch", help="Give it to agents only on the branch that you name."),
+    click.option(
+        "--domain", metavar="NAME", help="The area of the project that it belongs to, such as frontend.forms."
+    ),
+    click.option(
+        "--replaces", metavar="ID", help="An older entry, which goes out of use once this one is kept."
+    ),
+    click.option(
+        "--no-guard", is_flag=True, help="Only advise the agent. Do not warn it or block its tool calls."
+    ),
 )
 
 
@@ -108,7 +131,7 @@ def describe(entry: Entry) -> list[str]:
 
 def _in_short(expectation: Expectation) -> str:
     short = shortened(expectation)
-    return in_words(short) + " (in short; `--json` has it whole)" * (short != expectation)
+    return in_words(short) + " (shortened; `--json` shows all of it)" * (short != expectation)
 
 
 def proposal_fields(proposal: Proposal) -> dict[str, object]:

@@ -20,22 +20,44 @@ from rematch_git.workflows.preview import preview
 
 @click.command()
 @entry_argument
-@click.option("--text", help="What the agent is told.")
+@click.option("--text", help="The instruction that the agent gets.")
 @expect_options
-@click.option("--stems", multiple=True, metavar="A,B", help="Words of the tasks that it applies to.")
-@click.option("--paths", multiple=True, metavar="GLOB", help="Files of the tasks that it applies to.")
-@click.option("--class", "redirect_class", metavar="NAME", help="A name for the correction it should end.")
-@click.option("--cues", multiple=True, metavar="A,B", help="Words by which that correction is recognised.")
-@click.option("--domain", metavar="NAME", help="A dotted name, such as frontend.forms.")
-@click.option("--replaces", metavar="ID", help="The entry that it merges or revises.")
+@click.option(
+    "--stems",
+    multiple=True,
+    metavar="A,B",
+    help="Apply it only to tasks that mention two of these words, or the only one.",
+)
+@click.option(
+    "--paths", multiple=True, metavar="GLOB", help="Apply it only to tasks that read or change such files."
+)
+@click.option(
+    "--class", "redirect_class", metavar="NAME", help="A name for the mistake that the entry should prevent."
+)
+@click.option(
+    "--cues",
+    multiple=True,
+    metavar="A,B",
+    help="With --class: words that you use when you correct that mistake.",
+)
+@click.option(
+    "--domain", metavar="NAME", help="The area of the project that it belongs to, such as frontend.forms."
+)
+@click.option("--replaces", metavar="ID", help="An older entry, which goes out of use once this one is kept.")
 @click.option("--reason", help="Why it exists, for reviewers.")
-@click.option("--allow", multiple=True, metavar="secret,home-path", help="Overrule these lint findings.")
+@click.option(
+    "--allow",
+    multiple=True,
+    metavar="secret,home-path",
+    help="Accept text that only looks like a secret or a path in a home folder.",
+)
 @commit_option
 @json_option
 def edit(entry_id: str, no_commit: bool, as_json: bool, **given: Any) -> None:
     """Change an entry, in your editor or with options. An empty value removes a field.
 
-    A change to what it says or when it applies is a new version, whose trial starts from zero.
+    If you change what the entry says or when it applies, that makes a new version. Its trial starts again,
+    with the counters at zero.
 
     \b
     Examples:

@@ -11,17 +11,20 @@ from rematch_git.expectations.forms import Expectation
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _PATTERNS = {
-    "never": "Expect no such step: a command, or edit:GLOB, read:GLOB or tool:NAME. Repeat it for more.",
-    "instead": "With --never: what obeying looks like.",
-    "must": "Expect this step, with --before or --when.",
-    "before": "With --must: the step by which it is due, or `end`.",
-    "after": "With --must: it is due only after this step.",
-    "when": "With --must or --holds: the step that calls for it.",
+    "never": (
+        "The agent must never take this step. A STEP is a command, edit:GLOB, read:GLOB or tool:NAME. "
+        "Repeatable."
+    ),
+    "instead": "With --never: the step that the agent should take instead.",
+    "must": "The agent must take this step. Say when with --before or --when.",
+    "before": "With --must: it must come before this step, or before the `end` of the agent's work.",
+    "after": "With --must: it is required only once the agent has taken this step.",
+    "when": "With --must or --holds: it is required whenever the agent takes this step.",
 }
 _EXPRESSIONS = {
-    "holds": "With --when: expect this in the added lines or the command.",
-    "adds": "Only such edits as add a line that matches.",
-    "unless": "Not such edits or commands as match.",
+    "holds": "With --when: the added lines or the command must match this.",
+    "adds": "Count an edit only if it adds a line that matches.",
+    "unless": "Do not count edits or commands that match.",
 }
 NAMES = (*_PATTERNS, *_EXPRESSIONS, "enforce")
 
@@ -37,7 +40,7 @@ def expect_options(command: Command) -> Command:
             "--enforce",
             type=click.Choice(["warn", "block", "off", ""]),
             metavar="warn|block|off",
-            help="Tell the agent when it breaks the expectation, or stop it.",
+            help="Warn the agent when it breaks the expectation, or block the call.",
         ),
     ]
     for option in reversed(options):

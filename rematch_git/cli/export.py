@@ -28,10 +28,9 @@ def export(
 ) -> None:
     """Write the kept entries, and any that you name, where agents find them without rematch.
 
-    In AGENTS.md only a marked block is written. An agent that reads an
-    exported entry does not get it from rematch too, so its sessions are
-    counted only if the entry has an expectation.
-    The files are left for you to commit.
+    In AGENTS.md only a marked block is written. If an agent reads an entry from an export, rematch does not
+    give it the entry a second time. Such a session is counted only if the entry has an expectation. The
+    files are left for you to commit.
 
     \b
     Examples:
@@ -64,7 +63,7 @@ def _summary(result: Export, expected_empty: bool) -> str:
         hint = (
             ""
             if expected_empty or dropped
-            else " Only kept entries go by default; name others, or give --all."
+            else " By default only kept entries are exported. Name the others, or give --all."
         )
         return f"{result.place} holds no entry.{dropped}{hint}"
     holds = "now holds" if result.changed else "is up to date with"

@@ -56,7 +56,7 @@ def _print(result: HistoryImport, where: str) -> None:
 
 def _warn_of_skipped_lines(result: HistoryImport) -> None:
     for source, lines in list(result.skipped_lines.items())[:_FILES_NAMED]:
-        warn(f"{source}: {counted(lines, 'part')} skipped; `rematch trace` on it says which")
+        warn(f"{source}: {counted(lines, 'part')} skipped; run `rematch trace` on that file to see which")
     if (more := len(result.skipped_lines) - _FILES_NAMED) > 0:
         warn(f"and parts of {counted(more, 'more transcript')}; --json lists them")
 
@@ -64,8 +64,11 @@ def _warn_of_skipped_lines(result: HistoryImport) -> None:
 def _summary(result: HistoryImport, where: str) -> Iterator[str]:
     if result.imported:
         hosts = ", ".join(f"{host} {count:,}" for host, count in result.hosts.most_common())
-        sessions, redirects = counted(result.imported, "past session"), counted(result.redirects, "redirect")
-        yield f"Imported {sessions} ({hosts}), with {redirects}."
+        sessions, corrections = (
+            counted(result.imported, "past session"),
+            counted(result.redirects, "correction"),
+        )
+        yield f"Imported {sessions} ({hosts}), with {corrections}."
     elif result.unchanged or not result.problems:
         yield f"No {'new' if result.unchanged else 'past'} sessions were found {where}."
     if result.unchanged:
@@ -74,15 +77,18 @@ def _summary(result: HistoryImport, where: str) -> Iterator[str]:
         files = counted(result.ignored, "file")
         yield f"Left out: {files} in which no person spoke, such as a subagent's."
     if result.removed_folders:
-        yield "Left out, as they may belong to another repository: the sessions in folders that are gone."
+        yield (
+            "rematch left out the sessions that ran in these deleted folders, because they may belong "
+            "to another repository."
+        )
         for folder, count in result.removed_folders.items():
             yield f"  {folder} ({count:,})"
         yield "If these were its worktrees, name them: `rematch import --history FOLDER...`."
     if not result.imported:  # few people have every agent, so the places matter only when nothing came
         for host, place in result.missing_stores.items():
-            yield f"No store of {host} at {place}."
+            yield f"rematch found no sessions of {host} at {place}."
     elif result.missing_stores:
-        yield f"No sessions are stored here by {', '.join(result.missing_stores)}."
+        yield f"rematch found no stored sessions of {', '.join(result.missing_stores)}."
     if result.imported:
         yield (
             "Past sessions are used for comparison, and their text stays in this clone. "

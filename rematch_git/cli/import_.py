@@ -17,7 +17,7 @@ from rematch_git.output.numbers import counted
 @click.option("--history", is_flag=True, help="Import past sessions instead. A SOURCE is then a transcript.")
 @json_option
 def import_(sources: tuple[str, ...], history: bool, as_json: bool) -> None:
-    """Propose entries from rule files and other stores, or read past sessions.
+    """Turn your rule files and other tools' lessons into proposed entries, or read past sessions.
 
     A SOURCE is a file, a folder, or one of the kinds below. Without any, all
     kinds are searched. Sources are never changed, and nothing takes effect
@@ -77,8 +77,8 @@ def _warnings(lessons: tuple[Imported, ...]) -> list[str]:
     )
     if sources:
         lines.append(
-            f"agents still read {', '.join(sources)}; when you accept one, delete it there, "
-            "or they get it twice"
+            f"agents still read {', '.join(sources)}; when you accept a proposal, delete its rule there, or "
+            "they get it twice"
         )
     return lines
 

@@ -17,17 +17,33 @@ from rematch_git.workflows.policy import change_policy
 
 
 @click.command()
-@click.option("--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="Default: all you have.")
-@click.option("--no-hooks", is_flag=True, help="Install no Git hooks, and adapters only for each --host.")
+@click.option(
+    "--host",
+    "hosts",
+    multiple=True,
+    type=click.Choice(list(HOSTS)),
+    help="Connect this agent. By default, every agent that is installed.",
+)
+@click.option(
+    "--no-hooks",
+    is_flag=True,
+    help="Install no Git hooks, and connect only the agents that you name with --host.",
+)
 @click.option("--no-builtins", is_flag=True, help="Start without the built-in entries.")
 @click.option(
     "--history/--no-history",
     default=None,
     help="Read your agents' past sessions (the default), or not. This clone remembers the choice.",
 )
-@click.option("--rule", type=click.Choice(list(RULES)), help="The decision rule. Default: checked.")
-@click.option("--ci", "forge", type=click.Choice(["github", "gitlab"]), help="Add the pull request workflow.")
-@click.option("--ci-source", metavar="URL", help="Where that workflow's pip finds rematch.")
+@click.option(
+    "--rule",
+    type=click.Choice(list(RULES)),
+    help="How rematch decides to keep or retire an entry. Default: checked.",
+)
+@click.option(
+    "--ci", "forge", type=click.Choice(["github", "gitlab"]), help="Add a CI job that checks pull requests."
+)
+@click.option("--ci-source", metavar="URL", help="The URL or path from which that job installs rematch.")
 @commit_option
 @json_option
 def init(
@@ -66,7 +82,7 @@ def init(
     installing.set_up_hooks(repo, changes, wanted=not no_hooks)
     installing.set_up_hosts(chosen, changes)
     if not as_json:
-        unchanged = "The files of an earlier `rematch init` wait for their commit." if changes.paths else ""
+        unchanged = "The files of an earlier `rematch init` are not committed yet." if changes.paths else ""
         say(*changes.lines or [unchanged or "Everything was set up already."])
     # History comes before the first admissions, which freeze what they are compared with.
     read = read_history_at_init(repo, history, as_json)
@@ -75,10 +91,14 @@ def init(
     rule_files = _rule_files(repo)
     if rule_files and not (asking and changes.lines):
         advice.append(
-            f"Next: `rematch audit` says which rules in {rule_files} work, which are ignored, and their cost."
+            f"Next: `rematch audit` says which rules in {rule_files} work, which are ignored, and what they "
+            "cost."
         )
     elif not rule_files and all(entry.builtin for entry in repo.view().library.entries):
-        advice.append('Next: `rematch add ID --text "…"` puts an entry on trial. Then work as usual.')
+        advice.append(
+            'Next: `rematch add ID --text "…"` adds an entry, which is a lesson that rematch gives to your '
+            "agent. Then work as usual."
+        )
     if as_json:
         told = {"changes": changes.lines + read, "problems": changes.problems, "advice": advice}
         print_json({**told, "commits": committed.commits})
@@ -118,5 +138,7 @@ def _set_rule(repo: Repository, rule: str, changes: installing.SetupChanges) -> 
 def _adapter_advice(hosts: list[str]) -> list[str]:
     steps = [problem for host in hosts if setups.installed(host) for problem in setups.diagnose(host)]
     if not any(map(setups.installed, HOSTS)):
-        steps.append(f"No agent has an adapter yet: `rematch init --host {'|'.join(HOSTS)}`.")
+        steps.append(
+            f"No agent is connected yet. To connect one, run `rematch init --host {'|'.join(HOSTS)}`."
+        )
     return steps

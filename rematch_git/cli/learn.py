@@ -27,7 +27,9 @@ _MATCHES_SHOWN = 5
 @click.command("learn")
 @click.argument("complaint", nargs=-1, required=True)
 @click.option(
-    "--session", metavar="SESSION", help="A transcript, id or hash, in place of the latest session."
+    "--session",
+    metavar="SESSION",
+    help="The session that you mean, as a transcript, id or hash. Default: the latest.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Accept the draft without asking.")
 @click.option("--no-model", is_flag=True, help="Use your own words although a model is chosen.")
@@ -45,8 +47,9 @@ def command(
 ) -> None:
     """Draft an entry from a complaint about the latest session.
 
-    It shows how the draft would have fared in past sessions; then you accept, amend or cancel.
-    Without a terminal or --yes, the draft goes to the inbox. Without a model, your words are its text.
+    rematch shows which past sessions the draft would have applied to, and asks you to accept, change or
+    cancel it. If there is no terminal and you did not give --yes, it saves the draft for `rematch
+    proposals`. If you have not chosen a model, your own words become the entry's text.
 
     \b
     Example:
@@ -99,6 +102,9 @@ def _show(repo: Repository, entry: Entry) -> None:
         task = plain_line(private(digest.inputs[0].text), 60)
         say(f"  {day(digest.at)}  {digest.session[:8]}  {task}{flag}")
     if len(past.matched) <= 1 and (entry.trigger.stems or entry.trigger.paths):
-        say("If it holds for any task, give `--stems '' --paths ''`, or edit the trigger out.")
+        say(
+            "If it should apply to every task, give `--stems '' --paths ''`, or delete its trigger in the "
+            "editor."
+        )
     if missed := past.redirected - {digest.session for digest in past.matched}:
         say(f"It would have missed {counted(len(missed), 'session')} in which you made this correction.")

@@ -36,7 +36,7 @@ def retire(entry_id: str, reason: str | None, no_commit: bool, as_json: bool) ->
 @commit_option
 @json_option
 def revive(entry_id: str, no_commit: bool, as_json: bool) -> None:
-    """Give a retired or dormant entry a new round, with counters from zero.
+    """Put a retired or dormant entry on trial again. This starts a new round, with the counters at zero.
 
     \b
     Example:
@@ -60,7 +60,7 @@ def promote(entry_id: str, no_commit: bool, as_json: bool) -> None:
     """
     repo = repository()
     lifecycle.promote(repo, entry_id)
-    conclude(repo, entry_id, "is shared: every branch that has its file loads it", no_commit, as_json)
+    conclude(repo, entry_id, "is shared: agents get it on every branch that has its file", no_commit, as_json)
 
 
 @click.command()
@@ -68,9 +68,10 @@ def promote(entry_id: str, no_commit: bool, as_json: bool) -> None:
 @commit_option
 @json_option
 def pin(entry_id: str, no_commit: bool, as_json: bool) -> None:
-    """Insist on an entry: it is loaded and counted, but never decided, and no cap counts it.
+    """Keep an entry in use, whatever its counters say.
 
-    A retired or dormant entry gets a new round.
+    rematch still counts its sessions, but never retires or shelves it, and it does not count towards the
+    policy's limits. If it was retired or dormant, its counters start again from zero.
 
     \b
     Example:
@@ -86,7 +87,7 @@ def pin(entry_id: str, no_commit: bool, as_json: bool) -> None:
 @commit_option
 @json_option
 def unpin(entry_id: str, no_commit: bool, as_json: bool) -> None:
-    """Let the policy decide a pinned entry again, on all the counters that it has.
+    """Let rematch judge a pinned entry again. The sessions counted while it was pinned count too.
 
     \b
     Example:

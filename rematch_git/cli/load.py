@@ -13,9 +13,16 @@ from rematch_git.workflows.briefing import load
 
 @click.command("load")
 @click.option(
-    "--session", metavar="ID", help="The session's id, which decides what `rule: compare` withholds."
+    "--session",
+    metavar="ID",
+    help="The session's id. Under `rule: compare`, it determines which entries are left out.",
 )
-@click.option("--host", type=click.Choice(list(HOSTS)), default="omp", help="Apply this host's size cap.")
+@click.option(
+    "--host",
+    type=click.Choice(list(HOSTS)),
+    default="omp",
+    help="Print only as much as this agent has room for.",
+)
 @click.option("--model", help="The agent's model, for entries that only some families get.")
 @json_option
 def load_command(session: str | None, host: str, model: str | None, as_json: bool) -> None:
@@ -41,7 +48,7 @@ def load_command(session: str | None, host: str, model: str | None, as_json: boo
 @click.command()
 @click.argument("host", type=click.Choice(list(HOSTS)))
 def hook(host: str) -> None:
-    """Answer a host's event, given as JSON on standard input.
+    """Handle an event from an agent, given as JSON on standard input.
 
     The adapters that `rematch init` installs call this, and its Git hooks call `rematch hook git EVENT`.
     For a host it always exits 0, and logs failures for `rematch doctor`.

@@ -20,9 +20,10 @@ from rematch_git.store.revisions import UNSHALLOW, is_shallow
 )
 @json_option
 def command(entry_id: str | None, rev: str | None, max_count: int | None, as_json: bool) -> None:
-    """Show the life of one entry, or of all: each edit and decision, who committed it, and its counters.
+    """Show each edit and decision of one entry, or of all, with who committed it and the counters.
 
-    The oldest comes first, and times are UTC. Decisions keep their own time and text through a squash merge.
+    The oldest comes first, and times are UTC. After a squash merge, a decision still shows its original
+    time and text.
 
     \b
     Example:

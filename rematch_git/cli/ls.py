@@ -1,5 +1,7 @@
 """`rematch ls`"""
 
+import sys
+
 import click
 
 from rematch_git.cli.options import json_option, repository
@@ -14,7 +16,13 @@ from rematch_git.workflows.listing import Listed, listing, located
 def ls(rev: str | None, as_json: bool) -> None:
     """List all entries with their status and raw counters.
 
-    Missed: sessions in which you made the entry's correction although its trigger did not hit.
+    A provisional entry is on trial, and a kept one has passed. The agent no longer gets an entry that is
+    retired (it failed) or dormant (it had no result, or was replaced).
+
+    Matched counts the sessions in which the agent had the entry and it applied. Recurrence counts those in
+    which the mistake happened anyway (`rematch audit` calls this broken). Harm counts those in which the
+    agent got stuck on new errors, or you interrupted it or disabled the entry. Missed counts the sessions
+    in which you corrected the mistake although the entry's trigger did not match the task.
 
     \b
     Example:
@@ -28,8 +36,10 @@ def ls(rev: str | None, as_json: bool) -> None:
         print_json(entries)
     elif entries:
         print_entries(entries, [] if rev else repo.settings.muted)
+        if sys.stdout.isatty():  # a script that reads the table gets only its rows
+            say("", "`rematch help ls` explains the statuses and the counters.")
     else:
-        say('No entries. `rematch add ID --text "…"` puts one on trial.')
+        say('There are no entries. `rematch add ID --text "…"` adds one.')
     for entry in entries:
         if trouble := entry.rule and entry.rule.trouble(entry.id):
             warn(trouble)

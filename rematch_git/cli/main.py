@@ -20,14 +20,14 @@ SECTIONS = {
         ("help", "help", "List the commands, or explain one."),
     ],
     "Write entries": [
-        ("add", "add", "Put a new entry on trial."),
+        ("add", "add", "Add an entry: a lesson that your agent gets."),
         ("edit", "edit", "Change an entry, which starts a new trial."),
         ("learn", "learn", "Draft an entry from a complaint."),
-        ("proposals", "proposals", "List the drafts in this clone's inbox."),
+        ("proposals", "proposals", "List the drafted entries that wait for your answer."),
         ("accept", "accept", "Put a proposal on trial."),
         ("decline", "decline", "Turn a proposal down for good."),
         ("tune", "tune", "Propose a better trigger for an entry."),
-        ("approve", "approve", "Let a script or a model's guard take effect."),
+        ("approve", "approve", "Allow an entry's script or block in this clone."),
         ("import", "import_", "Bring in rule files, or past sessions."),
         ("export", "export", "Write kept entries out for other tools."),
     ],
@@ -35,34 +35,34 @@ SECTIONS = {
         ("ls", "ls", "List entries with their counters."),
         ("show", "show", "Show one entry."),
         ("why", "why", "Explain a session, or an entry's numbers."),
-        ("log", "log", "Show an entry's life from Git history."),
+        ("log", "log", "Show an entry's edits and decisions."),
         ("diff", "diff", "Compare entries between revisions."),
         ("report", "report", "Say whether your entries are paying off."),
         ("audit", "audit", "Say which of your rules work, and which are ignored."),
-        ("replay", "replay", "Run past tasks with an entry or rule, and without."),
-        ("backtest", "backtest", "Try both decision rules on your own sessions."),
+        ("replay", "replay", "Run past tasks again, with and without a rule."),
+        ("backtest", "backtest", "Try the decision rules on your own sessions."),
         ("trace", "trace", "Show what rematch reads in a transcript."),
     ],
     "Overrule": [
-        ("mark", "marks", "Say that an input corrected the agent."),
-        ("unmark", "marks", "Say that an input was no correction."),
-        ("disable", "marks", "Mute an entry here, and count harm."),
+        ("mark", "marks", "Say that a message of yours corrected the agent."),
+        ("unmark", "marks", "Say that a message of yours was not a correction."),
+        ("disable", "marks", "Turn an entry off in this clone, and count harm."),
         ("enable", "marks", "Unmute an entry."),
-        ("retire", "lifecycle", "End an entry's trial by hand."),
+        ("retire", "lifecycle", "Take an entry out of use for everyone."),
         ("revive", "lifecycle", "Put a retired or dormant entry on trial again."),
         ("rollback", "rollback", "Return to the entry that another replaced."),
         ("promote", "lifecycle", "Share a branch's entry with all branches."),
-        ("pin", "lifecycle", "Exempt an entry from automatic decisions."),
-        ("unpin", "lifecycle", "Let the policy decide again."),
+        ("pin", "lifecycle", "Keep an entry in use, whatever its counters say."),
+        ("unpin", "lifecycle", "Let rematch judge a pinned entry again."),
     ],
-    "Run the loop by hand": [
+    "Run the background steps by hand": [
         ("load", "load", "Print the text that an agent gets."),
-        ("count", "count", "Count transcripts, decide and commit."),
-        ("decide", "count", "Apply the policy to the counters."),
-        ("reflect", "reflect", "Learn from the sessions that wait."),
-        ("sync", "count", "Commit whatever is waiting."),
+        ("count", "count", "Count new sessions, and commit any decision."),
+        ("decide", "count", "Keep, retire or shelve entries by their counters."),
+        ("reflect", "reflect", "Draft entries from recent sessions."),
+        ("sync", "count", "Commit rematch's uncommitted files."),
         ("check", "check", "Check a pull request."),
-        ("hook", "load", "Answer a host's or Git's event."),
+        ("hook", "load", "Handle an event from an agent or from Git."),
     ],
     "Configure": [
         ("policy", "policy", "Show or change the repository's policy."),
@@ -71,13 +71,13 @@ SECTIONS = {
         ("off", "switches", "Pause in this clone."),
         ("schema", "schema", "Print a format's JSON Schema, for editors."),
         ("completion", "completion", "Print the completion script for a shell."),
-        ("uninstall", "switches", "Remove adapters and hooks; keep the data."),
+        ("uninstall", "switches", "Disconnect your agents and Git hooks, but keep the data."),
     ],
 }
 # The first screen, in the order in which people come to need them.
 _FIRST_SCREEN = {
-    "The main road": ["init", "audit", "add", "learn", "ls", "why", "replay", "report"],
-    "Now and then": ["edit", "retire", "proposals", "diff", "doctor", "demo"],
+    "Main commands": ["init", "audit", "add", "learn", "ls", "why", "replay", "report"],
+    "Other common commands": ["edit", "retire", "proposals", "diff", "doctor", "demo"],
 }
 EVERY_COMMAND = "rematch.every-command"  # the key of the context's `meta` that `help --all` sets
 _SUMMARIES = {name: summary for section in SECTIONS.values() for name, _, summary in section}
@@ -150,7 +150,7 @@ def _expected(error: Exception) -> str | None:
 
     if isinstance(error, RematchError):
         return str(error)
-    remedy = "nothing is lost: mend that and run the command again"
+    remedy = "nothing is lost: fix that and run the command again"
     if isinstance(error, OSError):
         return f"{error.filename or 'input or output'}: {error.strerror or error}; {remedy}"
     if journal_faults.is_fault(error) and (location := locate(".")):

@@ -15,7 +15,11 @@ session_option = click.option(
     "--session", metavar="SESSION", help="A transcript, or the start of an id or hash. Default: the latest."
 )
 input_option = click.option(
-    "--input", "number", type=click.IntRange(1), metavar="N", help="The input's number in `rematch why`."
+    "--input",
+    "number",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The number of your message, as `rematch why` lists it.",
 )
 
 
@@ -28,11 +32,14 @@ input_option = click.option(
 def mark(
     entries: tuple[str, ...], session: str | None, number: int | None, no_commit: bool, as_json: bool
 ) -> None:
-    """Say that an input, by default your last, corrected the agent: it was a redirect.
+    """Say that a message of yours corrected the agent, when rematch did not notice.
 
-    In a terminal it shows the input and asks first, unless you give --input. Name the entries that the
-    agent ignored. Otherwise it counts against the entries whose cues the input holds, and if it holds
-    none, against every entry that matched.
+    It takes your last message, unless you choose one with --input. In a terminal it shows that message and
+    asks you first.
+
+    Name the entries that the agent ignored. If you name none, the correction counts against the entries
+    whose cue words are in your message. If there are no such entries, it counts against every entry that
+    matched the session.
 
     \b
     Example:
@@ -57,9 +64,10 @@ def mark(
 @commit_option
 @json_option
 def unmark(session: str | None, number: int | None, no_commit: bool, as_json: bool) -> None:
-    """Say that an input, by default the last redirect, did not correct the agent.
+    """Say that a message of yours was not a correction, although rematch took it for one.
 
-    The counters change. A decision that was made stands until `rematch revive`.
+    It takes the last correction, unless you choose one with --input. The counters change, but a decision
+    that was already made stays. To undo a retirement, run `rematch revive`.
 
     \b
     Example:
@@ -80,7 +88,7 @@ def _confirmed(
     chosen = marks.choose_input(repo, session, number, redirect=redirect)
     if not (number or as_json) and sys.stdin.isatty() and sys.stdout.isatty():
         say(f"Input {chosen.input} of session {chosen.session[:8]}:", f"  {plain_line(chosen.text, 400)}")
-        if not click.confirm(f"{'Mark' if redirect else 'Unmark'} it as a redirect?", default=True):
+        if not click.confirm(f"{'Mark' if redirect else 'Unmark'} it as a correction?", default=True):
             say(f"Nothing changed. `rematch why {chosen.session[:8]}` lists the inputs; --input N takes one.")
             raise SystemExit(1)
     return chosen
@@ -96,7 +104,7 @@ def _named(marked: marks.Marked) -> str:
 @commit_option
 @json_option
 def disable(entry_id: str, session: str | None, no_commit: bool, as_json: bool) -> None:
-    """Mute an entry in this clone, and add harm to its latest matched session.
+    """Stop giving an entry to agents in this clone, and count harm in its latest matched session.
 
     \b
     Example:
@@ -116,7 +124,7 @@ def disable(entry_id: str, session: str | None, no_commit: bool, as_json: bool) 
 @entry_argument
 @json_option
 def enable(entry_id: str, as_json: bool) -> None:
-    """Unmute an entry. The harm that was counted stays.
+    """Give a disabled entry to agents again. The harm that was counted stays.
 
     \b
     Example:

@@ -28,17 +28,26 @@ _OFF = "off"
     "--key-env", "key_variable", metavar="NAME", help="The environment variable that holds its key."
 )
 @click.option(
-    "--timeout", type=click.IntRange(1, LONGEST_TIMEOUT), metavar="SECONDS", help="For one call (120)."
+    "--timeout",
+    type=click.IntRange(1, LONGEST_TIMEOUT),
+    metavar="SECONDS",
+    help="How long to wait for one call. Default: 120.",
 )
-@click.option("--daily-calls", type=click.IntRange(0), metavar="N", help="Most calls in a UTC day (30).")
+@click.option(
+    "--daily-calls",
+    type=click.IntRange(0),
+    metavar="N",
+    help="The most calls to make in a UTC day. Default: 30.",
+)
 @click.option("--check", is_flag=True, help="Make one small call, to see that it works.")
 @click.option("--log", "show_log", is_flag=True, help="List the latest calls with their tokens.")
 @json_option
 def command(backend: str | None, check: bool, show_log: bool, as_json: bool, **settings: Any) -> None:
-    """Show or choose the model that labels sessions and drafts entries in this clone.
+    """Show or choose the model that finds your corrections and drafts entries in this clone.
 
-    There is none until you choose one. BACKEND is a host, as `rematch init --host` names it, which uses
-    your login there; openai, for any compatible endpoint; or off. NAME is the model.
+    rematch uses no model until you choose one. BACKEND can be an agent, such as claude-code or codex, and
+    rematch then uses your login there. It can also be openai, for any OpenAI-compatible endpoint, or off.
+    NAME is the model's name.
 
     \b
     Examples:
@@ -74,8 +83,9 @@ def command(backend: str | None, check: bool, show_log: bool, as_json: bool, **s
         say(f"Today: {len(today)} of {counted(choice.daily_calls, 'call')}, {counted(tokens, 'token')}.")
     if choice and backend:
         say(
-            f"It gets excerpts, without secrets, of new sessions, of the last {RECENT.days} days, and of "
-            "older corrections that repeat. `rematch model off` ends that."
+            f"rematch sends it excerpts from new sessions, from those of the last {RECENT.days} days, and "
+            "from older corrections that repeat. It removes the secrets that it recognises first. `rematch "
+            "model off` ends that."
         )
     if show_log and (latest := log.latest()[-50:]):
         rows = [(iso(c.at), c.purpose, c.session[:8], c.tokens, round(c.seconds), c.outcome) for c in latest]

@@ -13,7 +13,9 @@ private_option = click.option(
     is_flag=True,
     help="Keep prompts, tool output and untracked rule files in output that is made to be shared.",
 )
-commit_option = click.option("--no-commit", is_flag=True, help="Leave the commit to `rematch sync`.")
+commit_option = click.option(
+    "--no-commit", is_flag=True, help="Do not commit. `rematch sync` can commit it later."
+)
 
 
 def repository() -> Repository:

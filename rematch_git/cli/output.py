@@ -61,4 +61,7 @@ def report_commits(committed: "Committed", as_json: bool = False) -> None:
     if not as_json:
         say(*(f"[{commit.id[:7]}] {commit.subject}" for commit in committed.commits))
     if committed.obstacle:
-        warn(f"not committed, because {committed.obstacle}; it is in effect, and `rematch sync` commits it")
+        warn(
+            f"not committed, because {committed.obstacle}; the change is already in effect, and `rematch "
+            "sync` can commit it later"
+        )

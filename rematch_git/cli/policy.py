@@ -51,7 +51,7 @@ def set_setting(key: str, value: str, no_commit: bool, as_json: bool) -> None:
 @json_option
 @click.pass_context
 def caps(context: click.Context, as_json: bool) -> None:
-    """Show or change the rate limits."""
+    """Show or change the limits on how many entries can be added, on trial or kept."""
     if not context.invoked_subcommand:
         _show("caps", as_json)
 
@@ -62,7 +62,7 @@ def caps(context: click.Context, as_json: bool) -> None:
 @commit_option
 @json_option
 def set_cap(key: str, number: str, no_commit: bool, as_json: bool) -> None:
-    """Change one rate limit, and commit the policy."""
+    """Change one of those limits, and commit the policy."""
     _set(f"caps.{key.removeprefix('caps.')}", number, no_commit, as_json)
 
 

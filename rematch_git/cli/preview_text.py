@@ -40,24 +40,28 @@ def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions
     known = counted(sessions - past.unknown, "past session")
     if past.sessions:
         yield (
-            f"Broken in {past.broken:,} of {counted(past.sessions, 'session')} with an occasion "
-            f"({past.broken_occasions:,} of {counted(past.occasions, 'occasion')}), among {known}."
+            f"The agent broke it in {past.broken:,} of {counted(past.sessions, 'session')} where it "
+            f"applied ({past.broken_occasions:,} of {counted(past.occasions, 'time')}). rematch checked "
+            f"{known}."
         )
     elif sessions > past.unknown and not past.untriggered:
-        yield f"It had no occasion in {known}."
+        yield f"It never applied in {known}."
     if past.untriggered:
-        yield f"Its trigger leaves out {counted(past.untriggered, 'past session')} with an occasion."
+        yield (
+            f"Its trigger leaves out {counted(past.untriggered, 'past session')} in which the "
+            "expectation applied."
+        )
     if past.unknown:
-        yield f"Unknown for {counted(past.unknown, 'session')}, whose transcripts are gone."
+        yield f"rematch cannot check {counted(past.unknown, 'session')}, whose transcripts are gone."
     yield from _examples(past.examples)
     if len(past.weeks) > 1 and past.broken:
         weeks = (f"{week.monday[5:]} {week.broken}/{week.sessions}" for week in past.weeks[-_WEEKS_SHOWN:])
-        yield f"Broken by week: {', '.join(weeks)}."
+        yield f"Sessions that broke it, by week: {', '.join(weeks)}."
     if past.would_stop or (expectation.enforce and past.sessions):
         verb = "warned at" if expectation.enforce == "warn" else "stopped"
         effect = f"{verb} {counted(past.would_stop, 'past call')}"
         if expectation.settled_at_end:
-            effect = f"spoken at the end of {counted(past.would_stop, 'past session')}"
+            effect = f"reminded the agent at the end of {counted(past.would_stop, 'past session')}"
         means = (
             f"enforce: {expectation.enforce}"
             if expectation.enforce

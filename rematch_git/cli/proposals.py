@@ -30,8 +30,9 @@ _QUOTES_LISTED = 3
 def command(name: str | None, declined: bool, as_json: bool) -> None:
     """List the drafts in this clone's inbox, or show one in full.
 
-    They come from corrections and failures that repeat, from imports, from entries that the
-    agent ignored, and from `learn`, `tune` and reflection. No agent gets one before you accept it.
+    A proposal is a drafted entry that waits for your answer. No agent gets it before you accept it. rematch
+    makes proposals from corrections and failures that repeat, from imports, and from entries that the agent
+    ignored. `learn`, `tune` and `reflect` make them too.
 
     \b
     Examples:

@@ -16,14 +16,14 @@ from rematch_git.workflows.decide import decide
 
 
 @click.command("reflect")
-@click.option("--retry", is_flag=True, help="Also take up sessions on which the model failed three times.")
+@click.option("--retry", is_flag=True, help="Also retry sessions on which the model failed three times.")
 @commit_option
 @json_option
 def command(retry: bool, no_commit: bool, as_json: bool) -> None:
-    """Learn now from the sessions that wait, as the background worker would.
+    """Draft entries from recent sessions now. rematch normally does this in the background.
 
-    With a model, each session takes at most three calls, and further corrections wait for the
-    next run. Without one, corrections and failures that repeat become proposals.
+    If you have chosen a model, rematch calls it at most three times for each session, and leaves further
+    corrections for the next run. Without a model, corrections and failures that repeat become proposals.
 
     \b
     Example:
@@ -48,7 +48,7 @@ def command(retry: bool, no_commit: bool, as_json: bool) -> None:
         without = (
             "No new correction repeats across sessions. With a `rematch model`, one correction is enough."
         )
-        say("No new session waits." if chosen(repo) else without)
+        say("There is no new session to learn from." if chosen(repo) else without)
     stuck = sum(progress.given_up for progress in all_progress(repo).values())
     if stuck and not as_json and chosen(repo):
         say(f"The model failed {ATTEMPTS} times on {counted(stuck, 'session')}; `--retry` tries again.")

@@ -43,22 +43,40 @@ def _allow(flag: str, name: str, metavar: str, about: str) -> Callable[[Any], An
 
 @click.command("replay")
 @click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=entry_ids)
-@click.option("--all", "everything", is_flag=True, help="Every entry and rule that has an expectation.")
-@click.option("--host", help="The agent to run. Default: the one with most sessions here.")
-@click.option("--model", help="As the host names it. Default: the host's own.")
 @click.option(
-    "--task", "tasks", metavar="TEXT", multiple=True, help="A prompt, in place of history. Repeatable."
+    "--all", "everything", is_flag=True, help="Replay every entry and rule that has an expectation."
 )
-@click.option("--setup", metavar="CMD", help="Prepare each clone. It may use the network.")
-@click.option("--verify", metavar="CMD", help="Check each finished run by its exit code.")
-@_cap("--runs", "runs", 6, MOST_RUNS, "The most runs for an entry or rule, in both arms together.")
-@_cap("--jobs", "jobs", 1, 16, "Runs at once.")
+@click.option("--host", help="The agent to run. Default: the one with most sessions here.")
+@click.option("--model", help="The model, by the name that the agent uses. Default: the agent's own choice.")
+@click.option(
+    "--task",
+    "tasks",
+    metavar="TEXT",
+    multiple=True,
+    help="Use this prompt instead of tasks from past sessions. Repeatable.",
+)
+@click.option(
+    "--setup", metavar="CMD", help="Run this command to prepare each clone. It may use the network."
+)
+@click.option(
+    "--verify", metavar="CMD", help="Run this command after each run. Exit code 0 means that the run passed."
+)
+@_cap(
+    "--runs",
+    "runs",
+    6,
+    MOST_RUNS,
+    "The most runs for an entry or rule, counting those with it and those without.",
+)
+@_cap("--jobs", "jobs", 1, 16, "How many runs to do at the same time.")
 @_cap("--timeout", "timeout", 1, 43_200, "The most seconds for a run.")
 @_cap("--max-tokens", "most_tokens", 1, None, "The most tokens for a run, cached ones too.")
 @_allow("--allow-host", "allow_hosts", "HOST[:PORT]", "Let runs connect to this host too.")
 @_allow("--allow-read", "allow_paths", "PATH", "Let runs read this file or folder too.")
 @_allow("--allow-env", "allow_variables", "NAME", "Give runs this environment variable too.")
-@click.option("--no-sandbox", "unconfined", is_flag=True, help="Go on where no sandbox works.")
+@click.option(
+    "--no-sandbox", "unconfined", is_flag=True, help="Run without a sandbox, if none works on this machine."
+)
 @click.option("--dry-run", is_flag=True, help="Show the tasks, cost and sandbox, and start no agent.")
 @click.option("--yes", "-y", is_flag=True, help="Spend the tokens without asking.")
 @commit_option
@@ -74,8 +92,8 @@ def command(
 ) -> None:
     """Play past tasks again with an entry or rule and without it, and say whether it helps.
 
-    ID is an entry, or a rule by its id or place. Your own agent and login do the runs, in scratch clones.
-    After Ctrl-C, the same command resumes.
+    ID names an entry, or a rule by its id or as FILE:LINE. rematch starts your own agent with your login,
+    in scratch clones, so this spends tokens. If you press Ctrl-C, run the same command again to resume.
 
     \b
     Examples:

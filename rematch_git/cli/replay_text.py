@@ -48,7 +48,10 @@ def plan_lines(repo: Repository, plans: Sequence[Plan]) -> Iterator[str]:
             f"Up to {counted(runs, 'run')} of {title} with {options.model or 'its default model'}, "
             f"on your login: roughly {round(tokens, 2 - len(str(tokens))):,} tokens, cached ones too."
         )
-        yield f"A run is void past {options.most_tokens:,} tokens or {options.timeout} seconds."
+        yield (
+            f"A run is stopped, and does not count, after {options.most_tokens:,} tokens or "
+            f"{options.timeout} seconds."
+        )
         yield ""
         yield from _reach_lines(first)
 
@@ -88,10 +91,10 @@ def _reach_lines(plan: Plan) -> Iterator[str]:
 
 def _moments(plan: Plan) -> str:
     if not plan.moments:
-        return "no moment had an occasion"
+        return "it applied after no past prompt"
     tried = plan.usable + sum(count for _, count in plan.left_out)
     first = f"the first {tried} of " * (tried < plan.moments)
-    return f"{plan.usable} usable among {first}{counted(plan.moments, 'moment')}"
+    return f"{plan.usable} usable among {first}{counted(plan.moments, 'past prompt')}"
 
 
 def _task(task: ReplayTask) -> str:

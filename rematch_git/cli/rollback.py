@@ -15,8 +15,8 @@ from rematch_git.workflows.committing import commit_decisions
 def command(entry_id: str, no_commit: bool, as_json: bool) -> None:
     """Retire an entry that replaces another, so that its predecessor returns.
 
-    ID is either of the two. The predecessor keeps its status and counters. A family's sibling rolls
-    back to its parent in the same way.
+    ID can name either of the two. The older entry keeps its status and counters. This also works for a
+    sibling, which is an entry that stands in for another in some model families.
 
     \b
     Example:

@@ -20,7 +20,7 @@ from rematch_git.store.repository import Repository
 @click.command()
 @json_option
 def on(as_json: bool) -> None:
-    """Resume in this clone. Sessions from the pause are not counted.
+    """Resume rematch in this clone. Sessions that ran during the pause are not counted.
 
     \b
     Example:
@@ -33,7 +33,9 @@ def on(as_json: bool) -> None:
 @click.command()
 @json_option
 def off(as_json: bool) -> None:
-    """Pause in this clone: hooks load, guard, count and commit nothing. Typed commands still work.
+    """Pause rematch in this clone: agents get no entries, and nothing is blocked, counted or committed.
+
+    Commands that you type still work.
 
     \b
     Example:
@@ -45,15 +47,15 @@ def off(as_json: bool) -> None:
 
 @click.command()
 @click.option(
-    "--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="Only this host's adapter."
+    "--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="Remove only this agent's adapter."
 )
 @click.option(
-    "--here", is_flag=True, help="Only this clone's Git hooks; adapters go on serving other clones."
+    "--here", is_flag=True, help="Remove only this clone's Git hooks. Your other clones keep working."
 )
 @click.option("--purge", is_flag=True, help="Also delete this clone's journal, with its record of sessions.")
 @json_option
 def uninstall(hosts: tuple[str, ...], here: bool, purge: bool, as_json: bool) -> None:
-    """Remove the adapters from your agents, and the Git hooks from this clone.
+    """Remove rematch's hooks (its adapters) from your agents, and its Git hooks from this clone.
 
     Entries, decisions and counters stay, and `rematch init` resumes from them. It says what private data is
     left in this clone, and in a terminal it offers to delete that.
@@ -93,7 +95,10 @@ def _tell_what_is_left(repo: Repository, purge: bool) -> bool:
     sessions = "your sessions"
     with suppress(Exception):  # a journal that cannot be read can still be deleted
         if waiting.waiting_files(repo):
-            say("Some of that is not committed yet, and no hook will now: `rematch sync` does.")
+            say(
+                "Some of that is not committed yet, and no hook will commit it now. Run `rematch sync` to "
+                "commit it."
+            )
         sessions = counted(repo.journal.digest_count(), "session")
     if purge:
         return True

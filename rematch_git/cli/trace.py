@@ -21,10 +21,10 @@ _PATHS_SHOWN = 6
 @click.option("--expect", metavar="ENTRY.yaml", help="Judge the session by this entry's expectation.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with whole inputs and every path.")
 def trace_command(file: str, expect: str | None, as_json: bool) -> None:
-    """Show what rematch reads in a transcript: inputs, redirects, interrupts, tool errors and files.
+    """Show what rematch reads in a transcript: your messages, corrections, interrupts, tool errors and files.
 
-    It needs no repository, tells the host from the content, and changes nothing. FILE is a session file of
-    any host, the output of `opencode export`, or opencode.db#ID.
+    It needs no repository, recognises the agent from the file's content, and changes nothing. FILE is a
+    session file of any host, the output of `opencode export`, or opencode.db#ID.
 
     \b
     Examples:

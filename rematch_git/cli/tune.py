@@ -16,8 +16,10 @@ from rematch_git.learning.suggesting import propose_tunings
 def command(entry_id: str | None, yes: bool, no_commit: bool, as_json: bool) -> None:
     """Propose a better trigger for an entry, or for every entry that needs one.
 
-    It reads this clone's sessions in which the entry's class recurred but its trigger missed. The
-    proposal goes to the inbox. Accepted, it is a new version, so the entry's trial starts again.
+    A trigger is the words and paths that say which tasks an entry applies to. This command looks for
+    sessions in which you corrected the entry's mistake although its trigger did not match, and proposes a
+    trigger that would have matched. If you accept the proposal, the entry gets a new version and its trial
+    starts again.
 
     \b
     Example:
@@ -44,6 +46,6 @@ def command(entry_id: str | None, yes: bool, no_commit: bool, as_json: bool) -> 
         print_json(rows)
     elif not rows:
         whose = f"{entry_id}'s trigger has missed no" if entry_id else "no trigger has missed a new"
-        say(f"Nothing to tune: in this clone, {whose} session with a redirect of its class.")
+        say(f"Nothing to tune: in this clone, {whose} session in which you corrected its mistake.")
     if refusals:
         raise refusals[0]

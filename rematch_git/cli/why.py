@@ -26,9 +26,10 @@ _SESSIONS_SHOWN = 20
 )
 @json_option
 def why(subject: str | None, session: str | None, everything: bool, as_json: bool) -> None:
-    """Explain a session, or an entry's numbers. It changes nothing.
+    """Explain how a session was counted, or which sessions are behind an entry's counters.
 
-    A SESSION is a transcript, or the start of its id or hash. The default is the latest.
+    A SESSION is a transcript, or the start of a session's id or hash. Without an argument, it explains the
+    latest session. It changes nothing.
 
     \b
     Examples:
@@ -45,10 +46,12 @@ def why(subject: str | None, session: str | None, everything: bool, as_json: boo
     except NoSuchSession:
         if not subject or os.sep in subject:
             raise
-        raise RematchError(f"{subject} is no session here, and {library.lacks(subject)}") from None
+        raise RematchError(
+            f"{subject} is not a session in this clone, and {library.lacks(subject)}"
+        ) from None
     if story.skipped:
         parts = counted(len(story.skipped), "part")
-        warn(f"{parts} of the transcript skipped; `rematch trace` on it says which")
+        warn(f"{parts} of the transcript skipped; run `rematch trace` on that file to see which")
     return print_json(story) if as_json else say(*_session_lines(story))
 
 
@@ -60,12 +63,17 @@ def _session_lines(story: SessionStory) -> list[str]:
         "",
     ]
     if story.inputs:
-        lines += [f"Inputs ({story.labels} labels)", *map(_input_line, story.inputs)]
+        finder = "rematch" if story.labels == "embedded" else "your model"
+        lines += [f"Your messages ({finder} labels the corrections)", *map(_input_line, story.inputs)]
     else:
-        lines.append("Its transcript is in another clone, so only its row is known.")
+        lines.append("Its transcript is in another clone, so rematch knows only how it was counted.")
     for effect in story.entries:
         lines += ["", *_effect_lines(effect)]
-    return lines if story.entries else [*lines, "", "No entry was loaded or on trial."]
+    return (
+        lines
+        if story.entries
+        else [*lines, "", "The agent had no entry in this session, and none was on trial."]
+    )
 
 
 def _input_line(said: InputStory) -> str:
@@ -79,10 +87,12 @@ def _effect_lines(effect: Effect) -> list[str]:
     state = f"{'loaded' if effect.loaded else absent}, trigger {'hit' if effect.hit else 'missed'}"
     lines = [f"{trial_key(effect.id, effect.version, effect.round)}: {state}"]
     if effect.conduct:
-        occasions = f", in {counted(effect.occasions, 'occasion')}" * bool(effect.occasions)
+        occasions = f" (it applied {counted(effect.occasions, 'time')})" if effect.occasions else ""
         lines += [f"  expectation: {effect.conduct}{occasions}", *(f"    {step}" for step in effect.stopped)]
     if effect.superseded:
-        lines.append("  the entry is now in another version or round, whose counters leave this out")
+        lines.append(
+            "  the entry was edited or revived since, so its current counters leave this session out"
+        )
     if found := effect.predicate:
         if found.stems_found or found.stems_missing:
             missing = f"; not found: {', '.join(found.stems_missing)}" if found.stems_missing else ""
@@ -130,14 +140,18 @@ def _entry_lines(story: EntryStory) -> list[str]:
     lines += [f"It was proposed again {counted(story.evidence, 'time')}."] * bool(story.evidence)
     for title, total, sessions in (
         ("Matched", entry.matched, story.matched),
-        ("Missed: it recurred, but its trigger did not hit", entry.missed, story.missed),
+        (
+            "Missed: the mistake happened, but the entry's trigger did not match the task",
+            entry.missed,
+            story.missed,
+        ),
     ):
         if sessions:
             cut = f" (the last {len(sessions)} of {total:,}; --all lists the rest)" * (total > len(sessions))
             lines += ["", title + cut, *(line for session in sessions for line in _counted_lines(session))]
     for each in story.replays:
         lines += ["", f"Replayed: {plain_line(each.summary)}", f"  {each.next}"]
-    return [*lines, "", "What decides it next", *(f"  {line}" for line in story.next)]
+    return [*lines, "", "What happens next", *(f"  {line}" for line in story.next)]
 
 
 def _counted_lines(session: CountedSession) -> list[str]:

@@ -96,7 +96,9 @@ class Entry:
         """The predicate in words."""
         if not self.expect:
             return str(self.trigger)
-        return "where its expectation has an occasion" + f"; {self.trigger}" * (self.trigger != Trigger())
+        return "whenever the agent could follow or break its expectation" + f"; {self.trigger}" * (
+            self.trigger != Trigger()
+        )
 
     @property
     def enforcement(self) -> str | None:

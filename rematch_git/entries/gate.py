@@ -49,8 +49,9 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
     if len(twins) >= caps.admissions_per_day:
         yield Refusal(
             "admissions_per_day",
-            f"admissions_per_day is {caps.admissions_per_day}, and this trigger ({candidate.applies}) was "
-            f"used today by {_names(twins)}",
+            "the policy limits how many new entries a day may share a trigger (admissions_per_day is "
+            f"{caps.admissions_per_day}), and this trigger ({candidate.applies}) was used today by "
+            f"{_names(twins)}",
             "give other --stems or --paths, or wait for the next UTC day",
         )
 
@@ -60,8 +61,8 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
     if len(busiest) >= caps.provisional_per_branch:
         yield Refusal(
             "provisional_per_branch",
-            f"provisional_per_branch is {caps.provisional_per_branch}, and {len(busiest)} entries are on "
-            "trial",
+            f"{len(busiest)} entries are on trial, and the policy allows no more (provisional_per_branch is "
+            f"{caps.provisional_per_branch})",
             "wait for a decision, `rematch retire` one, or "
             "`rematch policy caps set provisional_per_branch N`",
         )
@@ -72,13 +73,14 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
     if len(kept) >= cap and candidate.replaces not in [trial.entry.id for trial in kept]:
         yield Refusal(
             limit,
-            f"{limit} is {cap}, and these are kept: {_names(kept)}",
+            f"the policy allows no more kept entries ({limit} is {cap}), and these are kept: {_names(kept)}",
             f"merge or revise one of them with --replaces ID, or `rematch policy caps set {limit} N`",
         )
     elif len(kept) >= cap and (rivals := [t for t in on_trial if t.entry.replaces == candidate.replaces]):
         yield Refusal(
             limit,
-            f"{limit} is {cap}, and {_names(rivals)} is already on trial to replace {candidate.replaces}",
+            f"the policy allows no more kept entries ({limit} is {cap}), and {_names(rivals)} is already on "
+            f"trial to replace {candidate.replaces}",
             "wait for its decision, or give another entry to --replaces",
         )
 
@@ -136,7 +138,7 @@ def _broken_reference(candidate: Entry, library: Library) -> Refusal | None:
     for field, target in (("replaces", candidate.replaces), ("sibling_of", candidate.sibling_of)):
         if target and (target == candidate.id or not library.get(target)):
             return Refusal(
-                field, f"{field} names {target}, which is no other entry", "`rematch ls` lists them"
+                field, f"{field} names {target}, but no other entry has that id", "`rematch ls` lists them"
             )
     replaced = library.get(candidate.replaces)
     if replaced and replaced.entry.replaces == candidate.id:

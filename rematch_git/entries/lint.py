@@ -67,7 +67,7 @@ def overruled(entry: Entry) -> list[Fault]:
 def _all_hazards(entry: Entry) -> Iterator[Fault]:
     for fault in (fault for name, text in _texts(entry) if text for fault in _hazards_in(name, text)):
         if (word := fault.allowed_by) and entry.source != MODEL_SOURCE:
-            way_out = f"if it is none, overrule this with --allow {word}, or `allow: [{word}]` in the file"
+            way_out = f"if that is wrong, overrule it with --allow {word}, or `allow: [{word}]` in the file"
             yield replace(fault, remedy=f"{fault.remedy} ({way_out})")
         else:
             yield replace(fault, allowed_by=None)

@@ -68,7 +68,9 @@ def _query(path: Path, statement: str) -> list[Any]:
     except sqlite3.Error as error:
         if "locked" in str(error):
             raise RematchError(f"{path} is locked; close omp and try again") from error
-        raise RematchError(f"{path} is no store that rematch knows ({error}); check the file") from error
+        raise RematchError(
+            f"{path} is not in a format that rematch can import ({error}); check the file"
+        ) from error
 
 
 def _address(path: Path) -> str:

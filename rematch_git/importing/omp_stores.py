@@ -86,7 +86,7 @@ def read_queued(path: Path) -> list[Lesson]:
     """A decision that sharpshooter has yet to merge. Its `evidence` quotes the user, so that stays out."""
     record = read_json(path)
     if record.get("v") != 1 or not isinstance(record.get("statement"), str):
-        raise RematchError(f"{path} is no sharpshooter record of version 1; a newer rematch may read it")
+        raise RematchError(f"{path} is not a sharpshooter record of version 1; a newer rematch may read it")
     rejected, rationale = record.get("rejectedAlternative"), record.get("rationale")
     reason = " ".join(map(str, filter(None, [rationale, rejected and f"Rejected: {rejected}"])))
     return [Lesson(record["statement"], reason=reason or None).fitted()]

@@ -32,6 +32,6 @@ def _read(path: Path) -> list[Lesson]:
     scripts = [file for file in beside if file.parent.name == "scripts" and not file.is_symlink()]
     script = read_document(scripts[0]).body if len(scripts) == 1 else None
     left = [file.relative_to(path.parent).as_posix() for file in beside if not (script and file in scripts)]
-    notes = (f"{len(left)} of its files stay behind, such as {left[0]}",) if left else ()
+    notes = (f"{len(left)} of its files are not imported, such as {left[0]}",) if left else ()
     procedure = document.body.strip() or None
     return [Lesson(description, name=name, procedure=procedure, script=script, notes=notes).fitted()]

@@ -108,7 +108,9 @@ def _source_at(path: Path, project: Project) -> RuleSource:
         return skills.skill_at(path, project.relative(path))
     if path.suffix.lower() not in ("", *MARKDOWN_SUFFIXES):
         hint = "transcripts go to `rematch import --history`" if path.suffix == ".jsonl" else "give Markdown"
-        return Store(name, path, read=partial(_refuse, f"{path} is no store that rematch knows; {hint}"))
+        return Store(
+            name, path, read=partial(_refuse, f"{path} is not in a format that rematch can import; {hint}")
+        )
     return RuleSource(name, path)
 
 

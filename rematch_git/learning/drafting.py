@@ -67,7 +67,7 @@ def draft(
             faults = ["the reply was not JSON of the form that was asked for"]
             continue
         if not (rejected := answer.draft):
-            return Drafted(None, f"the editor declined: {answer.reason}")
+            return Drafted(None, f"the model declined: {answer.reason}")
         expect, unfit = _expectation(rejected, plain, motives)
         entry, dropped = _placed(_worded(rejected, plain, motives, view), expect, rejected, motives, history)
         if predecessor := next((kept for kept in full if kept.id == rejected.replaces), None):

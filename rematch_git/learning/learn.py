@@ -82,11 +82,17 @@ def learn(
         entry, remarks = amend(plain), [drafted.reason] if drafted else []
         contradicts, repeats = contradicted(entry, past.rules), repeated(entry, past.rules)
     if not session:
-        remarks.append("no session is known yet, so the draft rests on your words alone")
+        remarks.append("no session is known yet, so the draft is based only on your words")
     elif entry.expect and not any(motive.shows_broken(entry.expect) for motive in motives):
-        remarks.append(f"session {session.session[:8]} does not break its expectation; see `--session`")
+        remarks.append(
+            f"session {session.session[:8]} does not break its expectation; if you meant another session, "
+            "name it with `--session`"
+        )
     if entry.expect and (demands := len(expectations_for(entry.text, (), past.scope))) > 1:
-        remarks.append(f"its text makes {demands} demands, and code checks one; learn the others separately")
+        remarks.append(
+            f"its text asks for {demands} things, and rematch checks only one of them; learn the others "
+            "separately"
+        )
     remarks.append(standing_note(contradicts, repeats))
     return Learned(entry, "; ".join(filter(None, remarks)) or None, contradicts)
 

@@ -15,12 +15,10 @@ def rollback(repo: Repository, entry_id: str) -> tuple[str, Trial]:
         predecessor = library[successor.replaces or successor.sibling_of or ""]
         name = predecessor.entry.id
         if predecessor.recorded.archived:
-            raise RematchError(
-                f"{name} is itself {predecessor.recorded}; `rematch revive {name}` comes first"
-            )
+            raise RematchError(f"{name} is itself {predecessor.recorded}; run `rematch revive {name}` first")
         others = [t for t in library if t.entry.replaces == name and t.entry.id != successor.id]
         if rival := next((trial.entry.id for trial in others if trial.recorded is Status.KEPT), None):
-            raise RematchError(f"{rival} replaces {name} too; `rematch retire {rival}` comes first")
+            raise RematchError(f"{rival} replaces {name} too; run `rematch retire {rival}` first")
         retire(repo, successor.id, f"rolled back to {name}")
         return successor.id, repo.view().library[name]
 

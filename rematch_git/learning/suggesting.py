@@ -91,7 +91,8 @@ def propose_tunings(repo: Repository, entry_id: str | None = None) -> list[tuple
     entries = [library[entry_id].entry] if entry_id else [t.entry for t in library if not t.status.archived]
     if entry_id and not entries[0].redirect_class:
         raise RematchError(
-            f"{entry_id} has no class, so no miss can be told; give it one with `rematch edit`"
+            f"{entry_id} has no class, so rematch cannot tell which corrections are about it; give it one "
+            "with `rematch edit`"
         )
     sessions = readings(past.view, past.digests)
     found = []

@@ -30,9 +30,9 @@ class Tuning:
 
     def __str__(self) -> str:
         return (
-            f"hits {self.after.relevant} of the {self.total.relevant} sessions with this redirect "
-            f"(was {self.before.relevant}) and {self.after.others} of {self.total.others} others "
-            f"(was {self.before.others})"
+            f"hits {self.after.relevant} of the {self.total.relevant} sessions with this correction "
+            f"(was {self.before.relevant}) and {self.after.others} of {self.total.others} others (was "
+            f"{self.before.others})"
         )
 
 

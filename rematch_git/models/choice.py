@@ -37,7 +37,7 @@ class Choice:
         if not 1 <= self.timeout <= LONGEST_TIMEOUT or self.daily_calls < 0:
             return f"the timeout must be 1 to {LONGEST_TIMEOUT} seconds, and the daily calls 0 or more"
         if self.name is not None and not (re.fullmatch(r"[^\s-].*", self.name) and self.name.isprintable()):
-            return f"{self.name!r} is no model's name; give one such as qwen3:8b"
+            return f"{self.name!r} is not a model's name; give one such as qwen3:8b"
         if self.backend != OPENAI:
             own_login = (
                 f"{self.backend} uses its own login; --url and --key-env go with `rematch model openai`"

@@ -23,7 +23,7 @@ def chosen(repo: Repository) -> Choice | None:
         return Choice(backend, found["name"], found["url"], found["key_variable"], **numbers)
     except (ValueError, RematchError) as error:
         raise RematchError(
-            f"git config rematch.model.* is faulty ({error}); choose with `rematch model`"
+            f"git config rematch.model.* is not valid ({error}); choose a model again with `rematch model`"
         ) from None
 
 

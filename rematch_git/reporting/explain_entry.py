@@ -98,35 +98,48 @@ def _advice(row: Listed) -> list[str]:
     if not row.rule or not row.advice:
         return []
     verdict = row.rule.trouble(row.id) or f"{row.advice.finding}: {row.advice.words}"
-    return [f"Only you: it is tracked in place at {row.rule.place}, so its verdict is advice.", verdict]
+    return [
+        (
+            f"Only you decide. The rule stays in its file, at {row.rule.place}, so rematch can only advise "
+            "you."
+        ),
+        verdict,
+    ]
 
 
 def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -> list[str]:
     name, policy = trial.entry.id, view.policy
     if trial.replaced_by:
         return [
-            f"Nothing while {trial.replaced_by} is kept. `rematch rollback {trial.replaced_by}` undoes that."
+            (
+                f"It stays out of use while {trial.replaced_by} is kept. `rematch rollback "
+                f"{trial.replaced_by}` undoes that."
+            )
         ]
     if trial.status.archived:
         if offers := enforcement_offers(repo, [name]):
             return offers
         return [
-            f"Nothing. `rematch revive {name}` starts a new round, and `rematch edit {name}` a new version."
+            (
+                f"It stays out of use. `rematch revive {name}` tries it again, and `rematch edit {name}` "
+                "tries a new version."
+            )
         ]
     lines = [f"It is disabled in this clone until `rematch enable {name}`."] * (name in repo.settings.muted)
     if trial.entry.pinned:
-        return [*lines, f"Nothing while it is pinned. `rematch unpin {name}` lets the policy decide."]
+        return [*lines, f"It stays in use while it is pinned. `rematch unpin {name}` lets the policy decide."]
     if question := next((found for found in spared(repo) if found.id == name), None):
         return [*lines, str(question)]
     if trial.blocks:
-        lines.append("It blocks, so the policy never ends it: where it would, rematch asks you.")
+        lines.append("It blocks tool calls, so rematch never retires or shelves it without asking you.")
     if view.policy_problems:
-        lines.append(f"No decision is made until the policy is mended: {view.policy_problems[0]}")
+        lines.append(f"rematch decides nothing until you fix the policy: {view.policy_problems[0]}")
     if trial.status is Status.PROVISIONAL and not Domains(repo, view).has_room(
         view.library, trial, clock.now()
     ):
         lines.append(
-            f"A keep waits, because kept_per_domain is {policy.caps.kept_per_domain} and its domain is full. "
-            "Retire an entry there, or `rematch policy caps set kept_per_domain N`."
+            "It has earned a keep, but its domain is full (kept_per_domain is "
+            f"{policy.caps.kept_per_domain}). Retire an entry in that domain, or run `rematch policy caps "
+            "set kept_per_domain N`."
         )
     return lines + rule_for(view, trial).outlook(trial, outcomes, policy.thresholds) + late_start(view, trial)

@@ -171,7 +171,7 @@ def causes_in(
     expectation = admission.expect if admission else None
     if result.broken:
         steps = _quoted(Conduct.BROKEN, reading, admission)[: result.broken]
-        counted = f"the agent broke {result.broken} of {result.occasions} occasions"
+        counted = f"the agent broke the expectation {result.broken} of {result.occasions} times"
         recurrence[:0] = [f"broken: {step}" for step in steps] or [counted]
     harm = []
     if "interrupt" in result.harm:

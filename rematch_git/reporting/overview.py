@@ -64,7 +64,7 @@ def _steps(
     for approval in approve.awaiting(repo):
         yield NextStep(f"rematch approve {approval.id}", "shows what waits for your approval")
     if inbox.waiting(repo) or spared(repo):
-        yield NextStep("rematch proposals", "lists what waits for your answer")
+        yield NextStep("rematch proposals", "lists the drafted entries that wait for your answer")
     for row in rows:
         if row.advice and row.advice.finding == "ignored" and not view.library[row.id].blocks:
             yield NextStep(f"rematch why {row.id}", "shows where the agent ignored this rule")
@@ -80,7 +80,9 @@ def _first_step(repo: Repository, has_rules: bool) -> NextStep:
     if has_rules and not audit:
         return NextStep("rematch audit", "says which of your rules work, and which are ignored")
     if audit and any(result.expectation for result in audit.results):
-        return NextStep("rematch audit --track", "counts, from now on, the rules that code can check")
+        return NextStep("rematch audit --track", "checks your rules in every new session")
     if inbox.waiting(repo):
-        return NextStep("rematch proposals", "lists what waits for your answer")
-    return NextStep('rematch add ID --text "…"', "puts an entry on trial")
+        return NextStep("rematch proposals", "lists the drafted entries that wait for your answer")
+    return NextStep(
+        'rematch add ID --text "…"', "adds an entry, which is a lesson that rematch gives to your agent"
+    )

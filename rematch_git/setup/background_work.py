@@ -70,5 +70,5 @@ def settle(repo: Repository) -> None:
     """Decide on the counters as they stand, as the background does."""
     decide(repo)
     if commits_in_background(repo) and (obstacle := commit_decisions(repo, typed=False).obstacle):
-        log.write(repo.location, log.NOTE, f"a commit waits: {obstacle}")
+        log.write(repo.location, log.NOTE, f"rematch cannot commit yet: {obstacle}")
     refresh_briefing(repo)

@@ -123,7 +123,9 @@ def _add(repo: Repository, lesson: Entry) -> list[str]:
     commit_decisions(repo, typed=True)
     lines = [f'rematch add {lesson.id}: "{lesson.text}"']
     if past := preview(repo, lesson).expect:
-        lines.append(f"→ history: broken in {past.broken} of {past.sessions} sessions with an occasion")
+        lines.append(
+            f"→ the agent broke this in {past.broken} of the {past.sessions} past sessions where it applied"
+        )
     return lines
 
 

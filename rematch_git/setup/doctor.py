@@ -69,11 +69,11 @@ def _files(repo: Repository) -> Findings:
     problems = [*view.problems, *view.ledger.problems()]
     yield from (("problem", str(problem)) for problem in problems)
     if view.policy_problems:
-        yield "problem", "No decision is made until the policy is mended."
+        yield "problem", "rematch decides nothing until you fix the policy."
     if not view.has_policy:
         yield (
             "problem",
-            "This branch has no .rematch/policy.yaml: merge the branch that has, or `rematch init`.",
+            ("This branch has no .rematch/policy.yaml: merge a branch that has one, or run `rematch init`."),
         )
     elif not problems:
         yield "ok", f"All files can be read. Entries: {len(view.library.entries)}."
@@ -88,7 +88,7 @@ def _loading(repo: Repository) -> Findings:
     yield from (("problem", line) for line in stale_exports(repo, view.library))
     due = [t for t in deliverable(view, muted) if t.entry.in_scope(repo.branch()) and not t.entry.families]
     if not due:
-        yield "note", "No entry is on trial or kept here, so agents get nothing: `rematch add` one."
+        yield "note", "No entry is on trial or kept here, so agents get nothing. Add one with `rematch add`."
         return
     for host in filter(setups.installed, HOSTS):
         text = load(repo, host=host)
@@ -98,7 +98,7 @@ def _loading(repo: Repository) -> Findings:
             for trial in delivery.trials_in(text, kind)
         }
         if left_out := [trial.entry.id for trial in due if trial.entry.id not in given]:
-            yield "problem", f"{', '.join(left_out)}: past the size cap of {host}; shorten or retire entries."
+            yield "problem", f"{host} has no room for {', '.join(left_out)}. Shorten or retire some entries."
 
 
 def _counting(repo: Repository) -> Findings:
@@ -110,7 +110,10 @@ def _counting(repo: Repository) -> Findings:
     if left := uncounted(repo, _IDLE_SECONDS):
         yield (
             "problem",
-            f"No hook had these sessions counted: {len(left)}, such as {left[-1]}. Run `rematch count`.",
+            (
+                f"Some sessions were never counted ({len(left)} in all), such as {left[-1]}. Run `rematch "
+                "count`."
+            ),
         )
     for host, when in repo.journal.all(WITHOUT_TRANSCRIPT, float).items():
         if time.time() - when < _RECENT.total_seconds():
@@ -131,7 +134,13 @@ def _counting(repo: Repository) -> Findings:
 
 def _commits(repo: Repository) -> Findings:
     if repo.settings.get("hooks") == "false":
-        yield "note", "There are no Git hooks, by choice, so rows reach Git only through `rematch sync`."
+        yield (
+            "note",
+            (
+                "You chose not to install Git hooks, so session counts are committed only when you run "
+                "`rematch sync`."
+            ),
+        )
     else:
         yield from [("problem", line) for line in git_hooks.diagnose(repo.git)] or [
             ("ok", "The Git hooks are in place.")
@@ -155,7 +164,10 @@ def _commits(repo: Repository) -> Findings:
     if not files:
         return
     if obstacle := commits.obstacle(repo.git, typed=False):
-        yield "problem", f"Files that wait for a commit: {len(files)}. None can be made, because {obstacle}."
+        yield (
+            "problem",
+            (f"Files that wait for a commit: {len(files)}. rematch cannot commit them, because {obstacle}."),
+        )
     else:
         yield "note", f"Files that wait for a commit: {len(files)}. `rematch sync` commits them now."
 

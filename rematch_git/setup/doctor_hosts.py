@@ -40,7 +40,7 @@ def examine_hosts(repo: Repository) -> Findings:
         level = "note" if installed and not setups.is_damaged(host) else "problem"
         yield from ((level, line) for line in setups.diagnose(host))
     if not installed and not missing:
-        yield "problem", f"No agent has an adapter: run `rematch init --host {'|'.join(HOSTS)}`."
+        yield "problem", f"No agent is connected to rematch: run `rematch init --host {'|'.join(HOSTS)}`."
 
 
 def _try_adapter(repo: Repository, host: str) -> list[str]:
@@ -92,4 +92,7 @@ def _untested(host: str, version: str, sessions: list[Delivery]) -> tuple[str, s
     latest = sessions[0] if sessions else None
     if latest and latest.outcome == "given" and latest.started > setups.program_changed(host):
         return "note", f"{said}. Entries do reach it."
-    return "problem", f"{said}: upgrade rematch, or hold a session here and run `rematch doctor` again."
+    return (
+        "problem",
+        f"{said}: upgrade rematch, or work with the agent here once, and run `rematch doctor` again.",
+    )

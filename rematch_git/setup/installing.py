@@ -22,6 +22,10 @@ from rematch_git.workflows.committing import Committed, commit_changes
 from rematch_git.workflows.delivery_checks import expect_entries_from_now
 
 MESSAGE = "rematch: set up"
+_COMMIT_MODES = {
+    "ride": "rematch will add its results to your next commit, and not make commits in the background.",
+    "auto": "This repository has no remote, so rematch will commit its decisions in the background.",
+}
 
 
 @dataclass(slots=True)
@@ -49,14 +53,15 @@ def set_up_repository(repo: Repository, changes: SetupChanges, *, builtins: bool
                 commit="ride" if revisions.remotes_of(repo.git) else "auto", entries_dir=_free_folder(repo)
             )
             if policy.entries_dir != Policy().entries_dir:
-                changes.lines.append(f"Entries go to {policy.entries_dir}, since entries holds other files.")
+                changes.lines.append(
+                    f"Entries go to {policy.entries_dir}, because the folder `entries` holds other files."
+                )
             for shipped in sorted(shipped_files.ENTRIES.glob("*.yaml")) if builtins else ():
                 _add_file(
                     repo, changes, f"{policy.entries_dir}/{shipped.name}", with_header(shipped.read_bytes())
                 )
-            _add_file(
-                repo, changes, POLICY, with_header(policy_bytes(policy)), f" with commit: {policy.commit}"
-            )
+            _add_file(repo, changes, POLICY, with_header(policy_bytes(policy)))
+            changes.lines.append(_COMMIT_MODES[policy.commit])
         _add_file(repo, changes, lfs.ATTRIBUTES, (shipped_files.HOOKS / "gitattributes").read_bytes())
         if mended := lfs.mend(repo, fetch=True):
             changes.lines.append("Took the counters out of Git LFS.")
@@ -75,10 +80,10 @@ def _free_folder(repo: Repository) -> str:
     return ".rematch/entries" if taken else "entries"
 
 
-def _add_file(repo: Repository, changes: SetupChanges, path: str, body: bytes, note: str = "") -> None:
+def _add_file(repo: Repository, changes: SetupChanges, path: str, body: bytes) -> None:
     if repo.read(path) is None:
         waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
-        changes.lines.append(f"Wrote {path}{note}.")
+        changes.lines.append(f"Wrote {path}.")
         changes.paths.append(path)
 
 
@@ -111,7 +116,10 @@ def set_up_forge(repo: Repository, forge: str, changes: SetupChanges, source: st
 
     files = ci_jobs.install(repo, forge, source)
     if source and not files:
-        changes.lines.append("The job exists already, so its REMATCH_PACKAGE is yours to change.")
+        changes.lines.append(
+            "The CI job exists already. To install rematch from elsewhere, change REMATCH_PACKAGE in its "
+            "file."
+        )
     for path, body in files.items():
         if repo.read(path) != body:
             waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)

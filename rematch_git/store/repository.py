@@ -43,7 +43,9 @@ class Repository:
             repo = cls(location)
             repo.journal.upgrade()
             return repo
-        raise RematchError(f"{Path(folder).absolute()} is in no Git worktree; go to one, or run `git init`")
+        raise RematchError(
+            f"{Path(folder).absolute()} is not in a Git repository; go to one, or run `git init`"
+        )
 
     def require_set_up(self) -> "Repository":
         if not self.tree().listing(POLICY) and not self.settings.enabled:

@@ -23,7 +23,7 @@ from rematch_git.store.view import View
 from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
 
 BASELINE_SIGNATURES = 2_000
-THROUGH_THE_GATE = "passed the gate"
+THROUGH_THE_GATE = "put on trial"
 # Never reword it: in stored admissions nothing else tells that an entry did not pass the gate.
 SEEN_IN_A_FILE = "a new version of the entry's file"
 

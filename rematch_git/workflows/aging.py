@@ -35,7 +35,10 @@ def late_start(view: View, trial: Trial) -> list[str]:
         return []
     age = max((outcome.days_old or 0 for outcome in aging_sessions(view, trial)), default=0)
     days = view.policy.thresholds.trial_days
-    line = f"Its age is {int(age)} of {days} days, since only sessions that could have had it age it."
+    line = (
+        f"Only {int(age)} of the trial's {days} days have passed, because rematch leaves out the time "
+        "in which sessions could not have had the entry."
+    )
     return [line] * (age < days)
 
 

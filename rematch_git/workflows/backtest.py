@@ -107,7 +107,8 @@ def background_warning(repo: Repository) -> str | None:
     if not table_retires_most(ground, policy):
         return None
     return (
-        f"{ground.harm} of your last {len(samples)} sessions had an interrupt or a new error cluster. "
-        "`rule: table` blames those on any entry that matched, and retires it after two, even if it works. "
-        "To compare with past sessions first, run `rematch policy set rule checked`"
+        f"In {ground.harm} of your last {len(samples)} sessions, you interrupted the agent or it got "
+        "stuck on new errors. Your policy has `rule: table`, which blames such a session on every "
+        "entry that matched it, and retires an entry after two of them, even if the entry works. To "
+        "compare with past sessions first, run `rematch policy set rule checked`"
     )

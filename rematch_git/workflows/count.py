@@ -43,7 +43,13 @@ def count(repo: Repository, sources: Sequence[str], branch: str | None = None) -
 def _as_counted(result: Counted, digest: Digest, row: SessionRow) -> Counted:
     notes = result.notes
     if unknown := sorted(set(digest.loaded) - {found.trial for found in row.results}):
-        notes = (f"not counted for {', '.join(unknown)}, whose admission this clone lacks", *notes)
+        notes = (
+            (
+                f"not counted for {', '.join(unknown)}, because this clone lacks the file that started that "
+                "trial"
+            ),
+            *notes,
+        )
     return Counted(result.source, "counted", result.session, notes)
 
 

@@ -58,7 +58,7 @@ def export(
         held = place.trials()
         for name in () if remove else {key.partition("@")[0] for key in held}:
             if name in library.unreadable:
-                raise RematchError(f"{library.unreadable[name]}; mend it, or the export would lose {name}")
+                raise RematchError(f"{library.unreadable[name]}; fix it, or the export would lose {name}")
         trials = [] if remove else _wanted(library, held, named)
         notes = [note for trial in trials if (note := _note(trial, target, approvals))]
         trials = [trial for trial in trials if not _obstacle(trial, target, approvals)]
@@ -132,7 +132,7 @@ def _wanted(library: Library, held: Container[str], named: Container[str]) -> li
 def _obstacle(trial: Trial, target: Target, approvals: Container[str]) -> str | None:
     entry = trial.entry
     if entry.in_place:
-        return f"it stands in {entry.in_place} already"
+        return f"it is in {entry.in_place} already"
     if entry.branch:
         return f"it is for the branch {entry.branch}; `rematch promote {entry.id}` shares it"
     if entry.families:

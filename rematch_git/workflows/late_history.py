@@ -30,9 +30,11 @@ def late_history(repo: Repository, library: Library) -> list[str]:
     """One line for each such entry that is still on trial, with the way out."""
     lacking = repo.journal.get(*_LATE, dict[str, int]) or {}
     return [
-        f"{name} was admitted before this history was imported, so it is compared without {more:,} of its "
-        f"matching past sessions; `rematch retire {name} && rematch revive {name}` starts its trial again "
-        "with them, and with counters from zero"
+        (
+            f"{name} was added before these sessions were imported, so its comparison leaves out {more:,} "
+            f"of its matching past sessions; `rematch retire {name} && rematch revive {name}` starts its "
+            "trial again with them, and with counters from zero"
+        )
         for trial in library
         if (more := lacking.get(trial.key)) and _wants_history(trial)
         for name in [trial.entry.id]

@@ -68,7 +68,7 @@ def unmark(repo: Repository, session: str | None = None, number: int | None = No
 def _last_redirect(repo: Repository, digest: Digest) -> int:
     redirects = [at for at, said in enumerate(marked(repo.view(), digest).inputs, 1) if said.kind]
     if not redirects:
-        raise RematchError(f"session {digest.session[:8]} has no redirect; `rematch why` lists its inputs")
+        raise RematchError(f"session {digest.session[:8]} has no correction; `rematch why` lists its inputs")
     return redirects[-1]
 
 

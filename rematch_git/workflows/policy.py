@@ -28,7 +28,9 @@ def change_policy(repo: Repository, key: str, value: str, message: str | None = 
     with repo.lock():
         view, before = repo.view(), repo.read(POLICY)
         if before is None:  # a second one would conflict with the first in the merge
-            raise RematchError(f"this branch has no {POLICY}; merge the branch that has, or `rematch init`")
+            raise RematchError(
+                f"this branch has no {POLICY}; merge a branch that has one, or run `rematch init`"
+            )
         after = with_setting(before, POLICY, key, value)
         old, new = view.policy.entries_dir, parse_policy(after, POLICY)[0].entries_dir
         if new != old and any(repo.read(path) for path in view.entry_paths.values()):

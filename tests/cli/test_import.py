@@ -95,7 +95,7 @@ def test_a_store_that_fails_is_named_and_the_others_still_import(shop, home):
     write(home / ".omp/agent/memories/mnemopi/mnemopi.db", "no database")
     result = shop.run("import", "gone.md", "mnemopi", "AGENTS.md", code=1)
     assert "gone.md is neither a file" in result.stderr
-    assert "mnemopi.db is no store that rematch knows" in result.stderr
+    assert "mnemopi.db is not in a format that rematch can import" in result.stderr
     assert len(shop.json("proposals")) == 2
 
 

@@ -77,7 +77,7 @@ def test_in_a_terminal_mark_shows_the_input_and_asks(shop, answer, code, recurre
         done = subprocess.run(command, cwd=shop.path, stdin=screen, stdout=screen, stderr=screen)
         shown = terminal.read(4096).decode()
 
-    assert shown.index("That table is per tenant.") < shown.index("Mark it as a redirect?")
+    assert shown.index("That table is per tenant.") < shown.index("Mark it as a correction?")
     assert (done.returncode, shop.counters()[1]) == (code, recurrence)
 
 

@@ -43,7 +43,7 @@ def test_removing_a_domain_says_so(shop):
 def test_a_branch_from_before_the_set_up_gets_no_second_policy(shop):
     shop.git("switch", "--create", "old", "HEAD~1")
 
-    assert "merge the branch" in shop.run("policy", "set", "rule", "compare", code=1).stderr
+    assert "merge a branch" in shop.run("policy", "set", "rule", "compare", code=1).stderr
     assert not (shop.path / ".rematch").exists()
 
 

@@ -81,9 +81,9 @@ def test_words_of_a_transcript_cannot_steer_the_terminal(shop):
 def test_a_session_of_an_earlier_round_says_that_the_counters_leave_it_out(shop):
     shop.run("retire", ENTRY)
     shop.run("revive", ENTRY)
-    assert "another version or round" in shop.run("why").stdout
+    assert "edited or revived since" in shop.run("why").stdout
 
     shop.work()
     told = shop.run("why").stdout
     assert f"{ENTRY}@{shop.entry()['version']}.2: loaded" in told
-    assert "another version or round" not in told
+    assert "edited or revived since" not in told

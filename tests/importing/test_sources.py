@@ -88,7 +88,7 @@ def test_a_file_outside_the_repository_is_named_without_its_folder(top, home):
         ("torn.md", "<!-- rematch:begin v1 -->\n- Use pnpm.\n", "not one pair"),
         ("bare/SKILL.md", "No front matter.", "description"),
         ("session.jsonl", "{}", "--history"),
-        ("torn.db", b"SQLite format 3\0" + b"?" * 200, "no store that rematch knows"),
+        ("torn.db", b"SQLite format 3\0" + b"?" * 200, "not in a format that rematch can import"),
     ],
     ids=lambda value: str(value)[:12],
 )
@@ -117,7 +117,7 @@ def test_locked_and_unfamiliar_databases_are_named(top):
         busy.execute("BEGIN EXCLUSIVE")
         locked, unfamiliar = read(top, {}, "busy.db", "other.db").problems
     assert "busy.db is locked" in locked
-    assert "other.db is no store that rematch knows" in unfamiliar
+    assert "other.db is not in a format that rematch can import" in unfamiliar
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_learn_does_not_list_every_spelling_of_a_command(shop, what):
 
 def test_learn_says_that_only_one_of_two_demands_is_checked(shop):
     said = shop.run("learn", "Run `make lint` and `make test` before you commit.").stderr
-    assert "makes 2 demands, and code checks one" in said
+    assert "asks for 2 things, and rematch checks only one" in said
 
 
 @pytest.mark.parametrize(

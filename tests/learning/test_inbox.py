@@ -67,7 +67,7 @@ def test_learn_without_a_terminal_shows_the_matches_and_leaves_a_proposal(shop):
     shop.work(OTHER_TASK)
     for command in ("pnpm add x", "npm install x"):
         shop.run("count", shop.save(shop.start().call("bash", command=command).reply()))
-    assert "Broken in 1 of 2 sessions with an occasion" in shop.run("learn", COMPLAINT).stdout
+    assert "broke it in 1 of 2 sessions where it applied" in shop.run("learn", COMPLAINT).stdout
     assert (shop.json("ls"), [p["origin"] for p in shop.json("proposals")]) == ([], ["learn"])
     assert shop.json("learn", COMPLAINT, "--yes")["outcome"] == "admitted"
     assert shop.json("proposals") == []

@@ -25,7 +25,7 @@ def test_limits_outlast_a_change_of_address_but_the_key_does_not(shop, endpoint)
 
 def test_a_faulty_setting_is_named_and_can_be_replaced(shop, endpoint):
     shop.git("config", "rematch.model.timeout", "soon")
-    assert "rematch.model.* is faulty" in diagnose(shop.repo)[0]
+    assert "rematch.model.* is not valid" in diagnose(shop.repo)[0]
     assert shop.json("model", "pi")["model"]["timeout"] == 120
 
 

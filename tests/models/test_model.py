@@ -141,7 +141,7 @@ def test_a_quote_must_be_the_users_own_words():
         ({"backend": "openai", "name": "m", "url": "http://me:pw@localhost"}, "no password"),
         ({"backend": "openai", "name": "m", "url": "http://localhost", "key_variable": KEY}, "never the key"),
         ({"backend": "pi", "url": "http://localhost"}, "its own login"),
-        ({"backend": "pi", "name": "--help"}, "no model's name"),
+        ({"backend": "pi", "name": "--help"}, "not a model's name"),
         ({"backend": "gemini"}, "choose from"),
     ],
 )

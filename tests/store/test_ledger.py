@@ -61,9 +61,9 @@ def test_a_copied_sidecar_counts_once_however_it_was_saved(clone):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (b'{"kind":"session","form', "is no row"),
+        (b'{"kind":"session","form', "is not a valid row"),
         (b'{"format":3}', "newer rematch"),
-        (b"[" * 100_000, "is no row"),
+        (b"[" * 100_000, "is not a valid row"),
     ],
     ids=["cut off", "newer", "nested"],
 )

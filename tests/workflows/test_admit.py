@@ -96,7 +96,7 @@ def test_a_glob_with_braces_is_one_path(shop):
 @pytest.mark.parametrize(
     ("options", "doubt"),
     [
-        (["--stems", "install package"], "commas separate stems"),
+        (["--stems", "install package"], "put commas between separate words"),
         (["--stems", "install,&&"], "`&&` has no letter"),
         (["--branch", "origin/main"], "only on the branch origin/main"),
         (["--cues", "tabs"], "without --class"),

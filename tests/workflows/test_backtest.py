@@ -35,9 +35,9 @@ def test_a_backtest_shows_each_rule_on_the_users_sessions_and_changes_nothing(sh
     assert result == shop.json(*QUICK)
     assert endings(result) != endings(shop.json(*QUICK, "--seed", "1"))
     text = shop.run(*QUICK).stdout
-    assert "Of 24 sessions, 10 had a revert, negation or mark, and 6 an interrupt" in text
+    assert "Of 24 sessions, 10 had a correction" in text and "and 6 an interrupt" in text
     assert f"{endings(result)['compare', 'perfect']['kept']:.0%}" in text
-    assert "Yours is `checked`" in text and "policy set" not in text
+    assert "Your policy uses `checked`" in text and "policy set" not in text
     assert (shop.git("status", "--porcelain", "--ignored"), shop.subjects()) == before
 
 
@@ -61,7 +61,7 @@ def test_with_an_id_only_sessions_that_match_and_lacked_the_entry_are_drawn(shop
 
 def test_without_recurrence_it_says_so_and_a_mistake_can_be_supposed(shop):
     have_a_past(shop, 10)
-    assert "no recurrence to prevent" in shop.run(*QUICK).stdout
+    assert "no mistake to prevent" in shop.run(*QUICK).stdout
 
     supposed = shop.json(*QUICK, "--recurrence", "60%")
 
@@ -80,7 +80,7 @@ def test_the_warning_comes_with_background_harm_and_goes_with_the_table(shop):
     have_a_past(shop, 10)
     assert background_warning(shop.repo) is None
     have_a_past(shop, 0, 0, 4)
-    assert background_warning(shop.repo).startswith("4 of your last 14 sessions had an interrupt")
+    assert background_warning(shop.repo).startswith("In 4 of your last 14 sessions, you interrupted")
     assert "rematch policy set rule checked" in shop.run(*QUICK).stdout
     for rule in ("checked", "compare"):
         use_rule(shop, rule)

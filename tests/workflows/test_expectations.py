@@ -68,7 +68,7 @@ def test_a_cluster_on_the_required_call_is_harm_and_a_redirect_in_its_class_recu
 def test_add_answers_from_history_and_freezes_it_as_the_without_arm(shop):
     with_history(shop, "npm i a; npm i b", "pnpm add c", "npm add d", "ls")
     said = add(shop)
-    assert "Broken in 2 of 3 sessions with an occasion (3 of 4 occasions), among 4 past sessions." in said
+    assert "2 of 3 sessions where it applied (3 of 4 times). rematch checked 4 past sessions." in said
     assert "broken: `npm add d`" in said
     assert "would have stopped 2 past calls" in said
     [stratum] = shop.repo.view().library[ENTRY].admission.without
@@ -80,7 +80,7 @@ def test_why_does_not_say_that_an_entry_that_blocks_will_be_retired(shop, rule):
     shop.run("policy", "set", "rule", rule)
     add(shop, *BAN, "--enforce", "block")
     said = shop.run("why", ENTRY).stdout.lower()
-    assert "you are asked after 2 more" in said
+    assert "will suggest retiring it if someone disables it in 2 more" in said
     assert "retired" not in said
     assert "dormant" not in said
 
@@ -88,8 +88,8 @@ def test_why_does_not_say_that_an_entry_that_blocks_will_be_retired(shop, rule):
 def test_add_does_not_call_it_no_occasion_where_only_the_trigger_missed(shop):
     with_history(shop, "npm i a", "ls")
     said = add(shop, *BAN, "--stems", "upgrade")
-    assert "Its trigger leaves out 1 past session with an occasion." in said
-    assert "no occasion" not in said
+    assert "Its trigger leaves out 1 past session in which the expectation applied." in said
+    assert "never applied" not in said
 
 
 def test_add_says_how_many_past_calls_a_guard_would_have_stopped(shop):

@@ -117,11 +117,11 @@ def test_missing_and_unfamiliar_stores_are_named_and_the_rest_import(shop, home,
     write(home / ".local/share/opencode/opencode.db", "no database")
     run_history_import(shop.repo, as_json=False)
     printed = capsys.readouterr()
-    assert "Imported 1 past session (pi 1), with 1 redirect." in printed.out
-    assert "No sessions are stored here by omp, claude-code, codex, copilot." in printed.out
+    assert "Imported 1 past session (pi 1), with 1 correction." in printed.out
+    assert "rematch found no stored sessions of omp, claude-code, codex, copilot." in printed.out
     assert "opencode.db: file is not a database" in printed.err
     run_history_import(shop.repo, as_json=False)
-    assert f"No store of codex at {home / '.codex/sessions'}." in capsys.readouterr().out
+    assert f"found no sessions of codex at {home / '.codex/sessions'}." in capsys.readouterr().out
 
 
 def test_a_named_file_that_cannot_be_read_fails_the_command_each_time(shop, tmp_path, capsys):

@@ -57,7 +57,7 @@ def test_marks_say_what_is_missing(shop):
     assert "no session yet" in shop.run("mark", code=1).stderr
     shop.work()
     assert "inputs are 1 to 1" in shop.run("mark", "--input", "2", code=1).stderr
-    assert "has no redirect" in shop.run("unmark", code=1).stderr
+    assert "has no correction" in shop.run("unmark", code=1).stderr
     assert f"did you mean {ENTRY}" in shop.run("mark", "use-npm", code=1).stderr
 
 

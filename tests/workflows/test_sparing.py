@@ -17,7 +17,7 @@ from rematch_git.workflows.proposals.ignored import times_ignored
 from tests.entries.builders import decision, outcomes
 from tests.shop import CORRECTION, ENTRY, LESSON, OTHER_TASK, TASK
 
-QUESTION = f"{ENTRY} blocks, so it stays, but would be"
+QUESTION = f"{ENTRY} stays in use because it blocks tool calls. Otherwise it would be"
 
 
 def news(shop):
@@ -95,7 +95,8 @@ def test_an_ignored_entry_goes_from_advice_to_warn_to_block_and_then_stays(shop)
     ban_npm(shop)
     for action in ("warn", "block"):
         offer = (
-            f"{ENTRY} was ignored in 2 of 2 matched sessions, so let it {action}: `rematch accept {ENTRY}`."
+            f"{ENTRY} was ignored in 2 of 2 matched sessions, so rematch proposes to enforce it with "
+            f"`{action}`. To agree, run `rematch accept {ENTRY}`."
         )
         assert offer in run_in_sessions(shop, "npm install zod", 2)
         assert shop.entry()["status"] == "retired"

@@ -218,7 +218,7 @@ def test_an_entry_ages_from_when_its_slow_pull_request_is_merged(shop, matches, 
 
     shop.work(OTHER_TASK, times=12)
     assert status(shop) == "provisional"
-    assert "Its age is 3 of 30 days" in shop.run("why", ENTRY).stdout
+    assert "Only 3 of the trial's 30 days" in shop.run("why", ENTRY).stdout
 
     shop.wait(days=30)
     shop.work(OTHER_TASK)

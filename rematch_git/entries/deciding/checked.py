@@ -16,7 +16,7 @@ from rematch_git.entries.deciding.decision_table import (
     Verdict,
     close_together,
 )
-from rematch_git.entries.deciding.outlook import lapse_outlook
+from rematch_git.entries.deciding.outlook import endings, lapse_outlook
 from rematch_git.entries.decision import Status
 from rematch_git.entries.evidence.arms import count_arms
 from rematch_git.entries.evidence.weighing import (
@@ -63,7 +63,10 @@ class _CheckedWeighing(Weighing):
         if self._table_would_retire(record.harms, thresholds.retire_harms) and self._does_harm():
             return Status.RETIRED, "harm was clearly more frequent with it than without it"
         if self._table_would_retire(record.recurrences, thresholds.retire_recurrences) and self._fails():
-            return Status.RETIRED, f"the agent {record.recurred}, clearly over half as often as without it"
+            return (
+                Status.RETIRED,
+                f"the agent {record.recurred}, so the entry clearly did not halve the mistake",
+            )
         if self.watching:
             return None
         if record.matched >= thresholds.keep_matches and self._helps():
@@ -159,15 +162,18 @@ def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -
     evidence = so_far()
     if not evidence.watching and (finding := evidence.finding()):
         return [f"It is due to be {finding[0]}: {finding[1]}."]
-    retired, dormant = ("You are asked",) * 2 if trial.blocks else ("Retired", "Dormant")
+    retired, dormant = endings(trial)
     lines = []
     if not evidence.watching:
         clean = matches_until(Status.KEPT, Flag(0), so_far, latest)
         lines.append(
-            f"Kept after as few as {more(clean, 'clean matched session')}."
+            f"It can be kept after {more(clean, 'matched session')} with no recurrence and no harm."
             if clean
-            else "It cannot be kept in this round, since no run of clean sessions would make its recurrence "
-            f"clearly lower than without it. If you want it anyway, run `rematch pin {trial.entry.id}`."
+            else (
+                "It cannot be kept in this round. Even if every remaining session goes well, the "
+                "mistake will not be clearly rarer with the entry than without it. If you want it "
+                f"anyway, run `rematch pin {trial.entry.id}`."
+            )
         )
     for flag, name, how in (
         (Flag.RECURRENCE, "recurrence", "clearly above half of"),
@@ -177,7 +183,7 @@ def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -
             soonest = f"That takes at least {more(run, 'session')} with {name}."
             lines.append(f"{retired} once {name} is {how} its rate without the entry. {soonest}")
     within = f" within {thresholds.window_days} days" if evidence.watching else ""
-    lines.append(f"{retired} if it is disabled in {thresholds.retire_harms} matched sessions{within}.")
+    lines.append(f"{retired} if someone disables it in {thresholds.retire_harms} matched sessions{within}.")
     if evidence.watching or trial.entry.builtin:
         return lines
     matched = evidence.record.matched

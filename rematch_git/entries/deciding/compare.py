@@ -6,6 +6,7 @@ from datetime import datetime
 from rematch_git.base.statistics import Gap
 from rematch_git.entries.counters import Flag, Outcome
 from rematch_git.entries.deciding.decision_table import LAPSES, RARE_MATCHES, TrialRecord, Verdict
+from rematch_git.entries.deciding.outlook import endings
 from rematch_git.entries.decision import Status
 from rematch_git.entries.evidence.arms import Arms, count_arms
 from rematch_git.entries.evidence.weighing import (
@@ -116,38 +117,37 @@ def arms(trial: Trial, outcomes: Iterable[Outcome]) -> Arms:
     return count_arms(trial.history, outcomes)
 
 
-def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -> str:
-    """One line on what would decide the entry next."""
+def outlook(trial: Trial, outcomes: Iterable[Outcome], thresholds: Thresholds) -> list[str]:
+    """Sentences that say what would decide the entry next."""
     if trial.entry.pinned:
-        return "pinned, so it is counted but never decided"
+        return ["It is pinned, so rematch counts its sessions but never retires or shelves it."]
     if trial.status.archived:
-        return f"{trial.status}; `rematch revive {trial.entry.id}` starts a new round"
+        return [f"It is {trial.status}. `rematch revive {trial.entry.id}` tries it again."]
     evidence = _CompareWeighing(trial, thresholds).after(outcomes)
     seen = [*evidence.matches, *evidence.withheld]
     if finding := evidence.finding():
-        return f"due to be {finding[0]}: {finding[1]}"
-    disables = more(DISABLES - len(evidence.disables), "disable")
-    harms = _run_until(Status.RETIRED, Flag.HARM, trial, seen, thresholds)
-    retired, dormant = ("you are asked",) * 2 if trial.blocks else ("retired", "dormant")
-    ways = [
-        f"{retired} after {disables}" + (f", or as few as {more(harms, 'match')} with harm" if harms else "")
-    ]
+        return [f"It is due to be {finding[0]}: {finding[1]}."]
+    retired, dormant = endings(trial)
+    lines = [f"{retired} if someone disables it in {more(DISABLES - len(evidence.disables), 'session')}."]
+    if harms := _run_until(Status.RETIRED, Flag.HARM, trial, seen, thresholds):
+        lines.append(
+            f"{retired} once harm is clearly above its rate without the entry. "
+            f"That takes at least {more(harms, 'session')} with harm."
+        )
     if evidence.watching:
-        return ways[0]
-    controls = arms(trial, seen).controls
+        return lines
     if clean := _run_until(Status.KEPT, Flag(0), trial, seen, thresholds):
-        ways.insert(0, f"kept after as few as {more(clean, 'clean match')}")
+        keep = f"It can be kept after {more(clean, 'matched session')} with no recurrence and no harm."
     else:
-        ways.insert(
-            0,
-            "a keep needs more recurrence in the controls "
-            f"(so far {controls.recurrence} of {controls.matched})",
+        controls = arms(trial, seen).controls
+        keep = (
+            "It cannot be kept until the mistake shows more often in sessions without the entry "
+            f"(so far in {controls.recurrence} of {controls.matched})."
         )
     if not trial.entry.builtin:
-        ways.append(
-            f"otherwise {dormant} after {more(TRIAL_SESSIONS - evidence.sessions, 'matching session')}"
-        )
-    return "; ".join(ways)
+        left = more(TRIAL_SESSIONS - evidence.sessions, "matching session")
+        lines.append(f"{dormant} if nothing is clear after {left}.")
+    return [keep, *lines]
 
 
 def _run_until(

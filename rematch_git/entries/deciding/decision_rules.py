@@ -129,7 +129,7 @@ class _Compare:
         )
 
     def outlook(self, trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
-        return [compare.outlook(trial, outcomes, thresholds)]
+        return compare.outlook(trial, outcomes, thresholds)
 
     def past_keeping(self, counters: Counters, thresholds: Thresholds) -> bool:
         return False

@@ -40,8 +40,8 @@ class TrialRecord:
         """What the agent did in the sessions with a recurrence. Nobody need have complained of a break."""
         broken = [Flag.BROKEN in outcome.flags for outcome in self.recurrences]
         if not any(broken):
-            return "was still redirected"
-        return "broke its expectation" if all(broken) else "broke its expectation or was redirected"
+            return "still had to be corrected"
+        return "broke its expectation" if all(broken) else "broke its expectation or had to be corrected"
 
     def add(self, outcome: Outcome, trial: Trial, admitted: datetime) -> None:
         since = (outcome.at - admitted) / timedelta(days=1)

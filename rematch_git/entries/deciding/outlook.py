@@ -10,24 +10,35 @@ from rematch_git.entries.decision import Status
 from rematch_git.entries.library import Trial
 from rematch_git.entries.policy import Thresholds
 
-_ASKED = "You are asked"  # since no rule ends an entry that blocks
+
+def endings(trial: Trial) -> tuple[str, str]:
+    """How to begin a sentence about retiring the entry, and one about shelving it."""
+    if trial.blocks:  # no decision rule ends an entry that blocks
+        return "rematch will suggest retiring it", "rematch will suggest ending its trial"
+    return "It will be retired", "It will be shelved"
 
 
 def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
     """For a provisional or kept trial, given its outcomes in time order."""
     matches = [outcome for outcome in outcomes if outcome.matched]
-    retired, dormant = (_ASKED, _ASKED) if trial.blocks else ("Retired", "Dormant")
+    retired, dormant = endings(trial)
     if trial.status is Status.KEPT:
-        lead, days = f"{_ASKED} after" if trial.blocks else "Retired by", thresholds.window_days
+        lead, days = f"{retired} after", thresholds.window_days
         return [
             _watch(matches, Flag.RECURRENCE, f"{lead} recurrence", thresholds.retire_recurrences, days),
             _watch(matches, Flag.HARM, f"{lead} harm", thresholds.retire_harms, days),
         ]
     now = Tally.of(matches).counters
     lines = [
-        "It cannot be kept in this round, since a keep needs no recurrence and no harm."
+        (
+            "It cannot be kept in this round, because that needs every matched session to be free of "
+            "recurrence and harm."
+        )
         if now.recurrence or now.harm
-        else f"Kept after {_more(thresholds.keep_matches - now.matched, 'clean matched session')}.",
+        else (
+            f"It will be kept after {_more(thresholds.keep_matches - now.matched, 'matched session')} "
+            "with no recurrence and no harm."
+        ),
         f"{retired} after {_more(thresholds.retire_recurrences - now.recurrence, 'recurrence')} "
         f"or {_more(thresholds.retire_harms - now.harm, 'harm')}.",
     ]
@@ -42,13 +53,16 @@ def lapse_outlook(trial: Trial, matched: int, thresholds: Thresholds) -> list[st
     """When a provisional trial would be shelved for matching too seldom, if it still can be."""
     if not trial.admission or matched > RARE_MATCHES:
         return []
-    dormant = _ASKED if trial.blocks else "Dormant"
+    _, dormant = endings(trial)
     end = day(trial.admission.at + timedelta(days=thresholds.trial_days))
     if matched:
         return [f"{dormant} at the first session from {end} on, if it has matched no more than twice."]
     return [
-        f"{dormant} from {end} on, if it has not matched in {thresholds.sweep_sessions} or more sessions "
-        f"and its trigger hit in at most {thresholds.sweep_hits}."
+        (
+            f"{dormant} on or after {end} if it has never matched by then, provided that "
+            f"{thresholds.sweep_sessions} or more sessions have run and its trigger fitted at most "
+            f"{thresholds.sweep_hits} of them."
+        )
     ]
 
 

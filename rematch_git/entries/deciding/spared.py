@@ -14,6 +14,6 @@ class Spared:
 
     def __str__(self) -> str:
         return plain_line(
-            f"{self.id} blocks, so it stays, but would be {self.status}: {self.because}. "
-            f"`rematch retire {self.id}` ends it; `rematch pin {self.id}` keeps it for good."
+            f"{self.id} stays in use because it blocks tool calls. Otherwise it would be {self.status}: "
+            f"{self.because}. `rematch retire {self.id}` ends it; `rematch pin {self.id}` keeps it for good."
         )

@@ -72,8 +72,9 @@ class Arms:
             return line
         without = controls + self.others
         return (
-            f"{line}. `rematch report` has recurrence in {without.recurrence} of {without.matched} without: "
-            f"it adds {self.others.matched} that lacked the entry, but not by chance"
+            f"{line}. `rematch report` has recurrence in {without.recurrence} of {without.matched} "
+            f"without, because it adds {self.others.matched} that lacked the entry for another reason "
+            "than being withheld"
         )
 
 

@@ -30,7 +30,9 @@ def parse_decision(data: bytes, path: str) -> Decision:
     without = tuple(Stratum(**stratum) for stratum in values.get("without", ()))
     if any(max(stratum.recurrence, stratum.harm) > stratum.sessions for stratum in without):
         raise BadFile(
-            document.problem(("without",), "without has more events than sessions; restore the file")
+            document.problem(
+                ("without",), "`without` counts more bad sessions than sessions in all; restore the file"
+            )
         )
     return Decision(
         entry=entry_id,

@@ -124,7 +124,8 @@ def _rule_file(document: YamlDocument) -> str | None:
     for key in ("procedure", "script", "families", "sibling_of"):
         if document.values.get(key):
             cause = (
-                f"{key} does not go with in_place, since the host delivers the rule; remove one of the two"
+                f"{key} does not go with in_place, since the agent reads the rule from its own file; "
+                "remove one of the two"
             )
             raise BadFile(document.problem((key,), cause))
     return str(path)

@@ -69,4 +69,4 @@ def _cause(line: bytes, error: Exception) -> str:
         found = NEWEST_FORMAT
     if found > NEWEST_FORMAT:
         return f"has format {found}, from a newer rematch; upgrade rematch"
-    return f"is no row ({error}); restore the file from Git"
+    return f"is not a valid row ({error}); restore the file from Git"

@@ -68,7 +68,7 @@ def install(git: Git, command: Sequence[str]) -> list[str]:
         lines = [line for event in EVENTS for line in _add(here, here.folder / event, event)]
         lines += [line for worktree in _worktrees(git) for line in _outlast_managers(worktree)]
     except OSError as error:
-        remedy = "mend that, or run `rematch init --no-hooks`"
+        remedy = "fix that, or run `rematch init --no-hooks`"
         raise RematchError(
             f"cannot write the Git hook {error.filename}: {error.strerror}; {remedy}"
         ) from None

@@ -16,7 +16,10 @@ def propose_enforcement(repo: Repository) -> Iterator[Proposal]:
             continue
         tally = view.ledger.tally(trial.key)
         if times := times_ignored(trial, tally):
-            note = f"ignored in {times} of {tally.counters.matched} matched sessions, so let it {step.action}"
+            note = (
+                f"ignored in {times} of {tally.counters.matched} matched sessions, so rematch proposes "
+                f"to enforce it with `{step.action}`"
+            )
             if made := inbox.propose(repo, step.entry, ENFORCE, note=note, revises=trial.entry.version):
                 yield made
 
@@ -27,4 +30,4 @@ def enforcement_offers(repo: Repository, entry_ids: Container[str]) -> list[str]
 
 
 def offer_line(proposal: Proposal) -> str:
-    return f"{proposal.id} was {proposal.note}: `rematch accept {proposal.id}`."
+    return f"{proposal.id} was {proposal.note}. To agree, run `rematch accept {proposal.id}`."

@@ -128,7 +128,7 @@ def outlook(letters, status=Status.PROVISIONAL, past=PAST, **entry):
 @pytest.mark.parametrize(
     ("letter", "status", "words"),
     [
-        ("c", KEPT, "Kept after as few as {} more clean"),
+        ("c", KEPT, "can be kept after {} more matched"),
         ("r", RETIRED, "at least {} more sessions with recurrence"),
         ("h", RETIRED, "at least {} more sessions with harm"),
     ],
@@ -142,9 +142,9 @@ def test_the_outlook_comes_true(letter, status, words):
 
 def test_the_outlook_says_what_is_out_of_reach():
     assert "cannot be kept in this round" in outlook("h", past=QUIET_PAST)
-    assert "Dormant if nothing is clear after 39 more matched sessions" in outlook("h")
-    assert "Dormant" not in outlook("h", builtin=True)
-    assert "Kept" not in outlook("cccc", KEPT)
+    assert "shelved if nothing is clear after 39 more matched sessions" in outlook("h")
+    assert "shelved" not in outlook("h", builtin=True)
+    assert "be kept" not in outlook("cccc", KEPT)
 
 
 def test_sessions_that_motivated_the_entry_are_no_evidence():

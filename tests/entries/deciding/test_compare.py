@@ -225,24 +225,27 @@ def test_a_keep_that_must_wait_is_not_shelved():
 
 
 def outlook(letters, status=Status.PROVISIONAL, past=PAST, **entry):
-    return compare.outlook(trial(status, past, **entry), outcomes(letters), Thresholds())
+    return " ".join(compare.outlook(trial(status, past, **entry), outcomes(letters), Thresholds()))
 
 
 def test_the_outlook_comes_true():
     assert outlook("chw") == (
-        "kept after as few as 10 more clean matches; retired after 2 more disables, or as few as 6 more "
-        "matches with harm; otherwise dormant after 37 more matching sessions"
+        "It can be kept after 10 more matched sessions with no recurrence and no harm. "
+        "It will be retired if someone disables it in 2 more sessions. "
+        "It will be retired once harm is clearly above its rate without the entry. "
+        "That takes at least 6 more sessions with harm. "
+        "It will be shelved if nothing is clear after 37 more matching sessions."
     )
     assert [becomes("chw" + "c" * run) for run in (9, 10)] == [None, KEPT]
     assert [becomes("chw" + "h" * run) for run in (5, 6)] == [None, RETIRED]
 
 
 def test_the_outlook_says_when_a_keep_is_out_of_reach_or_nothing_is_pending():
-    assert "more recurrence in the controls (so far 0 of 1)" in outlook("cw", past=[])
-    assert outlook("d", KEPT, past=[]) == "retired after 1 more disable"
-    assert outlook("c" * 15).startswith("due to be kept")
-    assert "dormant" not in outlook("c", builtin=True)
-    assert outlook("", pinned=True).startswith("pinned")
+    assert "in sessions without the entry (so far in 0 of 1)" in outlook("cw", past=[])
+    assert outlook("d", KEPT, past=[]) == "It will be retired if someone disables it in 1 more session."
+    assert outlook("c" * 15).startswith("It is due to be kept")
+    assert "shelved" not in outlook("c", builtin=True)
+    assert outlook("", pinned=True).startswith("It is pinned")
     assert "rematch revive use-pnpm" in outlook("", DORMANT)
 
 

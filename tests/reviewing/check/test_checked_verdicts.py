@@ -34,7 +34,7 @@ def test_a_keep_and_a_later_retirement_pass_in_a_fresh_clone(pull, tmp_path):
     shop.work(TASK, CORRECTION, times=2)
     why = shop.run("why", ENTRY).stdout
     assert "recurrence in 2 of 2 sessions with the entry and 9 of 10 without" in why
-    assert "Kept after as few as 4 more clean matched sessions" in why
+    assert "It can be kept after 4 more matched sessions" in why
     shop.work(times=4)
     assert shop.entry()["status"] == "kept"
     assert "`rule: checked` keeps an entry" in " ".join(shop.run("report").stdout.split())

@@ -60,7 +60,7 @@ def test_a_version_that_looks_like_a_number_is_read_with_or_without_quotes(versi
         (b"8c1d07e2", b"latest", "version must be like 8c1d07e2"),
         (b"round: 1", b"round: 0", "at least 1"),
         (b"format: 1", b"format: 7", "format 7"),
-        (b"sessions: 5", b"sessions: 1", "more events than sessions"),
+        (b"sessions: 5", b"sessions: 1", "more bad sessions than sessions"),
     ],
 )
 def test_a_bad_decision_names_its_cause(old, new, cause):
