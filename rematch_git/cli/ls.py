@@ -37,7 +37,7 @@ def ls(rev: str | None, as_json: bool) -> None:
     elif entries:
         print_entries(entries, [] if rev else repo.settings.muted)
         if sys.stdout.isatty():  # a script that reads the table gets only its rows
-            say("", "`rematch help ls` explains the statuses and the counters.")
+            say("", "`rematch help ls` explains these columns.")
     else:
         say('There are no entries. `rematch add ID --text "…"` adds one.')
     for entry in entries:

@@ -1,7 +1,4 @@
-"""Finds the moments to replay.
-
-A moment is a past prompt after which the agent followed or broke an expectation.
-"""
+"""Moments: the prompts of past sessions after which an expectation had an occasion."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,10 +19,10 @@ class LeftOut(StrEnum):
     MID_RUN = "it was typed while the agent worked"
     SAYS_IT = "the prompt states what is being tested"
     GONE = "its transcript is gone"
-    OTHER_HOST = "it is a later prompt in another host"
+    OTHER_HOST = "it continues a conversation that another agent held"
     NO_CUT = "its transcript cannot be cut there"
     NO_COMMIT = "its commit is not in this clone"
-    UNCLEAN = "its tree had uncommitted changes"
+    UNCLEAN = "the working tree had uncommitted changes then"
     COMMAND = "an earlier command changed files"
     EDITS = "earlier edits cannot be made again"
     DIFFERS = "its files differ from what the agent read"
@@ -42,7 +39,7 @@ class Moment:
     input: int
     broken: bool = False
     occasions: int = 1  # in its turn, up to the first that was broken
-    calls: int = 0  # tool calls in its turn, up to the same point
+    calls: int = 0  # likewise
     is_told: bool = False  # the user had objected to an earlier turn that broke it
 
     @property
@@ -51,24 +48,19 @@ class Moment:
 
 
 def moments_for(lesson: Treatment, digests: Iterable[Digest]) -> list[Moment]:
-    """Return the lesson's moments: broken ones first, then opening prompts (easiest to restore), then the
-    latest.
-    """
+    """Broken ones first. Then first prompts, which are the surest to restore; then the latest."""
     found = [moment for digest in digests for moment in _moments(lesson, digest)]
     return sorted(found, key=lambda each: (not each.broken, each.input > 0, -each.digest.at.timestamp()))
 
 
 def chosen(usable: Sequence[Moment], most: int) -> list[Moment]:
-    """Choose the moments to run.
-
-    Few unbroken ones are added, since the agent did right there without help.
-    """
+    """Where the agent did right by itself, a run is likely to show nothing. So few such join broken ones."""
     broken = sum(moment.broken for moment in usable)
     return list(usable[: min(most, broken + broken // 2 or most)])
 
 
 def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
-    """Return why the moment cannot be replayed, as far as its digest shows, or None."""
+    """As far as the record of the session tells."""
     said = moment.digest.inputs[moment.input]
     complaints = [at for at in _complaints(lesson, moment.digest) if at > 0]
     if said.kind or moment.is_told or any(at <= moment.input for at in complaints):
@@ -80,7 +72,7 @@ def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
 
 def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
     if not lesson.expects:
-        # Without an expectation, use the prompt before each complaint that the lesson was written for.
+        # Only its evidence tells where such a lesson was wanted: at the prompt before each complaint.
         for at in _complaints(lesson, digest):
             if 0 < at < len(digest.inputs):
                 yield Moment(digest, at - 1, True, calls=sum(call.input == at - 1 for call in digest.calls))

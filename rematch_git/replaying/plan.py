@@ -132,7 +132,8 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
         tasks = [written(repo, prompt) for prompt in dict.fromkeys(options.tasks or lesson.tasks)]
         if said := next((task for task in tasks if lesson.is_in(task.prompt)), None):
             raise RematchError(
-                f"the task {said.prompt[:60]!r} states {lesson.id}, so the control would have it; reword it"
+                f"the task {said.prompt[:60]!r} states {lesson.id}, so the runs without it would have it "
+                "too; reword it"
             )
         moments = [] if options.tasks else moments_for(lesson, digests)
         usable: dict[str, ReplayTask] = {}

@@ -78,7 +78,7 @@ class Runner:
         gate = Gate(self._host.replaying, place.stage, injection, referee, self._blocks)
         try:
             if self._options.setup and (failure := self._command(place, RunPart.SETUP, self._options.setup)):
-                raise _Void(f"--setup failed ({failure}); mend the command{_files_hint(place)}")
+                raise _Void(f"--setup failed ({failure}); fix the command{_files_hint(place)}")
             self._converse(place, self._stager.moved(task.prompt, task, place.stage.clone), gate, started)
             self._prove(place.stage, gate, arm)
             run = Run(number, arm, gate.settled or referee.at_end(gate.calls))
@@ -139,7 +139,8 @@ class Runner:
         had_it = any(lesson.is_in(cutting.heard_in(record)) for record in records)
         if had_it and arm is Arm.WITHOUT:
             raise _Void(
-                "the text reached the control; look for its words in your skills, settings and other files"
+                "the text reached the control, which is the run without it; look for its words in your "
+                "skills, settings and other files"
             )
         if not had_it and arm is Arm.WITH:
             where = (
@@ -158,7 +159,7 @@ class Runner:
                 raise _Void(f"{flag} did not finish in {self._options.timeout} seconds; raise --timeout")
         output = place.output(process)
         if output.exit_code == 127 and part is RunPart.VERIFY:
-            raise _Void(f"--verify found no such command ({plain_line(output.stderr[-200:])}); mend it")
+            raise _Void(f"--verify found no such command ({plain_line(output.stderr[-200:])}); fix it")
         if output.exit_code and place.refused:
             self._warn(f"{flag} failed{_refusals(place)}")
         said = plain_line((output.stderr or output.stdout)[-200:])

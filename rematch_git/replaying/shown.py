@@ -96,7 +96,7 @@ def _next_step(result: ReplayResult, outdated: bool) -> tuple[str, str]:
         )
     match result.verdict:
         case ReplayVerdict.HELPS if result.given.failed > result.given.passed:
-            return "it is obeyed, but the check mostly failed; see whether obeying is the cause", look
+            return "the agent obeys it, but your check mostly failed; see whether obeying is the cause", look
         case ReplayVerdict.HELPS:
             return (
                 "keep it, and see how it fares in real sessions",

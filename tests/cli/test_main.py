@@ -111,8 +111,9 @@ def test_no_color_turns_colour_off(shop, command):
 def test_a_narrow_terminal_cuts_the_text_and_not_the_numbers(shop, columns):
     shop.add_lesson()
 
-    heading, row = in_terminal(shop, "ls", COLUMNS=str(columns), NO_COLOR="1").splitlines()
+    heading, row, _, hint = in_terminal(shop, "ls", COLUMNS=str(columns), NO_COLOR="1").splitlines()
 
+    assert "rematch help ls" in hint
     assert max(len(heading), len(row)) <= columns
     assert row.split()[:6] == [ENTRY, "provisional", "0", "0", "0", "0"]
 

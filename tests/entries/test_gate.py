@@ -162,7 +162,7 @@ def test_a_faulty_candidate_is_refused(candidate, key):
 )
 def test_a_refusal_is_one_line_with_the_limit_and_the_way_out(held, way_out):
     refusal = judge(entry("new"), library(*held), Caps(), START)
-    assert refusal.message.startswith(refusal.limit)
+    assert f"({refusal.limit} is " in refusal.message
     assert way_out in refusal.message
     assert "\n" not in refusal.message
 

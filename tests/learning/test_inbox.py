@@ -46,7 +46,7 @@ def test_a_refused_proposal_stays_and_says_why(shop):
     inbox.propose(shop.repo, Entry("tabs", "Indent with tabs."), "AGENTS.md")
     shop.run("policy", "caps", "set", "provisional_per_branch", "0")
     assert "provisional_per_branch" in shop.run("accept", "tabs", code=1).stderr
-    assert "blocked   provisional_per_branch" in shop.run("proposals").stdout
+    assert "blocked   0 entries are on trial" in shop.run("proposals").stdout
     assert "did you mean tabs?" in shop.run("decline", "tab", code=1).stderr
 
 

@@ -97,7 +97,7 @@ def test_moments_that_cannot_be_played_again_are_counted_by_reason(shop):
     shop.save(gone).unlink()
 
     assert left_out(shop) == {"complaint": 1, "says-it": 1, "command": 1, "edits": 1, "unclean": 1, "gone": 1}
-    assert "0 usable among 6 moments" in shop.run("replay", ENTRY, code=1).stdout
+    assert "0 usable among 6 past prompts" in shop.run("replay", ENTRY, code=1).stdout
 
 
 @pytest.mark.parametrize(("line", "usable"), [('{"name": "shop"}', 1), ('{"name": "other"}', 0)])
@@ -151,7 +151,7 @@ def test_an_entrys_tasks_are_shown_whole_and_leave_its_version_alone(shop):
     [
         (["use-pnmp"], "did you mean use-pnpm?"),
         ([ENTRY], "there is no task"),
-        ([ENTRY, "--task", f"Add date. {LESSON}"], "so the control would have it"),
+        ([ENTRY, "--task", f"Add date. {LESSON}"], "so the runs without it would have it"),
         ([ENTRY, "--task", TASK, "--host", "vim"], "replay cannot drive vim"),
         (["CLAUDE.md:1", "--task", TASK, "--host", "codex"], "Codex does not load CLAUDE.md"),
         (["CLAUDE.md:2"], "there is no rule CLAUDE.md:2"),

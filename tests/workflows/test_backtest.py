@@ -97,5 +97,5 @@ def test_a_retirement_notice_carries_the_warning(shop, clean, warned):
 
     assert shop.entry()["status"] == "retired"
     news = "\n".join(refresh_briefing(shop.repo)["news"].values())
-    assert (f"about retiring {ENTRY}: 4 of your last 12 sessions" in news) is warned
+    assert (f"about retiring {ENTRY}: In 4 of your last 12 sessions" in news) is warned
     assert ("rule checked" in news) is warned

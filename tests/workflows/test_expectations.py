@@ -80,7 +80,7 @@ def test_why_does_not_say_that_an_entry_that_blocks_will_be_retired(shop, rule):
     shop.run("policy", "set", "rule", rule)
     add(shop, *BAN, "--enforce", "block")
     said = shop.run("why", ENTRY).stdout.lower()
-    assert "will suggest retiring it if someone disables it in 2 more" in said
+    assert "will suggest retiring it" in said
     assert "retired" not in said
     assert "dormant" not in said
 

@@ -60,14 +60,14 @@ class _CompareWeighing(Weighing):
         if len(self.disables) >= DISABLES:
             return Status.RETIRED, f"disabled in {len(self.disables)} matched sessions"
         if self.harms >= EVENTS and harm_bar.rose(harm):
-            return Status.RETIRED, "more harm than in controls of like length"
+            return Status.RETIRED, "harm was more frequent with it than in similar sessions without it"
         if self.watching:
             return None
         if self.clean >= self.clean_needed and self.has_controls:
             recurrence = self.comparison.recurrence.gap()
             clear_early = KEEP_EARLY.fell(recurrence) and not DOUBT.rose(harm)
             if self._is_large(recurrence) and (clear_early or (at_end and KEEP_AT_END.fell(recurrence))):
-                return Status.KEPT, "less recurrence than in controls of like length"
+                return Status.KEPT, "recurrence was lower with it than in similar sessions without it"
         if at_end and not builtin:
             return Status.DORMANT, f"no clear result in {self.sessions} matching sessions"
         return None

@@ -80,7 +80,7 @@ LAPSES = (
         Status.PROVISIONAL,
         lambda r, t: r.days_old >= t.trial_days and 1 <= r.matched <= RARE_MATCHES,
         Status.DORMANT,
-        "matched only {r.matched} in {t.trial_days} days",
+        "matched only {r.matched} of the sessions in {t.trial_days} days",
     ),
     TableLine(  # the sweep
         Status.PROVISIONAL,

@@ -40,7 +40,8 @@ def test_less_recurrence_keeps_an_entry_in_spite_of_background_harm():
     found = verdict("chcRcchwcchcccccc")
     assert found.status is KEPT
     assert found.because == (
-        "less recurrence than in controls of like length: recurrence in 0 of 10 sessions with the entry "
+        "recurrence was lower with it than in similar sessions without it: "
+        "recurrence in 0 of 10 sessions with the entry "
         "and 7 of 17 controls; harm in 3 of 10 and 5 of 17 (controls: 15 past, 2 withheld)"
     )
 
