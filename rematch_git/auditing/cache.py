@@ -42,7 +42,7 @@ class AuditCache:
         return None
 
     def write(self, audit: Audit, stamps: dict[str, str]) -> None:
-        """An audit that quotes a secret from a rule file is not kept. A mask would change its rules."""
+        """Save the audit, unless it quotes a secret from a rule file. Masking that would change its rules."""
         with suppress(OSError, ValueError):  # a read-only checkout, or a name that is no UTF-8
             body = msgspec.json.encode(_Kept(stamps, audit))
             if masked_record(body) == body:

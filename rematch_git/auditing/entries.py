@@ -10,7 +10,10 @@ from rematch_git.rules.rule import Rulebook
 
 
 def result_for(entry: Entry, places: Mapping[str, RuleLocation], audit: Audit) -> Result | None:
-    """A rule with several expectations has a result for each, so the entry's own expectation decides."""
+    """Find the audit's result for an entry.
+
+    If its rule has several, the one with the entry's expectation is chosen.
+    """
     place = places[entry.id]
     results = [
         each for each in audit.results if (each.rule.source, each.rule.line) == (place.file, place.line)

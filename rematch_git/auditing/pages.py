@@ -81,7 +81,7 @@ def report_findings(audit: Audit) -> list[Block]:
 
 
 def report_costs(audit: Audit | None, tokens_by_host: Mapping[str, int]) -> Iterator[Block]:
-    """A report that reads no sessions has no audit."""
+    """Yield the report's blocks on cost. `audit` is None if the report reads no sessions."""
     if sentence := per_session(tokens_by_host):
         yield Prose(f"{sentence} Entries come on top of that.")
     if audit and audit.results:
@@ -102,7 +102,7 @@ def _document(audit: Audit, blocks: Sequence[Block]) -> Document:
 
 
 def _without_rules(audit: Audit) -> Document:
-    """If a file could not be read, its error is all that there is to say."""
+    """Say that no rules were found, unless a file could not be read, in which case its error is enough."""
     return Document("", [] if audit.problems else [Prose(_NO_RULES), *_notes(audit)])
 
 
@@ -145,7 +145,7 @@ def _unchecked(audit: Audit) -> Table:
 
 
 def _notes(audit: Audit) -> list[Prose]:
-    """A note that names a private file may quote it too."""
+    """Return the audit's notes. One that names a private file is private too, since it may quote the file."""
     notes = [Prose(note, private=any(name in note for name in audit.private_files)) for note in audit.notes]
     if audit.uncompiled:
         more = counted(audit.uncompiled, "more instruction")

@@ -16,7 +16,7 @@ WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Where a lesson came from. The words themselves stay in the journal."""
+    """Points to the session that a lesson came from. The user's words stay in the journal, out of Git."""
 
     session: str
     input: int | None = None
@@ -54,7 +54,7 @@ class Entry:
     procedure: str | None = None
     script: str | None = None
     expect: Expectation | None = None
-    tasks: tuple[str, ...] = ()  # prompts for a replay. They are no part of the version.
+    tasks: tuple[str, ...] = ()  # prompts for a replay; changing them does not change the version
     allow: tuple[str, ...] = ()  # the lint's findings that a person has overruled
     in_place: str | None = None  # the rule file that holds `text`, and from which the host delivers it
 
@@ -88,12 +88,12 @@ class Entry:
 
     @property
     def predicate(self) -> tuple[object, ...]:
-        """Equal for entries that apply to the same sessions."""
+        """Return a value that is equal for two entries if they apply to the same sessions."""
         return self.trigger.key, self.expect and self.expect.replacing(enforce=None)
 
     @property
     def applies(self) -> str:
-        """The predicate in words."""
+        """Say in words which sessions the entry applies to."""
         if not self.expect:
             return str(self.trigger)
         return "whenever the agent could follow or break its expectation" + f"; {self.trigger}" * (
@@ -102,7 +102,7 @@ class Entry:
 
     @property
     def enforcement(self) -> str | None:
-        """The strongest thing that it does to a tool call: "block", "warn" or None."""
+        """Return the strongest action that the entry takes on a tool call: "block", "warn" or None."""
         actions = [self.guard and self.guard.action, self.expect and self.expect.enforce]
         return next((action for action in ("block", "warn") if action in actions), None)
 
@@ -115,7 +115,7 @@ def one_line(text: str) -> str:
 
 
 def id_fault(entry_id: str) -> str | None:
-    """Why an id cannot be a file name on every system, if it cannot."""
+    """Say why the id cannot be a file name on every system, or return None if it can."""
     if not _ID.fullmatch(entry_id):
         return "an id is 1 to 64 lower-case letters, digits, '-' or '_', such as use-pnpm"
     if WINDOWS_DEVICE.fullmatch(entry_id):

@@ -1,4 +1,4 @@
-"""The one gate that every new or revived entry passes."""
+"""The gate: the checks that every new or revived entry must pass before it goes on trial."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,7 +26,10 @@ class Refusal:
 
 
 def judge(candidate: Entry, library: Library, caps: Caps, now: datetime) -> Refusal | None:
-    """None admits the candidate. An entry in the library with the candidate's id is taken to be itself."""
+    """Return why the candidate is refused, or None to admit it.
+
+    It is not compared with the entry of its own id.
+    """
     if fault := id_fault(candidate.id):
         return Refusal("id", fault)
     if faults := lint(candidate):
@@ -39,7 +42,10 @@ def judge(candidate: Entry, library: Library, caps: Caps, now: datetime) -> Refu
 
 
 def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime) -> Iterator[Refusal]:
-    """The rate limits alone. They do not read the text, so they can be asked before it is written."""
+    """Yield a refusal for each cap that the candidate would exceed.
+
+    No text is read, so this works on a blank draft.
+    """
     if not candidate.capped:
         return
     others = [trial for trial in library if trial.entry.capped and trial.entry.id != candidate.id]
@@ -86,7 +92,7 @@ def limits_passed(candidate: Entry, library: Library, caps: Caps, now: datetime)
 
 
 def kept_in_scope(candidate: Entry, library: Library) -> list[Trial]:
-    """The kept entries that count against the candidate, and that it may replace at the cap."""
+    """Return the kept entries that share a cap with the candidate. At the cap, it may replace one of them."""
     return [
         trial
         for trial in library
@@ -103,7 +109,9 @@ def same_predicate(candidate: Entry, library: Library) -> list[Trial]:
 
 
 def _unrelated(candidate: Entry, library: Library) -> list[Trial]:
-    """All but the candidate itself, its parent, what it replaces, and its own siblings and successors."""
+    """Return the entries other than the candidate, its parent, what it replaces, and its siblings and
+    successors.
+    """
     related = (candidate.id, candidate.sibling_of, candidate.replaces)
     return [
         trial
@@ -120,7 +128,11 @@ def _duplicate(candidate: Entry, library: Library) -> Refusal | None:
 
 
 def _may_repeat(candidate: Entry, other: Trial) -> bool:
-    """A rule in place has an entry for each demand. And a team may move an archived lesson into its file."""
+    """Whether the candidate could count as a duplicate of `other`.
+
+    A tracked rule has one entry for each expectation, and those are not duplicates. Nor is a rule that
+    repeats a retired or dormant entry.
+    """
     if not candidate.in_place:
         return True
     return other.entry.predicate == candidate.predicate if other.entry.in_place else not other.status.archived

@@ -1,4 +1,6 @@
-"""What an entry must not hold, since it goes into Git and into every teammate's agent."""
+"""Finds what an entry must not contain, such as secrets, since it goes into Git and to every teammate's
+agent.
+"""
 
 import re
 import unicodedata
@@ -13,7 +15,7 @@ from rematch_git.sessions.delivery import MARKER_START
 
 MODEL_SOURCE = "model"
 LONGEST = {"text": 1_000, "reason": 1_000, "procedure": 20_000, "script": 20_000}
-SECRET, HOME_PATH = OVERRULABLE = ("secret", "home-path")  # they are guesses, and a reviewer can judge them
+SECRET, HOME_PATH = OVERRULABLE = ("secret", "home-path")  # guesses, which a person may overrule
 _KEYS = {"redirect_class": "class", "branch": "scope"}  # where a file's key is not the field's name
 
 
@@ -23,7 +25,7 @@ class Fault:
     cause: str
     remedy: str
     allowed_by: str | None = None  # the word in `allow` that overrules it
-    is_guess: bool = False  # then a later release may find it where an earlier one did not
+    is_guess: bool = False  # if so, a later release may flag an entry that an earlier one admitted
 
     @property
     def message(self) -> str:
@@ -40,7 +42,10 @@ def lint(entry: Entry) -> list[Fault]:
 
 
 def unsafe_advice(entry: Entry) -> list[Fault]:
-    """More faults, for text that no teammate wrote. A guard is left out: it names what it forbids."""
+    """Find dangerous advice in an entry that no teammate wrote.
+
+    Guards are skipped, as they name what they forbid.
+    """
     texts = {"text": entry.text, "procedure": entry.procedure or "", "script": entry.script or ""}
     plain = {name: unicodedata.normalize("NFKC", text).replace("\u2019", "'") for name, text in texts.items()}
     return [
@@ -56,7 +61,7 @@ def unsafe_advice(entry: Entry) -> list[Fault]:
 
 
 def hazards(entry: Entry) -> list[Fault]:
-    """The faults that keep even an entry written by hand from being admitted and loaded."""
+    """Return the faults that stop an entry from being admitted or loaded, even if a person wrote it."""
     return [fault for fault in _all_hazards(entry) if fault.allowed_by not in entry.allow]
 
 
@@ -74,7 +79,7 @@ def _all_hazards(entry: Entry) -> Iterator[Fault]:
 
 
 def _texts(entry: Entry) -> Iterator[tuple[str, str]]:
-    """Every field's, so that a new field is linted too."""
+    """Yield the name and text of every field, so that a field which is added later is linted too."""
     for field in fields(entry):
         yield _KEYS.get(field.name, field.name), "\n".join(_strings(getattr(entry, field.name)))
 

@@ -24,7 +24,9 @@ def banned(wanted: Pattern, banning: Expectation) -> str | None:
 
 
 def ways_of(pattern: Pattern) -> Iterator[str]:
-    """Plain examples of the steps that a pattern matches: a command for each spelling, or its globs."""
+    """Yield plain examples of what a pattern matches: its globs, or each command, as `npm i` and `npm add`
+    for `npm i|add`.
+    """
     """Spells out the alternatives: `npm i|add` gives `npm i` and `npm add`."""
     for value in pattern.values:
         if pattern.action is not Action.RUN:

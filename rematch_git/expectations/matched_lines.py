@@ -12,7 +12,7 @@ _WIDTH = 100  # characters
 
 
 def matched_line(expectation: Expectation, step: Step) -> str:
-    """Masked, and cut down to the part that matched. Empty if only the step's path or tool mattered."""
+    """Return the matching part of the step, masked. It is empty if only the step's path or tool mattered."""
     lines = [line.strip() for line in private(step.text).split("\n")]
     for expression in _expressions(expectation, step):
         if line := next((line for line in lines if search(expression, line)), None):

@@ -73,7 +73,7 @@ def _answer(host: Host, request: dict[str, Any], location: Location) -> HookRepl
 
 
 def _is_enabled(location: Location) -> bool:
-    """An end hook has little time, and needs nothing else of a new briefing."""
+    """Whether rematch is on in this clone. This is much faster than building a new briefing."""
     from rematch_git.store.git import Git
     from rematch_git.store.settings import Settings
 
@@ -91,7 +91,10 @@ def _new_briefing(location: Location, *, admit: bool) -> Briefing:
 
 
 def _tool_reply(host: Host, request: dict[str, Any], home: Location | None) -> HookReply | None:
-    """A file is also guarded by the worktree that it is in, wherever the agent stands."""
+    """Answer a PreToolUse event.
+
+    The entries of each edited file's worktree apply too, wherever the agent is.
+    """
     from rematch_git.hook.guards import HookQuestion
 
     question, briefings = HookQuestion(host.name, request), []

@@ -1,4 +1,6 @@
-"""A call that a hook is asked about, as a reader would give it once it had succeeded."""
+"""Turns a call that a hook is asked about into the `Call` that a transcript would show once it
+had succeeded.
+"""
 
 import os
 from contextlib import suppress
@@ -12,7 +14,10 @@ _LARGEST_FILE = 10_000_000
 
 
 def asked_call(tool: str, arguments: object, *, at: float = 0.0, about_to_run_in: str = "") -> Call:
-    """Before it has run, the disk still shows which lines of a file that it writes anew are not added."""
+    """Build the call.
+
+    With `about_to_run_in`, lines that a file to be overwritten already has do not count as added.
+    """
     thread = Thread()
     thread.at = at
     thread.call("", tool, arguments)

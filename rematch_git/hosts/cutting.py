@@ -21,7 +21,10 @@ def before(records: list[Record], prompt_at: float) -> list[Record]:
 
 
 def reworded(value: Any, change: Callable[[str], str]) -> Any:
-    """With each text changed. None is left empty, which providers refuse too."""
+    """Apply `change` to each text in a record.
+
+    A text that becomes empty is replaced by ".", as providers refuse those.
+    """
     if isinstance(value, str):
         return change(value) or (value and ".")
     if isinstance(value, list):

@@ -27,7 +27,9 @@ def failure(command: str, output: str, exit_code: int | None) -> Ending:
 
 
 def is_bare_reason(text: str) -> bool:
-    """pi and OpenCode store an extension's reason for a block bare, whereas a shell says what went wrong."""
+    """Whether an error's text looks like an extension's reason for a block, which pi and OpenCode do not mark
+    as one.
+    """
     return not _TROUBLE.search(text)
 
 

@@ -30,7 +30,7 @@ SKILLS = (Target.SKILLS, Target.CLAUDE_SKILLS)
 
 
 def content_of(trial: Trial, guard: Guard | None, target: Target) -> dict[str, str]:
-    """The line by entry for a block, and texts by path for a folder."""
+    """Return an entry's export: its line by id for a block in a file, or its texts by path for a folder."""
     if target in BLOCKS:
         return {trial.entry.id: export_files.block_line(trial)}
     return export_files.exported_skill_files(trial) if target in SKILLS else rules.rule_files(trial, guard)

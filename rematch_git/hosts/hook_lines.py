@@ -13,12 +13,18 @@ _POWERSHELL_QUOTE = re.compile("['‘’‚‛]")
 
 
 def posix(words: Sequence[str]) -> str:
-    """It always succeeds, because hosts take a hook's failure for a refusal of the call."""
+    """Return the hook's line for a POSIX shell.
+
+    It always succeeds, because hosts refuse the call if a hook fails.
+    """
     return f"REMATCH_HOST_PID=$PPID {shlex.join(words)} 2>/dev/null || true"
 
 
 def command_in(line: object) -> list[str] | None:
-    """What a POSIX line starts, without `hook HOST`. None when it is not rematch's; empty when damaged."""
+    """Return the command in a hook's line, without `hook HOST`.
+
+    None means not rematch's, and empty means damaged.
+    """
     found = _POSIX.search(str(line))
     try:
         return shlex.split(found["command"]) if found else None
@@ -32,7 +38,10 @@ def powershell(words: Sequence[str]) -> str:
 
 
 def powershell_or_cmd(words: Sequence[str]) -> str:
-    """The two shells share no way of quoting a program, so one that needs quotes is passed on encoded."""
+    """Return a line that works in both shells.
+
+    They quote differently, so a command that needs quotes is encoded.
+    """
     if all(map(_BARE_ON_WINDOWS.fullmatch, words)):
         return " ".join(words)
     encoded = base64.b64encode(powershell(words).encode("utf-16-le", "surrogatepass")).decode()

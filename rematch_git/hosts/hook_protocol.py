@@ -30,6 +30,9 @@ def worded(reply: HookReply, request: Json) -> list[Json]:
 
 
 def worded_for_script(reply: HookReply, request: Json) -> list[Json]:
-    """A script can spare itself a process at each tool call, if it knows that nothing would match."""
+    """Word a reply for rematch's own scripts.
+
+    It also says whether there are guards, so they can skip needless calls.
+    """
     extra = {"guards": reply.guards} if request["hook_event_name"] in STARTS else {}
     return [words | extra for words in worded(reply, request)]

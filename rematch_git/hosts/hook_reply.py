@@ -1,4 +1,4 @@
-"""What a hook has to say, in terms that no host owns. Hooks import this module, hence the plain class."""
+"""A hook's reply, independent of any host. It is a plain class, because hooks cannot afford `dataclasses`."""
 
 
 class HookReply:

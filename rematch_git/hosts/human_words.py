@@ -15,7 +15,10 @@ _ATTACHMENT = "The user has attached these files."
 
 
 def human_words(text: str) -> str | None:
-    """None when no person had a part in it. Only blocks at either end go: one in between is quoted."""
+    """Return the person's own words, or None if there are none.
+
+    Only blocks at the start or end are removed.
+    """
     if text.lstrip().startswith(_PLUGINS_OPENINGS) or text.rstrip().endswith(_PLUGINS_ENDING):
         return None
     start, end = 0, len(text.rstrip())

@@ -17,7 +17,10 @@ def transcript_of(payload: dict[str, object]) -> str:
 
 
 def may_have_failed(transcript: str) -> bool:
-    """True in doubt, and for any host but Claude Code and Codex."""
+    """Whether the last call may have failed.
+
+    If unsure, as for hosts other than Claude Code and Codex, say yes.
+    """
     try:
         with open(transcript, "rb") as file:
             file.seek(max(0, file.seek(0, 2) - _TAIL_BYTES))

@@ -25,7 +25,9 @@ def must_be_renewed(login: Login, by: float) -> bool:
 
 
 def without_refresh_tokens(login: Login) -> Login:
-    """The field stays, because hosts refuse a login that lacks it."""
+    """Return a copy of the login with a dummy for each refresh token, since hosts refuse a login without that
+    field.
+    """
     copy: Login = json.loads(json.dumps(login))
     for tokens in _renewable(copy):
         tokens.update({key: "withheld" for key in _REFRESH if key in tokens})
@@ -42,7 +44,10 @@ def keep_renewal(lent: Login, copy: Path, own: Path) -> None:
 
 
 def is_renewal(was: Any, now: Any) -> bool:
-    """Whether only renewable tokens have changed, and none is lost. The agent could have written `now`."""
+    """Whether `now` differs from `was` only in renewed tokens.
+
+    This is checked because the agent could have written it.
+    """
 
     def follows(was: Any, now: Any) -> bool:
         if not isinstance(was, dict) or not isinstance(now, dict):

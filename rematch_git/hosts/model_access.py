@@ -27,7 +27,7 @@ def borrowed(host: str, kind: str) -> list[str]:
 
 
 def only(names: Sequence[str], settings: Mapping[str, Any]) -> dict[str, Any]:
-    """In a name, `*` stands for any text."""
+    """Return the settings with these names. In a name, `*` stands for any text."""
     return {key: value for key, value in settings.items() if any(fnmatchcase(str(key), n) for n in names)}
 
 

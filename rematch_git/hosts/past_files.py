@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class PastEdit:
-    """To one file. With neither `text` nor `swaps`, the file is deleted."""
+    """A past edit to one file. With neither `text` nor `swaps`, the file was deleted."""
 
     at: float
     path: str

@@ -26,7 +26,7 @@ HEAD_LINES = 200
 COMPRESSED = ".zst"
 LINE_SUFFIXES = (".jsonl", f".jsonl{COMPRESSED}")
 
-_LAST_MOMENT = 32_503_680_000  # the year 3000; anything later is damage, and breaks date arithmetic
+_LAST_MOMENT = 32_503_680_000  # the year 3000; a later time is corrupt, and would break date arithmetic
 _MOST_TOKENS = 10**9
 _ANYTHING: Decoder[Any] = Decoder()
 _TEXT = Decoder(str)

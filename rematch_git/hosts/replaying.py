@@ -17,7 +17,7 @@ from rematch_git.shipped_files import HOOKS
 
 Record = dict[str, Any]
 
-_A_DAY = 86_400  # a hook that times out lets the call through, so the runner's own limit must come first
+_A_DAY = 86_400  # a hook that times out allows the call, so the runner must time out first
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,20 @@ class Stage:
 
     @property
     def host_folder(self) -> Path:
-        """Holds the login, so only the host can read it, and not --setup or --verify."""
+        """The folder with the login. Only the host can read it, not --setup or --verify."""
         return self.top / "host"
 
     @property
     def settings(self) -> Path:
-        """Stands in for the host's settings folder, so that its sessions land here too."""
+        """The run's replacement for the host's settings folder. The host stores its sessions here too."""
         return self.host_folder / "agent"
 
     @property
     def asks(self) -> Path:
-        """Not in `folder`, where the agent could put a link in its place and have rematch empty that."""
+        """The folder for the hook's requests.
+
+        It is outside `folder`, so the agent cannot replace it with a link.
+        """
         return self.top / "asks"
 
     @property
@@ -113,10 +116,10 @@ class Replaying(Protocol):
         """The addresses and variables with which it reaches this model, or its default one."""
 
     def login(self, model: str | None) -> Login:
-        """Of the user's stored logins, the one for this model. Empty if it needs none."""
+        """Return the user's stored login for this model, or an empty one if none is needed."""
 
     def launch(self, stage: Stage, login: Login) -> Launch:
-        """Fill the stage's settings folder."""
+        """Fill the stage's settings folder, and return the command that starts the host."""
 
     def keep_login(self, stage: Stage, lent: Login) -> None:
         """If the run renewed the login, hand that back to the user, whose own refresh token is now spent."""
@@ -130,7 +133,10 @@ class Replaying(Protocol):
         """The files that a shell command reads, for a host that has no tool to read with."""
 
     def cut(self, records: list[Record]) -> list[Record]:
-        """Of the records before a prompt, those to resume from. Rule files are given anew."""
+        """Choose which of the records before a prompt to resume from.
+
+        Old rule files are dropped, as the run gets new ones.
+        """
 
     def touches(self, records: list[Record]) -> Iterator[PastEdit | PastRead]:
         """The edits that succeeded and the reads, in order, with paths as the host has them."""

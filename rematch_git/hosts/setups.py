@@ -122,7 +122,7 @@ def untested_version(host: str) -> str | None:
 
 
 def program_changed(host: str) -> float:
-    """When the program on PATH was installed. npm dates the contents of its files to 1985."""
+    """Return when the program on PATH was installed. This uses ctime, because npm sets mtime to 1985."""
     executable = shutil.which(_setup(host).PROGRAM)
     return os.path.getctime(executable) if executable else 0.0
 

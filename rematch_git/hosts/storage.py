@@ -18,7 +18,7 @@ class LineFiles:
     discover: Callable[[Search], Iterator[Found]]
     # The source of a session, by its id. Needed where a hook's payload may name no transcript.
     locate: Callable[[str], str | None] = lambda session_id: None
-    # Other files in which a change of the session shows. It is asked about every host's files, unread.
+    # Lists other files that change with the session. It may be called with another host's file.
     companions: Callable[[Path], list[Path]] = lambda path: []
 
 

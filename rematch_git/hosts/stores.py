@@ -46,7 +46,10 @@ class Search:
         return self._covered[cwd]
 
     def _top_of(self, folder: Path) -> Path | None:
-        """A repository inside ours, such as a submodule, has sessions of its own."""
+        """Return the top of the nearest repository.
+
+        One inside ours, such as a submodule, has its own sessions.
+        """
         outwards = (folder, *folder.parents)
         return next((top for top in outwards if top in self.tops or os.path.exists(top / ".git")), None)
 
@@ -102,7 +105,10 @@ def tops_for(cwd: str, tops: Sequence[str]) -> list[str]:
 
 
 def _is_absent(place: Path) -> bool:
-    """A place that may not be looked at is not absent: reading it will say what is wrong."""
+    """Whether a place surely does not exist.
+
+    An unreadable one counts as present, so that reading it reports the error.
+    """
     try:
         place.stat()
     except OSError as error:
@@ -121,6 +127,9 @@ def data_home() -> Path:
 
 
 def stamp_of(files: Iterable[Path]) -> str:
-    """Sizes and times together, because omp rewrites lines in place."""
+    """Return a value that changes with the files.
+
+    Sizes alone would not do, because omp rewrites lines in place.
+    """
     states = [file.stat() for file in files]
     return f"{len(states)}:{sum(s.st_size for s in states)}:{sum(s.st_mtime_ns for s in states)}"

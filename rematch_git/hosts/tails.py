@@ -46,7 +46,10 @@ def read_since(host: str, session_id: str, transcript: str, marks: Marks) -> Tai
 
 
 def read_from(storage: LineFiles, path: Path, starts: Marks) -> Session:
-    """Readers take whole files, so they get short ones: the header line, and the lines from a byte on."""
+    """Read the ends of files.
+
+    Readers take whole files, so they get temporary copies with the header and the new lines.
+    """
     import tempfile
 
     with tempfile.TemporaryDirectory(prefix="rematch-") as folder:

@@ -1,4 +1,4 @@
-"""Every host's sessions behind one door: find them, notice that they changed, and read them.
+"""One interface to every host's sessions: find them, notice that they changed, and read them.
 
 A *source* is a transcript's path, or `<path to a host's database>#<session id>`.
 """
@@ -149,7 +149,10 @@ def _writer_of(path: Path) -> LineFiles | None:
 
 @contextmanager
 def no_garbage_collection() -> Iterator[None]:
-    """Reading makes many objects and no cycles, so the collector would only walk them again and again."""
+    """Pause the garbage collector.
+
+    Reading makes many objects and no cycles, so collecting would only waste time.
+    """
     enabled = gc.isenabled()
     gc.disable()
     try:

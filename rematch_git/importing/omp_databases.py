@@ -31,13 +31,13 @@ def is_database(path: Path) -> bool:
 
 
 def read_database(path: Path) -> list[Lesson]:
-    """Either kind, told by its tables."""
+    """Read a Mnemopi or autoresearch database. Its tables show which it is."""
     tables = {name for (name,) in _query(path, "SELECT name FROM sqlite_master")}
     return read_autoresearch(path) if "runs" in tables else read_mnemopi(path)
 
 
 def read_mnemopi(path: Path, tops: Sequence[Path] | None = None) -> list[Lesson]:
-    """With `tops`, only the facts that were learned in those worktrees."""
+    """Read Mnemopi's facts. With `tops`, read only those that were learned in these worktrees."""
     rows = [
         row
         for table in ("working_memory", "episodic_memory")
@@ -74,7 +74,10 @@ def _query(path: Path, statement: str) -> list[Any]:
 
 
 def _address(path: Path) -> str:
-    """Even a read-only connection leaves -wal and -shm files beside an idle database in WAL mode."""
+    """Return a read-only SQLite URI.
+
+    An idle WAL database is opened as immutable, or we would leave files beside it.
+    """
     with path.open("rb") as file:
         idle_wal = file.read(19)[18:] == b"\2" and not path.with_name(f"{path.name}-wal").exists()
     return f"{path.resolve().as_uri()}?{'immutable=1' if idle_wal else 'mode=ro'}"

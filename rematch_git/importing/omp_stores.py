@@ -77,13 +77,19 @@ def autoresearch(project: Project) -> list[Store]:
 
 
 def read_memory(path: Path) -> list[Lesson]:
-    """learned.md closes a line with the context in which it was learned, which becomes the reason."""
+    """Read learned.md.
+
+    Each line ends with the context in which it was learned, which becomes the entry's reason.
+    """
     lessons = ((lesson, _CONTEXT.fullmatch(lesson.text)) for lesson in read_rules(path))
     return [replace(lesson, text=found[1], reason=found[2]) if found else lesson for lesson, found in lessons]
 
 
 def read_queued(path: Path) -> list[Lesson]:
-    """A decision that sharpshooter has yet to merge. Its `evidence` quotes the user, so that stays out."""
+    """Read a decision that sharpshooter has not merged yet.
+
+    Its `evidence` quotes the user, and is left out.
+    """
     record = read_json(path)
     if record.get("v") != 1 or not isinstance(record.get("statement"), str):
         raise RematchError(f"{path} is not a sharpshooter record of version 1; a newer rematch may read it")
@@ -97,7 +103,9 @@ def _memories() -> Path:
 
 
 def _state_folder() -> Path | None:
-    """omp uses the XDG folder only once it exists, and never beside a folder that the user chose."""
+    """Return omp's XDG state folder. omp uses it only if it exists, and the user has not chosen another
+    folder.
+    """
     agent, state = settings_folder(), os.environ.get("XDG_STATE_HOME")
     profile = agent.parts[-3:-1] if agent.parent.parent.name == "profiles" else ()
     if not state or (os.environ.get("PI_CODING_AGENT_DIR") and not profile):

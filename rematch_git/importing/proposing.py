@@ -51,7 +51,10 @@ class Import:
 
 
 def import_lessons(repo: Repository, sources: Sequence[str] = (), cwd: Path | None = None) -> Import:
-    """Without `sources`, from every store that this repository has. Paths start at `cwd`, or at the top."""
+    """Propose the lessons in `sources`, by default in all of this repository's stores.
+
+    Paths are relative to `cwd`.
+    """
     found = harvest(project_of(repo), sources, cwd or repo.top)
     personal = PersonalFiles(repo, sources, cwd or repo.top)
     left_out = [store for store in dict.fromkeys(store for store, _ in found.lessons) if store in personal]
@@ -100,7 +103,10 @@ def trigger_for_text(text: str) -> Trigger:
 
 
 def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Lesson) -> Imported:
-    """The gate's limits are left to `accept`, since they depend on the day and on what is accepted first."""
+    """Propose one lesson.
+
+    The caps are checked later by `accept`, as they depend on the day and on what else is accepted.
+    """
     result = Imported("proposed", None, redact(entry.text), store.name, lesson.line)
     wordings = (entry, replace(entry, text=lesson.text))
     twins = (trial for trial in view.library if any(near_duplicates(one, trial.entry) for one in wordings))
@@ -120,7 +126,9 @@ def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Le
 
 
 def _told_apart(lessons: list[tuple[Store, Lesson]]) -> list[tuple[Store, Lesson]]:
-    """Short items after a long lead-in would pass for duplicates of each other, so they stay one lesson."""
+    """Join the items of a list into one lesson if their long shared lead-in would make them look like
+    duplicates.
+    """
     result = []
     for (store, lead), group in groupby(lessons, lambda pair: (pair[0], pair[1].rule and pair[1].rule.lead)):
         items = [lesson for _, lesson in group]
@@ -154,7 +162,7 @@ def _with_heading(lesson: Lesson) -> Lesson:
 
 
 def _portable(lesson: Lesson, top: Path) -> Lesson:
-    """An agent's own notes name files by absolute paths, which mean nothing in another clone."""
+    """Make absolute paths into the repository relative, so that the lesson also works in other clones."""
 
     def relative(text: str) -> str:
         return text.replace(f"{top}/", "")

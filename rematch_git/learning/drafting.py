@@ -1,4 +1,4 @@
-"""Drafting with the editor: it writes the words, and code checks them and supplies the rest."""
+"""Drafts an entry with the model. The model writes the words, and code checks them and supplies the rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ _WORDS_IN_CUE = 3
 @dataclass(frozen=True, slots=True)
 class Drafted:
     entry: Entry | None
-    reason: str  # the editor's, or the fault of its last draft
+    reason: str  # the model's reason, or the fault of its last draft
     quote: str = ""
     dropped: tuple[str, ...] = ()  # what the editor suggested and code left out, with the cause
     personal: bool = False
@@ -50,7 +50,10 @@ def draft(
     history: Sequence[Digest],
     rules: Sequence[Meaning] | None = None,
 ) -> Drafted:
-    """At most two calls: the draft, and one more if it has faults. `plain` is the draft without a model."""
+    """Ask the model for a draft, and once more if that has faults.
+
+    `plain` is the draft made without a model.
+    """
     full = must_replace(plain, view.library, view.policy.caps, clock.now())
     if rules is None:
         rules = loaded_rules((t.entry for t in view.library if not t.status.archived), (), Scope())
@@ -89,7 +92,10 @@ def draft(
 
 
 def _expectation(draft: Draft, plain: Entry, motives: Sequence[Motive]) -> tuple[Expectation | None, str]:
-    """The editor's, if it is broken in a motivating session. Otherwise the complaint's own, and the cause."""
+    """Return the model's expectation if the agent broke it before the complaint.
+
+    Otherwise return code's, and why.
+    """
     own = plain.expect and plain.expect.replacing(enforce=None)
     if not draft.expect:
         return (own if own and any(motive.shows_broken(own) for motive in motives) else None), ""
@@ -109,7 +115,9 @@ def _placed(
     motives: Sequence[Motive],
     history: Sequence[Digest],
 ) -> tuple[Entry, list[str]]:
-    """It applies by its expectation; failing that, by the editor's paths; failing that, as derived."""
+    """Decide where the entry applies: by its expectation, or else the model's paths, or else the derived
+    trigger.
+    """
     dropped = []
     entry = with_warning(replace(entry, expect=expect), motives, history)
     if draft.paths is not None and not expect:
@@ -148,7 +156,7 @@ def _worded(draft: Draft, plain: Entry, motives: Sequence[Motive], view: View) -
         plain,
         id=id_for(draft.text, taken) if id_fault(name) else free_id(name, taken),
         text=draft.text,
-        # The labeller's name comes first, since past sessions are already filed under it.
+        # Prefer the class from the session's labels, since past sessions are already filed under it.
         redirect_class=motives[0].redirect_class or class_name(draft.redirect_class) or plain.redirect_class,
         cues=_cues(draft.cues) or _cues(plain.cues),
         # The editor's own reason may quote the transcript, which stays out of Git.
@@ -158,7 +166,10 @@ def _worded(draft: Draft, plain: Entry, motives: Sequence[Motive], view: View) -
 
 
 def _cues(given: Sequence[str]) -> tuple[str, ...]:
-    """One cue makes a recurrence, so vague and everyday words are left out."""
+    """Filter the model's cues.
+
+    One cue is enough for a recurrence, so vague and everyday words are left out.
+    """
     short = (one_line(cue).casefold() for cue in given if len(words(cue)) <= _WORDS_IN_CUE)
     telling = (cue for cue in short if subjects(cue) and not is_everyday(stem_phrase(cue)))
     return tuple(dict.fromkeys(telling))[: CUES + 1]

@@ -1,4 +1,4 @@
-"""`learn`: draft an entry from a complaint about a session, and hold it against the past."""
+"""`rematch learn`: drafts an entry from a complaint about a session, and tries it on past sessions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -62,7 +62,10 @@ def learn(
     use_model: bool = True,
     amend: Callable[[Entry], Entry] = lambda entry: entry,
 ) -> Learned:
-    """At most two calls. Nothing is stored. The limits are asked about the draft as `amend` changes it."""
+    """Draft an entry in at most two model calls, storing nothing.
+
+    The caps are checked after `amend` is applied.
+    """
     if len(complaint) > INPUT_CHARACTERS:
         raise RematchError(
             f"the complaint is over {INPUT_CHARACTERS:,} characters; say it in a sentence or two"
@@ -98,7 +101,7 @@ def learn(
 
 
 def _by_model(past: Past, plain: Entry, motives: list[Motive]) -> Drafted | None:
-    """None when no model is chosen."""
+    """Ask the model for a draft, or return None if no model is chosen."""
     repo, view = past.repo, past.view
     if not (choice := chosen(repo)):
         return None
@@ -115,7 +118,9 @@ def _by_model(past: Past, plain: Entry, motives: list[Motive]) -> Drafted | None
 
 
 def _motives(past: Past, session: Digest, complaint: str) -> list[Motive]:
-    """The complaint, placed at the redirect that it repeats if there is one; then like ones elsewhere."""
+    """Return the complaint, tied to a similar correction in this session if any, and then similar ones in
+    others.
+    """
     topic = subjects(complaint)
     alike = [
         Motive.at(digest, index)

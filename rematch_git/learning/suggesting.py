@@ -1,4 +1,6 @@
-"""Proposals that need no model: from repeated corrections and failures, a split by family, and misses."""
+"""Makes the proposals that need no model: from repeated corrections, failures, harm to one family, and
+misses.
+"""
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -20,12 +22,15 @@ from rematch_git.workflows.admit import readings
 from rematch_git.workflows.proposals import inbox
 from rematch_git.workflows.proposals.proposal import FAILURE, REPEAT, SPLIT, TUNE, Proposal, ProposalState
 
-# An inbox that floods is not read. More come as these are answered.
+# Nobody reads a flooded inbox, so further proposals wait until some of these are answered.
 MOST_WAITING = 10
 
 
 def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> Iterator[Proposal]:
-    """The embedded default. `only_sessions` limits it to repeats with one of these sessions."""
+    """Propose repeated corrections in the user's own words.
+
+    `only_sessions` limits this to those sessions' repeats.
+    """
     room = MOST_WAITING - sum(proposal.origin == REPEAT for proposal in inbox.waiting(past.repo))
     for repeat in past.repeats:
         if room <= 0:
@@ -47,13 +52,13 @@ def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> 
 
 
 def propose_failures(past: Past) -> Iterator[Proposal]:
-    """Code finds and words these, with a model or without."""
+    """Propose entries for checks and commands that keep failing. No model is used, even if one is chosen."""
     for found in chain(reported_failures(past.digests, lambda: past.scope), wrong_commands(past.digests)):
         covering = repeated(found.entry, past.rules)
         if covering and covering.entry:
             continue
         entry, note = _beside_rules(past, replace(found.entry, evidence=found.entry.evidence[:MOTIVES_USED]))
-        # The id stands for the failure, so that an answer holds when another command becomes the usual one.
+        # Proposals are matched by id, so that the user's answer still holds if the usual command changes.
         known = next((p for p in past.proposals if p.origin == FAILURE and p.topic == (entry.id,)), None)
         if (
             known
@@ -69,7 +74,10 @@ def propose_failures(past: Past) -> Iterator[Proposal]:
 
 
 def _beside_rules(past: Past, entry: Entry) -> tuple[Entry, str]:
-    """The entry and the end of its note, by how it stands to the rules that are loaded."""
+    """Compare a draft with existing rules.
+
+    Returns it, enforced if it repeats one, and a remark for its note.
+    """
     repeats = repeated(entry, past.rules)
     note = standing_note(contradicted(entry, past.rules), repeats)
     return enforced(entry) if repeats else entry, note and f"; {note}"
@@ -85,7 +93,10 @@ def propose_siblings(repo: Repository) -> Iterator[Proposal]:
 
 
 def propose_tunings(repo: Repository, entry_id: str | None = None) -> list[tuple[Proposal, Tuning]]:
-    """For one entry, or for all that agents are given. A declined one returns only when asked for by id."""
+    """Propose better triggers for one entry, or for all in use.
+
+    A declined one returns only if asked for by id.
+    """
     past = Past(repo)
     library = past.view.library
     entries = [library[entry_id].entry] if entry_id else [t.entry for t in library if not t.status.archived]

@@ -1,4 +1,6 @@
-"""A better predicate for an entry, from the sessions in which its class recurred unseen."""
+"""Finds a better trigger for an entry, from the sessions in which its mistake happened but it did
+not match.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +16,7 @@ _MISSES_USED = 12
 
 @dataclass(frozen=True, slots=True)
 class TriggerHits:
-    """How many past sessions a predicate hits."""
+    """How many past sessions a trigger matches."""
 
     relevant: int  # of those in which the class came up
     others: int
@@ -37,7 +39,10 @@ class Tuning:
 
 
 def tune(entry: Entry, readings: Sequence[Reading]) -> Tuning | None:
-    """None when nothing was missed. What is hit today stays hit: the entry may be why it went well."""
+    """Find a wider trigger, or return None if nothing was missed.
+
+    It still matches every session that matches today.
+    """
     relevant, others = _divided(entry, readings)
     missed = [(motive, task) for motive, task in relevant if not match(entry.trigger, task).hit]
     if not missed:
@@ -61,7 +66,9 @@ def tune(entry: Entry, readings: Sequence[Reading]) -> Tuning | None:
 
 
 def _divided(entry: Entry, readings: Sequence[Reading]) -> tuple[list[tuple[Motive, Task]], list[Task]]:
-    """A redirect that names no topic says nothing about where an entry applies, so only its class counts."""
+    """Split the sessions into those with a correction of the entry's class, or that it was written for, and
+    the rest.
+    """
     relevant, others = [], []
     motivating = {evidence.session: evidence.input for evidence in entry.evidence}
     for reading in readings:
@@ -80,7 +87,7 @@ def _divided(entry: Entry, readings: Sequence[Reading]) -> tuple[list[tuple[Moti
 def _options(
     trigger: Trigger, misses: Sequence[Motive], relevant: Sequence[Motive], others: Sequence[Task]
 ) -> list[Trigger]:
-    """The smallest changes first, since the first of equals wins."""
+    """List the triggers to try. The smallest changes come first, because the first wins a tie."""
     history = others[-200:]
     wider = [widened_trigger(trigger, some, history) for some in (misses, *([miss] for miss in misses))]
     globs = [option.paths for option in trigger_options(misses, history) if option.paths and trigger.paths]

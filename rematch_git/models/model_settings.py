@@ -13,7 +13,7 @@ _KEYS = {field.name: "model." + field.name.replace("_", "-") for field in fields
 
 
 def chosen(repo: Repository) -> Choice | None:
-    # One call, so that all the values are of one choice.
+    # Read all values in one call, so that they cannot come from two different choices.
     values = repo.settings.section("model")
     found = {name: values.get(key) for name, key in _KEYS.items()}
     if not (backend := found["backend"]):
@@ -28,7 +28,10 @@ def chosen(repo: Repository) -> Choice | None:
 
 
 def choose(repo: Repository, choice: Choice | None) -> None:
-    """The back end goes last, so no worker sends one endpoint's key to another."""
+    """Store the choice of model.
+
+    The backend is written last, so no worker sends one endpoint's key to another.
+    """
     hidden = host_named(choice.backend).hides_from_hooks if choice and choice.backend in HOSTS else ()
     if choice and (variable := next(filter(os.environ.get, hidden), None)):
         raise RematchError(

@@ -8,7 +8,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def percent(share: float | Fraction) -> str:
-    """A share is never rounded to 0% or 100%."""
+    """Write a share as a percentage, never rounding it to 0% or 100%."""
     if 0 < share < 0.01:
         return "<1%"
     return ">99%" if 0.99 < share < 1 else f"{float(share):.0%}"

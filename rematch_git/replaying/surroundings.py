@@ -43,7 +43,7 @@ class Surroundings:
         )
 
     def furnish(self, home: Path) -> None:
-        """Give a run's empty home what is readable in the user's, for programs that look below `~`."""
+        """Fill a run's empty home with the readable parts of the user's, for programs that look below `~`."""
 
         def place_of(path: Path) -> Path:
             place = home / path.relative_to(Path.home())

@@ -1,4 +1,4 @@
-"""Why an entry has its numbers: the sessions behind each, and what would decide it next."""
+"""`rematch why ENTRY`: lists the sessions behind an entry's counters, and what would decide it next."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -28,7 +28,7 @@ class CountedSession:
     branch: str
     family: str
     matched: bool
-    recurrence: list[str]  # each a cause
+    recurrence: list[str]  # one cause for each
     harm: list[str]
     guard_hits: int
     skill_opened: bool
@@ -51,7 +51,7 @@ class EntryStory:
 
 
 def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) -> EntryStory:
-    """`latest` limits how many matched and missed sessions are told."""
+    """Explain an entry's counters. `latest` limits how many matched and missed sessions are listed."""
     view = repo.view()
     trial = view.library[entry_id]
     outcomes, tally = view.ledger.outcomes(trial.key), view.ledger.tally(trial.key)

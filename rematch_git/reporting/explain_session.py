@@ -1,4 +1,4 @@
-"""Why a session moved the counters that it moved."""
+"""`rematch why SESSION`: explains what a session added to each entry's counters."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -45,7 +45,7 @@ class Effect:
     predicate: Match | None  # None where the transcript is in another clone
     paths: tuple[str, ...]  # the predicate's globs
     matched: bool
-    recurrence: list[str]  # each a cause; they move a counter only in a matched session
+    recurrence: list[str]  # the causes; they count only if the session matched
     harm: list[str]
     guard_hits: int
     skill_opened: bool | None  # None without a skill
@@ -72,7 +72,7 @@ class SessionStory:
 
 
 def explain_session(repo: Repository, name: str | None = None) -> SessionStory:
-    """`name` is a transcript, or the start of a session's id or hash; None is the latest."""
+    """Explain a session, named by its transcript or the start of its id or hash. None means the latest."""
     view = repo.view()
     try:
         found = look_up(repo, name)
@@ -162,7 +162,7 @@ def _quoted(conduct: Conduct, reading: Reading | None, admission: Decision | Non
 def causes_in(
     observation: Observation, result: EntryResult, digest: Digest | None, admission: Decision | None
 ) -> tuple[list[str], list[str]]:
-    """The events behind recurrence and harm. Without the digest, only what the rows say."""
+    """Describe the causes of recurrence and of harm. Without the digest, only what the rows say is known."""
     marks = standing_marks(observation.amendments)
     classified = [index for index in result.recurrence if index not in marks]
     marked = [index for index, mark in marks.items() if mark.bears_on(result)]

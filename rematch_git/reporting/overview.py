@@ -1,4 +1,4 @@
-"""Where a repository stands, and the one step that is most worth taking next. It writes no file of Git's."""
+"""What `rematch` shows without a command: the repository's state, and the most useful next step."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def standing(repo: Repository) -> Standing:
 def _steps(
     repo: Repository, view: View, rows: list[Listed], has_rules: bool, sessions: int
 ) -> Iterator[NextStep]:
-    """The most pressing first."""
+    """Yield the possible next steps, the most pressing first."""
     if not view.has_policy or not repo.settings.get("enabled"):
         yield NextStep("rematch init", "sets up this clone and your agents")
     if not repo.settings.enabled:

@@ -22,7 +22,7 @@ _MANY_SESSIONS = 8
 def trial_fault(
     rule: Rule, expectation: Expectation, present: ProjectContents, digests: Sequence[Digest]
 ) -> str | None:
-    """Why it more likely mistakes the rule than measures it."""
+    """Say why the expectation seems to misread the rule, or return None if it seems sound."""
     sessions = [digest.steps for digest in digests if digest.steps]
     for key, pattern in expectation.patterns.items():
         if not _is_grounded(pattern, rule, present, sessions) and key != "before":

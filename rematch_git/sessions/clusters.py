@@ -36,13 +36,16 @@ class Failure:
 
     @property
     def signature(self) -> str:
-        """The same for errors that differ only in paths, quoted names and numbers."""
+        """Return a hash that is the same for errors that differ only in paths, quoted names and numbers."""
         message = " ".join(_PARTICULARS.sub("_", self.message.lower()).split())
         return self.unmasked_signature or short_hash(f"{self.tool}\n{self.program}\n{message}", 8)
 
 
 def clusters_in(calls: Sequence[Call]) -> Iterator[tuple[Failure, ...]]:
-    """A cluster lies in one thread: subagents that each fail once do not add up to one."""
+    """Yield the clusters of errors.
+
+    Each is within one thread, so subagents that each fail once make no cluster.
+    """
     threads = defaultdict(list)
     for number, call in enumerate(calls):
         if call.ending in (Ending.OK, Ending.ERROR) and not call.inherited:
@@ -54,7 +57,7 @@ def clusters_in(calls: Sequence[Call]) -> Iterator[tuple[Failure, ...]]:
 
 
 def _close_together(errors: list[int]) -> list[list[int]]:
-    """Clusters that overlap are joined."""
+    """Group the errors that are close enough to form a cluster, joining groups that overlap."""
     groups: list[list[int]] = []
     for first in range(len(errors) - ERRORS_IN_CLUSTER + 1):
         run = errors[first : first + ERRORS_IN_CLUSTER]

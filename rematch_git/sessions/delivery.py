@@ -31,7 +31,10 @@ _TRIAL = r"[a-z0-9_-]+@[0-9a-f]{8}(?:\.\d{1,6})?"
 
 
 def applies(card: Card, branch: str, family: str | None) -> bool:
-    """An agent whose model is not known gets the parent, never a sibling."""
+    """Whether an entry is for this branch and model.
+
+    An unknown model gets the parent entry, never a sibling.
+    """
     displaced = [*card["not_families"], *card.get("not_families_on", {}).get(branch, ())]
     for_family = family not in displaced and (not card["families"] or family in card["families"])
     return card["branch"] in (None, branch) and for_family
@@ -55,7 +58,9 @@ def render(
     cap: int,
     exported: Sequence[str] = (),
 ) -> str:
-    """What does not fit in `cap` bytes is left out whole. Earlier cards go first.
+    """Return the text that an agent is given.
+
+    Earlier cards go first, and those that exceed `cap` bytes are left out.
 
     The host gives the agent the `exported` trials from files of its own, so they get a marker and no text.
     """
@@ -95,5 +100,5 @@ def trials_in(text: str, marker: str = "entry") -> list[str]:
 
 
 def withheld_in(text: str) -> list[str]:
-    """Versions, each with its round from the second on."""
+    """Return the versions that the text marks as withheld, each with its round if that is not the first."""
     return re.findall(r"\[rematch withheld=([0-9a-f]{8}(?:\.\d{1,6})?)\]", text)

@@ -9,7 +9,7 @@ from rematch_git.sessions.tool_calls import masked_call, masked_path
 
 
 def masked_digest(digest: Digest) -> Digest:
-    """Labels and error signatures stay those of the unmasked session."""
+    """Mask the secrets in a digest. Its labels and error signatures remain those of the unmasked session."""
     return replace(
         digest,
         inputs=tuple(

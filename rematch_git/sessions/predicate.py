@@ -20,7 +20,7 @@ class Trigger:
 
     @property
     def key(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Equal for triggers that are one predicate."""
+        """Return a value that is equal for triggers that match the same sessions."""
         return tuple(sorted({stem_phrase(stem) for stem in self.stems})), tuple(sorted(set(self.paths)))
 
     def __str__(self) -> str:
@@ -38,7 +38,7 @@ class Task:
 
     @classmethod
     def of(cls, inputs: list[str], paths: tuple[str, ...]) -> "Task":
-        """`inputs` are the session's human inputs that are not redirects."""
+        """Build a task from the session's paths, and its human inputs other than corrections."""
         names = [path.rpartition("/")[2] for path in paths]
         return cls(Vocabulary([*inputs[:INPUTS_READ], *names]), paths)
 
@@ -61,7 +61,7 @@ def match(trigger: Trigger, task: Task) -> Match:
 
 
 def matching_paths(globs: tuple[str, ...], paths: Iterable[str]) -> tuple[str, ...]:
-    """A glob that starts with `!` takes its files out of those that the others match."""
+    """Return the paths that match the globs. A glob that starts with `!` excludes its files."""
     if not globs:
         return ()
     wanted = _matcher(tuple(glob for glob in globs if not glob.startswith("!")) or ("**",))
@@ -73,13 +73,16 @@ def matching_paths(globs: tuple[str, ...], paths: Iterable[str]) -> tuple[str, .
 
 
 def _composed(path: str) -> str:
-    """macOS can spell an accent in a file name as two characters."""
+    """Normalise a path, since macOS can spell an accent in a file name as two characters."""
     return unicodedata.normalize("NFC", path)
 
 
 @cache
 def _matcher(globs: tuple[str, ...]) -> Any:
-    """As in .gitignore, a glob without a slash matches at any depth, and a folder matches all in it."""
+    """Compile globs.
+
+    As in .gitignore, one without a slash matches at any depth, and a folder matches all in it.
+    """
     from wcmatch import glob
     from wcmatch._wcparse import PatternLimitException
 

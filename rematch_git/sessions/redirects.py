@@ -73,7 +73,8 @@ def _kind(setting: "Setting") -> Kind | None:
     objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION, Sense.HINT)
     if not _signs_reach(_ENOUGH - objection - points(Sense.AGAINST, Sense.FAILURE), setting):
         return None
-    # These two count against entries without a class, so their own evidence must be enough.
+    # Reverts and negations also count against entries without a class, so each needs enough evidence of its
+    # own.
     if points(Sense.REVERT) + 6 * setting.agent_restored >= _ENOUGH:
         return Kind.REVERT
     if points(Sense.NEGATION, Sense.ANSWER) + 3 * stopped >= _ENOUGH:
@@ -82,7 +83,9 @@ def _kind(setting: "Setting") -> Kind | None:
 
 
 def _signs_reach(needed: float, setting: "Setting") -> bool:
-    """Whether what happened around the input earns enough. Of the signs of cutting in, the strongest counts.
+    """Whether the events around the input earn the points needed.
+
+    Of the ways to interrupt, only the strongest counts.
 
     The signs in the agent's words are slow to read, so each is read only if it can change the answer.
     """

@@ -17,7 +17,7 @@ _SUGGESTED = ("clone", "suggested-from")
 
 
 def work(repo: Repository, starting: str | None = None) -> None:
-    """`starting` is the id of the session whose start hook called."""
+    """Do the background work. `starting` is the id of the session whose start hook started the worker."""
     if starting:
         briefing = last_briefing(repo.location)  # the start hook has just brought it up to date
         # This comes first, before the agent has edited anything.
@@ -42,7 +42,7 @@ def work(repo: Repository, starting: str | None = None) -> None:
 
 
 def _reflect(repo: Repository) -> list[Repository]:
-    """Returns the worktrees that it may have written to."""
+    """Reflect on the waiting sessions, and return the worktrees that may have been written to."""
     results = []
     for result in reflect(repo):
         results.append(result)
@@ -53,7 +53,10 @@ def _reflect(repo: Repository) -> list[Repository]:
 
 
 def _suggest(repo: Repository) -> None:
-    """Most workers find nothing new in the journal, and need not read every digest to learn that."""
+    """Make the proposals that need no model.
+
+    This is skipped if the journal is unchanged, as it reads every digest.
+    """
     stamp = f"{repo.journal.stamp()} {sum(p.given_up for p in all_progress(repo).values())}"
     if stamp != repo.journal.get(*_SUGGESTED, str):
         if made := suggest(repo):
@@ -67,7 +70,7 @@ def _tell_of(repo: Repository, proposals: list[str]) -> None:
 
 
 def settle(repo: Repository) -> None:
-    """Decide on the counters as they stand, as the background does."""
+    """Make the decisions that the counters call for, and commit them if the policy allows."""
     decide(repo)
     if commits_in_background(repo) and (obstacle := commit_decisions(repo, typed=False).obstacle):
         log.write(repo.location, log.NOTE, f"rematch cannot commit yet: {obstacle}")

@@ -1,4 +1,7 @@
-"""Five weeks in a scratch repository. The sessions are made up; all that happens to them is real."""
+"""`rematch demo`: five weeks in a scratch repository.
+
+The sessions are made up, but the real code judges them.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta

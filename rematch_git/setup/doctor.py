@@ -1,4 +1,4 @@
-"""Finding a loop that is silently dead. Each check follows one link, from the host's start to the commit."""
+"""`rematch doctor`: checks each step from the host's start to the commit, to find one that fails silently."""
 
 import time
 from collections.abc import Callable

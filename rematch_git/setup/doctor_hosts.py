@@ -44,7 +44,10 @@ def examine_hosts(repo: Repository) -> Findings:
 
 
 def _try_adapter(repo: Repository, host: str) -> list[str]:
-    """Start what the host would start, with an event that records nothing."""
+    """Run the adapter's command as the host would, with an event that records nothing.
+
+    Returns the problems.
+    """
     command = setups.command_of(host)
     request = json.dumps({"hook_event_name": "SubagentStart", "cwd": str(repo.top)}).encode()
     expected = repo.settings.enabled and load(repo, host=host)

@@ -21,7 +21,7 @@ class Pipeline:
         self._settings: dict[str, Any] = {}
         self._includes_others = False  # templates and other projects' files, whose jobs cannot be seen
         files = [MAIN]
-        for path in files:  # grows by what it includes, which yields to the file that includes it
+        for path in files:  # included files are appended; the including file's settings win
             settings = _parsed(text_of(path)) if path != JOB else {}
             self._settings = settings | self._settings
             for part in _flat(settings.get("include")):
@@ -34,13 +34,15 @@ class Pipeline:
 
     @property
     def stage(self) -> str:
-        """A stage that the pipeline has, since a job in any other voids it."""
+        """Choose a stage that the pipeline has, since a job in an unknown stage makes the whole pipeline
+        invalid.
+        """
         own = [str(stage) for stage in _flat(self._settings.get("stages")) if stage not in (".pre", ".post")]
         return own[0] if own and "test" not in own else "test"
 
     @property
     def has_workflow_rules(self) -> bool:
-        """Then they choose the pipelines, and a job without rules runs in all of those."""
+        """Whether `workflow: rules` chooses the pipelines. If so, a job without rules runs in all of them."""
         workflow = self._settings.get("workflow")
         return isinstance(workflow, dict) and "rules" in workflow
 

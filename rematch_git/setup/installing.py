@@ -1,4 +1,4 @@
-"""Setting a repository, its clone and the user's agents up, and undoing that."""
+"""`rematch init` and `uninstall`: sets up a repository, its clone and the user's agents, and undoes that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,12 +31,12 @@ _COMMIT_MODES = {
 @dataclass(slots=True)
 class SetupChanges:
     lines: list[str] = field(default_factory=list)  # what was changed
-    problems: list[str] = field(default_factory=list)  # what could not be
+    problems: list[str] = field(default_factory=list)  # what could not be changed
     paths: list[str] = field(default_factory=list)  # files for the commit
 
 
 def own_command() -> list[str]:
-    """How hosts and Git start this installation, whatever their PATH."""
+    """Return the command with which hosts and Git start this installation, whatever their PATH."""
     return installation.command()
 
 
@@ -72,7 +72,7 @@ def set_up_repository(repo: Repository, changes: SetupChanges, *, builtins: bool
 
 
 def _free_folder(repo: Repository) -> str:
-    """`entries`, unless the project keeps other things under that name."""
+    """Choose the entries' folder: `entries`, unless the project keeps other files there."""
     view = repo.view()
     ours = {*view.entry_paths.values(), *view.decisions_by_path}
     found = repo.tree().listing("entries")
@@ -88,7 +88,10 @@ def _add_file(repo: Repository, changes: SetupChanges, path: str, body: bytes) -
 
 
 def set_up_hooks(repo: Repository, changes: SetupChanges, *, wanted: bool = True) -> None:
-    """A clone that never had Git hooks remembers that they are not wanted, so `doctor` does not miss them."""
+    """Install the Git hooks.
+
+    If they are not wanted, record that, so that `doctor` does not report them missing.
+    """
     if not wanted:
         if repo.settings.get("hooks") is None:
             repo.settings.set("hooks", "false")

@@ -66,7 +66,7 @@ class Repository:
         return self._sparse[1]
 
     def view(self) -> View:
-        """The working tree and the journal as they are now. Ask again after a change."""
+        """Return a snapshot of the working tree and the journal. Call it again after changing either."""
         tree = self.tree()
         own = self.journal.files("kind = 'decision' OR kind = 'entry' AND NOT sealed")
         return View(
@@ -74,7 +74,7 @@ class Repository:
         )
 
     def at(self, revision: str) -> View:
-        """What a commit or tree holds, and nothing of the journal."""
+        """Return a view of what a commit or tree holds, without anything from the journal."""
         if known := self._revisions.get(revision):
             return known
         tree = RevisionTree(self.git, revision)
@@ -108,13 +108,16 @@ class Repository:
         return next((data for _, data in tree.read(left_out) if isinstance(data, bytes)), None)
 
     def checkout_files(self) -> list[str]:
-        """Files of Git's, one of which changes whenever HEAD moves."""
+        """Return the files in Git's folder to watch: at least one of them changes whenever HEAD moves."""
         own, common = Path(self.location.git_dir), Path(self.location.common)
         moved = (own / "HEAD", own / "logs/HEAD", common / "refs/heads" / self.branch(), common / "reftable")
         return list(map(str, moved))
 
     def write(self, path: str, data: bytes) -> None:
-        """The draft is made in the clone's folder, so that a kill leaves none in `git status`."""
+        """Write a file in the working tree.
+
+        It is drafted in Git's folder, so a kill leaves nothing in `git status`.
+        """
         place, draft = inside(self.top, path), self.data / f"draft-{os.getpid()}"
         write_whole(draft, data)
         if place.is_file():
@@ -130,7 +133,10 @@ class Repository:
 
     @contextmanager
     def lock(self, timeout: float = LOCK_SECONDS) -> Iterator[None]:
-        """One writer in the clone at a time. It may be taken again, and dies with its process."""
+        """Take the clone's write lock.
+
+        A process may take it again while holding it, and it ends with the process.
+        """
         from filelock import FileLock, Timeout
 
         self.data.mkdir(mode=0o700, exist_ok=True)

@@ -4,7 +4,7 @@ from rematch_git.store.git import Git
 
 
 def files(git: Git) -> list[str]:
-    """Tracked or not, without those that are ignored."""
+    """List the working tree's files, tracked or not, except those that Git ignores."""
     return git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
 
@@ -14,7 +14,7 @@ def tracked_files(git: Git) -> set[str]:
 
 
 def is_uncommitted(git: Git, path: str) -> bool:
-    # A pathspec alone would obey `status.showUntrackedFiles`, and pass over what is ignored.
+    # Without these options, Git would obey `status.showUntrackedFiles` and skip ignored files.
     return bool(git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))
 
 

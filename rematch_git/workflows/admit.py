@@ -1,4 +1,4 @@
-"""Admission: every way in passes the gate here, and every new version starts its trial here."""
+"""Admits entries. Every new entry passes the gate here, and every new version starts its trial here."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
 
 BASELINE_SIGNATURES = 2_000
 THROUGH_THE_GATE = "put on trial"
-# Never reword it: in stored admissions nothing else tells that an entry did not pass the gate.
+# Never reword this. In a stored admission, only this text shows that the entry did not pass the gate.
 SEEN_IN_A_FILE = "a new version of the entry's file"
 
 
@@ -62,7 +62,10 @@ def admit(
 
 
 def vet(candidate: Entry, view: View) -> tuple[Entry, Refusal | None]:
-    """The candidate as its file would read back, and what the gate says. This changes nothing."""
+    """Return the candidate as its file would be read back, and the gate's refusal if any.
+
+    Nothing is written.
+    """
     from rematch_git.entries.duplicates import near_duplicates
     from rematch_git.entries.lint import lint
     from rematch_git.store.formats.entry_files import entry_bytes, parse_entry
@@ -104,7 +107,7 @@ def _unseen(view: View) -> list[Trial]:
 
 
 def readings(view: View, digests: Iterable[Digest], *more: Entry) -> list[Reading]:
-    """Past sessions, ready to be held against the library's entries and `more`."""
+    """Prepare past sessions for judging against the library's entries and those in `more`."""
     cues = cues_by_class([*view.library.entries, *more])
     return [Reading(digest, cues, standing_marks(view.ledger.rows_of(digest.session))) for digest in digests]
 
@@ -149,7 +152,10 @@ def record_decision(repo: Repository, view: View, decision: Decision) -> None:
 
 
 def _add_evidence(repo: Repository, view: View, candidate: Entry, entry_id: str) -> None:
-    """A candidate that no session motivated is named by its text, so saying it twice adds nothing."""
+    """Record that a duplicate was proposed.
+
+    Without a session, the text's hash is used, so a repeat adds nothing.
+    """
     grounds = [(item.session, item.input) for item in candidate.evidence]
     known = {row.session for row in view.ledger.evidence_for(entry_id)}
     rows = [

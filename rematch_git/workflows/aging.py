@@ -1,4 +1,4 @@
-"""The sessions that age a trial."""
+"""Finds the sessions that count towards a trial's age."""
 
 from datetime import datetime, timedelta
 
@@ -12,7 +12,10 @@ from rematch_git.store.view import View
 
 
 def aging_sessions(view: View, trial: Trial) -> list[Outcome]:
-    """As many as can bear on a lapse. One that is dated ahead of the clock says nothing of time."""
+    """Return the sessions that can decide whether the entry is shelved for age.
+
+    Future-dated ones are ignored.
+    """
     thresholds, admission, horizon = view.policy.thresholds, trial.admission, clock.horizon()
     if not admission or not _may_be_old(view, trial, horizon):
         return []
@@ -30,7 +33,9 @@ def aging_sessions(view: View, trial: Trial) -> list[Outcome]:
 
 
 def late_start(view: View, trial: Trial) -> list[str]:
-    """A line for a trial that only the calendar takes for old enough to lapse."""
+    """Explain to the user why a trial that is old by the calendar does not count as old yet, if that
+    is so.
+    """
     if not _may_be_old(view, trial, clock.now()) or view.ledger.counters(trial.key).matched > RARE_MATCHES:
         return []
     age = max((outcome.days_old or 0 for outcome in aging_sessions(view, trial)), default=0)

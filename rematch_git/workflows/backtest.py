@@ -1,4 +1,4 @@
-"""Backtesting: each decision rule, tried on the sessions that this clone has seen."""
+"""`rematch backtest`: simulates each decision rule on the sessions that this clone has seen."""
 
 from dataclasses import dataclass
 
@@ -34,8 +34,8 @@ class TooFewSessions(RematchError):
 @dataclass(frozen=True, slots=True)
 class Backtest:
     rule: str  # the one in force
-    entry: str | None  # whose predicate and class were used
-    sessions: int  # those drawn from; the next two are among them
+    entry: str | None  # the entry whose trigger and class were used, if any
+    sessions: int  # how many sessions were drawn from; the next two count among them
     recurrence: int
     harm: int
     supposed_recurrence: float | None
@@ -58,7 +58,10 @@ def backtest(
     trials: int = TRIALS,
     seed: int = 0,
 ) -> Backtest:
-    """This changes nothing. `recurrence` supposes a mistake made in that share of matching sessions."""
+    """Run the simulation, changing nothing.
+
+    `recurrence` assumes a mistake in that share of matching sessions.
+    """
     view = repo.view()
     if view.policy_problems:
         raise RematchError(str(view.policy_problems[0]))

@@ -68,7 +68,9 @@ def read_source(
 
 
 def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
-    """Keep the digests, and write a row for each that has more events or better labels than before."""
+    """Store the digests, and write a row for each session that has more events or better labels
+    than before.
+    """
     with repo.lock():
         admit_unseen(repo)
         view = repo.view()
@@ -90,7 +92,10 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
 
 
 def _with_rules_in_place(repo: Repository, library: Library, digests: Sequence[Digest]) -> list[Digest]:
-    """A resumed session keeps the rules that it was found to have, whatever became of them since."""
+    """Add the tracked rules that each session had.
+
+    A resumed session keeps those that it was found to have before.
+    """
     from rematch_git.workflows.in_place import Holdings
 
     holdings, found = Holdings(repo, library), []
@@ -101,7 +106,10 @@ def _with_rules_in_place(repo: Repository, library: Library, digests: Sequence[D
 
 
 def library_for(repo: Repository, library: Library, digest: Digest) -> Library:
-    """With the admissions of the session's own branch, if it was given entries that this one lacks."""
+    """Return the library to count a session with.
+
+    If it had entries that this branch lacks, add its own branch's.
+    """
     if all(map(library.admission_of, digest.loaded)):
         return library
     head = revisions.branch_head(repo.git, digest.branch)
@@ -109,7 +117,10 @@ def library_for(repo: Repository, library: Library, digest: Digest) -> Library:
 
 
 def _outranks(row: SessionRow, standing: SessionRow) -> bool:
-    """Marks are applied when rows are folded. They need a new row only if they change a predicate's hit."""
+    """Whether the new row should replace the stored one.
+
+    A new mark needs a new row only if it changes a result.
+    """
     if row.rank[:2] == standing.rank[:2]:
         return row.marks > standing.marks and row.results != standing.results
     return row.rank > standing.rank

@@ -25,7 +25,7 @@ REFRESH = "run `rematch export`"
 
 @dataclass(frozen=True, slots=True)
 class Export:
-    """What one target holds afterwards."""
+    """What one export target holds after the export."""
 
     target: Target
     place: str
@@ -45,7 +45,7 @@ def export(
     remove: bool = False,
     dry_run: bool = False,
 ) -> list[Export]:
-    """Export the kept entries and those named. Without `targets`, to those in use, or else to AGENTS.md."""
+    """Export the kept entries and those in `ids`. The default targets are those in use, or else AGENTS.md."""
     library, approvals = repo.view().library, approved(repo)
     for trial in map(library.__getitem__, ids):
         if trial.status.archived:
@@ -80,7 +80,7 @@ def export(
 
 
 def targets_in_use(repo: Repository) -> list[Target]:
-    """CLAUDE.md is left out where it is a link to AGENTS.md."""
+    """Return the targets that hold an export. CLAUDE.md is left out if it is a link to AGENTS.md."""
     used = [target for target in Target if _place(repo, target).trials()]
     return list({(repo.top / PLACES[target]).resolve(): target for target in reversed(used)}.values())[::-1]
 
@@ -100,7 +100,7 @@ def stale_exports(repo: Repository, library: Library) -> list[str]:
 
 
 def stale_files(repo: Repository, library: Library) -> list[tuple[str, str]]:
-    """The path of each, and what is wrong with it."""
+    """Return the path of each outdated or unsafe export, and what is wrong with it."""
     live = {trial.key for trial in library if not trial.status.archived}
     return [
         (PLACES[target], f"still holds the entry {key.partition('@')[0]}, which was since edited or ended")
@@ -120,7 +120,7 @@ def _place(repo: Repository, target: Target) -> ExportedBlock | ExportedFolder:
 
 
 def _wanted(library: Library, held: Container[str], named: Container[str]) -> list[Trial]:
-    """An entry that was exported by name stays, until an edit starts a new trial that must be counted."""
+    """Choose the entries to export. One that was exported by name stays until an edit starts a new trial."""
     return [
         trial
         for trial in library
@@ -162,7 +162,9 @@ def _content(trials: list[Trial], target: Target, approvals: Container[str]) -> 
 
 
 def _hiding(repo: Repository, target: Target) -> list[str]:
-    """Most hosts read only one of AGENTS.md and CLAUDE.md, so making the second can hide the first."""
+    """Warn if creating AGENTS.md or CLAUDE.md would hide the other, since most hosts read only one
+    of them.
+    """
     if target not in BLOCKS or (repo.top / PLACES[target]).exists():
         return []
     other = next(block for block in BLOCKS if block is not target)
@@ -184,7 +186,7 @@ def _with_readers(repo: Repository, result: Export) -> Export:
         for file, trials in exports.exported_by_file(host, top, top).items():
             if os.path.commonpath([place, os.path.realpath(file)]) == str(place):
                 here.update(trials)
-            # Hosts take two skills of one name for one.
+            # A host loads only one of two skills with the same name, so those are not duplicates.
             elif not (result.target in SKILLS and file.endswith("SKILL.md")):
                 elsewhere.update(trials)
         if here:

@@ -1,4 +1,6 @@
-"""Entries whose trial began before their history was imported, so that it is compared with too little."""
+"""Finds entries that were admitted before past sessions were imported, and so have too few to
+compare with.
+"""
 
 from rematch_git.entries.decision import Status
 from rematch_git.entries.evidence.arms import SESSIONS_IN_ARM
@@ -12,7 +14,9 @@ _LATE = ("clone", "late-history")  # by trial: the matching past sessions that i
 
 
 def note_late_history(repo: Repository) -> None:
-    """Call it after an import. The finding is kept, since a report must not match every session again."""
+    """After an import, store how many past sessions each trial lacks, so that a report need not work
+    it out.
+    """
     view = repo.view()
     wanting = [trial for trial in view.library if _wants_history(trial)]
     past = readings(view, past_sessions(repo)) if wanting else []
@@ -27,7 +31,7 @@ def note_late_history(repo: Repository) -> None:
 
 
 def late_history(repo: Repository, library: Library) -> list[str]:
-    """One line for each such entry that is still on trial, with the way out."""
+    """Return a line for each entry on trial that lacks imported sessions, saying how to restart it."""
     lacking = repo.journal.get(*_LATE, dict[str, int]) or {}
     return [
         (

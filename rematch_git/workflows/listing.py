@@ -32,11 +32,11 @@ class Listed:
     model_names: dict[str, Counters] = field(default_factory=dict)
     in_place: str | None = None  # the rule file that delivers it
     advice: Advice | None = None  # for a rule in place, which no decision rule judges
-    rule: RuleLocation | None = None  # where that is now; `located` finds it
+    rule: RuleLocation | None = None  # where the tracked rule is now; `located` fills it in
 
 
 def listed(view: View, trial: Trial, *, branches: bool = True) -> Listed:
-    """A year brings thousands of branches, so whoever shows none leaves `branches` empty."""
+    """Make one entry's row. Pass `branches=False` unless they are shown, since there can be thousands."""
     entry, tally = trial.entry, view.ledger.tally(trial.key)
     return Listed(
         id=entry.id,

@@ -1,4 +1,7 @@
-"""What the user says about a session: marks, which beat any classifier, and disables."""
+"""Records what the user says about a session with `mark`, `unmark` and `disable`.
+
+Marks override the classifier.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +28,7 @@ class Marked:
     text: str
     redirect: bool
     entries: tuple[str, ...] | None  # those that it counts against; None for all
-    recurred: tuple[str, ...]  # those of them that matched the session, so that it is their recurrence
+    recurred: tuple[str, ...]  # those that matched the session, and so gain a recurrence
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,10 @@ class Chosen:
 
 
 def choose_input(repo: Repository, session: str | None, number: int | None, *, redirect: bool) -> Chosen:
-    """The input that `mark`, or else `unmark`, would take. Name it to them, since a session may go on."""
+    """Return the input that `mark` or `unmark` would choose.
+
+    Pass it on to them, as the session may grow meanwhile.
+    """
     with repo.lock():
         digest = find_session(repo, session)
         index = _index(digest, number or (len(digest.inputs) if redirect else _last_redirect(repo, digest)))
@@ -46,7 +52,10 @@ def choose_input(repo: Repository, session: str | None, number: int | None, *, r
 def mark(
     repo: Repository, session: str | None = None, number: int | None = None, entry_ids: Sequence[str] = ()
 ) -> Marked:
-    """Say that an input, by default the last, is a redirect. Without `entry_ids`, cues give its class."""
+    """Mark an input, by default the last, as a correction.
+
+    Without `entry_ids`, its words decide which entries it hits.
+    """
     with repo.lock():
         library = repo.view().library
         named = [library[entry_id].entry for entry_id in entry_ids]
@@ -59,7 +68,7 @@ def mark(
 
 
 def unmark(repo: Repository, session: str | None = None, number: int | None = None) -> Marked:
-    """Deny that an input, by default the last redirect, is one."""
+    """Say that an input is not a correction. The default is the last input that was taken for one."""
     with repo.lock():
         digest = find_session(repo, session)
         return _write(repo, digest, _index(digest, number or _last_redirect(repo, digest)), False, None)
@@ -98,7 +107,7 @@ def _write(
     if not last or (last.redirect, last.entries) != (redirect, entries):
         waiting.write_rows(repo, [row])
         if not repo.journal.is_history(digest.session):
-            record(repo, [digest])  # predicates do not read redirects, so a mark can change a hit
+            record(repo, [digest])  # count again: triggers ignore corrections, so a mark can change a match
     seen = repo.view().ledger.observation(digest.session)
     matched = [result for result in seen.row.results if result.loaded and result.hit] if seen else []
     recurred = tuple(dict.fromkeys(result.entry for result in matched if row.bears_on(result)))
@@ -112,7 +121,7 @@ def disable(repo: Repository, entry_id: str, session: str | None = None) -> str 
         if entry_id in repo.settings.muted:
             return None
         try:
-            find_session(repo, session)  # the session that the user is in may be the latest to match
+            find_session(repo, session)  # this counts the running session, which may be the latest match
         except NoSuchSession:
             if session:
                 raise
@@ -133,7 +142,7 @@ def disable(repo: Repository, entry_id: str, session: str | None = None) -> str 
 
 
 def enable(repo: Repository, entry_id: str) -> bool:
-    """Returns whether it was muted. The harm that was counted stays."""
+    """Unmute an entry, and return whether it was muted. The harm that `disable` counted stays."""
     if entry_id not in repo.settings.muted:
         repo.view().library[entry_id]
         return False

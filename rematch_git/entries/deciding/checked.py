@@ -1,4 +1,4 @@
-"""`rule: checked`: the decision table, except that an ending must hold up against the controls.
+"""`rule: checked` works like the decision table, but also compares with sessions that lacked the entry.
 
 A trial with fewer than four controls never comes here: `decision_rules.deciding_rule` gives it to the table.
 See docs/concepts.md.
@@ -31,15 +31,15 @@ from rematch_git.entries.evidence.weighing import (
 from rematch_git.entries.library import Trial
 from rematch_git.entries.policy import Thresholds
 
-# Looking after every session gives chance many tries, so the bars are high until the trial's last match.
-# `rematch check` verifies the decisions of every release against these bars, so they cannot move.
+# The evidence is tested after every session, which gives chance many tries. So the bars are high until the
+# trial's last match. Do not change them: `rematch check` verifies older releases' decisions against them.
 LOWER, LOWER_AT_END = Bar(2.2), Bar(1.65)  # recurrence, against the controls' rate
 ABOVE_HALF, ABOVE_HALF_KEPT = Bar(1.8), Bar(2.0)  # recurrence, against half of the controls' rate
 MAY_HELP = Bar(1.0)  # recurrence that is this much lower does not retire an entry, even if it is above half
 MORE_HARM, MORE_HARM_AT_END = Bar(2.0, margin=0.1), Bar(1.0, margin=0.1)
 MORE_HARM_KEPT = Bar(1.5, margin=0.1)  # once a kept entry has more matches than a trial
-DOUBT = Bar(1.0)  # this much more harm holds back a keep until the trial's last match
-USELESS_KEPT = 0.1  # of useless entries without a clean start, at most this share is ever kept
+DOUBT = Bar(1.0)  # this much extra harm delays a keep until the trial's last match
+USELESS_KEPT = 0.1  # at most this share of useless entries is kept, not counting those with a clean start
 
 
 class _CheckedWeighing(Weighing):
@@ -54,7 +54,7 @@ class _CheckedWeighing(Weighing):
         self.record.add(outcome, self.trial, self._admitted)
 
     def finding(self) -> Ruling | None:
-        """The first line that holds wins."""
+        """Return the entry's new status and the reason, or None. The first condition that holds decides."""
         record, thresholds = self.record, self._thresholds
         if self.started_clean:
             return Status.KEPT, CLEAN_START.because.format(r=record)
@@ -86,7 +86,11 @@ class _CheckedWeighing(Weighing):
 
     @property
     def _at_end(self) -> bool:
-        """Only once: a built-in stays on trial after it, and the low bars would give chance endless tries."""
+        """Whether this is the trial's last match.
+
+        That is true only once, because a built-in entry stays on trial afterwards, and repeated tests against
+        the low bars would sooner or later pass by chance.
+        """
         return not self.watching and self.record.matched == self.length
 
     def _does_harm(self) -> bool:
@@ -129,7 +133,7 @@ def next_verdict(
     thresholds: Thresholds,
     may_keep: Callable[[datetime], bool] = lambda _: True,
 ) -> Verdict | None:
-    """The first change from the trial's recorded status, given sessions in time order."""
+    """Return the first change of status that the sessions call for, or None. `outcomes` are in time order."""
     if trial.entry.pinned or trial.recorded.archived:
         return None
     evidence = _CheckedWeighing(trial, admitted, thresholds)
@@ -151,7 +155,7 @@ def next_verdict(
 
 
 def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
-    """What would decide a provisional or kept trial next, given its outcomes in time order."""
+    """Describe what would decide a provisional or kept trial next. `outcomes` are in time order."""
     assert trial.standing, "a trial with controls has been admitted"
     admitted = trial.standing.at
     latest = outcomes[-1].at if outcomes else admitted

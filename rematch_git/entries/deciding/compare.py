@@ -23,10 +23,10 @@ from rematch_git.entries.policy import Thresholds
 
 CLEAN_MATCHES = 4  # a policy can ask for more, never for fewer
 DISABLES = 2
-USELESS_KEPT = 0.1  # at most this share of entries that do nothing is kept; the benchmark's test holds it
+USELESS_KEPT = 0.1  # at most this share of useless entries is kept; the benchmark's test checks that
 
-# Looking after every session gives chance many tries, so the bars are high until the trial's last session.
-# `rematch check` verifies the keeps of every release against these bars, so they cannot move.
+# The evidence is tested after every session, which gives chance many tries. So the bars are high until the
+# trial's last session. Do not change them: `rematch check` verifies older releases' keeps against them.
 KEEP_EARLY, KEEP_AT_END = Bar(2.3), Bar(1.45)
 RETIRE_EARLY, RETIRE_AT_END = Bar(2.0, margin=0.1), Bar(0.7, margin=0.1)
 RETIRE_KEPT = Bar(1.5, margin=0.1)  # once a kept entry has more matches than any trial
@@ -44,13 +44,14 @@ class _CompareWeighing(Weighing):
 
     @property
     def sessions(self) -> int:
-        """Withheld sessions count towards the end of the trial too."""
+        """Count the trial's matching sessions, including those from which the entry was withheld."""
         return len(self.matches) + len(self.withheld)
 
     def finding(self) -> Ruling | None:
-        """The first line that holds wins."""
+        """Return the entry's new status and the reason, or None. The first condition that holds decides."""
         builtin = self.trial.entry.builtin
-        # A built-in stays on trial past the end, where the low bars would give chance endless tries.
+        # A built-in entry stays on trial after the end. It meets the low bars only once, or chance would pass
+        # them.
         at_end = self.sessions == TRIAL_SESSIONS if builtin else self.sessions >= TRIAL_SESSIONS
         if self.watching:
             harm_bar = RETIRE_KEPT if len(self.matches) > TRIAL_SESSIONS else RETIRE_EARLY
@@ -90,13 +91,13 @@ def next_verdict(
     may_keep: Callable[[datetime], bool] = lambda _: True,
     least_fall: float = LEAST_FALL,
 ) -> Verdict | None:
-    """The first change from the trial's recorded status, given sessions in time order."""
+    """Return the first change of status that the sessions call for, or None. `outcomes` are in time order."""
     if trial.entry.pinned or trial.recorded.archived:
         return None
     evidence, record = _CompareWeighing(trial, thresholds, least_fall), TrialRecord()
     for outcome in outcomes:
         evidence.add(outcome)
-        # Only harm can turn against a kept entry, and a disable is harm.
+        # Only harm can retire a kept entry. Disabling the entry counts as harm.
         if evidence.watching and Flag.HARM not in outcome.flags:
             continue
         if finding := evidence.finding():
@@ -105,7 +106,8 @@ def next_verdict(
         elif not (evidence.watching or trial.entry.builtin):
             record.add(outcome, trial, admitted)
             line = next((line for line in LAPSES if line.holds(record, thresholds)), None)
-            # An entry does not lapse for the matches that withholding took from it.
+            # Do not shelve an entry for too few matches if it was withheld from sessions that would have
+            # matched.
             if line and (not record.matched or evidence.sessions <= RARE_MATCHES):
                 reason = line.because.format(r=record, t=thresholds)
                 return evidence.verdict(line.becomes, reason, outcome, record.grounds(thresholds))
@@ -113,7 +115,7 @@ def next_verdict(
 
 
 def arms(trial: Trial, outcomes: Iterable[Outcome]) -> Arms:
-    """Both arms as raw counts. Sessions that motivated the entry are in neither."""
+    """Count the sessions with the entry and without it, leaving out those that the entry was written for."""
     return count_arms(trial.history, outcomes)
 
 

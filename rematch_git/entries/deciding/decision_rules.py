@@ -16,9 +16,9 @@ from rematch_git.entries.policy import Policy, Thresholds
 
 class DecisionRule(Protocol):
     name: str  # in the policy's `rule`, and in a decision's `by`
-    controlled: bool  # it judges against controls, and so needs a kept entry's clean matches too
-    withholds: bool  # it makes more controls, by leaving an entry on trial out of some sessions
-    lists_every_match: bool  # so the rows that a decision lists add up to the counters that it states
+    controlled: bool  # it compares with sessions that lacked the entry, so it also needs clean matches
+    withholds: bool  # it leaves the entry out of some sessions, to have more to compare with
+    lists_every_match: bool  # if so, the rows that a decision lists add up to the counters that it states
     without_history: str  # what a report says when it has too little to compare with
 
     def next_verdict(
@@ -29,25 +29,31 @@ class DecisionRule(Protocol):
         thresholds: Thresholds,
         may_keep: Callable[[datetime], bool] = ...,
     ) -> Verdict | None:
-        """The first change from the trial's recorded status, given sessions in time order."""
+        """Return the first change of status that the sessions call for, or None.
+
+        `outcomes` are in time order.
+        """
 
     def supports_keep(self, trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> bool:
-        """Whether any release would keep the trial after the last of these sessions.
+        """Whether any release would keep the entry after the last of these sessions.
 
-        Not after an earlier one, since a keep can have waited for room in its domain.
+        Earlier sessions are not tested, because a keep may have waited until its domain had room.
         """
 
     def outlook(self, trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
-        """What would decide a provisional or kept trial next."""
+        """Describe what would decide a provisional or kept trial next."""
 
     def past_keeping(self, counters: Counters, thresholds: Thresholds) -> bool:
-        """Whether a trial that is still undecided has had its chance of a keep."""
+        """Whether an undecided trial has had enough sessions that this rule could have kept it."""
 
     def useless_kept(self, clean: float | None, thresholds: Thresholds) -> float | None:
-        """The chance of a keep for a useless entry, given the clean share of sessions without it."""
+        """Return the chance that a useless entry is kept.
+
+        `clean` is the share of clean sessions without it.
+        """
 
     def useless_kept_method(self, run: int) -> str:
-        """How that chance is found, where the policy's `keep_matches` is `run`."""
+        """Explain to the user how `useless_kept` is worked out. `run` is the policy's `keep_matches`."""
 
 
 class _Table:
@@ -67,7 +73,7 @@ class _Table:
         return _keeps(decision_table.next_verdict(trial, last, outcomes, thresholds, lambda at: at >= last))
 
     def past_keeping(self, counters: Counters, thresholds: Thresholds) -> bool:
-        return counters.matched >= thresholds.keep_matches  # it keeps on the first sessions or never
+        return counters.matched >= thresholds.keep_matches  # the table keeps on the first sessions or never
 
     def useless_kept(self, clean: float | None, thresholds: Thresholds) -> float | None:
         return None if clean is None else clean**thresholds.keep_matches
@@ -152,7 +158,10 @@ def rule_of(policy: Policy) -> DecisionRule:
 
 
 def deciding_rule(policy: Policy, history: Iterable[Stratum], live: Tally) -> DecisionRule:
-    """The rule for one trial. `checked` leaves a trial to the table if it has too few controls."""
+    """Return the decision rule for one trial.
+
+    `checked` falls back to the table when it has too few controls.
+    """
     rule = rule_of(policy)
     return TABLE if rule is CHECKED and count_controls(history, live) < CONTROLS else rule
 

@@ -37,7 +37,9 @@ class TrialRecord:
 
     @property
     def recurred(self) -> str:
-        """What the agent did in the sessions with a recurrence. Nobody need have complained of a break."""
+        """Say what the agent did in the sessions with a recurrence: it broke the expectation, or was
+        corrected.
+        """
         broken = [Flag.BROKEN in outcome.flags for outcome in self.recurrences]
         if not any(broken):
             return "still had to be corrected"
@@ -57,12 +59,14 @@ class TrialRecord:
             self.hits += Flag.HIT in outcome.flags
 
     def grounds(self, thresholds: Thresholds) -> list[Outcome]:
-        """The sessions that a decision rests on: the matches, or for the sweep those that passed it by."""
+        """Return the sessions that a decision rests on: the matches or, if there are none, those that did not
+        match.
+        """
         return self.matches or self.in_scope[: thresholds.sweep_sessions]
 
 
 def close_together(outcomes: list[Outcome], count: int, days: int) -> bool:
-    """Whether the last `count` of these sessions fall within so many days."""
+    """Whether the last `count` of these sessions fall within `days` days."""
     return len(outcomes) >= count and outcomes[-1].at - outcomes[-count].at <= timedelta(days=days)
 
 
@@ -82,7 +86,7 @@ LAPSES = (
         Status.DORMANT,
         "matched only {r.matched} of the sessions in {t.trial_days} days",
     ),
-    TableLine(  # the sweep
+    TableLine(  # the "sweep": an entry that never matched
         Status.PROVISIONAL,
         lambda r, t: (
             r.days_old >= t.trial_days
@@ -102,7 +106,7 @@ CLEAN_START = TableLine(
     "{r.matched} matched sessions, no recurrence, no harm",
 )
 
-# The first line that holds wins.
+# The first line whose condition holds decides.
 TABLE = (
     CLEAN_START,
     TableLine(
@@ -144,7 +148,7 @@ class Verdict:
     status: Status
     because: str
     after: Outcome  # the session that settled it
-    sessions: tuple[str, ...]  # those that it rests on
+    sessions: tuple[str, ...]  # the sessions that the verdict rests on
 
 
 def next_verdict(
@@ -154,7 +158,7 @@ def next_verdict(
     thresholds: Thresholds,
     may_keep: Callable[[datetime], bool] = lambda _: True,
 ) -> Verdict | None:
-    """The first change from the trial's recorded status, given sessions in time order."""
+    """Return the first change of status that the sessions call for, or None. `outcomes` are in time order."""
     if trial.entry.pinned:
         return None
     lines = [line for line in TABLE if line.status is trial.recorded]

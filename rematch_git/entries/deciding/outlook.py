@@ -1,4 +1,4 @@
-"""What the decision table is waiting for, in words."""
+"""Tells the user what the decision table is waiting for before it decides an entry."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -19,7 +19,7 @@ def endings(trial: Trial) -> tuple[str, str]:
 
 
 def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -> list[str]:
-    """For a provisional or kept trial, given its outcomes in time order."""
+    """Describe what would decide a provisional or kept trial next. `outcomes` are in time order."""
     matches = [outcome for outcome in outcomes if outcome.matched]
     retired, dormant = endings(trial)
     if trial.status is Status.KEPT:
@@ -50,7 +50,7 @@ def outlook(trial: Trial, outcomes: Sequence[Outcome], thresholds: Thresholds) -
 
 
 def lapse_outlook(trial: Trial, matched: int, thresholds: Thresholds) -> list[str]:
-    """When a provisional trial would be shelved for matching too seldom, if it still can be."""
+    """Say when a provisional entry would be shelved for matching too seldom, if that can still happen."""
     if not trial.admission or matched > RARE_MATCHES:
         return []
     _, dormant = endings(trial)

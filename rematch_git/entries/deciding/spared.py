@@ -1,4 +1,4 @@
-"""An entry that a rule would end, had it not blocked. Only a person takes a block away."""
+"""An entry that stays in use only because it blocks. A decision rule would end it, but only a person may."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from rematch_git.entries.decision import Status
 @dataclass(frozen=True, slots=True)
 class Spared:
     id: str
-    status: Status  # that it would have had
+    status: Status  # the status that it would have had
     because: str
 
     def __str__(self) -> str:

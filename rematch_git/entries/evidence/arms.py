@@ -1,4 +1,4 @@
-"""Sessions with an entry beside its controls, and the gap between them at equal length.
+"""Compares the sessions that had an entry with sessions of similar length that did not.
 
 A session is *without* an entry if it lacked it for any reason. It is a *control* only if it came before the
 entry, or chance withheld the entry from it. Reports count the first kind, and decisions the second.
@@ -12,13 +12,14 @@ from rematch_git.base.statistics import Gap, Table, stratified_gap
 from rematch_git.entries.counters import Counters, Flag, Outcome, Tally
 from rematch_git.entries.decision import Stratum
 
-# The fewest human inputs in each band of session length. Sessions are compared only within a band.
+# Sessions are grouped into bands by their number of human inputs, and compared only within a band. Each
+# number here starts a band.
 BANDS = (0, 3, 6, 12)
 SESSIONS_IN_ARM = 4  # with fewer on either side, a report compares nothing
 
 NOT_WITHOUT = Flag.LOADED | Flag.EXPORTED | Flag.MOTIVATING
 
-# Plain integers, because every outcome of a kept entry passes here after every session.
+# These are plain integers for speed: every outcome of a kept entry is tested again after each session.
 _WITH = int(Flag.MATCHED)
 _WITH_MASK = int(Flag.MATCHED | Flag.MOTIVATING)
 _WITHHELD = int(Flag.HIT | Flag.WITHHELD)
@@ -39,12 +40,15 @@ def count_controls(history: Iterable[Stratum], live: Tally) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Arms:
-    """Raw counts of the sessions in which the predicate hit. `matched` is the number of sessions."""
+    """Counts of the matching sessions with and without an entry.
+
+    In each, `matched` is the number of sessions.
+    """
 
     with_entry: Counters
     history: Counters
     withheld: Counters
-    others: Counters  # without the entry, but no controls
+    others: Counters  # sessions without the entry that do not qualify as controls
 
     @property
     def controls(self) -> Counters:
@@ -52,7 +56,10 @@ class Arms:
 
     @property
     def rates(self) -> str:
-        """Both signals in both arms. `str` also says where the controls came from."""
+        """Describe recurrence and harm with and without the entry.
+
+        `str` also says where the controls came from.
+        """
         given, controls = self.with_entry, self.controls
         return (
             f"recurrence in {given.recurrence} of {given.matched} sessions with the entry and "
@@ -79,15 +86,17 @@ class Arms:
 
 
 class Rates:
-    """How often one signal showed, by arm and by band of length."""
+    """How often recurrence, or harm, occurred with and without an entry, for each band of session length."""
 
     def __init__(self) -> None:
-        # For each band: quiet sessions without the entry, those with the signal, and the same two with it.
+        # Each band has four counts: clean and bad sessions without the entry, then clean and bad sessions
+        # with it.
         self._bands = [[0, 0, 0, 0] for _ in BANDS]
 
     def add(self, with_entry: bool, inputs: int, showed: bool, sessions: int = 1) -> None:
-        # A redirect is itself an input, and an interrupt is followed by one. Left in the length, that input
-        # would move the session to a longer band, and the adjustment would hide the effect that is sought.
+        # A correction is itself an input, and so is the prompt after an interrupt. That input is not counted.
+        # Otherwise bad sessions would move to a longer band, which would hide the effect that we want to
+        # measure.
         band = bisect_right(BANDS, max(inputs - showed, 0)) - 1
         self._bands[band][2 * with_entry + showed] += sessions
 
@@ -109,7 +118,10 @@ class Rates:
 
 
 class Comparison:
-    """Both signals in both arms, starting from the history that an admission froze."""
+    """Recurrence and harm with and without an entry.
+
+    It starts from the past sessions stored in the admission.
+    """
 
     def __init__(self, history: Iterable[Stratum]) -> None:
         self.recurrence, self.harm = Rates(), Rates()
@@ -120,7 +132,7 @@ class Comparison:
                 rates.add(False, stratum.inputs, False, stratum.sessions - showed)
 
     def add(self, outcome: Outcome, sessions: int = 1) -> None:
-        """`outcome` is in one of the arms. -1 sessions takes it out again."""
+        """Add a session that had the entry or is a control. Pass `sessions=-1` to take it out again."""
         loaded = Flag.LOADED in outcome.flags
         self.recurrence.add(loaded, outcome.inputs, Flag.RECURRENCE in outcome.flags, sessions)
         self.harm.add(loaded, outcome.inputs, Flag.HARM in outcome.flags, sessions)

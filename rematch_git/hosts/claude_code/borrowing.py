@@ -38,12 +38,15 @@ def access(model: str | None) -> ModelAccess:
 
 
 def login(model: str | None) -> Login:
-    """Not the whole file, which also holds the logins of MCP servers."""
+    """Return only the Claude login from the credentials file, which also holds the logins of MCP servers."""
     return {} if _has_key() else only(["claudeAiOauth"], settings_files.read_json(settings_folder() / LOGIN))
 
 
 def settings() -> dict[str, Any]:
-    """Allow rules are left out: a run asks for no permission, and they quote whole commands, with secrets."""
+    """Return the settings for a run.
+
+    Allow rules are left out: a run needs none, and they may quote secrets.
+    """
     users = _users_settings()
     return only(borrowed(_HOST, "settings"), users) | {
         "permissions": only(["deny"], table(users, "permissions")),
@@ -52,7 +55,7 @@ def settings() -> dict[str, Any]:
 
 
 def state() -> dict[str, Any]:
-    """Of `.claude.json`."""
+    """Return the part of `.claude.json` that a run gets."""
     folder = settings_folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
     return only(borrowed(_HOST, "state"), settings_files.read_json(folder / ".claude.json"))
 

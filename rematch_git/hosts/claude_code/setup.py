@@ -24,7 +24,10 @@ def adapter() -> HooksAdapter:
 
 
 def _for_windows(words: Sequence[str]) -> Json:
-    """There the shell is Git Bash or, without it, PowerShell. With `args`, Claude Code starts neither."""
+    """Return the hook's fields for Windows.
+
+    With `args`, Claude Code starts the program without Git Bash or PowerShell.
+    """
     return {"command": words[0], "args": list(words[1:])} if sys.platform == "win32" else {}
 
 

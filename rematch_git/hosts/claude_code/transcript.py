@@ -35,7 +35,9 @@ def _subagent_files(path: Path) -> list[Path]:
 
 
 def _subagent_files_beside(path: Path, session: Session) -> list[Path]:
-    """Version 2.0 puts the subagents of all sessions in the project's folder."""
+    """Find the session's subagent files in the project's folder, where version 2.0 puts those of all
+    sessions.
+    """
     delegates = any(isinstance(event, Call) and event.tool == "task" for event in session.events)
     if not delegates or any(event.subagent for event in session.events):
         return []
@@ -59,7 +61,7 @@ def discover(search: Search) -> Iterator[Found]:
 
 
 def _origin_of(path: Path) -> tuple[str, str]:
-    """A session that moves takes its file along, into the folder that is named after its new place."""
+    """Return the host, and the folders that the session ran in. A session that moved has several."""
     folders = [next((text_of(record["cwd"]) for record in head(path) if "cwd" in record), "")]
     if re.sub(r"[^a-zA-Z0-9]", "-", folders[0]) != path.parent.name:
         moves = (decode(ROW, line) for line in lines(path) if b'"relocatedCwd"' in line)

@@ -57,7 +57,7 @@ def config_text() -> str:
 
 
 def _config() -> dict[str, Any]:
-    """With the default profile applied, and no provider but the one in use."""
+    """Return the Codex settings for a run, with the default profile applied and only the provider in use."""
     users = read_config()
     users |= table(table(users, "profiles"), users.get("profile", ""))
     config = only(borrowed("codex", "settings"), users)

@@ -66,7 +66,7 @@ class Item(Struct, gc=False):
 
 
 class Payload(Struct, gc=False):
-    """Every kind of payload in one shape, so a field that kinds use differently stays undecoded."""
+    """The fields of every kind of payload. A field whose type differs between kinds is left undecoded."""
 
     type: str = ""
     role: str | None = None

@@ -9,7 +9,7 @@ _FILE = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n")
 
 
 def changes_in(at: float, patch: str) -> Iterator[PastEdit]:
-    """A file that is moved is passed over."""
+    """Yield the edits in a patch, skipping any file that it moves."""
     _, *parts = _FILE.split(patch.partition("*** End Patch")[0])
     for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if verb == "Add":

@@ -11,7 +11,10 @@ _CUTS = (b'"type":"compacted"', b'"type":"thread_rolled_back"')
 
 
 def is_in_context(text: str, request: dict[str, object]) -> bool:
-    """False when in doubt: a lesson that arrives twice does less harm than one that never arrives."""
+    """Whether a resumed session still has this text.
+
+    If unsure, say no: a repeated lesson is better than a missing one.
+    """
     rollout = request.get("transcript_path")
     if request.get("source") != "resume" or not isinstance(rollout, str):
         return False

@@ -93,7 +93,7 @@ def _read_origin(reader: Reader, header: Header, neighbours: _Neighbours, seen: 
 
 
 def _thread_files(path: Path, neighbours: _Neighbours) -> list[Path]:
-    """A copy under another name stands for itself alone."""
+    """Return all files of this thread. A copy under another name is read by itself."""
     files = neighbours.of(_thread_in(path.name))
     if path.absolute() not in files:
         return [path]
@@ -108,7 +108,10 @@ def _thread_in(name: str) -> str:
 
 
 def _other_files(path: Path) -> list[Path]:
-    """Those of the same thread. When a subagent ends, its parent's file says so."""
+    """Return the thread's other files.
+
+    Subagents' files are not needed, since the parent's changes when one ends.
+    """
     files = _thread_files(path, _Neighbours(path)) if _is_rollout(path.name) else []
     return [file for file in files if file.name != path.name]
 

@@ -53,7 +53,10 @@ def worded(reply: HookReply, request: Json) -> list[Json]:
 
 
 def _main_folder(payload: Json, sender: str) -> str | None:
-    """A subagent sends its own id. It names at most its parent, which may be a subagent too."""
+    """Find the main session's folder.
+
+    A subagent sends its own id and at most its parent's, which may be a subagent too.
+    """
     if isinstance(transcript := payload.get("transcript_path") or payload.get("transcriptPath"), str):
         return os.path.dirname(transcript) if os.path.basename(transcript) == EVENTS else None
     folder = session_folder(str(payload.get("parent_agent_id") or sender))
@@ -68,7 +71,10 @@ def _main_folder(payload: Json, sender: str) -> str | None:
 
 
 def _follow_compaction(request: Json, mark: str) -> None:
-    """Compaction drops the entries, and no hook follows it. So the next prompt or call asks for them."""
+    """Deliver the entries again after a compaction.
+
+    No hook follows one, so a marker file tells the next hook.
+    """
     event = request.get("hook_event_name")
     try:
         if event == "PreCompact":

@@ -48,12 +48,18 @@ def adapter() -> HooksFile:
 
 
 def obstacles() -> list[str]:
-    """`disableAllHooks` in the user's own settings is none: in prompt mode, Copilot runs the hooks anyway."""
+    """Return no obstacles.
+
+    Even with `disableAllHooks` in the user's settings, Copilot runs hooks in prompt mode.
+    """
     return []
 
 
 def ask(question: Question) -> Answer:
-    """Copilot stores every session and starts every MCP server, so it gets a folder with only the login."""
+    """Make one model call.
+
+    Copilot gets a scratch folder with only the login, so it starts no MCP server of the user's.
+    """
     scratch = question.folder.parent / "copilot"
     (scratch / "agents").mkdir(parents=True)
     for name in ("config.json", "settings.json"):

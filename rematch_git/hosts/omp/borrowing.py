@@ -34,7 +34,7 @@ def access(model: str | None) -> ModelAccess:
 
 
 def login(model: str | None) -> Login:
-    """By the id of each one's row."""
+    """Return the logins for this model, by the id of their row in omp's database."""
     chosen = providers().chosen(model)
     return {key: data for key, provider, data in _rows(_own_logins()) if provider in chosen}
 
@@ -79,7 +79,7 @@ def _rows(path: Path | None) -> list[tuple[str, str, object]]:
 
 
 def _variables() -> dict[str, str]:
-    """omp also takes keys from three `.env` files."""
+    """Return the environment, together with the three `.env` files from which omp also takes keys."""
     files = (folder / ".env" for folder in (Path.home(), config_root(), settings_folder()))
     texts = [settings_files.read_text(file) for file in files if file.is_file()]
     return {**dict(_ASSIGNMENT.findall("\n".join(texts))), **os.environ}
@@ -90,7 +90,7 @@ def _own_logins() -> Path | None:
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
-    """Not `mode=ro`, which would leave the files of a write-ahead log behind."""
+    """Open a database for queries only. `mode=ro` would leave the files of a write-ahead log behind."""
     db = sqlite3.connect(path)
     db.execute("PRAGMA query_only = ON")
     return db

@@ -25,7 +25,10 @@ class Bank:
 
 
 def bank_for(checkout: Path, top: Path) -> Bank:
-    """`checkout` is the clone's first worktree, after which omp names the project."""
+    """Work out omp's Hindsight bank.
+
+    `checkout` is the clone's first worktree, after which omp names the project.
+    """
     users, projects = _settings(read_config()), _projects_settings(top)
     settings, variables = users | projects, _variables()
     url = variables.get("HINDSIGHT_API_URL")
@@ -54,13 +57,13 @@ def _projects_settings(top: Path) -> dict[str, str]:
 
 
 def _settings(config: dict[str, Any]) -> dict[str, str]:
-    """Those under `hindsight`, and `backend` from under `memory`."""
+    """Return the settings under `hindsight` and `memory` as one mapping."""
     groups = (group for name in ("memory", "hindsight") if isinstance(group := config.get(name), dict))
     return {key: str(value).strip() for group in groups for key, value in group.items() if value is not None}
 
 
 def _variables() -> dict[str, str]:
-    """The environment, over the user's own .env files."""
+    """Return the variables in the user's .env files, overridden by the environment."""
     folders = (Path.home(), config_root(), settings_folder())
     texts = (settings_files.read_text(folder / ".env") for folder in folders)
     pairs = [

@@ -48,7 +48,10 @@ def launch(stage: Stage, login: Login) -> Launch:
 
 
 def _config(chosen: list[str]) -> Record:
-    """A role whose model is with another provider is left out, so that omp uses the main model for it."""
+    """Return omp's settings for a run.
+
+    Roles that use another provider are left out, so omp uses the main model.
+    """
     config = only(borrowed("omp", "settings"), read_config())
     roles = table(config, "modelRoles").items()
     usable = {role: name for role, name in roles if "/" not in str(name) or str(name).split("/")[0] in chosen}

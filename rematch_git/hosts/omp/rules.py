@@ -13,7 +13,10 @@ _ANCHOR = re.compile(r"(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|([$^])")
 
 
 def rule_files(trial: Trial, guard: Guard | None) -> dict[str, str]:
-    """omp keeps a rule that has a condition out of the prompt, so a guard takes a second file."""
+    """Return an entry's rule files.
+
+    A guard needs a second file, as omp keeps rules with a condition out of the prompt.
+    """
     name, body = skill_name(trial.entry.id), f"{marked_text(trial)}\n"
     files = {f"{name}.md": f"---\nalwaysApply: true\n---\n\n{body}"}
     if guard and (fields := ttsr_fields(guard)):
@@ -23,7 +26,9 @@ def rule_files(trial: Trial, guard: Guard | None) -> dict[str, str]:
 
 
 def ttsr_fields(guard: Guard) -> dict[str, str] | None:
-    """None where TTSR cannot say the same: it has no patterns over paths, and counts no failures."""
+    """Translate a guard into TTSR fields, or return None if TTSR cannot express it, as with paths or
+    failures.
+    """
     pattern = guard.command or guard.text
     if not pattern or guard.path or guard.failures or _NOT_IN_JAVASCRIPT.search(pattern.replace("\\\\", "_")):
         return None
@@ -35,6 +40,8 @@ def ttsr_fields(guard: Guard) -> dict[str, str] | None:
 
 
 def _within_json(pattern: str) -> str:
-    """omp searches a shell call as JSON, so the command starts and ends at quotes."""
+    """Adapt a pattern's `^` and `$`, because omp searches a shell call as JSON, where the command is in
+    quotes.
+    """
     anchors = {"^": r'(?:"command":\s*")', "$": r'(?="\s*[,}])'}
     return _ANCHOR.sub(lambda found: found[1] or anchors[found[2]], pattern)

@@ -21,7 +21,7 @@ def recognises(record: dict[str, Any], path: Path) -> bool:
 
 
 def _written_by_omp(path: Path) -> bool:
-    """Before the title slot, omp's files differ from pi's in small ways that show by the first prompt."""
+    """Tell an old omp file from one of pi's, by small differences in the records up to the first prompt."""
     if ".omp" in path.parts:
         return True
     for record in head(path):
@@ -42,7 +42,7 @@ def read(path: Path) -> Session:
 
 
 def _subagent_files(path: Path) -> list[Path]:
-    """The advisor's files are left out: it watches the session and does none of its work."""
+    """List the subagents' files, except the advisor's, which only watches the session."""
     folder = path.with_suffix("")
     if not folder.is_dir():
         return []
@@ -58,7 +58,10 @@ def discover(search: Search) -> Iterator[Found]:
 
 
 def _origin_of(path: Path) -> tuple[str, str]:
-    """A moved store may hold the sessions of both programs."""
+    """Return the host and folder of a session.
+
+    A store that the user moved may hold sessions of both omp and pi.
+    """
     return "omp" if _written_by_omp(path) else "pi", pi.origin_of(path)[1]
 
 

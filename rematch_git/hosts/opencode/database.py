@@ -108,13 +108,19 @@ def main_sessions(path: Path) -> list[tuple[str, object, float]]:
 
 
 def _versions_in(store: sqlite3.Connection) -> list[_Version]:
-    """A file without either's tables is taken for version 1, whose queries then say what is missing."""
+    """Return the versions whose tables exist.
+
+    If there are none, assume version 1, whose queries name what is missing.
+    """
     tables = {name for (name,) in store.execute("SELECT name FROM sqlite_master")}
     return [version for version in _VERSIONS if version.sessions in tables] or [_VERSIONS[0]]
 
 
 def _version_of(store: sqlite3.Connection, session_id: str) -> _Version | None:
-    """Of two equal copies, the original."""
+    """Return the version that has the session's latest message.
+
+    If the copies are equal, version 1 is used.
+    """
     times = {
         version: seconds(time)
         for version in _versions_in(store)

@@ -70,7 +70,10 @@ _MESSAGE = Decoder(Message)
 
 
 def session_of(header: Header, messages: Iterable[tuple[str, Json]]) -> Session:
-    """Each message comes with its type, or with "" if it holds that itself."""
+    """Build a session from messages.
+
+    Each comes with its type, or with "" if the type is inside the message.
+    """
     reader = _Reader(Thread(subagent=header.parent is not None))
     notes = Notes("message")
     for notes.number, (kind, data) in enumerate(messages, 1):

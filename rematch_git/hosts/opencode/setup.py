@@ -26,7 +26,10 @@ def settings_folder() -> Path:
 
 @dataclass(frozen=True)
 class _Copies:
-    """Version 1 reads OPENCODE_CONFIG_DIR beside the usual folder, and version 2 in its place."""
+    """The copies of the plugin.
+
+    OpenCode 1 reads OPENCODE_CONFIG_DIR as well as the usual folder, and version 2 instead.
+    """
 
     copies: list[ScriptAdapter]
 
@@ -88,7 +91,10 @@ def _plain_config(question: Question) -> dict[str, Any]:
 
 
 def _mcp_servers(question: Question) -> list[str]:
-    """OpenCode starts these even for an agent without tools, unless each is turned off by name."""
+    """List the user's MCP servers.
+
+    OpenCode starts each even for an agent without tools, unless it is turned off.
+    """
     # Asking OpenCode costs a start of it, so first see whether the settings mention any.
     if not any('"mcp"' in settings_files.read_text(path) for path in settings_folder().glob("*.json*")):
         return []

@@ -110,7 +110,10 @@ def locate(session_id: str) -> str | None:
 
 
 def _databases(search: Search) -> list[Path]:
-    """Each release channel has its own file. OPENCODE_DB is a path, or a name in the data folder."""
+    """Find the databases, of which each release channel has one.
+
+    OPENCODE_DB is a path, or a name in the data folder.
+    """
     folder = data_home() / "opencode"
     usual = [file for file in search.children(folder) if file.match("opencode*.db")]
     chosen = os.environ.get("OPENCODE_DB") or "opencode.db"

@@ -171,7 +171,10 @@ class Reader:
             records.note_unknown(entry.type)
 
     def _custom_message(self, entry: Entry) -> None:
-        """Advisor notes, rule reminders and job results come this way too, and are nobody's input."""
+        """Read a custom message.
+
+        Advisor notes, rule reminders and job results are custom messages too, and are skipped.
+        """
         if entry.custom_type.startswith("rematch"):
             self._thread.injection(text_of(entry.content))
         elif entry.custom_type == "skill-prompt" and entry.attribution != "agent" and not self._spawned:

@@ -53,7 +53,9 @@ def add_nested(thread: Thread, calls: list[NestedCall], details: Raw) -> None:
 
 
 def _previews(details: Raw) -> dict[str, str]:
-    """pi drops long arguments, and all after the first 32 KB, but a script's details keep their start."""
+    """Return the start of each nested call's arguments. pi drops long ones, but keeps their start in the
+    details.
+    """
     shown = decode(_DETAILS, details) if details else None
     return {call.id: call.args for call in shown.calls} if shown else {}
 

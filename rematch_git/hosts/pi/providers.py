@@ -21,7 +21,10 @@ class Providers:
     default: str  # the name of one, or empty
 
     def chosen(self, model: str | None) -> list[str]:
-        """More than one only if nothing says which of those that the user has a key for is meant."""
+        """Return the provider for this model.
+
+        There are several only if nothing says which of the user's is meant.
+        """
         provider, slash, _ = (model or "").partition("/")
         if slash and provider in {*self.custom, *self.logged_in, *_built_in()}:
             return [provider]

@@ -39,7 +39,7 @@ def _providers() -> Providers:
 
 
 def _users(name: str) -> Record:
-    """pi allows comments and trailing commas in its models file."""
+    """Read one of the user's settings files. The models file may have comments and trailing commas."""
     return settings_files.read_json(settings_folder() / name, lenient=name == "models.json")
 
 

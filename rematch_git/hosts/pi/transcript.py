@@ -27,7 +27,9 @@ def recognises(record: dict[str, Any], path: Path) -> bool:
 
 
 def read(path: Path) -> Session:
-    """pi has no subagents. An extension keeps its own below a folder that is named like the parent's file."""
+    """Read a session. pi has no subagents itself, but an extension stores some in a folder named like the
+    parent's file.
+    """
     for folder in path.absolute().parents[:3]:
         if _NAME.match(folder.name) and os.path.isfile(f"{folder}.jsonl"):
             return replace(Reader(path, "pi", subagent=True).read(), parent=id_in(folder.name))
@@ -36,7 +38,10 @@ def read(path: Path) -> Session:
 
 
 def _own_work(path: Path) -> Session:
-    """What a fork copied is in the parent's thread already. Logs may lie there too."""
+    """Read a subagent's file, without the events copied from its parent.
+
+    A file that is only a log gives no events.
+    """
     if not origin_of(path)[1]:
         return Session("pi", "", "", ())
     session = Reader(path, "pi", subagent=True).read()

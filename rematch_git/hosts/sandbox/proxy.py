@@ -31,7 +31,7 @@ class Address:
 
     @classmethod
     def of(cls, text: str) -> "Address":
-        """From a URL, or from NAME or NAME:PORT."""
+        """Parse an address from a URL, or from NAME or NAME:PORT."""
         with suppress(ValueError):
             url = urlsplit(text.strip() if "://" in text else f"//{text.strip()}")
             if re.fullmatch(r"[\w-]+(\.[\w-]+)*|[0-9a-f:]+", url.hostname or "", re.ASCII):

@@ -42,7 +42,10 @@ class Seatbelt:
 
 
 def _file_rules(walls: Walls) -> list[str]:
-    """The last rule that matches counts. Seatbelt cannot replace a file, so it hides a covered one."""
+    """Return the rules for files, of which the last match counts.
+
+    Seatbelt cannot replace a file, so covered ones are hidden.
+    """
 
     def rules(action: str, kind: str, paths: Iterable[Path]) -> list[str]:
         return [f"({action} ({kind} {json.dumps(str(path), ensure_ascii=False)}))" for path in paths]

@@ -21,13 +21,16 @@ def _users(names: list[str]) -> dict[str, str]:
 
 
 def users_proxies() -> dict[str, str]:
-    """For a program that has the open network."""
+    """Return the user's proxy variables, for a program that may use the open network."""
     names = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
     return _users([*names, *map(str.upper, names)])
 
 
 def environment(folder: Path) -> dict[str, str]:
-    """Temporary files and caches go in `folder`, which this prepares, and Git cannot push."""
+    """Return a run's environment.
+
+    Temporary files and caches go in `folder`, which this prepares, and Git cannot push.
+    """
     variables = _users([*allowed("variables"), *allowed("path_variables")])
     for name, names in _FOLDERS.items():
         if not os.path.lexists(folder / name):

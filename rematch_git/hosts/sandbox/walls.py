@@ -12,7 +12,7 @@ from rematch_git.hosts.sandbox.proxy import Proxy
 
 @dataclass(frozen=True)
 class Walls:
-    """Every path is absolute. A program can use nothing that is not named here."""
+    """What a sandboxed program may use. It can use nothing else. Every path is absolute."""
 
     readable: Sequence[Path]
     writable: Sequence[Path] = ()

@@ -79,7 +79,9 @@ def _rules(nodes: Sequence[Node], outer: Rule) -> Iterator[Rule]:
 
 
 def _with_attachments(nodes: Sequence[Node]) -> list[tuple[Node | None, list[Node]]]:
-    """Code belongs to the paragraph before it, and any other block to the paragraph that announces it."""
+    """Attach each code block to the paragraph before it, and any other block to a paragraph that announces
+    it.
+    """
     groups: list[tuple[Node | None, list[Node]]] = []
     for node in nodes:
         owner, attached = groups[-1] if groups else (None, [])
@@ -109,7 +111,7 @@ def _paragraph(node: Node, attached: list[Node], here: Rule) -> Iterator[Rule]:
 
 
 def _line_by_line(paragraph: Node, here: Rule) -> list[Rule]:
-    """Some files give one rule to a line, without any list."""
+    """Split a paragraph that has one rule on each line, without list marks. Returns nothing for any other."""
     lines = [line.strip() for line in paragraph.children[0].content.split("\n")]
     is_list = paragraph.parent and paragraph.parent.is_root and "<!--" not in "".join(lines)
     if not is_list or not all(line[:1].isupper() and kind_of(line) == "instruction" for line in lines):
@@ -123,7 +125,10 @@ def _line_by_line(paragraph: Node, here: Rule) -> list[Rule]:
 
 
 def _item(item: Node, here: Rule) -> Iterator[Rule]:
-    """An item that only announces its list gives way to that list. Any other is one rule with its details."""
+    """Split a list item.
+
+    One that only introduces a list gives that list's rules. Any other is one rule with its details.
+    """
     parts = item.children
     if len(parts) == 1 or any(_announces(part) for part in parts[:1]):
         yield from _rules(parts, here)
@@ -142,7 +147,7 @@ def _table(table: Node, here: Rule) -> Iterator[Rule]:
 
 
 def _between_tags(block: Node, here: Rule) -> Iterator[Rule]:
-    """People wrap rules in tags such as <important>, which Markdown takes for HTML."""
+    """Yield the rules inside tags such as <important>, which Markdown takes for HTML."""
     above = lines_of(block)[0] - 1
     for rule in _rules(parse(untagged(block.content), html=False).children, here):
         yield replace(rule, line=above + rule.line, last_line=above + rule.last_line)

@@ -8,12 +8,12 @@ from rematch_git.sessions.classifier.prose import Prose
 
 
 def is_own_slip(prose: Prose) -> bool:
-    """The user corrects themselves. To take back what the agent made of the slip is no blame."""
+    """Whether the user is correcting their own mistake, which is not the agent's fault."""
     return any(any(_spans(each.slips, prose)) and not _blames(each, prose) for each in languages_of(prose))
 
 
 def excused_spans(prose: Prose, *, agent_changed: bool) -> list[tuple[int, int]]:
-    """A request for advice, a Git chore, and all that follows the start of a new task."""
+    """Find the parts that do not blame the agent: a request for advice, a Git chore, or a new task."""
     excused = []
     for each in languages_of(prose):
         sentences = _spans(each.advice if agent_changed else each.advice + each.chores, prose)

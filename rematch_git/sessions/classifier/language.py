@@ -52,7 +52,7 @@ class Language:
     requests: tuple[Phrase, ...]  # a new task, if there was praise
     advice: tuple[Phrase, ...]  # the user asks for some
     chores: tuple[Phrase, ...]  # something in the project's history is to be taken back
-    blames: tuple[Phrase, ...]  # the agent's work is meant, whichever of the four is there
+    blames: tuple[Phrase, ...]  # the agent's work is meant, which overrides slips, tasks, advice and chores
     plain_words: frozenset[str]  # those that name no topic
 
     def cues_possible_in(self, prose: Prose) -> list[Cue]:

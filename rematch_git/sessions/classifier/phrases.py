@@ -30,7 +30,10 @@ class Phrase:
 
     @property
     def keys(self) -> frozenset[str]:
-        """A text that holds the phrase has one of these words; empty if none is sure. Long words are rare."""
+        """Return words of which any text with this phrase has one, or none if none is certain.
+
+        Longer ones are preferred.
+        """
         return max(self._needs, key=lambda some: min(map(len, some)), default=frozenset())
 
     def could_be_in(self, prose: Prose) -> bool:
@@ -50,7 +53,10 @@ class Phrase:
                     break
 
     def _earliest_start(self, prose: Prose) -> int:
-        """`str.find` gets to the first word many times faster than the pattern does."""
+        """Find where a match could start.
+
+        `str.find` gets to the first word many times faster than the pattern does.
+        """
         if not self._starts_with_a_word:
             return 0
         return max(0, min(map(prose.text.find, self._needs[0] & prose.tokens), default=0))
@@ -70,7 +76,10 @@ class Phrase:
 
     @cached_property
     def _filler(self) -> str:
-        """It is kept out of the phrases' own patterns, where compiling it again and again took most time."""
+        """Return the pattern for filler words.
+
+        It is compiled once by itself, as repeating it in each phrase was slow.
+        """
         return _filler_of(self._sets["filler"])
 
     def _expression(self, part: str) -> str:

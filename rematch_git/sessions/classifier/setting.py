@@ -24,7 +24,10 @@ _CHANGING = re.compile(
 
 @dataclass(frozen=True)
 class Setting:
-    """Reading the agent's words costs more than reading the input, so it is done only when asked for."""
+    """What happened around one input.
+
+    The agent's words are slow to analyse, so that is done only on demand.
+    """
 
     input: Input
     follows_agent: bool
@@ -48,7 +51,9 @@ class Setting:
 
     @property
     def proposed(self) -> bool:
-        """They were a plan or an opinion, which people contest more often than a report."""
+        """Whether the agent's last words were a plan or an opinion, which people contest more often than a
+        report.
+        """
         return _proposes(self._said)
 
     @property
@@ -58,12 +63,15 @@ class Setting:
 
     @property
     def volunteered(self) -> bool:
-        """Neither an answer nor a question, in both of which mild words are often innocent."""
+        """Whether the input is neither an answer nor a question.
+
+        In those, mild words are often no objection.
+        """
         return not self.asked and "?" not in self.input.text and "？" not in self.input.text
 
 
 def settings(events: Sequence[Event]) -> Iterator[Setting]:
-    """One for each input of the main thread."""
+    """Yield the setting of each input of the main thread."""
     inputs: list[Input] = []
     stretches: list[list[Event]] = [[]]  # what lies before, between and after the inputs
     edits = Edits()

@@ -64,7 +64,11 @@ def _findings(
 
 
 def _those_that_count(findings: list[CueMatch]) -> list[CueMatch]:
-    """Hints do not add up, and a report of failure explains them all. It excuses no outright objection."""
+    """Drop the cues that should not count.
+
+    Only one hint counts, and none beside a report of failure. A report of failure is dropped beside an
+    outright objection.
+    """
     hints = [finding for finding in findings if finding.sense is Sense.HINT]
     failures = [finding for finding in findings if finding.sense is Sense.FAILURE]
     idle = hints if failures else hints[1:]

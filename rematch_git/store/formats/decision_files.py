@@ -55,7 +55,7 @@ def parse_decision(data: bytes, path: str) -> Decision:
 
 
 def decision_bytes(decision: Decision) -> bytes:
-    """What a reviewer wants comes first."""
+    """Write a decision as YAML, with the fields that a reviewer wants at the top."""
     counted = decision.status is not Status.PROVISIONAL or decision.counters != Counters()
     return yaml_bytes(
         {

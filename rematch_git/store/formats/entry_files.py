@@ -19,7 +19,10 @@ from rematch_git.store.formats.yaml_text import Inline, yaml_bytes
 
 
 def parse_entry(data: bytes, path: str) -> Entry:
-    """Names (class, domain, other entries) are read in lower case, and a model's name as its family."""
+    """Read an entry's file.
+
+    Classes, domains and ids are lower-cased, and a model's name becomes its family.
+    """
     entry_id = PurePosixPath(path).stem
     if fault := id_fault(entry_id):
         raise bad(path, 1, f"the file's name is the entry's id: {fault}; rename the file")
@@ -83,12 +86,14 @@ def entry_bytes(entry: Entry) -> bytes:
 
 
 def format_of(entry: Entry) -> int:
-    """The oldest format that has all its keys, so that an older rematch refuses only what it cannot read."""
+    """Return the oldest format that has all the entry's keys, so that older releases can read it
+    if possible.
+    """
     return 2 if entry.allow or entry.expect or entry.tasks or entry.in_place else 1
 
 
 def with_its_format(data: bytes, path: str, entry: Entry) -> bytes:
-    """The entry's file, saying the format that it needs."""
+    """Return the entry's file with its `format` key set to the format that it needs."""
     stated = read_document(data, path, "entry").values.get("format", 1)
     return data if stated == format_of(entry) else edited(data, path, {"format": format_of(entry)})
 

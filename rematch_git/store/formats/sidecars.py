@@ -26,7 +26,10 @@ def sidecar_of(branch: str, lines: Iterable[bytes]) -> tuple[str, bytes]:
 
 
 def folder_of(branch: str) -> str:
-    """The branch's name where every file system can tell it from all others; else a likeness and a hash."""
+    """Return the folder for a branch's sidecars.
+
+    A name that is unsafe on some file system is simplified and hashed.
+    """
     parts = branch.split("/")
     portable = all(re.fullmatch(r"[a-z0-9_]([\w.-]*[\w-])?", part, re.ASCII) for part in parts)
     reserved = any(WINDOWS_DEVICE.fullmatch(part) for part in parts)
@@ -37,7 +40,7 @@ def folder_of(branch: str) -> str:
 
 
 def is_named_by(data: bytes, path: str) -> bool:
-    """Whether a sidecar or a decision is as rematch wrote it."""
+    """Whether the content of a sidecar or a decision matches the hash in its name."""
     digest = short_hash(data.replace(b"\r\n", b"\n"), 12 if path.endswith(".jsonl") else 6)
     return path.rpartition(".")[0].endswith(f"-{digest}")
 

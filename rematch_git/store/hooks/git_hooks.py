@@ -27,7 +27,8 @@ class _Worktree:
         self.git = git
         self.top = git.top.resolve()
         self.common = (self.top / git.text("rev-parse", "--git-common-dir")).resolve()
-        # `rev-parse --git-path hooks` would give the path with which our own calls switch hooks off.
+        # `rev-parse --git-path hooks` would not work, because our own Git calls override that path to turn
+        # hooks off.
         listed = git.names("config", "-z", "--show-scope", "--type=path", "--get-all", "core.hooksPath")
         settings = [pair for pair in zip(listed[::2], listed[1::2], strict=False) if pair[0] != "command"]
         scope, path = settings[-1] if settings else ("local", self.common / "hooks")
@@ -94,9 +95,9 @@ def files_to_commit(git: Git) -> list[str]:
 
 
 def repair(git: Git) -> None:
-    """Put our line back into hooks that pre-commit or lefthook has written anew since `install`.
+    """Put our line back into hooks that pre-commit or lefthook has rewritten since `install`.
 
-    A hook that was moved goes back once it may need its place.
+    A hook that we moved aside is moved back if it now seems to need its original folder.
     """
     here = _Worktree(git)
     if not here.program.exists() or here.in_tree:
@@ -176,7 +177,7 @@ def _worktrees(git: Git) -> Iterator[_Worktree]:
 
 
 def _legacy(hook: Path) -> Path:
-    """The pre-commit framework runs this file too, and never overwrites it."""
+    """Return the hook's `.legacy` file, which the pre-commit framework also runs and never overwrites."""
     return hook.with_name(hook.name + ".legacy")
 
 
@@ -209,7 +210,9 @@ def _add(here: _Worktree, hook: Path, event: str) -> list[str]:
 
 
 def _outlast_managers(here: _Worktree) -> list[str]:
-    """Managers overwrite their scripts, and our line with them. Each has a place that it leaves alone."""
+    """Also add rematch where pre-commit and lefthook will not overwrite it when they rewrite their hook
+    scripts.
+    """
     managed = {event: content_of(here.folder / event) for event in EVENTS}
     for event, script in managed.items():
         if _PRE_COMMIT_FRAMEWORK in script:

@@ -9,7 +9,10 @@ from rematch_git.workflows.proposals.proposal import ENFORCE, Proposal
 
 
 def propose_enforcement(repo: Repository) -> Iterator[Proposal]:
-    """From Git's files alone, so a teammate's clone makes the same ones."""
+    """Propose a warning or block for each entry that ended because it was ignored.
+
+    Every clone proposes the same.
+    """
     view = repo.view()
     for trial in view.library:
         if not trial.recorded.archived or trial.replaced_by or not (step := stricter(trial.entry)):
@@ -25,7 +28,7 @@ def propose_enforcement(repo: Repository) -> Iterator[Proposal]:
 
 
 def enforcement_offers(repo: Repository, entry_ids: Container[str]) -> list[str]:
-    """A line for each such proposal that waits for one of these entries."""
+    """Return a line for each waiting proposal to enforce one of these entries."""
     return [offer_line(p) for p in inbox.waiting(repo) if p.origin == ENFORCE and p.id in entry_ids]
 
 
