@@ -1,11 +1,15 @@
 """The `rematch` command. Hooks are dispatched here, before click is imported."""
 
+import gc
 import io
 import os
 import sys
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's own 700 makes a command spend a tenth of its time on them
+
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     folder, arguments = _without_folder(sys.argv[1:])
     if arguments[:2] == ["hook", "git"]:
         from rematch_git.hook import git_events
@@ -23,7 +27,10 @@ def main() -> None:
     sys.stdin, sys.stdout = sys.stdin or io.StringIO(), sys.stdout or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    rematch(prog_name="rematch")
+    try:
+        rematch(prog_name="rematch")
+    finally:
+        gc.freeze()  # or the interpreter's exit would search every object for cycles, several times
 
 
 def _without_folder(words: list[str]) -> tuple[str, list[str]]:

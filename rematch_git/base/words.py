@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Japanese, Chinese, Thai and Korean put no reliable space around a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+"
 _HAS_UNSPACED = f"[{_UNSPACED}]"
+_CHANGED_LETTERS = 3  # "dying" becomes "die", and "ability" becomes "abil"
 
 
 @cache
@@ -19,6 +20,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def words(text: str) -> list[str]:
+    if text.isascii():  # the same result, without the slow pattern
+        return _compiled("[a-z0-9]+").findall(text.lower())
     return _compiled(_WORD).findall(unicodedata.normalize("NFKC", text).casefold())
 
 
@@ -42,9 +45,22 @@ class Vocabulary:
 
     def __init__(self, texts: Iterable[str]) -> None:
         spellings = dict.fromkeys(form for text in texts for form in (text, _CAMEL_HUMP.sub(" ", text)))
-        self._stems = "\n".join(f" {_stemmed(form)} " for form in spellings)
+        self._texts = [words(form) for form in spellings]
+        self._words = {word for text in self._texts for word in text}
 
     def __contains__(self, phrase: str) -> bool:
         wanted = stem_phrase(phrase)
-        is_unspaced = _compiled(_HAS_UNSPACED).search(wanted)
-        return bool(wanted) and (wanted if is_unspaced else f" {wanted} ") in self._stems
+        if not wanted.isascii() and _compiled(_HAS_UNSPACED).search(wanted):
+            return wanted in self._stems
+        if not wanted or not all(map(self._has_stem, wanted.split())):
+            return False
+        return " " not in wanted or f" {wanted} " in self._stems
+
+    def _has_stem(self, wanted: str) -> bool:
+        """Stemming is slow. A stem differs from its word in its last letters at most, so few can have it."""
+        start = wanted[: max(1, len(wanted) - _CHANGED_LETTERS)]
+        return any(stem(word) == wanted for word in self._words if word.startswith(start))
+
+    @cached_property
+    def _stems(self) -> str:
+        return "\n".join(f" {' '.join(map(stem, text))} " for text in self._texts)

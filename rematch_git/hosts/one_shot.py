@@ -11,8 +11,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from rematch_git.base.errors import RematchError
 
 _LONGEST_CAUSE = 300
@@ -131,6 +129,8 @@ def start(
 
 def kill_tree(process: subprocess.Popen[str]) -> None:
     """End a process that still runs, with its descendants: npm's launchers start the host as a child."""
+    import psutil  # slow to import, and every host's setup imports this module
+
     if process.poll() is not None:
         return
     descendants = []

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from rematch_git.rules.tasks import Tasks
 
@@ -13,21 +14,36 @@ class ProjectContents:
 
     def __init__(self, files: Iterable[str], tasks: Tasks) -> None:
         self.tasks = tasks
-        self.paths: set[str] = set()
-        for path in files:
-            while path and path not in self.paths:
-                self.paths.add(path)
-                path = posixpath.dirname(path)
-        self.endings = Counter(path.rpartition(".")[2] for path in sorted(self.paths) if "." in path)
-        self.folders = {posixpath.dirname(path) for path in self.paths}
-        self._all = "".join(f"/{path}\n" for path in self.paths)
+        self.paths = set(files)
+        self.folders: set[str] = set()  # "" is the top
+        for folder in {path.rpartition("/")[0] for path in self.paths}:
+            while folder not in self.folders:
+                self.folders.add(folder)
+                folder = folder.rpartition("/")[0]
+        self.paths |= self.folders - {""}
+
+    @cached_property
+    def endings(self) -> Counter[str]:
+        counts = Counter([path.rpartition(".")[2] for path in self.paths if "." in path])
+        return Counter(dict(sorted(counts.items())))
 
     def has(self, path: str) -> bool:
         """Whether the path exists in any folder, perhaps with a file ending added.
 
         A section of a rule file often gives its paths from the folder of one package.
         """
-        return f"/{path}\n" in self._all or f"/{path}." in self._all
+        if path in self.paths:
+            return True
+        namesakes = self._by_name.get(_name(path), "")
+        return f"/{path}\n" in namesakes or f"/{path}." in namesakes
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        """For each name, the paths that end in it, each on a line and after a slash."""
+        paths = defaultdict(list)
+        for path in self.paths:
+            paths[_name(path)].append(f"/{path}\n")
+        return {name: "".join(lines) for name, lines in paths.items()}
 
     def lacks(self, path: str, folder: str) -> bool:
         """Whether a path that a rule file in `folder` names is surely not there."""
@@ -38,3 +54,8 @@ class ProjectContents:
         is_leaf = any(part in self.paths and part not in self.folders for part in above)
         is_symbol = bool(re.search(r"\.[A-Z]\w*[a-z]\w*$", path)) and self.has(above[-1])
         return rooted and not (self.has(path) or is_leaf or is_symbol)
+
+
+def _name(path: str) -> str:
+    """The last part of a path, without any ending."""
+    return path.rpartition("/")[2].partition(".")[0]

@@ -4,13 +4,16 @@ A ban may be narrower than a demand, as `git push --force` is beside `git push`,
 pair counts only where the ban catches every plain way of doing what is asked. In doubt, nothing is reported.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
 
 from rematch_git.expectations.covering import banned, covers, ways_of
 from rematch_git.expectations.forms import Ban, Expectation, Requirement
 from rematch_git.rules.meaning import Meaning
+from rematch_git.sessions.run_patterns import RunPattern
+from rematch_git.sessions.shell import base_name
 from rematch_git.sessions.steps import Action
 
 
@@ -28,12 +31,47 @@ class Contradiction:
 
 def contradictions(meanings: Iterable[Meaning]) -> list[Contradiction]:
     """Those among rules and entries for the same work. A rule that several files repeat is reported once."""
-    asking = (meaning for meaning in meanings if meaning.told or meaning.choices)
+    asking = [meaning for meaning in meanings if meaning.told or meaning.choices]
     found: dict[object, Contradiction] = {}
-    for one, other in combinations(asking, 2):
+    for one, other in _pairs_on_one_topic(asking):
         if _apply_together(one, other) and (pair := contradiction_between(one, other)):
             found.setdefault(pair.key, pair)
     return list(found.values())
+
+
+def _pairs_on_one_topic(meanings: Sequence[Meaning]) -> list[tuple[Meaning, Meaning]]:
+    """The pairs of which one rules out something about which the other has a wish, in the given order."""
+    ruling_out = defaultdict(list)
+    for at, meaning in enumerate(meanings):
+        for topic in set(_ruled_out(meaning)):
+            ruling_out[meaning.reach, topic].append(at)
+    pairs = {
+        (min(at, other), max(at, other))
+        for at, meaning in enumerate(meanings)
+        for topic in set(_wished(meaning))
+        for other in ruling_out.get((meaning.reach, topic), ())
+        if other != at
+    }
+    return [(meanings[one], meanings[other]) for one, other in sorted(pairs)]
+
+
+def _ruled_out(meaning: Meaning) -> Iterator[object]:
+    """A topic is a choice, a program, or else a whole kind of step."""
+    yield from (choice.reversed() for choice in meaning.choices)
+    for never in (each.never for each in meaning.told if isinstance(each, Ban)):
+        for value in never.values:
+            yield from (never.action is Action.RUN and RunPattern(value).programs) or [never.action]
+
+
+def _wished(meaning: Meaning) -> Iterator[object]:
+    yield from meaning.choices
+    for each in meaning.told:
+        wish = each.must if isinstance(each, Requirement) else each.when if isinstance(each, Ban) else None
+        if wish:
+            yield wish.action
+            # Any word may be the program, since a wrapper such as `uv run` can stand before it.
+            words = (word for value in wish.values for word in value.replace("|", " ").split())
+            yield from (base_name(word.strip("'\"*")) for word in words)
 
 
 def contradiction_between(one: Meaning, other: Meaning) -> Contradiction | None:

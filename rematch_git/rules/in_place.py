@@ -1,8 +1,10 @@
 """Finds the rule that an entry tracks. Its wording identifies it, so it may move or be wrapped anew."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Literal
 
 from rematch_git.base.words import words
@@ -10,6 +12,7 @@ from rematch_git.entries.entry import Entry
 from rematch_git.rules.rule import Rule, Rulebook, wording
 
 _ALIKE = 0.5  # the least share of their words that two wordings of one rule have in common, in order
+_wording = lru_cache(maxsize=50_000)(wording)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +54,25 @@ class RuleLocation:
 
 def copies_of(entry: Entry, book: Rulebook) -> list[Rule]:
     """The rules in the entry's words, those in its own file first. Teams copy rules between files."""
-    said = wording(entry.text)
-    found = [rule for rule in book.rules if said in (rule.wording, wording(rule.own_words))]
-    return sorted(found, key=lambda rule: rule.source != entry.in_place)
+    return copies_of_each([entry], book)[entry]
+
+
+def copies_of_each(entries: Iterable[Entry], book: Rulebook) -> dict[Entry, list[Rule]]:
+    """Like `copies_of`, with one pass over the rules for all entries."""
+    said = {entry: wording(entry.text) for entry in entries}
+    by_wording = defaultdict(list)
+    for rule in book.rules if said else ():
+        for form in {_wording(rule.text), _wording(rule.own_words)}:
+            by_wording[form].append(rule)
+    return {
+        entry: sorted(by_wording[form], key=lambda rule: rule.source != entry.in_place)
+        for entry, form in said.items()
+    }
 
 
 def locate_rules(entries: Iterable[Entry], book: Rulebook) -> dict[str, RuleLocation]:
     """For the id of each entry that tracks a rule, where that rule is now."""
-    copies = {entry: copies_of(entry, book) for entry in entries if entry.in_place}
+    copies = copies_of_each((entry for entry in entries if entry.in_place), book)
     taken = {rule.id for rules in copies.values() for rule in rules}
     free = [rule for rule in book.rules if rule.id not in taken]
     found = {}

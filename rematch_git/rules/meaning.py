@@ -10,7 +10,7 @@ from rematch_git.rules.english.choices import EitherOr
 from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.reader import as_written, expectations_for, kind_of, preferences_in
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.in_place import copies_of
+from rematch_git.rules.in_place import copies_of_each
 from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.sessions.steps import Action
 
@@ -68,9 +68,9 @@ def meaning_of_entry(entry: Entry, scope: Scope) -> Meaning:
 def meanings_in(book: Rulebook, entries: Sequence[Entry], scope: Scope) -> list[Meaning]:
     """A meaning for each rule, then for each entry. An entry that tracks a rule only adds to that rule's."""
     tracked: dict[str, list[Expectation]] = {}
-    for entry in entries:
-        if entry.in_place and entry.expect:
-            for rule in copies_of(entry, book):
+    for entry, copies in copies_of_each((entry for entry in entries if entry.in_place), book).items():
+        if entry.expect:
+            for rule in copies:
                 tracked.setdefault(rule.id, []).append(entry.expect)
     return [
         *(meaning_of_rule(rule, scope, tracked.get(rule.id, ())) for rule in book.rules),

@@ -56,7 +56,9 @@ def task_called(words: tuple[str, ...]) -> tuple[str, str] | None:
 
 
 def holds_tasks(file: str) -> bool:
-    return bool(_runner(file)) and "node_modules/" not in file
+    # The first test only saves time, in a repository of 100,000 files.
+    is_likely = file.lower().endswith(("file", ".json", ".mk")) or "mise" in file.lower()
+    return is_likely and bool(_runner(file)) and "node_modules/" not in file
 
 
 def _runner(file: str) -> str:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -20,7 +19,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 
 PAST_SESSIONS = 1_000
-_FEW = 4  # transcripts, which are read sooner than other processes are started
+_FEW = 16  # transcripts, which are read sooner than another process is started and warmed up
 _READ_AS = ("clone", "digest-format")  # the format to which every digest was brought that could be
 
 
@@ -60,13 +59,18 @@ def read_digest(source: str, tops: Sequence[str], now: datetime) -> Read:
 def read_digests(repo: Repository, sources: Sequence[str]) -> Iterator[Read]:
     """In the given order, on all cores."""
     read: Callable[[str], Read] = partial(read_digest, tops=list(map(str, repo.worktrees())), now=clock.now())
-    cores = min(os.cpu_count() or 1, len(sources), 60)  # Windows allows no more
-    if cores <= 1 or len(sources) <= _FEW:
-        yield from map(read, sources)
+    # Forked processes inherit the patterns that these first ones compile, which take as long as the reading.
+    yield from map(read, sources[:_FEW])
+    rest = sources[_FEW:]
+    cores = min(os.cpu_count() or 1, len(rest) // _FEW, 60)  # Windows allows no more
+    if cores <= 1:
+        yield from map(read, rest)
         return
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
     pool = ProcessPoolExecutor(cores)
     try:
-        yield from pool.map(read, sources)
+        yield from pool.map(read, rest)
     except BrokenExecutor as error:
         raise RematchError("a process that read transcripts was killed; run it again to go on") from error
     finally:

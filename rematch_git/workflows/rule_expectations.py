@@ -2,7 +2,9 @@
 a model's.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from rematch_git.base.errors import RematchError
@@ -16,7 +18,6 @@ from rematch_git.rules.rule_expectation import Author, RuleExpectation
 from rematch_git.rules.trial import trial_fault
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import clock
-from rematch_git.store.formats.expectations import checked_expectation
 from rematch_git.store.repository import Repository
 
 Fields = dict[str, Any]
@@ -50,12 +51,15 @@ class RuleExpectations:
 
     def sharing(self, expectation: Expectation) -> list[Rule]:
         """The rules in which code reads this same expectation."""
-        demand = expectation.demand()
-        return [
-            rule
-            for rule in self._files.book.rules
-            if demand in (each.demand() for each in self._plain[rule.id])
-        ]
+        return self._by_demand.get(expectation.demand(), [])
+
+    @cached_property
+    def _by_demand(self) -> dict[object, list[Rule]]:
+        rules: dict[object, list[Rule]] = defaultdict(list)
+        for rule in self._files.book.rules:
+            for each in self._plain[rule.id]:
+                rules[each.demand()].append(rule)
+        return rules
 
     def uncompiled(self) -> list[Rule]:
         """The instructions that have no expectation, and that no model was asked about yet."""
@@ -94,7 +98,7 @@ class RuleExpectations:
         for fields in self._compiled.get(_key(rule), [])[:MOST_PER_RULE]:
             try:
                 # Only the user decides on enforcement.
-                expectation = checked_expectation({k: v for k, v in fields.items() if v and k != "enforce"})
+                expectation = _checked({k: v for k, v in fields.items() if v and k != "enforce"})
                 fault = trial_fault(rule, expectation, self._files.contents, digests)
             except RematchError as error:
                 fault = str(error)
@@ -116,11 +120,17 @@ def correct(repo: Repository, rule_id: str, expectation: Expectation | None) -> 
     """Give a rule the user's own expectation, or none. It lasts in this clone until the rule is reworded."""
     fields = expectation.fields() if expectation else {}
     fields.pop("enforce", None)
-    repo.journal.put(_CORRECTED, rule_id, checked_expectation(fields).fields() if fields else {})
+    repo.journal.put(_CORRECTED, rule_id, _checked(fields).fields() if fields else {})
 
 
 def uncorrect(repo: Repository, rule_id: str) -> None:
     repo.journal.remove(_CORRECTED, rule_id)
+
+
+def _checked(fields: Fields) -> Expectation:
+    from rematch_git.store.formats.expectations import checked_expectation  # it imports the slow jsonschema
+
+    return checked_expectation(fields)
 
 
 def _key(rule: Rule) -> str:

@@ -5,9 +5,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
 from rematch_git.base.errors import RematchError
 from rematch_git.hosts import one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question
@@ -49,6 +46,8 @@ def ask(question: Question) -> Answer:
 
 def _plain_config(model: str | None) -> dict[str, Any]:
     """Settings that keep out what omp's flags let in: MCP servers, context files and memory."""
+    from ruamel.yaml import YAML  # slow to import, and most commands need only this module's folders
+
     plain: dict[str, Any] = YAML(typ="safe").load(HOOKS / "hosts" / "omp-one-shot.yml")
     config = read_config()
     # `cursor` names a source of rules and a model provider alike.
@@ -70,6 +69,9 @@ def read_config(folder: Path | None = None) -> dict[str, Any]:
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
     try:
         config = YAML(typ="safe").load(settings_files.read_text(path))
     except YAMLError as error:

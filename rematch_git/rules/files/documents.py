@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
 from rematch_git.base.errors import RematchError
 from rematch_git.entries import export_block
 from rematch_git.hosts.settings_files import read_text
@@ -69,6 +66,9 @@ def document_of(whole: str, path: Path) -> MarkdownFile:
 
 def _value(source: str) -> Any:
     """Each field is parsed alone, because Cursor writes `globs: *.ts`, which is not YAML."""
+    from ruamel.yaml import YAML  # slow to import, and most rule files have no front matter
+    from ruamel.yaml.error import YAMLError
+
     try:
         value = YAML(typ="safe").load(f"field:{source}")
     except (YAMLError, ValueError):
