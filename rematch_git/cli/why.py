@@ -77,7 +77,7 @@ def _session_lines(story: SessionStory) -> list[str]:
 
 
 def _input_line(said: InputStory) -> str:
-    notes = [said.redirect, *said.classes, "unmarked" * said.denied, said.via * (said.via != "prompt")]
+    notes = [said.redirect, *said.classes, "unmarked" * said.denied, said.via if said.via != "prompt" else ""]
     label = f"[{', '.join(filter(None, notes))}] " if any(notes) else ""
     return f"  {said.number:>2}  {label}{plain_line(said.text, 90)}"
 

@@ -15,21 +15,6 @@ from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, host_named, one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question, empty_folder
 
-__all__ = [
-    "Answer",
-    "ask",
-    "command_of",
-    "detected",
-    "diagnose",
-    "install",
-    "installed",
-    "is_damaged",
-    "place_of",
-    "program_changed",
-    "uninstall",
-    "untested_version",
-]
-
 _VERSION_SECONDS = 20
 
 

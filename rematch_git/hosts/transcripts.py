@@ -18,20 +18,6 @@ from rematch_git.hosts.storage import Database, LineFiles
 from rematch_git.hosts.stores import Found, Origins, Search, stamp_of
 from rematch_git.sessions.session import Session
 
-__all__ = [
-    "Discovery",
-    "Found",
-    "Origins",
-    "discover",
-    "is_foreign",
-    "is_named_after_a_host",
-    "locate",
-    "read",
-    "sources_in",
-    "stamp",
-]
-
-
 _STORAGES = [host.transcripts for host in all_hosts()]
 _LINE_FILES = [storage for storage in _STORAGES if isinstance(storage, LineFiles)]
 _DATABASES = [storage for storage in _STORAGES if isinstance(storage, Database)]

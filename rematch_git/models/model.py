@@ -17,6 +17,7 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.private_text import private
 from rematch_git.base.secrets import redact
 from rematch_git.hosts import setups
+from rematch_git.hosts.one_shot import Answer
 from rematch_git.models import endpoint
 from rematch_git.models.call_log import CallLog
 from rematch_git.models.choice import OPENAI, Choice
@@ -61,7 +62,7 @@ class Model:
         self.log.finish(call, tokens, time.monotonic() - started, "ok")
         return reply
 
-    def _answer(self, system: str, prompt: str, schema: dict[str, Any]) -> setups.Answer:
+    def _answer(self, system: str, prompt: str, schema: dict[str, Any]) -> Answer:
         choice = self.choice
         if choice.backend == OPENAI:
             return endpoint.ask(choice, system, prompt, schema)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rematch_git.entries.deciding.arms import SESSIONS_IN_ARM
 from rematch_git.entries.deciding.decision_rules import RULES, DecisionRule, deciding_rule
 from rematch_git.entries.decision import Status
-from rematch_git.entries.evidence.arms import SESSIONS_IN_ARM
 from rematch_git.entries.policy import Policy
 from rematch_git.reporting.comparison import WithAndWithout
 from rematch_git.reporting.kill_criterion import kept_by_rule

@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from rematch_git.base.statistics import Rate, RateChange, change
 from rematch_git.entries.counters import Counters, Flag, Tally
+from rematch_git.entries.deciding.arms import NOT_WITHOUT, SESSIONS_IN_ARM
 from rematch_git.entries.decision import Decision, Status
 from rematch_git.entries.entry import Entry
-from rematch_git.entries.evidence.arms import NOT_WITHOUT, SESSIONS_IN_ARM
 from rematch_git.entries.library import Library
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.deciding.arms import count_arms
 from rematch_git.entries.decision import Status
-from rematch_git.entries.evidence.arms import count_arms
 from rematch_git.entries.library import Trial
 from rematch_git.replaying.latest_results import standing
 from rematch_git.replaying.shown import Shown

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rematch_git.entries.evidence.arms import SESSIONS_IN_ARM
+from rematch_git.entries.deciding.arms import SESSIONS_IN_ARM
 from rematch_git.output.blocks import Answer, Verdict
 from rematch_git.output.numbers import counted
 from rematch_git.reporting.comparison import Direction, WithAndWithout

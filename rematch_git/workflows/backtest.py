@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.deciding.decision_rules import TABLE, rule_of
+from rematch_git.entries.deciding.weighing import TRIAL_SESSIONS
 from rematch_git.entries.entry import Entry
 from rematch_git.entries.evidence.backtest import (
     FEWEST_SESSIONS,
@@ -15,7 +16,6 @@ from rematch_git.entries.evidence.backtest import (
 )
 from rematch_git.entries.evidence.history import SessionSample, had_entry, harmed, samples_without
 from rematch_git.entries.evidence.simulation import bare_admission
-from rematch_git.entries.evidence.weighing import TRIAL_SESSIONS
 from rematch_git.expectations.wording import in_words
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View

@@ -1,13 +1,13 @@
 """Deciding: the policy's decision rule, applied to the ledger's sessions in time order."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
+from rematch_git.base.plain import plain_line
 from rematch_git.entries.counters import Outcome, Tally
 from rematch_git.entries.deciding.decision_rules import DecisionRule, deciding_rule
 from rematch_git.entries.deciding.decision_table import Verdict
-from rematch_git.entries.deciding.spared import Spared
 from rematch_git.entries.decision import Decision, Status
 from rematch_git.entries.library import Library, Trial
 from rematch_git.store import clock, revisions
@@ -149,6 +149,21 @@ def _next_decision(view: View, library: Library, trial: Trial, domains: Domains)
     if not verdict or not trial.standing or (verdict.status.archived and trial.blocks):
         return None
     return _decision(view, trial, verdict, max(verdict.after.at, trial.standing.at))
+
+
+@dataclass(frozen=True, slots=True)
+class Spared:
+    """An entry that a decision rule would end, but that stays because it blocks. Only a person ends those."""
+
+    id: str
+    status: Status  # the status that it would have had
+    because: str
+
+    def __str__(self) -> str:
+        return plain_line(
+            f"{self.id} stays in use because it blocks tool calls. Otherwise it would be {self.status}: "
+            f"{self.because}. `rematch retire {self.id}` ends it; `rematch pin {self.id}` keeps it for good."
+        )
 
 
 def spared(repo: Repository) -> list[Spared]:

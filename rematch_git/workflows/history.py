@@ -10,6 +10,7 @@ from pathlib import Path
 from rematch_git.base.errors import RematchError
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.records import LINE_SUFFIXES
+from rematch_git.hosts.stores import Origins
 from rematch_git.sessions.digest import FORMAT, Digest, storable
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import Read, read_again, read_digests
@@ -74,7 +75,7 @@ def import_history(
 
 
 def _sources_in_stores(repo: Repository, imported: Container[str], result: HistoryImport) -> dict[str, bool]:
-    known = repo.journal.get(*_ORIGINS, transcripts.Origins)
+    known = repo.journal.get(*_ORIGINS, Origins)
     discovery = transcripts.discover(repo.worktrees(), known=known)
     origins = {source: origin for source, origin in discovery.origins.items() if source == storable(source)}
     if origins != (known or {}):

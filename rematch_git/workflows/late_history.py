@@ -2,8 +2,8 @@
 compare with.
 """
 
+from rematch_git.entries.deciding.arms import SESSIONS_IN_ARM
 from rematch_git.entries.decision import Status
-from rematch_git.entries.evidence.arms import SESSIONS_IN_ARM
 from rematch_git.entries.evidence.history import samples_without
 from rematch_git.entries.library import Library, Trial
 from rematch_git.store.repository import Repository

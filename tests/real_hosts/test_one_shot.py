@@ -7,6 +7,7 @@ import pytest
 
 from rematch_git.base.errors import RematchError
 from rematch_git.hosts import setups
+from rematch_git.hosts.one_shot import Answer
 from tests.real_hosts.drivers.base import PATIENCE
 from tests.real_hosts.model_server import Step
 
@@ -33,7 +34,7 @@ def test_a_call_is_one_plain_request_that_leaves_no_trace(host, server, project,
     answer = setups.ask(host.name, SYSTEM, prompt, model=model, timeout=PATIENCE)
 
     # OpenCode 2 reports no tokens for a call without a session.
-    assert answer == setups.Answer('{"label": "naïve"}', 0 if host.variant == "opencode-2" else 1020)
+    assert answer == Answer('{"label": "naïve"}', 0 if host.variant == "opencode-2" else 1020)
     (request,) = server.requests
     assert request.body["model"].startswith(name)
     assert SYSTEM in request

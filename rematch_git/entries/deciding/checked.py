@@ -9,6 +9,7 @@ from datetime import datetime
 
 from rematch_git.base.statistics import gap_to_share, stratified_gap
 from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.deciding.arms import count_arms
 from rematch_git.entries.deciding.decision_table import (
     CLEAN_START,
     LAPSES,
@@ -17,9 +18,7 @@ from rematch_git.entries.deciding.decision_table import (
     close_together,
 )
 from rematch_git.entries.deciding.outlook import endings, lapse_outlook
-from rematch_git.entries.decision import Status
-from rematch_git.entries.evidence.arms import count_arms
-from rematch_git.entries.evidence.weighing import (
+from rematch_git.entries.deciding.weighing import (
     EVENTS,
     TRIAL_SESSIONS,
     Bar,
@@ -28,6 +27,7 @@ from rematch_git.entries.evidence.weighing import (
     matches_until,
     more,
 )
+from rematch_git.entries.decision import Status
 from rematch_git.entries.library import Trial
 from rematch_git.entries.policy import Thresholds
 

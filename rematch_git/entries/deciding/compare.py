@@ -5,11 +5,10 @@ from datetime import datetime
 
 from rematch_git.base.statistics import Gap
 from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.deciding.arms import Arms, count_arms
 from rematch_git.entries.deciding.decision_table import LAPSES, RARE_MATCHES, TrialRecord, Verdict
 from rematch_git.entries.deciding.outlook import endings
-from rematch_git.entries.decision import Status
-from rematch_git.entries.evidence.arms import Arms, count_arms
-from rematch_git.entries.evidence.weighing import (
+from rematch_git.entries.deciding.weighing import (
     EVENTS,
     TRIAL_SESSIONS,
     Bar,
@@ -18,6 +17,7 @@ from rematch_git.entries.evidence.weighing import (
     matches_until,
     more,
 )
+from rematch_git.entries.decision import Status
 from rematch_git.entries.library import Trial
 from rematch_git.entries.policy import Thresholds
 

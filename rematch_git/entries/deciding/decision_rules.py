@@ -6,10 +6,10 @@ from typing import Protocol
 
 from rematch_git.entries.counters import Counters, Outcome, Tally
 from rematch_git.entries.deciding import checked, compare, decision_table, outlook
+from rematch_git.entries.deciding.arms import count_controls
 from rematch_git.entries.deciding.decision_table import Verdict
+from rematch_git.entries.deciding.weighing import CONTROLS
 from rematch_git.entries.decision import Status, Stratum
-from rematch_git.entries.evidence.arms import count_controls
-from rematch_git.entries.evidence.weighing import CONTROLS
 from rematch_git.entries.library import Trial
 from rematch_git.entries.policy import Policy, Thresholds
 

@@ -1,1 +1,1 @@
-"""What the sessions without an entry say about it: controls, previews and backtests."""
+"""What past sessions say about an entry: its history, its preview, and simulations of its trial."""

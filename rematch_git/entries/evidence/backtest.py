@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 from random import Random
 
 from rematch_git.entries.deciding.decision_rules import RULES, TABLE
+from rematch_git.entries.deciding.weighing import TRIAL_SESSIONS
 from rematch_git.entries.evidence.history import SessionSample
 from rematch_git.entries.evidence.simulation import Endings, Fork, live
-from rematch_git.entries.evidence.weighing import TRIAL_SESSIONS
 from rematch_git.entries.policy import Policy
 
 FEWEST_SESSIONS = 10

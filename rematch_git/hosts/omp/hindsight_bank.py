@@ -46,7 +46,8 @@ def bank_for(checkout: Path, top: Path) -> Bank:
     chosen = (variables.get("HINDSIGHT_SCOPING"), settings.get("scoping"))
     scoping = next((each for each in chosen if each in _SCOPINGS), "per-project-tagged")
     project = checkout.name.lower()
-    name = "-".join(filter(None, [settings.get("bankIdPrefix"), base, project * (scoping == "per-project")]))
+    suffix = project if scoping == "per-project" else ""
+    name = "-".join(filter(None, [settings.get("bankIdPrefix"), base, suffix]))
     tag = f"project:{project}" if scoping == "per-project-tagged" else None
     return Bank(url or users.get("apiUrl") or _USUAL_URL, name, tag, token)
 

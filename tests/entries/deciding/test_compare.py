@@ -9,10 +9,10 @@ import pytest
 
 from rematch_git.entries.counters import Counters, Flag, Tally
 from rematch_git.entries.deciding import compare
+from rematch_git.entries.deciding.arms import Rates
 from rematch_git.entries.deciding.decision_rules import COMPARE
+from rematch_git.entries.deciding.weighing import WATCHED_MATCHES
 from rematch_git.entries.decision import Status, Stratum
-from rematch_git.entries.evidence.arms import Rates
-from rematch_git.entries.evidence.weighing import WATCHED_MATCHES
 from rematch_git.entries.policy import Thresholds
 from rematch_git.reporting.comparison import recurrence_without
 from tests.benchmarks import rules

@@ -8,8 +8,8 @@ from typing import Self
 
 from rematch_git.base.statistics import Gap
 from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.deciding.arms import BANDS, Comparison, is_control, is_with
 from rematch_git.entries.decision import Status
-from rematch_git.entries.evidence.arms import BANDS, Comparison, is_control, is_with
 from rematch_git.entries.library import Trial
 
 TRIAL_SESSIONS = 40
