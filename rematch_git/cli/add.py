@@ -134,7 +134,7 @@ def add(
         (warn if as_json else say)(f"No entry was made: {refusal.message}.")
         return
     if past and not as_json:
-        applies = f" It applies {'when: ' * (entry.trigger != Trigger())}{entry.trigger}."
+        applies = f" It applies {'when: ' if entry.trigger != Trigger() else ''}{entry.trigger}."
         always = entry.expect and entry.trigger == Trigger()
         say(f"{entry_id} is on trial." + ("" if always else applies), *preview_lines(entry, past))
     for doubt in _doubts(repo, entry):

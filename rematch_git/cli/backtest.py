@@ -97,7 +97,7 @@ def _setting(result: workflow.Backtest) -> Iterator[str]:
         had, involving = "broke it or needed your correction on that subject", " that involved its calls"
     yield (
         f"Of {result.sessions:,} sessions{which}, {result.recurrence:,} {had}, and {result.harm:,} "
-        f"{'had ' * bool(result.expect)}an interrupt or a run of new tool errors{involving}."
+        f"{'had ' if result.expect else ''}an interrupt or a run of new tool errors{involving}."
     )
     if result.supposed_recurrence is not None:
         yield (

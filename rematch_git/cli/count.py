@@ -44,7 +44,7 @@ def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> Non
         results = [result for found in catch_up(repo).values() for result in found]
     for result in results:
         more = len(result.notes) - _NOTES_SHOWN
-        for note in [*result.notes[:_NOTES_SHOWN], *[f"and {more} more lines"] * (more > 0)]:
+        for note in [*result.notes[:_NOTES_SHOWN], *([f"and {more} more lines"] if more > 0 else [])]:
             warn(note if result.outcome == "refused" else f"{result.source}: {note}")
     if not as_json:
         outcomes = [result.outcome for result in results]

@@ -131,7 +131,7 @@ def describe(entry: Entry) -> list[str]:
 
 def _in_short(expectation: Expectation) -> str:
     short = shortened(expectation)
-    return in_words(short) + " (shortened; `--json` shows all of it)" * (short != expectation)
+    return in_words(short) + (" (shortened; `--json` shows all of it)" if short != expectation else "")
 
 
 def proposal_fields(proposal: Proposal) -> dict[str, object]:

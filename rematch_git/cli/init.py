@@ -132,7 +132,8 @@ def _set_rule(repo: Repository, rule: str, changes: installing.SetupChanges) -> 
     if rule != repo.view().policy.rule:
         change_policy(repo, "rule", rule, installing.MESSAGE)
         changes.lines.append(f"Set `rule: {rule}` in {POLICY}.")
-        changes.paths += [POLICY] * (POLICY not in changes.paths)
+        if POLICY not in changes.paths:
+            changes.paths.append(POLICY)
 
 
 def _adapter_advice(hosts: list[str]) -> list[str]:

@@ -79,7 +79,7 @@ def command(backend: str | None, check: bool, show_log: bool, as_json: bool, **s
     if not choice:
         say("No model is chosen, so nothing is sent. Corrections that repeat become `rematch proposals`.")
     else:
-        say(f"This clone uses {choice}." + " It answers." * check)
+        say(f"This clone uses {choice}." + (" It answers." if check else ""))
         say(f"Today: {len(today)} of {counted(choice.daily_calls, 'call')}, {counted(tokens, 'token')}.")
     if choice and backend:
         say(

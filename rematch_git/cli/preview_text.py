@@ -31,7 +31,7 @@ def history_lines(entry: Entry, preview: Preview) -> Iterator[str]:
         yield f"It would have matched {preview.matched} of {past}."
     if entry.guard and (hits := preview.guard):
         verb = "stopped" if entry.guard.action == "block" else "warned at"
-        where = f" in {counted(hits.sessions, 'session')}" * bool(hits.calls)
+        where = f" in {counted(hits.sessions, 'session')}" if hits.calls else ""
         yield f"Its guard would have {verb} {counted(hits.calls, 'past call')}{where}."
         yield from _examples(hits.examples)
 

@@ -93,7 +93,7 @@ def _moments(plan: Plan) -> str:
     if not plan.moments:
         return "it applied after no past prompt"
     tried = plan.usable + sum(count for _, count in plan.left_out)
-    first = f"the first {tried} of " * (tried < plan.moments)
+    first = f"the first {tried} of " if tried < plan.moments else ""
     return f"{plan.usable} usable among {first}{counted(plan.moments, 'past prompt')}"
 
 
@@ -144,7 +144,14 @@ def show_results(results: Sequence[ReplayResult]) -> None:
         say("", f"{each.name}: {each.summary}. It took {each.tokens:,} tokens.", each.next)
     if len(results) > 1:
         rows = [
-            [r.lesson, "yes" * (r.verdict in _CAN_GO), r.verdict, r.given, r.control, plain_line(r.text, 60)]
+            [
+                r.lesson,
+                ("yes" if r.verdict in _CAN_GO else ""),
+                r.verdict,
+                r.given,
+                r.control,
+                plain_line(r.text, 60),
+            ]
             for r in sorted(results, key=lambda result: result.verdict not in _CAN_GO)
         ]
         say("")

@@ -46,7 +46,7 @@ def trace_command(file: str, expect: str | None, as_json: bool) -> None:
 
 def _conduct(judged: TracedConduct) -> Iterator[str]:
     yield f"\nExpected: {judged.words}"
-    stopped = f", {judged.stopped:,} stopped by rematch" * bool(judged.stopped)
+    stopped = f", {judged.stopped:,} stopped by rematch" if judged.stopped else ""
     yield f"{judged.outcome}: {judged.broken:,} of {counted(judged.occasions, 'occasion')} broken{stopped}"
     yield from (f"  {line}" for line in judged.quotes)
 
@@ -90,7 +90,7 @@ def _inputs(inputs: Sequence[TracedInput]) -> Iterator[str]:
     for said in inputs:
         # Numbered as `rematch why` and `rematch mark` do, for which a fork starts after what it inherited.
         number += not said.inherited
-        notes = ["inherited"] * said.inherited + [said.via] * (said.via is not Via.PROMPT)
+        notes = (["inherited"] if said.inherited else []) + ([said.via] if said.via is not Via.PROMPT else [])
         start = f"{'' if said.inherited else number:>4}  {said.redirect or '':<10}  "
         start += f"({', '.join(notes)}) " if notes else ""
         yield start + plain_line(said.text, max(20, width - len(start)))

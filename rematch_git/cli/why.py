@@ -77,7 +77,12 @@ def _session_lines(story: SessionStory) -> list[str]:
 
 
 def _input_line(said: InputStory) -> str:
-    notes = [said.redirect, *said.classes, "unmarked" * said.denied, said.via if said.via != "prompt" else ""]
+    notes = [
+        said.redirect,
+        *said.classes,
+        ("unmarked" if said.denied else ""),
+        said.via if said.via != "prompt" else "",
+    ]
     label = f"[{', '.join(filter(None, notes))}] " if any(notes) else ""
     return f"  {said.number:>2}  {label}{plain_line(said.text, 90)}"
 
@@ -133,11 +138,11 @@ def _entry_lines(story: EntryStory) -> list[str]:
     if len(entry.model_names) > 1:
         lines += [f"  with {name}: {counters}" for name, counters in entry.model_names.items()]
     lines += [story.arms] if story.arms else []
-    lines += [f"Its guard was hit in {counted(story.guarded, 'session')}."] * bool(story.guarded)
+    lines += [f"Its guard was hit in {counted(story.guarded, 'session')}."] if story.guarded else []
     lines += (
         [f"Its skill was opened in {counted(story.opened, 'session')}."] if story.opened is not None else []
     )
-    lines += [f"It was proposed again {counted(story.evidence, 'time')}."] * bool(story.evidence)
+    lines += [f"It was proposed again {counted(story.evidence, 'time')}."] if story.evidence else []
     for title, total, sessions in (
         ("Matched", entry.matched, story.matched),
         (
@@ -147,7 +152,11 @@ def _entry_lines(story: EntryStory) -> list[str]:
         ),
     ):
         if sessions:
-            cut = f" (the last {len(sessions)} of {total:,}; --all lists the rest)" * (total > len(sessions))
+            cut = (
+                f" (the last {len(sessions)} of {total:,}; --all lists the rest)"
+                if total > len(sessions)
+                else ""
+            )
             lines += ["", title + cut, *(line for session in sessions for line in _counted_lines(session))]
     for each in story.replays:
         lines += ["", f"Replayed: {plain_line(each.summary)}", f"  {each.next}"]
@@ -160,4 +169,4 @@ def _counted_lines(session: CountedSession) -> list[str]:
     first = (
         f"  {session.session[:8]}  {iso(session.at)}  {session.model or session.family} on {session.branch}"
     )
-    return [first + ", clean" * (not causes), *(f"    {cause}" for cause in causes)]
+    return [first + (", clean" if not causes else ""), *(f"    {cause}" for cause in causes)]

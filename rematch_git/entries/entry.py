@@ -96,8 +96,8 @@ class Entry:
         """Say in words which sessions the entry applies to."""
         if not self.expect:
             return str(self.trigger)
-        return "whenever the agent could follow or break its expectation" + f"; {self.trigger}" * (
-            self.trigger != Trigger()
+        return "whenever the agent could follow or break its expectation" + (
+            f"; {self.trigger}" if self.trigger != Trigger() else ""
         )
 
     @property

@@ -118,7 +118,11 @@ def _import(repo: Repository, view: View, entry: Entry, store: Store, lesson: Le
     if refusal and refusal.limit in ("id", "lint"):
         return replace(result, outcome="refused", notes=(refusal.message,))
     notes = (*lesson.notes, *(fault.message for fault in unsafe_advice(entry)))
-    reminder = [f"{store.name} also gives this to agents; delete it there once you accept"] * store.delivered
+    reminder = (
+        [f"{store.name} also gives this to agents; delete it there once you accept"]
+        if store.delivered
+        else []
+    )
     proposal = inbox.propose(repo, entry, "import", note="; ".join([*notes, *reminder]))
     if not proposal:
         return replace(result, outcome="known")

@@ -80,14 +80,14 @@ def draft(
                 entry,
                 answer.reason,
                 rejected.quote,
-                (*[f"the model's expectation was dropped: {unfit}"] * bool(unfit), *dropped),
+                (*([f"the model's expectation was dropped: {unfit}"] if unfit else []), *dropped),
                 rejected.personal,
                 rejected.repeats or repeated(entry, rules),
                 rejected.contradicts or contradicted(entry, rules),
             )
             if not unfit or entry.expect:
                 break
-        faults += [f"{unfit}; mend `expect`, or make it null"] * bool(unfit)
+        faults += [f"{unfit}; mend `expect`, or make it null"] if unfit else []
     return usable or Drafted(None, f"the model's draft was rejected: {faults[0]}")
 
 
@@ -160,7 +160,7 @@ def _worded(draft: Draft, plain: Entry, motives: Sequence[Motive], view: View) -
         redirect_class=motives[0].redirect_class or class_name(draft.redirect_class) or plain.redirect_class,
         cues=_cues(draft.cues) or _cues(plain.cues),
         # The editor's own reason may quote the transcript, which stays out of Git.
-        reason=f"Drafted by a model from {cause} in {sessions} session{'s' * (sessions > 1)}.",
+        reason=f"Drafted by a model from {cause} in {sessions} session{'s' if sessions > 1 else ''}.",
         source=MODEL_SOURCE,
     )
 

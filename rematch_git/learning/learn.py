@@ -79,7 +79,7 @@ def learn(
     plain = past.candidate(motives, complaint)
     drafted = _by_model(past, amend(plain), motives) if motives and use_model else None
     if drafted and drafted.entry:
-        entry, remarks = drafted.entry, [*drafted.dropped, *[PERSONAL] * drafted.personal]
+        entry, remarks = drafted.entry, [*drafted.dropped, *([PERSONAL] if drafted.personal else [])]
         contradicts, repeats = drafted.contradicts, drafted.repeats
     else:
         entry, remarks = amend(plain), [drafted.reason] if drafted else []

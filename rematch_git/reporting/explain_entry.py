@@ -125,7 +125,11 @@ def _next(repo: Repository, view: View, trial: Trial, outcomes: list[Outcome]) -
                 "tries a new version."
             )
         ]
-    lines = [f"It is disabled in this clone until `rematch enable {name}`."] * (name in repo.settings.muted)
+    lines = (
+        [f"It is disabled in this clone until `rematch enable {name}`."]
+        if name in repo.settings.muted
+        else []
+    )
     if trial.entry.pinned:
         return [*lines, f"It stays in use while it is pinned. `rematch unpin {name}` lets the policy decide."]
     if question := next((found for found in spared(repo) if found.id == name), None):

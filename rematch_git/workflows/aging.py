@@ -44,7 +44,7 @@ def late_start(view: View, trial: Trial) -> list[str]:
         f"Only {int(age)} of the trial's {days} days have passed, because rematch leaves out the time "
         "in which sessions could not have had the entry."
     )
-    return [line] * (age < days)
+    return [line] if age < days else []
 
 
 def _may_be_old(view: View, trial: Trial, now: datetime) -> bool:

@@ -73,4 +73,4 @@ def _watch(matches: Sequence[Outcome], flag: Flag, lead: str, limit: int, days: 
 
 
 def _more(count: int, noun: str) -> str:
-    return f"{max(count, 1)} more {noun}{'s' * (count > 1)}"
+    return f"{max(count, 1)} more {noun}{'s' if count > 1 else ''}"

@@ -73,7 +73,7 @@ def install(git: Git, command: Sequence[str]) -> list[str]:
         raise RematchError(
             f"cannot write the Git hook {error.filename}: {error.strerror}; {remedy}"
         ) from None
-    return lines or ["Wrote the script that the Git hooks run."] * written
+    return lines or (["Wrote the script that the Git hooks run."] if written else [])
 
 
 def files_to_commit(git: Git) -> list[str]:
@@ -206,7 +206,9 @@ def _add(here: _Worktree, hook: Path, event: str) -> list[str]:
         wanted = scripts.with_last_line(script, event)
         if scripts.may_skip_line(wanted) or not (here.in_tree or here.husky):
             wanted = scripts.with_first_line(script, event, "sh -e " if here.husky else "")
-    return lines + [f"Added rematch to the Git hook {here.name(hook)}."] * _write(hook, wanted)
+    if _write(hook, wanted):
+        return [*lines, f"Added rematch to the Git hook {here.name(hook)}."]
+    return lines
 
 
 def _outlast_managers(here: _Worktree) -> list[str]:
