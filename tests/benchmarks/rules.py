@@ -17,10 +17,10 @@ from random import Random
 from unittest.mock import patch
 
 from rematch_git.entries.counters import Flag, Outcome
+from rematch_git.entries.deciding import arms
 from rematch_git.entries.deciding.decision_rules import RULES
 from rematch_git.entries.decision import Decision, Status, Stratum
 from rematch_git.entries.entry import Entry
-from rematch_git.entries.evidence import arms
 from rematch_git.entries.evidence.history import SessionSample
 from rematch_git.entries.evidence.simulation import Endings, Fork, live
 from rematch_git.entries.library import Trial
