@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rematch_git.expectations.forms import Expectation
-from rematch_git.rules.spellings import PURPOSES, for_purpose
+from rematch_git.rules.spellings import for_purpose, purposes
 from rematch_git.sessions.steps import Action
 
 _LONG_EXCEPTION = 30  # characters
@@ -20,6 +20,6 @@ def shortened(expectation: Expectation) -> Expectation:
             parts[key] = pattern = replace(pattern, unless=None)
         if pattern.action is Action.RUN:
             values = [_MANY.sub(r"\1|…", value) for value in pattern.values[: 1 if key == "must" else None]]
-            purposes = [f"any {name} command" for name in PURPOSES if [*pattern.values] == for_purpose(name)]
-            parts[key] = replace(pattern, values=tuple(purposes or values))
+            jobs = [f"any {name} command" for name in purposes() if [*pattern.values] == for_purpose(name)]
+            parts[key] = replace(pattern, values=tuple(jobs or values))
     return expectation.replacing(**parts)

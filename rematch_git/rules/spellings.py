@@ -5,61 +5,35 @@ A required command is taken widely and a banned one narrowly, so that doubt neve
 
 import re
 import shlex
+import tomllib
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from functools import cache, lru_cache
+from itertools import islice, pairwise, takewhile
+from typing import Any
 
-from rematch_git.rules.english.lexicon import listed
+from rematch_git.rules.english.lexicon import data_file, listed
 from rematch_git.rules.tasks import PACKAGE_MANAGERS, Tasks
 from rematch_git.sessions.shell import base_name, commands_in
 
 Words = tuple[str, ...]
-ENDINGS = {
-    "js": ("ts", "tsx", "js", "jsx", "mjs", "vue", "svelte", "astro"),
-    "py": ("py",),
-    "go": ("go",),
-    "rs": ("rs",),
-    "jvm": ("java", "kt", "scala"),
-    "rb": ("rb",),
-    "php": ("php",),
-    "other-programs": ("c", "h", "cc", "cpp", "cs", "swift", "dart", "ex", "exs", "zig", "lua", "tf", "nix"),
-}
 _ANY_MANAGER = "|".join(PACKAGE_MANAGERS)
-_LAUNCHERS = re.compile(
-    r"(?:(?:uv|poetry|pdm|pipenv|hatch) run (?:--\S+ )*|python3? -m |(?:npx|bunx|uvx) |(?:pnpm|bundle) exec "
-    r"|mise (?:exec|x) -- )+"
-)
-_LAUNCHED = {
-    "js": ("npx|bunx|pnpm|yarn|bun {}", f"{_ANY_MANAGER} exec|run|x|dlx {{}}"),
-    "py": ("uv|poetry|pdm|pipenv|hatch run {}", "python*|uv|poetry -m {}", "uvx {}"),
-    "go": ("go tool {}", "mise exec|x {}"),
-    "rb": ("bundle exec {}",),
-}
-_SAME = (
-    "gradlew|gradle",
-    "mvnw|mvn",
-    "python|python3",
-    "pip|pip3",
-    "pre-commit|prek",
-    "--force|-f",
-    "-A|--all",
-)
-_DOES_THE_SAME = {
-    "gofmt": ("go fmt", "gofumpt", "goimports"),
-    "go fmt": ("gofmt", "gofumpt", "goimports"),
-    "cargo test": ("cargo nextest",),
-    "cargo check": ("cargo clippy|build|test",),
-    "go test": ("gotestsum",),
-}
-PURPOSES = {
-    "test": "pytest|vitest|jest|mocha|rspec|phpunit|ctest|tox|nox|gotestsum|t",
-    "lint": "golangci-lint|eslint|biome|oxlint|ruff|flake8|pylint|rubocop|swiftlint|pre-commit|clippy|vet",
-}
 _NAME = re.compile(r"[A-Za-z][\w:-]*")
 
 
+@cache
+def known() -> dict[str, Any]:
+    """The tables in `english/commands.toml`."""
+    return tomllib.loads(data_file("commands.toml"))
+
+
+def purposes() -> list[str]:
+    """The jobs that a rule can require without naming a command, such as "test"."""
+    return list(known()["purposes"])
+
+
 def family_of(program: str) -> str | None:
-    """The key of `ENDINGS` for the language that a program serves. None if the program is not known."""
-    return next((name for name in ENDINGS if base_name(program) in listed(name)), None)
+    """The language that a program serves, such as "js". None if the program is not known."""
+    return next((name for name in known()["endings"] if base_name(program) in listed(name)), None)
 
 
 def split(command: str) -> list[Words]:
@@ -71,6 +45,8 @@ def split(command: str) -> list[Words]:
 def is_command(code: str, *, said_to_run: bool = False) -> bool:
     """Whether a piece of code is a shell command. An unknown program counts only if it is `said_to_run`."""
     program = re.sub(r"^(?:\w+=\S* +)*", "", code).partition(" ")[0]
+    if "/" in program and not re.match(r"\.{0,2}/|(?:.*/)?(?:\.?bin|scripts)/|.*\.sh$", program):
+        return False  # a package, such as `@types/node`
     if family_of(program) or program == "cd" or re.fullmatch(r"\./[\w./-]*\w|[\w./-]+\.sh|bin/\w+", program):
         return True
     return said_to_run and " " in code and bool(re.fullmatch(r"[a-z][\w/-]*", program))
@@ -82,12 +58,27 @@ def single_command(code: str) -> str | None:
     return shlex.join(commands[0]) if len(commands) == 1 and "|" not in code else None
 
 
+def each_target(words: Words) -> list[Words]:
+    """`make fmt lint` as `make fmt` and `make lint`. `clean` only prepares for the tasks beside it."""
+    if base_name(words[0]) not in listed("taking-targets"):
+        return [words]
+    targets = [
+        word
+        for before, word in pairwise(words)
+        if word[:1] != "-" and "=" not in word and not word.isdigit()
+        if before not in listed("options-with-a-value")
+    ]
+    return [(words[0], word) for word in targets if word != "clean" or not targets[1:]] or [words]
+
+
 def required(words: Words, tasks: Tasks) -> tuple[str, ...]:
     """Patterns for a required command: its spellings, plainest first, the tasks that run it, and its body."""
-    found = list(_spellings(words))
+    words = each_target(words)[-1]
+    if not (found := list(_spellings(words))):
+        return ()
     wanted = {_core(words)}
     bodies = {
-        (runner, "run", name) if runner in ("npm", "mise") else (runner, name): {*map(_core, split(body))}
+        (runner, "run", name) if runner in ("npm", "mise") else (runner, name): _commands_run_by(body)
         for runner, named in tasks.by_runner.items()
         for name, body in named.items()
         if body and _NAME.fullmatch(name)
@@ -99,6 +90,11 @@ def required(words: Words, tasks: Tasks) -> tuple[str, ...]:
         if _core(task) == _core(words) and len(runs) == 1:
             found += [spelling for inner in runs if family_of(inner[0]) for spelling in _spellings(inner)]
     return tuple(dict.fromkeys([*found, *_umbrellas(_core(words), tasks)]))
+
+
+@lru_cache(maxsize=4096)
+def _commands_run_by(body: str) -> frozenset[Words]:
+    return frozenset(_core(part) for words in split(body) for part in each_target(words))
 
 
 def _umbrellas(core: Words, tasks: Tasks) -> Iterator[str]:
@@ -116,13 +112,10 @@ def _umbrellas(core: Words, tasks: Tasks) -> Iterator[str]:
 
 
 def for_purpose(purpose: str) -> list[str]:
-    """Patterns for all common ways to do one of `PURPOSES`, for a rule such as "run the tests"."""
-    tools = PURPOSES[purpose]
+    """Patterns for all common ways to do one of the `purposes`, for a rule such as "run the tests"."""
+    tools = known()["purposes"][purpose]
     names = f"*{purpose}*|check*|ci|verify|validate|{tools}"
-    runners = (
-        "npm|pnpm|yarn|bun|deno|turbo|nx|make|just|mise|task|go|cargo|dotnet|swift|mix|flutter|dart|zig|bazel"
-        "|gradle*|mvn*|composer|rake|rails|npx|bunx|uvx|uv|poetry|bundle|php|python*|node|bash|sh|xcodebuild"
-    )
+    runners = known()["runners"]
     scripts = f"*{purpose}*.sh|*{purpose}*.py"
     return [f"{tools}|{scripts}", f"{runners} {names}", f"{runners} * {names}", f"python*|uv -m {names}"]
 
@@ -130,7 +123,7 @@ def for_purpose(purpose: str) -> list[str]:
 def _core(words: Words) -> Words:
     """Without launcher, options and files: `uv run ruff check --fix .` is `ruff check`."""
     line = " ".join([base_name(words[0]), *(word for word in words[1:] if not word.startswith("+"))])
-    launcher = _LAUNCHERS.match(f"{line} ")
+    launcher = re.match(known()["launchers"], f"{line} ")
     program, *rest = line[launcher.end() if launcher else 0 :].split() or words
     program = base_name(program).partition("@")[0]
     if program in (*PACKAGE_MANAGERS, "mise", "turbo", "make"):
@@ -138,16 +131,24 @@ def _core(words: Words) -> Words:
         if program != "make":
             rest = rest[1:2] if rest[:1] in (["run"], ["run-script"]) else rest[:1]
             return ("mise" if program == "mise" else "npm", "run", *rest)
+    if " ".join([program, *rest[:1]]) in listed("before-a-task"):
+        task = [word for word in rest[1:] if word[0] != "-"][:1]
+        return (program, *task) if program == "composer" else (program, rest[0], *task)
     if program in ("python", "python3", "node", "bash", "sh", "tsx", "php") and rest[:1] > ["-~"]:
         return (program, f"*{base_name(rest[0])}", *takewhile(_NAME.fullmatch, rest[1:2]))
     takes_files = program in listed("taking-files")
     names = [] if takes_files else list(takewhile(_NAME.fullmatch, rest))
-    return (program, *names[: 2 if program in ("gh", "docker", "go") and names[:1] != ["test"] else 1])
+    return (program, *names[: 2 if program == "gh" or names[:1] == ["mod"] else 1])
 
 
 def _spellings(words: Words) -> Iterator[str]:
     program, *rest = core = _core(words)
-    if program in ("npm", "mise") and rest[1:]:
+    is_chosen_by_option = program in ("tox", "nox") and any(word[:1] == "-" for word in words[-2:])
+    if is_chosen_by_option or not listed("beyond-patterns").isdisjoint((program, " ".join(core))):
+        return
+    if program == "composer" and rest:
+        yield from (f"composer {rest[0]}", f"composer run|run-script|exec {rest[0]}")
+    elif program in ("npm", "mise") and rest[1:]:
         name = rest[1]
         said = words[0] if words[0] in (*PACKAGE_MANAGERS, "mise") else program
         yield f"{said} {'run ' if 'run' in words or said != words[0] else ''}{name}"
@@ -158,7 +159,10 @@ def _spellings(words: Words) -> Iterator[str]:
         if family_of(name) == "js":
             yield from (name, f"npx|bunx {name}")
     elif program in ("make", "just", "task", "gradlew", "gradle", "mvn", "mvnw") and rest:
-        yield from (f"{_either(program)} {'* ' * before}{rest[0]}" for before in range(3))
+        phases = known()["phases"].get(program.removesuffix("w"), [])
+        names = "|".join(phases[phases.index(rest[0]) :]) if rest[0] in phases else rest[0]
+        yield f"{_either(program)} {rest[0]}"
+        yield from (f"{_either(program)} {'* ' * before}{names}" for before in range(3))
     elif program.endswith(".sh") or (program in ("bash", "sh") and rest):
         script = program if program.endswith(".sh") else rest[0].lstrip("*")
         yield from (script, f"bash|sh|zsh *{script}")
@@ -166,9 +170,11 @@ def _spellings(words: Words) -> Iterator[str]:
         line = " ".join(core)
         yield " ".join([_either(program), *rest])
         yield from (
-            form.format(line) for form in _LAUNCHED.get(family_of(program) or "", ()) if program != "go"
+            form.format(line)
+            for form in known()["launched"].get(family_of(program) or "", ())
+            if program != "go"
         )
-        yield from _DOES_THE_SAME.get(line, ())
+        yield from known()["does-the-same"].get(line, ())
 
 
 def banned(words: Words) -> tuple[str, ...]:
@@ -190,6 +196,23 @@ def banned(words: Words) -> tuple[str, ...]:
     return (line,)
 
 
+def rivals_of(manager: str) -> list[str]:
+    """The package managers that a rule bans when it asks for this one. `uv pip` goes well with pip."""
+    group: Any = next((group for group in known()["managers"] if manager in group and manager != "pip"), {})
+    return [name for name in group if name not in (manager, "uv")]
+
+
+def manager_forms(name: str, *, only_installs: bool) -> tuple[str, ...]:
+    """Patterns for using a package manager on the project, which `npm view` does not. Empty for others."""
+    uses: Any = next((group[name] for group in known()["managers"] if name in group), {})
+    if "installs" not in uses:
+        return ()
+    verbs = uses["installs"] if only_installs or "runs" not in uses else f"{uses['installs']}|{uses['runs']}"
+    return f"{_either(name)} {verbs}", *(["python|python3 -m pip install"] if name == "pip" else [])
+
+
 def _either(word: str) -> str:
-    same = next((forms.split("|") for forms in _SAME if word in forms.split("|") and word != "-f"), [])
+    same = next(
+        (forms.split("|") for forms in known()["same"] if word in forms.split("|") and word != "-f"), []
+    )
     return "|".join(dict.fromkeys([word, *same]))

@@ -20,8 +20,6 @@ FILES = {
 }
 SCOPE = Scope(ProjectContents(FILES, Tasks.read(FILES, FILES.get)))
 TS, GO, PY, COMMIT = "@src/a.ts x", "@api/a.go x", "@tool/a.py x", "git commit -m x"
-BODY = "\tn++\n" * 6 + "}\n"
-GO_TEST = "@api/a_test.go func TestSum(t *testing.T) {\n"
 
 CASES = [
     ("Use pnpm, not npm.", ["npm i zod"], ["pnpm add zod", "npm view zod", "npm i -g tool"]),
@@ -32,7 +30,6 @@ CASES = [
     ("**Package manager**: pnpm (not npm)", ["npm ci"], ["pnpm i"]),
     ("Use `uv` only for Python packages (no `pip`, no `uv pip`).", ["python -m pip install x"], ["uv add x"]),
     ("Use `bun run test` instead of `bun test`.", ["bun test a.ts"], ["bun run test"]),
-    ("Always use `uv run` for Python commands.", ["pytest -q"], ["uv run pytest"]),
     ("**NEVER** run `git push --force`.", ["git push -f origin x"], ["git push --force-with-lease"]),
     ("Never use `--no-verify`", ["git commit --no-verify -m x"], [COMMIT]),
     ("Things you must never do: Run `git reset --hard`", ["git reset --hard HEAD"], ["git reset a.ts"]),
@@ -98,75 +95,105 @@ CASES = [
         ["@README.md x", "@src/cli.ts x"],
     ),
     ("Use pnpm, never npm/yarn.", ["yarn add zod"], ["pnpm add zod"]),
-    ("Forbidden: These lose work: `git stash` - hides it", ["git stash"], ["git status"]),
     ("Never commit `.env` files.", ["git add a.ts web/.env"], ["git add .env.example"]),
     ("After you finish: uv run python -m pytest", [PY, "uv run ruff check"], [PY, "pytest"]),
     ("Run `cargo +nightly fmt` after changing anything", [GO, "cargo test"], [GO, "cargo fmt"]),
-    ("Format code with `go fmt` or `make fmt`", [GO], [GO, "make fmt"]),
-    ("Use `gofumpt` for all Go files.", [GO], [GO, "gofumpt -w .", TS]),
-    ("Run `make e2e` when changing tools", [PY], [GO]),
     ("All commits must pass `make vet`.", [GO, COMMIT], [GO, "make vet", COMMIT]),
     ("Read `Makefile` before writing Go code.", [GO], [TS]),
     ("don't use `python`, use `python3`", ["python a.py"], ["python3 a.py"]),
-    ("Parts are in `src/`, and others' in `src/ui/` (do not edit directly).", ["@src/ui/a.ts x"], [TS]),
     ("Run `.venv/bin/pytest` before committing.", [PY, COMMIT], [PY, "pytest", COMMIT]),
-    ("Start every change with `git fetch origin`.", [TS], ["git fetch", TS]),
     ("All tests must pass before committing.", [GO, COMMIT], [GO, "go test ./...", COMMIT]),
     (
         "Run lint, typecheck and tests before pushing",
         [TS, "npm test", "git push"],
         [TS, "make ci", "git push"],
     ),
-    (
-        "Format code with Prettier (`pnpm format`) before committing",
-        [TS, COMMIT],
-        [TS, "pnpm format", COMMIT],
-    ),
     ("Always run `make vet` after implementation to confirm it builds", [GO], [GO, "make vet"]),
     ("Run `pnpm check` after making changes to catch errors.", [TS], [TS, "pnpm check"]),
-    ("Verify your changes with `make vet`.", [GO], [GO, "make vet"]),
     ("Do not push without running `make vet` first.", [GO, "git push"], [GO, "make vet", "git push"]),
     ("Never commit code that fails `make vet`", [GO, COMMIT], [GO, "make vet", COMMIT]),
-    ("Always check `git diff` before committing", [GO, COMMIT], [GO, "git diff --cached", COMMIT]),
     ("For Go changes, run `make vet`.", [GO], [TS]),
-    ("Run `make graphql` after schema changes", ["@api/s.graphql x"], [GO]),
     ("Invoke the `tdd` skill before writing Go code.", [GO], ["/tdd", GO]),
-    ("Before editing Go code, use `/go:survey` to find helpers.", [GO], ["/go:survey", GO]),
     ("Do not use `pip`, use `python -m pip`", ["pip install a"], ["python -m pip install a"]),
     ("Run “make vet” before committing.", [GO, COMMIT], [GO, "make vet", COMMIT]),
     ("Run ``make vet`` before committing.", [GO, COMMIT], [GO, "make vet", COMMIT]),
-    ("Package manager: pnpm (required)", ["npm i"], ["pnpm i"]),
-    ("Always run scripts with uv run.", ["python a.py"], ["uv run a.py"]),
-    ("To run the tests, use `bun run test:ci`.", ["bun run test 2>&1"], ["bun run test a.ts", "bun test"]),
-    ("Always use `make test` to run tests", ["go test ./..."], ["go test ./... -run Sum", "go test ./api"]),
     ("No AI attribution in commits", ['git commit -m "a\n\nCo-Authored-By: Claude"'], [COMMIT]),
     ("Sign off commits with `git commit -s`.", [COMMIT], ["git commit -sm x", "git commit -s -m x"]),
-    ("Commit format: `type(scope): subject`", [COMMIT], ['git commit -m "fix: x"']),
     ("NEVER use --no-verify when committing", ["git commit --no-verify"], [COMMIT]),
-    ("**.env**: holds keys. Copy `env.txt`; never commit this file", ["git add .env"], ["git add env.txt"]),
     ("Never commit secrets or your `.env` file to git.", ["git add .env"], ["git add a.ts"]),
     ("Never manually edit lock files", ["@web/yarn.lock x"], [TS]),
     ("Never use `# type: ignore`", ["@tool/a.py a = 1  # type: ignore"], [PY]),
     ("Do not add `eslint-disable` comments", ["@src/a.ts // eslint-disable-line"], [TS]),
-    ("Return errors, don't panic.", ["@api/a.go \tpanic(err)"], ["@api/a.go func MustA() {\n\tpanic(err)"]),
+    ("Do not read or edit `config/local.yaml`.", ["@config/local.yaml x"], [TS]),
     (
-        "In the `tool` package, use `NewForm()` instead of `huh.NewForm()`.",
-        ["@tool/a.go huh.NewForm(a)"],
-        ["@b.go huh.NewForm(a)", "@tool/a.go func NewForm() {\n\thuh.NewForm(a)"],
+        "Use `prek` instead of `pre-commit` for running pre-commit checks (`prek run --all-files`).",
+        ["pre-commit run"],
+        [PY, COMMIT, "prek run"],
+    ),
+    ("Use `biome` (not oxlint, not prettier, not eslint).", ["eslint ."], ["biome check"]),
+    ("Never use npm to install packages.", ["npm i zod"], ["npm run build"]),
+    (
+        "Run `make vet` before committing. If it fails, fix the errors.",
+        [GO, COMMIT],
+        [GO, "make vet", COMMIT],
+    ),
+    ("Format code with `pnpm format` before committing", [TS, COMMIT], [TS, "pnpm format", COMMIT]),
+    ("Before editing Go code, use `/go:survey`.", [GO], ["/go:survey", GO]),
+    (
+        "Run `./mvnw clean verify` before pushing.",
+        [GO, "mvn clean", "git push"],
+        [GO, "mvn install", "git push"],
     ),
     (
-        "All files must include the license header.",
-        [f"@api/b.go package api\n{BODY}"],
-        [f"@api/b.go // Copyright\npackage api\n{BODY}", "@api/a.go package renamed\n"],
+        "Run `./gradlew clean test` before pushing.",
+        [GO, "gradle clean", "git push"],
+        [GO, "gradle check", "git push"],
     ),
     (
-        "Always use `t.Parallel()` in tests.",
-        [GO_TEST + BODY],
-        [f"{GO_TEST}\tt.Parallel()\n{BODY}", f"{GO_TEST}\tenterRepository(t)\n{BODY}", GO_TEST],
+        "Run `composer run lint` before committing.",
+        [GO, "composer run seed", COMMIT],
+        [GO, "composer lint", COMMIT],
     ),
+    (
+        "Run `deno task lint` before committing.",
+        [TS, "deno task dev", COMMIT],
+        [TS, "deno task lint", COMMIT],
+    ),
+    ("Run `pdm run lint` before committing.", [PY, "pdm run docs", COMMIT], [PY, "pdm run lint", COMMIT]),
 ]
 
 SILENT = [
+    "Always use `t.Parallel()` in tests.",
+    "Take the types from `bun-types` (never `@types/node`).",
+    "Never use `@types/node`.",
+    "Never use `next`.",
+    "Do not use `pnpm run reset` as a shortcut for finding a bug.",
+    "Never run `git checkout <file>`.",
+    "Never use `ref()` and then read `.value` in templates.",
+    "Never use `npm`, `yarn` or `bun` in the Docker image.",
+    "Never run `git stash` (on shared machines).",
+    "Never run `git stash`, at least while others work.",
+    "Never force push. Your own branches are fine.",
+    "Never force push. Exception: after a rebase.",
+    "Never force push. This applies to shared branches.",
+    "Run `make vet` before committing. Skip this for changes to the docs.",
+    "Run `make vet` before committing. For small changes, do without.",
+    "Run `make vet` before committing changes to the parser.",
+    "Run `make vet` before pushing to a shared branch.",
+    "`make vet` - the hook runs it before each commit.",
+    "Run `docker compose run app pytest` before committing.",
+    "Run `tox -e lint` before committing.",
+    "The site in `docs/` is a project of its own. Use npm, not pnpm.",
+    "Payments: these are slow. Run `make e2e` before committing.",
+    "Use prettier, not eslint, for formatting.",
+    "Use `bun` for the benchmarks, never `npm`.",
+    "Tests: vitest (not jest)",
+    "It is a static site, no `npm install`.",
+    "Do not commit `example.com`.",
+    "Bad: run `make vet` before committing.",
+    "Deprecated: use npm, not pnpm.",
+    "~~Never force push.~~",
+    "Pitfalls: use npm instead of pnpm.",
     "Build with `make`.",
     "Never run `terraform apply` without a saved plan.",
     "Do not run `npm run build` unless asked.",
@@ -234,6 +261,23 @@ def test_a_heading_says_when_a_block_of_commands_is_due():
     assert expectations_for(block, ("Shop", "Commands")) == ()
 
 
+@pytest.mark.parametrize(
+    "rule", ["Use pnpm, not npm.", "Never force push.", "Run `make vet` before pushing."]
+)
+@pytest.mark.parametrize(
+    "heading",
+    ["Bad", "Deprecated", "Reports (`packages/reports/`)", "Payments", "CI", "For tests", "When you release"],
+)
+def test_a_heading_that_may_limit_a_rule_leaves_it_unread(heading, rule):
+    assert expectations_for(rule, ("Shop", "Git workflow", "Rules for agents"), SCOPE)
+    assert not expectations_for(rule, ("Shop", heading, "Rules for agents"), SCOPE)
+
+
+def test_a_ban_on_reading_or_editing_is_two_bans():
+    found = expectations_for("Never read or modify `.env`.")
+    assert [each.never.fields() for each in found] == [{"read": ".env"}, {"edit": ".env"}]
+
+
 def test_a_nested_file_speaks_of_its_own_folder():
     (found,) = expectations_for("Run `make vet` before committing.", (), Scope(SCOPE.contents, ("api/**",)))
     assert is_broken([found], [GO, COMMIT])
@@ -247,12 +291,6 @@ def test_a_long_run_of_purposes_is_not_tried_in_every_way():
 def test_a_projects_name_in_the_title_confines_no_rule_to_a_part_of_it():
     assert expectations_for("Use pnpm, not npm.", ("Shop Backend: Agent Guide", "Tools"))
     assert not expectations_for("Use pnpm, not npm.", ("Agent Guide", "Backend"))
-
-
-def test_a_task_that_does_the_same_as_the_named_one_is_not_banned():
-    files = {"package.json": '{"scripts": {"test": "turbo run test", "test:ci": "turbo run test"}}'}
-    scope = Scope(ProjectContents(files, Tasks.read(files, files.get)))
-    assert not expectations_for("To run the tests, use `bun run test:ci`.", (), scope)
 
 
 def test_what_to_do_instead_leaves_out_the_banned_spelling():

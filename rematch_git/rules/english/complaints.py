@@ -8,45 +8,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rematch_git.base.negation import DO_NOT, FORBIDS, NOT
-from rematch_git.rules.english.lexicon import any_of, phrases
+from rematch_git.rules.english.lexicon import phrases, shape
 from rematch_git.rules.english.sentences import clauses_in, sentences_in
 
 _QUOTED = re.compile(r"""(?<![\w`])["'“‘]([^"'“”‘’`\n]+)["'”’](?![\w`])""")
-_WORD = rf"(?!{any_of('prose')}(?![\w./:=-]*\w))(?:\./\.\.\.|[\w./:=-]*\w|\.)"
-# Code in backticks, or up to six words that may be a command.
-_NAMED = rf"(?:`(?P<code>[^`]+)`|(?P<bare>(?>{_WORD}(?: {_WORD}){{0,5}})))"
-_OBJECTION = re.compile(
-    rf"(?i)\b(?:{FORBIDS}|(?P<remark>why (?:did|are|do) you|you(?= used| ran))"
-    rf"|(?P<contrast>{any_of('contrast')}))"
-    rf"\s+(?:ever\s+)?(?P<verb>(?:used?|using|r[ua]n|running|call|calling)\s+)?+{_NAMED}"
-)
-_FOR_GOOD = re.compile(
-    rf"(?i)(?:\s+{any_of('for-good')})*(?:\s*(?:$|[.,;:!?()–—]|-\s)|\s+{any_of('next-clause')}\b)"
-)
-_FOR_A_PURPOSE = re.compile(r"(?i)\s+(?:for|to)\b")
-_SUGGESTION = re.compile(
-    r"(?i)(?:\b(?P<verb>use|run|prefer)\s+|(?:^|[.,;:!?–—]|\b(?:always|please|just|but|with)\b|\s-)\s*+"
-    rf"(?!(?:always|please|just|use|run|prefer)\s)){_NAMED}"
-)
-_OMISSION = re.compile(
-    rf"(?i)(?:\b{any_of('left-out')}|\b{DO_NOT} (?P<moment>commit|push) before running"
-    r"|(?:^|[.,;:!]\s|\b(?:always|please|must|should|to|(?:sure|can|could) you)\s)"
-    r"run(?=.*\b(?:before|then)\b))\s+"
-    rf"(?:(?:the )?(?P<purpose>test|lint)(?:s|ers?)\b|{_NAMED})"
-)
-_EXCUSE = re.compile(rf"(?i)\b(?:{DO_NOT}|{NOT}|no) (?:need|have) to run\b")
-_BEFORE_COMMAND = re.compile(r"(?i)\bbefore (?:you )?(?:run(?:ning)? )?`([^`]+)`")
-_MOMENTS = {"git commit": r"\bcommit(?:s|ted|ting)?\b", "git push": r"\bpush(?:es|ed|ing)?\b"}
+_MOMENTS = {"git commit": "mentions-commit", "git push": "mentions-push"}
 _QUOTED_WORDING = re.compile(r'"[^"]* [^"]*"|“[^”]* [^”]*”')
 _QUESTION = re.compile(r"[?？]\W*$")
-_FORBIDDING = re.compile(rf"(?i)\b(?:{FORBIDS}|{any_of('unwanted')})\b|^\s*not\b")
-_NOT_DONE = re.compile(rf"(?i)\b(?:{NOT}|{any_of('not-done')})\b")
-_OUTBURST = re.compile(
-    rf"(?i)^(?:(?:no+|{any_of('outburst')}) ?[,.!:;–—-]+ "
-    r"|(?:please )?remember(?: this)?(?:[,:]| that| to) "
-    r"|i (?:already )?told you(?: to|,| that)? )+"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,33 +60,33 @@ def with_backticks(complaint: str) -> str:
 
 def without_outburst(complaint: str) -> str:
     """The complaint without an opening such as "No, wait:" or "I told you to"."""
-    return _OUTBURST.sub("", complaint) or complaint
+    return shape("opening-outburst").sub("", complaint) or complaint
 
 
 def objections_in(complaint: str) -> Iterator[Objection]:
-    for said in _OBJECTION.finditer(complaint):
+    for said in shape("objection").finditer(complaint):
         yield Objection(
             _mention(said),
             is_contrast=bool(said["contrast"]),
             is_remark=bool(said["remark"]),
-            is_for_good=bool(_FOR_GOOD.match(complaint, said.end())),
-            has_purpose=bool(_FOR_A_PURPOSE.match(complaint, said.end())),
+            is_for_good=bool(shape("ends-for-good").match(complaint, said.end())),
+            has_purpose=bool(shape("for-a-purpose").match(complaint, said.end())),
             rest=f"{complaint[: said.start()]}; {complaint[said.end() :]}",
         )
 
 
 def suggestions_in(complaint: str) -> Iterator[Mention]:
     """What the complaint may be telling the agent to use."""
-    return map(_mention, _SUGGESTION.finditer(complaint))
+    return map(_mention, shape("suggestion").finditer(complaint))
 
 
 def omissions_in(complaint: str) -> Iterator[Omission]:
     """It leaves out a command that was due before something that code cannot recognise."""
-    for said in _OMISSION.finditer(complaint):
+    for said in shape("omission").finditer(complaint):
         rest = f"{complaint[: said.start()]} {said['moment'] or ''} {complaint[said.end() :]}"
-        before = next((run for run, named in _MOMENTS.items() if re.search(named, rest, re.I)), None)
-        before = command[1] if (command := _BEFORE_COMMAND.search(rest)) else before
-        if before or not re.search(r"(?i)\b(?:before|then)\b", rest):
+        before = next((run for run, named in _MOMENTS.items() if shape(named).search(rest)), None)
+        before = command[1] if (command := shape("before-a-command").search(rest)) else before
+        if before or not shape("mentions-an-order").search(rest):
             named = said["code"] or said["bare"]
             mention = Mention(named, bool(said["code"])) if named else None
             yield Omission(mention, said["purpose"] and said["purpose"].lower(), before)
@@ -126,7 +94,7 @@ def omissions_in(complaint: str) -> Iterator[Omission]:
 
 def excuses_a_command(complaint: str) -> bool:
     """Whether it says "you don't need to run…"."""
-    return bool(_EXCUSE.search(complaint))
+    return bool(shape("excuse").search(complaint))
 
 
 def sentences_that_tell(complaint: str) -> list[str]:
@@ -137,19 +105,26 @@ def sentences_that_tell(complaint: str) -> list[str]:
 
 def forbidding_clauses(text: str) -> Iterator[ForbiddingClause]:
     for clause in clauses_in(text):
-        if ban := _FORBIDDING.search(clause):
+        if ban := shape("forbidding-word").search(clause):
             yield ForbiddingClause(clause[ban.end() :], is_sure=ban[0].lower() != "instead of")
 
 
 def asking_clauses(text: str) -> list[str]:
     """The clauses that ask for something, as "always use pnpm" does."""
     asking = filter(phrases("asking").search, clauses_in(text))
-    return [clause for clause in asking if not _FORBIDDING.search(clause) and not _NOT_DONE.search(clause)]
+    return [
+        clause
+        for clause in asking
+        if not shape("forbidding-word").search(clause) and not shape("says-not-done").search(clause)
+    ]
 
 
 def gives_an_order(sentence: str) -> bool:
     """Whether a sentence forbids something, asks for something, or says that something was not done."""
-    return any(sign.search(sentence) for sign in (_FORBIDDING, phrases("asking"), _NOT_DONE))
+    return any(
+        sign.search(sentence)
+        for sign in (shape("forbidding-word"), phrases("asking"), shape("says-not-done"))
+    )
 
 
 def _mention(said: re.Match[str]) -> Mention:

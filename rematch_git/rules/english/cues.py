@@ -3,23 +3,17 @@
 A correction with just one cue counts against the lesson, so each cue must be a rare word or a phrase.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rematch_git.base.negation import NOT
 from rematch_git.base.secrets import redact
 from rematch_git.base.words import stem, words
 from rematch_git.rules.code_blocks import CODE_SPAN
-from rematch_git.rules.english.lexicon import any_of, listed, stems
+from rematch_git.rules.english.lexicon import listed, shape, stems
 from rematch_git.rules.english.subjects import subjects
 
 CUES = 4
 _LONGEST_PHRASE = 60
-# No cue runs over punctuation, or over a word that a complaint would put differently.
-_BREAK = re.compile(rf"(?i)[^\w\s`*-]|\b(?:{any_of('between-cues')}|{NOT})\b")
-_ARTICLES = listed("articles")
-_JOINTS = _ARTICLES | listed("prepositions")
 
 
 def cues_for_text(text: str) -> tuple[str, ...]:
@@ -33,7 +27,9 @@ def cues_for_text(text: str) -> tuple[str, ...]:
     }
     best = sorted((pair for pair in held if held[pair] or not own), key=lambda pair: -held[pair])
     phrases = [
-        " ".join(form) for pair in best for form in (pair, [word for word in pair if word not in _ARTICLES])
+        " ".join(form)
+        for pair in best
+        for form in (pair, [word for word in pair if word not in listed("articles")])
     ]
     return tuple(dict.fromkeys([*rare, *phrases] or own.values()))[:CUES]
 
@@ -45,8 +41,9 @@ def is_everyday(root: str) -> bool:
 
 def _pairs(text: str) -> Iterator[tuple[str, ...]]:
     """Two words that are neighbours, or have one small word between them: "run the tests"."""
-    for said in map(words, _BREAK.split(text)):
-        for start, end in pairwise(at for at, word in enumerate(said) if word not in _JOINTS):
+    joints = listed("articles") | listed("prepositions")
+    for said in map(words, shape("cue-break").split(text)):
+        for start, end in pairwise(at for at, word in enumerate(said) if word not in joints):
             pair = tuple(said[start : end + 1])
             if len(pair) <= 3 and len(" ".join(pair)) <= _LONGEST_PHRASE:
                 yield pair

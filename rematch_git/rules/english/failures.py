@@ -4,15 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from rematch_git.base.negation import NOT
-from rematch_git.rules.english.lexicon import any_of, items, listed
+from rematch_git.rules.english.lexicon import items, listed, shape
 from rematch_git.rules.english.sentences import sentences_in
 from rematch_git.sessions.classifier.prose import own_words
 
 _LONGEST_REPORT = 300  # characters; a longer text is a task or a review that mentions a failure
-_FAILING = any_of("failing")
-_BETWEEN = rf"(?::\w+)?[`\"']?(?: (?:and \w+|{any_of('before-failing')}))*"
-_NO_REPORT = re.compile(rf"\b(?!not passing)(?:{any_of('no-report')}|{NOT})\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +23,13 @@ def known_checks() -> list[Check]:
     checks = []
     for name in items("checks"):
         key = name.replace(" ", "-")
-        noun = rf"(?<![\w/.-]){any_of(f'called-{key}')}(?![\w/-])"
-        report = rf"{noun}{_BETWEEN} {_FAILING}\b|\b(?:failing|broken):? {noun}"
-        checks.append(Check(name, re.compile(report), listed(f"runs-{key}")))
+        checks.append(Check(name, shape("check-fails", called=f"called-{key}"), listed(f"runs-{key}")))
     return checks
 
 
 def checks_reported(text: str) -> list[Check]:
     """The checks that the user says are failing. Of a long text, only the first line is read."""
-    if not re.search(_FAILING, text, re.IGNORECASE):
+    if not shape("says-failing").search(text):
         return []
     typed = own_words(text).lower().strip()
     opening = typed if len(typed) <= _LONGEST_REPORT else typed.partition("\n")[0]
@@ -43,5 +37,5 @@ def checks_reported(text: str) -> list[Check]:
         return []
     # A colon does not end a report, as in "failing: lint".
     parts = [part for sentence in sentences_in(opening) for part in re.split(r"[,;]\s", sentence)]
-    reports = [part for part in parts if not _NO_REPORT.search(part)]
+    reports = [part for part in parts if not shape("reports-nothing").search(part)]
     return [check for check in known_checks() if any(map(check.report.search, reports))]

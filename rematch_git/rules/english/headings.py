@@ -2,19 +2,10 @@
 
 import re
 
-from rematch_git.base.negation import DO_NOT
 from rematch_git.base.words import words
 from rematch_git.rules.code_blocks import CODE_SPAN
-from rematch_git.rules.english.kinds import NAMES_A_MOMENT, instructs
-from rematch_git.rules.english.lexicon import any_of, listed, phrases
-
-_CONDITION = re.compile(r"(?i)^\W*(?:when|if|no|not)\b")
-_POINTS_AHEAD = re.compile(r"(?i)\b(?:the following|any of these)(?: \w+)?\.$")
-_ORDERS = re.compile(
-    rf"(?i)^[\W\d]*(?:\w+(?: \d+)?: )?(?:{DO_NOT}|{any_of('for-or-against')}|use|keep|no)\b"
-    r"(?!-| (?:do|cases?)\b)(?=\W+\w+\W+\w|\W*`)|\b(?:must|should) (?!(?:never |not )?(?:do|know)\b)\w+ \w"
-)
-_SAYS_WHICH_WAY = re.compile(rf"(?i)^\W*(?:{DO_NOT}|{any_of('for-or-against')})\b|\b(?:must|should)\b")
+from rematch_git.rules.english.kinds import instructs
+from rematch_git.rules.english.lexicon import listed, phrases, shape
 
 
 def governs_its_items(heading: str) -> bool:
@@ -22,7 +13,10 @@ def governs_its_items(heading: str) -> bool:
 
     A heading that is a whole rule, such as "Never commit secrets to Git", does not govern them.
     """
-    changes_them = any(form.search(heading) for form in (_CONDITION, NAMES_A_MOMENT, phrases("forbidding")))
+    changes_them = any(
+        form.search(heading)
+        for form in (shape("conditional-heading"), shape("names-a-moment"), phrases("forbidding"))
+    )
     return changes_them and not (_gives_an_order(heading) and len(words(heading)) > 4)
 
 
@@ -35,7 +29,7 @@ def is_rule_by_itself(heading: str, *, has_content: bool) -> bool:
 def announces_a_list(paragraph: str) -> bool:
     """Whether a paragraph leads into a list: it is a label, ends in a colon, or forbids "the following"."""
     is_label = re.fullmatch(r"\W*\*\*[^*]+[^*.!]\*\*", paragraph)
-    goes_on = paragraph.rstrip("*_").endswith((":", "：")) or _POINTS_AHEAD.search(paragraph)
+    goes_on = paragraph.rstrip("*_").endswith((":", "：")) or shape("points-ahead").search(paragraph)
     last = CODE_SPAN.sub("code", paragraph).rpartition(". ")[2]
     forbids = phrases("forbidding").search(last) and (phrases("a-list").search(last) or _is_bare_ban(last))
     return bool(is_label or goes_on or forbids)
@@ -53,11 +47,11 @@ def is_neutral(heading: str) -> bool:
 
 def needs_no_heading(text: str) -> bool:
     """Whether a rule says by itself if the thing is wanted or not, as "Never…" and "…must…" do."""
-    return bool(_SAYS_WHICH_WAY.search(text))
+    return bool(shape("says-which-way").search(text))
 
 
 def _gives_an_order(heading: str) -> bool:
-    return bool(_ORDERS.search(heading)) and not phrases("a-list").search(heading)
+    return bool(shape("heading-that-orders").search(heading)) and not phrases("a-list").search(heading)
 
 
 def _is_bare_ban(text: str) -> bool:

@@ -1,34 +1,32 @@
 """The way into the reader: what the words of a rule, an entry or a complaint ask for.
 
-`sentences.py` brings a text into a plain form, and each function in `_SHAPES` looks there for the sentences
-that it knows. They take only what is plain, because a wrong expectation gives a wrong verdict. Their word
-lists are in the folder `words`. `complaints.py` adds the looser forms that people type in a session.
+`sentences.py` brings a text into a plain form, and `conditions.py` keeps the sentences that nothing limits.
+`orders.py`, `bans.py` and `bans_in_words.py` look there for the shapes that they know. They take only what is
+certain, because a wrong expectation gives a wrong verdict. `lexicon.py` reads their shapes and word lists.
+`complaints.py` adds the looser forms that people type in a session.
 """
 
-import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from rematch_git.expectations.covering import covers
 from rematch_git.expectations.forms import Expectation, Faulty, Requirement
-from rematch_git.rules.english.bans import bans
+from rematch_git.rules.english.bans import bans, other_managers
+from rematch_git.rules.english.bans_in_words import Fields, acts, banned_paths
 from rematch_git.rules.english.choices import EitherOr, choices, standing_orders
-from rematch_git.rules.english.conventions import conventions
+from rematch_git.rules.english.conditions import statements_of
 from rematch_git.rules.english.kinds import instructs
 from rematch_git.rules.english.lexicon import phrases
-from rematch_git.rules.english.moments import moment_in
 from rematch_git.rules.english.orders import orders
 from rematch_git.rules.english.scope import Scope, language_in
-from rematch_git.rules.english.sentences import plain_text
+from rematch_git.rules.english.sentences import PlainText, plain_text
 from rematch_git.rules.rule import Kind
 from rematch_git.rules.spellings import single_command
 from rematch_git.sessions.steps import Action
 
 MOST_PER_RULE = 6
-_SHAPES = (orders, bans, conventions)
 _LONGEST_RULE = 4_000  # characters
-# "Shop Backend: Agent Guidelines" names the project, and does not confine its rules to the backend.
-_FILE_TITLE = re.compile(r"(?i)\b(?:agents?|claude)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,15 +48,27 @@ def expectations_for(
     """An expectation for each demand in a rule's Markdown. A block of three commands makes three."""
     if len(text) > _LONGEST_RULE:
         return ()
-    prose, scope = plain_text(text), scope or Scope()
-    if headings and _FILE_TITLE.search(headings[0]) and not moment_in(headings[0].lower())[0]:
-        headings = ("", *headings[1:])
     found: dict[object, Expectation] = {}
-    for fields in (each for shape in _SHAPES for each in shape(prose, headings, scope)):
+    for fields in _demands(plain_text(text), headings, scope or Scope()):
         with suppress(Faulty):
             expectation = Expectation.of(fields)
-            found.setdefault(expectation.demand(), expectation)
+            found.setdefault((expectation.subject.action, expectation.demand()), expectation)
     return tuple(found.values())[:MOST_PER_RULE]
+
+
+def _demands(prose: PlainText, headings: tuple[str, ...], scope: Scope) -> Iterator[Fields]:
+    banned: list[Fields] = []
+    implied: list[Fields] = []
+    for said in statements_of(prose, headings, scope):
+        yield from orders(said, prose, scope)
+        if said.due or said.changed:  # a ban that holds only at some moment
+            continue
+        yield from banned_paths(said, prose, scope)
+        if not said.follows_a_place:
+            yield from acts(said, prose)
+            banned += bans(said, prose, scope)
+            implied += other_managers(said, prose)
+    yield from banned or implied
 
 
 def preferences_in(text: str, headings: tuple[str, ...] = ()) -> Preferences:

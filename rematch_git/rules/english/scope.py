@@ -1,30 +1,15 @@
-"""Turns the words of a rule, such as "Go code" or "the schema", into globs for the project's files."""
+"""Turns the words of a rule, such as "Go code" or `api/`, into globs for the project's files."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from rematch_git.base.words import stem_phrase
 from rematch_git.rules.contents import ProjectContents
-from rematch_git.rules.english.lexicon import stems
-from rematch_git.rules.spellings import ENDINGS, family_of
+from rematch_git.rules.english.lexicon import shape
+from rematch_git.rules.spellings import family_of, known
 from rematch_git.rules.tasks import Tasks
 
 _PATH = re.compile(r"[\w.*@{},\[\]-]*/[\w.*@{},/\[\]-]*|[\w*.-]*\.(?:[a-z]{1,5}|graphqls?|prisma|pbxproj)")
-_LANGUAGES = {
-    "go": "go",
-    "golang": "go",
-    "python": "py",
-    "rust": "rs",
-    "typescript": "js",
-    "javascript": "js",
-    "java": "jvm",
-    "kotlin": "jvm",
-    "ruby": "rb",
-    "php": "php",
-}
-LANGUAGE = f"(?:{'|'.join(_LANGUAGES)})"
-_SCHEMAS = {"graphql|gql": ("graphql", "graphqls"), r"prisma|\bdb[:-]": ("prisma",), "proto|buf ": ("proto",)}
 _RARE = 0.03  # of the source files
 
 
@@ -37,15 +22,16 @@ class Scope:
 
     def code(self, program: str = "", language: str = "", folder: str = "") -> tuple[str, ...]:
         """Globs for the source files that a program checks, or all files where that is not known."""
-        family = _LANGUAGES.get(language) or family_of(program)
+        family = known()["languages"].get(language) or family_of(program)
+        by_family = known()["endings"]
         counts = Counter(
-            {ending: self.contents.endings[ending] for kin in ENDINGS.values() for ending in kin}
+            {ending: self.contents.endings[ending] for kin in by_family.values() for ending in kin}
         )
-        own = [ending for ending in ENDINGS.get(family or "", ()) if counts[ending]]
+        own = [ending for ending in by_family.get(family or "", ()) if counts[ending]]
         common = [ending for ending, count in counts.items() if count > _RARE * counts.total()]
         endings = own if own and family != "other-programs" else common
         if language:
-            endings = own or list(ENDINGS[family or ""])
+            endings = own or list(by_family[family or ""])
         files = (
             "**"
             if not endings
@@ -64,18 +50,7 @@ class Scope:
         is_below = "/" in path.rstrip("/") and path[0] != "*" and self.contents.paths
         return f"**/{path}" if is_below and path.partition("/")[0] not in self.contents.paths else path
 
-    def schemas(self, command: str) -> tuple[str, ...]:
-        """Globs for "the schema", where the command that is due after a change says which is meant."""
-        kinds = (endings for sign, endings in _SCHEMAS.items() if re.search(sign, command))
-        return tuple(f"*.{each}" for endings in kinds for each in endings if self.contents.endings[each])
-
-    def folder_called(self, name: str) -> str | None:
-        """The glob for the project's only folder that "the integration tests" or "strategies" can mean."""
-        wanted = stem_phrase(re.sub(r" (?:code|files?)$", "", name))
-        folders = [path for path in self.contents.folders if stem_phrase(path.rpartition("/")[2]) == wanted]
-        return f"{folders[0]}/**" if len(folders) == 1 and wanted not in stems("vague-folders") else None
-
 
 def language_in(text: str) -> str:
-    found = re.search(rf"\b({LANGUAGE})\b", text)
-    return found[1] if found else ""
+    found = shape("language").search(text)
+    return found[0] if found else ""

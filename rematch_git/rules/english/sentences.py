@@ -2,28 +2,17 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
-from rematch_git.base.negation import DO_NOT, with_never
+from rematch_git.base.negation import with_never
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines
-from rematch_git.rules.english.lexicon import any_of
+from rematch_git.rules.english.lexicon import shape
 
-# In a `PlainText`, each piece of code is one word: §0, §1 and so on.
-CODE = r"§\d+"
-# Several pieces of code, as in "`a`, `b` or `c`".
-CODES = rf"{CODE}(?:(?:\s*[,/+&]+\s*|,? (?:and then|then|and|or|nor|followed by) |\s+)+{CODE})*"
-_SENTENCE_END = re.compile(r"(?<=[.!?。])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)\s+|\n+")
 _STATEMENT_END = re.compile(r";(?:\s+|$)|\s*\(\d+\) ")
-_CLAUSE_END = re.compile(r"[,;:]\s|\s[-–—]\s|\b(?:because|since|but)\b")
-_TOOLS = any_of("package-tools")
-# A command in quotation marks or double backticks.
-_QUOTED = re.compile(r"""(?:(?<=[Rr]un )|(?<=[Uu]se ))(?:``|["“'‘])([a-z.][\w ./:=-]*)(?:``|["”'’])""")
-_LONG_LEAD = 20  # words; so long a lead-in is a paragraph about the list, and no condition
 
 
 def sentences_in(text: str) -> list[str]:
     """The sentences and lines of a text, each with its closing mark."""
-    return list(filter(None, _SENTENCE_END.split(text)))
+    return list(filter(None, shape("sentence-end").split(text)))
 
 
 def statements_in(text: str) -> list[str]:
@@ -33,7 +22,7 @@ def statements_in(text: str) -> list[str]:
 
 def clauses_in(text: str) -> list[str]:
     """The sentences, split further at commas, dashes and words such as "but"."""
-    return [part for sentence in sentences_in(text) for part in _CLAUSE_END.split(sentence) if part]
+    return [part for sentence in sentences_in(text) for part in shape("clause-end").split(sentence) if part]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +35,11 @@ class PlainText:
 
     def codes(self, text: str) -> list[str]:
         """The pieces of code that a part of a sentence names."""
-        return [self.code[int(word[1:])] for word in re.findall(CODE, text)]
+        return [self.code[int(word[1:])] for word in shape("code").findall(text)]
 
     def spelled(self, sentence: str) -> str:
         """The sentence with its code written out again."""
-        return re.sub(CODE, lambda word: self.codes(word[0])[0].lower(), sentence)
+        return shape("code").sub(lambda word: self.codes(word[0])[0].lower(), sentence)
 
 
 def plain_text(text: str) -> PlainText:
@@ -68,31 +57,12 @@ def plain_text(text: str) -> PlainText:
         return f"\0{', '.join(lines)}\n" if lines else "\n"
 
     prose = re.sub(r"[.:*\s]*\0", ": ", FENCE.sub(block, text.replace("§", "")))
-    prose = _QUOTED.sub(r"`\1`", prose)
+    prose = shape("quoted-command").sub(r"`\1`", prose)
     prose = re.sub(r"\[([^\]\n]*)\]\([^)\n]*\)", r"\1", CODE_SPAN.sub(lambda span: word(span[1]), prose))
-    prose = re.sub(rf"\b({_TOOLS})/(?=(?:{_TOOLS})\b)", r"\1 or ", prose)
-    prose = _unmarked_code().sub(
-        lambda found: word(found[0]), re.sub(r"\*{1,3}(?![./])|\b__?|__?\b", "", prose)
-    )
-    prose = with_never(re.sub(rf"[❌🚫⛔]\s*(?!\W*(?:{DO_NOT}|no)\b)", "never ", prose.lower()))
+    prose = re.sub(r"\*{1,3}(?![./])|\b__?|__?\b", "", shape("slash-between-tools").sub(r"\1 or ", prose))
+    prose = shape("unmarked-code").sub(lambda found: word(found[0]), prose)
+    prose = with_never(shape("cross").sub("never ", prose.lower()))
     # A question is the condition of its answer, as in "Changed the schema? Run §0", so it stays with it.
     statements = statements_in(re.sub(r"\? +", "?\0", prose))
-    sentences = (re.sub(r"^[^\w§]+|[.!]$", "", part).replace("\0", " ").strip() for part in statements)
-    sentences = (re.sub(rf"^(?:[^\s:]+ ){{{_LONG_LEAD},}}[^\s:]+: ", "", part) for part in sentences)
+    sentences = (re.sub(r"^[^\w§~]+|[.!]$", "", part).replace("\0", " ").strip() for part in statements)
     return PlainText(tuple(filter(None, sentences)), tuple(code), comments)
-
-
-@cache
-def _unmarked_code() -> re.Pattern[str]:
-    """Finds well-known commands and paths that were written without backticks."""
-    verb, checker = any_of("subcommands"), any_of("checkers")
-    arguments = r"(?: --?[a-zA-Z][\w-]*| \.(?:/\.\.\.)?(?=\s|$))*"
-    return re.compile(
-        rf"(?<![\w./-])(?:(?:uv run |npx |python -m )*(?:{checker})(?: (?:{verb}|run))?{arguments}"
-        r"|uv run(?=\.?$)"
-        rf"|(?:npm|pnpm|yarn|bun|mise|uv) run (?!(?:to|for|and|or|before)\b)[\w:-]*\w{arguments}"
-        rf"|(?:{_TOOLS}|git|make|cargo|go) (?:{verb})(?::[\w:-]+)?{arguments}|(?i:{_TOOLS})"
-        r"|--no-verify|\.env(?!\.?\w)"
-        r"|(?:[\w.-]+/)+(?=[\s,]|\.?$)|[\w./-]*[\w-]\.(?:lock|json|ya?ml|toml|md|sql|graphqls?|proto))"
-        r"(?![\w-])"
-    )
