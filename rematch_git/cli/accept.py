@@ -6,8 +6,9 @@ import click
 
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
-from rematch_git.cli.output import print_json, report_commits, warn
+from rematch_git.cli.output import print_json, report_commits, say, warn
 from rematch_git.workflows.committing import commit_entries
+from rematch_git.workflows.few_controls import few_controls_warning
 from rematch_git.workflows.proposals import inbox
 
 
@@ -51,6 +52,8 @@ def command(
         report_commits(commit_entries(repo, admitted, f"rematch: admit {', '.join(admitted)}\n"), as_json)
     if as_json:
         print_json(results if is_list else results[0])
+    else:
+        say(*few_controls_warning(repo.view(), admitted))
     for refusal in refusals[:-1]:
         warn(str(refusal))
     if refusals:

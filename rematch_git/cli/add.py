@@ -18,6 +18,7 @@ from rematch_git.sessions.predicate import Trigger
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit
 from rematch_git.workflows.committing import commit_decisions
+from rematch_git.workflows.few_controls import few_controls_warning
 from rematch_git.workflows.preview import preview
 
 
@@ -137,6 +138,7 @@ def add(
         applies = f" It applies {'when: ' if entry.trigger != Trigger() else ''}{entry.trigger}."
         always = entry.expect and entry.trigger == Trigger()
         say(f"{entry_id} is on trial." + ("" if always else applies), *preview_lines(entry, past))
+        say(*few_controls_warning(repo.view(), [entry_id]))
     for doubt in _doubts(repo, entry):
         warn(doubt)
     if not no_commit:

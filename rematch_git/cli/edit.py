@@ -15,6 +15,7 @@ from rematch_git.store.atomic import write_whole
 from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository
 from rematch_git.workflows import lifecycle
+from rematch_git.workflows.few_controls import few_controls_warning
 from rematch_git.workflows.preview import preview
 
 
@@ -88,6 +89,8 @@ def edit(entry_id: str, no_commit: bool, as_json: bool, **given: Any) -> None:
         state = f"is on trial as the new version {trial.entry.version}"
     past = preview(repo, trial.entry)
     lines = list(preview_lines(trial.entry, past)) if not old or old.key != trial.key else []
+    if not old or old.key != trial.key:
+        lines += few_controls_warning(repo.view(), [entry_id])
     conclude(repo, entry_id, state, no_commit, as_json, lines, past=past)
 
 

@@ -17,6 +17,7 @@ from rematch_git.learning.learn import learn, preview, session_to_learn_from
 from rematch_git.output.numbers import counted
 from rematch_git.rules.english.subjects import subjects
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.few_controls import few_controls_warning
 from rematch_git.workflows.preview import preview as tried_on_history
 from rematch_git.workflows.proposals import inbox
 from rematch_git.workflows.proposals.proposal import LEARN
@@ -78,6 +79,8 @@ def command(
     past = preview(repo, entry)
     proposal = inbox.put_forward(repo, entry, LEARN, note=lesson.remark or "", topic=subjects(private(said)))
     admission = drafts.take(repo, proposal, entry, no_commit, as_json) if yes else None
+    if admission and admission.outcome == "admitted" and not as_json:
+        say(*few_controls_warning(repo.view(), [entry.id]))
     if as_json:
         outcome = (
             drafts.admission_fields(admission) if admission else {"outcome": "proposed", "id": proposal.id}

@@ -11,6 +11,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.workflows import lifecycle
 from rematch_git.workflows.committing import Committed
 from rematch_git.workflows.export import stale_exports
+from rematch_git.workflows.few_controls import few_controls_warning
 from rematch_git.workflows.listing import listed
 
 
@@ -44,7 +45,8 @@ def revive(entry_id: str, no_commit: bool, as_json: bool) -> None:
     """
     repo = repository()
     decision = lifecycle.revive(repo, entry_id)
-    conclude(repo, entry_id, f"is on trial again, in round {decision.round}", no_commit, as_json)
+    warning = few_controls_warning(repo.view(), [entry_id])
+    conclude(repo, entry_id, f"is on trial again, in round {decision.round}", no_commit, as_json, warning)
 
 
 @click.command()

@@ -15,6 +15,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.admit import admit_unseen, record_decision
 from rematch_git.workflows.aging import aging_sessions
+from rematch_git.workflows.few_controls import uncompared_retirements
 from rematch_git.workflows.reverts import honour_reverts
 
 _TOLD_IGNORED = "told-ignored"
@@ -84,12 +85,14 @@ def open_to_background_harm(library: Library, decisions: list[Decision]) -> list
 
 
 def _explain_retirements(repo: Repository, library: Library, decisions: list[Decision]) -> None:
-    if not (retired := open_to_background_harm(library, decisions)):
+    if not any(decision.status is Status.RETIRED for decision in decisions):
         return
     from rematch_git.workflows.backtest import background_warning
     from rematch_git.workflows.briefing import notify
 
-    if warning := background_warning(repo):
+    for line in uncompared_retirements(repo.view(), decisions):
+        notify(repo, line)
+    if (retired := open_to_background_harm(library, decisions)) and (warning := background_warning(repo)):
         notify(repo, f"about retiring {', '.join(retired)}: {warning}")
 
 
