@@ -22,14 +22,20 @@ def spaced(text: str) -> str:
 
 
 def searchable_parts(
-    tool: str, command: str, changed: "Iterable[str]", read: "Iterable[str]", written: str
+    tool: str, command: str, changed: "Iterable[str]", read: "Iterable[str]", written: str, folder: str = ""
 ) -> dict[str, str]:
     """The parts of a call in which keywords are looked for, by name. A part that it lacks is empty."""
-    unquoted = command.replace("\\\n", "").replace("\\", "").replace('"', "").replace("'", "")
+    unquoted = (
+        command.replace("\\\n", "").replace("\\", "").replace('"', "").replace("'", "").replace("`", "")
+    )
     paths, read = "\n".join(changed), " ".join(read)
-    spellings = {"run": command and f"{command} {unquoted}", "edit": paths, "read": read}
+    run = command and spaced(f" {command} {unquoted} ")
     return {
-        **{name: text and spaced(f" {text} ") for name, text in spellings.items()},
+        "run": run,
+        # The path of a file that a command touches is made of the folder where it starts, and its words.
+        "touch": run and f" {spaced(folder)}{run}",
+        "edit": paths and spaced(f" {paths} "),
+        "read": read and spaced(f" {read} "),
         "tool": spaced(f" {tool} {read} "),
         "command": command.casefold(),
         "path": paths.casefold(),

@@ -1,6 +1,8 @@
 """A pattern, such as `{run: git commit}`, says which steps a part of an expectation means."""
 
+import posixpath
 import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -8,13 +10,16 @@ from functools import cache, lru_cache
 
 from rematch_git.base.masking import masked
 from rematch_git.base.regexes import found
+from rematch_git.sessions.meanings import Meaning, Reach, meanings_of
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.sessions.run_patterns import RunPattern
 from rematch_git.sessions.session import Ending
+from rematch_git.sessions.shell import Command
 from rematch_git.sessions.steps import Action, Step, Steps, is_inside
 
 SECONDS_PER_SEARCH = 0.25
 
+_WILDCARD = re.compile(r"[*?\[{]")
 _run_pattern = cache(RunPattern)
 
 
@@ -35,9 +40,25 @@ class Pattern:
         """Ignores how the step ended. If `adds` or `unless` takes too long, the step does not match."""
         return (
             self._names(step)
-            and (self.adds is None or search(self.adds, step.text) is True)
-            and (self.unless is None or search(self.unless, step.text) is False)
+            and (self.adds is None or search_step(self.adds, step) is True)
+            and (self.unless is None or search_step(self.unless, step) is False)
         )
+
+    def forbids(self, step: Step, instead: "Pattern | None") -> bool:
+        """Whether a ban on this pattern holds for a step that matches it.
+
+        A runner may be just what the rule asks for: "never `pytest`, always `uv run pytest`".
+        """
+        reach = self._reach(step)
+        if not reach:
+            return True
+        if reach is Reach.SCRIPTED:
+            return False
+        if instead:
+            asked = instead._reach(step) if instead.matches(step) else None
+            return asked is None or asked >= reach
+        named = (each for each in map(_run_pattern, self.values) if each.reach(step.meanings) is not None)
+        return reach is Reach.STARTED or not all(each.is_bare for each in named)
 
     def among(self, steps: Steps) -> list[Step]:
         """The steps that match, in order."""
@@ -48,14 +69,37 @@ class Pattern:
         return [step for step in self.among(steps) if step.done]
 
     def unparsed_among(self, steps: Steps) -> list[Step]:
-        """Commands that the shell ran but rematch could not parse, and that name one of its programs."""
+        """Steps that may or may not match, because the session does not show enough of them.
+
+        They are commands that could not be parsed and that name one of its programs, pushes to an unknown
+        branch, commits with an unseen message, and edits or reads of files that cannot be named.
+        """
+        if self.action in (Action.EDIT, Action.READ):
+            return [step for step in self._maybe_touched(steps) if step.done]
         patterns = [_run_pattern(value) for value in self.values if self.action is Action.RUN]
-        return [
+        of_git = [each for each in patterns if each.names("git")]
+        vague = [
+            step
+            for step in (steps.by_program.get("git", ()) if of_git else ())
+            if step.done and any(each.may_match(step.meanings) for each in of_git) and not self._names(step)
+        ]
+        return vague + [
             step
             for step in steps.unparsed
             if step.call.ending is Ending.OK
             and any(each.names(word) for word in set(re.findall(r"[\w.+-]+", step.text)) for each in patterns)
         ]
+
+    def may_include(self, other: "Pattern") -> bool:
+        """Whether a command that is typed just as `other` says could match this, on some branch."""
+        if not (self.action is other.action is Action.RUN):
+            return False
+        typed = (tuple(word.split("|")[0] for word in shlex.split(value)) for value in other.values)
+        meanings = [each for words in typed for each in meanings_of(Command(words, "")) if not each.reach]
+        return any(
+            each.reach(meanings) is not None or each.may_match(meanings)
+            for each in map(_run_pattern, self.values)
+        )
 
     def fields(self) -> dict[str, object]:
         """The mapping that an entry's file and JSON output hold."""
@@ -70,10 +114,19 @@ class Pattern:
         if self.action is not step.action:
             return False
         if self.action is Action.RUN:
-            command = step.command
-            values = _spellings(*self.values)
-            return command is not None and any(_run_pattern(value).matches(command) for value in values)
+            return self._reach(step) is not None
         return _covers(self.values, step.path)
+
+    def _reach(self, step: Step) -> Reach | None:
+        return _reach(self.values, step.meanings) if self.action is Action.RUN else None
+
+    def _maybe_touched(self, steps: Steps) -> Iterable[Step]:
+        for step in steps.unnamed:
+            if step.action is self.action and _may_cover(self.values, step.path):
+                yield step
+        for step in steps.by_action[Action.EDIT] if self.adds else ():
+            if step.partly_seen and self._names(step) and not self.matches(step):
+                yield step
 
     def _candidates(self, steps: Steps) -> Iterable[Step]:
         if self.action is Action.TOOL:
@@ -83,6 +136,12 @@ class Pattern:
             return steps.by_action[self.action]
         by_place = {step.place: step for name in programs for step in steps.by_program.get(name, ())}
         return [by_place[place] for place in sorted(by_place)]
+
+
+def search_step(expression: str, step: Step) -> bool | None:
+    """Like `search`, in each of a step's texts."""
+    results = [search(expression, text) for text in step.texts]
+    return True if True in results else None if None in results else False
 
 
 def search(expression: str, text: str) -> bool | None:
@@ -99,6 +158,30 @@ def _programs(values: tuple[str, ...]) -> frozenset[str] | None:
     """The programs that the commands name. None if one has a `*`, and so could be any program."""
     named = [_run_pattern(value).programs for value in values]
     return None if None in named else frozenset(name for names in named for name in names or ())
+
+
+@lru_cache(maxsize=100_000)
+def _reach(values: tuple[str, ...], meanings: tuple[Meaning, ...]) -> Reach | None:
+    reaches = (_run_pattern(value).reach(meanings) for value in _spellings(*values))
+    return min((reach for reach in reaches if reach is not None), default=None)
+
+
+@lru_cache(maxsize=10_000)
+def _may_cover(globs: tuple[str, ...], path: str) -> bool:
+    """Whether the globs may match a file that is known only by its folder, or by another glob."""
+    start, ending = _WILDCARD.split(path, maxsplit=1)[0], posixpath.splitext(path)[1]
+    if not is_inside(path) or (start == path and ending):
+        return _covers(globs, path)
+    start += "/" if path and start == path else ""
+    for glob in (glob.removeprefix("./").lstrip("/") for glob in globs):
+        own_start = _WILDCARD.split(glob, maxsplit=1)[0] if "/" in glob.rstrip("/") else ""
+        own_ending = posixpath.splitext(glob)[1]
+        endings_differ = ending and own_ending and ending != own_ending
+        if endings_differ and not _WILDCARD.search(ending + own_ending):
+            continue
+        if start.startswith(own_start) or own_start.startswith(start):
+            return True
+    return False
 
 
 @lru_cache(maxsize=100_000)

@@ -10,7 +10,7 @@ import os
 import time
 
 from rematch_git.base.keyword_filter import may_match, searchable_parts
-from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
+from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, folder_in, tool_name
 from rematch_git.store.location import resolved
 
 TYPE_CHECKING = False
@@ -35,6 +35,7 @@ class HookQuestion:
         self._host, self._payload = host, payload
         self._tool = tool_name(str(payload.get("tool_name")))
         self._command, self._paths, self._written = describe(self._tool, payload.get("tool_input"))
+        self._folder = f"{payload['cwd']}/{folder_in(payload.get('tool_input'))}"
         files = [resolved(payload["cwd"], path) for path in self._paths]
         self.changed = files if self._tool in CHANGING_TOOLS or self._command else []
         self._read = files if self._tool in READING_TOOLS else []
@@ -51,7 +52,9 @@ class HookQuestion:
             guards = [card for card in briefing["guards"] if card["card"]["trial"] not in seen]
             expected = [card for card in briefing["expected"] if card["card"]["trial"] not in seen]
             changed = _inside(location.tops(), self.changed) if self.changed else []
-            parts = searchable_parts(self._tool, self._command, changed, self._read, self._written)
+            parts = searchable_parts(
+                self._tool, self._command, changed, self._read, self._written, self._folder
+            )
             hit += self._guards_hit(location, [c for c in guards if may_match(c["keywords"], parts)], changed)
             if cards := [c for c in expected if may_match(c["keywords"], parts) and self._acts(location, c)]:
                 hit += self._enforcer(location, briefing).broken_by_call(cards)
@@ -119,7 +122,7 @@ class HookQuestion:
         arguments = masked_arguments(payload.get("tool_input"))
         return {
             "at": time.time(),
-            "tool": self._tool,
+            "tool": str(payload.get("tool_name")),
             "arguments": arguments,
             "cwd": payload["cwd"],
             "size": size,

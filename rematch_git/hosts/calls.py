@@ -66,6 +66,21 @@ def shell_command(command: object) -> str:
     return " ".join(words)
 
 
+def in_powershell(tool: str, arguments: object) -> bool:
+    """Whether the tool's name or the call's arguments say that its command is in PowerShell."""
+    shell = tool
+    if isinstance(arguments, dict):
+        command = arguments.get("command")
+        shell = str(command[0] if command and isinstance(command, list) else arguments.get("shell") or tool)
+    return shell.lower().removesuffix(".exe").endswith(("powershell", "pwsh"))
+
+
+def folder_in(arguments: object) -> str:
+    """The folder in which a shell call asks to start."""
+    folder = (arguments.get("workdir") or arguments.get("cwd")) if isinstance(arguments, dict) else None
+    return folder if isinstance(folder, str) else ""
+
+
 def read_patch(patch: str) -> tuple[tuple[str, ...], str]:
     """The files that a patch or hashline edit names, and the lines that it adds."""
     paths = ["".join(groups).strip().strip('"') for groups in re.findall(PATCH_PATH, patch)]

@@ -8,7 +8,14 @@ from msgspec import structs
 
 from rematch_git.base.errors import RematchError
 from rematch_git.hosts.added_lines import added_by, added_in_diff, added_to, lines_of, new_lines
-from rematch_git.hosts.calls import CHANGING_TOOLS, READING_TOOLS, describe, tool_name
+from rematch_git.hosts.calls import (
+    CHANGING_TOOLS,
+    READING_TOOLS,
+    describe,
+    folder_in,
+    in_powershell,
+    tool_name,
+)
 from rematch_git.hosts.endings import shortened
 from rematch_git.hosts.human_words import human_words
 from rematch_git.sessions.delivery import trials_in
@@ -47,6 +54,7 @@ class OpenCall:
     folder: str = ""
     running: bool = False  # it goes on in the background, or its exit code is not shown
     branch: str = ""
+    powershell: bool = False
 
     def take_diff(self, diff: str) -> None:
         """An edit may give part of a line, or repeat old ones. The host's diff has whole lines, and knows.
@@ -126,6 +134,7 @@ class Thread:
         if key in self.open_calls:
             self.end(self.open_calls[key], Ending.ABORTED)
         command, paths, _ = describe(tool, arguments)
+        powershell = bool(command) and in_powershell(tool, arguments)
         tool = tool_name(tool)
         changed = paths if tool in CHANGING_TOOLS or command else ()
         call = self.open_calls[key] = OpenCall(
@@ -137,8 +146,9 @@ class Thread:
             changed,
             added_by(arguments) if changed else {},
             tool == "write",
-            _folder_in(arguments) if command else "",
+            folder_in(arguments) if command else "",
             bool(command) and _in_background(arguments),
+            powershell=powershell,
         )
         return call
 
@@ -163,6 +173,7 @@ class Thread:
             call.branch,
             _both_ends(message) if call.command else "",
             call.running,
+            call.powershell,
             at=call.at,
             thread=self.number,
         )
@@ -251,8 +262,3 @@ def _in_background(arguments: object) -> bool:
         arguments.get("mode") == "async"
         or any(arguments.get(key) is True for key in ("run_in_background", "background", "async"))
     )
-
-
-def _folder_in(arguments: object) -> str:
-    folder = (arguments.get("workdir") or arguments.get("cwd")) if isinstance(arguments, dict) else None
-    return folder if isinstance(folder, str) else ""

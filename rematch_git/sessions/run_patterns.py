@@ -2,67 +2,15 @@
 
 import re
 import shlex
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from fnmatch import translate
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
-from rematch_git.sessions.shell import Command, base_name
+from rematch_git.sessions.meanings import Meaning, Reach, meanings_of
+from rematch_git.sessions.options import Reading, Syntax, Words, is_option, reading_of
+from rematch_git.sessions.shell import UNSEEN, Command, base_name
 
 _OPERATORS = ("&&", "||", "|", ";", "&", ">", ">>", "<")
-
-
-@dataclass(slots=True)
-class _Syntax:
-    """What is known of a program's options."""
-
-    values: set[str] = field(default_factory=set)
-    flags: set[str] = field(default_factory=set)
-    bundles: bool = True
-
-    def takes_value(self, option: str) -> bool | None:
-        """Whether the next word is the option's value. None if that is not known for this program."""
-        if "=" in option:
-            return False
-        if self.bundles and re.match(r"-\w.", option):
-            letters = self.letters(option)
-            return len(letters) == len(option) - 1 and self.takes_value(letters[-1])
-        if option in self.values:
-            return True
-        is_flag = option in self.flags or option in _syntaxes()["*"].flags or option.startswith("--no-")
-        return False if is_flag else None
-
-    def is_option(self, word: str) -> bool:
-        """A word with a space is an option only if the space is in its value, as in `-am"a b"`."""
-        return _is_option(word) or (word.startswith("-") and not self.values.isdisjoint(self.letters(word)))
-
-    def letters(self, option: str) -> list[str]:
-        """The short options of a bundle. What follows one that takes a value is that value."""
-        letters = []
-        for letter in option[1:] if self.bundles and not option.startswith("--") else "":
-            if not letter.isalnum():
-                break
-            letters.append(f"-{letter}")
-            if letters[-1] in self.values:
-                break
-        return letters
-
-
-@cache
-def _syntaxes() -> dict[str, _Syntax]:
-    syntaxes: dict[str, _Syntax] = defaultdict(_Syntax)
-    for line in files(__package__).joinpath("options.txt").read_text("utf-8").splitlines():
-        programs, _, rest = line.partition(": ")
-        for program in () if line.startswith("#") else programs.split():
-            kind, *options = rest.split()
-            if kind == "whole":
-                syntaxes[program].bundles = False
-            else:
-                getattr(syntaxes[program], kind).update(options)
-    return dict(syntaxes)
 
 
 class _Word:
@@ -70,7 +18,7 @@ class _Word:
 
     def __init__(self, text: str) -> None:
         self.spellings = text.split("|")
-        self.is_option = any(map(_is_option, self.spellings))
+        self.is_option = any(map(is_option, self.spellings))
         literal = (re.sub(r"([?[])", r"[\1]", _plain(spelling)) for spelling in self.spellings)
         self._regex = re.compile("|".join(map(translate, literal)))
 
@@ -92,30 +40,48 @@ class RunPattern:
     def names(self, program: str) -> bool:
         return self._program.fits(program)
 
-    def matches(self, command: Command) -> bool:
-        """Wrappers are looked through, and are commands too: `sudo` and `make` both match `sudo make`."""
-        line = " ".join(command.wrappers[0] if command.wrappers else command.words)
-        for word in self._required:
-            if not word.search(line):
-                return False
-        return any(map(self._matches, (command.words, *command.wrappers)))
+    @property
+    def is_bare(self) -> bool:
+        """Whether it names a program and nothing more."""
+        return not self._words
 
-    def _matches(self, words: Sequence[str]) -> bool:
-        program = base_name(words[0])
-        if not self._program.fits(program):
+    def matches(self, command: Command) -> bool:
+        """Wrappers and runners are looked through: `sudo` and `make` both match `sudo make`."""
+        return self.reach(meanings_of(command)) is not None
+
+    def reach(self, meanings: Sequence[Meaning]) -> Reach | None:
+        """How far behind the typed words the nearest matching meaning lies. None if there is none."""
+        return min((each.reach for each in meanings if self._matches(each.words, each.dry)), default=None)
+
+    def may_match(self, meanings: Sequence[Meaning]) -> bool:
+        """Whether it could match, depending on a branch or a message that the session does not show."""
+        return any(UNSEEN in each.words and self._matches(each.words, each.dry, UNSEEN) for each in meanings)
+
+    def _matches(self, words: Words, dry: frozenset[str], joker: str | None = None) -> bool:
+        if not self._program.fits(base_name(words[0])):
             return False
-        syntax = _syntaxes().get(program) or _Syntax()
-        arguments = words[1:]
-        options = list(_options(arguments, syntax))
+        if self._required and not joker:
+            line = " ".join(words)
+            if not all(word.search(line) for word in self._required):
+                return False
+        reading, arguments = reading_of(words), words[1:]
+        # A dry run matches only a pattern that asks for one.
+        if (dry := dry | reading.dry) and not any(
+            word.fits(sign) and word.spellings != ["*"] for word in self._words for sign in dry
+        ):
+            return False
         leading = []
         for before, word in pairwise([self._program, *self._words]):
             if word.is_option:
-                if not _has_option(word, options, syntax) and not _has_operand(word, arguments):
+                if not _has_option(word, reading) and not _has_operand(word, arguments):
                     return False
             # After an option, a word may be its value, and then stands wherever the option does.
-            elif not (before.is_option and any(before.fits(o) and word.fits(v) for o, v in options)):
+            elif not (
+                before.is_option
+                and any(before.fits(o) and (v == joker or word.fits(v)) for o, v in reading.options)
+            ):
                 leading.append(word)
-        return _leads(leading, arguments, syntax)
+        return _leads(leading, arguments, reading.syntax, joker)
 
 
 def run_fault(text: str) -> str | None:
@@ -140,32 +106,19 @@ def run_fault(text: str) -> str | None:
     return None
 
 
-def _options(arguments: Sequence[str], syntax: _Syntax) -> Iterator[tuple[str, str]]:
-    """Each option with what may be its value."""
-    skip = False
-    for word, following in pairwise([*arguments, ""]):
-        if word == "--" and not skip:
-            return
-        if syntax.is_option(word) and not skip:
-            name, joined, value = word.partition("=")
-            yield name, value if joined else following
-        skip = not skip and _is_option(word) and syntax.takes_value(word) is True
-
-
-def _has_option(word: _Word, options: list[tuple[str, str]], syntax: _Syntax) -> bool:
-    if any(word.fits(name) or word.fits(f"{name}={value}") for name, value in options):
+def _has_option(word: _Word, reading: Reading) -> bool:
+    if any(word.fits(name) or word.fits(f"{name}={value}") for name, value in reading.options):
         return True
-    given = {letter for name, _ in options for letter in syntax.letters(name)}
     bundles = (spelling[1:] for spelling in word.spellings if re.fullmatch(r"-\w+", spelling))
-    return any(all(f"-{letter}" in given for letter in bundle) for bundle in bundles)
+    return any(all(f"-{letter}" in reading.names for letter in bundle) for bundle in bundles)
 
 
 def _has_operand(word: _Word, arguments: Sequence[str]) -> bool:
     """Matches the alternatives that are not options, such as the `.` in `-A|.`."""
-    return any(word.fits(argument) for argument in arguments if not _is_option(argument))
+    return any(word.fits(argument) for argument in arguments if not is_option(argument))
 
 
-def _leads(wanted: Sequence[_Word], arguments: Sequence[str], syntax: _Syntax) -> bool:
+def _leads(wanted: Sequence[_Word], arguments: Sequence[str], syntax: Syntax, joker: str | None) -> bool:
     """Whether `wanted` can be the first operands. An unknown option is tried with and without a value."""
     readings, options_end = {(0, False)}, False  # how many are found, and whether the next word is a value
     for word in arguments:
@@ -178,16 +131,12 @@ def _leads(wanted: Sequence[_Word], arguments: Sequence[str], syntax: _Syntax) -
             elif syntax.is_option(word) and not options_end:
                 takes = syntax.takes_value(word)
                 following |= {(found, each) for each in (True, False) if takes in (each, None)}
-            elif wanted[found].fits(word):
+            elif word == joker or wanted[found].fits(word):
                 following.add((found + 1, False))
             elif re.match(r"[A-Z][A-Z\d_]*=", word):  # a setting, as in `make V=1 test`
                 following.add((found, False))
         readings, options_end = following, options_end or word == "--"
     return (len(wanted), False) in readings
-
-
-def _is_option(word: str) -> bool:
-    return word.startswith("-") and word not in ("-", "--") and not word.partition("=")[0].count(" ")
 
 
 def _plain(word: str) -> str:

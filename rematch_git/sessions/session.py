@@ -75,6 +75,7 @@ class Call(Event, frozen=True):
     branch: str = ""  # where the host records one for each call
     output: str = ""  # the start and end of what a shell call printed, however it ended
     running: bool = False  # it went on in the background, or the host does not show its exit code
+    powershell: bool = False  # the command is known to be in PowerShell, and not in Bash
 
 
 class Interrupt(Event, frozen=True):

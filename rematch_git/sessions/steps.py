@@ -7,9 +7,12 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from rematch_git.sessions.git_commands import commit_message
+from rematch_git.sessions.meanings import Meaning, layers, meanings_of, programs_of
 from rematch_git.sessions.results import Result, checks_among, is_side_program, leads_to
 from rematch_git.sessions.session import Ending
-from rematch_git.sessions.shell import Command, base_name
+from rematch_git.sessions.shell import UNSEEN, Command, base_name
+from rematch_git.sessions.touches import How, Touch, given
 
 SKILL_ADDRESS = "skill://"
 RAN = (Ending.OK, Ending.ERROR, Ending.NOTHING_FOUND)
@@ -49,6 +52,8 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     running: bool = False  # it went on in the background, or the host does not show its exit code
     shown: Result = Result.UNKNOWN  # what the output says about the one check among the commands
     error: str = ""  # the first lines of an error, also of one whose exit code a pipe hid
+    powershell: bool = False  # the command is known to be in PowerShell, and not in Bash
+    touches: tuple[Touch, ...] = ()  # the files that the commands read or write
 
     @property
     def edited(self) -> tuple[str, ...]:
@@ -78,6 +83,23 @@ class Step(Struct, frozen=True, gc=False):
     path: str = ""
     text: str = ""  # the command's text, or the lines that the edit adds
     index: int = 0  # of the command among its call's commands, or of the edit among its edits
+    touch: Touch | None = None  # set if the command at `index` reads or edits the file
+    message: str | None = None  # that of a `git commit`, with UNSEEN for each part that is not visible
+
+    @property
+    def meanings(self) -> tuple[Meaning, ...]:
+        """The command in all its spellings, and the commands that it starts."""
+        return meanings_of(self.command, self.where.branch, self.message) if self.command else ()
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Where a regular expression is searched. A commit is also spelled with its message after `-m`."""
+        return (self.text,) if self.message is None else (self.text, f'git commit -m "{self.message}"')
+
+    @property
+    def partly_seen(self) -> bool:
+        """Whether some of the added text, or of the commit's message, is not visible in the session."""
+        return self.touch.how is How.CHANGES if self.touch else UNSEEN in (self.message or "")
 
     @property
     def where(self) -> Where:
@@ -88,7 +110,8 @@ class Step(Struct, frozen=True, gc=False):
         if self.action is not Action.EDIT:
             return call.where
         folder = posixpath.dirname(self.path)
-        if other := call.edits[self.index].worktree:
+        other = (self.touch or call.edits[self.index]).worktree
+        if other and other != call.where.worktree:
             return Where(other, folder)
         return Where(call.where.worktree, folder, call.where.branch)
 
@@ -121,7 +144,10 @@ class Step(Struct, frozen=True, gc=False):
     @property
     def done(self) -> bool:
         """Whether the command ran, however it exited, or the edit, read or other call succeeded."""
-        return self.call.ending in RAN if self.action is Action.RUN else self.call.ending is Ending.OK
+        call = self.call
+        if self.touch and call.ending is Ending.ERROR:  # a later command may be the one that failed
+            return self.index < len(call.commands or ()) - 1
+        return call.ending in RAN if self.action is Action.RUN or self.touch else call.ending is Ending.OK
 
     @property
     def skill(self) -> str:
@@ -145,15 +171,65 @@ class Steps:
         self.by_action: dict[Action, list[Step]] = {action: [] for action in Action}
         self.by_program: dict[str, list[Step]] = defaultdict(list)
         self.unparsed: list[Step] = []
+        # Files that a command may have read or changed, but that cannot be named. They are not in `all`.
+        self.unnamed: list[Step] = []
+        self._written: dict[str, str | None] = {}  # what each file holds, if the session shows all of it
         for number, call in enumerate(calls):
-            for action, command, path, text, index in list(_parts(call)) or [(Action.TOOL, None, "", "", 0)]:
-                self._add(Step(len(self.all), action, call, number, command, path, text, index))
+            self._add_call(call, number)
+
+    def _add_call(self, call: ToolCall, number: int) -> None:
+        first = len(self.all)
+        # A shell call that applies a patch does so first: what follows it in the call checks the result.
+        for index, edit in enumerate(call.edits):
+            self._add(Step(len(self.all), Action.EDIT, call, number, None, edit.path, edit.added, index))
+            is_whole = call.tool == "write" and edit.path not in self._written
+            self._written[edit.path] = edit.added if is_whole else None
+        if call.commands is None:
+            self._add(Step(len(self.all), Action.RUN, call, number, text=call.command))
+        touches = defaultdict(list)
+        for touch in call.touches:
+            touches[touch.command].append(touch)
+        for index, command in enumerate(call.commands or ()):
+            # Its files come first, so that `make test > log` does not count as an edit after the tests.
+            for touch in touches.get(index, ()):
+                self._add_touch(call, number, touch)
+            message = self._message(call, index) if "commit" in command.words else None
+            self._add(
+                Step(len(self.all), Action.RUN, call, number, command, "", command.text, index, None, message)
+            )
+        for path in call.reads:
+            if not any(touch.path == path for touch in call.touches):
+                action = Action.TOOL if path.startswith(SKILL_ADDRESS) else Action.READ
+                self._add(Step(len(self.all), action, call, number, path=path))
+        if len(self.all) == first:
+            self._add(Step(first, Action.TOOL, call, number))
+
+    def _add_touch(self, call: ToolCall, number: int, touch: Touch) -> None:
+        if touch.how is How.COMMITS_WITH:
+            return
+        action = Action.READ if touch.how in (How.READS, How.MAY_READ) else Action.EDIT
+        step = Step(len(self.all), action, call, number, None, touch.path, touch.added, touch.command, touch)
+        if touch.how in (How.MAY_READ, How.MAY_CHANGE):
+            self.unnamed.append(step)
+        else:
+            self._add(step)
+        if action is Action.EDIT:
+            self._written[touch.path] = touch.added if touch.how is How.WRITES else None
+
+    def _message(self, call: ToolCall, index: int) -> str | None:
+        commands = call.commands or ()
+        words = layers(commands[index].words)[-1].words
+        if base_name(words[0]) != "git":
+            return None
+        files = [each.path for each in call.touches if (each.command, each.how) == (index, How.COMMITS_WITH)]
+        text = self._written.get(files[0]) if files else given(commands, index)
+        return commit_message(words, commands[index], text)
 
     def _add(self, step: Step) -> None:
         self.all.append(step)
         self.by_action[step.action].append(step)
         if step.command:
-            for program in {base_name(words[0]) for words in (step.command.words, *step.command.wrappers)}:
+            for program in programs_of(step.command):
                 self.by_program[program].append(step)
         elif step.action is Action.RUN:
             self.unparsed.append(step)
@@ -163,18 +239,6 @@ class Steps:
 
     def __len__(self) -> int:
         return len(self.all)
-
-
-def _parts(call: ToolCall) -> Iterator[tuple[Action, Command | None, str, str, int]]:
-    # A shell call that applies a patch does so first: what follows it in the call checks the result.
-    for index, edit in enumerate(call.edits):
-        yield Action.EDIT, None, edit.path, edit.added, index
-    if call.commands is None:
-        yield Action.RUN, None, "", call.command, 0
-    for index, command in enumerate(call.commands or ()):
-        yield Action.RUN, command, "", command.text, index
-    for path in call.reads:
-        yield Action.TOOL if path.startswith(SKILL_ADDRESS) else Action.READ, None, path, "", 0
 
 
 def is_inside(path: str) -> bool:

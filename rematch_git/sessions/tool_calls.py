@@ -5,6 +5,7 @@ This is apart from `recording.py` because the hook needs it, and must not import
 
 import heapq
 import math
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, repeat
@@ -16,8 +17,9 @@ from rematch_git.sessions import delivery
 from rematch_git.sessions.places import Places
 from rematch_git.sessions.results import Result, error_in, shown_by
 from rematch_git.sessions.session import Call, Ending, Event
-from rematch_git.sessions.shell import commands_in
+from rematch_git.sessions.shell import commands_in, moved
 from rematch_git.sessions.steps import Edit, ToolCall
+from rematch_git.sessions.touches import Touch, touches_of
 
 ERROR_LENGTH = 400
 
@@ -33,12 +35,17 @@ def in_time_order(events: Iterable[Event]) -> list[Event]:
 
 def recorded(call: Call, places: Places, input_index: int = 0, interrupted: bool = False) -> ToolCall:
     """`places` has followed the session's earlier calls, and follows this one too."""
-    commands = commands_in(call.command) if call.command else ()
+    commands = commands_in(call.command, call.powershell) if call.command else ()
     where, each_where, outside = places.follow(call, commands or ())
     edits = []
     for path, added in zip(call.changed, chain(call.added, repeat("")), strict=False):
         worktree, placed = places.locate(path)
         edits.append(Edit(placed, added, "" if worktree == where.worktree else worktree))
+
+    def locate(path: str) -> tuple[str, str]:
+        top, inside = places.locate(posixpath.join(moved(call.folder, path.replace("\\", "/")), "_"))
+        return top, posixpath.dirname(inside)
+
     failed = call.ending is Ending.ERROR
     is_hidden = call.ending is Ending.OK and (commands is None or len(commands) > 1 or call.running)
     return ToolCall(
@@ -59,6 +66,8 @@ def recorded(call: Call, places: Places, input_index: int = 0, interrupted: bool
         running=call.running,
         shown=shown_by(call.output, commands or ()) if failed or is_hidden else Result.UNKNOWN,
         error=error_in(call.output or call.message, failed=failed) if failed or is_hidden else "",
+        powershell=call.powershell,
+        touches=touches_of(commands, locate) if commands else (),
     )
 
 
@@ -69,13 +78,26 @@ def masked_call(call: ToolCall) -> ToolCall:
         call = structs.replace(call, error=masked(call.error)[:ERROR_LENGTH])
     if command == call.command and not call.edits and not any(":/" in path for path in call.reads):
         return call
+    if command != call.command:
+        call = structs.replace(
+            call,
+            command=command,
+            commands=call.commands and commands_in(command, call.powershell),
+            touches=tuple(_masked_touch(touch, command) for touch in call.touches),
+        )
     return structs.replace(
         call,
-        command=command,
-        commands=call.commands if command == call.command else call.commands and commands_in(command),
         edits=tuple(structs.replace(edit, added=masked(edit.added)) for edit in call.edits),
         reads=tuple(map(masked_path, call.reads)),
     )
+
+
+def _masked_touch(touch: Touch, command: str) -> Touch:
+    """A secret may be known only by the words around it, so only text that the masked command has is kept."""
+    lines = (line for line in masked(touch.added).split("\n") if line in command)
+    folder, name = posixpath.split(masked(touch.path))
+    path = posixpath.join(folder, name if name in command else "*")
+    return structs.replace(touch, path=path, added="\n".join(lines))
 
 
 def masked_path(path: str) -> str:

@@ -33,7 +33,7 @@ class Ban(Expectation):
 
     def occasions(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
         """Each `never` or `when` step is one. Without `when`, so is a session with no `never` step."""
-        tried = in_this_repository(self.never.among(steps))
+        tried = [s for s in in_this_repository(self.never.among(steps)) if self.never.forbids(s, self.when)]
         banned = {step.place: step for step in tried if step.number >= first_call}
         done = in_this_repository(self.when.done_among(steps)) if self.when else []
         obeying = {step.place: step for step in done}
@@ -53,6 +53,8 @@ class Ban(Expectation):
 
     def _instead(self) -> str:
         """Says what obeying looks like, unless that is only the same step without the banned lines."""
+        if self.when and self.never.may_include(self.when):  # as `git push` does, on the banned branch
+            return ""
         if not self.when or self.when == Pattern(self.never.action, self.never.values):
             return ""
         return f"; instead, {doing(self.when)}"

@@ -7,7 +7,7 @@ from typing import Any
 from rematch_git.expectations.forms.base import Expectation
 from rematch_git.expectations.forms.reading import Faulty, read_regex
 from rematch_git.expectations.judge import Conduct, Occasion, in_this_repository
-from rematch_git.expectations.patterns import Pattern, search
+from rematch_git.expectations.patterns import Pattern, search_step
 from rematch_git.expectations.phrases import describe_step, doing
 from rematch_git.sessions.steps import Action, Steps
 
@@ -43,7 +43,9 @@ class Content(Expectation):
     def occasions(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
         """Each `when` step is one, unless the search in it takes too long."""
         for step in in_this_repository(self.when.among(steps)):
-            holds = search(self.holds, step.text)
+            holds = search_step(self.holds, step)
+            if step.partly_seen and not holds:  # it may be in the part that cannot be seen
+                continue
             if step.done and holds is not None:
                 yield Occasion(Conduct.FOLLOWED if holds else Conduct.BROKEN, step)
             elif step.call.stopped and holds is False:

@@ -11,8 +11,8 @@ from typing import Any
 from msgspec import Raw
 
 from rematch_git.hosts.added_lines import added_in_diff, lines_of
-from rematch_git.hosts.calls import shell_command
-from rematch_git.hosts.codex.commands import files_shown, first_call_in, within
+from rematch_git.hosts.calls import in_powershell, shell_command
+from rematch_git.hosts.codex.commands import calls_in_script, files_shown, within
 from rematch_git.hosts.codex.lines import Item, Payload
 from rematch_git.hosts.endings import failure
 from rematch_git.hosts.records import text_of, value_of
@@ -41,6 +41,8 @@ class Tools:
         self._thread = thread
         self.subagents: list[str] = []
         self._scripts: set[str] = set()  # keys of the scripts that have given no output yet
+        # For each script, the calls after its first. They are used if no item reports on the script.
+        self._later: dict[str, list[tuple[str, dict[str, str]]]] = {}
         self._unfinished: dict[str, OpenCall] = {}  # by key, or for a script by its command
         self._processes: dict[str, OpenCall] = {}
         self._polls: dict[str, str] = {}  # the process that each `write_stdin` call is waiting for
@@ -53,7 +55,12 @@ class Tools:
         arguments = arguments or payload.input or payload.action
         if name == "exec" and isinstance(arguments, str):
             self._scripts.add(key)
-            name, arguments = first_call_in(arguments) or (name, None)
+            calls = calls_in_script(arguments)
+            name, arguments = calls[0] if calls else (name, None)
+            self._later[key] = calls[1:]
+        self._start(key, name, arguments)
+
+    def _start(self, key: str, name: str, arguments: object) -> None:
         call = self._thread.call(key, name, arguments)
         if not isinstance(arguments, dict):
             return
@@ -70,7 +77,12 @@ class Tools:
         call = self._thread.open_calls.pop(key, None)
         if key in self._scripts:
             self._scripts.remove(key)
-            self._script_output(call, text_of(value_of(payload.output)))
+            text, later = text_of(value_of(payload.output)), self._later.pop(key, [])
+            self._script_output(call, text)
+            # After a failure, nothing shows how far the script came.
+            for name, arguments in later if call and _ending(text) is Ending.OK else ():
+                self._start(key, name, arguments)
+                self._script_output(self._thread.take(key), text)
         elif call:
             self._direct_output(key, call, payload.output)
 
@@ -155,6 +167,7 @@ class Tools:
             return
         call = earlier or self._owner(item.id, "bash")
         call.command = command
+        call.powershell = in_powershell("", {"command": item.command})
         parsed = item.parsed_cmd or ()
         call.read = tuple(
             [within(item.cwd, part.path) for part in parsed if part.type == "read" and part.path]
