@@ -10,6 +10,7 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.words import words
 from rematch_git.entries.approval import approval_hash
 from rematch_git.entries.entry import Entry
+from rematch_git.entries.library import Library
 from rematch_git.entries.lint import MODEL_SOURCE
 from rematch_git.expectations.forms import Ban, Content, Expectation
 from rematch_git.output.numbers import counted
@@ -23,9 +24,8 @@ from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository
 from rematch_git.store.shared_files import shared_files
 from rematch_git.workflows import lifecycle
-from rematch_git.workflows.admit import admit
+from rematch_git.workflows.admit import Admitter
 from rematch_git.workflows.committing import Committed, commit_entries
-from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.in_place import rule_files_for
 
 
@@ -74,7 +74,8 @@ def commit_tracked(repo: Repository, outcomes: Sequence[Tracked]) -> Committed |
 class _Tracker:
     def __init__(self, repo: Repository, audit: Audit, enforce: str | None) -> None:
         self._repo, self._audit, self._enforce = repo, audit, enforce
-        entries = [entry for entry in repo.view().library.entries if entry.in_place]
+        self._admitter = Admitter(repo)
+        entries = [entry for entry in self._library.entries if entry.in_place]
         audited = (Entry("", "", in_place=file.source) for file in audit.files)
         files = rule_files_for(repo, [*entries, *audited])
         shared = shared_files(repo.git)
@@ -83,11 +84,14 @@ class _Tracker:
         self._entries = {
             result.id: entry for entry in entries if (result := result_for(entry, self._places, audit))
         }
-        self._past = past_sessions(repo, None)
+
+    @property
+    def _library(self) -> Library:
+        return self._admitter.view.library
 
     def trackable(self) -> Iterator[Result]:
         """One result for each thing that the rules ask. What a person has retired stays retired."""
-        library, seen = self._repo.view().library, set()
+        library, seen = self._library, set()
         for result in sorted(self._audit.results, key=lambda result: result.id not in self._entries):
             if result.expectation and self._is_shared(result.rule) and not result.gone:
                 entry, demand = self._entries.get(result.id), (result.expectation.demand(), result.rule.paths)
@@ -98,7 +102,7 @@ class _Tracker:
     def named(self, name: str) -> Result:
         if name not in self._places:
             return self._audit.named(name)
-        entry = self._repo.view().library[name].entry
+        entry = self._library[name].entry
         if not (result := result_for(entry, self._places, self._audit)):
             unclear = f"it is not clear which rule {name} tracks; give that rule's id"
             raise RematchError(self._places[name].trouble(name) or unclear)
@@ -116,7 +120,7 @@ class _Tracker:
             tracked = self._update(entry, result) if entry else self._add(result)
         except RematchError as error:
             return replace(refused, message=str(error))
-        entry = self._repo.view().library[tracked.id or ""].entry
+        entry = self._library[tracked.id or ""].entry
         if self._enforce == "block" and (bound := approval_hash(entry)):
             approvals.record(self._repo, entry.id, bound)  # the user has just asked for this block
         return tracked
@@ -125,7 +129,7 @@ class _Tracker:
         if not result.expectation:
             how = f"`rematch audit --rule {result.id} --never COMMAND` is one way to give it one"
             raise RematchError(f"it has no expectation, so there is nothing to count; {how}")
-        library, rule = self._repo.view().library, result.rule
+        library, rule = self._library, result.rule
         taken = {*(each.id for each in library.entries), *library.unreadable}
         entry = Entry(
             id=_id_for(rule, result.expectation, taken),
@@ -135,7 +139,7 @@ class _Tracker:
             expect=self._enforced(result.expectation),
             source=_source(result),
         )
-        if refusal := admit(self._repo, entry, past=self._past).refusal:
+        if refusal := self._admitter.admit(entry).refusal:
             raise RematchError(refusal.message)
         return Tracked("tracked", entry.id, result.id, rule.place)
 
@@ -160,8 +164,10 @@ class _Tracker:
         }
         if changes:
             lifecycle.change_entry(self._repo, entry.id, changes, f"rematch: edit {entry.id}")
-        if self._repo.view().library[entry.id].status.archived:
+            self._admitter.view = self._repo.view()
+        if self._library[entry.id].status.archived:
             lifecycle.revive(self._repo, entry.id)
+            self._admitter.view = self._repo.view()
             return Tracked("tracked", entry.id, result.id, rule.place, message)
         return Tracked("changed" if changes else "unchanged", entry.id, result.id, rule.place, message)
 

@@ -1,9 +1,11 @@
 """Builds a Git tree of files as the next commit would have them. The user's index is only read."""
 
 import os
+import shutil
 import tempfile
+from contextlib import suppress
 
-from rematch_git.store.git import Git
+from rematch_git.store.git import Git, GitError
 
 
 def snapshot(git: Git, paths: list[str], *, staged: bool) -> str:
@@ -30,6 +32,22 @@ def snapshot(git: Git, paths: list[str], *, staged: bool) -> str:
             )
             ours.run(*update, "--add", "--remove", "--replace", "--stdin", stdin=_joined(changed))
         return ours.text("write-tree")
+
+
+def staged_tree(git: Git) -> str:
+    """All that is staged. A copy of the index knows the trees that did not change, which saves most work."""
+    theirs = _of_the_commit(git)
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError, GitError):  # a conflict has no tree
+        index = git.top / theirs.text("rev-parse", "--git-path", "index")
+        copy = shutil.copyfile(index, os.path.join(folder, "index"))
+        return git.using(GIT_INDEX_FILE=copy).text("-c", "core.splitIndex=false", "write-tree")
+    return snapshot(git, ["."], staged=True)
+
+
+def changes_between(git: Git, old: str, new: str) -> dict[str, str]:
+    """For each path that differs between two trees, Git's letter for how, such as `D` for deleted."""
+    fields = git.names("diff-tree", "-r", "-z", "--no-renames", "--name-status", old, new)
+    return dict(zip(fields[1::2], fields[::2], strict=True))
 
 
 def any_staged(git: Git, paths: list[str], *, globs: bool = False) -> bool:

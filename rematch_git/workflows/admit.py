@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, Literal
 
 from rematch_git.base.hashes import short_hash
 from rematch_git.base.problems import BadFile
@@ -11,7 +12,7 @@ from rematch_git.entries.decision_messages import commit_message
 from rematch_git.entries.entry import Entry, id_fault
 from rematch_git.entries.evidence.history import without_arm
 from rematch_git.entries.gate import Refusal, duplicate_refusal, judge
-from rematch_git.entries.library import Trial
+from rematch_git.entries.library import Library, Trial
 from rematch_git.entries.rows import FORMAT, EvidenceRow, standing_marks
 from rematch_git.entries.signals import Reading, cues_by_class
 from rematch_git.sessions.digest import Digest
@@ -21,6 +22,9 @@ from rematch_git.store.journal import FileKind
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
+
+if TYPE_CHECKING:
+    from rematch_git.workflows.rule_controls import RuleControls
 
 BASELINE_SIGNATURES = 2_000
 THROUGH_THE_GATE = "put on trial"
@@ -36,28 +40,61 @@ class Admission:
     decision: Decision | None = None
 
 
-def admit(
-    repo: Repository, candidate: Entry, *, by: str = "user", past: list[Digest] | None = None
-) -> Admission:
-    """Put a new entry through the gate and, if it passes, write it and its admission. No commit."""
-    from rematch_git.store.formats.entry_files import entry_bytes
+class Past:
+    """The past sessions with which new entries are compared. Each thing is read once, when it is needed."""
 
+    def __init__(self, repo: Repository, *, as_stored: bool = False) -> None:
+        self._repo = repo
+        self._sessions = cache(partial(past_sessions, repo, as_stored=as_stored))
+
+    def sessions_for(self, entry: Entry) -> list[Digest]:
+        """A tracked rule gets them all, since it may be older than the latest thousand."""
+        return self._sessions(None if entry.in_place else PAST_SESSIONS)
+
+    @cached_property
+    def rule_controls(self) -> "RuleControls":
+        from rematch_git.workflows.rule_controls import RuleControls
+
+        return RuleControls(self._repo)
+
+
+def admit(repo: Repository, candidate: Entry, *, by: str = "user") -> Admission:
+    """Put a new entry through the gate and, if it passes, write it and its admission. No commit."""
     with repo.lock():
-        admit_unseen(repo)
-        view = repo.view()
+        return Admitter(repo).admit(candidate, by)
+
+
+class Admitter:
+    """Admits several entries, and reads the library once. The caller holds the lock."""
+
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        self._past = Past(repo)
+        self.view = repo.view()
+
+    def admit(self, candidate: Entry, by: str = "user") -> Admission:
+        from rematch_git.store.formats.entry_files import entry_bytes
+
+        if _unseen(self.view):
+            admit_unseen(self._repo)
+            self.view = self._repo.view()
+        repo, view, library = self._repo, self.view, self.view.library
         candidate, refusal = vet(candidate, view)
         if refusal and refusal.duplicate_of:
             _add_evidence(repo, view, candidate, refusal.duplicate_of)
             return Admission("duplicate", refusal.duplicate_of, refusal)
         if refusal:
             return Admission("refused", candidate.id, refusal)
-        earlier = [d.round for d in view.library.life_of(candidate.id) if d.version == candidate.version]
+        earlier = [d.round for d in library.life_of(candidate.id) if d.version == candidate.version]
         round_number = max(earlier, default=0) + 1
-        decision = admission_of(repo, view, candidate, by, THROUGH_THE_GATE, round_number, past)
+        decision = admission_of(repo, view, candidate, by, THROUGH_THE_GATE, round_number, self._past)
         kind = FileKind.CHANGE if by == "user" else FileKind.ENTRY
         path = f"{view.policy.entries_dir}/{candidate.id}.yaml"
         waiting.write_file(repo, path, kind, entry_bytes(candidate), commit_message(decision))
         record_decision(repo, view, decision)
+        view.library = Library(
+            [*library.entries, candidate], [*library.decisions, decision], library.unreadable
+        )
         return Admission("admitted", candidate.id, decision=decision)
 
 
@@ -93,7 +130,7 @@ def admit_unseen(repo: Repository) -> list[Decision]:
         return []
     with repo.lock():
         view = repo.view()
-        past = past_sessions(repo, as_stored=not any(trial.entry.expect for trial in _unseen(view)))
+        past = Past(repo, as_stored=not any(trial.entry.expect for trial in _unseen(view)))
         admissions = [
             admission_of(repo, view, t.entry, "user", SEEN_IN_A_FILE, t.round, past) for t in _unseen(view)
         ]
@@ -119,10 +156,10 @@ def admission_of(
     by: str,
     because: str,
     round_number: int,
-    past: list[Digest] | None = None,
+    past: Past | None = None,
 ) -> Decision:
-    now = clock.now()
-    before = [digest for digest in (past_sessions(repo) if past is None else past) if digest.at <= now]
+    now, past = clock.now(), past or Past(repo)
+    before = [digest for digest in past.sessions_for(entry) if digest.at <= now]
     signatures = [signature for digest in reversed(before) for signature in digest.errors]
     signatures += view.ledger.error_signatures(now, PAST_SESSIONS)
     admission = Decision(
@@ -140,10 +177,8 @@ def admission_of(
         expect=entry.expect,
         baseline=frozenset(list(dict.fromkeys(signatures))[:BASELINE_SIGNATURES]),
     )
-    if entry.in_place:
-        from rematch_git.workflows.in_place import before_the_rule
-
-        before = before_the_rule(repo, entry, before)
+    if entry.in_place and before:
+        before = past.rule_controls.of(entry, before)
     return replace(admission, without=without_arm(admission, readings(view, before, entry), entry.evidence))
 
 

@@ -14,3 +14,9 @@ def unpacked(name, folder):
         sys.exit()
     subprocess.run([sys.executable, PROJECTS / "unpack.py", PROJECTS / f"{name}.tar.xz", folder], check=True)
     return Path(folder, "repo"), Path(folder, "home")
+
+
+def laid_out(clone, folder):
+    """The same for a clone that publishes its transcripts, with all of its files and history."""
+    subprocess.run([sys.executable, PROJECTS / "lay_out.py", clone, folder], check=True)
+    return Path(folder, "repo"), Path(folder, "home")
