@@ -212,7 +212,7 @@ def manager_forms(name: str, *, only_installs: bool) -> tuple[str, ...]:
 
 
 def _either(word: str) -> str:
-    same = next(
+    same: list[str] = next(
         (forms.split("|") for forms in known()["same"] if word in forms.split("|") and word != "-f"), []
     )
     return "|".join(dict.fromkeys([word, *same]))

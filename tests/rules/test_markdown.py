@@ -128,3 +128,28 @@ def test_code_comments_and_addresses_pull_nothing_in():
 def test_only_a_long_section_is_split_further():
     markdown = f"## Short\n### A\nx\n## Long\n### B\n{'word ' * 1000}\n### C\n```\n## no heading\n```\n"
     assert [section.heading for section in sections_in(markdown)] == ["Short", "Long", "B", "C"]
+
+
+def test_each_string_of_a_javascript_array_is_a_rule():
+    text = """// Shop rules
+
+const bestPractices = [
+  "Use pnpm, not npm",
+  'Keep the cart\\'s state in one place', // why not
+];
+const thingsToAvoid = ["Push to main", "Edit dist/"];
+const more = `
+1. Write a test first
+2. Keep commits small
+`;
+"""
+    assert [(rule.line, rule.text) for rule in rules_in(text)] == [
+        (4, "Use pnpm, not npm"),
+        (5, "Keep the cart's state in one place"),
+        (7, "Things to avoid: Push to main"),
+        (7, "Things to avoid: Edit dist/"),
+        (9, "Write a test first"),
+        (10, "Keep commits small"),
+    ]
+    assert len(rules_in('[\n "Use tabs",\n "Write tests"\n]')) == 2
+    assert len(rules_in(f"Lists look like this:\n```js\n{text}```\n")) == 1

@@ -74,8 +74,9 @@ def _may_limit(title: str) -> bool:
     """Most titles only name the project."""
     title = title.lower()
     is_about_a_part = phrases("scoping").search(title) and not shape("file-title").search(title)
+    names_a_path = shape("path-in-a-title").search(title)
     is_about_a_time = moment_in(title)[0] or shape("limiting-opening").match(title)
-    return bool(is_about_a_part or is_about_a_time or phrases("forbidding").search(title))
+    return bool(is_about_a_part or names_a_path or is_about_a_time or phrases("forbidding").search(title))
 
 
 def _with_label(label: str, above: Statement, prose: PlainText, scope: Scope) -> Statement | None:

@@ -25,6 +25,7 @@ from rematch_git.rules.files.blocks import (
     tidied,
     untagged,
 )
+from rematch_git.rules.files.javascript import is_javascript, markdown_lines
 from rematch_git.rules.rule import Rule, tokens_in
 
 _LONE_TAG = re.compile(r"<(/?)([\w-]+)[^<>]*>")
@@ -32,6 +33,16 @@ _LONE_TAG = re.compile(r"<(/?)([\w-]+)[^<>]*>")
 
 def rules_in(markdown: str) -> list[Rule]:
     """One rule for each list item, paragraph and table row, with the words that introduce it."""
+    if not is_javascript(markdown):
+        return _markdown_rules(markdown)
+    numbers, lines = zip(*markdown_lines(markdown), strict=True)
+    return [
+        replace(rule, line=numbers[rule.line - 1], last_line=numbers[rule.last_line - 1])
+        for rule in _markdown_rules("\n".join(lines))
+    ]
+
+
+def _markdown_rules(markdown: str) -> list[Rule]:
     lines = markdown.split("\n")
     rules = []
     for rule in _rules(parse(markdown).children, Rule("")):
