@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from rematch_git.base.words import stem
@@ -42,7 +43,7 @@ def expectation_for(
     programs = {c.program for d in sessions for call in d.calls for c in call.commands or ()}
     bans = list(_checked(_forbidden(text, motives, programs)))
     named = {program for ban in bans for program in _programs_banned(ban)}
-    as_a_rule = expectations_for(text, (), scope)
+    as_a_rule = list(_in_evidence(expectations_for(text, (), scope), text, motives))
     readings = [
         # Read as a rule, "use pnpm" bans all its rivals. If the complaint names one, keep only the bans that
         # include it.
@@ -59,6 +60,25 @@ def expectation_for(
     readings = [each for each in readings if not (isinstance(each, Requirement) and excuses_a_command(text))]
     broken = (each for each in readings if any(motive.shows_broken(each) for motive in motives))
     return next(broken, readings[0] if readings else None)
+
+
+def _in_evidence(
+    readings: Iterable[Expectation], text: str, motives: Sequence[Motive]
+) -> Iterator[Expectation]:
+    """Narrow each ban to the programs that the complaint names, or that the agent had run before it."""
+    ran = {c.program for motive in motives for call in motive.calls_before for c in call.commands or ()}
+    known = ran | set(re.findall(r"[\w-]+", text.lower()))
+    for each in readings:
+        if not (motives and isinstance(each, Ban) and each.never.action is Action.RUN):
+            yield each
+        elif lines := [line for line in each.never.values if _is_about(line, known)]:
+            yield replace(each, never=replace(each.never, values=tuple(lines)))
+
+
+def _is_about(line: str, known: set[str]) -> bool:
+    """A ban on a Git command comes from words such as "force push", which name it well enough."""
+    program = line.removeprefix("python|python3 -m ").partition(" ")[0]
+    return program == "git" or not known.isdisjoint(program.split("|"))
 
 
 def _bans_its_own_way_out(ban: Expectation) -> bool:

@@ -69,18 +69,19 @@ def repeated(entry: Entry, rules: Iterable[Meaning]) -> Meaning | None:
     return next((rule for rule in same if rule.is_instruction), None)
 
 
-def ignored_note(rule: Meaning) -> str:
-    return f"{_quoted(rule)} says this already and is being ignored: reword or enforce it"
+def repeated_note(rule: Meaning) -> str:
+    """A few complaints do not show that a rule is ignored. Only the audit measures that."""
+    return f"{_quoted(rule)} says this already; `rematch audit` shows how well it is followed"
 
 
 def standing_note(contradicts: Meaning | None, repeats: Meaning | None) -> str:
     if contradicts:
         return f"it contradicts {_quoted(contradicts)}"
-    return ignored_note(repeats) if repeats else ""
+    return repeated_note(repeats) if repeats else ""
 
 
 def enforced(entry: Entry) -> Entry:
-    """Make the entry warn the agent. Only repeating a rule that is being ignored would not help."""
+    """Make the entry warn the agent. Only repeating a rule that it has already would not help."""
     expect = entry.expect
     return replace(entry, expect=expect.replacing(enforce="warn")) if expect and not expect.enforce else entry
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -11,9 +11,10 @@ from rematch_git.expectations.forms import END, Expectation, Order
 from rematch_git.expectations.judge import judge
 from rematch_git.learning.labels import class_name
 from rematch_git.learning.motives import Motive
+from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.english.failures import Check, checks_reported, known_checks
 from rematch_git.rules.english.scope import Scope
-from rematch_git.rules.spellings import is_command, required
+from rematch_git.rules.spellings import is_command, required, split
 from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.session import Ending
 
@@ -40,7 +41,9 @@ def reported_failures(digests: Sequence[Digest], project: Callable[[], Scope]) -
     ]
     for check in known_checks():
         reports = {number: motive for number, motive, checks in reversed(said) if check in checks}
-        if len(reports) < SESSIONS or not (ways := _ways_to_run(check, digests, project())):
+        if len(reports) < SESSIONS or not (command := _command_named(check, reports.values())):
+            continue
+        if not (ways := required(command, project().contents.tasks)):
             continue
         expectation = Expectation.of(
             {
@@ -50,16 +53,39 @@ def reported_failures(digests: Sequence[Digest], project: Callable[[], Scope]) -
             }
         )
         assert isinstance(expectation, Order)
-        if sum(_was_left_out(expectation, m, digests[:number]) for number, m in reports.items()) >= 2:
+        # The agent did not leave the check out if it ran it in another way.
+        any_way = replace(expectation.must, values=(*ways, *_ways_to_run(check, digests, project())))
+        widened = replace(expectation, must=any_way)
+        if sum(_was_left_out(widened, m, digests[:number]) for number, m in reports.items()) >= 2:
             moment = "finish" if expectation.settled_at_end else "push"
-            name = class_name(check.name)
+            name, line = class_name(check.name), " ".join(command)
             entry = Entry(
                 id=f"{name}-before-{moment}",
-                text=f"After you change code, run `{ways[0]}` before you {moment}.",
+                text=f"After you change code, run `{line}` before you {moment}.",
                 expect=expectation,
                 evidence=tuple(motive.evidence for motive in reports.values()),
             )
-            yield Recurring(entry, f"you reported failing {check.name} in {len(reports)} sessions")
+            note = f"you reported failing {check.name} in {len(reports)} sessions, where `{line}` came up"
+            yield Recurring(entry, note)
+
+
+def _command_named(check: Check, reports: Iterable[Motive]) -> tuple[str, ...]:
+    """The command that at least two reports name, or that the agent ran in answer to them.
+
+    CI runs elsewhere, so what the agent ran next is only its guess at what CI does.
+    """
+    named: Counter[tuple[str, ...]] = Counter()
+    for report in reports:
+        typed = [words for code in CODE_SPAN.findall(report.text) for words in split(code)]
+        ran = [c.words for call in report.calls_after for c in call.commands or () if check.name != "CI"]
+        named.update(_that_run(check, [*typed, *ran]))
+    return next((words for words, count in named.most_common(1) if count >= 2), ())
+
+
+def _that_run(check: Check, commands: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Each of these commands that runs the check, once and without its arguments."""
+    heads = (tuple(takewhile(re.compile(r"\w[\w:-]*").fullmatch, words[:4])) for words in commands)
+    return list(dict.fromkeys(filter(None, (_as_far_as(check, head) for head in heads))))
 
 
 def _ways_to_run(check: Check, digests: Sequence[Digest], scope: Scope) -> tuple[str, ...]:
@@ -67,8 +93,7 @@ def _ways_to_run(check: Check, digests: Sequence[Digest], scope: Scope) -> tuple
     used: Counter[tuple[str, ...]] = Counter()
     for digest in digests:
         ran = (c.words for call in digest.calls if call.ending is Ending.OK for c in call.commands or ())
-        heads = (tuple(takewhile(re.compile(r"\w[\w:-]*").fullmatch, words[:4])) for words in ran)
-        used.update(dict.fromkeys(filter(None, (_as_far_as(check, head) for head in heads)), 1))
+        used.update(_that_run(check, ran))
     usual = [words for words, _ in used.most_common(3)]
     # A pattern for `lint` already matches `lint:full`.
     own = (words for words in usual if (*words[:-1], words[-1].rpartition(":")[0]) not in usual)

@@ -10,7 +10,7 @@ from rematch_git.entries.entry import Entry
 from rematch_git.entries.library import Library
 from rematch_git.learning.candidates import MOTIVES_USED, obstacle
 from rematch_git.learning.drafting import Drafted, draft
-from rematch_git.learning.existing_rules import PERSONAL, enforced, ignored_note, standing_note
+from rematch_git.learning.existing_rules import PERSONAL, enforced, repeated_note, standing_note
 from rematch_git.learning.labelling import label_session
 from rematch_git.learning.labels import Label
 from rematch_git.learning.motives import Motive
@@ -148,8 +148,8 @@ def _submit(repo: Repository, drafted: Drafted, motive: Motive, typed: bool) -> 
         is_duplicate = refusal and refusal.duplicate_of
         if drafted.repeats and drafted.repeats.entry and not (is_duplicate or drafted.contradicts):
             if not typed:
-                notify(repo, ignored_note(drafted.repeats))
-            return Reflection(session, "duplicate", ignored_note(drafted.repeats), drafted.repeats.name)
+                notify(repo, repeated_note(drafted.repeats))
+            return Reflection(session, "duplicate", repeated_note(drafted.repeats), drafted.repeats.name)
         # If a cap was reached during the model call, the draft becomes a proposal, so that the call is not
         # wasted.
         refusal = refusal or obstacle(entry, view.library, view.policy.caps, clock.now())

@@ -54,8 +54,8 @@ def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> 
 def propose_failures(past: Past) -> Iterator[Proposal]:
     """Propose entries for checks and commands that keep failing. No model is used, even if one is chosen."""
     for found in chain(reported_failures(past.digests, lambda: past.scope), wrong_commands(past.digests)):
-        covering = repeated(found.entry, past.rules)
-        if covering and covering.entry:
+        # Whether a rule works is for the audit to say.
+        if repeated(found.entry, past.rules):
             continue
         entry, note = _beside_rules(past, replace(found.entry, evidence=found.entry.evidence[:MOTIVES_USED]))
         # Proposals are matched by id, so that the user's answer still holds if the usual command changes.

@@ -149,3 +149,8 @@ def test_past_calls_that_drew_the_same_complaint_do_not_count_against_it():
 def test_a_suggested_guard_must_match_the_call_and_little_else(pattern, passes):
     session = digest(1, TASK, ran("npm install"), CORRECTION)
     assert guard_passes(Guard(command=pattern), [Motive.at(session, 1)], [session]) is passes
+
+
+def test_a_draft_bans_no_package_manager_that_neither_the_user_nor_the_agent_named():
+    ban = drafted("No, always use pnpm.", ran("npm install zod")).expect
+    assert [line.split()[0] for line in ban.never.values] == ["npm"]

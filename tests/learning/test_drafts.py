@@ -53,7 +53,7 @@ def test_an_expectation_that_was_not_broken_goes_back_once_and_is_then_dropped_a
     [
         ("Use npm, not pnpm.", {}, 'contradicts CLAUDE.md:1 ("Use npm, not pnpm.")'),
         ("Keep the lock file as it is.", {"contradicts": "CLAUDE.md:1"}, "contradicts CLAUDE.md:1"),
-        ("Mind the lock file.", {"repeats": "CLAUDE.md:1"}, "is being ignored: reword or enforce it"),
+        ("Mind the lock file.", {"repeats": "CLAUDE.md:1"}, "says this already; `rematch audit` shows"),
         ("Mind the lock file.", {"personal": True}, "your own preference"),
     ],
 )

@@ -20,10 +20,15 @@ def reported(digests):
 def test_a_check_that_keeps_failing_after_the_agent_left_it_out_is_a_lesson(report):
     assert reported(sessions(TASK, EDIT, report, LINT)) == [
         (
-            "you reported failing lint in 3 sessions",
+            "you reported failing lint in 3 sessions, where `make lint` came up",
             "After you change code, run `make lint` before you finish.",
         )
     ]
+
+
+def test_a_lesson_names_no_command_that_only_other_sessions_ran():
+    assert not reported([digest(9, TASK, LINT), *sessions(TASK, EDIT, "lint fails")])
+    assert not reported(sessions(TASK, EDIT, ran("git push"), "CI is failing", ran("make verify")))
 
 
 def test_a_report_that_opens_a_session_speaks_of_the_work_before_it():
