@@ -16,7 +16,7 @@ from rematch_git.output.charts import Bars, Share
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Code
 from rematch_git.rules.code_blocks import on_one_line
-from rematch_git.rules.findings import FINDINGS, Remedy, SkippedFile
+from rematch_git.rules.findings import FINDINGS, Remedy
 from rematch_git.rules.rule import Rule
 
 _LONG_LEAD = 48  # characters
@@ -200,7 +200,9 @@ def _counts(result: Result) -> Iterator[Fact]:
         yield Fact("note", "Sessions show when this ban is broken, but not when the agent holds back.")
     if figures.not_loaded_by:
         hosts = " or ".join(host_named(name).title for name in figures.not_loaded_by)
-        yield Fact("but", f"{result.rule.source} is not loaded in {hosts}, so the agent was not told.")
+        yield Fact("but", f"{hosts} does not load this rule, so only sessions that got it count.")
+    if figures.untold.sessions:
+        yield Fact("left out", f"Sessions that never got it, of which {figures.untold} broke it.")
 
 
 def _examples(result: Result, most: int) -> Iterator[Fact]:
@@ -270,18 +272,18 @@ def _failure(failing: Failing) -> Fact:
 
 def _unread_files(audit: Audit) -> Iterator[Card]:
     finding = FINDINGS["unread"]
-    for name, sources in audit.unread.items():
-        host = host_named(name)
-        loaded = [file.source for file in audit.files if name in file.hosts and not file.paths]
-        for source in sources if loaded else ():
-            count = sum(each.rule.source == source and each.kind == "instruction" for each in audit.rules)
-            text = f"{host.title} loads {loaded[0]}, and misses this file's {counted(count, 'instruction')}."
-            sessions = Fact(
-                "sessions", f"{audit.hosts[name]:,} of your {audit.sessions:,} ran in {host.title}"
-            )
-            remedy = finding.advice(SkippedFile(source, loaded[0], host.instructions.FOLLOWS_INCLUDES))
-            facts = [sessions, *_advice(remedy)]
-            yield Card(finding.name, finding.tone, source, text, facts, private=source in audit.private_files)
+    for each in audit.unread:
+        title = host_named(each.host).title
+        text = f"{title} does not load {counted(each.instructions, 'instruction')} of this file."
+        facts = [Fact("because", each.cause)]
+        if each.sessions:
+            opened = f"The agent opened it in {each.opened_in:,} of {counted(each.sessions, 'session')}"
+            mention = f", although {each.mentioned_in} names it" if each.mentioned_in else ""
+            facts.append(Fact("opened", f"{opened}{mention}."))
+        is_private = not audit.private_files.isdisjoint((each.source, each.mentioned_in))
+        where = f"{each.source}:{each.line}" if each.reason == "cut" else each.source
+        facts += _advice(finding.advice(each))
+        yield Card(finding.name, finding.tone, where, text, facts, private=is_private)
 
 
 # A function for each finding in the table that is no verdict on a rule.

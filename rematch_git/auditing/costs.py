@@ -31,9 +31,12 @@ def per_session(tokens_by_host: Mapping[str, int]) -> str:
 
 def costs(audit: Audit) -> list[Cost]:
     """Sections that are always loaded come first, and among them the largest."""
-    found, instructions = [], [result.rule for result in audit.rules if result.kind == "instruction"]
+    found, by_file = [], dict[str, list[int]]()
+    for result in audit.rules:
+        if result.kind == "instruction":
+            by_file.setdefault(result.rule.source, []).append(result.rule.line)
     for file in audit.files:
-        lines = [rule.line for rule in instructions if rule.source == file.source]
+        lines = by_file.get(file.source, [])
         always = not file.paths and not audit.tokens_per_session.keys().isdisjoint(file.hosts)
         ends = [*(section.line for section in file.sections[1:]), max(lines, default=0) + 1]
         for section, end in zip(file.sections, ends, strict=False):

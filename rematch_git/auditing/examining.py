@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
+from functools import partial
 
 from rematch_git.auditing.failing import CommandRuns
-from rematch_git.auditing.measuring import Reach, figures_of, with_files_having_the_text
+from rematch_git.auditing.loaded_sizes import files_as_loaded, models_in_use, tokens_per_session
+from rematch_git.auditing.measuring import figures_of, with_files_having_the_text
+from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import Audit, Result
-from rematch_git.expectations.forms import Expectation
+from rematch_git.auditing.unread import never_loaded
 from rematch_git.expectations.wording import in_words
-from rematch_git.hosts import HOSTS
-from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.english.reader import kind_of
-from rematch_git.rules.files.loading import personal_files
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
+from rematch_git.rules.told import RuleSearch
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
 from rematch_git.store.working_tree import tracked_files
@@ -25,6 +25,7 @@ from rematch_git.workflows.baselines import Baselines
 from rematch_git.workflows.dead_globs import DeadGlobs
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.history import Progress
+from rematch_git.workflows.past_rule_files import PastRuleFiles
 from rematch_git.workflows.rule_ages import Ages
 from rematch_git.workflows.rule_expectations import RuleExpectations
 
@@ -36,6 +37,7 @@ class Examination:
         self._expectations = expectations
         self._digests = past_sessions(repo, None) if files.book.rules else []
         self._runs = CommandRuns(self._digests)
+        self._past = PastRuleFiles(repo, files, self._digests)
         self._ages = Ages(repo, files)
         self._baselines = Baselines(repo, files)
         self._globs = DeadGlobs(repo, files.project.files, lambda: self._digests)
@@ -43,14 +45,21 @@ class Examination:
         self._tracked = tracked_files(repo.git)
 
     def audit(self, progress: Progress | None = None) -> Audit:
-        book, digests = self._files.book, self._digests
+        digests, today = self._digests, self._past.today
+        hosts = dict(Counter(digest.host for digest in digests).most_common())
+        models = models_in_use(digests)
+        # Rules and sections have one size each, so it is the one for the host that ran most sessions.
+        model = models[next(iter(hosts))] if hosts else self._files.book.usual_model
+        book = files_as_loaded(self._files, {host: today[host] for host in hosts or today}).in_tokens_of(
+            model
+        )
         results: list[Result] = []
         for done, rule in enumerate(book.rules, 1):
             results += self._results(rule)
             if progress:
                 progress(done, len(book.rules))
-        hosts = dict(Counter(digest.host for digest in digests).most_common())
-        book = replace(book, files=(*book.files, *personal_files()))
+        instructions = list(dict.fromkeys(each.rule for each in results if each.kind == "instruction"))
+        unread = never_loaded(self._files, self._past, instructions, digests)
         return Audit(
             results=tuple(_with_repeats(results, book)),
             files=book.files,
@@ -58,8 +67,10 @@ class Examination:
             hosts=hosts,
             first=digests[0].at if digests else None,
             last=digests[-1].at if digests else None,
-            tokens_per_session={host: book.tokens_per_session(host) for host in hosts or HOSTS},
-            unread={host: found for host in hosts if (found := _unread(book, host))},
+            tokens_per_session={
+                host: tokens_per_session(host, today[host], book, models) for host in hosts or today
+            },
+            unread=tuple(sorted(unread, key=lambda each: -each.instructions * hosts[each.host])),
             uncompiled=len(self._expectations.uncompiled()),
             problems=book.problems,
             notes=(*book.notes, *_gaps(digests, self._ages.history.shallow)),
@@ -87,10 +98,12 @@ class Examination:
         result = Result(rule, expects, kind, rule.tokens, self._ages.written(rule))
         if not expectation:
             return result
-        reach = Reach(rule, self._files.book.file(rule.source), self._untold_hosts(rule, expectation))
-        age = self._ages.of(rule, expectation, is_plain=expects.author == "code")
+        is_plain = expects.author == "code"
+        age = self._ages.of(rule, expectation, is_plain=is_plain)
+        asks = partial(self._ages.asks, rule=rule, expectation=expectation, is_plain=is_plain)
+        reach = Reach(rule, age, RuleSearch(rule, self._files, asks), self._past)
         is_guess = expects.author == "model"
-        figures = figures_of(expectation, reach, age, self._digests, self._baselines, is_guess=is_guess)
+        figures = figures_of(expectation, reach, self._digests, self._baselines, is_guess=is_guess)
         # Code takes its globs from the rule's words and the repository's files, so it misspells none.
         dead = self._globs.of(rule.text, rule.paths, None if expects.author == "code" else expectation)
         return replace(
@@ -99,14 +112,6 @@ class Examination:
             figures=with_files_having_the_text(self._repo, figures, expectation),
             dead_globs=dead,
         )
-
-    def _untold_hosts(self, rule: Rule, expectation: Expectation) -> set[str]:
-        """The hosts of which no file asks this. Only AGENTS.md and CLAUDE.md are meant for every host."""
-        if PurePosixPath(rule.source).name not in (AGENTS_MD, CLAUDE_MD):
-            return set()
-        book = self._files.book
-        asking = (book.file(other.source) for other in self._expectations.sharing(expectation))
-        return set(HOSTS).difference(*(file.hosts for file in asking if file))
 
     def _is_shared(self, source: str) -> bool:
         """Whether teammates can read the file in Git. A tracked link may lead to a file that they lack."""
@@ -133,21 +138,6 @@ def _with_repeats(results: Sequence[Result], book: Rulebook) -> Iterator[Result]
             key = (expectation.demand(), cause, result.rule.paths, file and file.hosts, bool(result.gone))
             first = firsts.setdefault(key, result.id)
         yield result if first == result.id else replace(result, repeats=first)
-
-
-def _unread(book: Rulebook, host: str) -> tuple[str, ...]:
-    """AGENTS.md or CLAUDE.md, if it has instructions that the host gets from no file."""
-    loaded = {file.source for file in book.files if host in file.hosts}
-    given = {rule.text for rule in book.rules if rule.source in loaded}
-    missed = (
-        rule.source
-        for rule in book.rules
-        if rule.source in {AGENTS_MD, CLAUDE_MD} - loaded
-        and rule.text not in given
-        and not any(rule.source in text for text in given)  # the agent is told to read it
-        and kind_of(rule.text, rule.headings) == "instruction"
-    )
-    return tuple(dict.fromkeys(missed))
 
 
 def _gaps(digests: Sequence[Digest], is_shallow: bool) -> Iterator[str]:

@@ -1,12 +1,14 @@
 """Choosing the sessions that count for a rule, and dividing them at the day on which it was written."""
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from rematch_git.auditing.banned_text import edits_without, files_having
+from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import ExampleStep, Figures
 from rematch_git.base.private_text import private
 from rematch_git.expectations.forms import Ban, Expectation
+from rematch_git.expectations.judge import Occasion
 from rematch_git.expectations.matched_lines import matched_line
 from rematch_git.expectations.measurement import (
     Measurement,
@@ -17,45 +19,26 @@ from rematch_git.expectations.measurement import (
 )
 from rematch_git.expectations.wording import quote
 from rematch_git.rules.findings import ENOUGH_SESSIONS
-from rematch_git.rules.rule import Rule, RuleFile
 from rematch_git.rules.shortening import shortened
+from rematch_git.rules.told import Told
 from rematch_git.sessions.digest import Digest
-from rematch_git.sessions.predicate import matching_paths
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.baselines import Baselines
-from rematch_git.workflows.rule_ages import Age
 
 _EXAMPLES = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Reach:
-    """Which sessions were given a rule."""
-
-    rule: Rule
-    file: RuleFile | None
-    untold_hosts: Container[str]  # no file asks the same of these hosts
-
-    def told(self, digest: Digest) -> bool:
-        """Whether the session's host loads the rule's file, or the agent opened it."""
-        return not self.file or digest.host in self.file.hosts or self.rule.source in digest.paths
-
-    def covers(self, digest: Digest) -> bool:
-        """Whether the session touched the files that the rule is confined to, if it is confined."""
-        return not self.rule.paths or bool(matching_paths(self.rule.paths, digest.paths))
 
 
 def figures_of(
     expectation: Expectation,
     reach: Reach,
-    age: Age,
     digests: Sequence[Digest],
     baselines: Baselines,
     *,
     is_guess: bool,
 ) -> Figures:
     """`is_guess` says that a model wrote the expectation, so that it may be too narrow."""
-    sessions = _counted_sessions(expectation, reach, digests)
+    age = reach.age
+    sessions, untold = _counted_sessions(expectation, reach, digests)
     # A rewording starts the count again, so that its effect shows, but only once enough sessions have had it.
     is_young = sessions.split(age.worded)[1].breaks.sessions < ENOUGH_SESSIONS
     split = age.asked if is_young else age.worded
@@ -65,17 +48,18 @@ def figures_of(
         sessions = sessions.split(min(lacked.added, split))[1]
         before = sessions.split(split)[0]
     occasions, models = sessions.with_occasion(), sessions.by_model(split)
-    untold = tuple(occasions.where(lambda digest: not reach.told(digest)).grouped(lambda digest: digest.host))
+    hosts = dict.fromkeys(each.digest.host for each in untold)
     return Figures(
         split=split,
         split_is_sure=age.is_sure,
         first_asked=age.asked if age.asked < split else None,
         before=before.breaks,
         since=since.breaks,
-        given_to=len(since.where(reach.told)),
-        not_loaded_by=untold,
+        given_to=len(since),
+        untold=untold.breaks,
+        not_loaded_by=tuple(host for host in hosts if not reach.is_loaded_by(host)),
         may_miss=is_guess and not since.breaks.sessions and sessions.came_close(),
-        improved=age.is_sure and not untold and has_fallen(before.breaks, since.breaks),
+        improved=age.is_sure and has_fallen(before.breaks, since.breaks),
         same_models=has_fallen_for_the_same_models(models),
         models=models,
         examples=(*_examples(occasions, broken=True), *_examples(occasions, broken=False)),
@@ -98,16 +82,35 @@ def _clean_edits(since: Measurement) -> int:
     return edits_without(ban.never, (each.digest for each in since))
 
 
-def _counted_sessions(expectation: Expectation, reach: Reach, digests: Sequence[Digest]) -> Measurement:
-    """The sessions that were given the rule.
+def _counted_sessions(
+    expectation: Expectation, reach: Reach, digests: Sequence[Digest]
+) -> tuple[Measurement, Measurement]:
+    """The sessions that count, and those that ran since the rule was written but never got it.
 
-    If too few of them had an occasion, the sessions of hosts that never get the rule are added, since they
-    still show what the agent does.
+    One that got it late is judged from there on. Earlier sessions count if their host is one of the rule's.
     """
-    wanted = (d for d in digests if reach.covers(d) and (reach.told(d) or d.host in reach.untold_hosts))
-    sessions = measure(expectation, wanted)
-    told = sessions.where(reach.told)
-    return (told if told.breaks.sessions >= ENOUGH_SESSIONS else sessions).known()
+    counted, untold = [], []
+    wanted = (digest for digest in digests if reach.covers(digest) and reach.concerns(digest))
+    for each in measure(expectation, wanted).known():
+        if each.digest.start < reach.age.asked:
+            counted.append(each)
+        elif told := reach.told(each.digest):
+            kept = tuple(one for one in each.judgement.occasions if _knew(told, one, expectation))
+            counted.append(replace(each, judgement=replace(each.judgement, occasions=kept)))
+        else:
+            untold.append(each)
+    hosts = {each.digest.host for each in counted if each.digest.start >= reach.age.asked}
+    sessions = Measurement(expectation, tuple(counted))
+    return sessions.where(lambda digest: not hosts or digest.host in hosts), Measurement(
+        expectation, tuple(untold)
+    )
+
+
+def _knew(told: Told, occasion: Occasion, expectation: Expectation) -> bool:
+    """What is due by the end can still be done by a main agent that gets the rule late."""
+    if not occasion.step or expectation.settled_at_end:
+        return told.threads is None or 0 in told.threads
+    return told.by(occasion.step.number, occasion.step.thread)
 
 
 def _examples(sessions: Measurement, *, broken: bool) -> list[ExampleStep]:

@@ -10,6 +10,7 @@ from typing import Any
 from rematch_git.auditing.results import Audit, ExampleStep, Failing, Result
 from rematch_git.expectations.measurement import Breaks, ModelBreaks
 from rematch_git.replaying.shown import Shown
+from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import FileSection
 
 
@@ -47,6 +48,7 @@ class PublishedRule:
     failing: tuple[Failing, ...]
     replays: tuple[Shown, ...]
     not_loaded_by: tuple[str, ...]
+    untold: Breaks
     tracked_as: str | None
     enforced: str | None
 
@@ -69,6 +71,7 @@ class PublishedAudit:
     hosts: dict[str, int]
     tokens_per_session: dict[str, int]
     unread: dict[str, tuple[str, ...]]
+    never_loaded: tuple[NeverLoaded, ...]
     first: datetime | None
     last: datetime | None
     uncompiled: int
@@ -83,7 +86,11 @@ def published(audit: Audit) -> PublishedAudit:
         files=tuple(PublishedFile(f.source, f.tokens, f.sections, f.hosts, f.paths) for f in audit.files),
         hosts=audit.hosts,
         tokens_per_session=audit.tokens_per_session,
-        unread=audit.unread,
+        unread={
+            host: tuple(each.source for each in audit.unread if each.host == host)
+            for host in dict.fromkeys(each.host for each in audit.unread)
+        },
+        never_loaded=audit.unread,
         first=audit.first,
         last=audit.last,
         uncompiled=audit.uncompiled,
@@ -125,6 +132,7 @@ def published_rule(result: Result) -> PublishedRule:
         dead_globs=result.dead_globs,
         failing=result.failing,
         replays=result.replays,
+        untold=figures.untold,
         not_loaded_by=figures.not_loaded_by,
         tracked_as=entry.id if entry else None,
         enforced=entry.enforced if entry else None,

@@ -9,6 +9,7 @@ from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.expectations.measurement import Breaks, ModelBreaks, sees_obeying
 from rematch_git.replaying.shown import Shown
 from rematch_git.rules.findings import Finding, RuleRecord, finding_of
+from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import Kind, Rule, RuleFile
 from rematch_git.rules.rule_expectation import RuleExpectation
 
@@ -41,7 +42,8 @@ class Figures:
     same_models: bool = False  # that also holds among the models that ran both before and since
     models: tuple[ModelBreaks, ...] = ()
     examples: tuple[ExampleStep, ...] = ()  # the latest that broke it, then the latest that kept it
-    not_loaded_by: tuple[str, ...] = ()  # hosts whose sessions were counted, though they never got the file
+    not_loaded_by: tuple[str, ...] = ()  # hosts that ran without the rule since, and still do not load it
+    untold: Breaks = field(default_factory=Breaks)  # sessions since that never got the rule, and are left out
     lacked: str = ""  # what the rule asks for and the oldest sessions did not have, so that they are left out
     lacked_in: int = 0  # how many sessions that is
     clean_edits: int = 0  # for a ban on text that was never broken: the edits of its files
@@ -122,7 +124,7 @@ class Audit:
     first: datetime | None  # the dates of those sessions
     last: datetime | None
     tokens_per_session: dict[str, int]  # by host
-    unread: dict[str, tuple[str, ...]]  # by host, the main rule files that it does not load
+    unread: tuple[NeverLoaded, ...]  # the worst first
     uncompiled: int  # instructions that have no expectation, and that no model was asked about yet
     problems: tuple[str, ...]  # files that could not be read
     notes: tuple[str, ...]  # what is missing, or was left out on purpose

@@ -56,8 +56,9 @@ def _audit_afresh(
     from rematch_git.hosts.transcripts import no_garbage_collection
     from rematch_git.importing.sources import ALL_SOURCES
     from rematch_git.rules.files.finding import RULE_FILES
-    from rematch_git.rules.files.loading import places_read
     from rematch_git.rules.files.rulebook import RuleFiles
+    from rematch_git.rules.files.sizes import places_read
+    from rematch_git.workflows.past_rule_files import places_loaded
     from rematch_git.workflows.rule_expectations import RuleExpectations
 
     cache = AuditCache(repo)
@@ -65,7 +66,7 @@ def _audit_afresh(
         files = RuleFiles(repo, None, sources, cwd, ALL_SOURCES if sources else RULE_FILES)
         expectations = RuleExpectations(repo, files)
         why_model_stopped = expectations.ask_model(progress) if ask_model else None
-        stamps = cache.stamps(places_read(files.project, files.book))
+        stamps = cache.stamps([*places_read(files.project, files.book), *places_loaded(files)])
         found = Examination(repo, files, expectations).audit(progress)
     if any(files.project.relative((cwd or repo.top) / Path(name).expanduser()) is None for name in sources):
         # A file outside the repository is known by its name alone, which a tracked file may have too.

@@ -35,4 +35,4 @@ def _blocks(tracked: Tracked, audit: Audit, library: Library) -> Iterator[Block]
         yield Bullets([f"expects: {in_words(shortened(expect))}"])
     result = audit.named(tracked.rule)
     for host in map(host_named, result.figures.not_loaded_by):
-        yield Bullets([f"{host.title} does not load {result.rule.source}. Its sessions count once it does."])
+        yield Bullets([f"{host.title} does not load {result.rule.place}. Its sessions count once it does."])

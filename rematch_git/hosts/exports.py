@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     from rematch_git.hosts.hook_protocol import Json
+    from rematch_git.hosts.loading import Loading
 
     class Instructions(Protocol):
         """A host's `instructions` module."""
@@ -27,15 +28,12 @@ if TYPE_CHECKING:
             """Files at the top of which each hides those after it."""
 
         @property
-        def FOLLOWS_INCLUDES(self) -> bool:
-            """Whether `@path` in a rule file pulls that file in."""
+        def LOADING(self) -> Loading:
+            """How it chooses and loads rule files."""
 
         @property
         def PERSONAL(self) -> str:
             """The user's own rule file, in the host's settings folder."""
-
-        def rule_files(self, present: list[str]) -> list[str]:
-            """Globs for what it loads in a folder that holds these rule files."""
 
         def read_at(self, top: str, cwd: str, request: Json) -> dict[str, bytes]:
             """By file, what surely reaches an agent that starts in `cwd` and sends the hook this request."""

@@ -33,11 +33,8 @@ def read_json(path: Path, *, lenient: bool = False) -> dict[str, Any]:
 
     With `lenient`, it may have `//` comments and trailing commas.
     """
-    text = read_text(path)
-    for extra in (r"//[^\n]*", r",(?=\s*[}\]])") if lenient else ():
-        text = re.sub(rf'("(?:\\.|[^"\\])*")|{extra}', r"\1", text)
     try:
-        settings = json.loads(text.rstrip() or "{}")
+        settings = json_in(read_text(path), lenient=lenient)
     except json.JSONDecodeError as error:
         raise RematchError(
             f"{path}:{error.lineno} is not valid JSON ({error.msg}): fix it and try again."
@@ -45,6 +42,12 @@ def read_json(path: Path, *, lenient: bool = False) -> dict[str, Any]:
     if not isinstance(settings, dict):
         raise RematchError(f"{path} does not hold a JSON object: fix it and try again.")
     return settings
+
+
+def json_in(text: str, *, lenient: bool) -> Any:
+    for extra in (r"//[^\n]*", r",(?=\s*[}\]])") if lenient else ():
+        text = re.sub(rf'("(?:\\.|[^"\\])*")|{extra}', r"\1", text)
+    return json.loads(text.rstrip() or "{}")
 
 
 def write_json(path: Path, settings: dict[str, Any]) -> None:

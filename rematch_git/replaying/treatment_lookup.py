@@ -71,8 +71,8 @@ class Treatments:
         lines = project.document(project.top / rule.source).whole.split("\n")[rule.line - 1 : rule.last_line]
         text = "\n".join(lines).strip()
         book = self.rule_files.book
-        sources = {rule.source, *(copy.source for copy in book.rules if copy.own_words == rule.own_words)}
-        hosts = frozenset(host for file in book.files if file.source in sources for host in file.hosts)
+        copies = (copy for copy in book.rules if copy.own_words == rule.own_words)
+        hosts = frozenset(book.hosts_given(rule).union(*map(book.hosts_given, copies)))
         return replace(lesson, text=text, source=rule.source, lines=_lines(rule), rule=rule.id, hosts=hosts)
 
 

@@ -17,7 +17,7 @@ from rematch_git.reporting.comparison import Tallies, WithAndWithout, comparison
 from rematch_git.reporting.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.reporting.local_figures import Local
 from rematch_git.rules.advice import RuleInPlace
-from rematch_git.rules.rule import BYTES_PER_TOKEN
+from rematch_git.rules.tokens import BYTES_PER_TOKEN
 from rematch_git.sessions.delivery import trials_in
 
 

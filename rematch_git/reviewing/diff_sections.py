@@ -50,6 +50,8 @@ def _blocks(found: Diff) -> Iterator[Block]:
     else:
         yield Prose("No entry differs.")
     yield from map(_entry, found.entries)
+    if found.rules.costs:
+        yield Prose(found.rules.costs)
     yield from _rule_files(found.rules)
     yield Section("Replays", [Bullets([*map(_replay, found.replays)])])
     yield Section("Policy", [Changes([*field_lines(found.policy)])])

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from rematch_git.base.plain import plain_line
 from rematch_git.base.secrets import redact
+from rematch_git.hosts import all_hosts
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
-from rematch_git.rules.changes import RuleFileChange, file_changes
+from rematch_git.rules.changes import RuleFileChange, file_changes, session_costs
 from rematch_git.rules.contradictions import Contradiction, contradictions
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.in_place import RuleLocation
@@ -77,6 +78,7 @@ class RuleReview:
     files: tuple[RuleFileChange, ...] = ()
     notices: tuple[CheckFinding, ...] = ()
     untracked: frozenset[str] = frozenset()  # rule files that may be personal, since Git does not track them
+    costs: str = ""  # a sentence on what every session loads, if that changed
 
 
 def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = False) -> RuleReview:
@@ -88,7 +90,11 @@ def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = Fals
         *_stale(settled, new),
         *_lost(settled, new),
     )
-    return RuleReview(tuple(file_changes(old.book, new.book)) if old else (), notices, new.untracked)
+    if not old:
+        return RuleReview((), notices, new.untracked)
+    titles = {host.name: host.title for host in all_hosts()}
+    changes = tuple(file_changes(old.book, new.book, titles))
+    return RuleReview(changes, notices, new.untracked, session_costs(old.book, new.book, titles))
 
 
 def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:

@@ -1,6 +1,7 @@
 """How the rule files of two revisions differ, and what that costs."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rematch_git.rules.in_place import reworded_as
@@ -38,32 +39,87 @@ class RuleFileChange:
     a: RuleFile | None
     b: RuleFile | None
     rules: tuple[RuleChange, ...]
+    pulled_in: tuple[int, int] = (0, 0)  # the tokens of the files that it includes, before and after
+    hosts_gained: tuple[str, ...] = ()  # by their titles
+    hosts_lost: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:
         counts = Counter(change.kind for change in self.rules)
         parts = [f"{n:,} {'rule' if n == 1 else 'rules'} {kind}" for kind, n in sorted(counts.items())]
-        before, after = (file.tokens if file else 0 for file in (self.a, self.b))
+        before, after = (
+            (file.tokens if file else 0) + more
+            for file, more in zip((self.a, self.b), self.pulled_in, strict=True)
+        )
         cost = f"{after - before:+,} tokens, from about {before:,} to {after:,}"
         file = self.b or self.a
         if file and file.hosts:
             cost += (
                 f" for work on {', '.join(file.paths)}" if file.paths else " in every session that loads it"
             )
+        if any(self.pulled_in):
+            cost += ", with the files that it pulls in"
+        for when, hosts in (("now", self.hosts_gained), ("no longer", self.hosts_lost)):
+            cost += f"; it is {when} loaded by {', '.join(hosts)}" if hosts else ""
         return f"{', '.join(parts) or 'no rule changed'}: {cost}"
 
 
-def file_changes(a: Rulebook, b: Rulebook) -> list[RuleFileChange]:
+def file_changes(a: Rulebook, b: Rulebook, titles: Mapping[str, str]) -> list[RuleFileChange]:
     """The files that changed. One that either side could not read is left out, with what it may include."""
-    found = []
+    model = b.usual_model or a.usual_model
+    a, b = a.in_tokens_of(model), b.in_tokens_of(model)
+    found, olds, news = [], _by_file(a), _by_file(b)
     for path in dict.fromkeys(file.source for file in (*b.files, *a.files)):
         old, new = a.file(path), b.file(path)
         if _is_unknown(a, path, new) or _is_unknown(b, path, old):
             continue
-        rules = _rule_changes(*([rule for rule in book.rules if rule.source == path] for book in (a, b)))
-        if rules or not old or not new or old.tokens != new.tokens:
-            found.append(RuleFileChange(path, old, new, rules))
+        rules = _rule_changes(olds.get(path, []), news.get(path, []))
+        is_comparable = not (a.unread or b.unread)
+        if (
+            rules
+            or not old
+            or not new
+            or old.tokens != new.tokens
+            or (is_comparable and _arrives_otherwise(old, new))
+        ):
+            sizes = (_pulled_in(a, old), _pulled_in(b, new))
+            hosts = (_hosts_only_in(new, old, titles), _hosts_only_in(old, new, titles))
+            found.append(RuleFileChange(path, old, new, rules, sizes, *hosts))
     return found
+
+
+def session_costs(a: Rulebook, b: Rulebook, titles: Mapping[str, str]) -> str:
+    """A sentence on what every session loads, before and after. Empty if that is the same, or not known."""
+    hosts: dict[tuple[int, int], list[str]] = {}
+    for host in () if a.unread or b.unread else titles:
+        hosts.setdefault((a.tokens_per_session(host), b.tokens_per_session(host)), []).append(titles[host])
+    parts = [
+        f"from {before:,} to {after:,} in {', '.join(names)}"
+        for (before, after), names in hosts.items()
+        if before != after
+    ]
+    return f"The tokens that rule files cost every session go {'; '.join(parts)}." if parts else ""
+
+
+def _arrives_otherwise(old: RuleFile, new: RuleFile) -> bool:
+    return (old.hosts, old.paths, old.includes) != (new.hosts, new.paths, new.includes)
+
+
+def _hosts_only_in(
+    file: RuleFile | None, other: RuleFile | None, titles: Mapping[str, str]
+) -> tuple[str, ...]:
+    return tuple(titles[host] for host in file.hosts if host not in other.hosts) if file and other else ()
+
+
+def _pulled_in(book: Rulebook, file: RuleFile | None) -> int:
+    return sum(other.tokens for name in (file.includes if file else ()) if (other := book.file(name)))
+
+
+def _by_file(book: Rulebook) -> dict[str, list[Rule]]:
+    rules: dict[str, list[Rule]] = {}
+    for rule in book.rules:
+        rules.setdefault(rule.source, []).append(rule)
+    return rules
 
 
 def _is_unknown(book: Rulebook, path: str, elsewhere: RuleFile | None) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from rematch_git.expectations.measurement import Breaks
+from rematch_git.rules.never_loaded import NeverLoaded
 
 ENOUGH_SESSIONS = 4  # with an occasion, to say that a rule is ignored or followed
 FEWEST_BROKEN = 2  # sessions, to say that it is ignored
@@ -28,18 +29,9 @@ class RuleRecord:
     sees_obeying: bool = True  # False if a session in which the agent was never tempted also counts as kept
     dead_globs: tuple[str, ...] = ()  # they match no file
     is_stale: bool = False
-    is_loaded: bool = True  # False if the counted sessions never got its file
+    is_loaded: bool = True  # False if a host that the user works with does not load it
     entry: str | None = None  # the entry that tracks it
     enforced: str | None = None  # warn or block
-
-
-@dataclass(frozen=True, slots=True)
-class SkippedFile:
-    """A rule file that a host skips, because it loads another in its place."""
-
-    source: str
-    loaded: str
-    can_be_included: bool  # the host follows a line such as @AGENTS.md
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +84,8 @@ def _when_idle(rule: RuleRecord) -> Remedy:
 
 
 def _when_too_few(rule: RuleRecord) -> Remedy:
+    if not rule.is_loaded:
+        return Remedy("have the agent load its file, as the finding `unread` explains")
     if rule.since.broken and not rule.sees_obeying and not rule.enforced:
         return Remedy("to stop these breaches, enforce it", f"{_enforcing(rule)} --enforce warn")
     return Remedy("wait for more sessions, or test it now with a replay", f"rematch replay {rule.id}")
@@ -107,10 +101,8 @@ def _when_failing(session: str) -> Remedy:
     return Remedy("look at its last failure, then fix the command or the rule", f"rematch why {session}")
 
 
-def _when_unread(file: SkippedFile) -> Remedy:
-    if file.can_be_included:
-        return Remedy(f"add the line @{file.source} to {file.loaded}")
-    return Remedy(f"move them to {file.loaded}")
+def _when_unread(file: NeverLoaded) -> Remedy:
+    return Remedy(file.fix, file.command)
 
 
 def _enforcing(rule: RuleRecord) -> str:
@@ -142,11 +134,11 @@ def _is_idle(rule: RuleRecord) -> bool:
 
 # A rule gets the first finding that holds, and the audit shows findings in this order.
 _TABLE: tuple[Finding[Any], ...] = (
+    Finding("unread", "bad", _when_unread),
     Finding("ignored", "bad", _when_ignored, _is_ignored),
     Finding("stale", "bad", lambda _: Remedy("update the rule, or delete it"), lambda rule: rule.is_stale),
     Finding("error", "bad", _when_wrong, lambda rule: bool(rule.dead_globs)),
     Finding("failing", "bad", _when_failing),
-    Finding("unread", "bad", _when_unread),
     Finding("works", "good", _keep, lambda rule: rule.improved),
     Finding("no-occasion", "open", _when_idle, _is_idle),
     Finding("followed", "open", _keep, _is_followed),

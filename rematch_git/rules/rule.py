@@ -7,16 +7,17 @@ users see and type.
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from rematch_git.base.hashes import short_hash
 from rematch_git.base.words import words
 from rematch_git.entries.entry import one_line
+from rematch_git.rules.tokens import BYTES_PER_TOKEN, USUAL_MODELS, bytes_per_token, tokens_of
 
 # An agent can follow or break an instruction. A description only says how things are.
 Kind = Literal["instruction", "description"]
-BYTES_PER_TOKEN = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,10 @@ class RuleFile:
     hosts: tuple[str, ...] = ()  # the hosts that load it without being asked
     paths: tuple[str, ...] = ()  # globs; with any, it is loaded only for work on those files
     included: bool = False  # it is read only because another file pulls it in with `@path`
+    is_named: bool = False  # no host looks for it, but the user named it as a file that all agents are given
+    start_bytes: tuple[tuple[str, int], ...] = ()  # by host, how much of it every session gets
+    cuts: tuple[tuple[str, int], ...] = ()  # for each host that cuts it, the first line that is lost
+    includes: tuple[str, ...] = ()  # the files that a host pulls in through it
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +82,7 @@ class UnreadFile:
     message: str  # "cause; remedy", without the path of the worktree
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rulebook:
     """All rules of a repository, in the order of their files."""
 
@@ -88,19 +93,53 @@ class Rulebook:
     unread: tuple[UnreadFile, ...] = ()
 
     def file(self, source: str) -> RuleFile | None:
-        return next((file for file in self.files if file.source == source), None)
+        return self._by_source.get(source)
+
+    @cached_property
+    def _by_source(self) -> dict[str, RuleFile]:
+        return {file.source: file for file in reversed(self.files)}
+
+    def hosts_given(self, rule: Rule) -> set[str]:
+        """The hosts that load the rule's file, as far as the rule."""
+        file = self.file(rule.source)
+        return set(file.hosts) - {host for host, line in file.cuts if line <= rule.line} if file else set()
 
     def is_unread(self, source: str) -> bool:
         return any(file.source == source for file in self.unread)
 
     def tokens_per_session(self, host: str) -> int:
-        """The size of the files that this host loads in every session."""
-        return sum(file.tokens for file in self.files if host in file.hosts and not file.paths)
+        """What this host loads of the files in every session, in the tokens of its usual model."""
+        size = sum(dict(file.start_bytes).get(host, 0) for file in self.files)
+        return tokens_of(size, bytes_per_token(USUAL_MODELS.get(host, "")))
+
+    @property
+    def usual_model(self) -> str:
+        """The model to assume where no session names one: Claude, if the project has files for it."""
+        is_for_claude = any("claude" in file.source.lower() for file in self.files)
+        return USUAL_MODELS["claude-code"] if is_for_claude else ""
+
+    def in_tokens_of(self, model: str) -> "Rulebook":
+        """The same book, with the sizes of its rules, files and sections as that model counts them."""
+        rate = bytes_per_token(model)
+
+        def scaled(tokens: int) -> int:
+            return tokens_of(tokens * BYTES_PER_TOKEN, rate)
+
+        rules = (replace(rule, tokens=scaled(rule.tokens)) for rule in self.rules)
+        files = (
+            replace(
+                file,
+                tokens=scaled(file.tokens),
+                sections=tuple(replace(each, tokens=scaled(each.tokens)) for each in file.sections),
+            )
+            for file in self.files
+        )
+        return replace(self, rules=tuple(rules), files=tuple(files))
 
 
 def tokens_in(text: str) -> int:
-    """Estimate the tokens of a text. Each model cuts text up in its own way, so no count is exact."""
-    return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)
+    """An estimate for an unknown model."""
+    return tokens_of(len(text.encode(errors="replace")), BYTES_PER_TOKEN)
 
 
 def wording(text: str) -> str:

@@ -11,6 +11,7 @@ from rematch_git.sessions import delivery
 from rematch_git.sessions.clusters import Failure, clusters_in
 from rematch_git.sessions.digest import FORMAT, Arrival, Digest, LabelledInput, storable
 from rematch_git.sessions.families import family_of
+from rematch_git.sessions.given_rules import RuleText, given_rules
 from rematch_git.sessions.places import Places
 from rematch_git.sessions.redirects import classify, names_topic
 from rematch_git.sessions.session import (
@@ -39,7 +40,8 @@ def digest_of(
     `tops` are the top folders of the worktrees. `branch` is used if the transcript names none, and `now` if
     it has no plausible time.
     """
-    events = in_time_order(session.events)
+    merged = in_time_order(session.events)
+    events = [event for event in merged if type(event) is not RuleText]
     own = [event for event in events if not event.inherited]
     replies = [event for event in own if isinstance(event, Reply)]
     # A session can start from an approved plan, with no prompt. The plan's title then serves as its input.
@@ -98,6 +100,7 @@ def digest_of(
         ),
         calls=calls,
         arrivals=arrivals,
+        rules_given=tuple(given_rules(merged)) if len(merged) > len(events) else (),
         host_version=session.version,
         where=places.start,
     )

@@ -6,17 +6,21 @@ from functools import cache
 
 from rematch_git.entries.entry import Entry
 from rematch_git.entries.library import Library, Trial
+from rematch_git.hosts import host_named
 from rematch_git.rules.contradictions import contradictions
 from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.finding import RULE_FILE_KINDS
+from rematch_git.rules.files.loading import Loaded, loaded_by
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.in_place import RuleLocation, copies_of, locate_rules
 from rematch_git.rules.meaning import meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
+from rematch_git.rules.told import RuleSearch, is_recorded
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import past_trees, revisions
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.past_rule_files import machine_of, start_folder
 
 
 def tracked(library: Library) -> list[Trial]:
@@ -105,8 +109,9 @@ class Holdings:
     def __init__(self, repo: Repository, library: Library) -> None:
         self._repo = repo
         self._trials = tracked(library)
-        self._book = cache(self._read)
-        self._copies = cache(lambda entry, commit: copies_of(entry, self._book(commit)))
+        self._files = cache(self._read)
+        self._loaded = cache(self._load)
+        self._copies = cache(lambda entry, commit: copies_of(entry, self._files(commit).book))
 
     def applied_to(self, digest: Digest) -> Digest:
         """The digest, with each rule that the session had among what was loaded."""
@@ -126,9 +131,23 @@ class Holdings:
     def _had(self, digest: Digest, entry: Entry, commit: str | None) -> bool:
         """A file that has not been saved since is exact. Otherwise Git has to tell."""
         places = {rule.source for rule in self._copies(entry, None)} or {entry.in_place or ""}
+        # An include that was saved since changes what arrives, as an edit of the rule does.
+        today = self._loaded(None, digest.host, digest.host_version, start_folder(digest))
+        places |= {load.included_by for name in places if (load := today.files.get(name))} - {""}
         is_exact = digest.branch == self._repo.branch() and all(self._is_older(f, digest) for f in places)
         revision = None if is_exact else commit
-        return any(_reaches(rule, self._book(revision), digest) for rule in self._copies(entry, revision))
+        # Where the transcript decides, it may show a rule that was not committed yet.
+        searched = {revision, None} if is_recorded(digest) else {revision}
+        loaded = self._loaded(revision, digest.host, digest.host_version, start_folder(digest))
+        return any(
+            RuleSearch(rule, self._files(each)).told(digest, loaded)
+            for each in searched
+            for rule in self._copies(entry, each)
+        )
+
+    def _load(self, commit: str | None, host: str, version: str, start: str) -> Loaded:
+        machine = machine_of(self._files(None))
+        return loaded_by(host_named(host), self._files(commit).tree, version, start, machine)
 
     def _is_older(self, name: str, digest: Digest) -> bool:
         path = self._repo.top / name
@@ -140,10 +159,5 @@ class Holdings:
         )
         return head.commit if head else None
 
-    def _read(self, commit: str | None) -> Rulebook:
-        return rule_files_for(self._repo, (trial.entry for trial in self._trials), commit).book
-
-
-def _reaches(rule: Rule, book: Rulebook, digest: Digest) -> bool:
-    file = book.file(rule.source)
-    return bool(file and digest.host in file.hosts) or rule.source in digest.paths
+    def _read(self, commit: str | None) -> RuleFiles:
+        return rule_files_for(self._repo, (trial.entry for trial in self._trials), commit)

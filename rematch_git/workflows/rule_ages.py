@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 from rematch_git.base.times import from_epoch
@@ -50,7 +50,8 @@ class Ages:
 
         def asks(version: Version) -> bool:
             return any(
-                self._asks(self._blob(blob), rule, expectation, is_plain) for blob in version.blobs.values()
+                self.asks(self._blob(blob), rule, expectation, is_plain)
+                for blob in filter(None, (version.blobs.get(rule.source), *version.blobs.values()))
             )
 
         first = bisect_left(versions, True, key=asks) if versions and asks(versions[-1]) else len(versions)
@@ -78,7 +79,8 @@ class Ages:
     def _tracked(self) -> set[str]:
         return self._inside & set(self._versions[-1].blobs) if self._versions else set()
 
-    def _asks(self, markdown: str, rule: Rule, expectation: Expectation, is_plain: bool) -> bool:
+    def asks(self, markdown: str, rule: Rule, expectation: Expectation, is_plain: bool) -> bool:
+        """Whether some rule in the text asks the same, in any wording."""
         own, scope = set(words(rule.own_words)), Scope(self._files.contents, rule.paths)
         for other in (other for part in _sections(markdown, rule) for other in self._rules_in(part)):
             said = set(words(other.own_words))
@@ -93,16 +95,26 @@ class Ages:
 
 def _sections(markdown: str, rule: Rule) -> list[str]:
     """The sections that may hold the rule, with their headings. Parsing whole versions takes seconds."""
+    keys = _keys(rule)
+    return [text for text, said in _split(markdown) if 2 * len(keys & said) >= min(len(keys), 4)]
+
+
+@lru_cache(maxsize=16)
+def _keys(rule: Rule) -> frozenset[str]:
     code = " ".join(
         [*CODE_SPAN.findall(rule.own_words), *(block["code"] for block in FENCE.finditer(rule.text))]
     )
-    keys = set(words(code) or words(rule.own_words))
+    return frozenset(words(code) or words(rule.own_words))
+
+
+@lru_cache(maxsize=1024)
+def _split(markdown: str) -> list[tuple[str, frozenset[str]]]:
+    """Each section with the headings above it, and its own words."""
     starts = [(found.start(), len(found["level"])) for found in _HEADING.finditer(markdown) if found["level"]]
     sections, above = [], dict[int, str]()
     for (start, level), (end, _) in pairwise([(0, 0), *starts, (len(markdown), 0)]):
         part = markdown[start:end]
         above = {outer: text for outer, text in above.items() if 0 < outer < level}
-        if 2 * len(keys.intersection(words(part))) >= min(len(keys), 4):
-            sections.append("\n".join([*above.values(), part]))
+        sections.append(("\n".join([*above.values(), part]), frozenset(words(part))))
         above[level] = part.partition("\n")[0]
     return sections

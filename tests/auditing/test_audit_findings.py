@@ -127,27 +127,6 @@ def test_a_new_wording_starts_anew_once_enough_sessions_have_had_it(shop):
     assert "An earlier wording asked for the same" in shop.run("audit").stdout
 
 
-def test_a_file_that_the_host_does_not_load_is_measured_with_that_remark(shop):
-    write_rules(shop, "- Be brief.\n")
-    write_rules(shop, LINT, "CLAUDE.md")
-    work(shop, *[BREAKS] * 4)
-    rule, output = shop.json("audit")["rules"][1], shop.run("audit").stdout
-    assert (rule["finding"], rule["given_to"], len(rule["not_loaded_by"])) == ("ignored", 0, 1)
-    assert "CLAUDE.md is not loaded in" in output
-    assert "add the line @CLAUDE.md to AGENTS.md" in output
-    assert "does not load CLAUDE.md" in shop.run("audit", "--track").stdout
-    write_rules(shop, "@CLAUDE.md\n")
-    assert first(shop)["not_loaded_by"] == []
-
-
-def test_a_rule_that_no_session_was_given_is_never_said_to_work(shop):
-    write_rules(shop, "- Be brief.\n")
-    work(shop, *[BREAKS] * 5)
-    write_rules(shop, LINT, "CLAUDE.md")
-    work(shop, *[KEEPS] * 5)
-    assert shop.json("audit")["rules"][1]["finding"] == "followed"
-
-
 def test_a_copy_of_a_loaded_rule_in_an_unloaded_file_is_not_measured_again(shop):
     write_rules(shop, LINT)
     write_rules(shop, LINT, "CLAUDE.md")
@@ -289,7 +268,7 @@ def test_the_page_opens_with_the_rules_on_the_first_day(shop):
 @pytest.mark.parametrize("flags", [(), ("--no-local",)])
 def test_the_report_gives_what_the_rule_files_cost(shop, flags):
     write_rules(shop, "Be brief. " * 400)
-    assert shop.json("report", *flags)["rule_files"]["tokens_per_session"]["codex"] == 1000
+    assert shop.json("report", *flags)["rule_files"]["tokens_per_session"]["codex"] == 953  # 4,000 bytes
     assert "about 1,000 tokens" in shop.run("report", *flags).stdout
 
 

@@ -51,7 +51,11 @@ def test_each_command_prints_the_pinned_fields(tmp_path, monkeypatch, data_regre
     shop.git("switch", "--create", "broken")
     commit_file(shop.path, "entries/broken.yaml", "text: [\n")
     shop.git("switch", "main")
-    commit_file(shop.path, "CLAUDE.md", "- Never run `yarn add`.\n", "--date", clock.now().isoformat())
+    for name, text in {
+        ".omp/RULES.md": "- Never run `yarn add`.\n",
+        "CLAUDE.md": "- Never force push.\n",
+    }.items():
+        commit_file(shop.path, name, text, "--date", clock.now().isoformat())
     files = {"demo": tmp_path / "demo"}
     for name in ("past", "yarn"):
         sample = shop.start(name=name, loaded=name != "past").call("bash", command="yarn add date")

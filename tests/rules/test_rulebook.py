@@ -49,11 +49,11 @@ def test_local_and_override_files_are_read_and_fixtures_are_not(plain_shop):
     assert sorted(source for source, *_ in rules(plain_shop)) == names[:3]
 
 
-@pytest.mark.parametrize(("claude_md", "tokens"), [("Be very brief.\n\n", 4), ("@AGENTS.md\n\n", 103)])
+@pytest.mark.parametrize(("claude_md", "tokens"), [("Be very brief.\n\n", 7), ("@AGENTS.md\n\n", 172)])
 def test_a_host_pays_for_the_files_that_it_loads(plain_shop, claude_md, tokens):
     write(plain_shop, {"CLAUDE.md": claude_md, "AGENTS.md": "abc " * 100, "web/CLAUDE.md": "Use hooks."})
     book = RuleFiles(plain_shop.repo).book
-    assert (book.tokens_per_session("claude-code"), book.tokens_per_session("codex")) == (tokens, 100)
+    assert (book.tokens_per_session("claude-code"), book.tokens_per_session("codex")) == (tokens, 96)
 
 
 def test_a_revision_is_read_with_its_links_and_includes(plain_shop):

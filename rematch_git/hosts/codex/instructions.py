@@ -1,18 +1,39 @@
 """The rule files and skills that Codex reads by itself."""
 
+from __future__ import annotations
+
 import os
 
 from rematch_git.hosts import exports
 from rematch_git.hosts.exports import AGENTS_MD
+from rematch_git.hosts.loading import Loading, listed, setting
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rematch_git.hosts.loading import Settings
 
 RIVALS = ("AGENTS.override.md", AGENTS_MD)
 _MOST_BYTES = 32_768
-FOLLOWS_INCLUDES = False
 PERSONAL = AGENTS_MD
 
 
-def rule_files(present: list[str]) -> list[str]:
-    return [name for name in RIVALS if name in present][:1]
+class _Loading(Loading):
+    rivals = RIVALS
+    personal_settings = ("config.toml",)
+    project_settings = (".codex/config.toml",)
+
+    def personal_files(self, folder: str) -> list[str]:
+        return exports.existing(folder, RIVALS)[:1]
+
+    def stand_ins(self, settings: Settings) -> list[str]:
+        return listed(settings, "project_doc_fallback_filenames")
+
+    def most_bytes(self, settings: Settings) -> int:
+        most = setting(settings, "project_doc_max_bytes")
+        return max(0, most) if isinstance(most, int) else _MOST_BYTES
+
+
+LOADING = _Loading()
 
 
 def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:

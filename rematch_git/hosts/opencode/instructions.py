@@ -1,15 +1,35 @@
 """The rule files and skills that OpenCode reads by itself."""
 
+from __future__ import annotations
+
+import os
+
 from rematch_git.hosts import exports
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD, CLAUDE_SKILLS, SKILLS
+from rematch_git.hosts.loading import Loading, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rematch_git.hosts.loading import Settings
 
 RIVALS = (AGENTS_MD, CLAUDE_MD)
-FOLLOWS_INCLUDES = False
 PERSONAL = AGENTS_MD
 
 
-def rule_files(present: list[str]) -> list[str]:
-    return [name for name in RIVALS if name in present][:1]
+class _Loading(Loading):
+    rivals = RIVALS
+    reads_below = True
+    personal_settings = project_settings = ("opencode.json", "opencode.jsonc")
+
+    def personal_files(self, folder: str) -> list[str]:
+        claudes = os.path.expanduser("~/.claude")
+        return exports.existing(folder, (PERSONAL,)) or exports.existing(claudes, (CLAUDE_MD,))
+
+    def added(self, settings: Settings) -> list[str]:
+        return listed(settings, "instructions")
+
+
+LOADING = _Loading()
 
 
 def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:

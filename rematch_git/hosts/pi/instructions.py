@@ -1,15 +1,23 @@
 """The rule files and skills that pi reads by itself."""
 
+from __future__ import annotations
+
 from rematch_git.hosts import exports
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD, SKILLS
+from rematch_git.hosts.loading import Loading
 
 RIVALS = ("AGENTS.override.md", AGENTS_MD, CLAUDE_MD)
-FOLLOWS_INCLUDES = False
 PERSONAL = AGENTS_MD
 
 
-def rule_files(present: list[str]) -> list[str]:
-    return [name for name in RIVALS if name in present][:1]
+class _Loading(Loading):
+    rivals = files_above = RIVALS
+
+    def personal_files(self, folder: str) -> list[str]:
+        return exports.existing(folder, RIVALS)[:1]
+
+
+LOADING = _Loading()
 
 
 def read_at(top: str, cwd: str, request: dict[str, object]) -> dict[str, bytes]:

@@ -68,7 +68,7 @@ def tidied(text: str) -> str:
 
 def untagged(html: str) -> str:
     """Remove HTML tags and comments, and keep the text on the lines where it stood."""
-    bare = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), html)
+    bare = without_comments(html)
     closed = {tag["name"] for tag in _CODE_OR_TAG.finditer(bare) if tag["closes"]}
     return "\n".join(_unwrapped(line, closed) for line in bare.split("\n"))
 
@@ -101,6 +101,24 @@ def includes_in(markdown: str) -> list[str]:
     prose = (block.content for block in _parser(inline=False).parse(markdown) if block.type == "inline")
     found = (name for text in prose for name in _INCLUDE.findall(_COMMENT.sub("", CODE_SPAN.sub("", text))))
     return list(dict.fromkeys(name.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)") for name in found))
+
+
+def without_block_comments(markdown: str) -> str:
+    """Blank each HTML comment that starts a block. Those in code or within a paragraph stay."""
+    if "<!--" not in markdown:
+        return markdown
+    lines = markdown.split("\n")
+    for block in _parser(inline=False).parse(markdown):
+        if block.type == "html_block" and block.map and not block.level and "-->" in block.content:
+            first, end = block.map
+            if block.content.lstrip().startswith("<!--"):
+                lines[first:end] = without_comments("\n".join(lines[first:end])).split("\n")
+    return "\n".join(lines)
+
+
+def without_comments(markdown: str) -> str:
+    """Remove HTML comments, and keep the rest on the lines where it stood."""
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), markdown)
 
 
 def sections_in(markdown: str) -> tuple[FileSection, ...]:

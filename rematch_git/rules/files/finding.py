@@ -1,5 +1,6 @@
 """Finds the rule files of a repository: the usual ones, or those that the user names."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,8 +12,11 @@ from wcmatch import glob
 
 from rematch_git.base.errors import RematchError
 from rematch_git.hosts.omp.setup import settings_folder
+from rematch_git.hosts.opencode import instructions as opencode
+from rematch_git.rules.files.host_text import settings_in
 from rematch_git.rules.files.project import Project
 from rematch_git.rules.files.source import RuleSource, folder_ruled
+from rematch_git.rules.files.trees import ProjectTree
 
 MOST_PER_SOURCE = 1_000  # rules or lessons
 _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB
@@ -22,6 +26,8 @@ _FIXTURE = re.compile(
     r"|(?:^(?:example|sample|demo)|(?:^|/)(?:examples|samples|demos|evals|_*tests?_*))/"
     r"(?!(?:e2e|unit|integration)/$)."
 )
+
+_ONLY_COUNTED = ("GEMINI.md", ".gemini/GEMINI.md", ".agent/AGENTS.md")
 
 Item = TypeVar("Item")
 AnySource = TypeVar("AnySource", bound=RuleSource)
@@ -40,7 +46,9 @@ class Lookup:
 
 def files_matching(project: Project, *patterns: str) -> list[Path]:
     """The matching files at the top, even those that Git ignores, and those that Git lists further down."""
-    named = [file for file in project.files if file.endswith((".md", ".mdc", "rules"))]
+    # Matching globs is slow, so only the files that hold the first word of one are tried.
+    starts = tuple({re.split(r"[{*?\[]", pattern)[0] for pattern in patterns})
+    named = [file for file in project.markdown_files if any(start in file for start in starts)]
     found = set(glob.globfilter(named, [f"**/{pattern}" for pattern in patterns], flags=_FLAGS))
     if not project.revision:
         found |= {Path(file).as_posix() for file in glob.glob(patterns, root_dir=project.top, flags=_FLAGS)}
@@ -61,9 +69,34 @@ def _omp_rules(project: Project) -> list[RuleSource]:
     ]
 
 
+def _agents_files(project: Project) -> list[RuleSource]:
+    usual = _matching("AGENTS{,.override}.md", ".{omp,agents}/AGENTS.md")(project)
+    return [*usual, *_misspelt(project, "AGENTS.md"), *_named_by_opencode(project)]
+
+
+def _claude_files(project: Project) -> list[RuleSource]:
+    usual = _matching("CLAUDE{,.local}.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md")(project)
+    return [*usual, *_misspelt(project, "CLAUDE.md", ".claude/CLAUDE.md")]
+
+
+def _misspelt(project: Project, *names: str) -> list[RuleSource]:
+    """Such as claude.md. Further down, a file of that name is more likely a page of documentation."""
+    lowered = [name.lower() for name in names]
+    found = (file for file in project.markdown_files if file.lower() in lowered and file not in names)
+    return [RuleSource(file, project.top / file) for file in found if project.real(project.top / file)]
+
+
+def _named_by_opencode(project: Project) -> list[RuleSource]:
+    rules, tree = opencode.LOADING, ProjectTree(project, ())
+    patterns = rules.added(settings_in((name, tree.content(name)) for name in rules.project_settings))
+    patterns = [posixpath.normpath(pattern) for pattern in patterns]
+    found = glob.globfilter(project.markdown_files, patterns, flags=_FLAGS) if patterns else []
+    return [RuleSource(file, project.top / file) for file in found if project.real(project.top / file)]
+
+
 RULE_FILE_KINDS: Mapping[str, Finder] = {
-    "agents-md": _matching("AGENTS{,.override}.md", ".{omp,agents}/AGENTS.md"),
-    "claude-md": _matching("CLAUDE{,.local}.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"),
+    "agents-md": _agents_files,
+    "claude-md": _claude_files,
     "cursor": _matching(".cursorrules", ".cursor/rules/**/*.{mdc,md}"),
     "copilot": _matching(".github/copilot-instructions.md", ".github/instructions/**/*.md"),
     "omp-rules": _omp_rules,
@@ -75,6 +108,13 @@ RULE_FILES = Lookup(RULE_FILE_KINDS, lambda name, project, cwd, _: [RuleSource.a
 def usual_rule_files(project: Project) -> list[RuleSource]:
     """The files of every kind, without those that they pull in."""
     return [source for find in RULE_FILE_KINDS.values() for source in find(project)]
+
+
+def tree_of(project: Project) -> ProjectTree:
+    """The project's rule files, also those of which rematch only counts the cost."""
+    names = (project.relative(source.path) for source in usual_rule_files(project))
+    others = (name for name in _ONLY_COUNTED if project.real(project.top / name))
+    return ProjectTree(project, [*dict.fromkeys([*filter(None, names), *others])])
 
 
 def is_fixture(name: str) -> bool:

@@ -54,6 +54,10 @@ class Project:
         return {}
 
     @cached_property
+    def markdown_files(self) -> list[str]:
+        return [file for file in self.files if file.endswith((".md", ".MD", ".mdc", "rules"))]
+
+    @cached_property
     def tops(self) -> list[Path]:
         """The top folder of each worktree, this one first."""
         return list(dict.fromkeys(top.resolve() for top in (self.top, *self.worktrees)))

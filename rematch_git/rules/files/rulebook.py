@@ -9,10 +9,20 @@ from functools import cached_property
 from pathlib import Path
 
 from rematch_git.base.errors import RematchError
+from rematch_git.hosts import all_hosts
 from rematch_git.rules.contents import ProjectContents
-from rematch_git.rules.files.finding import RULE_FILES, Lookup, SourceSearch, is_fixture, usual_rule_files
-from rematch_git.rules.files.loading import describe_files
+from rematch_git.rules.files.finding import (
+    RULE_FILES,
+    Lookup,
+    SourceSearch,
+    is_fixture,
+    tree_of,
+    usual_rule_files,
+)
+from rematch_git.rules.files.loading import loaded_by
 from rematch_git.rules.files.project import Project, project_of
+from rematch_git.rules.files.sizes import describe_files
+from rematch_git.rules.files.trees import Tree
 from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
 from rematch_git.rules.stale import missing_paths, missing_scripts
 from rematch_git.rules.tasks import Tasks
@@ -40,11 +50,23 @@ class RuleFiles:
             self.project = Project(repo.top.resolve(), past.names, revision=past)
         else:
             self.project = project_of(repo)
-        self.book = _read_rulebook(self.project, sources, cwd or self.project.top, lookup)
+        self.tree = tree_of(self.project)
+        self.book = _read_rulebook(self.project, self.tree, sources, cwd or self.project.top, lookup)
 
     @cached_property
     def contents(self) -> ProjectContents:
         return ProjectContents(self.project.files, Tasks.read(self.project.files, self._text))
+
+    def links_to(self, name: str) -> list[str]:
+        """The rule files that are this file, or links to it."""
+        return self._links.get(name, [])
+
+    @cached_property
+    def _links(self) -> dict[str | None, list[str]]:
+        links: dict[str | None, list[str]] = {}
+        for name in self.tree.names:
+            links.setdefault(self.tree.target(name), []).append(name)
+        return links
 
     def stale(self) -> dict[str, tuple[str, ...]]:
         """For the id of each rule that names paths or scripts which are gone, those names."""
@@ -72,7 +94,7 @@ def rule_file_names(repo: Repository) -> list[str]:
     return [source.name for source in sources if source.path.stat().st_size and not is_fixture(source.name)]
 
 
-def _read_rulebook(project: Project, names: Sequence[str], cwd: Path, lookup: Lookup) -> Rulebook:
+def _read_rulebook(project: Project, tree: Tree, names: Sequence[str], cwd: Path, lookup: Lookup) -> Rulebook:
     search = SourceSearch(project)
     sources = search.find(names, cwd, lookup)
     read = search.read(sources, lambda source: source.rules(project))
@@ -81,7 +103,8 @@ def _read_rulebook(project: Project, names: Sequence[str], cwd: Path, lookup: Lo
         for rule in found:
             name = rule_id(rule.text, rules)
             rules[name] = replace(rule, source=source.name, id=name)
-    files = describe_files([source for source, _ in read], project)
+    loaded = {host.name: loaded_by(host, tree) for host in all_hosts()}
+    files = describe_files([source for source, _ in read], project, tree, loaded)
     tops = re.compile("|".join(re.escape(f"{top}{os.sep}") for top in (project.top, project.tops[0])))
     unread = tuple(UnreadFile(name, tops.sub("", message)) for name, message in search.unread.items())
     return Rulebook(tuple(rules.values()), tuple(files), tuple(search.problems), tuple(search.notes), unread)

@@ -19,7 +19,7 @@ from rematch_git.sessions.delivery import MARKER_START, trials_in
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown", ".txt")
 # These files apply to the folder in which they lie.
 _BY_PLACE = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
-_MOST_HOPS = 5  # from one included file to the next
+_MOST_HOPS = 6  # from one included file to the next
 _EVERY_FILE = ("*", "**", "**/*")
 
 
@@ -106,9 +106,14 @@ def paths_ruled(path: Path, project: Project) -> tuple[str, ...]:
 
     There are none if it applies to all work.
     """
-    document, folder = project.document(path), folder_ruled(project.relative(path))
+    folder = folder_ruled(project.relative(path))
+    return globs_ruled(project.document(path), folder, ("globs", "paths", "applyTo"))
+
+
+def globs_ruled(document: MarkdownFile, folder: str, fields: tuple[str, ...]) -> tuple[str, ...]:
+    """`fields` are those of the front matter that hold globs."""
     always = document.fields.get("alwaysApply") is True
-    listed = () if always else document.listed("globs", "paths", "applyTo")
+    listed = () if always else document.listed(*fields)
     wanted = [pattern for pattern in listed if not pattern.startswith("!")]
     left_out = [f"!{_inside(folder, pattern[1:])}" for pattern in listed if pattern.startswith("!")]
     if not wanted or any(pattern in _EVERY_FILE for pattern in wanted):

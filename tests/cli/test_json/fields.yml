@@ -69,6 +69,17 @@ audit:
 - .first str
 - .hosts.omp int
 - .last str
+- .never_loaded[].cause str
+- .never_loaded[].command str
+- .never_loaded[].fix str
+- .never_loaded[].host str
+- .never_loaded[].instructions int
+- .never_loaded[].line int
+- .never_loaded[].mentioned_in str
+- .never_loaded[].opened_in int
+- .never_loaded[].reason str
+- .never_loaded[].sessions int
+- .never_loaded[].source str
 - .notes[] str
 - .problems list
 - .rules[].before.broken int
@@ -87,6 +98,7 @@ audit:
 - .rules[].expect null
 - .rules[].expect.never.run str
 - .rules[].expect.never.unless str
+- .rules[].expect.when.run str
 - .rules[].expect_by null
 - .rules[].expect_by str
 - .rules[].expect_words str
@@ -124,6 +136,8 @@ audit:
 - .rules[].text str
 - .rules[].tokens int
 - .rules[].tracked_as null
+- .rules[].untold.broken int
+- .rules[].untold.sessions int
 - .rules[].written str
 - .sessions int
 - .tokens_per_session.omp int
@@ -331,6 +345,7 @@ import:
 - .lessons[].id str
 - .lessons[].line int
 - .lessons[].notes list
+- .lessons[].notes[] str
 - .lessons[].outcome str
 - .lessons[].source str
 - .lessons[].text str

@@ -1,0 +1,83 @@
+"""Finds the rule files whose instructions never reach a host that the user works with."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+
+from rematch_git.auditing.unread_fixes import explained
+from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
+from rematch_git.rules.files.host_text import host_text
+from rematch_git.rules.files.loading import Loaded, Skip
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.files.source import folder_ruled
+from rematch_git.rules.never_loaded import NeverLoaded
+from rematch_git.rules.rule import Rule
+from rematch_git.rules.told import RuleSearch, is_recorded
+from rematch_git.sessions.digest import Digest
+from rematch_git.workflows.past_rule_files import PastRuleFiles, start_folder
+
+
+def never_loaded(
+    files: RuleFiles, past: PastRuleFiles, instructions: Sequence[Rule], digests: Sequence[Digest]
+) -> Iterator[NeverLoaded]:
+    """A file is no finding if the agent gets it by other means in at least half of its sessions."""
+    by_file: dict[str, list[Rule]] = {}
+    for rule in instructions:
+        by_file.setdefault(rule.source, []).append(rule)
+    for host in dict.fromkeys(digest.host for digest in digests):
+        loaded, own = past.today[host], [digest for digest in digests if digest.host == host]
+        whole = loaded.files.keys() - loaded.skipped.keys()
+        given = {rule.wording for source in whole for rule in by_file.get(source, ())}
+        for source, skip in _meant_for_it(loaded, files).items():
+            searches = ((r, RuleSearch(r, files)) for r in by_file.get(source, ()) if r.wording not in given)
+            if not (missed := [(rule, search) for rule, search in searches if not search.loads_in(loaded)]):
+                continue
+            (first, search), folder = missed[0], folder_ruled(source)
+            sessions = [d for d in own if _works_in(folder, d) and past.existed(source, d)]
+            opened = sum(bool(search.opened(digest)) for digest in sessions)
+            is_given = sessions and (
+                2 * opened >= len(sessions) or _arrived_anyway(search, sessions[-1], past)
+            )
+            started_there = folder and sum(_starts_in(folder, digest) for digest in sessions)
+            if is_given or (folder and skip.reason == "nested" and 2 * int(started_there) >= len(sessions)):
+                continue
+            mentions = (name for name, load in loaded.files.items() if not load.paths and source in load.text)
+            yield NeverLoaded(
+                host,
+                source,
+                first.line,
+                len(missed),
+                skip.reason,
+                *explained(host, source, skip.reason, skip.detail),
+                sessions=len(sessions),
+                opened_in=opened,
+                mentioned_in=next(mentions, "") if skip.reason in ("hidden", "nested") else "",
+            )
+
+
+def _meant_for_it(loaded: Loaded, files: RuleFiles) -> Mapping[str, Skip]:
+    """Another tool's file, such as GEMINI.md, is not. Nor is a CLAUDE.md that only adds to AGENTS.md."""
+    skipped = {
+        name: skip
+        for name, skip in loaded.skipped.items()
+        if skip.reason != "hidden" or posixpath.basename(name) in (AGENTS_MD, CLAUDE_MD)
+    }
+    if files.tree.target(CLAUDE_MD) == CLAUDE_MD and CLAUDE_MD not in loaded.files:
+        skipped.setdefault(CLAUDE_MD, Skip("hidden", AGENTS_MD if files.tree.target(AGENTS_MD) else ""))
+    is_addition = AGENTS_MD in host_text(files.tree.content(CLAUDE_MD)).includes
+    if is_addition and CLAUDE_MD in skipped and skipped[CLAUDE_MD].reason == "hidden":
+        del skipped[CLAUDE_MD]
+    return skipped
+
+
+def _arrived_anyway(search: RuleSearch, digest: Digest, past: PastRuleFiles) -> bool:
+    """Whether the transcript shows a rule that the files do not explain, as when a flag changed a setting."""
+    return is_recorded(digest) and bool(search.recorded(digest)) and not search.loads_in(past.then(digest))
+
+
+def _starts_in(folder: str, digest: Digest) -> bool:
+    return f"{start_folder(digest)}/".startswith(f"{folder}/")
+
+
+def _works_in(folder: str, digest: Digest) -> bool:
+    inside = f"{folder}/"
+    return not folder or _starts_in(folder, digest) or any(path.startswith(inside) for path in digest.paths)
