@@ -47,6 +47,7 @@ _TERM = (
     r"(?i)pass|secret|secure|str(?:ing)?$|field|input|type|hash|vault|value|option|requir|valid|manag|config"
     r"|schema|param|prompt|warden|(?:ed|ly|ive|able|ific)(?:-|$)"
 )
+_ENGLISH_ENDING = r"(?i)(?:[ts]ion|ment|ness|ing|[ae]n(?:t|ce)|[oa]ry|ous|ible|ity|ect|ate|al|wn)s?!?$"
 _NAME = r"""(?x) (?=.*(?<![A-Z\d])[A-Z]{3,}(?![A-Z\d]))[A-Z\d]+(?:_[A-Z\d]+)+  # a variable
     | (?:[A-Za-z_]+|[a-z\d]+_[a-z_]+)(?:\.[A-Za-z_]\w*)*[(\[][\w.,/-]*[)\]]?
     | (?:[a-z_]+\.)+(?:[A-Z_\d]+|[a-z_]+\d?[a-z_]*)  # code
@@ -122,6 +123,12 @@ def _is_chosen(value: str, found: re.Match[str]) -> bool:
     """Whether the value looks like a chosen password: Xk39vmQ2, SwordfishTango or correct-horse-battery."""
     is_phrase = re.fullmatch(_PHRASE, value) and not re.search(_TERM, value)
     return _is_made_up(value, found) or bool(is_phrase and _is_literal(value, found))
+
+
+def _is_no_english(value: str, found: re.Match[str]) -> bool:
+    """Whether a long word after "password:" is the password, and does not describe or type it."""
+    is_term = re.search(_TERM, value) or re.search(_ENGLISH_ENDING, value)
+    return not is_term and _is_assigned(value, found)
 
 
 def _is_login(value: str, found: re.Match[str]) -> bool:
@@ -309,6 +316,13 @@ _PLACES = (
         "pass|pw",
         rf"""{_PASSWORD}{_ABOUT}\w{{0,20}}["'`]?[ \t]{{0,20}}(?:=>|:=|[:=])[ \t]{{0,20}}`?{_VALUE}""",
         _is_chosen,
+    ),
+    _Place(
+        "password",  # one word without digits, which must end its line or sentence
+        "password",
+        r"""password["']?(?:: | is:? )["'`]?(?P<value>(?-i:[a-z]{12,60}|[A-Z][a-z]{5,60}!))"""
+        r"""["'`]?(?:[.,]?\s*$|\. |(?<=!) )""",
+        _is_no_english,
     ),
     _Place("password or token", _SECRET_WORDS, rf"""{_SECRET}{_ABOUT}\w{{0,20}}={_VALUE}""", _is_no_setting),
     _Place(
