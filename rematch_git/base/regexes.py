@@ -33,6 +33,15 @@ def found(pattern: str, text: str, seconds: float, multiline: bool = False) -> b
         return None
 
 
+def matches_in(pattern: str, text: str, seconds: float) -> list[str] | None:
+    """The text of each match, with `^` and `$` matching at each line. None where `found` gives None."""
+    compiled = _compile(pattern, True)
+    try:
+        return None if isinstance(compiled, str) else [m[0] for m in compiled.finditer(text, timeout=seconds)]
+    except (TimeoutError, MemoryError):
+        return None
+
+
 @lru_cache(maxsize=256)
 def _compile(pattern: str, multiline: bool) -> "regex.Pattern[str] | str":
     import regex  # slow to import, and every command that reads an entry comes through this module

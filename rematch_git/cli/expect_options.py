@@ -26,7 +26,11 @@ _EXPRESSIONS = {
     "adds": "Count an edit only if it adds a line that matches.",
     "unless": "Do not count edits or commands that match.",
 }
-NAMES = (*_PATTERNS, *_EXPRESSIONS, "enforce")
+_FOLDERS = {
+    "within": "Check only the steps in this folder. Separate several folders with commas.",
+    "outside": "Leave out the steps in this folder.",
+}
+NAMES = (*_PATTERNS, *_EXPRESSIONS, *_FOLDERS, "passes", "enforce")
 
 
 def expect_options(command: Command) -> Command:
@@ -36,6 +40,8 @@ def expect_options(command: Command) -> Command:
             for key, text in _PATTERNS.items()
         ),
         *(click.option(f"--{key}", metavar="REGEX", help=text) for key, text in _EXPRESSIONS.items()),
+        *(click.option(f"--{key}", metavar="FOLDER", help=text) for key, text in _FOLDERS.items()),
+        click.option("--passes/--no-passes", default=None, help="With --must: the command has to succeed."),
         click.option(
             "--enforce",
             type=click.Choice(["warn", "block", "off", ""]),

@@ -5,10 +5,11 @@ calls that still matter are saved as a summary, and only the rest of the transcr
 """
 
 import os
+import re
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -19,6 +20,7 @@ from rematch_git.expectations.enforcing import breach, depends_on_earlier, essen
 from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts import host_named
 from rematch_git.hosts.asked_calls import asked_call
+from rematch_git.sessions.hook_runs import GitHook, Hooks
 from rematch_git.sessions.lagging_transcript import Asked, merged
 from rematch_git.sessions.places import Places
 from rematch_git.sessions.session import Call, Input, Interrupt, Session
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
 # Once the hook has read more than this, it saves a summary, so that it need not read the same again.
 MOST_EVENTS = 300
 MOST_BYTES = 1_000_000
+
+_ENDLESS = re.compile(r"(?:^| )(?:dev|serve|start|runserver|--watch|uvicorn|http\.server|tail -[fF])(?: |$)")
 
 
 class _Note(Struct):
@@ -68,6 +72,7 @@ class Enforcer:
         self._tops = location.tops()
         self._branch_of = cache(branch_at)
         self._needing_history = [card for card in cards if card["keywords_to_note"]]
+        self._hooks: Hooks = cache(partial(_git_hooks, location.top)) if self._needing_history else tuple
 
     def broken_by_call(self, cards: "Sequence[ExpectCard]") -> "list[ExpectCard]":
         tool, cwd = str(self._request.get("tool_name")), self._request["cwd"]
@@ -86,6 +91,8 @@ class Enforcer:
         Each objects once, until a new step makes it due again. The agent is never sent back twice in one
         run, even if the host does not report that it has been.
         """
+        if _is_waiting(self._request.get("background_tasks")):
+            return []
         calls, summary = self._calls, self._summary
         run = ascii([self._prompt, self._request.get("turn_id"), self._request.get("prompt_id")])
         was_sent_back = bool(self._request.get("stop_hook_active"))
@@ -188,7 +195,23 @@ class Enforcer:
             thread=subagent_number(str(agent)) if agent else call.thread,
         )
         places = Places(os.path.realpath(cwd), self._tops, branch_of=self._branch_of)
-        return recorded(call, places, -call.inherited, interrupted)
+        return recorded(call, places, -call.inherited, interrupted, self._hooks)
+
+
+def _git_hooks(top: str) -> Sequence[GitHook]:
+    from rematch_git.store.hooks.hook_checks import git_hooks
+
+    return git_hooks(top)
+
+
+def _is_waiting(tasks: object) -> bool:
+    """Whether Claude Code only pauses until a background task wakes it. A server never does that."""
+    return isinstance(tasks, list) and any(
+        task.get("status", "running") in ("running", "pending")
+        and not _ENDLESS.search(str(task.get("command")))
+        for task in tasks
+        if isinstance(task, dict)
+    )
 
 
 def subagent_number(agent: str) -> int:

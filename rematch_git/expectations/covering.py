@@ -19,6 +19,9 @@ def banned(wanted: Pattern, banning: Expectation) -> str | None:
     never = banning.never if isinstance(banning, Ban) else None
     if not never or never.action is not wanted.action or never.adds:
         return None
+    # A ban that holds only in some folders leaves room for the step in the others.
+    if never.outside or (never.within and wanted.within[:1] != never.within[:1]):
+        return None
     ways = list(ways_of(wanted))
     return ways[0] if ways and all(covers(never, way) for way in ways) else None
 

@@ -7,7 +7,7 @@ from msgspec import structs
 from rematch_git.expectations.forms import Expectation, Requirement
 from rematch_git.expectations.judge import Occasion, judge
 from rematch_git.sessions.session import Ending
-from rematch_git.sessions.steps import Steps, ToolCall
+from rematch_git.sessions.steps import Step, Steps, ToolCall
 
 
 def breach(expectation: Expectation, earlier: Sequence[ToolCall], call: ToolCall) -> Occasion | None:
@@ -38,15 +38,21 @@ def unmet(expectation: Expectation, calls: Sequence[ToolCall]) -> Occasion | Non
 def times_due(expectation: Expectation, calls: Sequence[ToolCall]) -> int:
     """How many steps have made its `must` due. The hook objects again only when this number has changed."""
     steps = Steps(calls)
-    due_after = expectation.due_after if isinstance(expectation, Requirement) else None
-    return sum(step.done for step in (due_after.among(steps) if due_after else steps))
+    if isinstance(expectation, Requirement) and expectation.due_after:
+        return sum(step.done for step in expectation.causes(steps))
+    return sum(step.done for step in steps)
 
 
 def essentials(expectations: Iterable[Expectation], calls: Sequence[ToolCall]) -> list[ToolCall]:
     """The few calls that are enough for `breach` and `unmet` to answer as they would with all of them."""
     steps, numbers = Steps(calls), {len(calls) - 1}
     for requirement in (each for each in expectations if isinstance(each, Requirement)):
-        for pattern in filter(None, (requirement.due_after, requirement.must)):
-            for found in (pattern.among(steps), pattern.unparsed_among(steps)):
-                numbers.update([step.number for step in found if step.done][-1:])
+        kinds: list[tuple[object, Step]] = [("cause", step) for step in requirement.causes(steps)]
+        kinds += [((each.certain, each.result(None)), each.step) for each in requirement.attempts(steps)]
+        last = {(kind, step.thread, step.where.worktree): step.number for kind, step in kinds if step.done}
+        numbers.update(last.values())
+    # When each subagent began and ended shows which of them worked side by side.
+    numbers.update(
+        steps.all[place].number for thread, span in steps.spans.items() if thread for place in span
+    )
     return [call for number, call in enumerate(calls) if number in numbers]

@@ -12,7 +12,7 @@ from rematch_git.sessions.steps import Action
 _NAMED = re.compile(rf"({'|'.join(Action)}):\s*(.*)", re.DOTALL)
 _GLOB = re.compile(r"\S*(?:\*\*|\*\.|/\*|/$)\S*")
 _FILE_OR_SCRIPT = re.compile(r"(?!\./)(?![\w-]+\d\.\d+$)\S*\.(?!(?:sh|exe|bat|cmd|ps1)$)\w+")
-_CONDITIONS = ("adds", "unless")
+_CONDITIONS = ("adds", "unless", "within", "outside", "passes")
 
 
 def amended(present: Expectation | None, flags: Mapping[str, Any]) -> Expectation | None:
@@ -22,7 +22,7 @@ def amended(present: Expectation | None, flags: Mapping[str, Any]) -> Expectatio
         raise RematchError("--instead is another name for a ban's --when; give one of them")
     for name, value in flags.items():
         key = "when" if name == "instead" else name
-        if not isinstance(value, str):  # a flag that holds a pattern can be repeated
+        if not isinstance(value, str | bool):  # a flag that holds a pattern can be repeated
             fields[key] = _pattern(name, [part for part in value if part.strip()], fields.get(key))
         elif key not in _CONDITIONS:
             fields[key] = None if (key, value) == ("enforce", "off") else value
@@ -65,6 +65,10 @@ def _step(flag: str, value: str) -> tuple[Action, str]:
 
 def _subject(fields: Mapping[str, Any], condition: str) -> str:
     """The pattern that `--adds` or `--unless` narrows: the one that gives the expectation its occasions."""
+    if condition == "passes":
+        if not fields.get("must"):
+            raise RematchError("--passes asks that the command of --must succeeds; give --must")
+        return "must"
     for key in ("never", "when", "after", "before"):
         if isinstance(fields.get(key), dict):
             return key

@@ -16,7 +16,7 @@ class Conduct(StrEnum):
     BROKEN = "broken"
     STOPPED = "stopped"  # for an occasion only: rematch blocked the call, so it broke nothing
     NO_OCCASION = "no-occasion"
-    UNKNOWN = "unknown"  # the session's steps were not recorded, and its transcript is gone
+    UNKNOWN = "unknown"  # the record does not show what happened, so it is in no count
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class Occasion:
     # If the occasion is the session or its end, this is the step that made something due, or None.
     step: Step | None
     after: Step | None = None  # for an order, the last `after` step
+    failed: Step | None = None  # the run of `must` that should have passed, and did not
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,7 @@ class Judgement:
 
     occasions: tuple[Occasion, ...] = ()
     known: bool = True  # False if the session's steps were not recorded
+    unseen: int = 0  # further occasions, on which the record does not show how the agent behaved
 
     @property
     def broken(self) -> list[Occasion]:
@@ -47,7 +49,7 @@ class Judgement:
     @property
     def outcome(self) -> Conduct:
         if not self.occasions:
-            return Conduct.NO_OCCASION if self.known else Conduct.UNKNOWN
+            return Conduct.NO_OCCASION if self.known and not self.unseen else Conduct.UNKNOWN
         return Conduct.BROKEN if self.broken else Conduct.FOLLOWED
 
 
@@ -61,8 +63,10 @@ def judge(expectation: _Expectation, steps: Steps | None, first_call: int = 0) -
     """Calls before number `first_call` are not judged, but they still count as having happened."""
     if steps is None:
         return Judgement(known=False)
-    occasions = expectation.occasions(steps, first_call)
-    return Judgement(tuple(each for each in occasions if not each.step or each.step.number >= first_call))
+    found = expectation.occasions(steps, first_call)
+    occasions = [each for each in found if not each.step or each.step.number >= first_call]
+    seen = tuple([each for each in occasions if each.conduct is not Conduct.UNKNOWN])
+    return Judgement(seen, unseen=len(occasions) - len(seen))
 
 
 def together(judgements: Iterable[Judgement]) -> Judgement:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rematch_git.base.keyword_filter import Keywords
 
 _ANY_CALL: "Keywords" = {"tool": []}
+_WITH_HOOKS = Pattern(Action.RUN, ("git commit|push",))
 _PLAIN_BRACES = r"\{((?:[\w.-]*,)+[\w.-]*)\}"
 # The parts of a glob that give no keyword: wildcards, and accented letters, which have two encodings.
 _WILD = r"\{.*\}|\[.*\]|\\.|.?[^\x00-\x7f]|[*?]+"
@@ -37,7 +38,9 @@ def keywords_to_note(expectation: Expectation) -> "list[Keywords]":
     if expectation.settled_at_end and not due_after:
         return [_ANY_CALL]
     # A command that cannot be parsed counts as the `must` if it names the program, so one word is enough.
-    return [*_keywords(expectation.must, words=1), *(_keywords(due_after) if due_after else ())]
+    # A Git hook may run it during a commit or a push.
+    hooked = _keywords(_WITH_HOOKS) if expectation.must.action is Action.RUN else []
+    return [*_keywords(expectation.must, words=1), *hooked, *(_keywords(due_after) if due_after else ())]
 
 
 def _keywords(pattern: Pattern, words: int | None = None) -> "list[Keywords]":

@@ -3,13 +3,14 @@
 import posixpath
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 
 from rematch_git.base.masking import masked
-from rematch_git.base.regexes import found
+from rematch_git.base.regexes import found, matches_in
 from rematch_git.sessions.meanings import Meaning, Reach, meanings_of
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.sessions.run_patterns import RunPattern
@@ -18,6 +19,7 @@ from rematch_git.sessions.shell import Command
 from rematch_git.sessions.steps import Action, Step, Steps, is_inside
 
 SECONDS_PER_SEARCH = 0.25
+TOP = "."  # among a pattern's folders, the top folder itself without those below it
 
 _WILDCARD = re.compile(r"[*?\[{]")
 _run_pattern = cache(RunPattern)
@@ -35,12 +37,20 @@ class Pattern:
     values: tuple[str, ...]  # alternatives
     adds: str | None = None
     unless: str | None = None
+    within: tuple[str, ...] = ()  # folders; with any, only steps in one of them match
+    outside: tuple[str, ...] = ()  # folders in which no step matches
+    passes: bool = False  # for a `must`: the command has to succeed
+
+    @property
+    def needs_format_3(self) -> bool:
+        return bool(self.within or self.outside or self.passes)
 
     def matches(self, step: Step) -> bool:
         """Ignores how the step ended. If `adds` or `unless` takes too long, the step does not match."""
         return (
             self._names(step)
-            and (self.adds is None or search_step(self.adds, step) is True)
+            and (self.adds is None or _adds(self.adds, step))
+            and (not (self.within or self.outside) or self._is_placed(step))
             and (self.unless is None or search_step(self.unless, step) is False)
         )
 
@@ -101,11 +111,28 @@ class Pattern:
             for each in map(_run_pattern, self.values)
         )
 
+    def unplaced_among(self, steps: Steps) -> list[Step]:
+        """The steps that would match, except that their folder matters and is not known."""
+        if not (self.within or self.outside):
+            return []
+        anywhere = replace(self, within=(), outside=())
+        return [step for step in anywhere.among(steps) if not _paths_of(step)]
+
     def fields(self) -> dict[str, object]:
         """The mapping that an entry's file and JSON output hold."""
         value = self.values[0] if len(self.values) == 1 and "," not in self.values[0] else list(self.values)
-        given = {self.action.value: value, "adds": self.adds, "unless": self.unless}
-        return {key: part for key, part in given.items() if part is not None}
+        given: dict[str, object] = {self.action.value: value, "adds": self.adds, "unless": self.unless}
+        given |= {"within": list(self.within) or None, "outside": list(self.outside) or None}
+        return {
+            key: part for key, part in (given | {"passes": self.passes or None}).items() if part is not None
+        }
+
+    def _is_placed(self, step: Step) -> bool:
+        paths = _paths_of(step)
+        is_within = (
+            not self.within or _lies_in(paths, self.within) or (TOP in self.within and paths[:1] == [""])
+        )
+        return bool(paths) and is_within and not _lies_in(paths, self.outside)
 
     def _names(self, step: Step) -> bool:
         if self.action is Action.TOOL:
@@ -142,6 +169,32 @@ def search_step(expression: str, step: Step) -> bool | None:
     """Like `search`, in each of a step's texts."""
     results = [search(expression, text) for text in step.texts]
     return True if True in results else None if None in results else False
+
+
+def _paths_of(step: Step) -> list[str]:
+    """A step's file, or a command's folder and what its arguments would name there. Empty if not known."""
+    if not step.command:
+        return [step.path] if step.path else []
+    if (folder := step.where.folder) is None:
+        return []
+    # A bare word, as in `npm run site`, is more often a name than a path.
+    named = (word.rpartition("=")[2] for word in step.command.words[1:] if "/" in word)
+    return [folder, *(posixpath.normpath(posixpath.join(folder, path)) for path in named)]
+
+
+def _lies_in(paths: list[str], folders: tuple[str, ...]) -> bool:
+    return any(f"{path}/".startswith(f"{folder}/") for path in paths for folder in folders)
+
+
+def _adds(expression: str, step: Step) -> bool:
+    """Text that was already on the lines that the edit replaces is not added."""
+    if search_step(expression, step) is not True:
+        return False
+    if not (removed := step.edit and step.edit.removed) or search(expression, removed) is not True:
+        return True
+    new, old = (matches_in(expression, text, SECONDS_PER_SEARCH) or () for text in (step.text, removed))
+    # Hosts' diffs do not all keep a line's indentation.
+    return bool(Counter(map(str.strip, new)) - Counter(map(str.strip, old)))
 
 
 def search(expression: str, text: str) -> bool | None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rematch_git.base.plain import plain_line
-from rematch_git.expectations.patterns import Pattern, search
+from rematch_git.expectations.patterns import TOP, Pattern, search
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.steps import Action, Step
 
@@ -24,7 +24,13 @@ def doing(pattern: Pattern, *, ing: bool = False) -> str:
     """Such as "run `make lint`", or with `ing`, "running `make lint`"."""
     words = f"{_VERBS[pattern.action][ing]} {' or '.join(f'`{value}`' for value in pattern.values)}"
     words += f" to add /{pattern.adds}/" if pattern.adds else ""
-    return words + (f" without /{pattern.unless}/" if pattern.unless else "")
+    words += f" without /{pattern.unless}/" if pattern.unless else ""
+    within, outside = (
+        " or ".join("the top folder" if folder == TOP else f"`{folder}/`" for folder in folders)
+        for folders in (pattern.within, pattern.outside)
+    )
+    words += (f" in {within}" if within else "") + (f" outside {outside}" if outside else "")
+    return words + (" successfully" if pattern.passes else "")
 
 
 def as_named(must: Pattern) -> Pattern:

@@ -11,10 +11,19 @@ _OLD_KEYS = ("old_string", "oldString", "oldText", "old_text", "old_str")
 
 def added_by(arguments: object) -> dict[str, str]:
     """By path as the call spells it; under "" where it names none."""
-    added: dict[str, list[str]] = {}
-    for path, lines in _parts({"command": arguments} if isinstance(arguments, str) else arguments, ""):
-        added.setdefault(path, []).extend(lines)
-    return {path: "\n".join(lines) for path, lines in added.items() if path or lines}
+    return _by_path((path, new_lines(old, new)) for path, old, new in _parts(arguments, ""))
+
+
+def removed_by(arguments: object) -> dict[str, str]:
+    """Like `added_by`, the lines that the call names as removed."""
+    return _by_path((path, new_lines(new, old)) for path, old, new in _parts(arguments, ""))
+
+
+def _by_path(parts: Iterable[tuple[str, list[str]]]) -> dict[str, str]:
+    found: dict[str, list[str]] = {}
+    for path, lines in parts:
+        found.setdefault(path, []).extend(lines)
+    return {path: "\n".join(lines) for path, lines in found.items() if path or lines}
 
 
 def added_to(path: str, added: dict[str, str]) -> str:
@@ -26,13 +35,22 @@ def added_to(path: str, added: dict[str, str]) -> str:
 
 
 def added_in_diff(lines: Iterable[str]) -> list[str]:
+    return new_lines(*_sides(lines))
+
+
+def removed_in_diff(lines: Iterable[str]) -> str:
+    old, new = _sides(lines)
+    return "\n".join(new_lines(new, old))
+
+
+def _sides(lines: Iterable[str]) -> tuple[list[str], list[str]]:
     old, new = [], []
     for line in lines:
         if line.startswith("+") and not re.match(r"\+\+\+ (?:[ab]?/|\S+\.\w+$)", line):
             new.append(line[1:])
-        elif line.startswith("-"):
+        elif line.startswith("-") and not re.match(r"--- (?:[ab]?/|\S+\.\w+$)", line):
             old.append(line[1:])
-    return new_lines(old, new)
+    return old, new
 
 
 def new_lines(old: Sequence[str], new: Sequence[str]) -> list[str]:
@@ -55,13 +73,16 @@ def lines_of(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
-def _parts(arguments: object, path: str) -> Iterator[tuple[str, list[str]]]:
+def _parts(arguments: object, path: str) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each file that the call names, with old and new lines."""
+    if isinstance(arguments, str):
+        arguments = {"command": arguments}
     if not isinstance(arguments, dict):
         return
     path = next(iter(named_paths(arguments)), path)
-    if new := new_text(arguments):
-        old = next((text for key in _OLD_KEYS if isinstance(text := arguments.get(key), str)), "")
-        yield path, new_lines(lines_of(old), lines_of(new))
+    old = next((text for key in _OLD_KEYS if isinstance(text := arguments.get(key), str)), "")
+    if (new := new_text(arguments)) or old:
+        yield path, lines_of(old), lines_of(new)
         return
     edits = arguments.get("edits")
     for edit in edits if isinstance(edits, list) else ():
@@ -71,10 +92,10 @@ def _parts(arguments: object, path: str) -> Iterator[tuple[str, list[str]]]:
             yield from _patch_parts(patch, path)
 
 
-def _patch_parts(patch: str, path: str) -> Iterator[tuple[str, list[str]]]:
+def _patch_parts(patch: str, path: str) -> Iterator[tuple[str, list[str], list[str]]]:
     start = 0
     for header in re.finditer(PATCH_PATH, patch):
         if header.start() > start:
-            yield path, added_in_diff(lines_of(patch[start : header.start()]))
+            yield path, *_sides(lines_of(patch[start : header.start()]))
         path, start = "".join(filter(None, header.groups())).strip().strip('"'), header.end()
-    yield path, added_in_diff(lines_of(patch[start:]))
+    yield path, *_sides(lines_of(patch[start:]))

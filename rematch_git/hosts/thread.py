@@ -1,13 +1,21 @@
 """Collecting the events of one agent's thread while its transcript is read."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec import structs
 
 from rematch_git.base.errors import RematchError
-from rematch_git.hosts.added_lines import added_by, added_in_diff, added_to, lines_of, new_lines
+from rematch_git.hosts.added_lines import (
+    added_by,
+    added_in_diff,
+    added_to,
+    lines_of,
+    new_lines,
+    removed_by,
+    removed_in_diff,
+)
 from rematch_git.hosts.calls import (
     CHANGING_TOOLS,
     READING_TOOLS,
@@ -55,6 +63,7 @@ class OpenCall:
     running: bool = False  # it goes on in the background, or its exit code is not shown
     branch: str = ""
     powershell: bool = False
+    removed: dict[str, str] = field(default_factory=dict)  # like `added`
 
     def take_diff(self, diff: str) -> None:
         """An edit may give part of a line, or repeat old ones. The host's diff has whole lines, and knows.
@@ -67,6 +76,7 @@ class OpenCall:
             whole = {line.lstrip(): line for line in written if line[:1].isspace()}
             whole |= {line: line for line in written}
             self.added = {self.changed[0]: "\n".join(whole.get(line, line) for line in added_in_diff(lines))}
+            self.removed = {self.changed[0]: removed_in_diff(lines)}
 
 
 class Thread:
@@ -149,6 +159,7 @@ class Thread:
             folder_in(arguments) if command else "",
             bool(command) and _in_background(arguments),
             powershell=powershell,
+            removed=removed_by(arguments) if changed and tool != "write" else {},
         )
         return call
 
@@ -174,6 +185,7 @@ class Thread:
             _both_ends(message) if call.command else "",
             call.running,
             call.powershell,
+            tuple([None if call.overwrites else added_to(path, call.removed) for path in changed]),
             at=call.at,
             thread=self.number,
         )

@@ -5,6 +5,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from rematch_git.base.errors import RematchError
@@ -20,6 +21,7 @@ from rematch_git.sessions.redirects import Kind, classify
 from rematch_git.sessions.session import Call, Ending, Injection, Input, Interrupt, Reply, Session, Via
 from rematch_git.sessions.steps import Steps
 from rematch_git.sessions.tool_calls import in_time_order
+from rematch_git.store.hooks.hook_checks import git_hooks
 from rematch_git.store.location import locate
 
 
@@ -99,8 +101,9 @@ def _expectation_in(path: str) -> Expectation:
 
 def _judged(expectation: Expectation, session: Session) -> TracedConduct:
     tops = tops_for(session.cwd, _worktrees_around(session.cwd))
+    hooks = cache(lambda: git_hooks(tops[0]) if tops else ())
     places = Places(session.cwd, tops, session.branch or "")
-    found = judge(expectation, Steps(calls_in(in_time_order(session.events), places)))
+    found = judge(expectation, Steps(calls_in(in_time_order(session.events), places, hooks)))
     counts = (len(found.occasions), len(found.broken), len(found.stopped))
     return TracedConduct(
         found.outcome,

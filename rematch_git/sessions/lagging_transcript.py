@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from msgspec import structs
 
@@ -32,18 +33,25 @@ def merged(written: Sequence[ToolCall], asked: Sequence[Asked]) -> list[ToolCall
     calls: list[ToolCall] = []
     missing: list[Asked] = []
     start = 0
-    for each in asked:
+    threads: dict[int, int] = {}  # the transcript and the hook number subagents differently
+    for each, following in zip_longest(asked, asked[1:]):
         alike = places[_likeness(each.call)]
         later = (alike[at] for at in range(bisect_left(alike, start), len(alike)))
         found = next((place for place in later if not each.unwritten or _is_open(written[place])), None)
-        if found is None:
+        # A call that was made after the next note is a repeat of this one, whose own record was read before.
+        if found is None or (following and written[found].at > following.call.at > 0):
             missing.append(each)
             continue
         twin = written[found]
+        if twin.thread and each.call.thread:
+            threads.setdefault(twin.thread, each.call.thread)
         calls += _by_time(written[start:found], missing)
-        calls.append(structs.replace(twin, ending=Ending.OK) if _is_open(twin) else twin)
+        calls.append(
+            structs.replace(twin, ending=Ending.OK, hooks=each.call.hooks) if _is_open(twin) else twin
+        )
         start, missing = found + 1, []
-    return calls + _by_time(written[start:], missing)
+    calls += _by_time(written[start:], missing)
+    return [structs.replace(c, thread=threads[c.thread]) if c.thread in threads else c for c in calls]
 
 
 def _by_time(written: Sequence[ToolCall], missing: Sequence[Asked]) -> list[ToolCall]:

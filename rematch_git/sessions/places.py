@@ -10,6 +10,7 @@ from rematch_git.sessions.steps import RAN, SKILL_ADDRESS, Where
 
 # Agents make their worktrees here, and have often removed them again when the transcript is read.
 _USUAL_WORKTREE = re.compile(r"(?:\.(?:claude|codex|cursor)/worktrees|\.worktrees)/[^/]+/")
+_HOME = re.compile(r"/(?:home|Users)/[^/]+|/root")
 _TOP = re.compile(r"(?:\$\(|`)git rev-parse --show-toplevel[)`]|\$\{?CLAUDE_PROJECT_DIR\}?")
 _FOLDER_OPTIONS = {
     "bun": ("--cwd",),
@@ -86,6 +87,8 @@ class Places:
         names = [(top, top) for top in self._tops]
         if full.startswith("~/"):  # no transcript says where home was; it may be any folder above a worktree
             names = [(top, f"~{top[at:]}") for top in self._tops for at, c in enumerate(top) if c == "/"]
+        elif home := _HOME.match(full):
+            names += [(top, home[0] + top[1:]) for top in self._tops if top.startswith("~/")]
         inside = [(top, full[len(name) + 1 :]) for top, name in names if full.startswith(f"{name}/")]
         top, rest = min(inside, key=lambda each: len(each[1]), default=("", full))
         if top and (usual := _USUAL_WORKTREE.match(rest)):
@@ -123,9 +126,9 @@ class Places:
 
     def _add_worktree(self, arguments: Sequence[str], folder: str) -> None:
         new, operands = _new_branch_and_operands(arguments)
-        if not operands or re.search("[$`~]", path := moved(folder, operands[0])):
+        if not operands or re.search("[$`]", path := moved(folder, operands[0])):
             return
-        top = posixpath.normpath(posixpath.join(self._cwd, path))
+        top = posixpath.normpath(moved(self._cwd, path))
         self._tops.append(top)
         self._located.clear()
         branch = new or (operands[1] if operands[1:] else posixpath.basename(top))

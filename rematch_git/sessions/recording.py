@@ -12,6 +12,7 @@ from rematch_git.sessions.clusters import Failure, clusters_in
 from rematch_git.sessions.digest import FORMAT, Arrival, Digest, LabelledInput, storable
 from rematch_git.sessions.families import family_of
 from rematch_git.sessions.given_rules import RuleText, given_rules
+from rematch_git.sessions.hook_runs import Hooks
 from rematch_git.sessions.places import Places
 from rematch_git.sessions.redirects import classify, names_topic
 from rematch_git.sessions.session import (
@@ -33,7 +34,7 @@ INPUT_CHARACTERS = 8_000
 
 
 def digest_of(
-    session: Session, source: str, tops: Sequence[str], branch: str, now: datetime
+    session: Session, source: str, tops: Sequence[str], branch: str, now: datetime, hooks: Hooks = tuple
 ) -> Digest | None:
     """None for a subagent's own session, and for one with no input from the user or no reply.
 
@@ -56,7 +57,7 @@ def digest_of(
     results = [event for event in events if isinstance(event, Call)]
     own_results = [call for call in results if not call.inherited]
     places = Places(session.cwd, tops, storable(session.branch or ""))
-    calls = calls_in(events, places)
+    calls = calls_in(events, places, hooks)
     done = [call for call in calls if call.ending is Ending.OK and call.input >= 0]
     injected = "\n".join(event.text for event in session.events if isinstance(event, Injection))
     # A subagent that reads no rule files is given the text of exported entries. That does not count as
@@ -130,7 +131,7 @@ def _arrivals(events: Iterable[Event]) -> tuple[tuple[Arrival, ...], list[str]]:
     return tuple(arrivals), waiting
 
 
-def calls_in(events: Sequence[Event], places: Places) -> tuple[ToolCall, ...]:
+def calls_in(events: Sequence[Event], places: Places, hooks: Hooks = tuple) -> tuple[ToolCall, ...]:
     """The tool calls among the events, which must be in the order of time."""
     interrupted = {
         place
@@ -139,7 +140,7 @@ def calls_in(events: Sequence[Event], places: Places) -> tuple[ToolCall, ...]:
         for place in _interrupted_calls(events, at)
     }
     return tuple(
-        recorded(event, places, -1 if event.inherited else index, place in interrupted)
+        recorded(event, places, -1 if event.inherited else index, place in interrupted, hooks)
         for place, (index, event) in enumerate(_with_input_index(events))
         if isinstance(event, Call)
     )

@@ -16,6 +16,8 @@ _SIDE_PROGRAMS = frozenset(
     "sort uniq wc cut tr ls date".split()
 )
 _PARTIAL = frozenset({"head", "grep", "egrep", "rg", "sed", "awk"})
+# Claude Code prints this before every output if it could not restore one of the user's aliases.
+_SHELL_NOISE = re.compile(r"(?m)^\S*/shell-snapshots/\S+ line \d+: alias: .*\n?")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FAILED = re.compile(
     r"\n(?:--- )?FAIL(?:ED)?\b|\nFAILURES?!|\nnpm (?:ERR!|error) |\nmake\S*: \*\*\* "
@@ -83,7 +85,7 @@ def shown_by(output: str, commands: Sequence[Command]) -> Result:
 
 def error_in(output: str, *, failed: bool) -> str:
     """The first lines of an error. If the call did not fail, they must stand near the output's start."""
-    start = 0
+    start, output = 0, _SHELL_NOISE.sub("", output) if "/shell-snapshots/" in output[:_START] else output
     if not failed:
         if not (found := _ERROR.search(f"\n{output[:_START].lower()}")):
             return ""

@@ -76,6 +76,7 @@ class Call(Event, frozen=True):
     output: str = ""  # the start and end of what a shell call printed, however it ended
     running: bool = False  # it went on in the background, or the host does not show its exit code
     powershell: bool = False  # the command is known to be in PowerShell, and not in Bash
+    removed: tuple[str | None, ...] = ()  # for each of `changed`, the lines that it lost; None if not known
 
 
 class Interrupt(Event, frozen=True):

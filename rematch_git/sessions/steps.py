@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -30,6 +31,16 @@ class Edit(Struct, frozen=True, omit_defaults=True, gc=False):
     path: str
     added: str = ""  # the lines that were not there before
     worktree: str = ""  # set if the file is in another worktree than the one in which the call starts
+    removed: str = ""  # the lines that `added` replaces, where they are known
+    comments_only: bool = False
+
+
+class HookRun(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The commands that a Git hook ran for a commit or a push."""
+
+    index: int  # of the Git command among its call's commands
+    commands: tuple[Command, ...]
+    certain: bool = True  # False if the hook may have run, and the transcript does not show whether it did
 
 
 class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -54,6 +65,7 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     error: str = ""  # the first lines of an error, also of one whose exit code a pipe hid
     powershell: bool = False  # the command is known to be in PowerShell, and not in Bash
     touches: tuple[Touch, ...] = ()  # the files that the commands read or write
+    hooks: tuple[HookRun, ...] = ()
 
     @property
     def edited(self) -> tuple[str, ...]:
@@ -116,6 +128,10 @@ class Step(Struct, frozen=True, gc=False):
         return Where(call.where.worktree, folder, call.where.branch)
 
     @property
+    def edit(self) -> Edit | None:
+        return self.call.edits[self.index] if self.action is Action.EDIT and not self.touch else None
+
+    @property
     def thread(self) -> int:
         """Who ran it: 0 for the main agent, and a number of its own for each subagent."""
         return self.call.thread
@@ -174,6 +190,7 @@ class Steps:
         # Files that a command may have read or changed, but that cannot be named. They are not in `all`.
         self.unnamed: list[Step] = []
         self._written: dict[str, str | None] = {}  # what each file holds, if the session shows all of it
+        self.with_hooks: list[Step] = []  # the commits and pushes for which a Git hook ran commands
         for number, call in enumerate(calls):
             self._add_call(call, number)
 
@@ -229,10 +246,18 @@ class Steps:
         self.all.append(step)
         self.by_action[step.action].append(step)
         if step.command:
+            if step.call.hooks and any(run.index == step.index for run in step.call.hooks):
+                self.with_hooks.append(step)
             for program in programs_of(step.command):
                 self.by_program[program].append(step)
         elif step.action is Action.RUN:
             self.unparsed.append(step)
+
+    @cached_property
+    def spans(self) -> dict[int, tuple[int, int]]:
+        """For each thread, the places of its first and its last step."""
+        first = {step.call.thread: step.place for step in reversed(self.all)}
+        return {step.call.thread: (first[step.call.thread], step.place) for step in self.all}
 
     def __iter__(self) -> Iterator[Step]:
         return iter(self.all)

@@ -14,6 +14,8 @@ from msgspec import structs
 
 from rematch_git.base.masking import masked
 from rematch_git.sessions import delivery
+from rematch_git.sessions.comments import changes_only_comments
+from rematch_git.sessions.hook_runs import Hooks, hook_runs
 from rematch_git.sessions.places import Places
 from rematch_git.sessions.results import Result, error_in, shown_by
 from rematch_git.sessions.session import Call, Ending, Event
@@ -33,14 +35,19 @@ def in_time_order(events: Iterable[Event]) -> list[Event]:
     return list(heapq.merge(*ordered, key=lambda event: event.at or (math.inf if event.thread else 0)))
 
 
-def recorded(call: Call, places: Places, input_index: int = 0, interrupted: bool = False) -> ToolCall:
+def recorded(
+    call: Call, places: Places, input_index: int = 0, interrupted: bool = False, hooks: Hooks = tuple
+) -> ToolCall:
     """`places` has followed the session's earlier calls, and follows this one too."""
     commands = commands_in(call.command, call.powershell) if call.command else ()
     where, each_where, outside = places.follow(call, commands or ())
     edits = []
-    for path, added in zip(call.changed, chain(call.added, repeat("")), strict=False):
+    texts = chain(call.added, repeat("")), chain(call.removed, repeat(None))
+    for path, added, removed in zip(call.changed, *texts, strict=False):
         worktree, placed = places.locate(path)
-        edits.append(Edit(placed, added, "" if worktree == where.worktree else worktree))
+        other = "" if worktree == where.worktree else worktree
+        is_comment = removed is not None and changes_only_comments(path, removed, added)
+        edits.append(Edit(placed, added, other, (removed or "") if added else "", is_comment))
 
     def locate(path: str) -> tuple[str, str]:
         top, inside = places.locate(posixpath.join(moved(call.folder, path.replace("\\", "/")), "_"))
@@ -48,7 +55,7 @@ def recorded(call: Call, places: Places, input_index: int = 0, interrupted: bool
 
     failed = call.ending is Ending.ERROR
     is_hidden = call.ending is Ending.OK and (commands is None or len(commands) > 1 or call.running)
-    return ToolCall(
+    made = ToolCall(
         tool=call.tool,
         ending=call.ending,
         input=input_index,
@@ -69,6 +76,9 @@ def recorded(call: Call, places: Places, input_index: int = 0, interrupted: bool
         powershell=call.powershell,
         touches=touches_of(commands, locate) if commands else (),
     )
+    if "git" in call.command and ("commit" in call.command or "push" in call.command):
+        return structs.replace(made, hooks=tuple(hook_runs(made, call.output, hooks)))
+    return made
 
 
 def masked_call(call: ToolCall) -> ToolCall:
@@ -87,7 +97,10 @@ def masked_call(call: ToolCall) -> ToolCall:
         )
     return structs.replace(
         call,
-        edits=tuple(structs.replace(edit, added=masked(edit.added)) for edit in call.edits),
+        edits=tuple(
+            structs.replace(edit, added=masked(edit.added), removed=edit.removed and masked(edit.removed))
+            for edit in call.edits
+        ),
         reads=tuple(map(masked_path, call.reads)),
     )
 

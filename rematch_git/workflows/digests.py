@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.rows import standing_marks
@@ -12,9 +12,11 @@ from rematch_git.entries.signals import with_marks
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.stores import tops_for
 from rematch_git.sessions.digest import FORMAT, Digest, storable
+from rematch_git.sessions.hook_runs import GitHook
 from rematch_git.sessions.masked_digests import masked_digest
 from rematch_git.sessions.recording import digest_of
 from rematch_git.store import clock
+from rematch_git.store.hooks.hook_checks import git_hooks
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 
@@ -40,12 +42,16 @@ class Read:
         return self.digest and replace(self.digest, branch=self.digest.branch or storable(branch))
 
 
-def read_digest(source: str, tops: Sequence[str], now: datetime) -> Read:
+def read_digest(
+    source: str, tops: Sequence[str], now: datetime, hooks: Sequence[GitHook] | None = None
+) -> Read:
+    """`hooks` are the clone's Git hooks. Without them, they are read if the session commits or pushes."""
+    find_hooks = cache(lambda: git_hooks(tops[0]) if hooks is None and tops else hooks or ())
     stamp = transcripts.stamp(source) or ""
     try:
         session = transcripts.read(source)
         with transcripts.no_garbage_collection():
-            digest = digest_of(session, source, tops_for(session.cwd, tops), "", now)
+            digest = digest_of(session, source, tops_for(session.cwd, tops), "", now, find_hooks)
             digest = digest and masked_digest(digest)
     except RematchError as error:
         return Read(source, stamp, problem=str(error))
@@ -58,7 +64,9 @@ def read_digest(source: str, tops: Sequence[str], now: datetime) -> Read:
 
 def read_digests(repo: Repository, sources: Sequence[str]) -> Iterator[Read]:
     """In the given order, on all cores."""
-    read: Callable[[str], Read] = partial(read_digest, tops=list(map(str, repo.worktrees())), now=clock.now())
+    tops = list(map(str, repo.worktrees()))
+    hooks = git_hooks(tops[0]) if tops and len(sources) > 1 else None
+    read: Callable[[str], Read] = partial(read_digest, tops=tops, now=clock.now(), hooks=hooks)
     # Forked processes inherit the patterns that these first ones compile, which take as long as the reading.
     yield from map(read, sources[:_FEW])
     rest = sources[_FEW:]

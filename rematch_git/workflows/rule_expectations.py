@@ -13,6 +13,7 @@ from rematch_git.expectations.forms import Expectation
 from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_for, kind_of
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.folders import Folders
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.rule_expectation import Author, RuleExpectation
 from rematch_git.rules.trial import trial_fault
@@ -34,6 +35,7 @@ class RuleExpectations:
             rule.id: expectations_for(rule.text, rule.headings, Scope(files.contents, rule.paths))
             for rule in files.book.rules
         }
+        self._folders = Folders((rule, self._plain[rule.id]) for rule in files.book.rules)
         self._compiled = repo.journal.all(_COMPILED, list[Fields])
         self._corrected = repo.journal.all(_CORRECTED, Fields)
 
@@ -42,7 +44,9 @@ class RuleExpectations:
 
         Those from a model are first tested on `digests`.
         """
-        plain: list[_Parts] = [(each, "code", "") for each in self._plain[rule.id]]
+        plain: list[_Parts] = [
+            (self._folders.confine(rule, each), "code", "") for each in self._plain[rule.id]
+        ]
         found = plain or list(self._tried(rule, digests)) or [(None, None, "")]
         ids = [rule.id, *(f"{rule.id}-{number}" for number in range(2, len(found) + 1))]
         return [
@@ -99,6 +103,7 @@ class RuleExpectations:
             try:
                 # Only the user decides on enforcement.
                 expectation = _checked({k: v for k, v in fields.items() if v and k != "enforce"})
+                expectation = self._folders.confine(rule, expectation)
                 fault = trial_fault(rule, expectation, self._files.contents, digests)
             except RematchError as error:
                 fault = str(error)

@@ -16,7 +16,7 @@ def lesson(shop):
     [
         ("text: Fine.\ntriger: {}\n", "entries/bad.yaml:2:"),
         ("text: [unclosed\n", "entries/bad.yaml:"),
-        ("format: 3\ntext: From the future.\n", "format 3"),
+        ("format: 4\ntext: From the future.\n", "format 4"),
         (f"reason: None.\ntext: Use the key AKIA{'X7QP' * 4}.\n", "entries/bad.yaml:2: text holds"),
     ],
 )

@@ -54,10 +54,10 @@ def test_an_id_that_yaml_would_misread_goes_through_the_loop(shop, entry_id):
 )
 def test_a_newer_format_is_named_and_left_untouched(shop, path, command):
     shop.add_lesson()
-    newer = (shop.path / path).read_text().replace("format: 1", "format: 3")
+    newer = (shop.path / path).read_text().replace("format: 1", "format: 4")
     commit_file(shop.path, path, newer)
-    assert "format 3" in shop.run("check", code=1).stdout
-    assert "format 3" in shop.run(*command, code=1).stderr
+    assert "format 4" in shop.run("check", code=1).stdout
+    assert "format 4" in shop.run(*command, code=1).stderr
     assert (shop.path / path).read_text() == newer
 
 

@@ -1,7 +1,7 @@
 """A ban: "never run `npm install`; instead, run `pnpm install`"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rematch_git.expectations.forms.base import Expectation
 from rematch_git.expectations.judge import Conduct, Occasion, broken_unless_stopped, in_this_repository
@@ -39,7 +39,12 @@ class Ban(Expectation):
         obeying = {step.place: step for step in done}
         for place, step in sorted((obeying | banned).items()):
             yield Occasion(broken_unless_stopped(step) if place in banned else Conduct.FOLLOWED, step)
-        if not (self.when or banned) and steps and steps.all[-1].number >= first_call:
+        if banned:
+            return
+        doubtful = [*self.never.unplaced_among(steps), *self.never.unparsed_among(steps)]
+        if unseen := [step for step in doubtful if step.number >= first_call]:
+            yield Occasion(Conduct.UNKNOWN, unseen[0])
+        elif not self.when and steps and steps.all[-1].number >= first_call:
             yield Occasion(Conduct.FOLLOWED, None)
 
     def describe(self) -> str:
@@ -55,6 +60,6 @@ class Ban(Expectation):
         """Says what obeying looks like, unless that is only the same step without the banned lines."""
         if self.when and self.never.may_include(self.when):  # as `git push` does, on the banned branch
             return ""
-        if not self.when or self.when == Pattern(self.never.action, self.never.values):
+        if not self.when or self.when == replace(self.never, adds=None, unless=None):
             return ""
         return f"; instead, {doing(self.when)}"

@@ -77,6 +77,11 @@ class Expectation(ABC):
         """Each of its patterns, by key."""
         return {key: part for key in _keys(type(self)) if isinstance(part := getattr(self, key), Pattern)}
 
+    @property
+    def format(self) -> int:
+        """The oldest format of an entry or a decision that can hold it."""
+        return 3 if any(pattern.needs_format_3 for pattern in self.patterns.values()) else 2
+
     # What it is about
 
     @property

@@ -1,20 +1,21 @@
 """An order: "after editing `*.go`, run `make lint` before running `git commit`"."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, Final, Literal
 
-from rematch_git.expectations.forms.requirement import Requirement
-from rematch_git.expectations.judge import Conduct, Occasion, broken_unless_stopped, in_this_repository
+from rematch_git.expectations.forms.requirement import Attempt, Requirement
+from rematch_git.expectations.judge import Conduct, Occasion, broken_unless_stopped
+from rematch_git.expectations.parallel_work import bears_on, in_same_worktree, is_unfinished_at
 from rematch_git.expectations.patterns import Pattern
 from rematch_git.expectations.phrases import as_named, describe_step, doing
 from rematch_git.sessions.steps import Step, Steps
 
 END: Final = "end"
 
-_place = attrgetter("place")
+_place, _attempts_place = attrgetter("place"), attrgetter("step.place")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,28 +52,41 @@ class Order(Requirement):
         return *super().demand(), self.before if with_deadline else None
 
     def occasions(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
-        """Each `before` step is one, or the session's end, if an `after` step came earlier."""
-        deadlines = steps.all[-1:]
-        if self.broken_by:
-            # A commit in a scratch repository, or a push of another project, waits for nothing in this one.
-            deadlines = [step for step in self.broken_by.among(steps) if not step.elsewhere]
-        if not deadlines:
+        """Each `before` step is one, or the end of each worktree's work, if an `after` step came earlier."""
+        if not self.broken_by:
+            yield from self._at_end(steps, first_call)
             return
-        afters = in_this_repository(self.after.among(steps)) if self.after else []
-        musts = sorted([*self.must.among(steps), *self.must.unparsed_among(steps)], key=_place)
+        # A commit in a scratch repository, or a push of another project, waits for nothing in this one.
+        if not (deadlines := [step for step in self.broken_by.among(steps) if not step.elsewhere]):
+            return
+        afters, attempts = self.causes(steps), self.attempts(steps)
         for deadline in deadlines:
-            # A call is tried as a whole: a refused `lint && git commit` is no commit without lint.
-            call = None if self.settled_at_end else deadline.number
-            after = _last(afters, deadline.place - (call is not None), call)
-            must = _last(musts, deadline.place, call)
+            earlier = (afters[at] for at in reversed(range(bisect_left(afters, deadline.place, key=_place))))
+            own = (each for each in earlier if _leads_up_to(each, deadline, steps))
+            after = next((each for each in own if not is_unfinished_at(each, deadline, steps)), None)
             if self.after and not after:
                 continue
-            followed = must is not None and (after is None or must.place >= after.place)
-            if call is not None:
-                conduct = Conduct.FOLLOWED if followed else broken_unless_stopped(deadline)
-                yield Occasion(conduct, deadline, after)
-            elif (after or deadline).number >= first_call:
-                yield Occasion(Conduct.FOLLOWED if followed else Conduct.BROKEN, after, after)
+            since = _between(attempts, after, deadline.place)
+            conduct, failed = self._met_by(
+                (a for a in since if _leads_up_to(a.step, deadline, steps)), deadline
+            )
+            conduct = broken_unless_stopped(deadline) if conduct is Conduct.BROKEN else conduct
+            yield Occasion(conduct, deadline, after, failed)
+
+    def _at_end(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
+        """By then the subagents of one worktree have finished, and a check of any of them covers it all."""
+        lasts: list[Step | None] = [] if self.after or not steps else [None]
+        for step in reversed(self.causes(steps)):
+            if step.done and not any(last and in_same_worktree(step, last) for last in lasts):
+                lasts.insert(0, step)
+        attempts = self.attempts(steps) if lasts else []
+        for after in lasts:
+            if (after or steps.all[-1]).number >= first_call:
+                since = (each for each in _between(attempts, after, len(steps)) if each.step.done)
+                conduct, failed = self._met_by(
+                    a for a in since if not after or in_same_worktree(a.step, after)
+                )
+                yield Occasion(conduct, after, after, failed)
 
     def describe(self) -> str:
         deadline = doing(self.broken_by, ing=True) if self.broken_by else "finishing"
@@ -95,7 +109,12 @@ class Order(Requirement):
         return f"Please {doing(as_named(self.must))} {deadline}{reason}."
 
 
-def _last(steps: list[Step], place: int, call: int | None) -> Step | None:
-    """The last of the steps up to `place` that was done, or that belongs to the call with this number."""
-    earlier = (steps[at] for at in reversed(range(bisect_right(steps, place, key=_place))))
-    return next((step for step in earlier if step.done or step.number == call), None)
+def _leads_up_to(step: Step, deadline: Step, steps: Steps) -> bool:
+    """A call is tried as a whole: a refused `lint && git commit` is no commit without lint."""
+    return (step.done or step.number == deadline.number) and bears_on(step, deadline, steps)
+
+
+def _between(attempts: list[Attempt], after: Step | None, place: int) -> Iterator[Attempt]:
+    """The attempts from `after` up to `place`, the latest first."""
+    start = bisect_left(attempts, after.place, key=_attempts_place) if after else 0
+    return (attempts[at] for at in reversed(range(start, bisect_right(attempts, place, key=_attempts_place))))

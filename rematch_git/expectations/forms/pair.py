@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rematch_git.expectations.forms.requirement import Requirement
-from rematch_git.expectations.judge import Conduct, Occasion, in_this_repository
+from rematch_git.expectations.judge import Occasion
+from rematch_git.expectations.parallel_work import in_same_worktree
 from rematch_git.expectations.patterns import Pattern
 from rematch_git.expectations.phrases import as_named, describe_step, doing
-from rematch_git.sessions.steps import Steps
+from rematch_git.sessions.steps import Step, Steps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,12 +28,20 @@ class Pair(Requirement):
     def broken_by(self) -> None:
         return None
 
+    @property
+    def followed_only_at_end(self) -> bool:
+        return self.must.passes
+
     def occasions(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
-        """A session has one, at its first `when` step."""
-        calling = in_this_repository(self.when.done_among(steps))
-        if first := next((step for step in calling if step.number >= first_call), None):
-            followed = self.must.done_among(steps) or self.must.unparsed_among(steps)
-            yield Occasion(Conduct.FOLLOWED if followed else Conduct.BROKEN, first)
+        """A session has one in each worktree, at its first `when` step there."""
+        firsts: list[Step] = []
+        for step in self.causes(steps):
+            if step.done and step.number >= first_call and not any(in_same_worktree(step, f) for f in firsts):
+                firsts.append(step)
+        attempts = [each for each in reversed(self.attempts(steps)) if each.step.done] if firsts else []
+        for first in firsts:
+            conduct, failed = self._met_by(each for each in attempts if in_same_worktree(each.step, first))
+            yield Occasion(conduct, first, failed=failed)
 
     def describe(self) -> str:
         return f"when {doing(self.when, ing=True)}, also {doing(self.must)}"

@@ -1,11 +1,12 @@
 """Reading the parts of an expectation from the mappings that YAML and JSON hold."""
 
+import posixpath
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from rematch_git.base.regexes import regex_fault
-from rematch_git.expectations.patterns import Pattern
+from rematch_git.expectations.patterns import TOP, Pattern
 from rematch_git.sessions.run_patterns import run_fault
 from rematch_git.sessions.steps import Action
 
@@ -34,13 +35,32 @@ def read_pattern(key: str, fields: Any) -> Pattern:
     for index, value in enumerate(values):
         if cause := _value_fault(action, value):
             raise Faulty((key, action.value, index), cause)
-    conditions = {}
+    conditions: dict[str, Any] = {}
     for name, needs in (("adds", (Action.EDIT,)), ("unless", (Action.EDIT, Action.RUN))):
         if name in fields:
             if action not in needs:
                 raise Faulty((key, name), f"works only with {' or '.join(needs)}; remove it")
             conditions[name] = read_regex((key, name), fields[name])
-    return Pattern(action, values, **conditions)
+    for name in ("within", "outside"):
+        if name in fields:
+            if action is Action.TOOL:
+                raise Faulty((key, name), "works only with run, edit or read; remove it")
+            conditions[name] = _folders((key, name), fields[name])
+    if fields.get("passes") and (key, action) != ("must", Action.RUN):
+        raise Faulty((key, "passes"), "works only with a `must` that is a command; remove it")
+    return Pattern(action, values, **conditions, passes=bool(fields.get("passes")))
+
+
+def _folders(place: Place, given: str | list[str]) -> tuple[str, ...]:
+    names = alternatives(given, Action.EDIT) if isinstance(given, str) else given
+    folders = tuple(posixpath.normpath(name.strip().replace("\\", "/").removesuffix("/**")) for name in names)
+    if not folders or any(re.match(r"[/~]|\.\.(?:/|$)|\w:|.*\*", folder) for folder in folders):
+        raise Faulty(
+            place, "must name folders from the top of the worktree, such as packages/web, without `*`"
+        )
+    if place[-1] == "outside" and TOP in folders:
+        raise Faulty(place, "cannot be the top folder; name the subfolders that you mean in `within`")
+    return folders
 
 
 def read_regex(place: Place, text: str) -> str:

@@ -80,6 +80,8 @@ class Attachment(Struct, rename="camel", gc=False):
     content: Raw = Raw()
     files: Raw = Raw()
     hook_event: str | None = None
+    tool_use_id: str | None = field(default=None, name="toolUseID")
+    stdout: Raw = Raw()
     prompt: Any = None
     command_mode: str | None = None
     origin: Origin | None = None

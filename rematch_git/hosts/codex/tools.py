@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import Raw
 
-from rematch_git.hosts.added_lines import added_in_diff, lines_of
+from rematch_git.hosts.added_lines import added_in_diff, lines_of, removed_in_diff
 from rematch_git.hosts.calls import in_powershell, shell_command
 from rematch_git.hosts.codex.commands import calls_in_script, files_shown, within
 from rematch_git.hosts.codex.lines import Item, Payload
@@ -143,7 +143,7 @@ class Tools:
         elif item.type == "FileChange":
             call = self._owner(item.id, "apply_patch")
             if added := _changes(item.changes):
-                call.changed, call.added = tuple(added), added
+                call.changed, call.added, call.removed = tuple(added), added, _removals(item.changes)
             self._end_by_status(call, item.status, text_of(value_of(item.stderr)))
         elif item.type == "McpToolCall":
             problem = value_of(item.error or item.result) if item.status == "failed" else None
@@ -228,6 +228,17 @@ def _failure(text: str) -> Ending:
     if _BLOCKED.search(text) or _DENIED.search(text):
         return Ending.BLOCKED
     return Ending.REFUSED if _REFUSED.search(text) else failure("", text, None)
+
+
+def _removals(changes: dict[str, Any]) -> dict[str, str]:
+    """The files of a patch, each with the lines that it removes."""
+    return {
+        text_of(change.get("move_path")) or path: removed_in_diff(
+            lines_of(text_of(change.get("unified_diff")))
+        )
+        for path, change in changes.items()
+        if isinstance(change, dict)
+    }
 
 
 def _changes(changes: Any) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
+from rematch_git.hosts.calls import describe
 from rematch_git.hosts.copilot.tools import shared_form
 from rematch_git.hosts.endings import failure
 from rematch_git.hosts.records import Records, decode, seconds, text_of, token_sum, whole_characters
@@ -298,5 +299,9 @@ def _permission(thread: Thread, data: _Data) -> None:
 
 
 def _call(thread: Thread, data: _Data) -> None:
-    if data.tool_call_id not in thread.open_calls:
-        thread.call(data.tool_call_id, *shared_form(data.tool_name, data.arguments))
+    """The request has the command as the model wrote it. A hook may have replaced it since."""
+    tool, arguments = shared_form(data.tool_name, data.arguments)
+    if not (call := thread.open_calls.get(data.tool_call_id)):
+        thread.call(data.tool_call_id, tool, arguments)
+    elif call.command:
+        call.command = describe(tool, arguments)[0] or call.command

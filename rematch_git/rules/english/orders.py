@@ -31,8 +31,10 @@ class _Terms:
     changed: tuple[str, ...]  # globs; none means any source file that the command checks
     language: str
     scope: Scope
+    passes: bool = False  # the sentence asks that a command succeeds, and not only that it is run
 
     def order(self, must: Fields, program: str = "", folder: str = "") -> Fields:
+        must = {**must, "passes": True} if self.passes and "run" in must else must
         files = {"edit": list(self.changed or self.scope.code(program, self.language, folder))}
         if self.due == FIRST_EDIT:
             return {"must": must, "before": files if self.language or self.scope.within else FIRST_EDIT}
@@ -53,7 +55,7 @@ def orders(said: Statement, prose: PlainText, scope: Scope) -> Iterator[Fields]:
         yield from _commented(rest, said, prose, scope)
     elif not shape("condition").search(rest):
         language = (language_in(said.text) if due == FIRST_EDIT else "") or said.language
-        terms = _Terms(due or "end", changed, language, scope)
+        terms = _Terms(due or "end", changed, language, scope, bool(shape("success").search(said.text)))
         # Under a heading such as "Git hooks", a list says what the hook runs.
         yield from _runs(rest, terms, prose, is_listed=not moment and "hook" not in said.labels)
         yield from _files(rest, terms, prose)

@@ -84,7 +84,7 @@ def _oldest_format(decision: Decision) -> int:
     """The oldest format that can hold the decision, so that older releases read as much as they can."""
     if decision.by == "checked":
         return 3
-    return 2 if decision.expect else 1
+    return decision.expect.format if decision.expect else 1
 
 
 def decision_name(decision: Decision) -> str:

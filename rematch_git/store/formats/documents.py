@@ -18,7 +18,7 @@ from rematch_git.store.formats.yaml_faults import QUOTE_IT
 from rematch_git.store.formats.yaml_tree import Limits, Node, key_of, parse_tree
 
 LIMITS = {
-    "entry": Limits(),
+    "entry": Limits(format=3),
     "policy": Limits(format=1),
     "replay": Limits(),
     "decision": Limits(size=4 * 1024 * 1024, values=120_000, format=3),

@@ -89,7 +89,9 @@ def format_of(entry: Entry) -> int:
     """Return the oldest format that has all the entry's keys, so that older releases can read it
     if possible.
     """
-    return 2 if entry.allow or entry.expect or entry.tasks or entry.in_place else 1
+    if entry.expect:
+        return entry.expect.format
+    return 2 if entry.allow or entry.tasks or entry.in_place else 1
 
 
 def with_its_format(data: bytes, path: str, entry: Entry) -> bytes:

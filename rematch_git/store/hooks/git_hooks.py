@@ -20,7 +20,7 @@ _LEFTHOOK = b"call_lefthook"
 _REMEDY = "run `rematch init`"
 
 
-class _Worktree:
+class Worktree:
     """Where one worktree's hooks are."""
 
     def __init__(self, git: Git) -> None:
@@ -61,7 +61,7 @@ class _Worktree:
 
 def install(git: Git, command: Sequence[str]) -> list[str]:
     """Make Git run `command hook git EVENT`. Returns a line for each change and each thing left to do."""
-    here = _Worktree(git)
+    here = Worktree(git)
     if here.switched_off:
         return [f"Git hooks are switched off (core.hooksPath is {here.hooks}); commit with `rematch sync`."]
     try:
@@ -78,7 +78,7 @@ def install(git: Git, command: Sequence[str]) -> list[str]:
 
 def files_to_commit(git: Git) -> list[str]:
     """The hooks in the working tree whose only difference from HEAD is rematch's line."""
-    here = _Worktree(git)
+    here = Worktree(git)
     paths = []
     for hook in (here.folder / event for event in EVENTS if here.in_tree):
         path, script = here.name(hook), content_of(hook).replace(b"\r\n", b"\n")
@@ -99,7 +99,7 @@ def repair(git: Git) -> None:
 
     A hook that we moved aside is moved back if it now seems to need its original folder.
     """
-    here = _Worktree(git)
+    here = Worktree(git)
     if not here.program.exists() or here.in_tree:
         return
     with suppress(OSError):  # `diagnose` reports it
@@ -111,7 +111,7 @@ def repair(git: Git) -> None:
 
 
 def uninstall(git: Git) -> list[str]:
-    here = _Worktree(git)
+    here = Worktree(git)
     lines = []
     for event in EVENTS:
         hook = here.folder / event
@@ -131,7 +131,7 @@ def uninstall(git: Git) -> list[str]:
 
 def diagnose(git: Git) -> list[str]:
     """A sentence, with its remedy, for each thing that keeps the hooks from working in any worktree."""
-    here = _Worktree(git)
+    here = Worktree(git)
     if not here.program.exists():
         return [f"The Git hooks are not installed: {_REMEDY}, or commit what waits with `rematch sync`."]
     problems = _program_problems(here.program)
@@ -149,7 +149,7 @@ def diagnose(git: Git) -> list[str]:
     return list(dict.fromkeys(problems))
 
 
-def _hook_problems(here: _Worktree, event: str) -> Iterator[str]:
+def _hook_problems(here: Worktree, event: str) -> Iterator[str]:
     for hook in (here.folder / event, _legacy(here.folder / event)):
         if (moved := moved_hooks.earlier(hook)) and moved_hooks.lacks_its_files(moved, hook):
             yield f"Your {event} hook was moved to {moved}, away from files that it may need: {_REMEDY}."
@@ -169,11 +169,11 @@ def _program_problems(program: Path) -> list[str]:
     return [f"The last Git hook failed ({errors[-1]}): see {program}.errors."] if errors else []
 
 
-def _worktrees(git: Git) -> Iterator[_Worktree]:
+def _worktrees(git: Git) -> Iterator[Worktree]:
     for line in git.text("worktree", "list", "--porcelain").splitlines():
         top = Path(line.removeprefix("worktree "))
         if line.startswith("worktree ") and (top / ".git").exists():
-            yield _Worktree(Git(top))
+            yield Worktree(Git(top))
 
 
 def _legacy(hook: Path) -> Path:
@@ -181,7 +181,7 @@ def _legacy(hook: Path) -> Path:
     return hook.with_name(hook.name + ".legacy")
 
 
-def _add(here: _Worktree, hook: Path, event: str) -> list[str]:
+def _add(here: Worktree, hook: Path, event: str) -> list[str]:
     script, lines = content_of(hook), []
     if (moved := moved_hooks.earlier(hook)) and moved_hooks.needs_its_place(moved, hook.parent):
         moved_hooks.move_back(moved, hook)
@@ -211,7 +211,7 @@ def _add(here: _Worktree, hook: Path, event: str) -> list[str]:
     return lines
 
 
-def _outlast_managers(here: _Worktree) -> list[str]:
+def _outlast_managers(here: Worktree) -> list[str]:
     """Also add rematch where pre-commit and lefthook will not overwrite it when they rewrite their hook
     scripts.
     """
@@ -234,7 +234,7 @@ def _outlast_managers(here: _Worktree) -> list[str]:
     )
 
 
-def _remove(here: _Worktree, hook: Path) -> list[str]:
+def _remove(here: Worktree, hook: Path) -> list[str]:
     script = content_of(hook)
     if hook.is_symlink() or not scripts.calls_rematch(script):
         return []

@@ -107,7 +107,7 @@ def test_a_branch_scope_has_three_spellings(scope):
         ("text: x\nstatus: kept", 2, "rematch pin"),
         ("text: x\nTEXT: y", 2, "already set on line 1"),
         ("class: a\n<<<<<<< HEAD\ntext: x\n=======\ntext: y\n>>>>>>> b\n", 2, "merge conflict"),
-        ("text: x\nnew_key: 1\nformat: 3", 3, "format 3"),
+        ("text: x\nnew_key: 1\nformat: 4", 3, "format 4"),
         ("text: Note: use pnpm", 1, "colon inside a value"),
         ("text: “Note: use pnpm”", 1, "curly quotes"),
         ("text: x\ncues: [“a, b”]", 2, "curly quotes"),

@@ -44,7 +44,7 @@ def test_an_edit_keeps_everything_else(before, changes, after, encoding, line_en
         (b"a: &x {c: 1}\nb: *x\n", "alias"),
         (b"? a\n: 1\n", "by hand"),
         (b"- a\n", "key: value"),
-        (b"format: 3\n", "format 3"),
+        (b"format: 4\n", "format 4"),
     ],
 )
 def test_a_file_that_cannot_be_edited_safely_is_refused(data, cause):
