@@ -21,6 +21,6 @@ from rematch_git.workflows.committing import commit_decisions as commit_decision
 from rematch_git.workflows.committing import sync as sync
 from rematch_git.workflows.count import count as count
 from rematch_git.workflows.decide import decide as decide
-from rematch_git.workflows.history import import_history as import_history
+from rematch_git.workflows.history_import import import_history as import_history
 from rematch_git.workflows.listing import listing as listing
 from rematch_git.workflows.preview import preview as preview

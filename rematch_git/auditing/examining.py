@@ -24,7 +24,7 @@ from rematch_git.store.working_tree import tracked_files
 from rematch_git.workflows.baselines import Baselines
 from rematch_git.workflows.dead_globs import DeadGlobs
 from rematch_git.workflows.digests import past_sessions
-from rematch_git.workflows.history import Progress
+from rematch_git.workflows.history_import import Progress
 from rematch_git.workflows.past_rule_files import PastRuleFiles
 from rematch_git.workflows.rule_ages import Ages
 from rematch_git.workflows.rule_expectations import RuleExpectations

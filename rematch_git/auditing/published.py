@@ -9,7 +9,7 @@ from typing import Any
 
 from rematch_git.auditing.results import Audit, ExampleStep, Failing, Result
 from rematch_git.expectations.measurement import Breaks, ModelBreaks
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import FileSection
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from rematch_git.base.errors import RematchError
 from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.expectations.measurement import Breaks, ModelBreaks, sees_obeying
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.findings import Finding, RuleRecord, finding_of
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import Kind, Rule, RuleFile

@@ -8,8 +8,8 @@ from pathlib import Path
 from rematch_git.auditing.cache import AuditCache
 from rematch_git.auditing.published import PublishedAudit, published
 from rematch_git.auditing.results import Audit
-from rematch_git.replaying.shown import Shown
-from rematch_git.store.replays import REPLAYS
+from rematch_git.replaying.shown_result import Shown
+from rematch_git.store.location import REPLAYS
 from rematch_git.store.repository import Repository
 
 

@@ -8,7 +8,7 @@ from rematch_git.cli.output import print_json, say, warn
 from rematch_git.cli.progress import progress_bar
 from rematch_git.output.numbers import counted
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.history import HistoryImport, import_history
+from rematch_git.workflows.history_import import HistoryImport, import_history
 
 _FILES_NAMED = 3
 

@@ -18,7 +18,7 @@ from rematch_git.entries.replay_results.runs import Run
 from rematch_git.entries.replay_results.verdicts import MOST_RUNS
 from rematch_git.replaying.plan import Options, Plan, plans
 from rematch_git.replaying.series import NoVerdict, close, replay
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.committing import commit_changes
 

@@ -15,7 +15,7 @@ from rematch_git.hosts import host_named
 from rematch_git.hosts.sandbox.system import NoSandbox
 from rematch_git.output.numbers import counted
 from rematch_git.replaying.plan import Plan
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.replaying.tasks import ReplayTask
 from rematch_git.store.repository import Repository
 

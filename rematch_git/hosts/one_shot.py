@@ -29,7 +29,7 @@ class Question:
         return ["--model", self.model] if self.model else []
 
     def without_file_mentions(self) -> "Question":
-        """For hosts that send the model any file which the prompt names as `@path`.
+        """Escape the prompt's `@` signs, for hosts that would send the model any file named as `@path`.
 
         A prompt quotes transcripts, so each `@` becomes its JSON escape, which models read as `@`.
         """

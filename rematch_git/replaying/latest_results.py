@@ -5,7 +5,7 @@ has changed.
 from collections.abc import Iterable
 
 from rematch_git.entries.replay_results.result import ReplayResult
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.replaying.treatment import Treatment
 from rematch_git.store.replays import read_results
 from rematch_git.store.view import View

@@ -17,6 +17,7 @@ from rematch_git.store import clock, replays, working_tree
 from rematch_git.store.committing import waiting
 from rematch_git.store.formats.replay_files import result_bytes, result_name
 from rematch_git.store.journal import FileKind
+from rematch_git.store.location import REPLAYS
 from rematch_git.store.repository import Repository
 from rematch_git.store.scratch_clone import remove
 
@@ -45,7 +46,7 @@ def replay(
     finally:
         remove(scratch)
     result = _fit_to_commit(repo, _result(plan, runs, conclusion))
-    path = f"{replays.REPLAYS}/{result.lesson}/{result_name(result)}"
+    path = f"{REPLAYS}/{result.lesson}/{result_name(result)}"
     message = f"rematch: replay {result.lesson}: {result.verdict}\n\n{result.because}\n"
     waiting.write_file(repo, path, FileKind.CHANGE, result_bytes(result), message)
     replays.keep_finished(repo.journal, plan.key, result, path)

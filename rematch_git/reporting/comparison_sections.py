@@ -10,7 +10,7 @@ from rematch_git.expectations.wording import in_words
 from rematch_git.output.blocks import Block, Cell, Prose, Table, Tone
 from rematch_git.output.charts import Interval
 from rematch_git.output.numbers import percent
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.reporting.chance import Odds
 from rematch_git.reporting.comparison import Direction, WithAndWithout
 from rematch_git.reporting.kill_criterion import kept_by_rule

@@ -8,7 +8,7 @@ from rematch_git.entries.deciding.arms import count_arms
 from rematch_git.entries.decision import Status
 from rematch_git.entries.library import Trial
 from rematch_git.replaying.latest_results import standing
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.reporting.explain_session import causes_in
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository

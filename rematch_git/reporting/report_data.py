@@ -10,7 +10,7 @@ from rematch_git.entries.counters import Counters
 from rematch_git.entries.decision import Status
 from rematch_git.entries.library import Library
 from rematch_git.entries.policy import Policy
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.reporting.breakdowns import Group, Week, by_domain, by_family, by_week
 from rematch_git.reporting.chance import Chance, chance_of
 from rematch_git.reporting.comparison import Tallies, WithAndWithout, comparisons_of

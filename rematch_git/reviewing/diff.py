@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.decision import Decision
 from rematch_git.replaying.latest_results import shown, standing
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.reviewing.field_changes import FieldChange, entry_changes, policy_changes
 from rematch_git.reviewing.rule_review import RuleReview, RuleSide, review_rules
 from rematch_git.store import revisions

@@ -24,7 +24,7 @@ from rematch_git.output.blocks import (
 )
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Private, Strong, Text, Verbatim
-from rematch_git.replaying.shown import Shown
+from rematch_git.replaying.shown_result import Shown
 from rematch_git.reviewing.branch_counters import on_branches
 from rematch_git.reviewing.diff import Change, Diff, EntryDiff, Side
 from rematch_git.reviewing.field_changes import LONG_FIELDS, FieldChange

@@ -22,7 +22,7 @@ from rematch_git.workflows.briefing import load
 from rematch_git.workflows.committing import commit_decisions, sync
 from rematch_git.workflows.count import count
 from rematch_git.workflows.decide import decide
-from rematch_git.workflows.history import import_history
+from rematch_git.workflows.history_import import import_history
 from rematch_git.workflows.preview import preview
 
 BRANCH = "checkout-flow"

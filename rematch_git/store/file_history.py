@@ -51,7 +51,10 @@ class FileHistory:
         self._git = _wrapper(Git(location.top))
 
     def _ask(self, *arguments: str) -> str:
-        """Empty where Git has no answer: for a file that it does not track, or before the first commit."""
+        """Run a Git command.
+
+        Returns nothing if it fails, as for an untracked file or before the first commit.
+        """
         try:
             output: bytes = getattr(self._git, arguments[0])(*arguments[1:])
         except GitError:
@@ -64,7 +67,7 @@ class FileHistory:
 
     @cached_property
     def _cut_off(self) -> set[str]:
-        """The commits at which a shallow clone ends. They seem to have written every line."""
+        """Return the commits at which a shallow clone ends. Blame wrongly credits all older lines to them."""
         return set(self._ask("rev_list", "--max-parents=0", "HEAD").split()) if self.shallow else set()
 
     def cut_off_at(self) -> datetime | None:
@@ -110,7 +113,7 @@ class FileHistory:
         ).strip()
         if not tree:
             raise RematchError(f"there is no revision {revision}; check the name, or run `git fetch`")
-        # Without sizes, for which a partial clone would fetch every file.
+        # Sizes are not asked for, because a partial clone would then fetch every file.
         records = (record.partition("\t") for record in self._ask("ls_tree", "-rz", tree).split("\0"))
         return PastFiles(self, {name: about.split() for about, _, name in records if name})
 

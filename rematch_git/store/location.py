@@ -5,6 +5,7 @@ import os
 DETACHED = "HEAD"
 POLICY = ".rematch/policy.yaml"
 COUNTERS = ".rematch/counters"
+REPLAYS = ".rematch/replays"  # not beside the decisions, where 0.1.0 would take a result for one
 
 
 class Location:

@@ -6,9 +6,9 @@ from rematch_git.base.problems import BadFile, Problem
 from rematch_git.entries.replay_results.result import ReplayResult
 from rematch_git.entries.replay_results.runs import Run
 from rematch_git.store.journal import Journal
+from rematch_git.store.location import REPLAYS
 from rematch_git.store.trees import Tree
 
-REPLAYS = ".rematch/replays"  # not beside the decisions, where 0.1.0 would take a result for one
 _UNFINISHED = "replay-runs"
 _FINISHED = "replay-finished"
 

@@ -1,4 +1,4 @@
-"""Rules in place: where each is now, and which sessions had it."""
+"""Finds where each tracked rule now stands in the rule files, and which sessions had it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ def tracked(library: Library) -> list[Trial]:
 
 
 def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | None = None) -> RuleFiles:
-    """The usual ones, and any other that the user named when one of these entries was made."""
+    """Return the usual rule files, and any other file in which one of these entries tracks a rule."""
     files = RuleFiles(repo, revision)
     book, present = files.book, set(files.project.files)
     named = {
@@ -52,7 +52,7 @@ def _was_included(repo: Repository, entry_id: str, name: str) -> bool:
 
 
 def locate(repo: Repository, library: Library, revision: str | None = None) -> dict[str, RuleLocation]:
-    """By id, for each rule that is tracked."""
+    """Return where each tracked rule now is, by entry id."""
     entries = [trial.entry for trial in tracked(library)]
     return locate_in(rule_files_for(repo, entries, revision), entries) if entries else {}
 
@@ -60,7 +60,10 @@ def locate(repo: Repository, library: Library, revision: str | None = None) -> d
 def locate_in(
     files: RuleFiles, entries: Sequence[Entry], book: Rulebook | None = None
 ) -> dict[str, RuleLocation]:
-    """By id. `book` is the part of the files' rules to search, if not all."""
+    """Return where each entry's rule is in these files, by id.
+
+    `book` limits the search to some of their rules.
+    """
     book = book or files.book
     found = locate_rules(entries, book)
     for entry in entries:
@@ -114,7 +117,7 @@ class Holdings:
         self._copies = cache(lambda entry, commit: copies_of(entry, self._files(commit).book))
 
     def applied_to(self, digest: Digest) -> Digest:
-        """The digest, with each rule that the session had among what was loaded."""
+        """Return the digest, with the tracked rules that the session had added to `loaded`."""
         named = {key.partition("@")[0] for key in digest.loaded}
         due = [
             trial
@@ -129,7 +132,10 @@ class Holdings:
         return replace(digest, loaded=(*digest.loaded, *had)) if had else digest
 
     def _had(self, digest: Digest, entry: Entry, commit: str | None) -> bool:
-        """A file that has not been saved since is exact. Otherwise Git has to tell."""
+        """Whether the session had the rule.
+
+        Files that are unchanged since then are read from disk, and others from Git.
+        """
         places = {rule.source for rule in self._copies(entry, None)} or {entry.in_place or ""}
         # An include that was saved since changes what arrives, as an edit of the rule does.
         today = self._loaded(None, digest.host, digest.host_version, start_folder(digest))

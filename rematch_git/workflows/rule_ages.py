@@ -45,7 +45,10 @@ class Ages:
         return self._blame(rule.source).get(rule.line) if rule.source in self._tracked else None
 
     def of(self, rule: Rule, expectation: Expectation, *, is_plain: bool) -> Age:
-        """`is_plain` says that code compiled the expectation, and so can look for it in other wordings."""
+        """Work out when a rule was written.
+
+        With `is_plain`, code read its expectation, and looks for it in older wordings.
+        """
         versions, written = self._versions, self.written(rule)
 
         def asks(version: Version) -> bool:
@@ -94,7 +97,10 @@ class Ages:
 
 
 def _sections(markdown: str, rule: Rule) -> list[str]:
-    """The sections that may hold the rule, with their headings. Parsing whole versions takes seconds."""
+    """Return the sections that may hold the rule, with their headings.
+
+    Parsing every whole version would take seconds.
+    """
     keys = _keys(rule)
     return [text for text, said in _split(markdown) if 2 * len(keys & said) >= min(len(keys), 4)]
 

@@ -10,7 +10,7 @@ from rematch_git.expectations.forms import Expectation
 from rematch_git.expectations.judge import judge
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
-from rematch_git.workflows.history import import_history
+from rematch_git.workflows.history_import import import_history
 from tests.benchmarks.real_projects import unpacked
 
 COMMANDS = [

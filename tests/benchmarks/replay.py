@@ -22,7 +22,7 @@ from rematch_git.sessions.recording import in_time_order
 from rematch_git.sessions.session import Call, Input, Reply
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
-from rematch_git.workflows.history import import_history
+from rematch_git.workflows.history_import import import_history
 from tests.benchmarks.real_projects import unpacked
 from tests.replaying.simulation import simulated
 

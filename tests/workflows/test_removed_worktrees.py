@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rematch_git.cli.history import run_history_import
-from rematch_git.workflows.history import import_history
+from rematch_git.workflows.history_import import import_history
 from tests.hosts.transcript_files import recorded_text, write
 
 

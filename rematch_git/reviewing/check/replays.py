@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rematch_git.reviewing.check.review import Review
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store.formats.record_names import is_unedited
-from rematch_git.store.replays import REPLAYS, read_results
+from rematch_git.store.location import REPLAYS
+from rematch_git.store.replays import read_results
 
 _REMEDY = "restore or remove it, since only `rematch replay` writes such files"
 

@@ -2,7 +2,7 @@
 
 from rematch_git.base.problems import BadFile
 from rematch_git.store.formats.sidecars import is_named_by
-from rematch_git.store.replays import REPLAYS
+from rematch_git.store.location import REPLAYS
 
 
 def is_unedited(data: bytes, path: str) -> bool:

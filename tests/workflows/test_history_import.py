@@ -7,7 +7,7 @@ import pytest
 
 from rematch_git.cli.history import run_history_import
 from rematch_git.hosts import HOSTS
-from rematch_git.workflows.history import import_history
+from rematch_git.workflows.history_import import import_history
 from tests.hosts.transcript_files import RECORDED, recorded_text, recording, store, write
 from tests.shop import CORRECTION, TASK
 
