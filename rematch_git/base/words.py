@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
@@ -46,7 +47,7 @@ class Vocabulary:
     def __init__(self, texts: Iterable[str]) -> None:
         spellings = dict.fromkeys(form for text in texts for form in (text, _CAMEL_HUMP.sub(" ", text)))
         self._texts = [words(form) for form in spellings]
-        self._words = {word for text in self._texts for word in text}
+        self._words = sorted(set().union(*self._texts))
 
     def __contains__(self, phrase: str) -> bool:
         wanted = stem_phrase(phrase)
@@ -59,7 +60,8 @@ class Vocabulary:
     def _has_stem(self, wanted: str) -> bool:
         """Stemming is slow. A stem differs from its word in its last letters at most, so few can have it."""
         start = wanted[: max(1, len(wanted) - _CHANGED_LETTERS)]
-        return any(stem(word) == wanted for word in self._words if word.startswith(start))
+        first, end = bisect_left(self._words, start), bisect_left(self._words, f"{start}\U0010ffff")
+        return wanted in map(stem, self._words[first:end])
 
     @cached_property
     def _stems(self) -> str:

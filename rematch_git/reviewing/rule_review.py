@@ -1,6 +1,6 @@
 """What a reviewer should know of a change to rule files and entries: cost, stale names, contradictions."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +11,8 @@ from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.rules.changes import RuleFileChange, file_changes, session_costs
 from rematch_git.rules.contradictions import Contradiction, contradictions
 from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.files.source import folder_ruled
 from rematch_git.rules.in_place import RuleLocation
 from rematch_git.rules.meaning import Meaning, meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
@@ -30,12 +32,21 @@ class PrivateFinding(CheckFinding):
 
 
 class RuleSide:
-    """The rules and entries of a revision, or else of the working tree, as far as Git would share them."""
+    """The rules and entries of a revision, or else of the working tree, as far as Git would share them.
 
-    def __init__(self, repo: Repository, view: View, revision: str | None) -> None:
+    With `folders`, it has only the rule files that apply to those folders.
+    """
+
+    def __init__(
+        self, repo: Repository, view: View, revision: str | None, folders: Container[str] | None = None
+    ) -> None:
         self.view = view
         self._tracked = [trial.entry for trial in tracked(view.library)]
-        self._files = rule_files_for(repo, self._tracked, revision)
+        if folders is None:
+            self._files = rule_files_for(repo, self._tracked, revision)
+        else:
+            self._files = RuleFiles(repo, revision, folders=folders)
+            self._tracked = [entry for entry in self._tracked if folder_ruled(entry.in_place) in folders]
         book, shared = self._files.book, set(self._files.project.files)
         self.book = Rulebook(
             tuple(rule for rule in book.rules if rule.source in shared),

@@ -1,10 +1,11 @@
 """Notices about rule files and contradictions. None is an error, since code can misread prose."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from fnmatch import fnmatchcase
 
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store.repository import Repository
-from rematch_git.store.snapshots import any_staged, snapshot
+from rematch_git.store.snapshots import any_staged, changes_between, staged_tree
 from rematch_git.store.view import View
 
 # Keep this list the same as in hooks/git/git-hook. Files that these include are checked only in CI.
@@ -19,7 +20,13 @@ RULE_FILES = (
 
 
 def findings(
-    repo: Repository, start: str | None, view: View, revision: str | None, *, everything: bool = False
+    repo: Repository,
+    start: str | None,
+    view: View,
+    revision: str | None,
+    *,
+    everything: bool = False,
+    folders: Container[str] | None = None,
 ) -> Iterator[CheckFinding]:
     """Yield the notices about the rules of a revision, or else of the working tree.
 
@@ -27,8 +34,8 @@ def findings(
     """
     from rematch_git.reviewing.rule_review import RuleSide, review_rules
 
-    old = RuleSide(repo, repo.at(start), start) if start else None
-    new = RuleSide(repo, view, revision)
+    old = RuleSide(repo, repo.at(start), start, folders) if start else None
+    new = RuleSide(repo, view, revision, folders)
     review = review_rules(old, new, everything=everything)
     for file in review.files:
         line = next((change.line for change in file.rules if change.b), 1)
@@ -53,6 +60,29 @@ def staged_findings(repo: Repository, parents: list[str]) -> list[CheckFinding]:
     folder = repo.at(parents[0]).policy.entries_dir
     if not any_staged(repo.git, [*RULE_FILES, f"{folder}/*.yaml", f":(exclude){folder}/*/*"], globs=True):
         return []
-    tree = snapshot(repo.git, ["."], staged=True)
+    tree = staged_tree(repo.git)
     view = repo.at(tree)
-    return list(findings(repo, parents[0], view, tree)) if view.has_policy else []
+    if not view.has_policy:
+        return []
+    folders = _folders_concerned(changes_between(repo.git, parents[0], tree), view)
+    found = list(findings(repo, parents[0], view, tree, folders=folders))
+    if folders is not None and any(finding.kind is FindingKind.LOST_RULE for finding in found):
+        return list(findings(repo, parents[0], view, tree))  # the rule may stand in a file that was not read
+    return found
+
+
+def _folders_concerned(changes: dict[str, str], view: View) -> set[str] | None:
+    """The top, and the folders whose rule files changed. A rule contradicts only rules for the same work.
+
+    None stands for all, since a deletion, a changed task or an entry can affect a rule in any folder.
+    """
+    from rematch_git.rules.files.source import folder_ruled
+    from rematch_git.rules.tasks import holds_tasks
+
+    tracked = {entry.in_place for entry in view.library.entries}
+    for path, how in changes.items():
+        if path in tracked and not any(fnmatchcase(path, glob) for glob in RULE_FILES):
+            return None  # only a whole reading finds a file that the user named
+        if how == "D" or holds_tasks(path) or path.rpartition("/")[0] == view.policy.entries_dir:
+            return None
+    return {"", *map(folder_ruled, changes)}

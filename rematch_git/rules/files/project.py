@@ -1,6 +1,7 @@
 """The files of a repository, either as they are checked out or as they were at a commit."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +30,7 @@ class Project:
     worktrees: tuple[Path, ...] = ()
     revision: Revision | None = None  # if given, it is read in place of the working tree
     checkout: Path | None = None  # the clone's first worktree, or the folder of a bare clone
+    is_wanted: Callable[[str], bool] | None = None  # if given, other rule files are not looked for
 
     def real(self, path: Path) -> Path | None:
         """The path with links resolved, or None if there is no such file."""
@@ -55,7 +57,8 @@ class Project:
 
     @cached_property
     def markdown_files(self) -> list[str]:
-        return [file for file in self.files if file.endswith((".md", ".MD", ".mdc", "rules"))]
+        found = [file for file in self.files if file.endswith((".md", ".MD", ".mdc", "rules"))]
+        return list(filter(self.is_wanted, found))
 
     @cached_property
     def tops(self) -> list[Path]:

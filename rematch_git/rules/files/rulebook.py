@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -22,6 +22,7 @@ from rematch_git.rules.files.finding import (
 from rematch_git.rules.files.loading import loaded_by
 from rematch_git.rules.files.project import Project, project_of
 from rematch_git.rules.files.sizes import describe_files
+from rematch_git.rules.files.source import folder_ruled
 from rematch_git.rules.files.trees import Tree
 from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
 from rematch_git.rules.stale import missing_paths, missing_scripts
@@ -34,6 +35,7 @@ class RuleFiles:
     """The rule files of a `revision`, or else of the working tree. `book` holds their rules.
 
     By default these are the usual files. `sources` names others in their place, which `lookup` finds.
+    With `folders`, only the usual files that apply to those folders are read.
     """
 
     def __init__(
@@ -43,6 +45,7 @@ class RuleFiles:
         sources: Sequence[str] = (),
         cwd: Path | None = None,
         lookup: Lookup = RULE_FILES,
+        folders: Container[str] | None = None,
     ) -> None:
         self._repo = repo
         if revision:
@@ -50,6 +53,8 @@ class RuleFiles:
             self.project = Project(repo.top.resolve(), past.names, revision=past)
         else:
             self.project = project_of(repo)
+        if folders is not None:
+            self.project = replace(self.project, is_wanted=lambda name: folder_ruled(name) in folders)
         self.tree = tree_of(self.project)
         self.book = _read_rulebook(self.project, self.tree, sources, cwd or self.project.top, lookup)
 
