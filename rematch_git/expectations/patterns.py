@@ -15,7 +15,7 @@ from rematch_git.sessions.meanings import Meaning, Reach, meanings_of
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.sessions.run_patterns import RunPattern
 from rematch_git.sessions.session import Ending
-from rematch_git.sessions.shell import Command
+from rematch_git.sessions.shell import Command, base_name
 from rematch_git.sessions.steps import Action, Step, Steps, is_inside
 
 SECONDS_PER_SEARCH = 0.25
@@ -72,7 +72,9 @@ class Pattern:
 
     def among(self, steps: Steps) -> list[Step]:
         """The steps that match, in order."""
-        return [step for step in self._candidates(steps) if self.matches(step)]
+        if self not in steps.matched:
+            steps.matched[self] = [step for step in self._candidates(steps) if self.matches(step)]
+        return list(steps.matched[self])
 
     def done_among(self, steps: Steps) -> list[Step]:
         """The steps that match and that really happened, in order."""
@@ -215,8 +217,14 @@ def _programs(values: tuple[str, ...]) -> frozenset[str] | None:
 
 @lru_cache(maxsize=100_000)
 def _reach(values: tuple[str, ...], meanings: tuple[Meaning, ...]) -> Reach | None:
-    reaches = (_run_pattern(value).reach(meanings) for value in _spellings(*values))
+    programs = {base_name(meaning.words[0]) for meaning in meanings}
+    reaches = (each.reach(meanings) for program in programs for each in _naming(values, program))
     return min((reach for reach in reaches if reach is not None), default=None)
+
+
+@lru_cache(maxsize=10_000)
+def _naming(values: tuple[str, ...], program: str) -> list[RunPattern]:
+    return [each for each in map(_run_pattern, _spellings(*values)) if each.names(program)]
 
 
 @lru_cache(maxsize=10_000)

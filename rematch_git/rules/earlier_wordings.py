@@ -30,7 +30,7 @@ class EarlierWordings:
         self._words = cache(_words_and_keys)
         self._demands = cache(self._read)
 
-    def asks(self, markdown: str, rule: Rule, expectation: Expectation, *, is_plain: bool) -> bool:
+    def asks(self, markdown: str, rule: Rule, expectation: Expectation, is_plain: bool) -> bool:
         """Whether a rule in the text asks the same. `is_plain` says that code can read the expectation."""
         (own, keys), demand = self._words(rule), expectation.demand()
         for other, said in self._likeliest(markdown, own, keys):

@@ -189,6 +189,8 @@ class Steps:
         self.unparsed: list[Step] = []
         # Files that a command may have read or changed, but that cannot be named. They are not in `all`.
         self.unnamed: list[Step] = []
+        # The steps that each pattern has matched. Many expectations share one, such as `git commit`.
+        self.matched: dict[object, list[Step]] = {}
         self._written: dict[str, str | None] = {}  # what each file holds, if the session shows all of it
         self.with_hooks: list[Step] = []  # the commits and pushes for which a Git hook ran commands
         for number, call in enumerate(calls):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from rematch_git.base.errors import RematchError
@@ -114,30 +114,32 @@ class FileHistory:
         if not tree:
             raise RematchError(f"there is no revision {revision}; check the name, or run `git fetch`")
         # Sizes are not asked for, because a partial clone would then fetch every file.
-        records = (record.partition("\t") for record in self._ask("ls_tree", "-rz", tree).split("\0"))
-        return PastFiles(self, {name: about.split() for about, _, name in records if name})
+        records = self._ask("ls_tree", "-rz", tree).split("\0")[:-1]
+        return PastFiles(self, dict(zip([each.partition("\t")[2] for each in records], records, strict=True)))
 
 
 class PastFiles:
     """The files of one revision."""
 
-    def __init__(self, history: FileHistory, listing: dict[str, list[str]]) -> None:
+    def __init__(self, history: FileHistory, listing: dict[str, str]) -> None:
         self._history = history
-        self._listing = listing  # mode, type and id
+        self._listing = listing  # each record starts with the file's mode, type and id
+        self._text = cache(self._read)
         self.names = tuple(listing)
 
     def target(self, name: str) -> str | None:
         for _ in range(_MOST_LINKS):
-            mode, kind, object_id = self._listing.get(name, [""] * 3)
+            mode, kind, object_id = self._listing.get(name, "- - -").split()[:3]
             if mode != _LINK_MODE:
                 return name if kind == "blob" else None
             name = posixpath.normpath(posixpath.join(posixpath.dirname(name), self._history.blob(object_id)))
         return None
 
     def text(self, name: str) -> str:
-        if not (target := self.target(name)):
-            return ""
-        *_, object_id = self._listing[target]
+        target = self.target(name)
+        return self._text(name, self._listing[target].split()[2]) if target else ""
+
+    def _read(self, name: str, object_id: str) -> str:
         if self._history.size(object_id) > _LARGEST_FILE:
             raise RematchError(f"{name} is larger than {_LARGEST_FILE:,} bytes; split it")
         try:

@@ -8,7 +8,6 @@ from rematch_git.entries.entry import Entry
 from rematch_git.entries.library import Library, Trial
 from rematch_git.hosts import host_named
 from rematch_git.rules.contradictions import contradictions
-from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.finding import RULE_FILE_KINDS
 from rematch_git.rules.files.loading import Loaded, loaded_by
@@ -84,26 +83,6 @@ def _reversal(entry: Entry, copy: RuleLocation, files: RuleFiles, book: Rulebook
         if copy.file in lines:
             return lines[entry.in_place or ""]
     return None
-
-
-def before_the_rule(repo: Repository, entry: Entry, past: Sequence[Digest]) -> list[Digest]:
-    """The sessions that surely went without the rule, in any wording, and that could have obeyed it."""
-    from rematch_git.workflows.baselines import Baselines
-    from rematch_git.workflows.rule_ages import Ages
-
-    if not past or not entry.expect:
-        return []
-    files = rule_files_for(repo, [entry])
-    ages, firsts = Ages(repo, files), []
-    for rule in copies_of(entry, files.book):
-        plain = expectations_for(rule.text, rule.headings, Scope(files.contents, rule.paths))
-        age = ages.of(rule, entry.expect, is_plain=entry.expect.demand() in (each.demand() for each in plain))
-        if not age.is_sure:
-            return []
-        firsts.append(age.asked)
-    before = [digest for digest in past if firsts and digest.start < min(firsts)]
-    lacked = Baselines(repo, files).lacked(entry.expect, before)
-    return [digest for digest in before if not lacked or digest.start >= lacked.added]
 
 
 class Holdings:
