@@ -20,6 +20,7 @@ from rematch_git.expectations.enforcing import breach, depends_on_earlier, essen
 from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts import host_named
 from rematch_git.hosts.asked_calls import asked_call
+from rematch_git.rules.script_bodies import with_script_bodies
 from rematch_git.sessions.hook_runs import GitHook, Hooks
 from rematch_git.sessions.lagging_transcript import Asked, merged
 from rematch_git.sessions.places import Places
@@ -174,8 +175,9 @@ class Enforcer:
 
         def matters(call: Call) -> bool:
             changed, read = ([f"{cwd}/{path}" for path in paths] for paths in (call.changed, call.read))
+            added, folder = "\n".join(call.added), f"{cwd}/{call.folder}"
             return may_match(
-                keywords, searchable_parts(call.tool, call.command, changed, read, "\n".join(call.added))
+                keywords, searchable_parts(call.tool, call.command, changed, read, added, folder)
             )
 
         return [
@@ -195,7 +197,7 @@ class Enforcer:
             thread=subagent_number(str(agent)) if agent else call.thread,
         )
         places = Places(os.path.realpath(cwd), self._tops, branch_of=self._branch_of)
-        return recorded(call, places, -call.inherited, interrupted, self._hooks)
+        return with_script_bodies(recorded(call, places, -call.inherited, interrupted, self._hooks))
 
 
 def _git_hooks(top: str) -> Sequence[GitHook]:

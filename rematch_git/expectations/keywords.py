@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rematch_git.base.keyword_filter import Keywords
 
 _ANY_CALL: "Keywords" = {"tool": []}
-_WITH_HOOKS = Pattern(Action.RUN, ("git commit|push",))
+_INDIRECT = Pattern(Action.RUN, ("git commit|push", "npm|pnpm|yarn|bun|make|just|mise|*.sh|*.bash"))
 _PLAIN_BRACES = r"\{((?:[\w.-]*,)+[\w.-]*)\}"
 # The parts of a glob that give no keyword: wildcards, and accented letters, which have two encodings.
 _WILD = r"\{.*\}|\[.*\]|\\.|.?[^\x00-\x7f]|[*?]+"
@@ -38,8 +38,8 @@ def keywords_to_note(expectation: Expectation) -> "list[Keywords]":
     if expectation.settled_at_end and not due_after:
         return [_ANY_CALL]
     # A command that cannot be parsed counts as the `must` if it names the program, so one word is enough.
-    # A Git hook may run it during a commit or a push.
-    hooked = _keywords(_WITH_HOOKS) if expectation.must.action is Action.RUN else []
+    # A Git hook may run it during a commit or a push, and so may a script or a task.
+    hooked = _keywords(_INDIRECT) if expectation.must.action is Action.RUN else []
     return [*_keywords(expectation.must, words=1), *hooked, *(_keywords(due_after) if due_after else ())]
 
 

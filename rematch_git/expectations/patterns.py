@@ -93,7 +93,8 @@ class Pattern:
         vague = [
             step
             for step in (steps.by_program.get("git", ()) if of_git else ())
-            if step.done and any(each.may_match(step.meanings) for each in of_git) and not self._names(step)
+            if step.done and not step.elsewhere and not self._names(step)
+            if any(each.may_match(step.meanings) for each in of_git)
         ]
         return vague + [
             step
@@ -101,6 +102,10 @@ class Pattern:
             if step.call.ending is Ending.OK
             and any(each.names(word) for word in set(re.findall(r"[\w.+-]+", step.text)) for each in patterns)
         ]
+
+    def only_in_script(self, step: Step) -> bool:
+        """Whether the step matches only by a line of a script, which is not in the step's own text."""
+        return self._reach(step) is Reach.SCRIPTED
 
     def may_include(self, other: "Pattern") -> bool:
         """Whether a command that is typed just as `other` says could match this, on some branch."""

@@ -10,6 +10,7 @@ from rematch_git.hosts.records import text_of, value_of
 from rematch_git.hosts.replaying import Record, Replaying, Stage
 from rematch_git.replaying.referee import Referee
 from rematch_git.replaying.team_blocks import Blocks
+from rematch_git.rules.script_bodies import with_script_bodies
 from rematch_git.sessions.places import Places
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.steps import ToolCall
@@ -74,4 +75,4 @@ class Gate:
         cwd = text_of(request.get("cwd")) or str(self._stage.clone)
         made = asked_call(text_of(request.get("tool_name")), request.get("tool_input"), about_to_run_in=cwd)
         made = structs.replace(made, read=made.read or self._host.reads(made.command, cwd))
-        return recorded(made, Places(cwd, [str(self._stage.clone)], branch_of=branch_at))
+        return with_script_bodies(recorded(made, Places(cwd, [str(self._stage.clone)], branch_of=branch_at)))

@@ -14,6 +14,7 @@ from rematch_git.expectations.judge import Conduct, judge
 from rematch_git.expectations.wording import in_words, quotes
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.stores import tops_for
+from rematch_git.rules.script_bodies import with_script_bodies
 from rematch_git.sessions.delivery import trials_in
 from rematch_git.sessions.places import Places
 from rematch_git.sessions.recording import calls_in
@@ -103,7 +104,8 @@ def _judged(expectation: Expectation, session: Session) -> TracedConduct:
     tops = tops_for(session.cwd, _worktrees_around(session.cwd))
     hooks = cache(lambda: git_hooks(tops[0]) if tops else ())
     places = Places(session.cwd, tops, session.branch or "")
-    found = judge(expectation, Steps(calls_in(in_time_order(session.events), places, hooks)))
+    calls = calls_in(in_time_order(session.events), places, hooks)
+    found = judge(expectation, Steps(map(with_script_bodies, calls)))
     counts = (len(found.occasions), len(found.broken), len(found.stopped))
     return TracedConduct(
         found.outcome,

@@ -11,7 +11,7 @@ _THIS_BRANCH = re.compile(
 )
 _HERE_DOCUMENT = re.compile(r"\$\(\s*cat\s*<<-?\s*\\?['\"]?(\w+)['\"]?[ \t]*\n(.*?)\n\s*\1\s*\)", re.DOTALL)
 _FILE_TEXT = re.compile(r"\$\(\s*(?:cat\s+|<\s*)['\"]?([^\s'\"()<|]+)['\"]?\s*\)")
-_COMPUTED = re.compile(r"\$[({A-Za-z_]|\A`")
+_COMPUTED = re.compile(r"\$(?:[({]|[A-Za-z_]\w*)|\A`")
 
 
 def git_spellings(words: Words, branch: str, message: str | None) -> Iterator[Words]:

@@ -57,6 +57,7 @@ class _Python(ast.NodeVisitor):
     def __init__(self) -> None:
         self.uses: list[Use] = []
         self._values: dict[str, str | None] = {}
+        self._lists: dict[str, ast.expr] = {}  # what each name was last given, for a loop over it
         self._added: list[str] = []  # what `replace` has put in since the last write
 
     def visit_Assign(self, node: ast.Assign) -> None:
@@ -65,7 +66,7 @@ class _Python(ast.NodeVisitor):
         for target in node.targets:
             self.visit(target)
             if isinstance(target, ast.Name):
-                self._values[target.id] = value
+                self._values[target.id], self._lists[target.id] = value, node.value
 
     def visit_Name(self, node: ast.Name) -> None:
         if isinstance(node.ctx, ast.Store):
@@ -75,11 +76,12 @@ class _Python(ast.NodeVisitor):
         self._values[node.arg] = None
 
     def visit_For(self, node: ast.For) -> None:
-        if not (isinstance(node.target, ast.Name) and isinstance(node.iter, ast.List | ast.Tuple)):
+        items = self._lists.get(node.iter.id) if isinstance(node.iter, ast.Name) else node.iter
+        if not (isinstance(node.target, ast.Name) and isinstance(items, ast.List | ast.Tuple) and items.elts):
             self.generic_visit(node)
             return
         is_nested = any(isinstance(each, ast.For) for part in node.body for each in ast.walk(part))
-        for item in [None] if is_nested or node.iter.elts[50:] else node.iter.elts:
+        for item in [None] if is_nested or items.elts[50:] else items.elts:
             self._values[node.target.id] = self._text(item)
             for part in node.body:
                 self.visit(part)

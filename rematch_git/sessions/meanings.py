@@ -61,6 +61,13 @@ def _meanings(words: Words, branch: str, message: str | None) -> tuple[Meaning, 
     return tuple(found)
 
 
+@lru_cache(maxsize=1_000)
+def in_a_script(lines: tuple[Words, ...]) -> tuple[Meaning, ...]:
+    """The meanings of a script's commands."""
+    found = (meaning for words in lines for meaning in _meanings(words, "", None))
+    return tuple(Meaning(each.words, Reach.SCRIPTED, each.dry) for each in found)
+
+
 def programs_of(command: Command) -> set[str]:
     """The programs of all its meanings."""
     if command.variables:

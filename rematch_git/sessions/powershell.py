@@ -30,11 +30,12 @@ _KEYWORDS = re.compile(
     re.IGNORECASE,
 )
 _ASSIGNMENT = re.compile(r"(?:\[[\w.\[\]]+\])?\$([\w:.]+)[ \t]*[+]?=[ \t]*")
+_EXPRESSION = re.compile(r"[$\[!@-]|\d+(?:\W|$)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": ""}
 _VALUED = (
     "path", "literalpath", "filepath", "destination", "newname", "value", "inputobject", "pattern",
-    "command", "argumentlist", "encoding", "erroraction", "ea", "itemtype", "totalcount", "tail", "head",
-    "first", "filter", "include", "exclude", "context", "workingdirectory",
+    "command", "encoding", "erroraction", "ea", "itemtype", "totalcount", "tail", "head",
+    "first", "filter", "include", "exclude", "context",
 )  # fmt: skip
 _SAME = {"literalpath": "path", "filepath": "path", "inputobject": "value"}
 _SWITCHES = {"recurse": "-r", "force": "-f", "whatif": "--dry-run", "append": "-a"}
@@ -113,7 +114,7 @@ class _Reader:
                 is_called = token[0] != "return"
             elif kind in ("end", "close"):
                 statement.text = self._script[start : token.start()].strip()
-                return token[0], is_command
+                return token[0], is_command and words[1:2] != ["="]  # as in `@{ key = 1 }`
             elif kind in ("space", "comment", "comma"):
                 is_joined = False
             elif kind == "redirect":
@@ -124,7 +125,7 @@ class _Reader:
             else:
                 piece = self._piece(token)
                 if not words:
-                    is_plain = kind == "bare" and piece[:1] not in "$[-!@0123456789"
+                    is_plain = kind == "bare" and not _EXPRESSION.match(piece)
                     is_command = kind != "open" and (
                         is_called or (is_plain and not _KEYWORDS.fullmatch(piece))
                     )
@@ -160,6 +161,9 @@ def as_posix(statement: Statement) -> tuple[list[str], list[str], str | None]:
     if name not in _cmdlets():
         return [typed if "/" in name or "\\" in name else name, *arguments], outputs, statement.fed
     program, *positions = _cmdlets()[name]
+    if program == "command":  # `Start-Process git -ArgumentList 'push', '-f' -Wait`
+        started = [word for word in arguments if not re.fullmatch(r"-[A-Z][a-z]\w+", word)]
+        return started[:1] + " ".join(started[1:]).split() or [name], outputs, None
     named, switches = _parameters(arguments, positions)
     paths, value = named.get("path", []), "\n".join(named["value"]) if "value" in named else statement.fed
     if "directory" in map(str.lower, named.get("itemtype", ())):
@@ -169,8 +173,6 @@ def as_posix(statement: Statement) -> tuple[list[str], list[str], str | None]:
         return ["cat"], [sign + path for path in paths], value
     if "newname" in named and paths:
         named["newname"] = [posixpath.join(posixpath.dirname(paths[0].replace("\\", "/")), *named["newname"])]
-    if program == "command":
-        return paths + " ".join(named.get("argumentlist", ())).split(), outputs, None
     operands = [word for position in positions for word in named.get(position, ())]
     return [program, *(switches if program != "eval" else ()), *operands], outputs, statement.fed
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from rematch_git.sessions.git_commands import commit_message
-from rematch_git.sessions.meanings import Meaning, layers, meanings_of, programs_of
+from rematch_git.sessions.meanings import Meaning, in_a_script, layers, meanings_of, programs_of
 from rematch_git.sessions.results import Result, checks_among, is_side_program, leads_to
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.shell import UNSEEN, Command, base_name
@@ -65,6 +65,8 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     error: str = ""  # the first lines of an error, also of one whose exit code a pipe hid
     powershell: bool = False  # the command is known to be in PowerShell, and not in Bash
     touches: tuple[Touch, ...] = ()  # the files that the commands read or write
+    # The commands in the project's scripts and tasks, each with the index of the command that calls it.
+    scripted: tuple[tuple[int, tuple[str, ...]], ...] = ()
     hooks: tuple[HookRun, ...] = ()
 
     @property
@@ -101,7 +103,12 @@ class Step(Struct, frozen=True, gc=False):
     @property
     def meanings(self) -> tuple[Meaning, ...]:
         """The command in all its spellings, and the commands that it starts."""
-        return meanings_of(self.command, self.where.branch, self.message) if self.command else ()
+        if not self.command:
+            return ()
+        own = meanings_of(self.command, self.where.branch, self.message)
+        if not self.call.scripted:
+            return own
+        return own + in_a_script(tuple(words for index, words in self.call.scripted if index == self.index))
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -250,7 +257,10 @@ class Steps:
         if step.command:
             if step.call.hooks and any(run.index == step.index for run in step.call.hooks):
                 self.with_hooks.append(step)
-            for program in programs_of(step.command):
+            programs = programs_of(step.command)
+            if step.call.scripted:
+                programs = {base_name(meaning.words[0]) for meaning in step.meanings}
+            for program in programs:
                 self.by_program[program].append(step)
         elif step.action is Action.RUN:
             self.unparsed.append(step)

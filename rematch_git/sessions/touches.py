@@ -60,6 +60,8 @@ def touches_of(commands: Sequence[Command], locate: Callable[[str], tuple[str, s
             for path in _paths(command, word):
                 if path.startswith(("/dev/", "<(", ">(")) or path in ("", "-", "nul", "NUL"):
                     continue
+                if path == _ANY_FILE:  # most likely one below the command's folder
+                    path = f"./{path}"
                 path = moved(command.folder, path)
                 if computed := _COMPUTED.search(path):
                     if not _NO_WORKTREE.match(path):

@@ -44,7 +44,8 @@ class Content(Expectation):
         """Each `when` step is one, unless the search in it takes too long."""
         for step in in_this_repository(self.when.among(steps)):
             holds = search_step(self.holds, step)
-            if step.partly_seen and not holds:  # it may be in the part that cannot be seen
+            # The match may be in a part of the text that cannot be seen.
+            if not holds and (step.partly_seen or self.when.only_in_script(step)):
                 continue
             if step.done and holds is not None:
                 yield Occasion(Conduct.FOLLOWED if holds else Conduct.BROKEN, step)
