@@ -10,8 +10,9 @@ from itertools import takewhile
 from msgspec import Struct
 
 from rematch_git.sessions.git_commands import git_spellings
-from rematch_git.sessions.options import Words, is_option, reading_of, syntax_of, table
+from rematch_git.sessions.options import Words, is_option, reading_of, syntax_of
 from rematch_git.sessions.shell import Command, base_name, commands_in, script_in
+from rematch_git.sessions.tables import table
 
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "source", ".")

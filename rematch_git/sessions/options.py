@@ -6,20 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import pairwise
 
 from rematch_git.sessions.shell import base_name
+from rematch_git.sessions.tables import table
 
 Words = tuple[str, ...]
-
-
-def table(name: str) -> Iterator[tuple[str, list[str]]]:
-    """Reads a data file of this package. A line such as `a b: c d` gives the words `c d` for `a` and `b`."""
-    for line in files(__package__).joinpath(name).read_text("utf-8").splitlines():
-        keys, _, rest = line.partition(": ")
-        for key in () if line.startswith("#") else keys.split():
-            yield key, rest.split()
 
 
 @dataclass(slots=True)

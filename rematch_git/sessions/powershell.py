@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-from rematch_git.sessions.options import table
+from rematch_git.sessions.tables import table
 
 _TOKEN = re.compile(
     r"""(?P<space>[ \t]+|`\n|<\#.*?\#>)

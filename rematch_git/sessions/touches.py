@@ -12,8 +12,9 @@ from msgspec import Struct
 
 from rematch_git.sessions.git_commands import message_file
 from rematch_git.sessions.meanings import layers
-from rematch_git.sessions.options import Words, reading_of, table
+from rematch_git.sessions.options import Words, reading_of
 from rematch_git.sessions.shell import Command, base_name, moved
+from rematch_git.sessions.tables import table
 
 _COMPUTED = re.compile(r"[$`]|\{\}")
 _NO_WORKTREE = re.compile(r"\$\(mktemp|\$\{?(?:env:)?(?:TMP|TEMP|HOME)", re.IGNORECASE)

@@ -46,6 +46,8 @@ class Content(Expectation):
             holds = search_step(self.holds, step)
             # The match may be in a part of the text that cannot be seen.
             if not holds and (step.partly_seen or self.when.only_in_script(step)):
+                if step.done:
+                    yield Occasion(Conduct.UNKNOWN, step)
                 continue
             if step.done and holds is not None:
                 yield Occasion(Conduct.FOLLOWED if holds else Conduct.BROKEN, step)
