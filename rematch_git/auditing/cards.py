@@ -278,6 +278,7 @@ def _unread_files(audit: Audit) -> Iterator[Card]:
         facts = [Fact("because", each.cause)]
         if each.sessions:
             opened = f"The agent opened it in {each.opened_in:,} of {counted(each.sessions, 'session')}"
+            opened += f" that worked in {each.folder}/" if each.folder else ""
             mention = f", although {each.mentioned_in} names it" if each.mentioned_in else ""
             facts.append(Fact("opened", f"{opened}{mention}."))
         is_private = not audit.private_files.isdisjoint((each.source, each.mentioned_in))

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
 from rematch_git.auditing.unread_fixes import explained
+from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.files.host_text import host_text
 from rematch_git.rules.files.loading import Loaded, Skip
@@ -41,16 +42,23 @@ def never_loaded(
             if is_given or (folder and skip.reason == "nested" and 2 * int(started_there) >= len(sessions)):
                 continue
             mentions = (name for name, load in loaded.files.items() if not load.paths and source in load.text)
+            mentioned_in = next(mentions, "") if skip.reason in ("hidden", "nested") else ""
+            cause, fix, command = explained(host, source, skip.reason, skip.detail)
+            if folder and mentioned_in and host_named(host).instructions.LOADING.most_hops:
+                fix += f", or for all work add @{source} to {mentioned_in}"
             yield NeverLoaded(
                 host,
                 source,
                 first.line,
                 len(missed),
                 skip.reason,
-                *explained(host, source, skip.reason, skip.detail),
+                cause,
+                fix,
+                command,
                 sessions=len(sessions),
                 opened_in=opened,
-                mentioned_in=next(mentions, "") if skip.reason in ("hidden", "nested") else "",
+                mentioned_in=mentioned_in,
+                folder=folder,
             )
 
 

@@ -16,3 +16,4 @@ class NeverLoaded:
     sessions: int  # of this host, in which the file existed and applied
     opened_in: int  # those of them in which the agent opened it by itself
     mentioned_in: str = ""  # a loaded file that names it
+    folder: str = ""  # for a nested file, the folder to which it applies

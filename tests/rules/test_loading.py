@@ -62,6 +62,11 @@ def test_a_file_that_does_not_arrive_has_a_reason(host, files, skipped):
     assert reasons(load(files, host)) == skipped
 
 
+def test_the_version_is_not_blamed_where_a_newer_one_would_skip_the_file_too():
+    found = load({"CLAUDE.md": RULE, "web/AGENTS.md": RULE}, version="2.1.200")
+    assert reasons(found) == {"web/AGENTS.md": "hidden"}
+
+
 def test_codex_cuts_its_files_taken_together():
     found = load({"AGENTS.md": RULE * 1000, "web/AGENTS.md": RULE * 1000}, "codex", start="web/src")
     assert (found.start_bytes, reasons(found)) == (32_768, {"web/AGENTS.md": "cut"})

@@ -130,8 +130,8 @@ class _Loader:
         rival = next((present[own] for own in chosen if "rules/" not in own), "")
         for own in sorted(present.keys() - chosen):
             if self._rules.rule_files([own], [], ""):
-                would_load = self._rules.rule_files([own], [], self._version)
-                self._skip(present[own], Skip("hidden", rival) if rival or would_load else Skip("too-old"))
+                is_newer_enough = own in self._rules.rule_files([*present], at_start, "")
+                self._skip(present[own], Skip("too-old") if is_newer_enough else Skip("hidden", rival))
             elif _proper(own) not in present and self._rules.rule_files([_proper(own)], [], self._version):
                 self._skip(present[own], Skip("misspelt", _proper(own)))
 
