@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from rematch_git.auditing.banned_text import edits_without, files_having
 from rematch_git.auditing.reach import Reach
@@ -38,10 +39,13 @@ def figures_of(
 ) -> Figures:
     """`is_guess` says that a model wrote the expectation, so that it may be too narrow."""
     age = reach.age
-    sessions, untold = _counted_sessions(expectation, reach, digests)
+    judged = measure(expectation, (d for d in digests if reach.covers(d) and reach.concerns(d))).known()
+    split = age.worded
+    sessions, untold = _counted_sessions(judged, reach, split)
     # A rewording starts the count again, so that its effect shows, but only once enough sessions have had it.
-    is_young = sessions.split(age.worded)[1].breaks.sessions < ENOUGH_SESSIONS
-    split = age.asked if is_young else age.worded
+    if age.asked < split and sessions.split(split)[1].breaks.sessions < ENOUGH_SESSIONS:
+        split = age.asked
+        sessions, untold = _counted_sessions(judged, reach, split)
     before, since = sessions.split(split)
     earlier = before.breaks.sessions
     if lacked := baselines.lacked(expectation, [each.digest for each in before.with_occasion()]):
@@ -82,28 +86,22 @@ def _clean_edits(since: Measurement) -> int:
     return edits_without(ban.never, (each.digest for each in since))
 
 
-def _counted_sessions(
-    expectation: Expectation, reach: Reach, digests: Sequence[Digest]
-) -> tuple[Measurement, Measurement]:
-    """The sessions that count, and those that ran since the rule was written but never got it.
+def _counted_sessions(judged: Measurement, reach: Reach, split: datetime) -> tuple[Measurement, Measurement]:
+    """The sessions that count, and those that ran since the split but never got the rule.
 
-    One that got it late is judged from there on. Earlier sessions count if their host is one of the rule's.
+    One that got it late is judged from there on. An earlier one counts if its host got the rule later.
     """
-    counted, untold = [], []
-    wanted = (digest for digest in digests if reach.covers(digest) and reach.concerns(digest))
-    for each in measure(expectation, wanted).known():
-        if each.digest.start < reach.age.asked:
-            counted.append(each)
-        elif told := reach.told(each.digest):
+    expectation, (before, later) = judged.expectation, judged.split(split)
+    since, untold = [], []
+    for each in later:
+        if told := reach.told(each.digest):
             kept = tuple(one for one in each.judgement.occasions if _knew(told, one, expectation))
-            counted.append(replace(each, judgement=replace(each.judgement, occasions=kept)))
+            since.append(replace(each, judgement=replace(each.judgement, occasions=kept)))
         else:
             untold.append(each)
-    hosts = {each.digest.host for each in counted if each.digest.start >= reach.age.asked}
-    sessions = Measurement(expectation, tuple(counted))
-    return sessions.where(lambda digest: not hosts or digest.host in hosts), Measurement(
-        expectation, tuple(untold)
-    )
+    hosts = {each.digest.host for each in since}
+    before = before.where(lambda digest: not hosts or digest.host in hosts)
+    return Measurement(expectation, (*before, *since)), Measurement(expectation, tuple(untold))
 
 
 def _knew(told: Told, occasion: Occasion, expectation: Expectation) -> bool:
