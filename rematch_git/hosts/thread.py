@@ -27,6 +27,7 @@ from rematch_git.hosts.calls import (
 from rematch_git.hosts.endings import shortened
 from rematch_git.hosts.human_words import human_words
 from rematch_git.sessions.delivery import trials_in
+from rematch_git.sessions.given_rules import RuleText
 from rematch_git.sessions.session import (
     ApprovedPlan,
     Call,
@@ -118,6 +119,11 @@ class Thread:
     def rules(self, text: str) -> None:
         """A rules file that the host gave to the model. Of that, only the entries exported to it matter."""
         self.injection(" ".join(f"[rematch exported={trial}]" for trial in trials_in(text, "exported")))
+
+    def rule_text(self, text: str, *, is_whole: bool = False) -> None:
+        """For a host whose transcript holds the rule files' text as the model got it."""
+        self.rules(text)
+        self._add(RuleText(text, is_whole, at=self.at, thread=self.number))
 
     def shell(self, command: str) -> None:
         self._add(Shell(command.strip()[:COMMAND_LENGTH], at=self.at, thread=self.number))

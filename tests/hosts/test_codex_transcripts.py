@@ -144,9 +144,9 @@ def test_what_the_ide_adds_is_no_part_of_the_input(rollout):
     assert said(rollout(prompt(wrapped))) == ["Fix it."]
 
 
-def test_of_agents_md_only_exported_entries_are_kept(rollout):
+def test_of_agents_md_only_exported_entries_count_as_injected(rollout):
     rules = "# AGENTS.md instructions for /shop\n[rematch entry=a@0123abcd] [rematch exported=b@0123abcd]"
-    assert [event.text for event in rollout(message("user", rules)).events] == [
+    assert [event.text for event in of_kind(rollout(message("user", rules)), Injection)] == [
         "[rematch exported=b@0123abcd]"
     ]
 

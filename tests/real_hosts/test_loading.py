@@ -2,13 +2,17 @@
 
 import json
 import re
+from datetime import UTC, datetime
 
 import pytest
 
 from rematch_git.hosts import host_named
+from rematch_git.hosts.transcripts import read
 from rematch_git.rules.files.loading import loaded_by
 from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.told import RuleSearch, Told
 from rematch_git.sessions.predicate import matching_paths
+from rematch_git.sessions.recording import digest_of
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.past_rule_files import machine_of
 
@@ -59,3 +63,46 @@ def test_the_host_loads_what_rematch_says(host, project, as_user, layout):
     assert marks(first.text) == marks(*(load.text for load in loads if not load.paths))
     due = (load.text for load in loads if not load.paths or matching_paths(load.paths, ["web/page.txt"]))
     assert marks(last.text) == marks(*due)
+
+
+def recorded_as_told(project, transcript):
+    """By rule, what the transcript alone says."""
+    repo = Repository.open(project.path)
+    digest = digest_of(read(str(transcript)), "", [str(project.path)], "main", datetime.now(UTC))
+    files = RuleFiles(repo)
+    return digest, {rule.text: RuleSearch(rule, files).recorded(digest) for rule in files.book.rules}
+
+
+@pytest.mark.parametrize("host", ["claude-code"], indirect=True)
+def test_the_transcript_says_which_agents_were_told_and_when(host, project, as_user):
+    (project.path / "web").mkdir()
+    texts = {
+        "CLAUDE.md": "Never force push.",
+        "AGENTS.md": "Use only tabs.",
+        "web/CLAUDE.md": "Use only hooks.",
+    }
+    for name, text in texts.items():
+        (project.path / name).write_text(f"- {text}\n")
+    (project.path / "web/page.txt").write_text("A page.")
+    with host.session(project.path) as session:
+        session.turn("Look.", host.shell("ls"), host.read(project.path / "web/page.txt"), "Done.")
+        for kind in ("general-purpose", "Explore"):
+            host.server.script(errand := f"Look around as {kind}.", host.shell(f"echo {kind}"), "Looked.")
+            session.turn(f"Ask {kind}.", *host.delegate(errand, kind), "Done.")
+    digest, told = recorded_as_told(project, session.transcript)
+    had = {
+        c.command: told["Never force push."].by(n, c.thread) for n, c in enumerate(digest.calls) if c.command
+    }
+    assert had == {"ls": True, "echo general-purpose": True, "echo Explore": False}
+    assert (told["Use only tabs."], told["Use only hooks."].calls) == (None, 2)
+
+
+@pytest.mark.parametrize("host", ["codex"], indirect=True)
+def test_the_transcript_shows_where_codex_cut_the_file(host, project, as_user):
+    (project.path / "AGENTS.md").write_text(
+        "Never force push.\n\n" + "some filler\n" * 3000 + "\nUse only tabs.\n"
+    )
+    with host.session(project.path) as session:
+        session.turn("Look.", "Done.")
+    _, told = recorded_as_told(project, session.transcript)
+    assert (told["Never force push."], told["Use only tabs."]) == (Told(), None)

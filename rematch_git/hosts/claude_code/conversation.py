@@ -270,10 +270,17 @@ def _attachment(thread: Thread, attachment: Attachment) -> None:
         content = value_of(attachment.content)
         for text in content if isinstance(content, list) else [content]:
             thread.injection(text_of(text))
+            if text_of(text).startswith("Contents of "):  # how a nested AGENTS.md arrives
+                thread.rule_text(text_of(text))
     elif attachment.type == "hook_success" and attachment.hook_event in _PLAIN_OUTPUT_EVENTS:
         thread.injection(text_of(value_of(attachment.content)))
     elif attachment.type in ("instructions", "nested_memory"):
-        thread.rules(bytes(attachment.files or attachment.content).decode(errors="replace"))
+        listed = value_of(attachment.files) if attachment.files else [value_of(attachment.content)]
+        files = listed if isinstance(listed, list) else []
+        if texts := [
+            text_of(file["content"]) for file in files if isinstance(file, dict) and "content" in file
+        ]:
+            thread.rule_text("\n".join(texts), is_whole=attachment.type == "instructions")
     elif attachment.type == "queued_command" and attachment.command_mode in (None, "prompt"):
         from_a_person = attachment.origin is None or attachment.origin.kind == "human"
         if from_a_person and not attachment.is_meta and (words := typed_words(text_of(attachment.prompt))):

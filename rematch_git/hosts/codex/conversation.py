@@ -170,7 +170,7 @@ class Reader:
             if kind.startswith("user."):
                 typed.append(text)
             elif text.startswith(_RULES):
-                self._thread.rules(text)
+                self._thread.rule_text(text, is_whole=True)
             elif message.role != "user":
                 if kind == _HOOK_TEXT or (not kind and MARKER_START in text):
                     self._thread.injection(text)
