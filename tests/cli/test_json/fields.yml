@@ -72,6 +72,7 @@ audit:
 - .never_loaded[].cause str
 - .never_loaded[].command str
 - .never_loaded[].fix str
+- .never_loaded[].folder str
 - .never_loaded[].host str
 - .never_loaded[].instructions int
 - .never_loaded[].line int
