@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rematch_git.base.masking import masked
 from rematch_git.sessions.meanings import meanings_of, programs_of
@@ -59,7 +60,8 @@ def hook_runs(call: ToolCall, output: str, hooks: Hooks) -> Iterator[HookRun]:
     """A call that is about to run has no time and no output yet."""
     commands = call.commands or ()
     for index, command in enumerate(commands):
-        if "git" not in programs_of(command) or index in call.outside:
+        is_candidate = "commit" in command.words or "push" in command.words
+        if not is_candidate or index in call.outside or "git" not in programs_of(command):
             continue
         meanings = meanings_of(command)
         event = next((event for event, pattern in _EVENTS.items() if pattern.reach(meanings) is not None), "")
@@ -80,7 +82,7 @@ def hook_runs(call: ToolCall, output: str, hooks: Hooks) -> Iterator[HookRun]:
         elif hook.written > call.at and not _may_hide_a_hook(commands[index:], output, hook, bool(ran)):
             others = []
         for lines, is_certain in ((ran, True), (others, False)):
-            if found := _commands_of(lines):
+            if found := lines and _commands_of(tuple(lines)):
                 yield HookRun(index, found, is_certain)
 
 
@@ -113,6 +115,7 @@ def _may_hide_a_hook(commands: Sequence[Command], output: str, hook: GitHook, ha
     return hook.installed < math.inf or bool(_GITS_OWN.search(output))
 
 
-def _commands_of(lines: Sequence[str]) -> tuple[Command, ...]:
+@lru_cache(maxsize=256)
+def _commands_of(lines: tuple[str, ...]) -> tuple[Command, ...]:
     found = (command for line in dict.fromkeys(lines) for command in commands_in(masked(line)) or ())
     return tuple(dict.fromkeys(command for command in found if not is_side_program(command)))

@@ -57,15 +57,22 @@ class Places:
         """Where the call starts, where each command runs, and which of them work outside this repository."""
         self._take_reported_branch(call)
         start = self._where(call.folder)
+        if not commands:
+            return start, [], []
         before, made = dict(self._branches), set[str]()
         places, outside = [], []
         for index, command in enumerate(commands):
-            folder, words = _folder_of(command, moved(call.folder, command.folder))
-            folder = _TOP.sub(lambda _: start.worktree, folder) if start.worktree else folder
+            folder, words = _folder_of(
+                command, moved(call.folder, command.folder) if command.folder else call.folder
+            )
+            if folder and start.worktree:
+                folder = _TOP.sub(lambda _: start.worktree, folder)
             if words[:2] == ("git", "init"):
                 made.update(posixpath.normpath(moved(folder, name)) for name in ("", *words[2:]))
             where = self._where(folder)
-            if folder and (posixpath.normpath(folder) in made or (where.folder and not where.worktree)):
+            if folder and (
+                posixpath.normpath(folder) in made or (where.folder is not None and not where.worktree)
+            ):
                 outside.append(index)
                 where = Where(folder=where.folder)
             elif words[0] in ("git", "gh") and where.worktree:
@@ -98,10 +105,10 @@ class Places:
     def _where(self, folder: str) -> Where:
         if "$" in folder or "`" in folder:
             return Where()
-        top, path = self.locate(posixpath.join(folder, "_"))
+        top, path = self.locate(f"{folder}/_" if folder else "_")
         if top and self._branch_of and top not in self._branches:
             self._branches[top] = self._branch_of(top)
-        return Where(top, posixpath.dirname(path), self._branches.get(top, ""))
+        return Where(top, path[:-2], self._branches.get(top, ""))
 
     def _take_reported_branch(self, call: Call) -> None:
         """A host's record can lag behind a switch, so it wins only when it changes or nothing is known."""

@@ -18,6 +18,7 @@ from rematch_git.store.hooks.hook_scripts import content_of
 _LEFTHOOK_FILES = ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml")
 _LINT_STAGED_FILES = (".lintstagedrc", ".lintstagedrc.json", ".lintstagedrc.yaml", ".lintstagedrc.yml")
 _PLUMBING = frozenset({"git", "exit", "sh", "dirname", "basename", "rematch", "[", "test", "command", ":"})
+_OWN_LINE = "# rematch:"
 _MOST_FILES = 20
 
 
@@ -35,19 +36,26 @@ class _Reader:
     def __init__(self, here: Worktree, event: str) -> None:
         self._here, self._event = here, event
         self._files: list[Path] = []  # those from which a check was read
+        self._scripts: list[Path] = []  # those of them that are the project's own shell scripts
         self._seen: set[Path] = set()
 
     def hook(self) -> GitHook:
         here, event = self._here, self._event
         if os.access(here.hooks / event, os.X_OK) and (checks := tuple(self._script(here.folder / event))):
-            tracked = [str(file) for file in self._files if self._is_in_tree(file)]
             installed = max(file.stat().st_mtime for file in self._files)
-            written = here.git.ask("log", "-1", "--format=%ct", "--", *tracked) if tracked else None
-            return GitHook(event, checks, installed, float(written) if written else math.inf)
+            return GitHook(event, checks, installed, self._written())
         # The hook is not installed now, but a call's output may show that it once was.
         return GitHook(
             event, (*self._script(here.top / ".husky" / event), *self._framework(), *self._lefthook())
         )
+
+    def _written(self) -> float:
+        """Since when a script may have run without a word. A hook manager always prints what it runs."""
+        if tracked := [str(file) for file in self._scripts if self._is_in_tree(file)]:
+            added = self._here.git.ask("log", "-1", "--diff-filter=A", "--format=%ct", "--", *tracked)
+            return float(added) if added else math.inf
+        # `rematch init` has added its line to the hook, so the file's time no longer shows its age.
+        return 0.0 if any(_OWN_LINE.encode() in content_of(file) for file in self._scripts) else math.inf
 
     def _is_in_tree(self, file: Path) -> bool:
         return file.is_relative_to(self._here.top) and not file.is_relative_to(self._here.common)
@@ -66,9 +74,8 @@ class _Reader:
         elif text.startswith("#!") and "sh" not in text.partition("\n")[0]:
             checks = []
         else:
-            checks = list(
-                self._lines("\n".join(line for line in text.split("\n") if "# rematch:" not in line))
-            )
+            checks = list(self._lines("\n".join(line for line in text.split("\n") if _OWN_LINE not in line)))
+            self._scripts += [file] if checks else []
         self._files += [file] if checks else []
         return checks
 
