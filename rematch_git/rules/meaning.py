@@ -8,7 +8,13 @@ from rematch_git.entries.entry import Entry
 from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.rules.english.choices import EitherOr
 from rematch_git.rules.english.lexicon import phrases
-from rematch_git.rules.english.reader import as_written, expectations_for, kind_of, preferences_in
+from rematch_git.rules.english.reader import (
+    as_written,
+    expectations_for,
+    expectations_in,
+    kind_of,
+    preferences_in,
+)
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.in_place import copies_of_each
 from rematch_git.rules.rule import Rule, Rulebook
@@ -54,7 +60,7 @@ def meaning_of_rule(rule: Rule, scope: Scope, tracked: Iterable[Expectation] = (
     """`tracked` are the expectations of the entries that track this rule."""
     above = " ".join(heading for heading in rule.headings if heading != rule.title).lower()
     part = (*phrases("scoping").findall(above), *re.findall(r"`[^`]*`|\S+/\S*", above))
-    read = expectations_for(rule.text, rule.headings, replace(scope, within=rule.paths))
+    read = expectations_in(rule, scope.contents)
     return _meaning(rule, (*tracked, *read), rule.headings, (*sorted(rule.paths), *part))
 
 

@@ -33,6 +33,7 @@ class Rule:
     tokens: int = 0  # what its own lines cost, without `lead`
     source: str = ""  # the name of its file
     paths: tuple[str, ...] = ()  # globs; with any, the rule applies only to work on those files
+    is_limited: bool = False  # another paragraph or item makes an exception to it, or says where it holds
     id: str = ""  # see `rule_id`
 
     @property

@@ -1,6 +1,7 @@
 """Turns a command from a rule into `run` patterns for the ways in which an agent may type it.
 
 A required command is taken widely and a banned one narrowly, so that doubt never counts against the agent.
+The matcher itself looks behind runners such as `uv run`, and knows the spellings of common options.
 """
 
 import re
@@ -8,7 +9,7 @@ import shlex
 import tomllib
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from rematch_git.rules.english.lexicon import data_file, listed
@@ -108,16 +109,14 @@ def _umbrellas(core: Words, tasks: Tasks) -> Iterator[str]:
             and name not in wider
             and re.match("lint|test|type|f(?:or)?ma?t|vet", name)
         ):
-            yield from islice(_spellings((*core[:-1], other)), 3)
+            yield from _spellings((*core[:-1], other))
 
 
 def for_purpose(purpose: str) -> list[str]:
     """Patterns for all common ways to do one of the `purposes`, for a rule such as "run the tests"."""
-    tools = known()["purposes"][purpose]
-    names = f"*{purpose}*|check*|ci|verify|validate|{tools}"
-    runners = known()["runners"]
-    scripts = f"*{purpose}*.sh|*{purpose}*.py"
-    return [f"{tools}|{scripts}", f"{runners} {names}", f"{runners} * {names}", f"python*|uv -m {names}"]
+    job = known()["purposes"][purpose]
+    names = "|".join(form.format(purpose) for form in known()["task-names"])
+    return [*job, *(form.format(names) for form in known()["task-calls"])]
 
 
 def _core(words: Words) -> Words:
@@ -154,27 +153,18 @@ def _spellings(words: Words) -> Iterator[str]:
         yield f"{said} {'run ' if 'run' in words or said != words[0] else ''}{name}"
         runners = "mise" if program == "mise" else f"{_ANY_MANAGER}|turbo"
         yield from (f"{runners} run {name}|{name}:*", f"{runners} {name}|{name}:*")
-        if program == "npm":
-            yield f"npx|bunx|{_ANY_MANAGER} turbo run {name}"
         if family_of(name) == "js":
-            yield from (name, f"npx|bunx {name}")
+            yield name
     elif program in ("make", "just", "task", "gradlew", "gradle", "mvn", "mvnw") and rest:
         phases = known()["phases"].get(program.removesuffix("w"), [])
         names = "|".join(phases[phases.index(rest[0]) :]) if rest[0] in phases else rest[0]
         yield f"{_either(program)} {rest[0]}"
         yield from (f"{_either(program)} {'* ' * before}{names}" for before in range(3))
     elif program.endswith(".sh") or (program in ("bash", "sh") and rest):
-        script = program if program.endswith(".sh") else rest[0].lstrip("*")
-        yield from (script, f"bash|sh|zsh *{script}")
+        yield program if program.endswith(".sh") else rest[0].lstrip("*")
     elif " ".join(core) not in listed("saying-nothing"):
-        line = " ".join(core)
         yield " ".join([_either(program), *rest])
-        yield from (
-            form.format(line)
-            for form in known()["launched"].get(family_of(program) or "", ())
-            if program != "go"
-        )
-        yield from known()["does-the-same"].get(line, ())
+        yield from known()["does-the-same"].get(" ".join(core), ())
 
 
 def banned(words: Words) -> tuple[str, ...]:
@@ -184,16 +174,7 @@ def banned(words: Words) -> tuple[str, ...]:
         return ()
     if program in ("npm", "pnpm", "yarn") and rest in (["install"], ["i"], ["add"]):
         return (f"{program} install|i|add",)
-    line = " ".join(map(_either, [program, *rest]))
-    if program in ("pip", "pip3"):
-        return line, f"python|python3 -m pip {' '.join(rest)}".strip()
-    if program in ("npm", "pnpm", "yarn") and rest[:1] == ["run"] and rest[1:]:
-        return (
-            (line, line.replace(" run", "", 1))
-            if program != "npm" or rest[1] in ("test", "start")
-            else (line,)
-        )
-    return (line,)
+    return (" ".join(map(_either, [program, *rest])),)
 
 
 def rivals_of(manager: str) -> list[str]:
@@ -208,7 +189,7 @@ def manager_forms(name: str, *, only_installs: bool) -> tuple[str, ...]:
     if "installs" not in uses:
         return ()
     verbs = uses["installs"] if only_installs or "runs" not in uses else f"{uses['installs']}|{uses['runs']}"
-    return f"{_either(name)} {verbs}", *(["python|python3 -m pip install"] if name == "pip" else [])
+    return (f"{_either(name)} {verbs}",)
 
 
 def _either(word: str) -> str:

@@ -4,8 +4,9 @@ import pytest
 
 from rematch_git.expectations.judge import Conduct, judge
 from rematch_git.rules.contents import ProjectContents
-from rematch_git.rules.english.reader import expectations_for
+from rematch_git.rules.english.reader import expectations_for, expectations_in
 from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.files.markdown import rules_in
 from rematch_git.rules.tasks import Tasks
 from rematch_git.sessions.shell import commands_in
 from rematch_git.sessions.steps import Edit, Steps, ToolCall
@@ -276,6 +277,28 @@ def test_a_heading_that_may_limit_a_rule_leaves_it_unread(heading, rule):
 def test_a_ban_on_reading_or_editing_is_two_bans():
     found = expectations_for("Never read or modify `.env`.")
     assert [each.never.fields() for each in found] == [{"read": ".env"}, {"edit": ".env"}]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "read"),
+    [
+        ("- Never amend.\n- Never force push.\n", 2),
+        ("- Never amend.\n- Never force push.\n\n**Exception:** your own branch.\n", 1),
+        ("# A\n- Never amend.\n- Never force push.\n## Exceptions\n- Your own branch.\n", 0),
+        ("# A\n## Git\nThese rules apply to hotfixes.\n\n- Never amend.\n## Rules\n- Never force push.\n", 1),
+        ("## Payments\n- Never amend.\n## Git\n- Never force push.\n", 1),
+    ],
+)
+def test_a_rule_that_another_part_of_its_file_limits_is_not_read(markdown, read):
+    assert sum(len(expectations_in(rule, SCOPE.contents)) for rule in rules_in(markdown)) == read
+
+
+@pytest.mark.parametrize("step", ["npm install vitest", "uv add pytest", "cargo check", "npm run latest"])
+def test_a_command_that_only_mentions_a_test_runs_none(step):
+    found = expectations_for("Run the tests before committing.", (), SCOPE)
+    assert is_broken(found, [GO, step, COMMIT])
+    for test in ("npm test", "pnpm test:unit", "python -m pytest", "./gradlew clean test", "make -j4 test"):
+        assert not is_broken(found, [GO, test, COMMIT])
 
 
 def test_a_nested_file_speaks_of_its_own_folder():

@@ -92,8 +92,6 @@ def _commands(codes: list[str], wanted: list[str], purpose: str) -> list[Fields]
     """A ban on these commands, whose occasion is the first of the `wanted` ones."""
     only_installs = bool(shape("only-installing").search(purpose))
     never = _forms(codes, wanted, only_installs)
-    if any(re.match(r"python3? -m pip", code) for code in wanted):
-        never = [form for form in never if " -m pip" not in form]
     # Without its placeholder, `git checkout <file>` would ban every checkout.
     if not never or any(len(split(code)) != 1 or re.search(r"[|<\[{…]|\.\.\.$", code) for code in codes):
         return []

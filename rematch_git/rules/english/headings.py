@@ -1,11 +1,14 @@
 """What a heading, or the sentence that leads into a list, means for the items below it."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from rematch_git.base.words import words
 from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.english.kinds import instructs
 from rematch_git.rules.english.lexicon import listed, phrases, shape
+from rematch_git.rules.rule import Rule
 
 
 def governs_its_items(heading: str) -> bool:
@@ -48,6 +51,29 @@ def is_neutral(heading: str) -> bool:
 def needs_no_heading(text: str) -> bool:
     """Whether a rule says by itself if the thing is wanted or not, as "Never…" and "…must…" do."""
     return bool(shape("says-which-way").search(text))
+
+
+def with_limits(rules: Sequence[Rule]) -> list[Rule]:
+    """Mark the rules that another one limits, as a paragraph that opens with "Exception:" does."""
+    limited: set[int] = set()
+    above: dict[tuple[str, ...], int] = {}  # for a section, the place up to which its rules are limited
+    below: set[tuple[str, ...]] = set()  # the sections whose further rules are limited
+    for at, rule in enumerate(rules):
+        headings = rule.headings
+        if any(headings[:depth] in below for depth in range(len(headings) + 1)):
+            limited.add(at)
+        if headings and re.match(r"(?i)\W*exceptions?\W*$", headings[-1]):
+            above[headings[:-1]] = at
+        elif shape("limits-those-above").match(rule.text):
+            above[headings] = at
+        elif shape("limits-the-last").match(rule.own_words):
+            limited.add(at - 1)
+        if shape("limits-those-below").match(rule.text):
+            below.add(headings)
+    return [
+        replace(rule, is_limited=True) if at in limited or at < above.get(rule.headings, 0) else rule
+        for at, rule in enumerate(rules)
+    ]
 
 
 def _gives_an_order(heading: str) -> bool:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 from rematch_git.expectations.covering import covers
 from rematch_git.expectations.forms import Expectation, Faulty, Requirement
+from rematch_git.rules.contents import ProjectContents
 from rematch_git.rules.english.bans import bans, other_managers
 from rematch_git.rules.english.bans_in_words import Fields, acts, banned_paths
 from rematch_git.rules.english.choices import EitherOr, choices, standing_orders
@@ -21,7 +22,7 @@ from rematch_git.rules.english.lexicon import phrases
 from rematch_git.rules.english.orders import orders
 from rematch_git.rules.english.scope import Scope, language_in
 from rematch_git.rules.english.sentences import PlainText, plain_text
-from rematch_git.rules.rule import Kind
+from rematch_git.rules.rule import Kind, Rule
 from rematch_git.rules.spellings import single_command
 from rematch_git.sessions.steps import Action
 
@@ -42,10 +43,19 @@ def kind_of(text: str, headings: tuple[str, ...] = ()) -> Kind:
     return "instruction" if instructs(text, headings) else "description"
 
 
+def expectations_in(rule: Rule, contents: ProjectContents) -> tuple[Expectation, ...]:
+    """The expectations of a rule in a file. It has none if another rule makes an exception to it."""
+    headings = rule.headings if rule.title else ("", *rule.headings)
+    return () if rule.is_limited else expectations_for(rule.text, headings, Scope(contents, rule.paths))
+
+
 def expectations_for(
     text: str, headings: tuple[str, ...] = (), scope: Scope | None = None
 ) -> tuple[Expectation, ...]:
-    """An expectation for each demand in a rule's Markdown. A block of three commands makes three."""
+    """An expectation for each demand in a rule's Markdown. A block of three commands makes three.
+
+    The first of the `headings` is the file's title.
+    """
     if len(text) > _LONGEST_RULE:
         return ()
     found: dict[object, Expectation] = {}

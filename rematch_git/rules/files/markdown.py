@@ -13,6 +13,7 @@ from rematch_git.rules.english.headings import (
     announces_rules,
     governs_its_items,
     is_rule_by_itself,
+    with_limits,
 )
 from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.blocks import (
@@ -52,7 +53,7 @@ def _markdown_rules(markdown: str) -> list[Rule]:
         own = "\n".join(lines[rule.line - 1 : rule.last_line]).rstrip()
         if _says_something(rule.text):
             rules.append(replace(rule, last_line=rule.line + own.count("\n"), tokens=tokens_in(own)))
-    return rules
+    return with_limits(rules)
 
 
 def _rules(nodes: Sequence[Node], outer: Rule) -> Iterator[Rule]:
