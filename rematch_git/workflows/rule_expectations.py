@@ -10,8 +10,7 @@ from typing import Any
 from rematch_git.base.errors import RematchError
 from rematch_git.base.hashes import short_hash
 from rematch_git.expectations.forms import Expectation
-from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_for, kind_of
-from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_in, kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.folders import Folders
 from rematch_git.rules.rule import Rule
@@ -31,10 +30,7 @@ class RuleExpectations:
     def __init__(self, repo: Repository, files: RuleFiles) -> None:
         self._repo = repo
         self._files = files
-        self._plain = {
-            rule.id: expectations_for(rule.text, rule.headings, Scope(files.contents, rule.paths))
-            for rule in files.book.rules
-        }
+        self._plain = {rule.id: expectations_in(rule, files.contents) for rule in files.book.rules}
         self._folders = Folders((rule, self._plain[rule.id]) for rule in files.book.rules)
         self._compiled = repo.journal.all(_COMPILED, list[Fields])
         self._corrected = repo.journal.all(_CORRECTED, Fields)
