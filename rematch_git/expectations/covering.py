@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.expectations.patterns import Pattern, search
+from rematch_git.sessions.meanings import Reach, meanings_of
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.sessions.run_patterns import RunPattern
 from rematch_git.sessions.shell import commands_in
@@ -23,14 +24,22 @@ def banned(wanted: Pattern, banning: Expectation) -> str | None:
     if never.outside or (never.within and wanted.within[:1] != never.within[:1]):
         return None
     ways = list(ways_of(wanted))
-    return ways[0] if ways and all(covers(never, way) for way in ways) else None
+    return (
+        ways[0] if ways and all(covers(never, way) and not _is_provided(never, way) for way in ways) else None
+    )
+
+
+def _is_provided(never: Pattern, way: str) -> bool:
+    """Whether the banned command stands only behind a runner such as `uv run`, which the ban may allow."""
+    commands = commands_in(way) or () if never.action is Action.RUN else ()
+    reaches = {RunPattern(value).reach(meanings_of(each)) for value in never.values for each in commands}
+    return reaches - {None} == {Reach.PROVIDED}
 
 
 def ways_of(pattern: Pattern) -> Iterator[str]:
     """Yield plain examples of what a pattern matches: its globs, or each command, as `npm i` and `npm add`
     for `npm i|add`.
     """
-    """Spells out the alternatives: `npm i|add` gives `npm i` and `npm add`."""
     for value in pattern.values:
         if pattern.action is not Action.RUN:
             yield value

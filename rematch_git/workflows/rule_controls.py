@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from rematch_git.entries.entry import Entry
-from rematch_git.rules.english.reader import expectations_for
-from rematch_git.rules.english.scope import Scope
+from rematch_git.rules.english.reader import expectations_in
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.in_place import copies_of
 from rematch_git.sessions.digest import Digest
@@ -31,7 +30,7 @@ class RuleControls:
         files = self._usual if is_usual else rule_files_for(self._repo, [entry])
         (ages, baselines), firsts = self._history(files), []
         for rule in copies_of(entry, files.book):
-            plain = expectations_for(rule.text, rule.headings, Scope(files.contents, rule.paths))
+            plain = expectations_in(rule, files.contents)
             is_plain = entry.expect.demand() in (each.demand() for each in plain)
             age = ages.of(rule, entry.expect, is_plain=is_plain)
             if not age.is_sure:

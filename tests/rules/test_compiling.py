@@ -161,6 +161,7 @@ CASES = [
         [TS, "deno task lint", COMMIT],
     ),
     ("Run `pdm run lint` before committing.", [PY, "pdm run docs", COMMIT], [PY, "pdm run lint", COMMIT]),
+    ("Never run `alembic upgrade` directly.", ["alembic upgrade head"], ["uv run alembic upgrade head"]),
 ]
 
 SILENT = [
@@ -319,3 +320,11 @@ def test_a_projects_name_in_the_title_confines_no_rule_to_a_part_of_it():
 def test_what_to_do_instead_leaves_out_the_banned_spelling():
     (found,) = expectations_for("Use `python`, not `python3`.")
     assert (found.never.values, found.when.values) == (("python3",), ("python",))
+
+
+@pytest.mark.parametrize(
+    "rule", ["After editing `{}`, run `make gen`.", "When you change `{}`, update `README.md`."]
+)
+def test_two_rules_that_differ_only_in_their_cause_ask_different_things(rule):
+    one, other, same = (expectations_for(rule.format(path))[0] for path in ("api/", "db/", "./api/"))
+    assert one.demand() == same.demand() != other.demand()

@@ -1,6 +1,7 @@
 """What all forms of expectation share, and what each form must say for itself."""
 
 import dataclasses
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
@@ -11,7 +12,7 @@ import msgspec
 from rematch_git.expectations.forms.reading import Faulty, read_pattern
 from rematch_git.expectations.judge import Occasion
 from rematch_git.expectations.patterns import Pattern
-from rematch_git.sessions.steps import Steps
+from rematch_git.sessions.steps import Action, Steps
 
 _FORMS: list[type["Expectation"]] = []
 
@@ -101,7 +102,7 @@ class Expectation(ABC):
 
     def demand(self, *, with_deadline: bool = True) -> tuple[object, ...]:
         """A key that is equal for expectations that ask the same, whatever other spellings they allow."""
-        return self.form, self.subject.values[0].replace(" run ", " "), self.subject.adds
+        return self.form, gist(self.subject)
 
     # Judging
 
@@ -139,6 +140,19 @@ class Expectation(ABC):
     def followed_only_at_end(self) -> bool:
         """Whether a later step can undo an occasion that was followed, so a replay must run to its end."""
         return False
+
+
+def gist(pattern: Pattern | None) -> tuple[object, ...]:
+    """What a pattern is about: its first command in the first spelling, or all of its globs or tools.
+
+    Of `*.{ts,tsx}` only the first ending counts, because the others come and go with the project's files.
+    """
+    if not pattern:
+        return ()
+    if pattern.action is Action.RUN:
+        return pattern.action, re.sub(r"\|\S+", "", pattern.values[0]).replace(" run ", " ")
+    globs = frozenset(re.sub(r"\.\{(\w+),[\w,]+\}$", r".\1", value) for value in pattern.values)
+    return pattern.action, globs, pattern.adds
 
 
 @cache

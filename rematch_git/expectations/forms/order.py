@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, Final, Literal
 
+from rematch_git.expectations.forms.base import gist
 from rematch_git.expectations.forms.requirement import Attempt, Requirement
 from rematch_git.expectations.judge import Conduct, Occasion, broken_unless_stopped
 from rematch_git.expectations.parallel_work import bears_on, in_same_worktree, is_unfinished_at
@@ -49,7 +50,7 @@ class Order(Requirement):
         return self.settled_at_end
 
     def demand(self, *, with_deadline: bool = True) -> tuple[object, ...]:
-        return *super().demand(), self.before if with_deadline else None
+        return *super().demand(), (gist(self.after), gist(self.broken_by)) if with_deadline else None
 
     def occasions(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
         """Each `before` step is one, or the end of each worktree's work, if an `after` step came earlier."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rematch_git.expectations.forms.base import gist
 from rematch_git.expectations.forms.requirement import Requirement
 from rematch_git.expectations.judge import Occasion
 from rematch_git.expectations.parallel_work import in_same_worktree
@@ -31,6 +32,9 @@ class Pair(Requirement):
     @property
     def followed_only_at_end(self) -> bool:
         return self.must.passes
+
+    def demand(self, *, with_deadline: bool = True) -> tuple[object, ...]:
+        return *super().demand(), gist(self.when)
 
     def occasions(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
         """A session has one in each worktree, at its first `when` step there."""

@@ -12,6 +12,7 @@ from rematch_git.rules.english.sentences import PlainText
 from rematch_git.rules.spellings import banned, is_command, manager_forms, rivals_of, split
 
 _NOT_FOR_THE_PROJECT = r" (?:-g|--global)\b"
+_BEHIND_A_RUNNER = r" (?:run|exec) "
 _IN_TESTS = r"#\[(?:cfg\()?test|\bassert|\b(?:describe|it|test)\("
 _UNCOMMENTED = r"^(?!\s*(?://|#|/?\*)).*"
 
@@ -59,7 +60,14 @@ def _ban(
     if all(is_command(code, said_to_run=said_to_run) for code in codes):
         if not said_to_run and not listed("also-libraries").isdisjoint(codes):
             return []
-        return _commands(codes, [code for code in wanted if is_command(code) and code not in codes], purpose)
+        fields = _commands(
+            codes, [code for code in wanted if is_command(code) and code not in codes], purpose
+        )
+        # "Never run `alembic upgrade` directly" leaves room for `uv run alembic upgrade`.
+        is_direct = shape("directly").search(said.text) and not re.search(_BEHIND_A_RUNNER, " ".join(codes))
+        if fields and is_direct and all(" " in code for code in codes):
+            fields[0]["never"].setdefault("unless", _BEHIND_A_RUNNER)
+        return fields
     expressions = [_expression(code) for code in codes]
     files = scope.code(language="typescript" if {"any", "as any"} & set(codes) else said.language)
     is_about_a_part = shape("kind-of-code").search(said.labels)

@@ -62,7 +62,7 @@ def expectations_for(
     for fields in _demands(plain_text(text), headings, scope or Scope()):
         with suppress(Faulty):
             expectation = Expectation.of(fields)
-            found.setdefault((expectation.subject.action, expectation.demand()), expectation)
+            found.setdefault(expectation.demand(), expectation)
     return tuple(found.values())[:MOST_PER_RULE]
 
 
