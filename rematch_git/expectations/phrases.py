@@ -42,7 +42,13 @@ def as_named(must: Pattern) -> Pattern:
         return must
     first, *others = must.values
     others = [] if len(must.values) > _MOST_SPELLINGS else [way for way in others if " * " not in way]
+    others = [way for way in others if not _calls_the_same_task(way, first)]
     return replace(must, values=(_LONG_CHOICE.sub(r"\1…", first), *others))
+
+
+def _calls_the_same_task(way: str, named: str) -> bool:
+    """As `npm|pnpm run lint|lint:*` does beside `pnpm lint`."""
+    return "|" in way.split()[0] and named.split()[-1] in way.split()[-1].split("|")
 
 
 def describe_step(step: Step, pattern: Pattern | None) -> str:
