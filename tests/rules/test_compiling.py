@@ -165,6 +165,13 @@ CASES = [
 ]
 
 SILENT = [
+    "Run `make vet` before committing. Changes to the docs do not need this.",
+    "Run `make vet` before committing (big changes).",
+    "Run `make vet` before committing, so long as the database is up.",
+    "Working on billing. Run `make vet` before committing.",
+    "Use pnpm, not npm. The docs site still uses npm.",
+    "Never use `console.log`; scripts can.",
+    "Do not run `npm test`; run single files.",
     "Always use `t.Parallel()` in tests.",
     "Take the types from `bun-types` (never `@types/node`).",
     "Never use `@types/node`.",

@@ -49,7 +49,7 @@ def statements_of(prose: PlainText, headings: tuple[str, ...], scope: Scope) -> 
         if is_open:
             found.append(replace(said, text=text))
         has_other_label = ": " in f"{rest} " and not shape("order-opening").match(rest)
-        is_open = is_open and not (changed or has_other_label or "?" in rest)
+        is_open = is_open and not (changed or has_other_label or "?" in rest or shape("scene").match(rest))
         above = replace(said, follows_a_place=said.follows_a_place or is_about_a_place(rest, prose))
     return found
 
