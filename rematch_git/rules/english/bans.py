@@ -60,6 +60,8 @@ def _ban(
     if all(is_command(code, said_to_run=said_to_run) for code in codes):
         if not said_to_run and not listed("also-libraries").isdisjoint(codes):
             return []
+        if "test" in " ".join(codes) and any(map(shape("some-tests").search, prose.sentences)):
+            return []
         fields = _commands(
             codes, [code for code in wanted if is_command(code) and code not in codes], purpose
         )
