@@ -113,9 +113,11 @@ class Digest:
 
         A transcript does not show exports and tracked rules, so reading it again would lose them.
         """
+        only_known = set(known.loaded) - set(self.loaded)
         return replace(
             self,
             loaded=tuple(dict.fromkeys([*self.loaded, *known.loaded])),
+            arrivals=(*self.arrivals, *(each for each in known.arrivals if each.marker in only_known)),
             exported=tuple(dict.fromkeys([*self.exported, *known.exported])),
         )
 

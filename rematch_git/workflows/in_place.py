@@ -15,8 +15,8 @@ from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.in_place import RuleLocation, copies_of, locate_rules
 from rematch_git.rules.meaning import meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
-from rematch_git.rules.told import RuleSearch, is_recorded
-from rematch_git.sessions.digest import Digest
+from rematch_git.rules.told import RuleSearch, Told, is_recorded
+from rematch_git.sessions.digest import Arrival, Digest
 from rematch_git.store import past_trees, revisions
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.past_rule_files import machine_of, start_folder
@@ -107,11 +107,15 @@ class Holdings:
         if due and (start := past_trees.start_of(self._repo, digest.session)):
             due = [trial for trial in due if trial.entry.id not in start.lacked]
         commit = self._commit_for(digest) if due else None
-        had = [trial.key for trial in due if self._had(digest, trial.entry, commit)]
-        return replace(digest, loaded=(*digest.loaded, *had)) if had else digest
+        had = [(trial, told) for trial in due if (told := self._told(digest, trial.entry, commit))]
+        if not had:
+            return digest
+        late = [_arrival(digest, trial.key, told.calls) for trial, told in had if _is_late(trial.entry, told)]
+        keys = (trial.key for trial, _ in had)
+        return replace(digest, loaded=(*digest.loaded, *keys), arrivals=(*digest.arrivals, *late))
 
-    def _had(self, digest: Digest, entry: Entry, commit: str | None) -> bool:
-        """Whether the session had the rule.
+    def _told(self, digest: Digest, entry: Entry, commit: str | None) -> Told | None:
+        """From when on the session had the rule. None if it never did.
 
         Files that are unchanged since then are read from disk, and others from Git.
         """
@@ -124,11 +128,12 @@ class Holdings:
         # Where the transcript decides, it may show a rule that was not committed yet.
         searched = {revision, None} if is_recorded(digest) else {revision}
         loaded = self._loaded(revision, digest.host, digest.host_version, start_folder(digest))
-        return any(
+        found = (
             RuleSearch(rule, self._files(each)).told(digest, loaded)
             for each in searched
             for rule in self._copies(entry, each)
         )
+        return min(filter(None, found), key=lambda told: told.calls, default=None)
 
     def _load(self, commit: str | None, host: str, version: str, start: str) -> Loaded:
         machine = machine_of(self._files(None))
@@ -146,3 +151,13 @@ class Holdings:
 
     def _read(self, commit: str | None) -> RuleFiles:
         return rule_files_for(self._repo, (trial.entry for trial in self._trials), commit)
+
+
+def _is_late(entry: Entry, told: Told) -> bool:
+    """What is due by the end of a session can still be done by an agent that gets the rule late."""
+    return bool(told.calls) and not (entry.expect and entry.expect.settled_at_end)
+
+
+def _arrival(digest: Digest, trial: str, calls: int) -> Arrival:
+    latest_input = digest.calls[min(calls, len(digest.calls)) - 1].input
+    return Arrival(trial, latest_input + 1, calls, sum(at < latest_input for at in digest.interrupts))

@@ -2,6 +2,7 @@
 
 import os
 
+import rematch_git
 from rematch_git.store import clock
 from tests.auditing.test_audit_findings import BREAKS, KEEPS, LINT, work, write_rules
 from tests.shop import OTHER_TASK
@@ -16,7 +17,7 @@ def hide_the_rule(shop, mention="- Be brief.\n"):
     write_rules(shop, LINT, "CLAUDE.md")
 
 
-def open_it(shop, times, *, first):
+def open_it(shop, times, *, first, command=("import", "--history")):
     files = []
     for _ in range(times):
         sample = shop.start(OTHER_TASK, loaded=False)
@@ -25,7 +26,7 @@ def open_it(shop, times, *, first):
         for tool, arguments in calls:
             sample.call(tool, **arguments)
         files.append(shop.save(sample.reply()))
-    shop.run("import", "--history", *files)
+    shop.run(*command, *files)
 
 
 def test_a_file_that_never_loads_is_the_first_finding_and_its_rule_is_not_ignored(shop):
@@ -70,6 +71,15 @@ def test_an_agent_that_opens_the_file_is_told_from_there_on(shop):
     open_it(shop, 2, first=True)
     open_it(shop, 3, first=False)
     assert (lint_rule(shop)["since"], shop.json("audit")["unread"]) == ({"sessions": 2, "broken": 2}, {})
+
+
+def test_a_tracked_rule_is_counted_only_from_when_the_agent_had_it(shop):
+    hide_the_rule(shop)
+    (tracked,) = shop.json("audit", "--track")
+    open_it(shop, 2, first=False, command=["count"])
+    open_it(shop, 1, first=True, command=["count"])
+    entry = next(each for each in rematch_git.listing(shop.repo.view()) if each.id == tracked["id"])
+    assert (entry.matched, entry.recurrence) == (1, 1)
 
 
 def test_diff_counts_the_file_that_an_include_pulls_in(shop):
