@@ -17,20 +17,21 @@ from msgspec import Struct, field
 
 from rematch_git.base.keyword_filter import may_match, searchable_parts
 from rematch_git.expectations.enforcing import breach, depends_on_earlier, essentials, times_due, unmet
-from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.forms import Expectation, Requirement
 from rematch_git.hosts import host_named
 from rematch_git.hosts.asked_calls import asked_call
 from rematch_git.rules.script_bodies import with_script_bodies
 from rematch_git.sessions.hook_runs import GitHook, Hooks
 from rematch_git.sessions.lagging_transcript import Asked, merged
 from rematch_git.sessions.places import Places
-from rematch_git.sessions.session import Call, Input, Interrupt, Session
+from rematch_git.sessions.session import Call, Ending, Input, Interrupt, Session
 from rematch_git.sessions.steps import ToolCall
 from rematch_git.sessions.tool_calls import in_time_order, masked_call, recorded
 from rematch_git.store.location import Location, branch_at, resolved
 from rematch_git.store.trails import Trail
 
 if TYPE_CHECKING:
+    from rematch_git.hosts.tails import Tail
     from rematch_git.store.briefing import ExpectCard
 
 # Once the hook has read more than this, it saves a summary, so that it need not read the same again.
@@ -83,8 +84,22 @@ class Enforcer:
         for card in cards:
             expectation = Expectation.of(card["expect"])
             if breach(expectation, self._calls if depends_on_earlier(expectation, call) else (), call):
-                hit.append(card)
+                hit += [] if self._is_right_where_it_runs(expectation, asked) else [card]
         return hit
+
+    def _is_right_where_it_runs(self, expectation: Expectation, asked: Call) -> bool:
+        """A host may not tell the hook in which folder a command is to run, but its transcript can."""
+        is_placed = any(each.within or each.outside for each in expectation.patterns.values())
+        if asked.folder or not asked.command or not (is_placed or isinstance(expectation, Requirement)):
+            return False
+        session = self._tail.session
+        calls = (each for each in reversed(session.events if session else ()) if isinstance(each, Call))
+        twin = next((each for each in calls if each.command == asked.command), None)
+        if not (session and twin and twin.folder and twin.ending is Ending.ABORTED):  # it has no result yet
+            return False
+        moved = msgspec.structs.replace(asked, folder=twin.folder)
+        call = self._recorded(moved, session.cwd or self._request["cwd"], agent=self._request.get("agent_id"))
+        return not breach(expectation, self._calls if depends_on_earlier(expectation, call) else (), call)
 
     def unmet_at_end(self) -> "list[ExpectCard]":
         """The expectations for which the agent is sent back when it wants to finish.
@@ -132,13 +147,18 @@ class Enforcer:
         return os.path.join(self._request["cwd"], os.path.expanduser(path)) if path else ""
 
     @cached_property
-    def _calls(self) -> list[ToolCall]:
-        """Return the session's calls so far that can affect an enforced expectation."""
+    def _tail(self) -> "Tail":
+        """The part of the transcript that the summary does not cover."""
         from rematch_git.hosts.tails import read_since
 
-        summary = self._summary
+        session_id = str(self._request.get("session_id"))
+        return read_since(self._host, session_id, self._transcript, self._summary.marks)
+
+    @cached_property
+    def _calls(self) -> list[ToolCall]:
+        """Return the session's calls so far that can affect an enforced expectation."""
+        summary, tail = self._summary, self._tail
         lines, noted = self._trail.notes(summary.noted)
-        tail = read_since(self._host, str(self._request.get("session_id")), self._transcript, summary.marks)
         events = tail.session.events if tail.session else ()
         size = tail.marks.get(self._transcript)
         asked = [

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from pathlib import Path
 
-from rematch_git.hosts.added_lines import added_in_diff, added_to, lines_of
+from rematch_git.hosts.added_lines import added_in_diff, added_to, lines_of, removed_in_diff
 from rematch_git.hosts.claude_code.rows import (
     BOOKKEEPING,
     EDIT_RESULT,
@@ -261,8 +261,18 @@ def _take_patch(call: OpenCall, row: Row) -> None:
             for line in lines_of(added_to(path, call.added))
             for body in [line.lstrip("\t")]
         }
-        added = added_in_diff(line for hunk in result.structured_patch for line in hunk.lines)
+        lines = [line for hunk in result.structured_patch for line in hunk.lines]
+        added, call.removed = added_in_diff(lines), {path: removed_in_diff(lines)}
         call.added, call.overwrites = {path: "\n".join(written.get(line, line) for line in added)}, False
+
+
+def _take_rewritten_command(thread: Thread, attachment: Attachment) -> None:
+    """The model's own row keeps the command as it was before a hook replaced it."""
+    call = thread.open_calls.get(attachment.tool_use_id or "")
+    if call and call.command and b"updatedInput" in bytes(attachment.stdout):
+        match value_of(text_in(attachment.stdout)):
+            case {"hookSpecificOutput": {"updatedInput": {"command": str(command)}}} if command:
+                call.command = command
 
 
 def _attachment(thread: Thread, attachment: Attachment) -> None:
@@ -272,6 +282,8 @@ def _attachment(thread: Thread, attachment: Attachment) -> None:
             thread.injection(text_of(text))
             if text_of(text).startswith("Contents of "):  # how a nested AGENTS.md arrives
                 thread.rule_text(text_of(text))
+    elif attachment.type == "hook_success" and attachment.hook_event == "PreToolUse":
+        _take_rewritten_command(thread, attachment)
     elif attachment.type == "hook_success" and attachment.hook_event in _PLAIN_OUTPUT_EVENTS:
         thread.injection(text_of(value_of(attachment.content)))
     elif attachment.type in ("instructions", "nested_memory"):
