@@ -4,6 +4,7 @@ The files are read when a call is recorded. Nothing in them is run.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -26,6 +27,7 @@ _TASK_FILES = {
 }
 _MISE_FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks")
 _OTHER_PACKAGE = frozenset({"-F", "--filter", "--workspace", "workspace"})
+_MISE_DEPENDS = re.compile(r"(?m)^# ?\[?MISE\]? depends ?=(.*)")
 _LARGEST_FILE = 200_000
 _MOST_LINES = 60
 
@@ -85,7 +87,8 @@ def _body(top: str, folder: str, runner: str, name: str) -> str:
         for tasks_folder in _MISE_FOLDERS if runner == "mise" else ():
             path = place / tasks_folder / name.replace(":", "/")
             if text := _text(top, path) or _text(top, path / "_default"):
-                return text
+                needed = re.findall(r'"([^"]+)"', " ".join(_MISE_DEPENDS.findall(text)))
+                return "".join(f"mise run {other}\n" for other in needed) + text
     return ""
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from msgspec import Struct
 
@@ -125,7 +125,7 @@ def _started(words: Words) -> Iterator[tuple[Words, Reach]]:
             inner = _after(words, len(subcommands) + skipped)
             if program == "mise" and "--" in words:  # the tools to use come first
                 inner = words[words.index("--") + 1 :]
-            inner = tuple(word for at, word in enumerate(inner) if "=" not in word or _is_late(inner, at))
+            inner = tuple(dropwhile(lambda word: "=" in word, inner))  # variables that are set for it
             if inner:
                 yield (re.sub(r"(?<=\w)@[^/]*$", "", inner[0]), *inner[1:]), reach
             return
@@ -141,11 +141,6 @@ def _started(words: Words) -> Iterator[tuple[Words, Reach]]:
         before = words[1 : len(words) - len(inner)]
         if inner and inner[0] != "-" and not script_in(words) and _RUN_NO_FILE.isdisjoint(before):
             yield inner, Reach.STARTED
-
-
-def _is_late(words: Words, at: int) -> bool:
-    """Whether a word with `=` comes after the program, and so sets no variable for it."""
-    return any("=" not in word for word in words[:at])
 
 
 def _after(words: Words, operands: int) -> Words:

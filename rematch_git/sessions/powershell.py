@@ -124,7 +124,7 @@ class _Reader:
                     into.append(token[0].lstrip("1*"))
             else:
                 piece = self._piece(token)
-                if not words:
+                if not words and into is words:
                     is_plain = kind == "bare" and not _EXPRESSION.match(piece)
                     is_command = kind != "open" and (
                         is_called or (is_plain and not _KEYWORDS.fullmatch(piece))

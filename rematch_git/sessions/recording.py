@@ -86,7 +86,9 @@ def digest_of(
         tokens=max(0, sum(reply.tokens for reply in replies)),
         turns=len(replies),
         inputs=inputs,
-        paths=_unique(path for call in done for path in (*call.reads, *call.edited) if is_inside(path)),
+        paths=_unique(
+            path for call in done for path in (*call.reads, *call.edited, *call.touched) if is_inside(path)
+        ),
         interrupts=tuple(
             at for at, event in _with_input_index(own) if isinstance(event, Interrupt) and not event.subagent
         ),

@@ -17,6 +17,7 @@ MOST_COMMANDS = 5_000
 UNSEEN = "\0"  # stands for a word or a text that the session does not show
 _LONGEST_PATH = 1_000
 _LONGEST_VALUE = 10_000
+_MOST_VARIABLES = 200  # in one command; with more, none is filled in
 _MOST_REPAIRS = 5
 _MOST_HERE_DOCUMENTS = 100  # the grammar keeps the open ones in a small buffer
 
@@ -321,7 +322,8 @@ class _Walk:
         if max(len(self.commands), len(wrappers) * len(words) // 100) >= MOST_COMMANDS:
             raise _Unparsable
         here, before = self._folders
-        used = dict.fromkeys(a or b for a, b in _VARIABLE.findall(text)) if self._variables else ()
+        is_filled = self._variables and text.count("$") <= _MOST_VARIABLES
+        used = dict.fromkeys(a or b for a, b in _VARIABLE.findall(text)) if is_filled else ()
         command = Command(
             tuple(words),
             text,

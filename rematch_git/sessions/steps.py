@@ -75,6 +75,12 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
         return tuple(edit.path for edit in self.edits if is_inside(edit.path))
 
     @property
+    def touched(self) -> tuple[str, ...]:
+        """The files that its shell commands read or change, where they are named."""
+        unnamed = (How.MAY_READ, How.MAY_CHANGE, How.COMMITS_WITH)
+        return tuple(each.path for each in self.touches if each.how not in unnamed and "*" not in each.path)
+
+    @property
     def added(self) -> str:
         return "\n".join(edit.added for edit in self.edits)
 

@@ -27,6 +27,7 @@ _SUBSTITUTION = re.compile(
 _INSERTION = re.compile(r"(?:\d+|\$|/(?:[^/\\]|\\.)*+/) ?[aic](?:\\\n?| )(.*)", re.S)
 _CONTAINERS = ("docker", "podman", "kubectl", "docker-compose", "podman-compose")
 _QUIET = frozenset({"-q", "--quiet", "-l", "-L", "-c", "--count", "--files", "--files-with-matches"})
+_LONGEST_PIPE = 10
 _ANY_FILE = "$file"
 
 
@@ -105,7 +106,10 @@ def printed(commands: Sequence[Command], at: int) -> str | None:
 def given(commands: Sequence[Command], at: int) -> str | None:
     """A command's input, if the script spells it out."""
     command = commands[at]
-    return printed(commands, at - 1) if command.fed is None and command.joint == "|" and at else command.fed
+    if command.fed is not None or command.joint != "|" or not at:
+        return command.fed
+    is_long_pipe = at > _LONGEST_PIPE and all(each.joint == "|" for each in commands[at - _LONGEST_PIPE : at])
+    return None if is_long_pipe else printed(commands, at - 1)
 
 
 def _touched(commands: Sequence[Command], at: int) -> Iterator[_Found]:

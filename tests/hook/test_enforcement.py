@@ -400,3 +400,18 @@ def test_the_objection_is_kept_while_the_agent_waits_for_a_background_task(enfor
     assert not agent.ask("Stop", stop_hook_active=False, background_tasks=waiting)
     server = [{"id": "2", "type": "shell", "status": "running", "command": "npm run dev"}]
     assert agent.ask("Stop", stop_hook_active=False, background_tasks=server)["reason"]
+
+
+def test_a_block_holds_in_powershell_and_for_a_file_that_the_shell_writes(enforcing):
+    agent = enforcing({"never": {"edit": "shop/gen/**"}})
+    assert agent.call("PowerShell", {"command": "if ($ok) { 'x' | Set-Content shop\\gen\\a.py }"})
+    assert agent.call("Bash", {"command": "sed -i s/a/b/ a.py", "workdir": "shop/gen"})
+    assert not agent.run("sed -n 1p shop/gen/a.py")
+
+
+def test_a_task_that_runs_the_required_command_lets_the_commit_through(enforcing):
+    agent = enforcing({"must": {"run": "vitest"}, "before": {"run": "git commit"}})
+    (agent.top / "Makefile").write_text("check:\n\tvitest run\n")
+    assert agent.run(COMMIT)
+    agent.run("make check")
+    assert not agent.run(COMMIT)

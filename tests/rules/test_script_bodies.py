@@ -17,21 +17,22 @@ FILES = {
     "justfile": "ci:\n    ./check.sh\n",
     "check.sh": "#!/bin/sh\nset -e\nmake check\n",
     "mise.toml": '[tasks.ci]\nrun = "vitest"\n',
+    "mise-tasks/all": '#!/bin/sh\n#MISE depends=["ci"]\n',
 }
 MUST = Expectation.of({"must": {"run": "vitest"}, "before": {"run": "git commit"}})
 
 
 @pytest.fixture
 def steps_of(tmp_path):
-    (tmp_path / "api").mkdir()
     for name, text in FILES.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
     places = Places(str(tmp_path), [str(tmp_path)])
     return lambda command: Steps([with_script_bodies(recorded(Call("bash", Ending.OK, command), places))])
 
 
 def test_a_task_counts_as_the_commands_in_it(steps_of):
-    running = ["pnpm test", "npm run all", "make check", "just ci", "sh check.sh", "mise run ci"]
+    running = ["pnpm test", "npm run all", "make check", "just ci", "sh check.sh", "mise run all"]
     others = ["cd api && npm test", "pnpm -F api test", "make -n check", "pnpm b", "bun test", "cat check.sh"]
     judged = {each: judge(MUST, steps_of(f"{each} && git commit")) for each in running + others}
     assert [each for each in judged if judged[each].outcome is Conduct.FOLLOWED] == running

@@ -186,3 +186,8 @@ def test_conventional_commits_are_judged_by_the_first_line_of_a_visible_message(
     }
     assert {each: judge(rule, steps_of(each)).outcome for each in outcomes} == outcomes
     assert not judge(rule, steps_of('git commit -m "$MESSAGE"')).occasions
+
+
+def test_odd_commands_are_recorded():
+    assert steps_of("PS> Set-Content a | > b").all[0].path == "a"
+    assert steps_of("echo a" + " | tee b" * 1_000).all[1].text == "a"
