@@ -14,6 +14,7 @@ from rematch_git.store import revisions, working_tree
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.formats.json_records import decode, masked_record
 from rematch_git.store.repository import Repository
+from rematch_git.store.skipped_rules import SKIPPED
 
 
 class _Kept(msgspec.Struct):
@@ -25,14 +26,24 @@ class AuditCache:
     def __init__(self, repo: Repository) -> None:
         self._location = repo.location
         self._git = repo.git
+        self._repo = repo
         self._path = Path(repo.location.cache, f"audit-{repo.location.key}.json")
 
     def stamps(self, places: Iterable[str]) -> dict[str, str]:
-        """Values that change with these places, the sessions, HEAD, or the list of files."""
+        """Values that change with these places, the sessions, HEAD, the list of files, or what is saved."""
         names = working_tree.listing_of(self._git)
         whole = f"{__version__} {revisions.find_commit(self._git, 'HEAD')} {short_hash(names, 16)}"
+        whole += f" {short_hash(self._saved(), 16)}"
         own = (__file__, self._location.journal, os.path.join(self._location.common, "shallow"))
         return {place: _stamp(place) for place in (*own, *places) if place} | {"": whole}
+
+    def _saved(self) -> str:
+        """The tracked rules and the skips, which may be edited without a commit."""
+        view = self._repo.view()
+        entries = [
+            (t.entry.version, t.entry.source, t.status.archived) for t in view.library if t.entry.in_place
+        ]
+        return str([entries, view.tree.listing(SKIPPED)])
 
     def read(self) -> Audit | None:
         with suppress(OSError, ValueError):

@@ -7,18 +7,16 @@ from typing import Literal
 from rematch_git.auditing.entries import asks_the_same, result_for
 from rematch_git.auditing.results import Audit, Result
 from rematch_git.base.errors import RematchError
-from rematch_git.base.words import words
 from rematch_git.entries.approval import approval_hash
 from rematch_git.entries.entry import Entry
 from rematch_git.entries.library import Library
 from rematch_git.entries.lint import MODEL_SOURCE
-from rematch_git.expectations.forms import Ban, Content, Expectation
+from rematch_git.expectations.forms import Expectation
 from rematch_git.output.numbers import counted
-from rematch_git.rules.entry_ids import free_id, id_for
+from rematch_git.rules.entry_ids import id_for_rule
 from rematch_git.rules.in_place import locate_rules
 from rematch_git.rules.rule import Rule
 from rematch_git.sessions.predicate import Trigger
-from rematch_git.sessions.steps import Action
 from rematch_git.store import approvals
 from rematch_git.store.formats.expectations import expectation_fields
 from rematch_git.store.repository import Repository
@@ -132,7 +130,7 @@ class _Tracker:
         library, rule = self._library, result.rule
         taken = {*(each.id for each in library.entries), *library.unreadable}
         entry = Entry(
-            id=_id_for(rule, result.expectation, taken),
+            id=id_for_rule(rule, result.expectation, taken),
             text=rule.text,
             in_place=rule.source,
             trigger=Trigger(paths=rule.paths),
@@ -183,19 +181,3 @@ class _Tracker:
 
 def _source(result: Result) -> str | None:
     return MODEL_SOURCE if result.expects.author == "model" else None
-
-
-def _id_for(rule: Rule, expect: Expectation, taken: set[str]) -> str:
-    """The entry is named after the expectation's command if it has one, since a rule may name several."""
-    asked = expect.subject
-    if asked.action is not Action.RUN or isinstance(expect, Content):
-        return id_for(rule.own_words, taken)
-
-    def named(command: str) -> list[str]:
-        return [word for part in command.split() for word in words(part.partition("|")[0]) if word != "run"]
-
-    parts = (["no"] if isinstance(expect, Ban) else []) + named(asked.values[0])[:4]
-    if due := expect.patterns.get("before"):
-        parts += ["before", *named(due.values[0])[-1:]]
-    name = "-".join(parts)[:56]
-    return free_id(name, taken) if name.isascii() and name else id_for(rule.own_words, taken)

@@ -38,7 +38,11 @@ def lint(entry: Entry) -> list[Fault]:
         for name, text in _texts(entry)
         if len(text) > LONGEST.get(name, len(text)) and not (entry.in_place and name == "text")
     ]
-    return too_long or hazards(entry) + (unsafe_advice(entry) if entry.source == MODEL_SOURCE else [])
+    # The text of a tracked rule is the team's own, even if a model wrote its expectation.
+    texts_by_model = replace(entry, text="") if entry.in_place else entry
+    return too_long or hazards(entry) + (
+        unsafe_advice(texts_by_model) if entry.source == MODEL_SOURCE else []
+    )
 
 
 def unsafe_advice(entry: Entry) -> list[Fault]:

@@ -5,8 +5,12 @@ from collections.abc import Container
 from itertools import count
 
 from rematch_git.base.hashes import short_hash
+from rematch_git.base.words import words
 from rematch_git.entries.entry import id_fault
+from rematch_git.expectations.forms import Ban, Content, Expectation
 from rematch_git.rules.english.subjects import subject_words
+from rematch_git.rules.rule import Rule
+from rematch_git.sessions.steps import Action
 
 _ID_WORDS = 4
 
@@ -18,6 +22,22 @@ def id_for(text: str, taken: Container[str]) -> str:
     )
     name = "-".join(list(filter(None, plain))[:_ID_WORDS])[:56].strip("-")
     return free_id(name if not id_fault(name) else f"lesson-{short_hash(text, 6)}", taken)
+
+
+def id_for_rule(rule: Rule, expect: Expectation, taken: Container[str]) -> str:
+    """The entry is named after the expectation's command if it has one, since a rule may name several."""
+    asked = expect.subject
+    if asked.action is not Action.RUN or isinstance(expect, Content):
+        return id_for(rule.own_words, taken)
+
+    def named(command: str) -> list[str]:
+        return [word for part in command.split() for word in words(part.partition("|")[0]) if word != "run"]
+
+    parts = (["no"] if isinstance(expect, Ban) else []) + named(asked.values[0])[:4]
+    if due := expect.patterns.get("before"):
+        parts += ["before", *named(due.values[0])[-1:]]
+    name = "-".join(parts)[:56]
+    return free_id(name, taken) if name.isascii() and name else id_for(rule.own_words, taken)
 
 
 def free_id(name: str, taken: Container[str]) -> str:

@@ -1,6 +1,6 @@
 """Makes rematch's own commits of the files that are waiting."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from rematch_git.store import revisions
@@ -92,13 +92,15 @@ def _one_message(messages: list[str]) -> str:
     return f"rematch: {first}{more}\n\n" + "\n".join(subjects)
 
 
-def commit_entries(repo: Repository, entry_ids: Container[str], message: str) -> Committed:
-    """Commit the waiting changes and decisions of several entries, in one commit."""
+def commit_entries(
+    repo: Repository, entry_ids: Container[str], message: str, others: Sequence[str] = ()
+) -> Committed:
+    """Commit the waiting changes and decisions of several entries, and the `others` paths, in one commit."""
     done = Committed()
     with repo.lock():
         upcoming = NextCommit(repo)
         paths = [path for name, path in repo.view().entry_paths.items() if name in entry_ids]
-        files = {file.path: file for file in upcoming.changes if file.path in paths}
+        files = {file.path: file for file in upcoming.changes if file.path in (*paths, *others)}
         for file in upcoming.decisions:
             if (decision := upcoming.decision_in(file)) and decision.entry in entry_ids:
                 files |= {ground.path: ground for ground in upcoming.with_grounds(file)}

@@ -1,5 +1,6 @@
-"""Gives each rule its expectations: the user's correction if any, else those that code reads, else
-a model's.
+"""Gives each rule its expectations.
+
+The user's correction in this clone comes first, then what is saved in Git, what code reads, and a model's.
 """
 
 from collections import defaultdict
@@ -9,6 +10,7 @@ from typing import Any
 
 from rematch_git.base.errors import RematchError
 from rematch_git.base.hashes import short_hash
+from rematch_git.entries.lint import MODEL_SOURCE
 from rematch_git.expectations.forms import Expectation
 from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_in, kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
@@ -19,6 +21,7 @@ from rematch_git.rules.trial import trial_fault
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.saved_expectations import SavedExpectations
 
 Fields = dict[str, Any]
 _Parts = tuple[Expectation | None, Author | None, str]  # the fields of a RuleExpectation after its id
@@ -32,6 +35,7 @@ class RuleExpectations:
         self._files = files
         self._plain = {rule.id: expectations_in(rule, files.contents) for rule in files.book.rules}
         self._folders = Folders((rule, self._plain[rule.id]) for rule in files.book.rules)
+        self._saved = SavedExpectations(repo.view(), files.book)
         self._compiled = repo.journal.all(_COMPILED, list[Fields])
         self._corrected = repo.journal.all(_CORRECTED, Fields)
 
@@ -40,10 +44,7 @@ class RuleExpectations:
 
         Those from a model are first tested on `digests`.
         """
-        plain: list[_Parts] = [
-            (self._folders.confine(rule, each), "code", "") for each in self._plain[rule.id]
-        ]
-        found = plain or list(self._tried(rule, digests)) or [(None, None, "")]
+        found = self._read_or_saved(rule) or list(self._tried(rule, digests)) or [(None, None, "")]
         ids = [rule.id, *(f"{rule.id}-{number}" for number in range(2, len(found) + 1))]
         return [
             self._as_corrected(RuleExpectation(name, *parts)) for name, parts in zip(ids, found, strict=True)
@@ -61,13 +62,20 @@ class RuleExpectations:
                 rules[each.demand()].append(rule)
         return rules
 
+    def confined(self, rule: Rule, expectation: Expectation) -> Expectation:
+        """Limit a draft to the folders in which its rule holds, unless it names folders itself."""
+        is_placed = any(each.within or each.outside for each in expectation.patterns.values())
+        return expectation if is_placed else self._folders.confine(rule, expectation)
+
+    def is_open(self, rule: Rule) -> bool:
+        """Whether it is an instruction that has no expectation, and that nobody has skipped or rejected."""
+        is_known = self._plain[rule.id] or rule.id in self._corrected or self._saved.is_settled(rule)
+        return not is_known and kind_of(rule.text, rule.headings) == "instruction"
+
     def uncompiled(self) -> list[Rule]:
         """The instructions that have no expectation, and that no model was asked about yet."""
         return [
-            rule
-            for rule in self._files.book.rules
-            if not (self._plain[rule.id] or rule.id in self._corrected or _key(rule) in self._compiled)
-            and kind_of(rule.text, rule.headings) == "instruction"
+            rule for rule in self._files.book.rules if self.is_open(rule) and _key(rule) not in self._compiled
         ]
 
     def ask_model(self, progress: Callable[[int, int], None] | None = None) -> str | None:
@@ -93,6 +101,28 @@ class RuleExpectations:
                     self._compiled[_key(rule)] = replies[rule.id]
                     self._repo.journal.put(_COMPILED, _key(rule), replies[rule.id])
         return None
+
+    def _read_or_saved(self, rule: Rule) -> list[_Parts]:
+        """A saved expectation takes the place of one that code reads and that asks the same.
+
+        Code's other readings stay only if fewer are saved, and none of those came from a draft. Drafts give
+        all the expectations of their rule.
+        """
+        plain = [self._folders.confine(rule, each) for each in self._plain[rule.id]]
+        demands = [each.demand() for each in plain]
+        saved: list[tuple[Expectation, Author]] = []
+        for entry in self._saved.tracking(rule):
+            assert entry.expect
+            by_person: Author = "code" if entry.expect.demand() in demands else "user"
+            saved.append(
+                (entry.expect.replacing(enforce=None), "model" if entry.source == MODEL_SOURCE else by_person)
+            )
+        if len(saved) < len(plain) and all(author != "model" for _, author in saved):
+            asked = [each.demand() for each, _ in saved]
+            saved += [(each, "code") for each in plain if each.demand() not in asked]
+        # Code's order gives the ids, which the user's corrections refer to.
+        saved.sort(key=lambda pair: [*demands, pair[0].demand()].index(pair[0].demand()))
+        return [(each, author, "") for each, author in saved]
 
     def _tried(self, rule: Rule, digests: Sequence[Digest]) -> Iterator[_Parts]:
         for fields in self._compiled.get(_key(rule), [])[:MOST_PER_RULE]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rematch_git.hosts.sandbox.bubblewrap import Bubblewrap
 from rematch_git.replaying import reach
+from rematch_git.rules.rule import rule_id
 from rematch_git.store import clock
 from tests.plain_git import commit_file
 from tests.releases import frozen
@@ -28,6 +29,7 @@ add spaces --text 'Line recipes up with spaces.' --paths Justfile --replaces tab
 mark --session session-12 --input 1 | unmark --session session-12 --input 1
 disable use-pnpm | enable use-pnpm | approve release-steps --yes | export
 !check --rev broken
+expect todo --all | expect try {drafts} | expect save {drafts}
 policy | policy show | policy set withhold 0.5 | policy caps | policy caps set kept_general 9
 off | on | init --no-hooks --no-builtins | uninstall | demo {demo}
 """
@@ -56,7 +58,9 @@ def test_each_command_prints_the_pinned_fields(tmp_path, monkeypatch, data_regre
         "CLAUDE.md": "- Never force push.\n",
     }.items():
         commit_file(shop.path, name, text, "--date", clock.now().isoformat())
-    files = {"demo": tmp_path / "demo"}
+    files = {"demo": tmp_path / "demo", "drafts": tmp_path / "drafts.yaml"}
+    expect = "{never: {run: yarn add}, when: {run: pnpm add}}"
+    files["drafts"].write_text(f"- {{rule: {rule_id('Never force push.')}, expect: {expect}}}")
     for name in ("past", "yarn"):
         sample = shop.start(name=name, loaded=name != "past").call("bash", command="yarn add date")
         files[name] = shop.save(sample.reply().say("No, don't use yarn add. Use pnpm instead.").reply())

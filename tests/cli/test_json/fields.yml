@@ -333,6 +333,47 @@ edit tabs --text 'Indent recipes with tabs.':
 enable use-pnpm:
 - .changed bool
 - .id str
+expect save {drafts}:
+- '[].id str'
+- '[].outcome str'
+- '[].place str'
+- '[].rule str'
+- '[].text str'
+- '[].words str'
+expect todo --all:
+- .history.commands.yarn add date int
+- .history.hooks dict
+- .history.sessions int
+- .history.tools dict
+- .problems list
+- .project.file_endings[] str
+- .project.folders[] str
+- .project.tasks dict
+- .rules[].drafts list
+- .rules[].drafts[].never.run str
+- .rules[].drafts[].never.unless str
+- .rules[].drafts[].when.run str
+- .rules[].headings list
+- .rules[].headings[] str
+- .rules[].id str
+- .rules[].line int
+- .rules[].only_for list
+- .rules[].reworded bool
+- .rules[].skipped null
+- .rules[].source str
+- .rules[].text str
+expect try {drafts}:
+- '[].broken[].line str'
+- '[].broken[].step str'
+- '[].expects str'
+- '[].kept list'
+- '[].key str'
+- '[].problems list'
+- '[].rule str'
+- '[].sessions int'
+- '[].shown bool'
+- '[].skip null'
+- '[].warnings[] str'
 export:
 - '[].changed list'
 - '[].dropped list'

@@ -1,0 +1,145 @@
+"""What saving the drafts would do to the entries. `try` reports it, and `save` carries it out.
+
+The drafts for a rule are all of its expectations, so they take the place of those that it had.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from rematch_git.base.errors import RematchError
+from rematch_git.entries.duplicates import near_duplicates
+from rematch_git.entries.entry import Entry
+from rematch_git.entries.gate import judge
+from rematch_git.entries.lint import MODEL_SOURCE, lint
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expecting.drafts import Draft, Expects, Malformed, Skips
+from rematch_git.expecting.project import Project
+from rematch_git.rules.entry_ids import id_for_rule
+from rematch_git.rules.rule import Rule
+from rematch_git.sessions.predicate import Trigger
+from rematch_git.store import clock
+
+_MOST_PER_RULE = 8
+
+
+@dataclass(slots=True)
+class Change:
+    """What becomes of one draft."""
+
+    draft: Draft
+    rule: Rule | None = None  # None if the draft names no rule that can be tracked
+    entry: Entry | None = None  # as it would be written; None for a skip
+    replaces: Entry | None = None  # the entry as it is now
+    retires: list[Entry] = field(default_factory=list)  # those of the rule's entries that no draft continues
+    same_as: str | None = None  # an entry that says and expects the same, so that no second one is needed
+    problems: list[str] = field(default_factory=list)
+
+
+def changes_for(project: Project, drafts: Sequence[Draft]) -> list[Change]:
+    """One change for each draft, in their order."""
+    changes = [Change(draft) for draft in drafts]
+    by_rule: dict[Rule, list[Change]] = defaultdict(list)
+    for change in changes:
+        if isinstance(change.draft, Malformed):
+            change.problems.append(change.draft.cause)
+            continue
+        try:
+            change.rule = project.rule(change.draft.rule)
+            by_rule[change.rule].append(change)
+        except RematchError as error:
+            change.problems.append(str(error))
+    planner = _Planner(project)
+    for rule, own in by_rule.items():
+        planner.plan(rule, own)
+    return changes
+
+
+class _Planner:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._library = project.view.library
+        self._taken = {*(entry.id for entry in self._library.entries), *self._library.unreadable}
+        self._planned: list[Entry] = []
+
+    def plan(self, rule: Rule, changes: list[Change]) -> None:
+        saved = self._project.saved
+        in_use = [*saved.tracking(rule), *saved.reworded(rule)]
+        wanted = [
+            (change, self._project.expectations.confined(rule, change.draft.expectation))
+            for change in changes
+            if isinstance(change.draft, Expects)
+        ]
+        free = _pair(wanted, in_use, saved.retired(rule))
+        for number, (change, expectation) in enumerate(wanted, 1):
+            self._plan_entry(rule, change, expectation)
+            if number > _MOST_PER_RULE:
+                change.problems.append(f"a rule can have at most {_MOST_PER_RULE} expectations; remove some")
+        for change in changes:
+            if isinstance(change.draft, Skips):
+                change.problems += _skip_problems(change.draft, has_expectation=bool(wanted))
+        changes[0].retires = free
+        for change in changes:
+            is_new = change.replaces and change.entry and change.entry.expect != change.replaces.expect
+            for entry in [*change.retires, *([change.replaces] if change.replaces and is_new else [])]:
+                if entry.enforcement and entry in saved.tracking(rule):
+                    change.problems.append(
+                        f"it would end the enforcement of {entry.id}; the user can change that entry with "
+                        f"`rematch edit {entry.id}`"
+                    )
+
+    def _plan_entry(self, rule: Rule, change: Change, expectation: Expectation) -> None:
+        if old := change.replaces:
+            is_reworded = old in self._project.saved.reworded(rule)
+            entry = replace(old, text=rule.text, in_place=rule.source) if is_reworded else old
+            if _unenforced(old) != expectation:
+                entry = replace(entry, expect=expectation, source=MODEL_SOURCE)
+        else:
+            name = id_for_rule(rule, expectation, self._taken)
+            trigger = Trigger(paths=rule.paths)
+            entry = Entry(
+                name, rule.text, trigger, source=MODEL_SOURCE, expect=expectation, in_place=rule.source
+            )
+            self._taken.add(name)
+        change.entry = entry
+        if entry != old or self._library[entry.id].status.archived:
+            twins = (
+                e.id for e in self._planned if e.predicate == entry.predicate and near_duplicates(e, entry)
+            )
+            refusal = judge(entry, self._library, self._project.view.policy.caps, clock.now())
+            change.same_as = next(twins, None) or (refusal.duplicate_of if refusal else None)
+            if refusal and not refusal.duplicate_of:
+                change.problems.append(refusal.message)
+            elif change.same_as and old:
+                change.problems.append(f"{change.same_as} already says this; skip the rule")
+        if not change.same_as:
+            self._planned.append(entry)
+
+
+def _pair(wanted: list[tuple[Change, Expectation]], in_use: list[Entry], retired: list[Entry]) -> list[Entry]:
+    """Give each draft the entry that it continues, the likeliest pairs first. Returns those left in use."""
+    free = [*in_use, *retired]
+    for likeness in (2, 1, 0):
+        for change, expectation in wanted:
+            fitting = (entry for entry in free if _likeness(entry, expectation) >= likeness)
+            usable = (entry for entry in fitting if likeness or entry in in_use)
+            if not change.replaces and (entry := next(usable, None)):
+                change.replaces = entry
+                free.remove(entry)
+    return [entry for entry in free if entry in in_use]
+
+
+def _likeness(entry: Entry, expectation: Expectation) -> int:
+    if _unenforced(entry) == expectation:
+        return 2
+    return 1 if entry.expect and entry.expect.demand() == expectation.demand() else 0
+
+
+def _unenforced(entry: Entry) -> Expectation | None:
+    return entry.expect and entry.expect.replacing(enforce=None)
+
+
+def _skip_problems(draft: Skips, *, has_expectation: bool) -> list[str]:
+    if has_expectation:
+        return ["the rule has both a skip and an expectation; remove one of them"]
+    return [f"the {fault.message}" for fault in lint(Entry("", "", reason=draft.reason, source=MODEL_SOURCE))]

@@ -1,0 +1,49 @@
+"""The rules and the sessions that `todo`, `try` and `save` work on. Each is read once, when it is needed."""
+
+from difflib import get_close_matches
+from functools import cached_property
+
+from rematch_git.base.errors import RematchError
+from rematch_git.hosts.transcripts import no_garbage_collection
+from rematch_git.rules.rule import Rule
+from rematch_git.sessions.digest import Digest
+from rematch_git.store.repository import Repository
+from rematch_git.store.shared_files import shared_files
+from rematch_git.workflows.digests import past_sessions
+from rematch_git.workflows.in_place import rule_files_for
+from rematch_git.workflows.rule_expectations import RuleExpectations
+from rematch_git.workflows.saved_expectations import SavedExpectations
+
+
+class Project:
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self.view = repo.view()
+        self.files = rule_files_for(repo, self.view.library.entries)
+        self.saved = SavedExpectations(self.view, self.files.book)
+        self._by_id = {rule.id: rule for rule in self.files.book.rules}
+        self._shared = shared_files(repo.git)
+
+    @cached_property
+    def expectations(self) -> RuleExpectations:
+        return RuleExpectations(self.repo, self.files)
+
+    @cached_property
+    def sessions(self) -> list[Digest]:
+        """Every past session whose steps were recorded."""
+        with no_garbage_collection():
+            return [digest for digest in past_sessions(self.repo, None) if digest.steps]
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The rules that can be tracked. Tracking a personal rule would publish it."""
+        return [rule for rule in self.files.book.rules if rule.source in self._shared]
+
+    def rule(self, name: str) -> Rule:
+        if not (rule := self._by_id.get(name)):
+            close = get_close_matches(name, self._by_id, 1, 0.8)
+            remedy = f"did you mean {close[0]}?" if close else "`rematch expect todo` lists the ids"
+            raise RematchError(f"there is no rule {name}; {remedy}")
+        if rule.source not in self._shared:
+            raise RematchError(f"Git does not share {rule.source}, and saving would publish it; leave it out")
+        return rule

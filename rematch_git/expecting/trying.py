@@ -1,0 +1,160 @@
+"""Trying drafts on past sessions. It shows examples, and never a finding, a rate or a date."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from rematch_git.base.private_text import private
+from rematch_git.expectations.forms import Ban, Content, Expectation
+from rematch_git.expectations.judge import Conduct
+from rematch_git.expectations.measurement import Measurement, measure, sees_obeying
+from rematch_git.expectations.patterns import Pattern, search
+from rematch_git.expectations.wording import in_words
+from rematch_git.expecting.changes import Change, changes_for
+from rematch_git.expecting.drafts import Draft, Skips
+from rematch_git.expecting.examples import Example, examples_of, similar_commands
+from rematch_git.expecting.memory import Evidence, Memory, Remembered, key_of
+from rematch_git.expecting.project import Project
+from rematch_git.hosts.transcripts import no_garbage_collection
+from rematch_git.output.numbers import counted
+from rematch_git.rules.rule import Rule
+from rematch_git.sessions.predicate import matching_paths
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.content_in_git import ContentInGit
+from rematch_git.workflows.dead_globs import DeadGlobs
+
+_BROKEN_EXAMPLES, _KEPT_EXAMPLES = 3, 2
+_SECONDS_PER_EXPRESSION = 2.0  # for every thousand sessions
+_MANY_SESSIONS, _NEARLY_ALWAYS = 5, 0.9
+_MANY_FILES, _LARGE_SHARE = 5, 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Tried:
+    """One draft after its trial. `rematch expect try --json` prints these."""
+
+    rule: str
+    problems: tuple[str, ...]  # what code is sure of; `save` refuses a draft that has any
+    warnings: tuple[str, ...] = ()  # signs that the draft may not mean what the rule means
+    broken: tuple[Example, ...] = ()
+    kept: tuple[Example, ...] = ()
+    sessions: int = 0  # in which the agent could follow or break it
+    expects: str | None = None  # the draft in words
+    skip: str | None = None
+    key: str | None = None  # the same for the same draft of the same rule
+    shown: bool = False  # an earlier page of text has had this draft's examples
+
+
+def try_drafts(repo: Repository, drafts: Sequence[Draft]) -> list[Tried]:
+    """Judge each draft on this clone's past sessions, and remember that it was tried."""
+    project, memory = Project(repo), Memory(repo)
+    stamp, trial = memory.stamp(), _Trial(project)
+    results, latest = [], {}
+    with no_garbage_collection():
+        for change in changes_for(project, drafts):
+            skip = change.draft.reason if isinstance(change.draft, Skips) else None
+            result = Tried(change.draft.rule, tuple(change.problems), tuple(_effects(change)), skip=skip)
+            if change.rule and change.entry and (expectation := change.entry.expect):
+                known = memory.drafts.get(key := key_of(change.rule, expectation))
+                # A search may have been slow only because the machine was busy, so a problem is tried again.
+                if not known or known.stamp != stamp or known.evidence.problems:
+                    known = Remembered(trial.of(change.rule, expectation), stamp, bool(known and known.shown))
+                latest[key] = known
+                result = replace(_with(result, known.evidence), expects=in_words(expectation))
+                result = replace(result, key=key, shown=known.shown)
+            results.append(result)
+    memory.add(latest)
+    return results
+
+
+def note_shown(repo: Repository, keys: Iterable[str], *, shown: bool = True) -> None:
+    memory = Memory(repo)
+    memory.add({key: replace(memory.drafts[key], shown=shown) for key in keys if key in memory.drafts})
+
+
+def _with(result: Tried, evidence: Evidence) -> Tried:
+    return replace(
+        result,
+        problems=(*result.problems, *evidence.problems),
+        warnings=(*result.warnings, *evidence.warnings),
+        broken=evidence.broken,
+        kept=evidence.kept,
+        sessions=evidence.sessions,
+    )
+
+
+def _effects(change: Change) -> Iterator[str]:
+    old, new = change.replaces, change.entry
+    if old and new and old.expect and old.expect != new.expect:
+        yield f"it replaces the expectation of {old.id} ({in_words(old.expect)}); list both to keep both"
+    for entry in change.retires:
+        yield f"saving it retires {entry.id}, which tracks this rule now"
+
+
+class _Trial:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._globs = DeadGlobs(project.repo, project.files.project.files, lambda: project.sessions)
+        self._content = ContentInGit(project.repo, (file.source for file in project.files.book.files))
+        self._texts = cache(self._texts_of)
+
+    def of(self, rule: Rule, expectation: Expectation) -> Evidence:
+        if problems := tuple(self._problems(rule, expectation)):
+            return Evidence(problems)
+        covered = (d for d in self._project.sessions if not rule.paths or matching_paths(rule.paths, d.paths))
+        sessions = measure(expectation, covered)
+        occasions = (each.judgement.occasions for each in sessions)
+        return Evidence(
+            warnings=tuple(map(private, self._warnings(rule, sessions))),
+            broken=examples_of(sessions, Conduct.BROKEN, _BROKEN_EXAMPLES),
+            kept=examples_of(sessions, Conduct.FOLLOWED, _KEPT_EXAMPLES) if sees_obeying(expectation) else (),
+            sessions=sum(any(occasion.step for occasion in own) for own in occasions),
+        )
+
+    def _problems(self, rule: Rule, expectation: Expectation) -> Iterator[str]:
+        for glob in self._globs.of(rule.text, (), expectation):
+            yield (
+                f"no file in Git's history or in a session has ever matched `{glob}`, and the rule does not "
+                "name it; correct the glob"
+            )
+        searches = [
+            (each, part) for each in expectation.patterns.values() for part in (each.adds, each.unless)
+        ]
+        searches += [(expectation.when, expectation.holds)] if isinstance(expectation, Content) else []
+        for pattern, expression in searches:
+            if expression and self._is_slow(expression, Pattern(pattern.action, pattern.values)):
+                yield (
+                    f"the regular expression /{expression}/ is too slow on this project's sessions; "
+                    "avoid a repeat inside a repeat, and `.*` at the start"
+                )
+
+    def _is_slow(self, expression: str, pattern: Pattern) -> bool:
+        """The judge would wait for every slow search in turn, so this stops at the first."""
+        texts = self._texts(pattern)
+        limit = time.process_time() + _SECONDS_PER_EXPRESSION * max(1, len(self._project.sessions) / 1_000)
+        return any(search(expression, text) is None or time.process_time() > limit for text in texts)
+
+    def _texts_of(self, pattern: Pattern) -> set[str]:
+        sessions = (digest.steps for digest in self._project.sessions)
+        return {step.text for steps in sessions if steps for step in pattern.among(steps)}
+
+    def _warnings(self, rule: Rule, sessions: Measurement) -> Iterator[str]:
+        expectation, breaks = sessions.expectation, sessions.breaks
+        if breaks.sessions >= _MANY_SESSIONS and breaks.broken >= _NEARLY_ALWAYS * breaks.sessions:
+            yield "it is nearly always broken, so check that the examples really break the rule"
+        if similar := similar_commands(sessions):
+            listed = ", ".join(f"`{each}`" for each in similar)
+            yield f"where it was broken, the agent ran {listed}; add any that obey the rule"
+        if unseen := [key for key in sessions.unseen_keys() if key != "never"] if len(sessions) else []:
+            yield f"no step of any session matches its `{'` or its `'.join(unseen)}`"
+        if not isinstance(expectation, Ban):
+            return
+        if not sees_obeying(expectation) and expectation.when:
+            yield "any edit would count as obeying; give `when` an `adds` for the approved form"
+        files = self._content.files_now(expectation, rule.paths)
+        if files and len(files.breaking) >= max(_MANY_FILES, _LARGE_SHARE * files.checked):
+            yield (
+                f"{len(files.breaking):,} of {counted(files.checked, 'file')} have the banned text now, "
+                f"such as {files.breaking[0]}, so it may ban more than the rule does"
+            )

@@ -1,0 +1,61 @@
+"""What the team has saved in Git about each rule: the entries that track it, or the reason to skip it."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from rematch_git.base.problems import Problem
+from rematch_git.entries.entry import Entry
+from rematch_git.rules.in_place import copies_of_each, locate_rules
+from rematch_git.rules.rule import Rule, Rulebook, rule_id
+from rematch_git.store.skipped_rules import skipped_rules
+from rematch_git.store.view import View
+
+
+class SavedExpectations:
+    def __init__(self, view: View, book: Rulebook) -> None:
+        self._view, self._book = view, book
+        self._entries = [entry for entry in view.library.entries if entry.in_place and entry.expect]
+        self._by_rule: dict[str, list[Entry]] = defaultdict(list)
+        for entry, copies in copies_of_each(self._entries, book).items():
+            for rule in copies:
+                # The same words in another folder's file are another rule.
+                if rule.source == entry.in_place or set(rule.paths) == set(entry.trigger.paths):
+                    self._by_rule[rule.id].append(entry)
+
+    def tracking(self, rule: Rule) -> list[Entry]:
+        """The entries in use that track the rule in its present words."""
+        return [entry for entry in self._by_rule.get(rule.id, ()) if self._is_in_use(entry)]
+
+    def retired(self, rule: Rule) -> list[Entry]:
+        return [entry for entry in self._by_rule.get(rule.id, ()) if not self._is_in_use(entry)]
+
+    def reworded(self, rule: Rule) -> list[Entry]:
+        """The entries that track an earlier wording of the rule."""
+        return self._reworded.get(rule.id, [])
+
+    def skip_reason(self, rule: Rule) -> str | None:
+        return self._skips[0].get(rule_id(rule.text))
+
+    def is_settled(self, rule: Rule) -> bool:
+        """Whether someone has tracked, retired or skipped the rule in these words."""
+        return rule.id in self._by_rule or self.skip_reason(rule) is not None
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self._skips[1]
+
+    def _is_in_use(self, entry: Entry) -> bool:
+        return not self._view.library[entry.id].status.archived
+
+    @cached_property
+    def _skips(self) -> tuple[dict[str, str], list[Problem]]:
+        return skipped_rules(self._view.tree)
+
+    @cached_property
+    def _reworded(self) -> dict[str, list[Entry]]:
+        in_use = list(filter(self._is_in_use, self._entries))
+        places, found = locate_rules(in_use, self._book), defaultdict(list)
+        for entry in in_use:
+            if (place := places[entry.id]).state == "reworded":
+                found[place.rule or ""].append(entry)
+        return found
