@@ -1,6 +1,7 @@
 """What earlier releases stored, printed and exported must go on working. Never edit a release's folder."""
 
 import json
+import re
 import shlex
 from datetime import datetime
 from pathlib import Path
@@ -17,6 +18,8 @@ ONLY_FIELDS = ("audit", "backtest", "doctor", "import", "init", "learn", "replay
 REMOVED = {
     "audit": ("applies_when", "applied", "applied_since", "corrected", "corrected_since", "corrections"),
 }
+# An estimate keeps its field, but may get better.
+ESTIMATE = re.compile(r"\.tokens_per_session\.[\w-]+ was \d+, and is \d+$")
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name)
@@ -62,7 +65,7 @@ def test_its_commands_print_every_field_and_the_same_facts(release, clone, tmp_p
         facts = words[0] not in ONLY_FIELDS or "--no-local" in words
         removed = tuple(f".{field} is gone" for field in REMOVED.get(words[0], ()))
         found = differences(old["json"], new, f"{line}: ", facts)
-        lost += [difference for difference in found if not difference.endswith(removed)]
+        lost += [each for each in found if not each.endswith(removed) and not ESTIMATE.search(each)]
     assert not lost, "\n".join(lost)
 
 
