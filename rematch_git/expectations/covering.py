@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice, product
 
 from rematch_git.expectations.forms import Ban, Expectation
@@ -13,6 +14,7 @@ from rematch_git.sessions.shell import commands_in
 from rematch_git.sessions.steps import Action
 
 _MOST_SPELLINGS = 50
+_run_pattern = cache(RunPattern)
 
 
 def banned(wanted: Pattern, banning: Expectation) -> str | None:
@@ -53,7 +55,9 @@ def covers(pattern: Pattern, way: str) -> bool:
     """Whether the pattern matches a command, a tool, or all files of a glob."""
     if pattern.action is Action.RUN:
         commands = commands_in(way) or ()
-        is_named = any(RunPattern(value).matches(command) for value in pattern.values for command in commands)
+        is_named = any(
+            _run_pattern(value).matches(command) for value in pattern.values for command in commands
+        )
         return is_named and not (pattern.unless and search(pattern.unless, way) is not False)
     if pattern.action is Action.TOOL:
         return way.lower() in map(str.lower, pattern.values)

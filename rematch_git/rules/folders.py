@@ -1,6 +1,7 @@
 """A rule in a subfolder's file holds in that folder, and there it overrules the files above it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -24,12 +25,14 @@ class Folders:
     """It is given each rule of a project with the expectations that its words ask for."""
 
     def __init__(self, rules: Iterable[tuple[Rule, Sequence[Expectation]]]) -> None:
-        self._asked: dict[str, set[str]] = {}  # for each command, the folders whose rules ask for it
+        # For each folder, the commands that the rules further down ask for, and the folders of those rules.
+        self._asked: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for rule, expectations in rules:
             if folder := folder_of(rule):
                 for each in (*expectations, *preferences_in(rule.text, rule.headings).orders):
                     for command in _asked_for(each):
-                        self._asked.setdefault(command, set()).add(folder)
+                        for above in _folders_above(folder):
+                            self._asked[above][command].add(folder)
 
     def confine(self, rule: Rule, expectation: Expectation) -> Expectation:
         """The expectation, limited to the folders in which its rule holds."""
@@ -55,11 +58,16 @@ class Folders:
             return ()
         asking = {
             other
-            for command, others in self._asked.items()
+            for command, others in self._asked.get(folder, {}).items()
             if covers(expectation.never, command)
             for other in others
         }
-        return tuple(sorted(other for other in asking if not folder or other.startswith(f"{folder}/")))
+        return tuple(sorted(asking))
+
+
+def _folders_above(folder: str) -> list[str]:
+    parts = folder.split("/")
+    return ["/".join(parts[:depth]) for depth in range(len(parts))]
 
 
 def _asked_for(expectation: Expectation) -> list[str]:

@@ -75,9 +75,13 @@ class FileHistory:
         times = self._ask("show", "--no-patch", "--format=%at", *self._cut_off) if self._cut_off else ""
         return max((from_epoch(int(seconds)) for seconds in times.split()), default=None)
 
-    def blame(self, path: str) -> dict[int, datetime]:
-        """When each line of the working file was written. Uncommitted and cut-off lines are left out."""
-        lines = self._ask("blame", "-w", "-M", "-C", "--ignore-revs-file=", "--line-porcelain", "--", path)
+    def blame(self, path: str, *, is_committed: bool = False) -> dict[int, datetime]:
+        """When each line of the working file was written. Uncommitted and cut-off lines are left out.
+
+        If the file is as HEAD has it, `is_committed` spares Git from reading the index, which can be large.
+        """
+        options = ("-w", "-M", "-C", "--ignore-revs-file=", "--line-porcelain")
+        lines = self._ask("blame", *options, *(["HEAD"] if is_committed else []), "--", path)
         return {
             int(line): from_epoch(int(seconds))
             for commit, line, seconds in _BLAMED_LINE.findall(lines)

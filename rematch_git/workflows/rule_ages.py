@@ -28,7 +28,7 @@ class Ages:
     def __init__(self, repo: Repository, files: RuleFiles) -> None:
         self._files = files
         self.history = FileHistory(repo.location)
-        self._blame = cache(self.history.blame)
+        self._blame = cache(self._blame_of)
         self._blob = cache(self.history.blob)
         self._cut_off_at = cache(self.history.cut_off_at)
         self.asks = EarlierWordings(files.contents).asks
@@ -36,6 +36,11 @@ class Ages:
     def written(self, rule: Rule) -> datetime | None:
         """When a commit last changed the rule's first line."""
         return self._blame(rule.source).get(rule.line) if rule.source in self._tracked else None
+
+    def _blame_of(self, name: str) -> dict[int, datetime]:
+        now = self._files.tree.content(name).decode("utf-8-sig", "replace")
+        committed = self._blob(self._versions[-1].blobs[name])
+        return self.history.blame(name, is_committed=now.splitlines() == committed.splitlines())
 
     def of(self, rule: Rule, expectation: Expectation, *, is_plain: bool) -> Age:
         """Work out when a rule was written.
