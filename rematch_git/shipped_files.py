@@ -7,4 +7,5 @@ _ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.pa
 
 ENTRIES = _ROOT / "entries"
 HOOKS = _ROOT / "hooks"
+SKILL = HOOKS / "skill" / "SKILL.md"
 SCHEMA = _ROOT / "schema"

@@ -1,6 +1,8 @@
 // rematch adapter for omp and pi. `rematch init` overwrites this file and `rematch uninstall` removes it.
 // It translates the host's events for `rematch hook`. Whatever fails here, the agent goes on.
 import { execFile, spawn } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
 
 const COMMAND = ["rematch"];
 const START_TIMEOUT_MS = 10_000;
@@ -145,8 +147,11 @@ export default function rematch(pi) {
   on("session_shutdown", (_, ctx) => end(sessions.get(ctx.sessionManager.getSessionId())));
 
   pi.registerCommand("rematch", {
-    description: `Explain or correct what rematch counts in this session: ${VERBS.join(", ")}`,
+    description: `Find out which of this project's rules work. For this session's counts, add ${VERBS.join(", ")}`,
     handler: async (line, ctx) => {
+      // One unknown word is more likely a mistyped verb than a wish for the skill.
+      const [first, second] = line.trim().split(/\s+/);
+      if (!first || (second && !VERBS.includes(first))) return startSkill(pi, line, ctx);
       const { text, failed } = await runCommand(line, ctx);
       ctx.ui.notify(text, failed ? "error" : "info");
     },
@@ -233,10 +238,20 @@ function start(host, options) {
   return spawn(COMMAND[0], [...COMMAND.slice(1), "hook", host], { ...options, windowsHide: true });
 }
 
+// The hosts do not expand `/skill:rematch` in an extension's message, so this sends what pi would expand it to.
+async function startSkill(pi, line, ctx) {
+  const path = fileURLToPath(new URL("../skills/rematch/SKILL.md", import.meta.url));
+  const skill = await readFile(path, "utf8").catch(() => "");
+  if (!skill) return ctx.ui.notify(`${path} is missing: run \`rematch init\`.`, "error");
+  const steps = skill.replace(/^---\r?\n.*?\n---\r?\n/s, "").trim();
+  const message = `<skill name="rematch" location="${path}">\n${steps}\n</skill>\n\n${line}`.trim();
+  return pi.sendUserMessage(message, ctx.isIdle() ? undefined : { deliverAs: "followUp" });
+}
+
 async function runCommand(line, ctx) {
   const words = [...line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map((word) => word[1] ?? word[2] ?? word[3]);
   const file = ctx.sessionManager.getSessionFile();
-  if (!VERBS.includes(words[0])) return { text: `Usage: /rematch ${VERBS.join("|")} ...`, failed: true };
+  if (!VERBS.includes(words[0])) return { text: `Usage: /rematch, or /rematch ${VERBS.join("|")} ...`, failed: true };
   if (words[0] !== "enable") {
     if (!file) return { text: "This session is kept in no file, so rematch cannot read it.", failed: true };
     words.push("--session", file);

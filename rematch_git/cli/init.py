@@ -138,6 +138,7 @@ def _set_rule(repo: Repository, rule: str, changes: installing.SetupChanges) -> 
 
 def _adapter_advice(hosts: list[str]) -> list[str]:
     steps = [problem for host in hosts if setups.installed(host) for problem in setups.diagnose(host)]
+    steps += [skill.why_left_alone() for skill in map(setups.skill_of, hosts) if skill.is_the_users()]
     if not any(map(setups.installed, HOSTS)):
         steps.append(
             f"No agent is connected yet. To connect one, run `rematch init --host {'|'.join(HOSTS)}`."

@@ -55,7 +55,7 @@ def off(as_json: bool) -> None:
 @click.option("--purge", is_flag=True, help="Also delete this clone's journal, with its record of sessions.")
 @json_option
 def uninstall(hosts: tuple[str, ...], here: bool, purge: bool, as_json: bool) -> None:
-    """Remove rematch's hooks (its adapters) from your agents, and its Git hooks from this clone.
+    """Remove rematch's hooks (its adapters) and skill from your agents, and its Git hooks from this clone.
 
     Entries, decisions and counters stay, and `rematch init` resumes from them. It says what private data is
     left in this clone, and in a terminal it offers to delete that.

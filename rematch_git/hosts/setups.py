@@ -14,6 +14,7 @@ from typing import Protocol
 from rematch_git.base.errors import RematchError
 from rematch_git.hosts import HOSTS, host_named, one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question, empty_folder
+from rematch_git.hosts.skill_file import SkillFile
 
 _VERSION_SECONDS = 20
 
@@ -38,6 +39,7 @@ class Setup(Protocol):
     PROGRAM: str
 
     def settings_folder(self) -> Path: ...
+    def skills_folder(self) -> Path: ...
     def adapter(self) -> Adapter: ...
     def obstacles(self) -> list[str]:
         """What, in the host's own settings, keeps an installed adapter from working."""
@@ -62,6 +64,11 @@ def install(host: str, command: Sequence[str]) -> list[str]:
 def uninstall(host: str) -> list[str]:
     """Undo `install` and nothing else. Returns a line for each change."""
     return _setup(host).adapter().uninstall()
+
+
+def skill_of(host: str) -> SkillFile:
+    """The host's copy of the skill that the user calls with `/rematch`."""
+    return SkillFile(_setup(host).skills_folder() / "rematch" / "SKILL.md")
 
 
 def installed(host: str) -> bool:

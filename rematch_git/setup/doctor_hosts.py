@@ -1,4 +1,4 @@
-"""The doctor's checks of each host: its adapter, its version, and what its own sessions show."""
+"""The doctor's checks of each host: its adapter, its skill, its version, and what its own sessions show."""
 
 import json
 import subprocess
@@ -36,11 +36,22 @@ def examine_hosts(repo: Repository) -> Findings:
             yield _by_evidence(repo, host, sessions)
         if version:
             yield _untested(host, version, sessions)
+        yield from _skill(host)
     for host in missing:
         level = "note" if installed and not setups.is_damaged(host) else "problem"
         yield from ((level, line) for line in setups.diagnose(host))
     if not installed and not missing:
         yield "problem", f"No agent is connected to rematch: run `rematch init --host {'|'.join(HOSTS)}`."
+
+
+def _skill(host: str) -> Findings:
+    skill, remedy = setups.skill_of(host), f"run `rematch init --host {host}`"
+    if skill.is_the_users():
+        yield "note", skill.why_left_alone()
+    elif not skill.path.exists():
+        yield "problem", f"The /rematch skill for {host} is missing from {skill.path}: {remedy}."
+    elif not skill.is_current(setups.command_of(host)):
+        yield "problem", f"The /rematch skill for {host} in {skill.path} is outdated: {remedy}."
 
 
 def _try_adapter(repo: Repository, host: str) -> list[str]:

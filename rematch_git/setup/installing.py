@@ -112,6 +112,11 @@ def set_up_hosts(hosts: Sequence[str], changes: SetupChanges) -> None:
             changes.lines += setups.install(host, own_command())
         except (RematchError, OSError) as error:
             changes.problems.append(f"the adapter for {host} was not installed: {error}")
+            continue
+        try:
+            changes.lines += setups.skill_of(host).install(own_command())
+        except (RematchError, OSError) as error:
+            changes.problems.append(f"the /rematch skill for {host} was not installed: {error}")
 
 
 def set_up_forge(repo: Repository, forge: str, changes: SetupChanges, source: str | None = None) -> None:
@@ -166,6 +171,10 @@ def uninstall(repo: Repository | None, hosts: Sequence[str] = tuple(HOSTS)) -> S
             changes.lines += setups.uninstall(host)
         except (RematchError, OSError) as error:
             changes.problems.append(f"the adapter for {host} was not removed: {error}")
+        try:
+            changes.lines += setups.skill_of(host).uninstall()
+        except (RematchError, OSError) as error:
+            changes.problems.append(f"the /rematch skill for {host} was not removed: {error}")
     if repo:
         changes.lines += git_hooks.uninstall(repo.git)
         repo.settings.set("hooks", None)

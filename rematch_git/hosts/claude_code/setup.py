@@ -19,6 +19,10 @@ def settings_folder() -> Path:
     return settings_files.folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude")
 
 
+def skills_folder() -> Path:
+    return settings_folder() / "skills"
+
+
 def adapter() -> HooksAdapter:
     return HooksAdapter("claude-code.json", settings_folder() / "settings.json", _for_windows)
 

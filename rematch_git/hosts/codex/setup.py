@@ -22,6 +22,10 @@ def settings_folder() -> Path:
     return settings_files.folder_from("CODEX_HOME", Path.home() / ".codex")
 
 
+def skills_folder() -> Path:
+    return settings_folder() / "skills"
+
+
 def adapter() -> HooksAdapter:
     return HooksAdapter(
         "codex.json",

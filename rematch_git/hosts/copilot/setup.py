@@ -43,6 +43,10 @@ def settings_folder() -> Path:
     return Path(home())
 
 
+def skills_folder() -> Path:
+    return settings_folder() / "skills"
+
+
 def adapter() -> HooksFile:
     return HooksFile("copilot.json", settings_folder() / "hooks" / "rematch.json")
 

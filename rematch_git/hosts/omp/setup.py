@@ -27,6 +27,10 @@ def settings_folder() -> Path:
     return settings_files.folder_from("PI_CODING_AGENT_DIR", root / "agent")
 
 
+def skills_folder() -> Path:
+    return settings_folder() / "skills"
+
+
 def adapter() -> ScriptAdapter:
     return pi.extension_in(settings_folder())
 

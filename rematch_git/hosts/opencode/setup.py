@@ -50,6 +50,10 @@ class _Copies:
         return all(copy.is_current(command) for copy in self.copies)
 
 
+def skills_folder() -> Path:
+    return settings_files.folder_from("OPENCODE_CONFIG_DIR", settings_folder()) / "skills"
+
+
 def adapter() -> _Copies:
     usual = settings_folder()
     folders = dict.fromkeys([usual, settings_files.folder_from("OPENCODE_CONFIG_DIR", usual)])

@@ -16,6 +16,10 @@ def settings_folder() -> Path:
     return settings_files.folder_from("PI_CODING_AGENT_DIR", Path.home() / ".pi" / "agent")
 
 
+def skills_folder() -> Path:
+    return settings_folder() / "skills"
+
+
 def adapter() -> ScriptAdapter:
     return extension_in(settings_folder())
 

@@ -121,6 +121,10 @@ class Session:
         self.turn(prompt, self.host.shell(f"touch '{started}'; tail -f /dev/null"))
         stopper.join()
 
+    def call_skill(self, name):
+        """As the user does, by typing its name."""
+        self.send(f"/{name}")
+
     def interrupt(self):
         """As the user's Escape key does. `send` is waiting in another thread."""
         raise NotImplementedError

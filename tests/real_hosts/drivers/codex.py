@@ -95,6 +95,9 @@ class ThreadSession(Session):
         self.turn_id = started["turn"]["id"]
         self.program.until(self._ends_turn)
 
+    def call_skill(self, name):
+        self.send(f"${name}")
+
     def interrupt(self):
         turn = {"threadId": self.id, "turnId": self.turn_id}
         self.program.send({"id": "interrupt", "method": "turn/interrupt", "params": turn})

@@ -125,6 +125,9 @@ class ServerSession(Session):
         body = {"parts": [{"type": "text", "text": prompt}], "model": self._model()}
         self.call(f"/session/{self.id}/message", body)
 
+    def call_skill(self, name):
+        self.call(f"/session/{self.id}/command", {"command": name, "arguments": ""})
+
     def interrupt(self):
         self.call(f"/session/{self.id}/abort", {})
 
@@ -160,6 +163,9 @@ class ServiceSession(ServerSession):
 
     def send(self, prompt):
         self.run("prompt", {"text": prompt})
+
+    def call_skill(self, name):
+        self.run("prompt", {"text": f"/{name}", "skills": [{"id": name}]})
 
     def interrupt(self):
         self.call(f"/api/session/{self.id}/interrupt", {})
