@@ -16,6 +16,7 @@ from rematch_git.sessions.digest import FORMAT, Digest, storable
 from rematch_git.sessions.hook_runs import GitHook
 from rematch_git.sessions.masked_digests import masked_digest
 from rematch_git.sessions.recording import digest_of
+from rematch_git.sessions.skill_work import before_the_skill
 from rematch_git.store import clock
 from rematch_git.store.hooks.hook_checks import git_hooks
 from rematch_git.store.repository import Repository
@@ -50,7 +51,8 @@ def read_digest(
     find_hooks = cache(lambda: git_hooks(tops[0]) if hooks is None and tops else hooks or ())
     stamp = transcripts.stamp(source) or ""
     try:
-        session = transcripts.read(source)
+        whole = transcripts.read(source)
+        session = before_the_skill(whole)
         with transcripts.no_garbage_collection():
             digest = digest_of(session, source, tops_for(session.cwd, tops), "", now, find_hooks)
             digest = digest and masked_digest(digest)
@@ -61,6 +63,8 @@ def read_digest(
         fault = f"{source} met a fault in rematch's reader: {type(error).__name__}: {error}"
         return Read(source, stamp, problem=fault)
     why = "it is a subagent's; count its parent" if session.parent else "it lacks a human input or a reply"
+    if session is not whole:
+        why = "it was spent on the /rematch skill"
     return Read(source, stamp, digest, "", "" if digest else why, session.skipped, session.branch)
 
 

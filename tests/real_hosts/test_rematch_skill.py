@@ -1,6 +1,5 @@
 """The `/rematch` skill on real hosts: it is offered, the user calls it, and its commands end in a commit."""
 
-import json
 
 import pytest
 
