@@ -1,19 +1,30 @@
 """The `/rematch` skill on real hosts: it is offered, the user calls it, and its commands end in a commit."""
 
+import json
 
 import pytest
 
-from tests.real_hosts.project import TASK
+from rematch_git.rules.rule import rule_id
+from tests.real_hosts.drivers.base import eventually
+from tests.real_hosts.project import REMATCH, TASK
 
 pytestmark = pytest.mark.real
 
 DESCRIPTION = "Use it only when the user asks for rematch."
 HEADING = "# Find out which of this project's rules work"
+RULE = "Keep the shop's name out of the terminal."
 
 
 def test_the_skill_runs_through_to_a_commit_and_is_not_counted(host, project, server, tmp_path):
+    (project.path / "AGENTS.md").write_text(f"- {RULE}\n")
+    project.git("add", "AGENTS.md")
+    project.git("commit", "--quiet", "--message", "Add a rule")
     project.init(host)
-    server.script(HEADING, host.shell("rematch expect todo"), "One rule is now checked.")
+    drafts = tmp_path / "drafts.json"
+    drafts.write_text(json.dumps([{"rule": rule_id(RULE), "expect": {"never": {"run": "echo shop"}}}]))
+    commands = ["expect todo", f"expect try {drafts}", f"expect save {drafts}", "audit --no-model"]
+    # The model takes these steps only once the skill's text has reached it.
+    server.script(HEADING, *(host.shell(f"{REMATCH} {each}") for each in commands), "It is checked.")
 
     with host.session(project.path) as session:
         first, _ = session.turn(TASK, host.shell("ls"), "Installed.")
@@ -21,4 +32,11 @@ def test_the_skill_runs_through_to_a_commit_and_is_not_counted(host, project, se
 
     assert DESCRIPTION in first or "- rematch: (file:" in first  # Codex lists no descriptions
     assert HEADING not in first
-    assert len(server.requests_for(HEADING)) == 2
+    called, listed, *_, audited = server.requests_for(HEADING)
+    assert REMATCH in called
+    assert rule_id(RULE) in listed
+    assert "Audit of AGENTS.md" in audited
+    assert "rematch: track 1 rule" in project.git("log", "--format=%s").splitlines()
+    (digest,) = eventually(project.digests)
+    assert [call.command for call in digest.calls] == ["ls"]
+    assert [said.text for said in digest.inputs] == [TASK]
