@@ -74,8 +74,7 @@ def hook_runs(call: ToolCall, output: str, hooks: Hooks) -> Iterator[HookRun]:
         skipped = {name for names in _SKIPPED.findall(settings) for name in names.split(",")}
         hook = next((hook for hook in hooks() if hook.event == event), GitHook(event, ()))
         checks = [check for check in hook.checks if check.name not in skipped]
-        # What another command of the call printed must not pass for the hook's.
-        ran = [] if checks_among(commands) else _shown_in(f"\n{output}", checks)
+        ran = _shown_in(f"\n{output}", checks, commands)
         others = [check.line for check in checks if check.line not in ran]
         if hook.installed <= call.at or (not call.at and hook.installed < math.inf):
             ran, others = ran + others, []
@@ -94,12 +93,14 @@ def commands_for(name: str) -> list[str]:
     return ["ruff check"] if name == "ruff" else list(dict.fromkeys([name, name.replace("-", " ", 1)]))
 
 
-def _shown_in(output: str, checks: Sequence[Check]) -> list[str]:
+def _shown_in(output: str, checks: Sequence[Check], commands: Sequence[Command]) -> list[str]:
+    """What another command of the call printed must not pass for the hook's."""
     lines = []
-    if "..." in output and (titles := _REPORTED.findall(output)):
+    is_run_directly = any(name in programs_of(each) for each in commands for name in ("pre-commit", "prek"))
+    if "..." in output and not is_run_directly and (titles := _REPORTED.findall(output)):
         lines += [*FRAMEWORK, *(line for title in titles for line in commands_for(title))]
         lines += [check.line for check in checks if check.title in titles]
-    for script, body, announced in _SCRIPT.findall(output):
+    for script, body, announced in () if checks_among(commands) else _SCRIPT.findall(output):
         lines += [f"{manager} run {script}" for manager in ("npm", "pnpm")] if script else []
         lines.append(body or announced)
     return lines

@@ -179,6 +179,7 @@ def test_each_worktree_needs_its_own_check_by_the_end():
         (run(COMMIT, GITS_OWN), 200, "broken"),
         (run(f"{COMMIT} | tail -2", GITS_OWN), 200, "unknown"),
         (run(COMMIT, f"ruff check......Passed\n{GITS_OWN}"), math.inf, "followed"),
+        (run(f"pytest; {COMMIT} -q", "1 passed\nruff check......Passed"), math.inf, "followed"),
         (run(COMMIT, f"mypy......Passed\n{GITS_OWN}"), math.inf, "broken"),
         (run(COMMIT, f"> shop@1.0.0 lint\n> ruff check .\n{GITS_OWN}"), math.inf, "followed"),
     ],

@@ -101,6 +101,8 @@ class _Reader:
             named = hook.get("stages") or settings.get("default_stages")
             if isinstance(named, list) and stages.isdisjoint(map(str, named)):
                 continue
+            if not named and self._event == "pre-push" and not (self._here.hooks / self._event).exists():
+                continue  # the framework installs only the pre-commit hook unless it is asked for more
             name, title = str(hook.get("id")), str(hook.get("name") or "")
             yield from (Check(line) for line in FRAMEWORK)
             for line in [str(hook["entry"])] if "entry" in hook else commands_for(name):
