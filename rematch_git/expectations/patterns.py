@@ -96,6 +96,12 @@ class Pattern:
             if step.done and not step.elsewhere and not self._names(step)
             if any(each.may_match(step.meanings) for each in of_git)
         ]
+        # The shell works out the program, as in `$(which pytest)`.
+        for program in (name for name in steps.by_program if "$" in name) if patterns else ():
+            if any(
+                each.names(word) for word in re.findall(r"[\w.+-]+", program.lower()) for each in patterns
+            ):
+                vague += [step for step in steps.by_program[program] if step.done]
         return vague + [
             step
             for step in steps.unparsed

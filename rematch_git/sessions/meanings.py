@@ -19,6 +19,8 @@ _SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "source", ".")
 _INTERPRETERS = ("node", "tsx", "php", "ruby", "perl", "pwsh")
 _PYTHON = re.compile(r"python[\d.]*|py")
 _RUN_NO_FILE = frozenset({"-c", "-e", "-r", "-p", "-n", "-l", "--check"})  # inline scripts, syntax checks
+# Their own arguments come first, such as the tools or the secrets to use.
+_COMMAND_AFTER_DASHES = ("mise", "doppler", "op", "infisical", "dotenv", "dotenvx", "aws-vault", "kubectl")
 _DEEPEST = 6
 
 
@@ -123,7 +125,7 @@ def _started(words: Words) -> Iterator[tuple[Words, Reach]]:
     for subcommands, reach, skipped in _runners().get(program, ()):
         if reading_of(words).operands[: len(subcommands)] == subcommands:
             inner = _after(words, len(subcommands) + skipped)
-            if program == "mise" and "--" in words:  # the tools to use come first
+            if program in _COMMAND_AFTER_DASHES and "--" in words:
                 inner = words[words.index("--") + 1 :]
             inner = tuple(dropwhile(lambda word: "=" in word, inner))  # variables that are set for it
             if inner:

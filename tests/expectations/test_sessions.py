@@ -77,6 +77,8 @@ def test_a_step_knows_where_it_ran(calls, where):
     ("calls", "expected"),
     [
         (["pytest"], "followed"),
+        (["doppler run --project shop -- pytest"], "followed"),
+        (["$(which pytest) -q"], "unknown"),
         (["cd api && pytest && git status | head"], "followed"),
         ([fails("cd api && pytest")], "broken"),
         ([fails("pytest"), "pytest"], "followed"),
