@@ -108,14 +108,23 @@ def test_each_lasting_lesson_of_a_session_gets_its_turn_and_a_one_off_none(shop,
     assert (drafted, endpoint.purposes.count("label")) == ([CORRECTION, OBJECTION], 1)
 
 
-def test_a_failure_that_repeats_is_proposed_once_and_its_count_stays_true(shop):
+def report_failing_lint(shop, times):
+    for _ in range(times):
+        sample = shop.start(TASK).call("write", path="cart.py", content="x").reply().say("lint fails")
+        shop.run("count", shop.save(sample.call("bash", command="make lint").reply()))
+
+
+def test_a_failure_that_a_rule_covers_is_left_to_the_audit(shop):
     (shop.path / "AGENTS.md").write_text("- Run `make lint` before you commit.\n")
+    report_failing_lint(shop, 3)
+    assert shop.json("proposals") == []
+
+
+def test_a_failure_that_repeats_is_proposed_once_and_its_count_stays_true(shop):
     for times in (3, 1):
-        for _ in range(times):
-            sample = shop.start(TASK).call("write", path="cart.py", content="x").reply().say("lint fails")
-            shop.run("count", shop.save(sample.call("bash", command="make lint").reply()))
+        report_failing_lint(shop, times)
         [found] = shop.json("proposals")
-    assert found["note"].startswith("you reported failing lint in 4 sessions; AGENTS.md:1")
-    assert (found["expect"]["enforce"], found["quotes"][0][-21:]) == ("warn", 'input 2: "lint fails"')
+    assert found["note"].startswith("you reported failing lint in 4 sessions, where `make lint` came up")
+    assert found["quotes"][0].endswith('input 2: "lint fails"')
     shop.run("accept", found["id"])
     assert shop.json("proposals") == []
