@@ -26,7 +26,7 @@ def git(top, *arguments, stdin=None):
 def rules(first, count):
     numbers = range(first, first + count)
     return "".join(
-        (f"\n## Part {n}\n\n" if n % 20 == 0 else "") + f"- {SHAPES[n % 4].format(n)}\n" for n in numbers
+        ("\n## Rules\n\n" if n % 20 == 0 else "") + f"- {SHAPES[n % 4].format(n)}\n" for n in numbers
     )
 
 
@@ -71,9 +71,9 @@ def main(parts):
     for role in ("AUTHOR", "COMMITTER"):
         os.environ.update({f"GIT_{role}_{key}": value for key, value in IDENTITY.items()})
     if "rules" in parts:
-        growth("Nine times the rules", measured(1, 240), measured(1, 2_160))
+        growth("Nine times the rules", measured(1, 100), measured(1, 900))
     if "entries" in parts:
-        growth("Four times the entries", measured(1, 40, tracking=True), measured(1, 160, tracking=True))
+        growth("Four times the entries", measured(1, 32, tracking=True), measured(1, 128, tracking=True))
     if "files" in parts:
         growth("Ten times the files and paths", measured(30, 20, 10_000), measured(300, 20, 100_000))
 
