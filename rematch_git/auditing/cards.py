@@ -41,7 +41,10 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
         # A shared document leaves private cards out, so one of them cannot stand for a team's rule.
         if result.repeats and (is_private(result) or not is_private(by_id[result.repeats])):
             return False
-        return result.finding.tone != "quiet" or bool(result.figures.since.sessions or result.replays)
+        is_broken_in_git = result.git and result.git.since and result.git.since.broken
+        return result.finding.tone != "quiet" or bool(
+            result.figures.since.sessions or result.replays or is_broken_in_git
+        )
 
     shown = sorted(filter(is_shown, audit.results), key=_worst_first)
     by_rule: dict[str, list[Result]] = defaultdict(list)
@@ -128,6 +131,7 @@ def _evidence(result: Result, examples: int) -> list[Fact]:
         facts.append(Fact("expects", result.expect_words + _AUTHORS.get(result.expects.author or "", "")))
     if result.expectation and not result.dead_globs:
         facts += [*_counts(result), *_examples(result, examples), *_remarks(result.figures, examples > 1)]
+        facts += _in_git(result)
     if result.expects.dropped:
         facts.append(Fact("dropped", result.expects.dropped))
     if entry := result.entry:
@@ -177,7 +181,7 @@ def _counts(result: Result) -> Iterator[Fact]:
     figures = result.figures
     since = f"since {day(figures.split)}" if figures.split else "since"
     if figures.clean_edits:
-        have = figures.files_with_text
+        have = result.git.breaking if result.git else 0
         now = f"; {counted(have, 'file')} {'has' if have == 1 else 'have'} it now" if have else ""
         yield Fact("seen", f"It was never added in {counted(figures.clean_edits, 'such edit')} {since}{now}.")
         if figures.before.broken:
@@ -203,6 +207,21 @@ def _counts(result: Result) -> Iterator[Fact]:
         yield Fact("but", f"{hosts} does not load this rule, so only sessions that got it count.")
     if figures.untold.sessions:
         yield Fact("left out", f"Sessions that never got it, of which {figures.untold} broke it.")
+
+
+def _in_git(result: Result) -> Iterator[Fact]:
+    if not (git := result.git):
+        return
+    if git.files:
+        such = f", such as {git.examples[0]}" if git.examples else ""
+        yield Fact("files", f"{git.breaking:,} of {git.files:,} in Git break it now{such}.")
+    if git.before and git.since and (git.before.sessions or git.since.sessions):
+        sides = {"since": git.since, "before": git.before}
+        # Without an approved form to look for, only the commits that broke it had an occasion.
+        counts = (
+            f"{each if result.record.sees_obeying else each.broken} {side}" for side, each in sides.items()
+        )
+        yield Fact("commits", f"{' and '.join(counts)} added a breach, by people or agents.")
 
 
 def _examples(result: Result, most: int) -> Iterator[Fact]:

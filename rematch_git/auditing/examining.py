@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from rematch_git.auditing.failing import CommandRuns
+from rematch_git.auditing.in_git import with_git_figures
 from rematch_git.auditing.loaded_sizes import files_as_loaded, models_in_use, tokens_per_session
-from rematch_git.auditing.measuring import figures_of, with_files_having_the_text
+from rematch_git.auditing.measuring import figures_of
 from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import Audit, Result
 from rematch_git.auditing.unread import never_loaded
@@ -58,12 +59,14 @@ class Examination:
             results += self._results(rule)
             if progress:
                 progress(done, len(book.rules))
+        results = with_git_figures(self._repo, results, (file.source for file in book.files))
         instructions = list(dict.fromkeys(each.rule for each in results if each.kind == "instruction"))
         unread = never_loaded(self._files, self._past, instructions, digests)
+        shared = {file.source for file in book.files if self._is_shared(file.source)}
         return Audit(
             results=tuple(_with_repeats(results, book)),
             files=book.files,
-            private_files=frozenset(file.source for file in book.files if not self._is_shared(file.source)),
+            private_files=frozenset(file.source for file in book.files if file.source not in shared),
             hosts=hosts,
             first=digests[0].at if digests else None,
             last=digests[-1].at if digests else None,
@@ -72,6 +75,9 @@ class Examination:
             },
             unread=tuple(sorted(unread, key=lambda each: -each.instructions * hosts[each.host])),
             uncompiled=len(self._expectations.uncompiled()),
+            open_rules=len(
+                {r.wording for r in instructions if r.source in shared and self._expectations.is_open(r)}
+            ),
             problems=book.problems,
             notes=(*book.notes, *_gaps(digests, self._ages.history.shallow)),
         )
@@ -109,7 +115,7 @@ class Examination:
         return replace(
             result,
             expect_words=in_words(shortened(expectation)),
-            figures=with_files_having_the_text(self._repo, figures, expectation),
+            figures=figures,
             dead_globs=dead,
         )
 

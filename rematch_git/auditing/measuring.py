@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from rematch_git.auditing.banned_text import edits_without, files_having
 from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import ExampleStep, Figures
 from rematch_git.base.private_text import private
@@ -18,12 +17,12 @@ from rematch_git.expectations.measurement import (
     measure,
     sees_obeying,
 )
+from rematch_git.expectations.patterns import Pattern
 from rematch_git.expectations.wording import quote
 from rematch_git.rules.findings import ENOUGH_SESSIONS
 from rematch_git.rules.shortening import shortened
 from rematch_git.rules.told import Told
 from rematch_git.sessions.digest import Digest
-from rematch_git.store.repository import Repository
 from rematch_git.workflows.baselines import Baselines
 
 _EXAMPLES = 3
@@ -73,17 +72,12 @@ def figures_of(
     )
 
 
-def with_files_having_the_text(repo: Repository, figures: Figures, expectation: Expectation) -> Figures:
-    if not figures.clean_edits:
-        return figures
-    return replace(figures, files_with_text=files_having(repo, expectation.subject))
-
-
 def _clean_edits(since: Measurement) -> int:
     ban = since.expectation
     if not (isinstance(ban, Ban) and ban.never.adds) or sees_obeying(ban) or since.breaks.broken:
         return 0
-    return edits_without(ban.never, (each.digest for each in since))
+    any_edit = Pattern(ban.never.action, ban.never.values)
+    return sum(len(any_edit.done_among(each.digest.steps)) for each in since if each.digest.steps)
 
 
 def _counted_sessions(judged: Measurement, reach: Reach, split: datetime) -> tuple[Measurement, Measurement]:

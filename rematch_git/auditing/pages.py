@@ -147,9 +147,12 @@ def _unchecked(audit: Audit) -> Table:
 def _notes(audit: Audit) -> list[Prose]:
     """Return the audit's notes. One that names a private file is private too, since it may quote the file."""
     notes = [Prose(note, private=any(name in note for name in audit.private_files)) for note in audit.notes]
-    if audit.uncompiled:
-        more = counted(audit.uncompiled, "more instruction")
-        notes.append(Prose(f"A model may be able to write checks for {more}. `rematch model` chooses one."))
+    if audit.open_rules:
+        lacking = f"rematch has no check for {counted(audit.open_rules, 'instruction')}"
+        how = "type `/rematch` in your agent, which writes checks and tries them on past sessions"
+        notes.append(
+            Prose(f"{lacking}. Next, {how}. Without an agent, `rematch model` chooses a model for it.")
+        )
     return notes
 
 

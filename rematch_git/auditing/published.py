@@ -7,11 +7,26 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from rematch_git.auditing.results import Audit, ExampleStep, Failing, Result
+from rematch_git.auditing.results import Audit, ExampleStep, Failing, InGit, Result
 from rematch_git.expectations.measurement import Breaks, ModelBreaks
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import FileSection
+
+
+@dataclass(frozen=True, slots=True)
+class Commits:
+    commits: int
+    broken: int
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedGit:
+    files: int
+    breaking: int
+    examples: tuple[str, ...]
+    before: Commits | None
+    since: Commits | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +64,7 @@ class PublishedRule:
     replays: tuple[Shown, ...]
     not_loaded_by: tuple[str, ...]
     untold: Breaks
+    git: PublishedGit | None
     tracked_as: str | None
     enforced: str | None
 
@@ -134,6 +150,14 @@ def published_rule(result: Result) -> PublishedRule:
         replays=result.replays,
         untold=figures.untold,
         not_loaded_by=figures.not_loaded_by,
+        git=_published_git(result.git) if result.git else None,
         tracked_as=entry.id if entry else None,
         enforced=entry.enforced if entry else None,
     )
+
+
+def _published_git(git: InGit) -> PublishedGit:
+    before, since = (
+        Commits(each.sessions, each.broken) if each else None for each in (git.before, git.since)
+    )
+    return PublishedGit(git.files, git.breaking, git.examples, before, since)

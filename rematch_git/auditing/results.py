@@ -47,7 +47,18 @@ class Figures:
     lacked: str = ""  # what the rule asks for and the oldest sessions did not have, so that they are left out
     lacked_in: int = 0  # how many sessions that is
     clean_edits: int = 0  # for a ban on text that was never broken: the edits of its files
-    files_with_text: int = 0  # and how many of those files have the text now
+
+
+@dataclass(frozen=True, slots=True)
+class InGit:
+    """What Git says about a rule on the content of files. It has the work of people too."""
+
+    files: int  # that the rule is about
+    breaking: int  # how many of them break it now
+    examples: tuple[str, ...]  # the first of those
+    # The commits that had an occasion, before and since the rule's `split`. None if they could not be read.
+    before: Breaks | None
+    since: Breaks | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +91,7 @@ class Result:
     gone: tuple[str, ...] = ()  # paths and scripts that the rule names, and that no longer exist
     dead_globs: tuple[str, ...] = ()  # globs of the rule or its expectation that never matched a file
     failing: tuple[Failing, ...] = ()
+    git: InGit | None = None
     repeats: str | None = None  # an earlier result that asks the same of the same sessions
     replays: tuple[Shown, ...] = ()  # the latest for each host and model
     entry: TrackingEntry | None = None
@@ -126,6 +138,7 @@ class Audit:
     tokens_per_session: dict[str, int]  # by host
     unread: tuple[NeverLoaded, ...]  # the worst first
     uncompiled: int  # instructions that have no expectation, and that no model was asked about yet
+    open_rules: int  # instructions that `rematch expect todo` lists
     problems: tuple[str, ...]  # files that could not be read
     notes: tuple[str, ...]  # what is missing, or was left out on purpose
 

@@ -7,14 +7,15 @@ import click
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, print_table, say, warn, warn_of
 from rematch_git.store.repository import Repository
-from rematch_git.workflows.listing import Listed, listing, located
+from rematch_git.workflows.listing import QUIET_SHOWN, Listed, listing, located
 
 
 @click.command()
 @click.option("--rev", metavar="REV", help="Read a revision instead of the working tree.")
+@click.option("--all", "everything", is_flag=True, help="Also list each tracked rule that nobody has broken.")
 @json_option
-def ls(rev: str | None, as_json: bool) -> None:
-    """List all entries with their status and raw counters.
+def ls(rev: str | None, everything: bool, as_json: bool) -> None:
+    """List the entries with their status and raw counters.
 
     A provisional entry is on trial, and a kept one has passed. The agent no longer gets an entry that is
     retired (it failed) or dormant (it had no result, or was replaced).
@@ -35,7 +36,22 @@ def ls(rev: str | None, as_json: bool) -> None:
     if as_json:
         print_json(entries)
     elif entries:
-        print_entries(entries, [] if rev else repo.settings.muted)
+        muted = [] if rev else repo.settings.muted
+        quiet = [
+            e
+            for e in entries
+            if e.is_quiet and e.id not in muted and not view.library[e.id].entry.enforcement
+        ]
+        quiet = [] if everything or len(quiet) <= QUIET_SHOWN else quiet
+        hidden = {entry.id for entry in quiet}
+        if shown := [entry for entry in entries if entry.id not in hidden]:
+            print_entries(shown, muted)
+        if quiet:
+            applied = sum(bool(entry.matched) for entry in quiet)
+            say(
+                f"{len(quiet):,} tracked rules have not been broken since they were tracked.",
+                f"{applied:,} of them applied in some session. `rematch ls --all` lists them.",
+            )
         if sys.stdout.isatty():  # a script that reads the table gets only its rows
             say("", "`rematch help ls` explains these columns.")
     else:

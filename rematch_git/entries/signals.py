@@ -198,7 +198,11 @@ def row_of(digest: Digest, library: Library, earlier: Sequence[Row] = ()) -> Ses
     for admission in admissions_for(digest, library):
         trial = library.get(admission.entry)
         result = reading.result(admission, trial.entry.evidence if trial else ())
-        if result.loaded or result.hit or result.recurrence or result.broken or result.guarded:
+        applied = result.hit or result.recurrence or result.broken or result.guarded
+        # A team may track hundreds of rules, and they are never shelved, so the idle ones are left out.
+        if not applied and trial and trial.entry.in_place:
+            continue
+        if result.loaded or applied:
             results.append(result)
         elif unmarked or result.withheld or result.exported:
             results.append(EntryResult(result.entry, result.version, result.round))

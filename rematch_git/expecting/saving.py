@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import Literal
 
 from rematch_git.base.errors import RematchError
@@ -24,6 +25,7 @@ from rematch_git.store.skipped_rules import Skip, skips_file
 from rematch_git.workflows import lifecycle
 from rematch_git.workflows.admit import Admitter, admit_unseen
 from rematch_git.workflows.committing import Committed, commit_entries
+from rematch_git.workflows.listing import QUIET_SHOWN
 
 _QUOTED = 160  # characters of a rule, in the commit's message and the file of skips
 
@@ -65,7 +67,7 @@ def save_drafts(repo: Repository, drafts: Sequence[Draft], *, commit: bool = Tru
         admit_unseen(repo)
         with _all_or_nothing(repo):
             rules = list(_write_entries(project, changes))
-            paths = _write_skips(repo, rules, changes)
+            paths = [*_write_skips(repo, rules, changes), *_fold_admissions(project, rules)]
         written = {each.id for each in rules if each.id and each.outcome != "unchanged"}
         if not commit or not (written or paths):
             return Saved(rules, None)
@@ -130,6 +132,16 @@ def _write_skips(repo: Repository, rules: Sequence[SavedRule], changes: Sequence
         return []
     path, body = skips_file(skips)
     waiting.write_file(repo, path, FileKind.CHANGE, body, f"rematch: skip {counted(len(skips), 'rule')}\n")
+    return [path]
+
+
+def _fold_admissions(project: Project, rules: Sequence[SavedRule]) -> list[str]:
+    """Each new entry comes with a decision that repeats it. In a review, many would bury the entries."""
+    path = f"{project.view.policy.entries_dir}/.gitattributes"
+    if sum(each.outcome == "tracked" for each in rules) <= QUIET_SHOWN or project.repo.read(path) is not None:
+        return []
+    body = files(__package__).joinpath("gitattributes.txt").read_bytes()
+    waiting.write_file(project.repo, path, FileKind.CHANGE, body, "rematch: fold admissions in reviews\n")
     return [path]
 
 

@@ -10,6 +10,7 @@ from rematch_git.entries.library import Trial
 from rematch_git.replaying.latest_results import standing
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.reporting.explain_session import causes_in
+from rematch_git.rules.advice import sessions_with
 from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -64,7 +65,9 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
         because=trial.standing.because
         if trial.standing and trial.recorded is not Status.PROVISIONAL
         else None,
-        loaded=tally.having(Flag.LOADED),
+        loaded=sessions_with(trial, view.ledger)
+        if trial.entry.in_place and not trial.status.archived
+        else tally.having(Flag.LOADED),
         matched=[_counted_session(repo, view, trial, outcome) for outcome in matched[start:]],
         missed=[_counted_session(repo, view, trial, outcome) for outcome in missed[start:]],
         guarded=tally.having(Flag.GUARDED),

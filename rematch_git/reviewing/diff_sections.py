@@ -9,6 +9,8 @@ from rematch_git.base.secrets import redact
 from rematch_git.base.times import day
 from rematch_git.entries.counters import COUNTERS_EXPLAINED, Counters
 from rematch_git.entries.decision import Status
+from rematch_git.entries.entry import Entry
+from rematch_git.expectations.wording import in_words
 from rematch_git.output.blocks import (
     Block,
     Bullets,
@@ -30,7 +32,7 @@ from rematch_git.reviewing.diff import Change, Diff, EntryDiff, Side
 from rematch_git.reviewing.field_changes import LONG_FIELDS, FieldChange
 from rematch_git.reviewing.rule_review import PrivateFinding, RuleReview
 from rematch_git.rules.changes import RuleFileChange
-from rematch_git.workflows.listing import Listed
+from rematch_git.workflows.listing import QUIET_SHOWN, Listed
 
 _COUNTERS = ("matched", "recurrence", "harm")
 _RULES_SHOWN = 40  # for each file
@@ -44,19 +46,52 @@ def document_of(found: Diff) -> Document:
 def _blocks(found: Diff) -> Iterator[Block]:
     if unread := {problem.path for problem in (*found.b.view.problems, *found.b.view.ledger.problems())}:
         yield Notice(f"{counted(len(unread), 'file')} could not be read. `rematch check` says why.")
-    if found.entries:
-        yield _table(("entry", "change", "status"), map(_summary_row, found.entries))
+    added, followed = _quiet(found, Change.ADDED), _quiet(found, Change.COUNTERS)
+    entries = [entry for entry in found.entries if entry.id not in added and entry.id not in followed]
+    if entries:
+        yield _table(("entry", "change", "status"), map(_summary_row, entries))
         yield Prose(COUNTERS_EXPLAINED, method=True)
-    else:
+    elif not found.entries:
         yield Prose("No entry differs.")
-    yield from map(_entry, found.entries)
+    if followed:
+        yield Prose(
+            f"{len(followed):,} tracked rules applied in new sessions, and none of them was broken there."
+        )
+    yield from map(_entry, entries)
+    if added:
+        yield Section(
+            f"{len(added):,} newly tracked rules", [Bullets([*map(_newly_tracked, added.values())])]
+        )
     if found.rules.costs:
         yield Prose(found.rules.costs)
     yield from _rule_files(found.rules)
     yield Section("Replays", [Bullets([*map(_replay, found.replays)])])
     yield Section("Policy", [Changes([*field_lines(found.policy)])])
-    parts = _table(("entry", "sessions"), (row for entry in found.entries for row in _breakdown(entry)))
+    parts = _table(("entry", "sessions"), (row for entry in entries for row in _breakdown(entry)))
     yield Section("Counters by model family and by branch", [parts], folded=True)
+
+
+def _quiet(found: Diff, change: Change) -> dict[str, Entry]:
+    """By id, the tracked rules that changed in this way, with no new trouble. It is empty if they are few."""
+    quiet = {}
+    for each in found.entries:
+        if each.change is change and each.b and each.b.advice and not each.replays:
+            entry, a, b = found.b.view.library[each.id].entry, each.a, each.b
+            is_plain = not (entry.enforcement or entry.guard or entry.allow or entry.pinned or entry.tasks)
+            same_finding = not a or not a.advice or b.is_quiet or a.advice.finding == each.b.advice.finding
+            if (
+                (b.recurrence, b.harm) == ((a.recurrence, a.harm) if a else (0, 0))
+                and same_finding
+                and (a or is_plain)
+            ):
+                quiet[each.id] = entry
+    return quiet if len(quiet) > QUIET_SHOWN else {}
+
+
+def _newly_tracked(entry: Entry) -> Text:
+    expects = in_words(entry.expect) if entry.expect else "nothing"
+    rule = plain_line(entry.text, _RULE_SHOWN // 2)
+    return Strong(entry.id), Verbatim(f' ({entry.in_place}): "{rule}" Expects: {plain_line(expects)}')
 
 
 def _table(labels: tuple[str, ...], rows: Iterable[list[str]]) -> Table:

@@ -30,6 +30,7 @@ class FindingKind(StrEnum):
     UNREAD_RULES = "unread-rules"
     STALE_RULE = "stale-rule"
     LOST_RULE = "lost-rule"
+    ADDED_BREACH = "added-breach"
     CONTRADICTION = "contradiction"
 
 

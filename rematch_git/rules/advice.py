@@ -1,6 +1,8 @@
 """The finding for a tracked rule, from its entry's counters. It is only advice, and changes no status."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
 
 from rematch_git.entries.counters import Flag, Tally
 from rematch_git.entries.library import Trial
@@ -8,6 +10,14 @@ from rematch_git.expectations.forms import Ban
 from rematch_git.expectations.measurement import Breaks, has_fallen, sees_obeying
 from rematch_git.rules.findings import RuleRecord, finding_of
 from rematch_git.rules.in_place import RuleLocation
+
+
+class Ledger(Protocol):
+    """The part of the store's ledger that advice needs."""
+
+    def tally(self, trial: str) -> Tally: ...
+
+    def sessions_since(self, start: datetime) -> int: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +34,8 @@ class RuleInPlace:
     advice: Advice
 
 
-def advice_on(trial: Trial, tally: Tally, dead_globs: tuple[str, ...] = ()) -> Advice:
+def advice_on(trial: Trial, ledger: Ledger, dead_globs: tuple[str, ...] = ()) -> Advice:
+    tally = ledger.tally(trial.key)
     entry, past = trial.entry, trial.admission.without if trial.admission else ()
     before = Breaks(sum(stratum.sessions for stratum in past), sum(stratum.recurrence for stratum in past))
     since = Breaks(tally.counters.matched, tally.having(Flag.MATCHED | Flag.BROKEN))
@@ -34,7 +45,7 @@ def advice_on(trial: Trial, tally: Tally, dead_globs: tuple[str, ...] = ()) -> A
         record = RuleRecord(
             entry.id,
             since=since,
-            given_to=tally.having(Flag.LOADED),
+            given_to=sessions_with(trial, ledger),
             improved=has_fallen(before, since),
             is_ban=isinstance(entry.expect, Ban),
             sees_obeying=sees_obeying(entry.expect),
@@ -44,6 +55,16 @@ def advice_on(trial: Trial, tally: Tally, dead_globs: tuple[str, ...] = ()) -> A
         )
     finding = finding_of(record)
     return Advice(finding.name, before, since, f"{_figures(record, before)}; {finding.advice(record)}")
+
+
+def sessions_with(trial: Trial, ledger: Ledger) -> int:
+    """The sessions since the rule was tracked, except those that had an occasion but not the rule.
+
+    Rows do not name a tracked rule that had no occasion, so its tally alone would count too few.
+    """
+    tally = ledger.tally(trial.key)
+    since = ledger.sessions_since(trial.admission.at) if trial.admission else 0
+    return max(tally.having(Flag.LOADED), since - tally.having(Flag.HIT, without=Flag.LOADED))
 
 
 def _figures(record: RuleRecord, before: Breaks) -> str:

@@ -18,7 +18,7 @@ from typing import Literal
 import msgspec
 
 from rematch_git.base.problems import Problem
-from rematch_git.base.times import from_epoch
+from rematch_git.base.times import day, from_epoch
 from rematch_git.entries.counters import Counters, Flag, Outcome, Tally
 from rematch_git.entries.rows import Observation, Row, line_of, observe, ref_of, session_of
 from rematch_git.store.journal import Journal
@@ -29,6 +29,7 @@ from rematch_git.store.trees import RevisionTree, Tree
 Axis = Literal["family", "model", "week"]
 _NAME = "ledger-5"  # the number changes with the tables, and with how rows are folded into them
 _REVISIONS_KEPT = 4
+_DAY = 86_400  # seconds
 _OUTCOME = "session, at, flags, branch, family, inputs"
 _UNUSABLE = (OSError, sqlite3.Error, zlib.error)
 
@@ -75,6 +76,15 @@ class Ledger:
         return dict(
             self._db.execute("SELECT key, sessions FROM tallies WHERE trial = '' AND sessions ORDER BY key")
         )
+
+    def sessions_since(self, start: datetime) -> int:
+        """Whole days come from the tallies, so this does not slow down as sessions add up."""
+        midnight = (start.timestamp() // _DAY + 1) * _DAY
+        query = (
+            "SELECT (SELECT count(*) FROM sessions WHERE at >= ? AND at < ?) + "
+            "(SELECT total(sessions) FROM tallies WHERE trial = '' AND key > ?)"
+        )
+        return int(self._db.execute(query, (start.timestamp(), midnight, day(start))).fetchone()[0])
 
     def hits(self, trial: str) -> list[Outcome]:
         """The sessions in which the predicate hit, in time order."""

@@ -21,9 +21,3 @@ def is_uncommitted(git: Git, path: str) -> bool:
 def listing_of(git: Git) -> bytes:
     """Bytes that change whenever a file that Git does not ignore is added, removed or first tracked."""
     return git.run("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
-
-
-def files_with(git: Git, words: list[str]) -> list[str]:
-    """The tracked text files that hold one of the words, in any case."""
-    search = ("grep", "--no-color", "-z", "-l", "-I", "-i", "-F", *(f"-e{word}" for word in words))
-    return list(filter(None, (git.ask(*search) or "").split("\0")))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from rematch_git.base.plain import plain_line
 from rematch_git.entries.counters import Outcome, Tally
@@ -65,13 +65,14 @@ def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
     It is told once, though the figures keep changing.
     """
     told = repo.journal.all(_TOLD_IGNORED, bool)
+    ledger = cache(lambda: repo.view().ledger)
     for trial in library:
         if not trial.entry.in_place or trial.status.archived or trial.entry.pinned or trial.key in told:
             continue
         from rematch_git.rules.advice import advice_on
         from rematch_git.workflows.briefing import ask
 
-        if (advice := advice_on(trial, repo.view().ledger.tally(trial.key))).finding == "ignored":
+        if (advice := advice_on(trial, ledger())).finding == "ignored":
             ask(repo, trial, f"{trial.entry.id} in {trial.entry.in_place} is ignored: {advice.words}")
             repo.journal.put(_TOLD_IGNORED, trial.key, True)
 

@@ -6,9 +6,12 @@ from rematch_git.entries.counters import Counters
 from rematch_git.entries.decision import Status
 from rematch_git.entries.library import Trial
 from rematch_git.rules.advice import Advice, advice_on
+from rematch_git.rules.findings import FINDINGS
 from rematch_git.rules.in_place import RuleLocation
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
+
+QUIET_SHOWN = 5  # `ls` and `diff` sum up the quiet tracked rules if there are more
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,13 @@ class Listed:
     advice: Advice | None = None  # for a rule in place, which no decision rule judges
     rule: RuleLocation | None = None  # where the tracked rule is now; `located` fills it in
 
+    @property
+    def is_quiet(self) -> bool:
+        """Whether it is a tracked rule that nobody has broken, and that needs no attention."""
+        if not self.advice or self.recurrence or self.harm or (self.rule and self.rule.state != "held"):
+            return False
+        return FINDINGS[self.advice.finding].tone != "bad" and self.advice.finding != "works"
+
 
 def listed(view: View, trial: Trial, *, branches: bool = True) -> Listed:
     """Make one entry's row. Pass `branches=False` unless they are shown, since there can be thousands."""
@@ -57,7 +67,7 @@ def listed(view: View, trial: Trial, *, branches: bool = True) -> Listed:
         replaced_by=trial.replaced_by,
         model_names=view.ledger.counters_by("model", trial.key),
         in_place=entry.in_place,
-        advice=advice_on(trial, tally) if entry.in_place and not trial.status.archived else None,
+        advice=advice_on(trial, view.ledger) if entry.in_place and not trial.status.archived else None,
     )
 
 
@@ -78,7 +88,7 @@ def located(repo: Repository, view: View, rows: list[Listed], revision: str | No
     found = locate_in(files, entries)
     globs = DeadGlobs(repo, files.project.files, repo.journal.digests)
     errors = {
-        entry.id: advice_on(trial, view.ledger.tally(trial.key), dead)
+        entry.id: advice_on(trial, view.ledger, dead)
         for trial, entry in zip(trials, entries, strict=True)
         if (dead := globs.of(entry.text, entry.trigger.paths, entry.expect))
     }

@@ -1,7 +1,7 @@
 """`rematch check`: the gate for a pull request. It reads only what Git has or would commit."""
 
 from rematch_git.base.errors import RematchError
-from rematch_git.reviewing.check import decisions, entries, notices, records, replays, rules
+from rematch_git.reviewing.check import breaches, decisions, entries, notices, records, replays, rules
 from rematch_git.reviewing.check.review import Review, uncommitted_tree
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
@@ -23,7 +23,8 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
     if not (review.new.has_policy or review.new.entry_paths or (review.old and review.old.has_policy)):
         raise RematchError(f"rematch is not set up in {revision or repo.top}; run `rematch init`")
     about_rules = rules.findings(repo, start, review.new, head if revision else None, everything=not base)
-    return [*_findings(review), *about_rules]
+    added = breaches.findings(repo, start, review.new, head if revision else None)
+    return [*_findings(review), *about_rules, *added]
 
 
 def check_staged(repo: Repository) -> list[CheckFinding]:
