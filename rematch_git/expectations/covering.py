@@ -42,7 +42,7 @@ def ways_of(pattern: Pattern) -> Iterator[str]:
     """Yield plain examples of what a pattern matches: its globs, or each command, as `npm i` and `npm add`
     for `npm i|add`.
     """
-    for value in pattern.values:
+    for value in pattern.included:
         if pattern.action is not Action.RUN:
             yield value
             continue

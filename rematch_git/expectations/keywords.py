@@ -54,7 +54,9 @@ def _keywords(pattern: Pattern, words: int | None = None) -> "list[Keywords]":
     alternatives = [each | {"text": added} for each in alternatives] if added else alternatives
     if pattern.action in (Action.EDIT, Action.READ):
         # A command may name the folder and the file apart, so each word of the path is a keyword of its own.
-        paths = ([each for words in _of_glob(glob) for each in _one_by_one(words)] for glob in pattern.values)
+        paths = (
+            [each for words in _of_glob(glob) for each in _one_by_one(words)] for glob in pattern.included
+        )
         alternatives += [way | {"touch": path} for path in paths for way in _ways_to(pattern.action)]
     return alternatives
 

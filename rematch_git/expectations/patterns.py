@@ -43,7 +43,18 @@ class Pattern:
 
     @property
     def needs_format_3(self) -> bool:
-        return bool(self.within or self.outside or self.passes)
+        return bool(self.within or self.outside or self.passes or self.excluded)
+
+    @property
+    def excluded(self) -> tuple[str, ...]:
+        """The globs that were written with `!` in front, whose files do not match."""
+        is_glob = self.action in (Action.EDIT, Action.READ)
+        return tuple(value[1:] for value in self.values if is_glob and value.startswith("!"))
+
+    @property
+    def included(self) -> tuple[str, ...]:
+        """The values without those globs."""
+        return tuple(value for value in self.values if value[0] != "!") if self.excluded else self.values
 
     def matches(self, step: Step) -> bool:
         """Ignores how the step ended. If `adds` or `unless` takes too long, the step does not match."""
@@ -245,7 +256,7 @@ def _may_cover(globs: tuple[str, ...], path: str) -> bool:
     if not is_inside(path) or (start == path and ending):
         return _covers(globs, path)
     start += "/" if path and start == path else ""
-    for glob in (glob.removeprefix("./").lstrip("/") for glob in globs):
+    for glob in (glob.removeprefix("./").lstrip("/") for glob in globs if glob[0] != "!"):
         own_start = _WILDCARD.split(glob, maxsplit=1)[0] if "/" in glob.rstrip("/") else ""
         own_ending = posixpath.splitext(glob)[1]
         endings_differ = ending and own_ending and ending != own_ending

@@ -22,7 +22,8 @@ _ENDINGS = {Ending.REFUSED: " (refused)", Ending.BLOCKED: " (blocked)", Ending.A
 
 def doing(pattern: Pattern, *, ing: bool = False) -> str:
     """Such as "run `make lint`", or with `ing`, "running `make lint`"."""
-    words = f"{_VERBS[pattern.action][ing]} {' or '.join(f'`{value}`' for value in pattern.values)}"
+    words = f"{_VERBS[pattern.action][ing]} {' or '.join(f'`{value}`' for value in pattern.included)}"
+    words += f" (except {' and '.join(f'`{glob}`' for glob in pattern.excluded)})" if pattern.excluded else ""
     words += f" to add /{pattern.adds}/" if pattern.adds else ""
     words += f" without /{pattern.unless}/" if pattern.unless else ""
     within, outside = (

@@ -126,7 +126,7 @@ class _Trial:
             if expression and self._is_slow(expression, Pattern(pattern.action, pattern.values)):
                 yield (
                     f"the regular expression /{expression}/ is too slow on this project's sessions; "
-                    "avoid a repeat inside a repeat, and `.*` at the start"
+                    "avoid a repeat inside a repeat, and alternatives that overlap"
                 )
 
     def _is_slow(self, expression: str, pattern: Pattern) -> bool:
@@ -148,6 +148,9 @@ class _Trial:
             yield f"where it was broken, the agent ran {listed}; add any that obey the rule"
         if unseen := [key for key in sessions.unseen_keys() if key != "never"] if len(sessions) else []:
             yield f"no step of any session matches its `{'` or its `'.join(unseen)}`"
+        for other in self._project.expectations.sharing(expectation)[:1]:
+            if other.wording != rule.wording and other.paths == rule.paths:
+                yield f"the rule at {other.place} has this check already; skip a rule that only repeats it"
         if not isinstance(expectation, Ban):
             return
         if not sees_obeying(expectation) and expectation.when:

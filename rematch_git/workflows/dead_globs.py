@@ -32,8 +32,8 @@ class DeadGlobs:
         """
         lists = [paths] if paths else []
         for pattern in expectation.patterns.values() if expectation else ():
-            if pattern.action in (Action.EDIT, Action.READ) and not _is_named(pattern.values, text):
-                lists.append(pattern.values)
+            if pattern.action in (Action.EDIT, Action.READ) and not _is_named(pattern.included, text):
+                lists.append(pattern.included)
         return tuple(dict.fromkeys(glob for globs in lists if self._is_dead(globs) for glob in globs))
 
     def _matches_nothing(self, globs: tuple[str, ...]) -> bool:

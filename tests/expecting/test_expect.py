@@ -210,3 +210,16 @@ def test_a_skip_retires_a_saved_expectation_but_not_an_enforced_one(ruled):
     assert (ruled.entry(logging)["status"], open_rules(ruled)) == ("retired", [])
     assert [each["outcome"] for each in save(ruled, DRAFTS[:2])] == ["tracked", "unchanged"]
     assert (ruled.entry(logging)["status"], ruled.git("status", "--porcelain")) == ("provisional", "")
+
+
+def test_a_draft_can_exclude_files_from_its_glob(ruled):
+    def draft(*globs):
+        return {"rule": rule_id(LOGGING), "expect": {"never": CONSOLE["never"] | {"edit": list(globs)}}}
+
+    drafts = [draft("src/**", "!*.test.js"), draft("src/**", "!cart.js"), draft("!cart.js")]
+    tests, cart, alone = ruled.json("expect", "try", file_of(ruled, drafts))
+    assert (len(tests["broken"]), cart["broken"], cart["problems"]) == (1, [], [])
+    assert "`src/**` (except `cart.js`)" in cart["expects"]
+    assert "earlier glob" in alone["problems"][0]
+    entry = save(ruled, drafts[:1])[0]["id"]
+    assert "format: 3" in (ruled.path / f"entries/{entry}.yaml").read_text()

@@ -51,7 +51,8 @@ class Ban(Expectation):
         return f"never {doing(self.never)}{self._instead()}"
 
     def describe_occasion(self, occasion: Occasion) -> str:
-        return describe_step(occasion.step, self.never) if occasion.step else "the session"
+        matched = self.when if occasion.conduct is Conduct.FOLLOWED else self.never
+        return describe_step(occasion.step, matched) if occasion.step else "the session"
 
     def remedy(self) -> str:
         return f"Do not {doing(self.never)}{self._instead()}."

@@ -33,7 +33,10 @@ def read_pattern(key: str, fields: Any) -> Pattern:
     if not values or not all(values):
         raise Faulty((key, action.value), "is empty; say which steps it means")
     for index, value in enumerate(values):
-        if cause := _value_fault(action, value):
+        excludes = (
+            index > 0 and action in (Action.EDIT, Action.READ) and value.startswith("!") and value != "!"
+        )
+        if cause := _value_fault(action, value[1:] if excludes else value):
             raise Faulty((key, action.value, index), cause)
     conditions: dict[str, Any] = {}
     for name, needs in (("adds", (Action.EDIT,)), ("unless", (Action.EDIT, Action.RUN))):
@@ -86,5 +89,5 @@ def _value_fault(action: Action, value: str) -> str | None:
     if action is Action.TOOL and "(" in value:
         return "takes only a tool's name; for a command write run, and for a file edit or read"
     if action is not Action.TOOL and value.startswith(("!", "~", "../")):
-        return "must be a glob from the top of the worktree, such as src/**; it cannot exclude files"
+        return "must be a glob from the top of the worktree, such as src/**; `!` needs an earlier glob"
     return None

@@ -106,6 +106,7 @@ audit:
 - .rules[].failing list
 - .rules[].finding str
 - .rules[].first_asked null
+- .rules[].git null
 - .rules[].given_to int
 - .rules[].gone list
 - .rules[].headings list
