@@ -37,18 +37,34 @@ def run_audit(
     ask_model: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Audit:
-    found = None if sources else AuditCache(repo).read()
-    if not found or (ask_model and found.uncompiled and repo.settings.get("model.backend")):
-        found = _audit_afresh(repo, sources, cwd, ask_model, progress)
+    found = (None if sources else AuditCache(repo).read()) or _audit_afresh(repo, sources, cwd, progress)
+    if ask_model and found.uncompiled and repo.settings.get("model.backend"):
+        why_stopped = _ask_model(repo, found, progress)
+        found = _audit_afresh(repo, sources, cwd, progress)
+        found = replace(found, notes=(why_stopped, *found.notes)) if why_stopped else found
     # Entries and replays are added afterwards, because the cache does not watch their files.
     return _with_replays(repo, _with_entries(repo, found))
+
+
+def _ask_model(repo: Repository, found: Audit, progress: Callable[[int, int], None] | None) -> str | None:
+    """Nobody has agreed to more, so this sends no text from sessions, and writes nothing into Git."""
+    from rematch_git.expecting.model_loop import ModelLoop
+    from rematch_git.expecting.project import Project
+    from rematch_git.models.model_settings import chosen
+
+    new = {rule.id for rule in Project(repo).expectations.uncompiled()}
+    if not (choice := chosen(repo)):
+        return None
+    loop = ModelLoop(repo, choice, new & {result.rule.id for result in found.results}, examples=False)
+    why_stopped = loop.run(progress)
+    loop.keep_in_clone()
+    return why_stopped
 
 
 def _audit_afresh(
     repo: Repository,
     sources: Sequence[str],
     cwd: Path | None,
-    ask_model: bool,
     progress: Callable[[int, int], None] | None,
 ) -> Audit:
     # Importing these takes longer than reading the cache.
@@ -65,7 +81,6 @@ def _audit_afresh(
     with no_garbage_collection():
         files = RuleFiles(repo, None, sources, cwd, ALL_SOURCES if sources else RULE_FILES)
         expectations = RuleExpectations(repo, files)
-        why_model_stopped = expectations.ask_model(progress) if ask_model else None
         stamps = cache.stamps([*places_read(files.project, files.book), *places_loaded(files)])
         found = Examination(repo, files, expectations).audit(progress)
     if any(files.project.relative((cwd or repo.top) / Path(name).expanduser()) is None for name in sources):
@@ -73,7 +88,7 @@ def _audit_afresh(
         found = replace(found, private_files=frozenset(file.source for file in found.files))
     if not sources and not found.problems:
         cache.write(found, stamps)
-    return replace(found, notes=(why_model_stopped, *found.notes)) if why_model_stopped else found
+    return found
 
 
 def _with_entries(repo: Repository, found: Audit) -> Audit:

@@ -8,6 +8,7 @@ import click
 from rematch_git.auditing.published import published, published_rule
 from rematch_git.auditing.results import Audit
 from rematch_git.auditing.running import run_audit
+from rematch_git.cli import audit_model
 from rematch_git.cli.expect_options import expect_options, expectation_from
 from rematch_git.cli.options import commit_option, json_option, private_option, repository
 from rematch_git.cli.output import print_json, report_commits, warn
@@ -26,7 +27,14 @@ from rematch_git.store.repository import Repository
     help="The default is text. Use markdown for an issue or a pull request.",
 )
 @private_option
-@click.option("--no-model", is_flag=True, help="Do not ask a model to write expectations for new rules.")
+@click.option(
+    "--ask-model",
+    is_flag=True,
+    help="Have your model write expectations, with examples from past sessions, and commit them.",
+)
+@click.option(
+    "--no-model", is_flag=True, help="Do not ask a model to write expectations, and do not offer to."
+)
 @click.option("--rule", "rule_id", metavar="ID", help="Show one rule. Add the flags below to correct it.")
 @click.option("--reject", is_flag=True, help="With --rule: remove the rule's expectation.")
 @click.option("--reset", is_flag=True, help="With --rule: undo your correction.")
@@ -44,6 +52,7 @@ def audit(
     explain: bool,
     layout: str | None,
     include_private: bool,
+    ask_model: bool,
     no_model: bool,
     rule_id: str | None,
     reject: bool,
@@ -80,8 +89,14 @@ def audit(
     files = tuple(name for name in files if name not in names)
     if amends + reject + reset > (rule_id is not None):
         raise click.UsageError("Give --rule ID, and one of --reject, --reset or the flags of an expectation.")
+    if ask_model and (no_model or rule_id or track):
+        raise click.UsageError("--ask-model does not go with --no-model, --rule or --track.")
     repo = repository()
-    found = _run(repo, files, ask_model=not (no_model or rule_id or track))
+    is_plain = not (ask_model or no_model or rule_id or track)
+    found = _run(repo, files, ask_model=is_plain and audit_model.may_ask_unattended(repo))
+    if ask_model:
+        audit_model.ask_model(repo, found, commit=not no_commit, quiet=as_json or layout == "markdown")
+        found = _run(repo, files, ask_model=False)
     if rule_id and (amends or reject or reset):
         from rematch_git.workflows.rule_expectations import correct, uncorrect
 
@@ -110,6 +125,8 @@ def audit(
             click.echo(markdown_of(document, include_private=include_private).encode(), nl=False)
         else:
             print_document(document)
+            if is_plain and audit_model.offer_model(repo, found, commit=not no_commit):
+                print_document(pages.first_screen(_run(repo, files, ask_model=False)))
     for problem in found.problems:
         warn(problem)
     if found.problems:

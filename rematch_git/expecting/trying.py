@@ -46,9 +46,9 @@ class Tried:
     shown: bool = False  # an earlier page of text has had this draft's examples
 
 
-def try_drafts(repo: Repository, drafts: Sequence[Draft]) -> list[Tried]:
+def try_drafts(repo: Repository, drafts: Sequence[Draft], project: Project | None = None) -> list[Tried]:
     """Judge each draft on this clone's past sessions, and remember that it was tried."""
-    project, memory = Project(repo), Memory(repo)
+    project, memory = project or Project(repo), Memory(repo)
     stamp, trial = memory.stamp(), _Trial(project)
     results, latest = [], {}
     with no_garbage_collection():

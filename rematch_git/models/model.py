@@ -22,6 +22,7 @@ from rematch_git.models import endpoint
 from rematch_git.models.call_log import CallLog
 from rematch_git.models.choice import OPENAI, Choice
 from rematch_git.sessions.steps import ToolCall
+from rematch_git.shipped_files import SKILL
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _MAIL_ADDRESS = re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]+@(?:[\w-]+\.)+[A-Za-z]{2,}\b")
@@ -48,6 +49,7 @@ class Model:
         """
         system, schema = _shipped(package, f"{purpose}.md"), json.loads(_shipped(package, f"{purpose}.json"))
         system = system.replace("{forms}\n", _shipped(__package__, "forms.md"))
+        system = system.replace("{advice}\n", SKILL.read_text(encoding="utf-8").rpartition("\n## ")[2])
         prompt = json.dumps(_sendable(data), ensure_ascii=False)
         call = self.log.start(purpose, str(self.choice), session, self.clock(), self.choice.daily_calls)
         started, tokens = time.monotonic(), 0

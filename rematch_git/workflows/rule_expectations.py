@@ -4,7 +4,7 @@ The user's correction in this clone comes first, then what is saved in Git, what
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,6 @@ from rematch_git.rules.rule import Rule
 from rematch_git.rules.rule_expectation import Author, RuleExpectation
 from rematch_git.rules.trial import trial_fault
 from rematch_git.sessions.digest import Digest
-from rematch_git.store import clock
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.saved_expectations import SavedExpectations
 
@@ -78,30 +77,6 @@ class RuleExpectations:
             rule for rule in self._files.book.rules if self.is_open(rule) and _key(rule) not in self._compiled
         ]
 
-    def ask_model(self, progress: Callable[[int, int], None] | None = None) -> str | None:
-        """Ask this clone's model, if it has one, about the uncompiled rules. Returns why it stopped early."""
-        from rematch_git.models.model_settings import call_log, chosen
-
-        if not (rules := self.uncompiled()) or not (choice := chosen(self._repo)):
-            return None
-        from rematch_git.models.compiler import BATCH, compile_rules
-        from rematch_git.models.model import Model
-
-        model = Model(choice, call_log(self._repo), clock.now)
-        for start in range(0, len(rules), BATCH):
-            batch = rules[start : start + BATCH]
-            if progress:
-                progress(start, len(rules))
-            try:
-                replies = compile_rules(model, batch, self._files.book.rules, self._files.contents)
-            except RematchError as error:
-                return f"The model was not asked about every rule: {error}."
-            with self._repo.journal.transaction():
-                for rule in batch:
-                    self._compiled[_key(rule)] = replies[rule.id]
-                    self._repo.journal.put(_COMPILED, _key(rule), replies[rule.id])
-        return None
-
     def _read_or_saved(self, rule: Rule) -> list[_Parts]:
         """A saved expectation takes the place of one that code reads and that asks the same.
 
@@ -152,6 +127,13 @@ def correct(repo: Repository, rule_id: str, expectation: Expectation | None) -> 
     fields = expectation.fields() if expectation else {}
     fields.pop("enforce", None)
     repo.journal.put(_CORRECTED, rule_id, _checked(fields).fields() if fields else {})
+
+
+def keep_in_clone(repo: Repository, answers: Mapping[Rule, list[Fields]]) -> None:
+    """Store a model's expectations for these rules. They last until a rule is reworded, or one is saved."""
+    with repo.journal.transaction():
+        for rule, expectations in answers.items():
+            repo.journal.put(_COMPILED, _key(rule), expectations)
 
 
 def uncorrect(repo: Repository, rule_id: str) -> None:

@@ -232,6 +232,7 @@ def test_a_model_is_asked_once_about_each_instruction_that_code_could_not_read(s
 
 def test_the_daily_cap_leaves_the_other_rules_for_later(shop, endpoint):
     write_rules(shop, "".join(f"- Keep part {n} small.\n" for n in range(60)))
+    work(shop, ["@a.py"])
     result = shop.json("audit")
     assert (len(endpoint.requests), result["uncompiled"]) == (2, 10)
     assert "model calls of this UTC day are used" in result["notes"][0]
