@@ -53,9 +53,7 @@ def offer_model(repo: Repository, found: Audit, *, commit: bool) -> bool:
     if wanted:
         _draft_and_save(loop, commit=commit, quiet=False)
     else:
-        say(
-            "Nothing was sent, and rematch will not ask again. `rematch audit --ask-model` does it later."
-        )
+        say("Nothing was sent, and rematch will not ask again. `rematch audit --ask-model` does it later.")
     return wanted
 
 
@@ -64,9 +62,7 @@ def _loop(repo: Repository, found: Audit) -> "ModelLoop":
     from rematch_git.models.model_settings import chosen
 
     if not (choice := chosen(repo)):
-        raise RematchError(
-            "no model is chosen; run `rematch model`, or type /rematch in your agent"
-        )
+        raise RematchError("no model is chosen; run `rematch model`, or type /rematch in your agent")
     return ModelLoop(repo, choice, {result.rule.id for result in found.results}, examples=True)
 
 
