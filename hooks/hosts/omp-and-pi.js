@@ -2,6 +2,7 @@
 // It translates the host's events for `rematch hook`. Whatever fails here, the agent goes on.
 import { execFile, spawn } from "node:child_process";
 import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 const COMMAND = ["rematch"];
@@ -245,7 +246,13 @@ async function startSkill(pi, line, ctx) {
   if (!skill) return ctx.ui.notify(`${path} is missing: run \`rematch init\`.`, "error");
   const steps = skill.replace(/^---\r?\n.*?\n---\r?\n/s, "").trim();
   const message = `<skill name="rematch" location="${path}">\n${steps}\n</skill>\n\n${line}`.trim();
-  return pi.sendUserMessage(message, ctx.isIdle() ? undefined : { deliverAs: "followUp" });
+  pi.sendUserMessage(message, ctx.isIdle() ? undefined : { deliverAs: "followUp" });
+  if (ctx.hasUI) return undefined;
+  // In print mode the host exits when this command returns, so it waits for the run to start and to end.
+  const deadline = Date.now() + COMMAND_TIMEOUT_MS;
+  while (ctx.isIdle() && Date.now() < deadline) await sleep(5);
+  while (!ctx.isIdle()) await sleep(100); // omp's `waitForIdle` returns while the run is still being prepared
+  return undefined;
 }
 
 async function runCommand(line, ctx) {

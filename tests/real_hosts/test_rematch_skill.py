@@ -40,3 +40,13 @@ def test_the_skill_runs_through_to_a_commit_and_is_not_counted(host, project, se
     (digest,) = eventually(project.digests)
     assert [call.command for call in digest.calls] == ["ls"]
     assert [said.text for said in digest.inputs] == [TASK]
+
+
+@pytest.mark.parametrize("host", ["omp"], indirect=True)
+def test_in_print_mode_the_host_waits_for_the_skill(host, project, server):
+    project.init(host)
+    server.script(HEADING, host.shell("touch made"))
+
+    host.run_once(project.path, "/rematch")
+
+    assert (project.path / "made").exists()

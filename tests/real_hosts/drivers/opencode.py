@@ -165,7 +165,7 @@ class ServiceSession(ServerSession):
         self.run("prompt", {"text": prompt})
 
     def call_skill(self, name):
-        self.run("prompt", {"text": f"/{name}", "skills": [{"id": name}]})
+        self.run("prompt", {"text": f"@{name}", "skills": [{"id": name}]})
 
     def interrupt(self):
         self.call(f"/api/session/{self.id}/interrupt", {})
