@@ -2,7 +2,9 @@
 
 import io
 import threading
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,7 +14,22 @@ if TYPE_CHECKING:
 LONGEST = 5_000
 _MOST_PIECES = 50_000  # about 13 MB and 30 ms
 _FOLDED = 100  # with full case folding, the engine expands a character set into about this many pieces
+_GIVES_UP = ContextVar("gives_up", default=False)
 _ONE_AT_A_TIME = threading.Lock()
+
+
+class TooSlow(Exception):
+    """A search ran out of time inside `giving_up_when_slow`. Its argument is the regular expression."""
+
+
+@contextmanager
+def giving_up_when_slow() -> Iterator[None]:
+    """Inside it, `found` raises TooSlow. That suits a caller with thousands of texts, which might all be slow."""
+    token = _GIVES_UP.set(True)
+    try:
+        yield
+    finally:
+        _GIVES_UP.reset(token)
 
 
 def regex_fault(pattern: str) -> str | None:
@@ -30,6 +47,8 @@ def found(pattern: str, text: str, seconds: float, multiline: bool = False) -> b
     try:
         return None if isinstance(compiled, str) else bool(compiled.search(text, timeout=max(seconds, 0)))
     except (TimeoutError, MemoryError):
+        if _GIVES_UP.get():
+            raise TooSlow(pattern) from None
         return None
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from rematch_git.base.private_text import private
+from rematch_git.base.regexes import TooSlow, giving_up_when_slow
 from rematch_git.expectations.forms import Ban, Content, Expectation
 from rematch_git.expectations.judge import Conduct
-from rematch_git.expectations.measurement import Measurement, measure, sees_obeying
+from rematch_git.expectations.measurement import JudgedSession, Measurement, measure, sees_obeying
 from rematch_git.expectations.patterns import Pattern, search
 from rematch_git.expectations.wording import in_words
 from rematch_git.expecting.changes import Change, changes_for
@@ -25,7 +26,7 @@ from rematch_git.workflows.content_in_git import ContentInGit
 from rematch_git.workflows.dead_globs import DeadGlobs
 
 _BROKEN_EXAMPLES, _KEPT_EXAMPLES = 3, 2
-_SECONDS_PER_EXPRESSION = 2.0  # for every thousand sessions
+_SECONDS_PER_DRAFT = 5.0  # for every thousand sessions
 _MANY_SESSIONS, _NEARLY_ALWAYS = 5, 0.9
 _MANY_FILES, _LARGE_SHARE = 5, 0.2
 
@@ -97,13 +98,15 @@ class _Trial:
         self._project = project
         self._globs = DeadGlobs(project.repo, project.files.project.files, lambda: project.sessions)
         self._content = ContentInGit(project.repo, (file.source for file in project.files.book.files))
-        self._texts = cache(self._texts_of)
 
     def of(self, rule: Rule, expectation: Expectation) -> Evidence:
         if problems := tuple(self._problems(rule, expectation)):
             return Evidence(problems)
-        covered = (d for d in self._project.sessions if not rule.paths or matching_paths(rule.paths, d.paths))
-        sessions = measure(expectation, covered)
+        try:
+            sessions = self._measured(rule, expectation)
+        except TooSlow as error:
+            cause = f"the regular expression /{error}/ is too slow on this project's sessions"
+            return Evidence((f"{cause}; avoid a repeat inside a repeat, and alternatives that overlap",))
         occasions = (each.judgement.occasions for each in sessions)
         return Evidence(
             warnings=tuple(map(private, self._warnings(rule, sessions))),
@@ -118,26 +121,20 @@ class _Trial:
                 f"no file in Git's history or in a session has ever matched `{glob}`, and the rule does not "
                 "name it; correct the glob"
             )
-        searches = [
-            (each, part) for each in expectation.patterns.values() for part in (each.adds, each.unless)
-        ]
-        searches += [(expectation.when, expectation.holds)] if isinstance(expectation, Content) else []
-        for pattern, expression in searches:
-            if expression and self._is_slow(expression, Pattern(pattern.action, pattern.values)):
-                yield (
-                    f"the regular expression /{expression}/ is too slow on this project's sessions; "
-                    "avoid a repeat inside a repeat, and alternatives that overlap"
-                )
 
-    def _is_slow(self, expression: str, pattern: Pattern) -> bool:
-        """The judge would wait for every slow search in turn, so this stops at the first."""
-        texts = self._texts(pattern)
-        limit = time.process_time() + _SECONDS_PER_EXPRESSION * max(1, len(self._project.sessions) / 1_000)
-        return any(search(expression, text) is None or time.process_time() > limit for text in texts)
-
-    def _texts_of(self, pattern: Pattern) -> set[str]:
-        sessions = (digest.steps for digest in self._project.sessions)
-        return {step.text for steps in sessions if steps for step in pattern.among(steps)}
+    def _measured(self, rule: Rule, expectation: Expectation) -> Measurement:
+        """Raises TooSlow at the first slow search, or when many searches together take too long."""
+        sessions, judged = self._project.sessions, list[JudgedSession]()
+        expressions = [part for each in expectation.patterns.values() for part in (each.adds, each.unless) if part]
+        expressions += [expectation.holds] if isinstance(expectation, Content) else []
+        limit = time.process_time() + _SECONDS_PER_DRAFT * max(1, len(sessions) / 1_000)
+        with giving_up_when_slow():
+            for digest in sessions:
+                if not rule.paths or matching_paths(rule.paths, digest.paths):
+                    judged += measure(expectation, [digest])
+                if expressions and time.process_time() > limit:
+                    raise TooSlow("/ or /".join(expressions))
+        return Measurement(expectation, tuple(judged))
 
     def _warnings(self, rule: Rule, sessions: Measurement) -> Iterator[str]:
         expectation, breaks = sessions.expectation, sessions.breaks

@@ -4,13 +4,14 @@ A file, or a commit's change to a file, is given to the same judge as an agent's
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property
 
 from rematch_git.base.errors import RematchError
+from rematch_git.base.regexes import TooSlow, giving_up_when_slow
 from rematch_git.expectations.forms import Ban, Content, Expectation
 from rematch_git.expectations.judge import Conduct, judge
 from rematch_git.expectations.measurement import Breaks, sees_obeying
@@ -23,10 +24,6 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.working_tree import tracked_files
 
 _LARGEST_FILE = 1_000_000  # bytes
-
-
-class _TooSlow(Exception):
-    """One search ran out of time. Thousands more might, so nothing is said about that expectation."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +53,7 @@ class ContentInGit:
         """None if the expectation is not about content, or a search is too slow."""
         if not is_about_content(expectation):
             return None
-        with suppress(_TooSlow):
+        with suppress(TooSlow), giving_up_when_slow():
             names = self._tracked_matching(expectation.subject.values, paths)
             found = {name: _conduct(expectation, steps) for name in names if (steps := self._file(name))}
             checked = sum(isinstance(expectation, Ban) or each is not None for each in found.values())
@@ -84,16 +81,16 @@ class ContentInGit:
 
     def breaches(
         self, expectation: Expectation, paths: tuple[str, ...], changes: Sequence[FileChange]
-    ) -> Iterator[tuple[str, int]]:
+    ) -> list[tuple[str, int]]:
         """The file and the line of each breach that the changes add, at most one in a file."""
         names = set(self._among([change.path for change in changes], expectation.subject.values, paths))
-        with suppress(_TooSlow):
-            for change in changes:
-                if (
-                    change.path in names
-                    and _of_change(expectation, change, _steps_of(change)) is Conduct.BROKEN
-                ):
-                    yield change.path, _line_of(expectation, change)
+        with suppress(TooSlow), giving_up_when_slow():
+            return [
+                (change.path, _line_of(expectation, change))
+                for change in changes
+                if change.path in names and _of_change(expectation, change, _steps_of(change)) is Conduct.BROKEN
+            ]
+        return []
 
     def _among(self, names: Sequence[str], globs: tuple[str, ...], paths: tuple[str, ...]) -> list[str]:
         found = matching_paths(globs, names)
@@ -115,6 +112,7 @@ class ContentInGit:
         return None
 
 
+@giving_up_when_slow()
 def _before_and_since(
     expectation: Expectation, moment: datetime, changes: Iterable[tuple[CommitChange, FileChange, Steps]]
 ) -> tuple[Breaks, Breaks] | None:
@@ -125,7 +123,7 @@ def _before_and_since(
             if conduct := _of_change(expectation, change, steps):
                 side = before if commit.at < moment else since
                 side[commit.id] = side.get(commit.id, False) or conduct is Conduct.BROKEN
-    except _TooSlow:
+    except TooSlow:
         return None
     return Breaks(len(before), sum(before.values())), Breaks(len(since), sum(since.values()))
 
@@ -144,25 +142,15 @@ def _of_change(expectation: Expectation, change: FileChange, steps: Steps) -> Co
 def _conduct(expectation: Expectation, steps: Steps) -> Conduct | None:
     """None if the text gave no occasion to follow or break the expectation."""
     text, subject = steps.all[0].text, expectation.subject
-    if subject.adds and not _is_in(subject.adds, text):
+    if subject.adds and not search(subject.adds, text):
         # Most texts end here. Only the approved form of a ban can still make them an occasion.
         approved = expectation.when if isinstance(expectation, Ban) and sees_obeying(expectation) else None
-        is_kept = approved and approved.adds and _is_in(approved.adds, text) and approved.among(steps)
+        is_kept = approved and approved.adds and search(approved.adds, text) and approved.among(steps)
         return Conduct.FOLLOWED if is_kept else None
-    for expression in filter(
-        None, (subject.unless, expectation.holds if isinstance(expectation, Content) else None)
-    ):
-        _is_in(expression, text)  # the judge would not say that a search was too slow
     judgement = judge(expectation, steps)
     if judgement.broken:
         return Conduct.BROKEN
     return Conduct.FOLLOWED if sees_obeying(expectation) and judgement.occasions else None
-
-
-def _is_in(expression: str, text: str) -> bool:
-    if (found := search(expression, text)) is None:
-        raise _TooSlow
-    return found
 
 
 def _line_of(expectation: Expectation, change: FileChange) -> int:
