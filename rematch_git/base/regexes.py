@@ -24,7 +24,7 @@ class TooSlow(Exception):
 
 @contextmanager
 def giving_up_when_slow() -> Iterator[None]:
-    """Inside it, `found` raises TooSlow. That suits a caller with thousands of texts, which might all be slow."""
+    """Inside it, `found` raises TooSlow. That suits a caller with thousands of texts to search."""
     token = _GIVES_UP.set(True)
     try:
         yield

@@ -1,6 +1,7 @@
 """What `rematch expect` prints. An agent reads it, so it is plain text in pages that no host cuts short."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
@@ -134,7 +135,10 @@ def _tried_lines(result: Tried) -> Iterator[str]:
 
 
 def _quoted(example: Example) -> str:
-    return example.step if example.line in example.step else f"{example.step} | line: {example.line}"
+    if example.line in example.step:
+        return example.step
+    step = re.sub(" adding `.*?…`", "", example.step)  # the same line, cut shorter
+    return f"{step} | line: {example.line}"
 
 
 def saved_page(rules: Sequence[SavedRule]) -> str:

@@ -3,14 +3,12 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from rematch_git.base.private_text import private
 from rematch_git.base.regexes import TooSlow, giving_up_when_slow
 from rematch_git.expectations.forms import Ban, Content, Expectation
 from rematch_git.expectations.judge import Conduct
 from rematch_git.expectations.measurement import JudgedSession, Measurement, measure, sees_obeying
-from rematch_git.expectations.patterns import Pattern, search
 from rematch_git.expectations.wording import in_words
 from rematch_git.expecting.changes import Change, changes_for
 from rematch_git.expecting.drafts import Draft, Skips
@@ -125,7 +123,9 @@ class _Trial:
     def _measured(self, rule: Rule, expectation: Expectation) -> Measurement:
         """Raises TooSlow at the first slow search, or when many searches together take too long."""
         sessions, judged = self._project.sessions, list[JudgedSession]()
-        expressions = [part for each in expectation.patterns.values() for part in (each.adds, each.unless) if part]
+        expressions = [
+            part for each in expectation.patterns.values() for part in (each.adds, each.unless) if part
+        ]
         expressions += [expectation.holds] if isinstance(expectation, Content) else []
         limit = time.process_time() + _SECONDS_PER_DRAFT * max(1, len(sessions) / 1_000)
         with giving_up_when_slow():

@@ -88,7 +88,8 @@ class ContentInGit:
             return [
                 (change.path, _line_of(expectation, change))
                 for change in changes
-                if change.path in names and _of_change(expectation, change, _steps_of(change)) is Conduct.BROKEN
+                if change.path in names
+                and _of_change(expectation, change, _steps_of(change)) is Conduct.BROKEN
             ]
         return []
 
