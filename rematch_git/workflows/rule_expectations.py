@@ -88,10 +88,13 @@ class RuleExpectations:
         saved: list[tuple[Expectation, Author]] = []
         for entry in self._saved.tracking(rule):
             assert entry.expect
-            by_person: Author = "code" if entry.expect.demand() in demands else "user"
-            saved.append(
-                (entry.expect.replacing(enforce=None), "model" if entry.source == MODEL_SOURCE else by_person)
-            )
+            expectation = entry.expect.replacing(enforce=None)
+            if entry.source == MODEL_SOURCE:
+                saved.append((expectation, "model"))
+            elif expectation.demand() in demands:  # an entry from 0.2.0 does not name its folders
+                saved.append((self.confined(rule, expectation), "code"))
+            else:
+                saved.append((expectation, "user"))
         if len(saved) < len(plain) and all(author != "model" for _, author in saved):
             asked = [each.demand() for each, _ in saved]
             saved += [(each, "code") for each in plain if each.demand() not in asked]

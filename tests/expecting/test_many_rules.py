@@ -49,3 +49,14 @@ def test_rows_and_listings_leave_out_the_quiet_rules(many):
     text = many.run("diff", "HEAD", "--working").stdout
     assert [tool for tool in TOOLS if f"no-{tool}-loud" in text] == ["ant"]
     assert "6 tracked rules applied" in text
+
+
+def test_ls_notices_each_change_to_a_rule_file(many):
+    def state():
+        return many.entry("no-ant-loud")["rule"]
+
+    assert [state()["line"], state()["line"]] == [3, 3]
+    write(many, rules(*reversed(TEXTS)), commit=False)
+    assert state()["line"] == 9
+    write(many, rules(*TEXTS[1:]), commit=False)
+    assert state()["state"] != "held"
