@@ -22,3 +22,15 @@ def test_the_loop_runs_on_public_names_alone(shop):
     rematch_git.commit_decisions(repo, typed=True)
     [row] = rematch_git.listing(repo.at("HEAD"))
     assert (row.status, row.recurrence) == (rematch_git.Status.RETIRED, 2)
+
+
+def test_admit_compares_with_the_past_sessions_that_it_is_given(shop):
+    shop.run("import", "--history", shop.save(shop.start().call("bash", command="npm i; yarn").reply()))
+
+    def compared_with(program, **options):
+        ban = rematch_git.Expectation.of({"never": {"run": program}})
+        entry = rematch_git.Entry(f"no-{program}", f"Avoid {program}.", expect=ban)
+        return rematch_git.admit(shop.repo, entry, **options).decision.without
+
+    assert compared_with("npm", past=list(shop.repo.journal.digests()))
+    assert not compared_with("yarn", past=[])

@@ -43,12 +43,16 @@ class Admission:
 class Past:
     """The past sessions with which new entries are compared. Each thing is read once, when it is needed."""
 
-    def __init__(self, repo: Repository, *, as_stored: bool = False) -> None:
-        self._repo = repo
+    def __init__(
+        self, repo: Repository, given: list[Digest] | None = None, *, as_stored: bool = False
+    ) -> None:
+        self._repo, self._given = repo, given
         self._sessions = cache(partial(past_sessions, repo, as_stored=as_stored))
 
     def sessions_for(self, entry: Entry) -> list[Digest]:
         """A tracked rule gets them all, since it may be older than the latest thousand."""
+        if self._given is not None:
+            return self._given
         return self._sessions(None if entry.in_place else PAST_SESSIONS)
 
     @cached_property
@@ -58,18 +62,23 @@ class Past:
         return RuleControls(self._repo)
 
 
-def admit(repo: Repository, candidate: Entry, *, by: str = "user") -> Admission:
-    """Put a new entry through the gate and, if it passes, write it and its admission. No commit."""
+def admit(
+    repo: Repository, candidate: Entry, *, by: str = "user", past: list[Digest] | None = None
+) -> Admission:
+    """Put a new entry through the gate and, if it passes, write it and its admission. No commit.
+
+    `past` are the sessions with which it is compared. By default they are this clone's past sessions.
+    """
     with repo.lock():
-        return Admitter(repo).admit(candidate, by)
+        return Admitter(repo, past).admit(candidate, by)
 
 
 class Admitter:
     """Admits several entries, and reads the library once. The caller holds the lock."""
 
-    def __init__(self, repo: Repository) -> None:
+    def __init__(self, repo: Repository, past: list[Digest] | None = None) -> None:
         self._repo = repo
-        self._past = Past(repo)
+        self._past = Past(repo, past)
         self.view = repo.view()
 
     def admit(self, candidate: Entry, by: str = "user") -> Admission:

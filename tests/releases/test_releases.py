@@ -1,7 +1,6 @@
 """What earlier releases stored, printed and exported must go on working. Never edit a release's folder."""
 
 import json
-import re
 import shlex
 from datetime import datetime
 from pathlib import Path
@@ -18,8 +17,11 @@ ONLY_FIELDS = ("audit", "backtest", "doctor", "import", "init", "learn", "replay
 REMOVED = {
     "audit": ("applies_when", "applied", "applied_since", "corrected", "corrected_since", "corrections"),
 }
-# An estimate keeps its field, but may get better.
-ESTIMATE = re.compile(r"\.tokens_per_session\.[\w-]+ was \d+, and is \d+$")
+# These estimates now use each model's bytes per token, and not four for all.
+REESTIMATED = (
+    "report --no-local: .rule_files.tokens_per_session.claude-code was 119, and is 152",
+    "report --no-local: .rule_files.tokens_per_session.codex was 119, and is 113",
+)
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name)
@@ -65,7 +67,7 @@ def test_its_commands_print_every_field_and_the_same_facts(release, clone, tmp_p
         facts = words[0] not in ONLY_FIELDS or "--no-local" in words
         removed = tuple(f".{field} is gone" for field in REMOVED.get(words[0], ()))
         found = differences(old["json"], new, f"{line}: ", facts)
-        lost += [each for each in found if not each.endswith(removed) and not ESTIMATE.search(each)]
+        lost += [each for each in found if not each.endswith(removed) and each not in REESTIMATED]
     assert not lost, "\n".join(lost)
 
 
