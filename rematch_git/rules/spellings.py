@@ -7,7 +7,7 @@ The matcher itself looks behind runners such as `uv run`, and knows the spelling
 import re
 import shlex
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import pairwise, takewhile
 from typing import Any
@@ -89,8 +89,27 @@ def required(words: Words, tasks: Tasks) -> tuple[str, ...]:
         found += [spelling for task in callers for spelling in _spellings(task)]
     for task, runs in bodies.items():
         if _core(task) == _core(words) and len(runs) == 1:
-            found += [spelling for inner in runs if family_of(inner[0]) for spelling in _spellings(inner)]
+            found += _body_spellings(tasks.by_runner[task[0]], task[-1])
     return tuple(dict.fromkeys([*found, *_umbrellas(_core(words), tasks)]))
+
+
+def _body_spellings(bodies: Mapping[str, str], name: str) -> list[str]:
+    """Patterns for the one command that a task runs.
+
+    If `test:ci` and `test` run the same program, that does for `test:ci` only with the words that it adds.
+    """
+    (inner,) = _commands_run_by(bodies[name])
+    spellings = list(_spellings(inner)) if family_of(inner[0]) else []
+    plain = bodies.get(re.split(r"[:_-]", name)[0], "")
+    if inner not in _commands_run_by(plain):
+        return spellings
+    shared = {word for words in split(plain) for word in words}
+    added = [word for word in split(bodies[name])[0] if word not in shared]
+    if not added:
+        return spellings
+    if options := [word for word in added if re.fullmatch(r"-[\w=.-]+", word)]:
+        return [" ".join([each, *options]) for each in spellings[:1]]
+    return list(banned(split(bodies[name])[0])) if spellings else []
 
 
 @lru_cache(maxsize=4096)

@@ -38,6 +38,15 @@ CASES = [
     ("Do not use `git stash`; it is shared.", ["git stash"], ["git stash list"]),
     ("Never force push.", ["git push --force"], ["git push"]),
     (
+        "Never force push to `main`.",
+        ["git push origin main -f"],
+        ["git push -f origin x", "git push origin main"],
+    ),
+    ("No direct pushes to main.", ["git push origin main"], ["git push origin x"]),
+    ("Never push to main. If CI fails, fix it.", ["git push origin main"], ["git push origin x"]),
+    ("Never push to main. For every change, open a PR.", ["git push origin main"], ["git push origin x"]),
+    ("Run `make vet` before committing. It may take a minute.", [GO, COMMIT], [GO, "make vet", COMMIT]),
+    (
         "Stage with care, and never push directly to `main`.",
         ["git push origin HEAD:main"],
         ["git push origin x"],
@@ -227,7 +236,8 @@ SILENT = [
     "PR titles must follow Conventional Commits.",
     "Adding a dependency: run `pnpm audit` before committing.",
     "Run `make gen` when changing the API.",
-    "Never force push to `main`.",
+    "Never force push to shared branches.",
+    "Run `make vet` before committing. For all changes to the docs, do without.",
     "This project uses `uv` for dependency management.",
     "To run tests, use `make test`.",
     "For integration tests, use `npm run test:e2e`.",
@@ -294,6 +304,15 @@ def test_a_ban_on_reading_or_editing_is_two_bans():
         ("- Never amend.\n- Never force push.\n\n**Exception:** your own branch.\n", 1),
         ("# A\n- Never amend.\n- Never force push.\n## Exceptions\n- Your own branch.\n", 0),
         ("# A\n## Git\nThese rules apply to hotfixes.\n\n- Never amend.\n## Rules\n- Never force push.\n", 1),
+        ("# A\n## Branching strategy\n- Never amend.\n## Things to know\n- Never force push.\n", 2),
+        (
+            "# A\n## Security & Configuration Tips\n- Never amend.\n## Source control\n- Never force push.\n",
+            2,
+        ),
+        (
+            "Do not treat these bullets as enough.\n\n- Never amend.\n- Never force push.\n",
+            2,
+        ),
         ("## Payments\n- Never amend.\n## Git\n- Never force push.\n", 1),
     ],
 )
@@ -335,3 +354,19 @@ def test_what_to_do_instead_leaves_out_the_banned_spelling():
 def test_two_rules_that_differ_only_in_their_cause_ask_different_things(rule):
     one, other, same = (expectations_for(rule.format(path))[0] for path in ("api/", "db/", "./api/"))
     assert one.demand() == same.demand() != other.demand()
+
+
+@pytest.mark.parametrize(
+    ("task", "enough", "too_little"),
+    [
+        ("test", "go test ./cart", "go vet"),
+        ("test-ci", "go test -race -tags=integration ./...", "go test ./..."),
+        ("test-cart", "go test ./cart", "go test ./shop"),
+    ],
+)
+def test_a_tasks_program_does_not_do_for_a_variant_of_that_task(task, enough, too_little):
+    bodies = {"test": "./...", "test-ci": "-tags=integration -race ./...", "test-cart": "./cart"}
+    files = {"api/a.go": "", "Makefile": "".join(f"{k}:\n\tgo test {v}\n" for k, v in bodies.items())}
+    scope = Scope(ProjectContents(files, Tasks.read(files, files.get)))
+    expectations = expectations_for(f"Run `make {task}` before committing.", (), scope)
+    assert [is_broken(expectations, [GO, each, COMMIT]) for each in (enough, too_little)] == [False, True]

@@ -64,7 +64,8 @@ def acts(said: Statement, prose: PlainText) -> Iterator[Fields]:
         names = [*re.findall("main|master", ban["branch"]), *prose.codes(ban["branch"])]
         if all(re.fullmatch(r"[\w.-]+", name) for name in names) and listed("remotes").isdisjoint(names):
             refs = "|".join(form for name in names for form in (name, f"*:{name}"))
-            yield {"never": {"run": f"git push * {refs}", "unless": "--dry-run"}, "when": {"run": "git push"}}
+            push = f"git push * {refs}{' --force|-f' if ban['force'] else ''}"
+            yield {"never": {"run": push, "unless": "--dry-run"}, "when": {"run": "git push"}}
 
 
 def _is_file_name(code: str) -> bool:

@@ -33,7 +33,7 @@ def announces_a_list(paragraph: str) -> bool:
     """Whether a paragraph leads into a list: it is a label, ends in a colon, or forbids "the following"."""
     is_label = re.fullmatch(r"\W*\*\*[^*]+[^*.!]\*\*", paragraph)
     goes_on = paragraph.rstrip("*_").endswith((":", "：")) or shape("points-ahead").search(paragraph)
-    last = CODE_SPAN.sub("code", paragraph).rpartition(". ")[2]
+    last = shape("the-rules-themselves").sub("", CODE_SPAN.sub("code", paragraph).rpartition(". ")[2])
     forbids = phrases("forbidding").search(last) and (phrases("a-list").search(last) or _is_bare_ban(last))
     return bool(is_label or goes_on or forbids)
 
