@@ -129,9 +129,6 @@ class Replaying(Protocol):
     def failure(self, output: Output) -> str:
         """What went wrong in a run that ended by itself, where the host says so."""
 
-    def reads(self, command: str, cwd: str) -> tuple[str, ...]:
-        """The files that a shell command reads, for a host that has no tool to read with."""
-
     def cut(self, records: list[Record]) -> list[Record]:
         """Choose which of the records before a prompt to resume from.
 

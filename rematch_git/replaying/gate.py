@@ -74,5 +74,4 @@ class Gate:
     def _call(self, request: Record) -> ToolCall:
         cwd = text_of(request.get("cwd")) or str(self._stage.clone)
         made = asked_call(text_of(request.get("tool_name")), request.get("tool_input"), about_to_run_in=cwd)
-        made = structs.replace(made, read=made.read or self._host.reads(made.command, cwd))
         return with_script_bodies(recorded(made, Places(cwd, [str(self._stage.clone)], branch_of=branch_at)))

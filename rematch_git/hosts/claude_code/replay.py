@@ -65,10 +65,6 @@ def failure(output: Output) -> str:
     )
 
 
-def reads(command: str, cwd: str) -> tuple[str, ...]:
-    return ()
-
-
 def cut(records: list[Record]) -> list[Record]:
     kept: list[Record] = []
     parents: dict[object, object] = {}  # of the rows that are dropped

@@ -8,7 +8,7 @@ from pathlib import Path
 from rematch_git.hosts import settings_files
 from rematch_git.hosts.calls import shell_command
 from rematch_git.hosts.codex.borrowing import LOGIN, access, config_text, login
-from rematch_git.hosts.codex.commands import files_shown, within
+from rematch_git.hosts.codex.commands import within
 from rematch_git.hosts.codex.header import header_of
 from rematch_git.hosts.codex.patches import changes_in, swaps_in
 from rematch_git.hosts.codex.setup import PROGRAM, overrides, settings_folder
@@ -25,8 +25,6 @@ STOP = None  # after a refusal it would ask the model again
 
 _APPROVAL = re.compile(r'prefix_rule\(.*decision ?= ?"allow"\)\s*$')
 _TURN_ENDS = ("task_complete", "turn_aborted")
-
-reads = files_shown
 
 
 def launch(stage: Stage, login: Login) -> Launch:

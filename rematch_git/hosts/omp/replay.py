@@ -15,14 +15,13 @@ from rematch_git.hosts.pi.replay import (
     cut,
     failure,
     launch_as,
-    reads,
     results_in,
     transcript,
 )
 from rematch_git.hosts.records import text_of
 from rematch_git.hosts.replaying import Launch, Record, Stage
 
-__all__ = ["ALLOW", "STOP", "access", "cut", "failure", "login", "reads", "transcript"]
+__all__ = ["ALLOW", "STOP", "access", "cut", "failure", "login", "transcript"]
 
 # Memory and advisors could bring the lesson back, and a web search runs on the provider's servers.
 _OVERLAY = {

@@ -77,10 +77,6 @@ def failure(output: Output) -> str:
     return text_of(replies[-1].get("errorMessage")) if replies else ""
 
 
-def reads(command: str, cwd: str) -> tuple[str, ...]:
-    return ()
-
-
 def cut(records: list[Record]) -> list[Record]:
     return records
 
