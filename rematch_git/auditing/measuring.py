@@ -8,7 +8,6 @@ from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import ExampleStep, Figures
 from rematch_git.base.private_text import private
 from rematch_git.expectations.forms import Ban, Expectation
-from rematch_git.expectations.judge import Occasion
 from rematch_git.expectations.matched_lines import matched_line
 from rematch_git.expectations.measurement import (
     Measurement,
@@ -21,7 +20,6 @@ from rematch_git.expectations.patterns import Pattern
 from rematch_git.expectations.wording import quote
 from rematch_git.rules.findings import ENOUGH_SESSIONS
 from rematch_git.rules.shortening import shortened
-from rematch_git.rules.told import Told
 from rematch_git.sessions.digest import Digest
 from rematch_git.workflows.baselines import Baselines
 
@@ -89,20 +87,13 @@ def _counted_sessions(judged: Measurement, reach: Reach, split: datetime) -> tup
     since, untold = [], []
     for each in later:
         if told := reach.told(each.digest):
-            kept = tuple(one for one in each.judgement.occasions if _knew(told, one, expectation))
-            since.append(replace(each, judgement=replace(each.judgement, occasions=kept)))
+            kept = each.judgement.once_told(told.calls, told.threads, due_by_end=expectation.settled_at_end)
+            since.append(replace(each, judgement=kept))
         else:
             untold.append(each)
     hosts = {each.digest.host for each in since}
     before = before.where(lambda digest: not hosts or digest.host in hosts)
     return Measurement(expectation, (*before, *since)), Measurement(expectation, tuple(untold))
-
-
-def _knew(told: Told, occasion: Occasion, expectation: Expectation) -> bool:
-    """What is due by the end can still be done by a main agent that gets the rule late."""
-    if not occasion.step or expectation.settled_at_end:
-        return told.threads is None or 0 in told.threads
-    return told.by(occasion.step.number, occasion.step.thread)
 
 
 def _examples(sessions: Measurement, *, broken: bool) -> list[ExampleStep]:

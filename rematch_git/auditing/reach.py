@@ -35,7 +35,10 @@ class Reach:
         if self.search.loads_in(today):
             return False
         is_for_all = posixpath.basename(self.rule.source) in (AGENTS_MD, CLAUDE_MD)
-        return is_for_all or self.rule.source in today.skipped or bool(self.told(digest))
+        if is_for_all or self.rule.source in today.skipped:
+            return True
+        # A like rule that once stood in the host's own file says nothing about another tool's file.
+        return self.search.is_in_own_file(self.past.then(digest)) or bool(self.search.opened(digest))
 
     def covers(self, digest: Digest) -> bool:
         """Whether the session touched the files that the rule is confined to, if it is confined."""

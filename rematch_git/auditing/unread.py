@@ -16,6 +16,8 @@ from rematch_git.rules.told import RuleSearch, is_recorded
 from rematch_git.sessions.digest import Digest
 from rematch_git.workflows.past_rule_files import PastRuleFiles, start_folder
 
+_DOCS_FOLDERS = frozenset({"doc", "docs", "documentation", "wiki"})
+
 
 def never_loaded(
     files: RuleFiles, past: PastRuleFiles, instructions: Sequence[Rule], digests: Sequence[Digest]
@@ -34,10 +36,8 @@ def never_loaded(
                 continue
             (first, search), folder = missed[0], folder_ruled(source)
             sessions = [d for d in own if _works_in(folder, d) and past.existed(source, d)]
-            opened = sum(bool(search.opened(digest)) for digest in sessions)
-            is_given = sessions and (
-                2 * opened >= len(sessions) or _arrived_anyway(search, sessions[-1], past)
-            )
+            told = sum(bool(search.opened(digest)) for digest in sessions)
+            is_given = sessions and (2 * told >= len(sessions) or _arrived_anyway(search, sessions[-1], past))
             started_there = folder and sum(_starts_in(folder, digest) for digest in sessions)
             if is_given or (folder and skip.reason == "nested" and 2 * int(started_there) >= len(sessions)):
                 continue
@@ -56,7 +56,7 @@ def never_loaded(
                 fix,
                 command,
                 sessions=len(sessions),
-                opened_in=opened,
+                opened_in=sum(map(search.opens_any_part, sessions)),
                 mentioned_in=mentioned_in,
                 folder=folder,
             )
@@ -68,6 +68,7 @@ def _meant_for_it(loaded: Loaded, files: RuleFiles) -> Mapping[str, Skip]:
         name: skip
         for name, skip in loaded.skipped.items()
         if skip.reason != "hidden" or posixpath.basename(name) in (AGENTS_MD, CLAUDE_MD)
+        if not _is_documentation(name, files)
     }
     if files.tree.target(CLAUDE_MD) == CLAUDE_MD and CLAUDE_MD not in loaded.files:
         skipped.setdefault(CLAUDE_MD, Skip("hidden", AGENTS_MD if files.tree.target(AGENTS_MD) else ""))
@@ -75,6 +76,13 @@ def _meant_for_it(loaded: Loaded, files: RuleFiles) -> Mapping[str, Skip]:
     if is_addition and CLAUDE_MD in skipped and skipped[CLAUDE_MD].reason == "hidden":
         del skipped[CLAUDE_MD]
     return skipped
+
+
+def _is_documentation(name: str, files: RuleFiles) -> bool:
+    """In a project with no AGENTS.md at the top, `docs/AGENTS.md` is most likely a page about agents."""
+    folder, base = posixpath.split(name)
+    is_in_docs = not _DOCS_FOLDERS.isdisjoint(folder.lower().split("/"))
+    return base == AGENTS_MD and is_in_docs and not files.tree.target(AGENTS_MD)
 
 
 def _arrived_anyway(search: RuleSearch, digest: Digest, past: PastRuleFiles) -> bool:

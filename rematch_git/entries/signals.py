@@ -93,7 +93,10 @@ class Reading:
         return found
 
     def judgement(self, expectation: Expectation) -> Judgement:
-        return judge(expectation, self.digest.steps, max(self.digest.inherited_calls, self.start.calls))
+        found = judge(expectation, self.digest.steps, max(self.digest.inherited_calls, self.start.calls))
+        if self.start.threads is None:
+            return found
+        return found.once_told(self.start.calls, self.start.threads, due_by_end=expectation.settled_at_end)
 
     def named_steps(self, expectation: Expectation) -> list[Step]:
         """The steps that an expectation is about. Only trouble with these counts as its harm."""

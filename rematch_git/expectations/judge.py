@@ -1,8 +1,8 @@
 """Judging one session by an expectation. Counting, the audit, replay and enforcement all call `judge`."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Protocol
 
@@ -51,6 +51,19 @@ class Judgement:
         if not self.occasions:
             return Conduct.NO_OCCASION if self.known and not self.unseen else Conduct.UNKNOWN
         return Conduct.BROKEN if self.broken else Conduct.FOLLOWED
+
+    def once_told(self, calls: int, threads: Container[int] | None, *, due_by_end: bool) -> "Judgement":
+        """Keeps the occasions of the agents that had the rule: those in `threads`, after that many `calls`.
+
+        None stands for all agents. A main agent that is told late can still do what is due by the end.
+        """
+
+        def knew(step: Step | None) -> bool:
+            if not step or due_by_end:
+                return threads is None or 0 in threads
+            return step.number >= calls and (threads is None or step.thread in threads)
+
+        return replace(self, occasions=tuple(each for each in self.occasions if knew(each.step)))
 
 
 class _Expectation(Protocol):

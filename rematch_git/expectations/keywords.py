@@ -40,7 +40,21 @@ def keywords_to_note(expectation: Expectation) -> "list[Keywords]":
     # A command that cannot be parsed counts as the `must` if it names the program, so one word is enough.
     # A Git hook may run it during a commit or a push, and so may a script or a task.
     hooked = _keywords(_INDIRECT) if expectation.must.action is Action.RUN else []
-    return [*_keywords(expectation.must, words=1), *hooked, *(_keywords(due_after) if due_after else ())]
+    causes = _keywords(due_after) if due_after else []
+    generated = [*_of_output(expectation.must), *(_of_output(due_after) if due_after else ())]
+    return [*_keywords(expectation.must, words=1), *hooked, *causes, *generated]
+
+
+def _of_output(pattern: Pattern) -> "list[Keywords]":
+    """The keywords of the commands that send a program's output to one of the pattern's files."""
+    ways: list[Keywords] = [{"command": [[">"]]}, {"run": [_names(["curl", "wget"])]}]
+    paths = _in_a_command(pattern) if pattern.action is Action.EDIT else []
+    return [way | {"touch": path} for path in paths for way in ways]
+
+
+def _in_a_command(pattern: Pattern) -> list[list[list[str]]]:
+    """A command may name the folder and the file apart, so each word of a path is a keyword of its own."""
+    return [[each for words in _of_glob(glob) for each in _one_by_one(words)] for glob in pattern.included]
 
 
 def _keywords(pattern: Pattern, words: int | None = None) -> "list[Keywords]":
@@ -53,10 +67,7 @@ def _keywords(pattern: Pattern, words: int | None = None) -> "list[Keywords]":
     added = [each for each in required_words(pattern.adds or "") if "\n" not in "".join(each)]
     alternatives = [each | {"text": added} for each in alternatives] if added else alternatives
     if pattern.action in (Action.EDIT, Action.READ):
-        # A command may name the folder and the file apart, so each word of the path is a keyword of its own.
-        paths = (
-            [each for words in _of_glob(glob) for each in _one_by_one(words)] for glob in pattern.included
-        )
+        paths = _in_a_command(pattern)
         alternatives += [way | {"touch": path} for path in paths for way in _ways_to(pattern.action)]
     return alternatives
 

@@ -17,6 +17,7 @@ from rematch_git.sessions.run_patterns import RunPattern
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.shell import Command, base_name
 from rematch_git.sessions.steps import Action, Step, Steps, is_inside
+from rematch_git.sessions.touches import How
 
 SECONDS_PER_SEARCH = 0.25
 TOP = "."  # among a pattern's folders, the top folder itself without those below it
@@ -90,6 +91,11 @@ class Pattern:
     def done_among(self, steps: Steps) -> list[Step]:
         """The steps that match and that really happened, in order."""
         return [step for step in self.among(steps) if step.done]
+
+    def generated_among(self, steps: Steps) -> list[Step]:
+        """The matching files that got a program's output. That is a change, but breaks no ban on edits."""
+        made = (step for step in steps.unnamed if step.touch and step.touch.how is How.GENERATES)
+        return [step for step in made if self.action is Action.EDIT and self.matches(step)]
 
     def unparsed_among(self, steps: Steps) -> list[Step]:
         """Steps that may or may not match, because the session does not show enough of them.

@@ -17,7 +17,9 @@ from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.given_rules import checksums
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.sessions.session import Ending
+from rematch_git.sessions.shown_lines import lines_shown
 from rematch_git.sessions.steps import ToolCall
+from rematch_git.sessions.touches import How
 
 _TELLING_WORDS = 3  # a shorter line, such as "```sh", could belong to any rule
 
@@ -26,10 +28,6 @@ _TELLING_WORDS = 3  # a shorter line, such as "```sh", could belong to any rule
 class Told:
     calls: int = 0  # how many of the session's calls came before the rule
     threads: frozenset[int] | None = None  # the agents that got it; None if nothing says that any did not
-
-    def by(self, number: int, thread: int) -> bool:
-        """Whether the agent that made this call had the rule by then."""
-        return number >= self.calls and (self.threads is None or thread in self.threads)
 
 
 class RuleSearch:
@@ -42,6 +40,7 @@ class RuleSearch:
         self._is_everywhere = not file or file.is_named
         self._source = files.tree.target(rule.source) or rule.source
         self._names = {rule.source, *files.links_to(self._source)}
+        self._line_number = rule.line
         self._line = None if self._is_everywhere else _telling_line(rule, files)
         self._in_other_words = cache(in_other_words) if in_other_words else None
         self._loads: dict[int, tuple[Loaded, list[Load]]] = {}
@@ -69,14 +68,31 @@ class RuleSearch:
         return Told(having[0].calls, frozenset(threads) if says_who else None)
 
     def opened(self, digest: Digest) -> Told | None:
+        """From when on the agent had the rule because it opened the part of the file that holds it."""
         if self._names.isdisjoint(digest.paths):
             return None
         calls = [
-            (n, call) for n, call in _done(digest) if not self._names.isdisjoint((*call.reads, *call.edited))
+            (number, call)
+            for number, call in _done(digest)
+            if any(lines is None or self._line_number in lines for lines in self._parts_shown(call))
         ]
         if not calls:
             return None if digest.steps else Told()
         return Told(calls[0][0] + 1, frozenset(call.thread for _, call in calls))
+
+    def opens_any_part(self, digest: Digest) -> bool:
+        """Whether the agent opened the rule's file at all. A search in it does not count."""
+        if self._names.isdisjoint(digest.paths):
+            return False
+        return not digest.steps or any(self._parts_shown(call) for _, call in _done(digest))
+
+    def _parts_shown(self, call: ToolCall) -> list[range | None]:
+        """The lines of the rule's file that each read in the call showed. None stands for the whole file."""
+        reads = [each for each in call.touches if each.how is How.READS and each.path in self._names]
+        if not reads:
+            return [] if self._names.isdisjoint((*call.reads, *call.edited)) else [None]
+        parts = (lines_shown(call.commands or (), each.command) for each in reads)
+        return [lines for lines in parts if lines is not None]
 
     def loads_in(self, loaded: Loaded) -> list[Load]:
         """The loaded files that hold the rule: its own, or else any."""

@@ -43,6 +43,7 @@ class Arrival:
     inputs: int = 0  # includes the input that the agent answered next, which is about its earlier work
     calls: int = 0
     interrupts: int = 0
+    threads: tuple[int, ...] | None = None  # the agents that got a tracked rule, if some did not
 
 
 @dataclass(frozen=True)

@@ -34,13 +34,15 @@ def _uses_the_skill(event: Event) -> bool:
         return bool(_TYPED.match(event.text))
     if type(event) is not Call:
         return False
+    if any(map(_SKILL_FILE.search, event.read)):
+        return True
     if "rematch" in event.command:
         return any(
             base_name(program) in _PROGRAMS and subcommand in _SUBCOMMANDS
             for command in commands_in(event.command, event.powershell) or ()
             for program, subcommand in pairwise(command.words)
         )
-    return any(map(_SKILL_FILE.search, event.read))
+    return False
 
 
 def _start_of_last_turn(events: Sequence[Event]) -> int:

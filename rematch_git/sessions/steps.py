@@ -200,7 +200,7 @@ class Steps:
         self.by_action: dict[Action, list[Step]] = {action: [] for action in Action}
         self.by_program: dict[str, list[Step]] = defaultdict(list)
         self.unparsed: list[Step] = []
-        # Files that a command may have read or changed, but that cannot be named. They are not in `all`.
+        # Files that a command may have read or changed, and those that it generated. They are not in `all`.
         self.unnamed: list[Step] = []
         # The steps that each pattern has matched. Many expectations share one, such as `git commit`.
         self.matched: dict[object, list[Step]] = {}
@@ -241,7 +241,7 @@ class Steps:
             return
         action = Action.READ if touch.how in (How.READS, How.MAY_READ) else Action.EDIT
         step = Step(len(self.all), action, call, number, None, touch.path, touch.added, touch.command, touch)
-        if touch.how in (How.MAY_READ, How.MAY_CHANGE):
+        if touch.how in (How.MAY_READ, How.MAY_CHANGE, How.GENERATES):
             self.unnamed.append(step)
         else:
             self._add(step)

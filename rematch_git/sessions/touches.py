@@ -27,6 +27,7 @@ _SUBSTITUTION = re.compile(
 _INSERTION = re.compile(r"(?:\d+|\$|/(?:[^/\\]|\\.)*+/) ?[aic](?:\\\n?| )(.*)", re.S)
 _CONTAINERS = ("docker", "podman", "kubectl", "docker-compose", "podman-compose")
 _QUIET = frozenset({"-q", "--quiet", "-l", "-L", "-c", "--count", "--files", "--files-with-matches"})
+_SCRATCH_ENDINGS = ("", ".log", ".txt", ".out", ".err", ".tmp", ".diff", ".patch")
 _LONGEST_PIPE = 10
 _ANY_FILE = "$file"
 
@@ -38,6 +39,7 @@ class How(StrEnum):
     CHANGES = "changes"  # `added` is only as much of the new text as can be seen
     MAY_READ = "may-read"  # `path` is a file, a glob, or a folder with all that is in it
     MAY_CHANGE = "may-change"
+    GENERATES = "generates"  # a program's output goes there: the file changes, but not by the agent's hand
     COMMITS_WITH = "commits-with"  # the file holds a commit's message
 
 
@@ -135,7 +137,12 @@ def _written(commands: Sequence[Command], at: int, path: str, *, appends: bool) 
     while at and commands[at].joint == "|":
         at -= 1
     is_own_text = "prints" in _kinds().get(commands[at].program, ())
-    return How.CHANGES if is_own_text else How.MAY_CHANGE, path, ""
+    return How.CHANGES if is_own_text else _made_by_a_program(path), path, ""
+
+
+def _made_by_a_program(path: str) -> How:
+    """Output that is only kept to be looked at, as in `make > out.log`, is no part of the work."""
+    return How.MAY_CHANGE if posixpath.splitext(path)[1] in _SCRATCH_ENDINGS else How.GENERATES
 
 
 def _by_program(words: Words, commands: Sequence[Command], at: int) -> Iterator[_Found]:
@@ -160,7 +167,7 @@ def _by_program(words: Words, commands: Sequence[Command], at: int) -> Iterator[
         yield from ((How.CHANGES, word[3:], "") for word in operands if word.startswith("of="))
     elif program in ("curl", "wget"):
         targets = reading.syntax.values_of(words[1:], "-o", "--output", "-O", "--output-document")
-        yield from ((How.MAY_CHANGE, target, "") for target in targets)
+        yield from ((_made_by_a_program(target), target, "") for target in targets)
     elif "reads" in kinds:
         yield from ((How.READS, path, "") for path in operands[: 1 if program in ("source", ".") else None])
     elif "searches" in kinds:

@@ -110,7 +110,7 @@ class Holdings:
         had = [(trial, told) for trial in due if (told := self._told(digest, trial.entry, commit))]
         if not had:
             return digest
-        late = [_arrival(digest, trial.key, told.calls) for trial, told in had if _is_late(trial.entry, told)]
+        late = [arrival for trial, told in had if (arrival := _arrival(digest, trial, told))]
         keys = (trial.key for trial, _ in had)
         return replace(digest, loaded=(*digest.loaded, *keys), arrivals=(*digest.arrivals, *late))
 
@@ -153,11 +153,16 @@ class Holdings:
         return rule_files_for(self._repo, (trial.entry for trial in self._trials), commit)
 
 
-def _is_late(entry: Entry, told: Told) -> bool:
-    """What is due by the end of a session can still be done by an agent that gets the rule late."""
-    return bool(told.calls) and not (entry.expect and entry.expect.settled_at_end)
+def _arrival(digest: Digest, trial: Trial, told: Told) -> Arrival | None:
+    """None if every agent of the session had the rule in time.
 
-
-def _arrival(digest: Digest, trial: str, calls: int) -> Arrival:
-    latest_input = digest.calls[min(calls, len(digest.calls)) - 1].input
-    return Arrival(trial, latest_input + 1, calls, sum(at < latest_input for at in digest.interrupts))
+    What is due by the end of a session can still be done by an agent that gets the rule late.
+    """
+    threads = None
+    if told.threads is not None and any(call.thread not in told.threads for call in digest.calls):
+        threads = tuple(sorted(told.threads))
+    if not told.calls or (trial.entry.expect and trial.entry.expect.settled_at_end):
+        return None if threads is None else Arrival(trial.key, threads=threads)
+    latest_input = digest.calls[min(told.calls, len(digest.calls)) - 1].input
+    interrupts = sum(at < latest_input for at in digest.interrupts)
+    return Arrival(trial.key, latest_input + 1, told.calls, interrupts, threads)

@@ -1,8 +1,12 @@
 """Only sessions that were told a rule count for it. The samples are of omp, which prefers AGENTS.md."""
 
+import json
 import os
 
+import pytest
+
 import rematch_git
+from rematch_git.base.times import iso
 from rematch_git.store import clock
 from tests.auditing.test_audit_findings import BREAKS, KEEPS, LINT, work, write_rules
 from tests.shop import OTHER_TASK
@@ -89,3 +93,73 @@ def test_diff_counts_the_file_that_an_include_pulls_in(shop):
     output = " ".join(shop.run("diff", "HEAD~", "HEAD").stdout.split())
     assert "+1,293 tokens, from about 12 to 1,305" in output
     assert "from 12 to 1,305 in Claude Code" in output
+
+
+@pytest.mark.parametrize(
+    ("command", "opened", "told"),
+    [
+        ("cat CLAUDE.md 2>/dev/null", 1, 1),
+        ("ls; sed -n '15,60p' CLAUDE.md", 1, 1),
+        ("nl -ba CLAUDE.md | head -n 40", 1, 1),
+        ("head -5 CLAUDE.md", 1, 0),
+        ("cat CLAUDE.md | sed -n 1,9p", 1, 0),
+        ("grep -n brief CLAUDE.md", 0, 0),
+        ("cat CLAUDE.md > /tmp/copy", 0, 0),
+    ],
+)
+def test_a_shell_command_tells_only_the_lines_that_it_shows(shop, command, opened, told):
+    write_rules(shop, "- Be brief.\n")
+    write_rules(shop, "\n" * 20 + LINT, "CLAUDE.md")
+    work(shop, [command, *BREAKS], BREAKS, BREAKS)
+    audit = shop.json("audit")
+    (rule,) = (rule for rule in audit["rules"] if rule["expect"])
+    assert (audit["never_loaded"][0]["opened_in"], rule["since"]["broken"]) == (opened, told)
+
+
+def test_another_tools_file_gets_no_credit_for_a_like_rule_that_was_loaded(shop):
+    write_rules(shop, LINT)
+    write_rules(shop, LINT, ".cursorrules")
+    work(shop, *[KEEPS] * 4)
+    write_rules(shop, "- Be brief.\n")
+    assert lint_rule(shop)["given_to"] == 0
+
+
+def claude_session(shop, subagent_has_rules):
+    """The main agent pushes properly, and a subagent pushes by force."""
+    shop.wait(hours=1)
+    name = f"claude-{subagent_has_rules}"
+    files = [{"path": str(shop.path / "CLAUDE.md"), "content": (shop.path / "CLAUDE.md").read_text()}]
+    rows = []
+    for agent, command in (({}, "git push"), ({"isSidechain": True, "agentId": "a"}, "git push -f")):
+        call = {"type": "tool_use", "id": command, "name": "Bash", "input": {"command": command}}
+        result = {"type": "tool_result", "tool_use_id": command, "content": ""}
+        own = [
+            {"type": "user", "message": {"role": "user", "content": "Push it."}},
+            {"type": "attachment", "attachment": {"type": "instructions", "files": files}},
+            {"type": "assistant", "message": {"id": command, "model": "claude-opus-4-7", "content": [call]}},
+            {"type": "user", "message": {"role": "user", "content": [result]}},
+        ]
+        rows += [row | agent for row in own if not agent or subagent_has_rules or "message" in row]
+    common = {"sessionId": name, "cwd": str(shop.path), "gitBranch": "main", "timestamp": iso(clock.now())}
+    path = shop.path.parent / f"{name}.jsonl"
+    path.write_text("".join(json.dumps(common | row | {"uuid": str(n)}) + "\n" for n, row in enumerate(rows)))
+    return path
+
+
+def test_counting_and_the_audit_both_leave_out_a_subagent_without_the_rule_files(shop):
+    write_rules(shop, "- Never force push.\n", "CLAUDE.md")
+    (tracked,) = shop.json("audit", "--track")
+    shop.run("count", claude_session(shop, True), claude_session(shop, False))
+    assert shop.counters(tracked["id"])[:2] == (2, 1)
+    assert shop.json("audit")["rules"][0]["since"] == {"sessions": 2, "broken": 1}
+
+
+@pytest.mark.parametrize(("has_one_at_the_top", "unread"), [(False, []), (True, ["docs/AGENTS.md"])])
+def test_a_page_about_agents_is_no_unread_rule_file(shop, has_one_at_the_top, unread):
+    write_rules(shop, "@AGENTS.md\n- Be brief.\n", "CLAUDE.md")
+    if has_one_at_the_top:
+        write_rules(shop, "- Be kind.\n")
+    (shop.path / "docs").mkdir()
+    write_rules(shop, "- Ask the reviewer agent first.\n", "docs/AGENTS.md")
+    shop.run("import", "--history", claude_session(shop, True))
+    assert [each["source"] for each in shop.json("audit")["never_loaded"]] == unread

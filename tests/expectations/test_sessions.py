@@ -218,3 +218,21 @@ def test_text_that_was_on_the_edited_line_was_not_added(old, new, expected):
 def test_a_change_to_comments_alone_needs_lint_but_no_test(old, new, expected):
     assert outcome(TESTS, replaces(old, new), COMMIT) == expected
     assert outcome(LINT, replaces(old, new), COMMIT) == "broken"
+
+
+@pytest.mark.parametrize(
+    ("expect", "calls", "expected"),
+    [
+        (LINT, [edit(), "ruff check", "generate > client.py", COMMIT], "broken"),
+        (LINT, ["curl -o client.py example.com", "ruff check", COMMIT], "followed"),
+        ({**LINT, "after": {"edit": "**"}}, [edit(), "ruff check", "make > out.log", COMMIT], "followed"),
+        (
+            {"when": {"edit": "*.py"}, "must": {"edit": "NEWS.md"}},
+            [edit(), "git cliff > NEWS.md"],
+            "followed",
+        ),
+        ({"never": {"edit": "client.py"}}, ["generate > client.py"], "unknown"),
+    ],
+)
+def test_a_generated_file_has_changed_but_was_not_edited_by_hand(expect, calls, expected):
+    assert outcome(expect, *calls) == expected

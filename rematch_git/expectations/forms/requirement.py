@@ -54,7 +54,11 @@ class Requirement(Expectation):
 
     def causes(self, steps: Steps) -> list[Step]:
         """The steps that call for `must`, done or not. A change to comments alone calls for no test."""
-        found = in_this_repository(self.due_after.among(steps)) if self.due_after else []
+        if not self.due_after:
+            return []
+        found = in_this_repository(self.due_after.among(steps))
+        if generated := self.due_after.generated_among(steps):
+            found = sorted([*generated, *found], key=lambda step: step.place)
         if not _TESTS.search(self.must.values[0]):
             return found
         return [step for step in found if not (step.edit and step.edit.comments_only)]
@@ -63,6 +67,7 @@ class Requirement(Expectation):
         """The steps that may meet `must`, done or not, in order."""
         must = self.must
         found = [Attempt(step, certain=not step.elsewhere) for step in must.among(steps)]
+        found += map(Attempt, must.generated_among(steps))
         found += [Attempt(step, certain=False) for step in must.unparsed_among(steps)]
         found += [Attempt(step, certain=False) for step in must.unplaced_among(steps)]
         # A hook checks the files of the commit, whichever folder they are in.
