@@ -25,6 +25,7 @@ _FOLDER_OPTIONS = {
 }
 _NEW_BRANCH = ("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
 _FILE = re.compile(r"^\.|\.[A-Za-z]\w{0,4}$|[*]|/$")
+_PUSH_REPORT = re.compile(r"(?m)^To \S+\r?\n.{0,60}? (\S+) -> (\S+)")
 _NO_BRANCH = re.compile(r"[$`~^]|@\{|^[0-9a-f]{7,}$|^(?:origin|upstream|refs)/|HEAD$|^v?\d+\.\d")
 
 
@@ -76,6 +77,9 @@ class Places:
                 outside.append(index)
                 where = Where(folder=where.folder)
             elif words[0] in ("git", "gh") and where.worktree:
+                if pushed := _branch_pushed(words, call.output):
+                    before[where.worktree] = self._branches[where.worktree] = pushed
+                    where = self._where(folder)
                 self._follow_git(words, folder, where)
             places.append(where)
         if self._branches != before and (call.ending is not Ending.OK or call.running):
@@ -160,6 +164,19 @@ def _folder_of(command: Command, folder: str) -> tuple[str, tuple[str, ...]]:
         else:
             break
     return folder, words
+
+
+def _branch_pushed(words: tuple[str, ...], output: str) -> str:
+    """The current branch, if Git's report of pushing it names it. The user may have switched unseen."""
+    operands = [word for word in words[2:] if not word.startswith("-")]
+    pushes_others = {"--all", "--branches", "--mirror", "--tags"}.intersection(words)
+    if words[:2] != ("git", "push") or operands[1:] not in ([], ["HEAD"]) or pushes_others:
+        return ""
+    reports = _PUSH_REPORT.findall(output)
+    if len(reports) != 1:
+        return ""
+    source, target = reports[0]
+    return str(target if source == "HEAD" else source)
 
 
 def _switched_to(verb: str, arguments: Sequence[str], previous: str) -> str | None:

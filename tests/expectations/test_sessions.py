@@ -61,6 +61,13 @@ def outcome(expect, *calls, hooks=()):
         (["git checkout a.py", "git checkout fix -- src", "git push"], Where("/r", "", "main")),
         ([fails("git switch fix"), "git push"], Where("/r", "", "main")),
         ([fails("git switch fix && make"), "git push"], Where("/r", "", "")),
+        ([run("git push", "To host:a\n   1a2b..3c4d  fix -> fix")], Where("/r", "", "fix")),
+        (
+            [run("git push -u origin HEAD", "To a\n * [new branch]  HEAD -> fix"), "ls"],
+            Where("/r", "", "fix"),
+        ),
+        ([run("git push origin fix", "To host:a\n   1a2b..3c4d  fix -> fix")], Where("/r", "", "main")),
+        ([run("git fetch; git push", "From a\n   1a2b..3c4d  fix -> origin/fix")], Where("/r", "", "main")),
         (["git -C /other switch fix", "git push"], Where("/r", "", "main")),
         (["git worktree add ../gone -b fix", "cd ../gone/web && git push"], Where("/gone", "web", "fix")),
         (["git worktree add ~/w/a -b fix", "cd /home/me/w/a && ls"], Where("~/w/a", "", "fix")),
