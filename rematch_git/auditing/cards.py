@@ -122,7 +122,8 @@ def card_of(audit: Audit, result: Result, examples: int = 1, more: Sequence[Fact
 
 
 def _evidence(result: Result, examples: int) -> list[Fact]:
-    facts = [Fact("gone", ", ".join(f"`{name}`" for name in result.gone))] if result.gone else []
+    gone = [f"`{each.name}` ({each.fate})" if each.fate else f"`{each.name}`" for each in result.stale]
+    facts = [Fact("gone", ", ".join(gone))] if gone else []
     if result.dead_globs:
         globs = " or ".join(f"`{glob}`" for glob in result.dead_globs)
         facts.append(Fact("glob", f"No file has ever matched {globs}, in Git or in a session."))

@@ -18,6 +18,7 @@ from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
+from rematch_git.rules.stale.name import StaleName
 from rematch_git.rules.told import RuleSearch
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
@@ -42,7 +43,7 @@ class Examination:
         self._ages = Ages(repo, files)
         self._baselines = Baselines(repo, files)
         self._globs = DeadGlobs(repo, files.project.files, lambda: self._digests)
-        self._gone = files.stale()
+        self._stale = files.stale()
         self._tracked = tracked_files(repo.git)
 
     def audit(self, progress: Progress | None = None) -> Audit:
@@ -79,7 +80,7 @@ class Examination:
                 {r.wording for r in instructions if r.source in shared and self._expectations.is_open(r)}
             ),
             problems=book.problems,
-            notes=(*book.notes, *_gaps(digests, self._ages.history.shallow)),
+            notes=(*book.notes, *_gaps(digests, self._ages.history.shallow), *self._stale.notes),
         )
 
     def _results(self, rule: Rule) -> Iterator[Result]:
@@ -88,13 +89,13 @@ class Examination:
         kept = [each for each in found if each.expectation] or found[:1]
         # A rejected expectation keeps its result, so that the user can find it again.
         found = [each for each in found if each in kept or each.dropped]
-        gone = self._gone.get(rule.id, ())
+        stale = self._stale.names.get(rule.id, ())
         for at, expects in enumerate(found):
             result = self._measured(rule, expects)
             yield replace(
                 result,
                 tokens=rule.tokens // len(found) + (at < rule.tokens % len(found)),
-                gone=gone if len(found) == 1 else _share_of(gone, result, is_first=not at),
+                stale=stale if len(found) == 1 else _share_of(stale, result, is_first=not at),
                 failing=() if at else tuple(self._runs.failing(rule)),
             )
 
@@ -126,11 +127,11 @@ class Examination:
         return real is not None and project.relative(real) in self._tracked
 
 
-def _share_of(gone: Sequence[str], result: Result, *, is_first: bool) -> tuple[str, ...]:
-    """The gone names that this one of several expectations uses. Failing that, the first takes the paths."""
+def _share_of(stale: Sequence[StaleName], result: Result, *, is_first: bool) -> tuple[StaleName, ...]:
+    """The stale names that this one of several expectations uses. Failing that, the first takes the rest."""
     used = result.expect_words.replace("`", " ").split()
-    own = tuple(name for name in gone if name.split()[-1] in used)
-    return own if own or not is_first else tuple(name for name in gone if " " not in name)
+    own = tuple(each for each in stale if each.name.split()[-1] in used)
+    return own if own or not is_first else tuple(each for each in stale if each.kind != "script")
 
 
 def _with_repeats(results: Sequence[Result], book: Rulebook) -> Iterator[Result]:

@@ -12,6 +12,7 @@ from rematch_git.expectations.measurement import Breaks, ModelBreaks
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import FileSection
+from rematch_git.rules.stale.name import StaleName
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,7 @@ class PublishedRule:
     models: tuple[ModelBreaks, ...]
     examples: tuple[ExampleStep, ...]
     gone: tuple[str, ...]
+    stale: tuple[StaleName, ...]
     dead_globs: tuple[str, ...]
     failing: tuple[Failing, ...]
     replays: tuple[Shown, ...]
@@ -145,6 +147,7 @@ def published_rule(result: Result) -> PublishedRule:
         models=figures.models,
         examples=figures.examples,
         gone=result.gone,
+        stale=result.stale,
         dead_globs=result.dead_globs,
         failing=result.failing,
         replays=result.replays,

@@ -12,6 +12,7 @@ from rematch_git.rules.findings import Finding, RuleRecord, finding_of
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import Kind, Rule, RuleFile
 from rematch_git.rules.rule_expectation import RuleExpectation
+from rematch_git.rules.stale.name import StaleName
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +89,7 @@ class Result:
     written: datetime | None  # when a commit last changed the rule's first line
     expect_words: str = ""  # the expectation in short, without the other spellings of its commands
     figures: Figures = Figures()
-    gone: tuple[str, ...] = ()  # paths and scripts that the rule names, and that no longer exist
+    stale: tuple[StaleName, ...] = ()  # what the rule names, and the repository no longer has
     dead_globs: tuple[str, ...] = ()  # globs of the rule or its expectation that never matched a file
     failing: tuple[Failing, ...] = ()
     git: InGit | None = None
@@ -103,6 +104,10 @@ class Result:
     @property
     def expectation(self) -> Expectation | None:
         return self.expects.expectation
+
+    @property
+    def gone(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.stale)
 
     @property
     def record(self) -> RuleRecord:

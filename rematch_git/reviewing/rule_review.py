@@ -16,6 +16,7 @@ from rematch_git.rules.files.source import folder_ruled
 from rematch_git.rules.in_place import RuleLocation
 from rematch_git.rules.meaning import Meaning, meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
+from rematch_git.rules.stale.name import StaleName
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
@@ -41,6 +42,7 @@ class RuleSide:
         self, repo: Repository, view: View, revision: str | None, folders: Container[str] | None = None
     ) -> None:
         self.view = view
+        self.revision = revision
         self._tracked = [trial.entry for trial in tracked(view.library)]
         if folders is None:
             self._files = rule_files_for(repo, self._tracked, revision)
@@ -60,9 +62,8 @@ class RuleSide:
     def finding_about(self, *paths: str) -> type[CheckFinding]:
         return CheckFinding if self.untracked.isdisjoint(paths) else PrivateFinding
 
-    @cached_property
-    def stale(self) -> list[tuple[Rule, str]]:
-        gone = self._files.stale() if self.book.rules else {}
+    def stale(self, since: str | None) -> list[tuple[Rule, StaleName]]:
+        gone = self._files.stale(since).names if self.book.rules else {}
         return [(rule, name) for rule in self.book.rules for name in gone.get(rule.id, ())]
 
     @cached_property
@@ -158,13 +159,14 @@ def _quoted(meaning: Meaning) -> str:
 
 
 def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
-    """Report rules that name something missing, including unchanged rules whose target this
-    change removed.
-    """
-    known = {(rule.text, name) for rule, name in settled.stale} if settled and new.stale else set()
-    for rule, name in new.stale:
-        if (rule.text, name) not in known:
-            cause = f"this rule names `{name}`, which the repository does not have"
+    """Report rules that name something missing, also unchanged ones whose target this change removed."""
+    since = settled.revision if settled else None
+    found = new.stale(since)
+    known = {(rule.text, stale.name) for rule, stale in settled.stale(since)} if settled and found else set()
+    for rule, stale in found:
+        if (rule.text, stale.name) not in known:
+            what = f"was {stale.fate}" if stale.fate else "the repository does not have"
+            cause = f"this rule names `{stale.name}`, which {what}"
             finding, remedy = new.finding_about(rule.source), "correct the rule or delete it"
             yield finding(Level.NOTICE, FindingKind.STALE_RULE, rule.source, rule.line, cause, remedy)
 

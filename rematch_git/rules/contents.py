@@ -37,6 +37,10 @@ class ProjectContents:
         namesakes = self._by_name.get(_name(path), "")
         return f"/{path}\n" in namesakes or f"/{path}." in namesakes
 
+    def has_folder(self, path: str) -> bool:
+        """Like `has`, but with no ending added: `app/` is gone although `app.core/` is there."""
+        return f"/{path}\n" in self._by_name.get(_name(path), "")
+
     @cached_property
     def _by_name(self) -> dict[str, str]:
         """For each name, the paths that end in it, each on a line and after a slash."""

@@ -26,6 +26,7 @@ _SETTINGS = ("log.follow=false", "log.showSignature=false", "log.showRoot=true",
 
 @dataclass(frozen=True, slots=True)
 class Version:
+    commit: str
     at: datetime
     blobs: dict[str, str]  # by path, for the files that existed
 
@@ -47,8 +48,9 @@ def _wrapper(own: Git) -> Any:
 
 
 class FileHistory:
-    def __init__(self, location: Location) -> None:
-        self._git = _wrapper(Git(location.top))
+    def __init__(self, location: Location, *, may_fetch: bool = True) -> None:
+        git = Git(location.top)
+        self._git = _wrapper(git if may_fetch else git.offline())
 
     def _ask(self, *arguments: str) -> str:
         """Run a Git command.
@@ -90,14 +92,15 @@ class FileHistory:
 
     def versions(self, paths: Iterable[str]) -> list[Version]:
         """The files after each commit of this branch that changed any of them, oldest first."""
-        form = ("--format=%x01%at", "--raw", "-z", "--no-abbrev", "--no-renames", "--first-parent", "-m")
+        form = ("--format=%x01%H %at", "--raw", "-z", "--no-abbrev", "--no-renames", "--first-parent", "-m")
         versions: list[Version] = []
         for record in self._ask("log", *form, "--reverse", "--", *paths).split("\x01")[1:]:
-            seconds, *fields = record.split("\0")
+            header, *fields = record.split("\0")
+            commit, seconds = header.split()
             blobs = dict(versions[-1].blobs) if versions else {}
             blobs |= {path: raw.split()[3] for raw, path in zip(fields[::2], fields[1::2], strict=False)}
             versions.append(
-                Version(from_epoch(int(seconds)), {p: b for p, b in blobs.items() if b.strip("0")})
+                Version(commit, from_epoch(int(seconds)), {p: b for p, b in blobs.items() if b.strip("0")})
             )
         return versions
 

@@ -33,7 +33,7 @@ _NOTHING = Snapshot("", 0, {}, None)
 class FileTimeline:
     def __init__(self, git: Git, paths: Iterable[str], branches: Iterable[str]) -> None:
         """A path may be a folder."""
-        self._git = git
+        self._git = git = git.offline()
         self._paths = set(paths)
         self._contents: dict[str, bytes] = {}
         self._others: dict[tuple[str, str], tuple[str, str] | None] = {}

@@ -22,6 +22,7 @@ _INHERITED = {
     "GIT_WORK_TREE",
 }
 _FIXED = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_PIECE = 1 << 18  # bytes
 
 
 class GitError(RematchError):
@@ -39,6 +40,39 @@ class Git:
         """The same worktree with more environment, such as GIT_INDEX_FILE."""
         return Git(self.top, self._variables | variables)
 
+    def offline(self) -> "Git":
+        """The same worktree, where a partial clone fails to read what it lacks instead of fetching it."""
+        return self.using(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")  # older Gits know only the second
+
+    def _environment(self) -> dict[str, str]:
+        own = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        return own | _FIXED | self._variables
+
+    def pieces(self, *arguments: str, end: bytes, fine: tuple[int, ...] = (0,)) -> Iterator[bytes]:
+        """Git's output, a piece at a time, cut only before `end`. Git is stopped if the caller stops reading.
+
+        `fine` lists the exit codes that are no failure.
+        """
+        with subprocess.Popen(
+            ["git", *NO_HOOKS, *arguments],
+            cwd=self.top,
+            env=self._environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as process:
+            rest = b""
+            try:
+                while process.stdout and (more := process.stdout.read(max(_PIECE, len(rest)))):
+                    whole, mark, last = (rest + more).rpartition(end)
+                    rest = mark + last
+                    yield whole
+                yield rest
+                if process.wait() not in fine:
+                    raise GitError(f"git {arguments[0]} failed")
+            finally:
+                process.kill()
+
     def run(
         self, *arguments: str, stdin: bytes = b"", timeout: float | None = None, may_prompt: bool = False
     ) -> bytes:
@@ -47,12 +81,11 @@ class Git:
         With `may_prompt`, Git keeps the terminal, to ask for a key's passphrase.
         """
         verb = arguments[2] if arguments[0] == "-c" else arguments[0]
-        own = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         try:
             done = subprocess.run(
                 ["git", *NO_HOOKS, *arguments],
                 cwd=self.top,
-                env=own | _FIXED | self._variables,
+                env=self._environment(),
                 input=stdin,
                 capture_output=True,
                 timeout=timeout,

@@ -21,7 +21,7 @@ def first_added(git: Git, paths: Sequence[str], line: str = "") -> datetime | No
     None if Git cannot tell. That is so for what the oldest commit has, since it may be older than the clone.
     """
     wanted = f"-G{line}" if line else "--diff-filter=A"
-    commits = git.ask(
+    commits = git.offline().ask(
         *_LOG, "--root", "--first-parent", "-m", "--no-patch", "--format=%at %P", wanted, "--", *paths
     )
     seconds, _, parents = (commits or "").rpartition("\n")[2].partition(" ")

@@ -27,7 +27,8 @@ class Age:
 class Ages:
     def __init__(self, repo: Repository, files: RuleFiles) -> None:
         self._files = files
-        self.history = FileHistory(repo.location)
+        self.history = FileHistory(repo.location, may_fetch=False)
+        self._git = repo.git
         self._blame = cache(self._blame_of)
         self._blob = cache(self.history.blob)
         self._cut_off_at = cache(self.history.cut_off_at)
@@ -61,6 +62,8 @@ class Ages:
         first = bisect_left(versions, True, key=asks) if versions and asks(versions[-1]) else len(versions)
         asked = versions[first].at if first < len(versions) else None
         cut_off = self._cut_off_at()
+        if asked and not written and self._git.is_partial_clone:  # it lacks the file's earlier texts
+            return Age(asked, asked, is_sure=False)
         if written:
             worded = max(written, asked or written)
             return Age(worded, asked or written, not (cut_off and first == 0))

@@ -98,7 +98,9 @@ def test_only_what_is_surely_gone_is_stale(plain_shop, rule, gone):
         "web/package.json": '{"scripts": {"lint": "eslint"}}',
     }
     write(plain_shop, files)
-    assert [name for names in RuleFiles(plain_shop.repo).stale().values() for name in names] == gone
+    assert [
+        each.name for names in RuleFiles(plain_shop.repo).stale().names.values() for each in names
+    ] == gone
 
 
 @pytest.mark.parametrize("hashing", ["sha1", "sha256"])

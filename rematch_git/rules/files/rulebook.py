@@ -25,7 +25,7 @@ from rematch_git.rules.files.sizes import describe_files
 from rematch_git.rules.files.source import folder_ruled
 from rematch_git.rules.files.trees import Tree
 from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
-from rematch_git.rules.stale import missing_paths, missing_scripts
+from rematch_git.rules.stale.search import StaleSearch
 from rematch_git.rules.tasks import Tasks
 from rematch_git.store.file_history import FileHistory
 from rematch_git.store.repository import Repository
@@ -48,6 +48,7 @@ class RuleFiles:
         folders: Container[str] | None = None,
     ) -> None:
         self._repo = repo
+        self._revision = revision
         if revision:
             past = FileHistory(repo.location).at(revision)
             self.project = Project(repo.top.resolve(), past.names, revision=past)
@@ -73,19 +74,12 @@ class RuleFiles:
             links.setdefault(self.tree.target(name), []).append(name)
         return links
 
-    def stale(self) -> dict[str, tuple[str, ...]]:
-        """For the id of each rule that names paths or scripts which are gone, those names."""
-        paths = {rule.id: list(missing_paths(rule, self.contents)) for rule in self.book.rules}
-        # What Git ignores is built or copied into place, and so is missing from any fresh clone.
-        ignored = self._repo.git.ignored(
-            {form for found in paths.values() for path in found for form in (path, f"{path.rstrip('/')}/")}
-        )
+    def stale(self, since: str | None = None) -> StaleSearch:
+        """Look for the names in these rules that are gone. With `since`, only later commits are read.
 
-        def gone(rule: Rule) -> tuple[str, ...]:
-            unignored = [path for path in paths[rule.id] if not ignored & {path, f"{path}/"}]
-            return tuple(dict.fromkeys([*unignored, *missing_scripts(rule, self.contents)]))
-
-        return {rule.id: found for rule in self.book.rules if (found := gone(rule))}
+        The result's `names` has, for each rule's id, each name with its `commit` and `new_name`.
+        """
+        return StaleSearch(self._repo, self.book.rules, self.contents, self._revision, since)
 
     def _text(self, name: str) -> str:
         with suppress(RematchError):

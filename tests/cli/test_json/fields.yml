@@ -135,6 +135,7 @@ audit:
 - .rules[].split null
 - .rules[].split str
 - .rules[].split_is_sure bool
+- .rules[].stale list
 - .rules[].text str
 - .rules[].tokens int
 - .rules[].tracked_as null

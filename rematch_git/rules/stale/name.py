@@ -1,0 +1,22 @@
+"""A name that a rule uses and the repository does not have."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+NameKind = Literal["path", "script", "identifier"]
+
+
+@dataclass(frozen=True, slots=True)
+class StaleName:
+    name: str  # exactly as it stands in the rule
+    kind: NameKind
+    commit: str | None = None  # the one that removed it; "" if that is not committed, None if Git knows none
+    new_name: str | None = None  # what can replace `name` in the rule's text, if Git shows a rename
+
+    @property
+    def fate(self) -> str:
+        """What became of it, such as "renamed to `b.py` in 3fa9c1e2". Empty if Git does not know."""
+        if self.commit is None:
+            return ""
+        what = f"renamed to `{self.new_name}`" if self.new_name else "removed"
+        return f"{what} in {self.commit[:8] or 'an uncommitted change'}"
