@@ -22,6 +22,7 @@ SECTIONS = {
     "Write entries": [
         ("add", "add", "Add an entry: a lesson that your agent gets."),
         ("expect", "expect", "Give your rules expectations, so that rematch can check them."),
+        ("trim", "trim", "Shorten your rule files, and check that nothing is lost."),
         ("edit", "edit", "Change an entry, which starts a new trial."),
         ("learn", "learn", "Draft an entry from a complaint."),
         ("proposals", "proposals", "List the drafted entries that wait for your answer."),
@@ -77,8 +78,8 @@ SECTIONS = {
 }
 # The first screen, in the order in which people come to need them.
 _FIRST_SCREEN = {
-    "Main commands": ["init", "audit", "expect", "add", "learn", "ls", "why", "replay", "report"],
-    "Other common commands": ["edit", "retire", "diff", "doctor", "demo"],
+    "Main commands": ["init", "audit", "expect", "trim", "add", "learn", "ls", "why", "replay", "report"],
+    "Other common commands": ["retire", "diff", "doctor", "demo"],
 }
 EVERY_COMMAND = "rematch.every-command"  # the key of the context's `meta` that `help --all` sets
 _SUMMARIES = {name: summary for section in SECTIONS.values() for name, _, summary in section}

@@ -8,6 +8,7 @@ from rematch_git.base.plain import plain_line
 from rematch_git.base.secrets import redact
 from rematch_git.hosts import all_hosts
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
+from rematch_git.reviewing.moved_rules import without_moves
 from rematch_git.rules.changes import RuleFileChange, file_changes, session_costs
 from rematch_git.rules.contradictions import Contradiction, contradictions
 from rematch_git.rules.english.scope import Scope
@@ -20,6 +21,9 @@ from rematch_git.rules.stale.name import StaleName
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
+from rematch_git.trimming.checking import Check, check
+from rematch_git.trimming.usage import Usage
+from rematch_git.trimming.versions import compare
 from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
 
 _QUOTED = 80  # characters
@@ -41,6 +45,7 @@ class RuleSide:
     def __init__(
         self, repo: Repository, view: View, revision: str | None, folders: Container[str] | None = None
     ) -> None:
+        self._repo = repo
         self.view = view
         self.revision = revision
         self._tracked = [trial.entry for trial in tracked(view.library)]
@@ -58,6 +63,12 @@ class RuleSide:
         sources = frozenset(file.source for file in book.files) | {file.source for file in book.unread}
         sources &= shared
         self.untracked = frozenset() if revision else sources - working_tree.tracked_files(repo.git)
+
+    def followed_from(self, old: "RuleSide") -> Check | None:
+        """What became of the old side's rules. No sessions are read, so that every clone says the same."""
+        if not old.revision or old.book.unread or self.book.unread:
+            return None
+        return check(compare(self._repo, old._files, self._files, old.revision, self.revision), Usage())
 
     def finding_about(self, *paths: str) -> type[CheckFinding]:
         return CheckFinding if self.untracked.isdisjoint(paths) else PrivateFinding
@@ -91,9 +102,12 @@ class RuleReview:
     notices: tuple[CheckFinding, ...] = ()
     untracked: frozenset[str] = frozenset()  # rule files that may be personal, since Git does not track them
     costs: str = ""  # a sentence on what every session loads, if that changed
+    followed: Check | None = None  # what was moved, lost or buried
 
 
-def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = False) -> RuleReview:
+def review_rules(
+    old: RuleSide | None, new: RuleSide, *, everything: bool = False, follow_moves: bool = True
+) -> RuleReview:
     """Review the rules. Only problems that `old` did not have are reported, unless `everything` is set."""
     settled = None if everything else old
     notices = (
@@ -106,7 +120,9 @@ def review_rules(old: RuleSide | None, new: RuleSide, *, everything: bool = Fals
         return RuleReview((), notices, new.untracked)
     titles = {host.name: host.title for host in all_hosts()}
     changes = tuple(file_changes(old.book, new.book, titles))
-    return RuleReview(changes, notices, new.untracked, session_costs(old.book, new.book, titles))
+    if followed := new.followed_from(old) if changes and follow_moves else None:
+        changes = without_moves(changes, followed)
+    return RuleReview(changes, notices, new.untracked, session_costs(old.book, new.book, titles), followed)
 
 
 def _unread(old: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:

@@ -42,11 +42,14 @@ class RuleFileChange:
     pulled_in: tuple[int, int] = (0, 0)  # the tokens of the files that it includes, before and after
     hosts_gained: tuple[str, ...] = ()  # by their titles
     hosts_lost: tuple[str, ...] = ()
+    moved: tuple[int, int] = (0, 0)  # how many rules went to other files, and how many came from them
 
     @property
     def summary(self) -> str:
         counts = Counter(change.kind for change in self.rules)
-        parts = [f"{n:,} {'rule' if n == 1 else 'rules'} {kind}" for kind, n in sorted(counts.items())]
+        moved = zip(("moved to other files", "moved here"), self.moved, strict=True)
+        kinds = (*sorted(counts.items()), *moved)
+        parts = [f"{n:,} {'rule' if n == 1 else 'rules'} {kind}" for kind, n in kinds if n]
         before, after = (
             (file.tokens if file else 0) + more
             for file, more in zip((self.a, self.b), self.pulled_in, strict=True)

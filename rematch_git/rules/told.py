@@ -118,7 +118,7 @@ class RuleSearch:
         loads = self.loads_in(loaded)
         if any(not load.paths for load in loads):
             return Told()
-        firsts = (_first_call_on(load.paths, digest) for load in loads)
+        firsts = (first_call_on(load.paths, digest) for load in loads)
         return min(
             (Told(first) for first in firsts if first is not None), key=lambda t: t.calls, default=None
         )
@@ -129,7 +129,7 @@ def is_recorded(digest: Digest) -> bool:
     return any(given.is_whole and not given.thread for given in digest.rules_given)
 
 
-def _first_call_on(globs: tuple[str, ...], digest: Digest) -> int | None:
+def first_call_on(globs: tuple[str, ...], digest: Digest) -> int | None:
     """The host does not notice the files that a shell command touches."""
     if not (paths := set(matching_paths(globs, digest.paths))):
         return None

@@ -16,7 +16,7 @@ from rematch_git.sessions.tool_calls import in_time_order
 _TYPED = re.compile(r"[/$](?:skill:)?rematch(?:\s|$)")
 _SKILL_FILE = re.compile(r"(?:^skill://|[/\\]skills[/\\])rematch[/\\]SKILL\.md$")
 _PROGRAMS = ("rematch", "rematch-git", "rematch_git")
-_SUBCOMMANDS = ("expect",)  # those that the skill runs and ordinary work does not
+_SUBCOMMANDS = ("expect", "trim")  # those that the skill runs and ordinary work does not
 
 
 def before_the_skill(session: Session) -> Session:

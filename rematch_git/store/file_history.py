@@ -82,7 +82,8 @@ class FileHistory:
 
         If the file is as HEAD has it, `is_committed` spares Git from reading the index, which can be large.
         """
-        options = ("-w", "-M", "-C", "--ignore-revs-file=", "--line-porcelain")
+        # By default, Git follows a moved line only if it has 20 letters, or 40 from another file.
+        options = ("-w", "-M12", "-C12", "--ignore-revs-file=", "--line-porcelain")
         lines = self._ask("blame", *options, *(["HEAD"] if is_committed else []), "--", path)
         return {
             int(line): from_epoch(int(seconds))

@@ -13,6 +13,12 @@ def tracked_files(git: Git) -> set[str]:
     return set(git.names("ls-files", "-z", "--cached"))
 
 
+def changed_since(git: Git, base: str, end: str | None = None) -> list[str]:
+    """The files that differ between `base` and `end`, or else the working tree with its untracked files."""
+    changed = git.names("diff", "-z", "--name-only", "--no-renames", base, *filter(None, [end]), "--")
+    return changed if end else [*changed, *git.names("ls-files", "-z", "--others", "--exclude-standard")]
+
+
 def is_uncommitted(git: Git, path: str) -> bool:
     # Without these options, Git would obey `status.showUntrackedFiles` and skip ignored files.
     return bool(git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))

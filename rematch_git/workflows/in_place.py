@@ -10,9 +10,10 @@ from rematch_git.hosts import host_named
 from rematch_git.rules.contradictions import contradictions
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.finding import RULE_FILE_KINDS
+from rematch_git.rules.files.layout import Layout
 from rematch_git.rules.files.loading import Loaded, loaded_by
 from rematch_git.rules.files.rulebook import RuleFiles
-from rematch_git.rules.in_place import RuleLocation, copies_of, locate_rules
+from rematch_git.rules.in_place import RuleLocation, copies_of, copies_of_each, locate_rules
 from rematch_git.rules.meaning import meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.rules.told import RuleSearch, Told, is_recorded
@@ -28,7 +29,7 @@ def tracked(library: Library) -> list[Trial]:
 
 def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | None = None) -> RuleFiles:
     """Return the usual rule files, and any other file in which one of these entries tracks a rule."""
-    files = RuleFiles(repo, revision)
+    files, entries = RuleFiles(repo, revision), list(entries)
     book, present = files.book, set(files.project.files)
     named = {
         f"./{name}"
@@ -36,7 +37,22 @@ def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | N
         if (name := entry.in_place) and name in present and not book.file(name) and not book.is_unread(name)
         if book.unread or not _was_included(repo, entry.id, name)  # an unread file may still pull it in
     }
-    return RuleFiles(repo, revision, [*RULE_FILE_KINDS, *sorted(named)]) if named else files
+    sources = [*RULE_FILE_KINDS, *sorted(named)] if named else []
+    files = RuleFiles(repo, revision, sources) if named else files
+    pages = _pages_with(
+        [entry for entry, rules in copies_of_each(entries, files.book).items() if not rules], files
+    )
+    return RuleFiles(repo, revision, sources, pages=pages) if pages else files
+
+
+def _pages_with(entries: Sequence[Entry], files: RuleFiles) -> list[str]:
+    """The skills and linked pages to which the rules of these entries have moved."""
+    if not entries:
+        return []
+    layout = Layout(files)
+    pages = {page for host in layout.hosts for page in layout.pages(host) if not files.book.file(page)}
+    book = Rulebook(tuple(rule for page in pages for rule in layout.rules_of(page)))
+    return sorted({rule.source for rules in copies_of_each(entries, book).values() for rule in rules})
 
 
 def _was_included(repo: Repository, entry_id: str, name: str) -> bool:

@@ -29,6 +29,7 @@ add spaces --text 'Line recipes up with spaces.' --paths Justfile --replaces tab
 mark --session session-12 --input 1 | unmark --session session-12 --input 1
 disable use-pnpm | enable use-pnpm | approve release-steps --yes | export
 !check --rev broken
+trim | trim --check
 expect todo --all | expect try {drafts} | expect save {drafts}
 policy | policy show | policy set withhold 0.5 | policy caps | policy caps set kept_general 9
 off | on | init --no-hooks --no-builtins | uninstall | demo {demo}

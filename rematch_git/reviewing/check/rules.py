@@ -1,6 +1,7 @@
 """Notices about rule files and contradictions. None is an error, since code can misread prose."""
 
 from collections.abc import Container, Iterator
+from dataclasses import astuple
 from fnmatch import fnmatchcase
 
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
@@ -27,16 +28,18 @@ def findings(
     *,
     everything: bool = False,
     folders: Container[str] | None = None,
+    follow_moves: bool = True,
 ) -> Iterator[CheckFinding]:
     """Yield the notices about the rules of a revision, or else of the working tree.
 
     `view` has its entries.
     """
+    from rematch_git.reviewing.moved_rules import notices
     from rematch_git.reviewing.rule_review import RuleSide, review_rules
 
     old = RuleSide(repo, repo.at(start), start, folders) if start else None
     new = RuleSide(repo, view, revision, folders)
-    review = review_rules(old, new, everything=everything)
+    review = review_rules(old, new, everything=everything, follow_moves=follow_moves)
     for file in review.files:
         line = next((change.line for change in file.rules if change.b), 1)
         yield new.finding_about(file.path)(
@@ -47,6 +50,8 @@ def findings(
             file.summary,
             "`rematch diff` shows the lines",
         )
+    for each in notices(review.followed) if review.followed else ():
+        yield new.finding_about(each.path)(*astuple(each))
     yield from review.notices
 
 
@@ -65,9 +70,11 @@ def staged_findings(repo: Repository, parents: list[str]) -> list[CheckFinding]:
     if not view.has_policy:
         return []
     folders = _folders_concerned(changes_between(repo.git, parents[0], tree), view)
-    found = list(findings(repo, parents[0], view, tree, folders=folders))
+    # Following moved rules may search the whole history, for which a commit should not wait.
+    found = list(findings(repo, parents[0], view, tree, folders=folders, follow_moves=False))
     if folders is not None and any(finding.kind is FindingKind.LOST_RULE for finding in found):
-        return list(findings(repo, parents[0], view, tree))  # the rule may stand in a file that was not read
+        # The rule may stand in a file that was not read.
+        return list(findings(repo, parents[0], view, tree, follow_moves=False))
     return found
 
 

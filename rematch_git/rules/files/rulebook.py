@@ -22,7 +22,7 @@ from rematch_git.rules.files.finding import (
 from rematch_git.rules.files.loading import loaded_by
 from rematch_git.rules.files.project import Project, project_of
 from rematch_git.rules.files.sizes import describe_files
-from rematch_git.rules.files.source import folder_ruled
+from rematch_git.rules.files.source import RuleSource, folder_ruled
 from rematch_git.rules.files.trees import Tree
 from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
 from rematch_git.rules.stale.search import StaleSearch
@@ -35,7 +35,8 @@ class RuleFiles:
     """The rule files of a `revision`, or else of the working tree. `book` holds their rules.
 
     By default these are the usual files. `sources` names others in their place, which `lookup` finds.
-    With `folders`, only the usual files that apply to those folders are read.
+    With `folders`, only the usual files that apply to those folders are read. `pages` are read as well:
+    skills and linked pages, which an agent has only once it opens them.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class RuleFiles:
         cwd: Path | None = None,
         lookup: Lookup = RULE_FILES,
         folders: Container[str] | None = None,
+        pages: Sequence[str] = (),
     ) -> None:
         self._repo = repo
         self._revision = revision
@@ -57,7 +59,7 @@ class RuleFiles:
         if folders is not None:
             self.project = replace(self.project, is_wanted=lambda name: folder_ruled(name) in folders)
         self.tree = tree_of(self.project)
-        self.book = _read_rulebook(self.project, self.tree, sources, cwd or self.project.top, lookup)
+        self.book = _read_rulebook(self.project, self.tree, sources, cwd or self.project.top, lookup, pages)
 
     @cached_property
     def contents(self) -> ProjectContents:
@@ -93,9 +95,12 @@ def rule_file_names(repo: Repository) -> list[str]:
     return [source.name for source in sources if source.path.stat().st_size and not is_fixture(source.name)]
 
 
-def _read_rulebook(project: Project, tree: Tree, names: Sequence[str], cwd: Path, lookup: Lookup) -> Rulebook:
+def _read_rulebook(
+    project: Project, tree: Tree, names: Sequence[str], cwd: Path, lookup: Lookup, pages: Sequence[str]
+) -> Rulebook:
     search = SourceSearch(project)
     sources = search.find(names, cwd, lookup)
+    sources += [RuleSource(name, project.top / name, is_page=True) for name in pages]
     read = search.read(sources, lambda source: source.rules(project))
     rules: dict[str, Rule] = {}
     for source, found in read:

@@ -33,7 +33,7 @@ def describe_files(
         real = (tree.target(inside) if inside else None) or ""
         loads = {host: each.files[real] for host, each in loaded.items() if real in each.files}
         # If the user names some other file, we take their word that all agents are given it.
-        is_named = not real or (real not in known and source.included_by is None)
+        is_named = not real or (real not in known and source.included_by is None and not source.is_page)
         with suppress(RematchError):  # it is a database, or an included picture
             whole = project.document(source.path).whole
             paths = min((load.paths for load in loads.values()), default=None)

@@ -1,7 +1,7 @@
 """One rule file: the files to which it applies, the files that it pulls in, and its rules."""
 
 import posixpath
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wcmatch import glob
@@ -31,6 +31,7 @@ class RuleSource:
     path: Path
     included_by: Path | None = None  # the rule file that pulls it in with `@path`
     note: str = ""  # a message about anything in it that was left out on purpose
+    is_page: bool = field(default=False, kw_only=True)  # an agent has it only once it opens it
 
     @classmethod
     def at(cls, path: Path, project: Project) -> "RuleSource":

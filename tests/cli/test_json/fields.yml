@@ -993,6 +993,46 @@ trace {yarn}:
 - .tool_calls int
 - .tool_errors int
 - .turns int
+trim:
+- .edits list
+- .sections[].heading str
+- .sections[].instructions int
+- .sections[].last_line int
+- .sections[].line int
+- .sections[].loaded null
+- .sections[].needed int
+- .sections[].needed null
+- .sections[].paths list
+- .sections[].source str
+- .sections[].stays list
+- .sections[].stays[] int
+- .sections[].tokens int
+- .sessions int
+- .stale list
+- .tokens.claude-code int
+- .tokens.codex int
+- .tokens.omp int
+trim --check:
+- .accepted list
+- .added list
+- .buried list
+- .hosts.claude-code.after int
+- .hosts.claude-code.before int
+- .hosts.claude-code.expected null
+- .hosts.codex.after int
+- .hosts.codex.before int
+- .hosts.codex.expected null
+- .hosts.omp.after int
+- .hosts.omp.before int
+- .hosts.omp.expected int
+- .lost list
+- .moved list
+- .removed list
+- .reworded list
+- .tokens.after int
+- .tokens.before int
+- .tokens.expected int
+- .warnings list
 tune use-pnpm:
 - . list
 uninstall:

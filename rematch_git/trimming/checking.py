@@ -1,0 +1,165 @@
+"""`rematch trim --check`: a comparison of two versions, with the evidence for each change."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rematch_git.base.errors import RematchError
+from rematch_git.hosts import host_named
+from rematch_git.output.numbers import counted
+from rematch_git.rules.files.layout import Way
+from rematch_git.rules.rule import Rule
+from rematch_git.rules.tokens import BYTES_PER_TOKEN
+from rematch_git.trimming.comparing import Comparison, Fate
+from rematch_git.trimming.staying import is_instruction
+from rematch_git.trimming.usage import Usage
+
+MOST_SESSIONS = 0.8  # a move saves little if this share of sessions load the text anyway
+OFTEN_LATE = 0.25  # of the sessions that needed it
+FEWEST_SESSIONS = 4  # from which a share means anything
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """All the text that went to one file."""
+
+    to: str
+    fates: tuple[Fate, ...]
+    ways: tuple[tuple[str, Way], ...]  # by host, the most used first
+    tokens: int
+    sessions: int
+    loaded: int | None  # None where it is up to the agent to open the file
+    uses: int
+    late: int | None
+    has_topic: bool  # False if it names no file or command, so that `uses` says nothing
+
+    @property
+    def way(self) -> Way:
+        return self.ways[0][1]
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    host: str
+    before: int
+    after: int
+    expected: int | None  # `after`, and the moved text in the share of sessions that load it
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    costs: tuple[Cost, ...]  # the most used host first
+    fates: tuple[Fate, ...]
+    moves: tuple[Move, ...]
+    added: tuple[Rule, ...]
+    warnings: tuple[str, ...]
+    sessions: int
+    accepted: Mapping[str, str] = field(default_factory=dict)  # the user's reason, by the id of the rule
+
+    @property
+    def lost(self) -> list[Fate]:
+        return [fate for fate in self.having("lost") if fate.rule.id not in self.accepted]
+
+    @property
+    def buried(self) -> list[Fate]:
+        return [fate for fate in self.fates if fate.buried and fate.rule.id not in self.accepted]
+
+    def having(self, outcome: str) -> list[Fate]:
+        return [fate for fate in self.fates if fate.outcome == outcome]
+
+
+def check(found: Comparison, usage: Usage, accepted: Mapping[str, str] | None = None) -> Check:
+    accepted = accepted or {}
+    known = {fate.rule.id for fate in found.fates}
+    if unknown := [name for name in accepted if name not in known]:
+        raise RematchError(f"the base has no rule {unknown[0]}; `rematch trim --check` shows the ids")
+    by_file = defaultdict(list)
+    for fate in found.fates:
+        if fate.is_elsewhere and fate.outcome != "repeat":
+            by_file[fate.now[0].source].append(fate)
+    moves = [_move(name, fates, found, usage) for name, fates in by_file.items()]
+    costs = (_cost(host, moves, found, usage) for host in (*found.hosts, *found.other_hosts))
+    warnings = [*(line for move in moves for line in _doubts(move, found)), *_new_headings(found.fates)]
+    return Check(
+        tuple(costs),
+        tuple(found.fates),
+        tuple(moves),
+        tuple(found.added),
+        tuple(dict.fromkeys(warnings)),
+        len(usage.history.digests),
+        accepted,
+    )
+
+
+def _move(name: str, fates: Sequence[Fate], found: Comparison, usage: Usage) -> Move:
+    hosts = dict.fromkeys(host for fate in fates for host, _ in fate.ways)
+    ways = tuple((host, found.new.way(host, name, fates[0].now[0].line)) for host in hosts)
+    (host, way), history = ways[0], usage.history_of(ways[0][0])
+    topic = found.names.topic_of(fate.rule for fate in fates)
+    sessions, uses = len(history.digests), len(history.needs(topic))
+    loaded, late = {"start": (sessions, 0), "never": (0, uses)}.get(way.kind, (None, None))
+    if way.kind == "paths":
+        loaded, late = len(history.loads(way.paths)), history.late(topic, way.paths)
+    tokens = usage.tokens(host, BYTES_PER_TOKEN * sum(fate.rule.tokens for fate in fates))
+    return Move(name, tuple(fates), ways, tokens, sessions, loaded, uses, late, bool(topic))
+
+
+def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> Cost:
+    """A page counts as opened by each session that needed it, or by all if that is not known."""
+    old, new, history = found.old, found.new, usage.history_of(host)
+    start, later = new.loaded(host).start_bytes, 0.0
+    for move in moves:
+        way = new.way(host, move.to)
+        if way.kind == "skill" and not old.tree.target(move.to):
+            start += len(way.detail.encode())  # every session gets the description
+        if way.kind in ("start", "never") or not history.digests:
+            continue
+        topic = found.names.topic_of(fate.rule for fate in move.fates)
+        sessions = history.loads(way.paths) if way.paths else history.needs(topic) if topic else None
+        share = 1 if sessions is None else len(sessions) / len(history.digests)
+        later += share * len(new.document(move.to).body.strip().encode())
+    expected = usage.tokens(host, start + round(later)) if history.digests else None
+    return Cost(host, usage.tokens(host, old.loaded(host).start_bytes), usage.tokens(host, start), expected)
+
+
+def _doubts(move: Move, found: Comparison) -> Iterator[str]:
+    """What a reviewer should know of a move, although no instruction is lost by it."""
+    way, old, new = move.way, found.old, found.new
+    host, first = move.ways[0][0], move.fates[0].rule
+    if way.kind == "start" and old.way(host, first.source).kind == "start":
+        load = new.loaded(host).files[new.tree.target(move.to) or move.to]
+        why = f"{load.included_by} includes it with `@`" if load.included_by else "no `paths:` confine it"
+        yield f"The move to {move.to} saves nothing: {why}, so every session still loads it."
+    elif way.kind == "paths" and move.sessions >= FEWEST_SESSIONS:
+        if (move.loaded or 0) >= MOST_SESSIONS * move.sessions:
+            yield f"The move to {move.to} saves little: {move.loaded} of {move.sessions} sessions load it."
+        if move.late and move.late >= max(FEWEST_SESSIONS, OFTEN_LATE * move.uses):
+            yield f"{move.to} would come late in {move.late} of the {move.uses} sessions that needed it."
+    elif way.kind == "paths" and len(new.matches(way.paths)) >= MOST_SESSIONS * len(new.shared):
+        yield f"The move to {move.to} saves little: its globs match most of the project's files."
+    elif way.kind == "never" and not any(fate.buried for fate in move.fates):
+        yield f"The text in {move.to} reaches no session: {way.detail}."
+    for host, each in move.ways:
+        if each.kind == "link" and each == old.pages(host).get(move.to):
+            yield f"No new line says when to read {move.to}, so agents may not look for the moved text there."
+    for host in found.other_hosts:
+        had = [fate for fate in move.fates if old.way(host, fate.rule.source, fate.rule.line).is_automatic]
+        if had and host not in dict(move.ways) and new.way(host, move.to).kind == "never":
+            yield (
+                f"A teammate who uses {host_named(host).title} would no longer get the text in {move.to}. "
+                f"Point to it from {had[0].rule.source}."
+            )
+
+
+def _new_headings(fates: Sequence[Fate]) -> Iterator[str]:
+    """A heading can change what a rule means, as when it moves from "Frontend" to "Optional"."""
+    counts: dict[tuple[str, str, str], int] = defaultdict(int)
+    for fate in fates:
+        rule = fate.rule
+        if fate.outcome in ("kept", "moved") and (now := fate.now[0]).headings[-1:] != rule.headings[-1:]:
+            was = "".join(rule.headings[-1:])
+            if now.headings and was not in now.headings and is_instruction(rule):
+                counts[was, now.headings[-1], now.source] += 1
+    for (was, heading, name), count in counts.items():
+        before = f'"{was}"' if was else "no heading"
+        yield f'In {name}, "{heading}" now heads {counted(count, "instruction")} that had {before}.'

@@ -1,0 +1,190 @@
+"""What became of each rule between two versions of the rule files. It needs only what Git holds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Literal
+
+from rematch_git.rules.code_blocks import CODE_SPAN
+from rematch_git.rules.files.layout import Layout, Way
+from rematch_git.rules.rule import Rule
+from rematch_git.rules.stale.name import StaleName
+from rematch_git.trimming.burial import why_buried
+from rematch_git.trimming.matching import NewWordings, exact_words
+from rematch_git.trimming.staying import is_instruction, managed_lines
+from rematch_git.trimming.topics import Names
+
+# A rule is "removed" if it only describes something, and "lost" if it is an instruction.
+Outcome = Literal["kept", "moved", "repeat", "reworded", "stale", "removed", "lost"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fate:
+    rule: Rule  # as it was
+    outcome: Outcome
+    now: tuple[Rule, ...] = ()  # where its words are now; several if it was split
+    ways: tuple[tuple[str, Way], ...] = ()  # how each host that had it gets it now
+    is_elsewhere: bool = False  # it is in another file, or its file arrives by another way
+    buried: str = ""  # why it would not arrive in time
+    gone: tuple[StaleName, ...] = ()  # the stale names that went with its removal or rewording
+
+    @property
+    def fails(self) -> bool:
+        return self.outcome == "lost" or bool(self.buried)
+
+
+class Comparison:
+    """`changed` are the files that differ. Without `hosts` in use, those that the files are for count."""
+
+    def __init__(self, old: Layout, new: Layout, changed: Iterable[str], hosts: Sequence[str] = ()) -> None:
+        self.old, self.new = old, new
+        self._changed = sorted(changed)
+        self.hosts = [*hosts] or old.hosts or new.hosts or ["claude-code"]
+        self.other_hosts = [host for host in old.hosts if host not in self.hosts]
+        self._managed = cache(lambda name: managed_lines(old.document(name).whole))
+        self._words_before = cache(lambda name: set(map(exact_words, old.rules_of(name))))
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.new.shared)
+
+    @cached_property
+    def fates(self) -> list[Fate]:
+        """One for each rule of the old version, in the order of its files."""
+        seen: dict[tuple[object, ...], int] = defaultdict(int)
+        fates = []
+        for rule in self._rules_before:
+            said = exact_words(rule)
+            seen[rule.source, said] += 1
+            fates.append(self._fate(rule, self._copies.get(said, []), seen[rule.source, said]))
+        return fates
+
+    @cached_property
+    def added(self) -> list[Rule]:
+        """The new rules in rule files, and in the files that text was moved to."""
+        used = {rule for fate in self.fates for rule in fate.now}
+        files = {*self.new.rule_files, *(rule.source for rule in used)}
+        return [rule for rule in self._fresh if rule.source in files and rule not in used]
+
+    @cached_property
+    def _rules_before(self) -> list[Rule]:
+        names = (name for name in self.old.rule_files if not self.new.files.book.is_unread(name))
+        return [rule for name in names for rule in self.old.rules_of(name)]
+
+    @cached_property
+    def _places(self) -> list[str]:
+        """The files in which a rule is looked for. Other pages are read only if some rule left its file."""
+        new = self.new
+        names = dict.fromkeys([*new.rule_files, *self.old.rule_files])
+        held = {(name, exact_words(rule)) for name in names for rule in new.rules_of(name)}
+        if any((rule.source, exact_words(rule)) not in held for rule in self._rules_before):
+            names |= dict.fromkeys([*self._changed, *self._pages, *new.unshared])
+        # A link to another file is not a second place.
+        return [name for name in names if name in new.rule_files or new.files.tree.target(name) == name]
+
+    @cached_property
+    def _pages(self) -> list[str]:
+        return [page for host in (*self.hosts, *self.other_hosts) for page in self.new.pages(host)]
+
+    @cached_property
+    def _copies(self) -> dict[tuple[str, ...], list[Rule]]:
+        copies = defaultdict(list)
+        for name in self._places:
+            for rule in self.new.rules_of(name):
+                copies[exact_words(rule)].append(rule)
+        return copies
+
+    @cached_property
+    def _fresh(self) -> list[Rule]:
+        """The rules in new words. A personal file's are left out, since they must not be quoted."""
+        known = set(map(exact_words, self._rules_before))
+        return [
+            rule
+            for name in self._places
+            if name in self.new.shared and name in self._changed
+            for rule in self.new.rules_of(name)
+            if exact_words(rule) not in known and exact_words(rule) not in self._words_before(name)
+        ]
+
+    @cached_property
+    def _new_wordings(self) -> NewWordings:
+        return NewWordings(self._fresh)
+
+    @cached_property
+    def stale(self) -> dict[str, tuple[StaleName, ...]]:
+        return self.old.files.stale().names
+
+    def _fate(self, rule: Rule, copies: Sequence[Rule], occurrence: int) -> Fate:
+        own = [copy for copy in copies if copy.source == rule.source]
+        if own[occurrence - 1 :]:
+            return self._placed(rule, "kept", [own[occurrence - 1], *copies])
+        said = exact_words(rule)
+        if arrived := [copy for copy in copies if said not in self._words_before(copy.source)]:
+            arrived.sort(key=lambda copy: copy.headings[-1:] != rule.headings[-1:])
+            return self._placed(rule, "moved", [*arrived, *copies])
+        repeat = self._placed(rule, "repeat", copies) if copies else None
+        # If one of two copies was edited, that is a rewording, although the other still has the old words.
+        parts = self._new_wordings.of(rule)
+        if parts and (not repeat or parts[0].source == rule.source):
+            placed = [self._placed(rule, "reworded", [part]) for part in parts]
+            worst = max(placed, key=lambda fate: (bool(fate.buried), fate.is_elsewhere))
+            parts = tuple(dict.fromkeys([*worst.now, *parts]))
+            said_now = " ".join(part.text for part in parts)
+            mended = tuple(each for each in self.stale.get(rule.id, ()) if each.name not in said_now)
+            return replace(worst, now=parts, gone=mended)
+        if repeat:
+            return repeat
+        if gone := self._removed_with(rule) or self.stale.get(rule.id):
+            return Fate(rule, "stale", gone=gone)
+        return Fate(rule, "lost" if is_instruction(rule) else "removed")
+
+    def _removed_with(self, rule: Rule) -> tuple[StaleName, ...]:
+        """The paths that the rule names, if this same change removes them all."""
+        before, after = self.old.files.contents.paths, self.new.files.contents.paths
+        named = [code for code in CODE_SPAN.findall(rule.text) if code.rstrip("/") in before]
+        is_left = any(code.rstrip("/") in after for code in named)
+        return () if is_left else tuple(StaleName(code, "path") for code in named)
+
+    def _placed(self, rule: Rule, outcome: Outcome, copies: Sequence[Rule]) -> Fate:
+        """Each host gets the rule from whichever copy serves it best."""
+        ways, places, reasons = [], [], []
+        for host, was in self._had(rule):
+            options = []
+            for copy in copies:
+                now = self.new.way(host, copy.source, copy.line)
+                options.append((self._why_buried(rule, was, now, copy), now, copy))
+                if copy.source == rule.source and (now.kind, now.paths) == (was.kind, was.paths):
+                    options = options[-1:]
+                    break
+            why, now, copy = min(options, key=lambda option: (bool(option[0]), option[1].rank))
+            is_same = copy.source == rule.source and (
+                (now.kind, now.paths) == (was.kind, was.paths) or not was.is_automatic
+            )
+            ways.append((host, now))
+            places.append((is_same, copy))
+            reasons.append(why)
+        is_same, copy = min(zip(reasons, places, strict=True), key=lambda pair: (not pair[0], pair[1][0]))[1]
+        why = next(filter(None, reasons), "")
+        if copy.source != rule.source and outcome != "repeat" and rule.line in self._managed(rule.source):
+            is_marked = copy.line in managed_lines(self.new.document(copy.source).whole)
+            if self.new.tree.target(rule.source) and not (is_marked and ways[0][1].kind == "start"):
+                why = why or "another tool manages that block, and will write it back"
+        outcome = "moved" if outcome == "kept" and not is_same else outcome
+        return Fate(rule, outcome, (copy,), tuple(ways), not is_same, why)
+
+    def _why_buried(self, rule: Rule, was: Way, now: Way, copy: Rule) -> str:
+        if (was.kind, was.paths) == (now.kind, now.paths) or not is_instruction(rule):
+            return ""
+        return why_buried(rule, was, now, self.new.rules_of(copy.source), self.names)
+
+    def _had(self, rule: Rule) -> list[tuple[str, Way]]:
+        """The hosts in use that loaded the rule. If none did, the other hosts that the files are for."""
+        for hosts in (self.hosts, self.other_hosts):
+            had = [host for host in hosts if self._loaded_before(host, rule.source)]
+            if had:
+                return [(host, self.old.way(host, rule.source, rule.line)) for host in had]
+        return [(self.hosts[0], self.old.way(self.hosts[0], rule.source, rule.line))]
+
+    def _loaded_before(self, host: str, name: str) -> bool:
+        return self.old.tree.target(name) in self.old.loaded(host).files

@@ -1,0 +1,85 @@
+"""Which rules must stay where every session gets them, and which lines belong to another tool."""
+
+import re
+from functools import cache
+
+from rematch_git.base.negation import FORBIDS
+from rematch_git.base.word_lists import WordLists
+from rematch_git.rules.code_blocks import CODE_SPAN, prose_of
+from rematch_git.rules.english.lexicon import listed, phrases
+from rematch_git.rules.english.reader import kind_of
+from rematch_git.rules.english.sentences import sentences_in
+from rematch_git.rules.rule import Rule
+
+WORDS = WordLists(__package__, "words.txt")
+GATE = "a check before a commit or pull request"
+BAN = "a ban on a command"
+_PROGRAMS = ("js", "py", "go", "rs", "jvm", "rb", "php", "other-programs")
+_BEGINS = re.compile(r"(?i)<!--[^>]*(?<![a-z])(?:begin|start)(?![a-z])[^>]*-->")
+_ENDS = re.compile(r"(?i)<!--[^>]*(?<![a-z])end(?![a-z])[^>]*-->")
+_FORMATTER = re.compile(r"(?i)prettier|markdownlint")
+
+
+def is_instruction(rule: Rule) -> bool:
+    """A bare command counts too if it stands under a heading such as "Before you commit"."""
+    if kind_of(rule.text, rule.headings) == "instruction":
+        return True
+    return "`" in rule.text and _is_under_a_gate(rule)
+
+
+def why_it_stays(rule: Rule) -> str:
+    """`GATE` or `BAN` for an instruction that is due at a moment when no file is opened, or else nothing."""
+    if not is_instruction(rule):
+        return ""
+    prose = prose_of(rule.text).replace("*", "")
+    if _is_under_a_gate(rule) or _gate().search(prose.replace("`", "")):
+        return GATE
+    is_under_a_ban = bool(phrases("forbidding").search(rule.lead))
+    if is_under_a_ban and is_command(next(iter(CODE_SPAN.findall(rule.own_words)), "")):
+        return BAN
+    return BAN if any(map(_bans_a_command, sentences_in(prose))) else ""
+
+
+def is_command(code: str) -> bool:
+    program, *arguments = code.split() or [""]
+    if program.startswith("./") and arguments:
+        return True
+    is_known = any(program in listed(name) for name in _PROGRAMS)
+    return is_known and bool(arguments or program not in listed("also-libraries"))
+
+
+def managed_lines(text: str) -> set[int]:
+    """The lines between comments such as `<!-- BEGIN x -->` and `<!-- END x -->`, which a tool rewrites."""
+    lines, begun = set[int](), 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if "<!--" not in line or _FORMATTER.search(line):
+            continue
+        if begun and _ENDS.search(line):
+            lines.update(range(begun, number + 1))
+            begun = 0
+        elif not begun and _BEGINS.search(line):
+            begun = number
+    return lines
+
+
+def _is_under_a_gate(rule: Rule) -> bool:
+    headings = [heading for heading in rule.headings if heading != rule.title] or rule.headings
+    return any(_gate().search(each) or WORDS.phrases("gate-headings").search(each) for each in headings)
+
+
+def _bans_a_command(sentence: str) -> bool:
+    if re.search(rf"(?i)\b{FORBIDS}(?: ever)? {WORDS.any_of('command-verbs')}\b", sentence):
+        return True
+    refusal = rf"\b(?:{FORBIDS}(?: \w+){{0,3}}|{WORDS.any_of('not-this')}):? (?:`([^`]+)`|([\w-]+))"
+    for found in re.finditer(f"(?i)(?={refusal})", sentence):
+        code, word = found[1] or "", found[2]
+        if is_command(code) or code.startswith("--") or word in listed("package-tools"):
+            return True
+    is_forbidden = re.search(r"(?i)` (?:is|are) (?:forbidden|banned|prohibited|not allowed)", sentence)
+    return bool(is_forbidden) and any(map(is_command, CODE_SPAN.findall(sentence)))
+
+
+@cache
+def _gate() -> re.Pattern[str]:
+    before, between, moment = map(WORDS.any_of, ("before", "between", "handing-over"))
+    return re.compile(rf"(?i)\b{before}(?: {between}){{0,4}} {moment}(?![\w-])")

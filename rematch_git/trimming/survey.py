@@ -1,0 +1,125 @@
+"""The sections that every session loads: what each costs, who needed it, and where it could go."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from wcmatch import glob
+
+from rematch_git.rules.code_blocks import FENCE
+from rematch_git.rules.files.blocks import sections_in
+from rematch_git.rules.files.layout import Layout
+from rematch_git.rules.rule import Rule
+from rematch_git.rules.stale.name import StaleName
+from rematch_git.rules.tokens import BYTES_PER_TOKEN
+from rematch_git.trimming.checking import FEWEST_SESSIONS, MOST_SESSIONS, OFTEN_LATE
+from rematch_git.trimming.staying import is_instruction, managed_lines, why_it_stays
+from rematch_git.trimming.topics import Names, Topic
+from rematch_git.trimming.usage import Usage
+
+SMALL = 100  # tokens; a pointer to a smaller section would cost nearly as much
+_SHORT_FILE = 500  # tokens
+_ENDINGS = {
+    "python": "py",
+    "typescript": "ts",
+    "javascript": "js",
+    "rust": "rs",
+    "ruby": "rb",
+    "csharp": "cs",
+}
+_NOT_SOURCE = ("sh", "json", "yaml", "yml", "toml", "md", "txt")
+
+
+@dataclass(frozen=True, slots=True)
+class SectionUse:
+    source: str
+    line: int
+    last_line: int
+    heading: str
+    tokens: int
+    instructions: int
+    stays: tuple[int, ...]  # the lines of the rules that must not move
+    needed: int | None  # None if it names no file or command
+    paths: tuple[str, ...]  # globs under which it could load; none if no good ones were found
+    loaded: int | None  # how many past sessions would have loaded it there
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    hosts: tuple[str, ...]
+    tokens: dict[str, int]  # by host, what every session loads
+    sessions: int
+    sections: tuple[SectionUse, ...]
+    stale: tuple[tuple[Rule, tuple[StaleName, ...]], ...]
+
+
+def survey(layout: Layout, usage: Usage) -> Survey:
+    hosts = [*dict.fromkeys([*usage.hosts, *layout.hosts])]
+    names, sections = Names(layout.shared), dict[str, list[SectionUse]]()
+    tokens = {host: usage.tokens(host, layout.loaded(host).start_bytes) for host in hosts}
+    # Other hosts' files are listed only if those in use have little to trim.
+    for host in usage.hosts if any(tokens[each] > _SHORT_FILE for each in usage.hosts) else hosts:
+        for name, load in layout.loaded(host).files.items():
+            if not load.paths and name not in sections:
+                sections[name] = [*_sections(name, load.text, host, layout, usage, names)]
+    gone = layout.files.stale().names
+    rules = (rule for name in layout.rule_files for rule in layout.rules_of(name))
+    return Survey(
+        tuple(usage.hosts or layout.hosts),
+        tokens,
+        len(usage.history.digests),
+        tuple(section for found in sections.values() for section in found),
+        tuple((rule, tuple(gone[rule.id])) for rule in rules if rule.id in gone),
+    )
+
+
+def folder_glob(folder: str) -> str:
+    return f"{glob.escape(folder.rstrip('/'), unix=True)}/**"
+
+
+def _sections(
+    name: str, text: str, host: str, layout: Layout, usage: Usage, names: Names
+) -> Iterator[SectionUse]:
+    managed, history = managed_lines(layout.document(name).whole), usage.history
+    for section, following in pairwise([*sections_in(text), None]):
+        assert section
+        end = following.line - 1 if following else text.rstrip().count("\n") + 1
+        rules = [rule for rule in layout.rules_of(name) if section.line <= rule.line <= end]
+        topic = names.topic_of(rules)
+        candidates = _candidates(section.heading, rules, topic, names)
+        paths = next((globs for globs in candidates if is_good_place(globs, topic, layout, usage)), ())
+        yield SectionUse(
+            name,
+            section.line,
+            end,
+            section.heading,
+            usage.tokens(host, section.tokens * BYTES_PER_TOKEN),
+            sum(map(is_instruction, rules)),
+            tuple(rule.line for rule in rules if rule.line in managed or why_it_stays(rule)),
+            len(history.needs(topic)) if topic and history.digests else None,
+            paths,
+            len(history.loads(paths)) if paths and history.digests else None,
+        )
+
+
+def _candidates(heading: str, rules: Sequence[Rule], topic: Topic, names: Names) -> Iterator[tuple[str, ...]]:
+    """The folder in its heading, the folder of all that it names, and the language of its examples."""
+    if folders := [path for path in sorted(names.paths_in(heading)) if path.endswith("/")]:
+        yield tuple(map(folder_glob, folders))
+    if len(topic.paths) > 1 and (common := posixpath.commonpath([*map(posixpath.dirname, topic.paths)])):
+        yield (folder_glob(common),)
+    languages = Counter(block["language"].strip() for rule in rules for block in FENCE.finditer(rule.text))
+    for language, _ in languages.most_common(1):
+        if language.isalnum() and language not in _NOT_SOURCE:
+            yield (f"**/*.{_ENDINGS.get(language, language)}",)
+
+
+def is_good_place(globs: tuple[str, ...], topic: Topic, layout: Layout, usage: Usage) -> bool:
+    """Whether the globs would spare some sessions the text, and bring it to the others in time."""
+    history, files = usage.history, layout.matches(globs)
+    if len(history.digests) < FEWEST_SESSIONS:
+        return 0 < len(files) < MOST_SESSIONS * len(layout.shared)
+    is_in_time = history.late(topic, globs) <= OFTEN_LATE * len(history.needs(topic))
+    return bool(files) and is_in_time and len(history.loads(globs)) < MOST_SESSIONS * len(history.digests)

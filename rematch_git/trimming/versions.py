@@ -1,0 +1,31 @@
+"""Reads the two versions that `trim --check`, `diff` and `check` compare."""
+
+from collections.abc import Sequence
+
+from rematch_git.base.errors import RematchError
+from rematch_git.rules.files.layout import Layout
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.store import revisions, working_tree
+from rematch_git.store.repository import Repository
+from rematch_git.trimming.comparing import Comparison
+
+
+def compare(
+    repo: Repository, old: RuleFiles, new: RuleFiles, base: str, end: str | None, hosts: Sequence[str] = ()
+) -> Comparison:
+    """`old` holds the files of the commit `base`, and `new` those of `end`, or else of the working tree."""
+    changed = working_tree.changed_since(repo.git, base, end)
+    return Comparison(Layout(old), Layout(new), changed, hosts)
+
+
+def compare_with_working_tree(repo: Repository, base: str, hosts: Sequence[str]) -> Comparison:
+    """If `base` has gone on since this branch left it, the comparison starts where they parted."""
+    revisions.commit_of(repo.git, base)
+    start = revisions.merge_base(repo.git, base, "HEAD")
+    old, new = RuleFiles(repo, start), RuleFiles(repo)
+    for file in (*old.book.unread, *new.book.unread):
+        raise RematchError(file.message)
+    found = compare(repo, old, new, start, None, hosts)
+    if not found.old.rule_files:
+        raise RematchError(f"{base} has no rule files to compare with; commit them before you trim them")
+    return found

@@ -1,0 +1,89 @@
+"""The evidence and the texts of `trim --check`."""
+
+from rematch_git.rules.rule import rule_id
+from tests.trimming.project import GATE, HOOKS, MOCKS, RULES, WEB, scoped, without
+
+NESTED = {"CLAUDE.md": without(WEB), "web/CLAUDE.md": WEB}
+
+
+def have_sessions(shop, *sessions):
+    """These are omp's, which loads `.omp/rules/` by their globs."""
+    files = []
+    for calls in sessions:
+        sample = shop.start("Fix the secret launch page.", loaded=False)
+        for tool, path in calls:
+            sample.call(tool, path=path, **{"content": "x"} if tool == "write" else {})
+        files.append(shop.save(sample.reply()))
+    shop.run("import", "--history", *files)
+
+
+def test_a_move_is_replayed_on_past_sessions(project):
+    in_time = [("read", "web/page.tsx"), ("write", "web/page.tsx")]
+    have_sessions(project.shop, in_time, [("write", "web/new.tsx")], in_time[:1], [("read", "api/main.py")])
+    found = project.check({"CLAUDE.md": without(WEB), ".omp/rules/web.md": scoped("web/**", WEB, "globs")})
+    (move,) = found["moved"]
+    assert [move[key] for key in ("sessions", "loaded", "uses", "late")] == [4, 3, 2, 1]
+    tokens = found["tokens"]
+    assert tokens["after"] < tokens["expected"] < tokens["before"]
+    text = project.shop.run("trim", "--check", "--format", "markdown").stdout
+    assert "Of 4 past sessions, 3 would have loaded it. 2 needed it, and 1 of those" in text
+    assert "secret launch" not in text
+
+
+def test_a_loss_can_be_accepted_with_its_reason(project):
+    accept = ("--accept", f"{rule_id(MOCKS)}=There is no database now.")
+    found = project.check({"CLAUDE.md": without(MOCKS)}, *accept)
+    assert (found["lost"], found["accepted"][0]["text"]) == ([], MOCKS)
+    assert "Reason: There is no database now." in project.shop.run("trim", "--check", *accept).stdout
+    found = project.check({"CLAUDE.md": without(GATE, without(MOCKS))}, *accept, code=1)
+    assert [each["text"] for each in found["lost"]] == [GATE]
+
+
+def test_a_stale_or_repeated_instruction_is_no_loss(project):
+    stale = "Always update `api/old.py` too."
+    project.commit({"api/old.py": "", "CLAUDE.md": f"{RULES}\n## More\n\n- {stale}\n- {GATE}\n"})
+    project.commit({"api/old.py": None})
+    found = project.check({"CLAUDE.md": RULES})
+    assert [(each["text"], each["why"]) for each in found["removed"]] == [(stale, "stale"), (GATE, "repeat")]
+
+
+def test_a_split_paragraph_is_a_rewording(project):
+    parts = ["Always name the author.", "Never quote a customer by name.", "Keep every line short and plain."]
+    project.commit({"CLAUDE.md": " ".join(parts)})
+    (found,) = project.check({"CLAUDE.md": "".join(f"- {part}\n" for part in parts)})["reworded"]
+    assert [each["text"] for each in found["now"]] == parts
+
+
+def test_codex_needs_a_pointer_to_a_nested_file(project):
+    project.commit({"CLAUDE.md": None, "AGENTS.md": RULES})
+    found = project.check({"AGENTS.md": without(WEB), "web/AGENTS.md": WEB}, code=1)
+    assert found["buried"][0]["text"] == HOOKS
+    found = project.check(
+        {"AGENTS.md": without(WEB) + "\nBefore you work on the site, read `web/AGENTS.md`."}
+    )
+    assert found["moved"][0]["arrives"] == {"codex": "link"}
+
+
+def test_text_that_is_pushed_past_the_end_of_what_codex_reads_is_buried(project):
+    project.commit({"CLAUDE.md": None, "AGENTS.md": f"{GATE}\n"})
+    found = project.check({"AGENTS.md": "some filler\n" * 3000 + f"\n{GATE}\n"}, code=1)
+    assert "cuts the rule files off" in found["buried"][0]["why"]
+
+
+def test_the_base_is_where_the_branch_left_it(project):
+    project.shop.git("branch", "trim")
+    project.commit({"CLAUDE.md": RULES + "\nAlways wear a hat.\n"})
+    project.shop.git("switch", "trim")
+    project.commit(NESTED)
+    assert project.check({})["moved"] == []
+    assert [move["to"] for move in project.check({}, "--base", "main")["moved"]] == ["web/CLAUDE.md"]
+
+
+def test_the_text_leaves_out_personal_files(project):
+    project.edit(
+        {**NESTED, "CLAUDE.local.md": "Always call me Captain.", "api/CLAUDE.md": "Always say ahoy."}
+    )
+    text = project.shop.run("trim", "--check", "--format", "markdown").stdout
+    assert "web/CLAUDE.md" in text
+    assert "Captain" not in text
+    assert "ahoy" not in text
