@@ -6,7 +6,7 @@ from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.files.layout import Way
 from rematch_git.rules.rule import Rule
 from rematch_git.sessions.predicate import matching_paths
-from rematch_git.trimming.staying import WORDS, why_it_stays
+from rematch_git.trimming.staying import WORDS, is_about_git, why_it_stays
 from rematch_git.trimming.topics import Names
 
 
@@ -21,6 +21,8 @@ def why_buried(rule: Rule, was: Way, now: Way, neighbours: Sequence[Rule], names
     if (what := why_it_stays(rule)) and (was.kind == "start" or not now.is_automatic):
         when = f"for work on {', '.join(now.paths)}" if now.paths else "if the agent opens the file"
         return f"it is {what}, and would arrive only {when}"
+    if now.kind == "paths" and was.kind == "start" and is_about_git(rule):
+        return f"it is about commits or pull requests, but arrives only for {', '.join(now.paths)}"
     if now.kind == "paths" and (missed := _missed(rule, was, now, neighbours, names)):
         return f"it is about {', '.join(sorted(missed))}, but arrives only for {', '.join(now.paths)}"
     return ""

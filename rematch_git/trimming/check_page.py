@@ -178,7 +178,7 @@ def _verdict(found: Check) -> Block:
     edited = {fate.rule.source for fate in found.fates if fate.outcome != "kept"}
     fates = [fate for fate in found.fates if fate.rule.source in edited and is_instruction(fate.rule)]
     counts = {
-        "stayed as they were": sum(fate.outcome == "kept" and not fate.fails for fate in fates),
+        "unchanged": sum(fate.outcome == "kept" and not fate.fails for fate in fates),
         "moved word for word": sum(fate.outcome == "moved" and not fate.fails for fate in fates),
         "reworded": sum(fate.outcome == "reworded" and not fate.fails for fate in fates),
         "removed as stale or repeated": sum(f.outcome in ("stale", "repeat") and not f.fails for f in fates),
@@ -186,7 +186,9 @@ def _verdict(found: Check) -> Block:
     }
     parts = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     other = " other" if counts["given up on purpose"] else ""
-    return Prose(f"No{other} instruction is lost or buried" + (f": {parts}." if parts else "."))
+    return Prose(
+        f"No{other} instruction is lost or buried." + (f" In the edited files: {parts}." if parts else "")
+    )
 
 
 def _arrival(hosts: str, way: Way) -> Text:

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from rematch_git.base.negation import FORBIDS
+from rematch_git.base.negation import FORBIDS, with_never
 from rematch_git.base.word_lists import WordLists
 from rematch_git.rules.code_blocks import CODE_SPAN, prose_of
 from rematch_git.rules.english.lexicon import listed, phrases
@@ -34,10 +34,15 @@ def why_it_stays(rule: Rule) -> str:
     prose = prose_of(rule.text).replace("*", "")
     if _is_under_a_gate(rule) or _gate().search(prose.replace("`", "")):
         return GATE
-    is_under_a_ban = bool(phrases("forbidding").search(rule.lead))
-    if is_under_a_ban and is_command(next(iter(CODE_SPAN.findall(rule.own_words)), "")):
+    first_code = next(iter(CODE_SPAN.findall(rule.own_words)), "")
+    if phrases("forbidding").search(rule.lead) and is_command(first_code):
         return BAN
     return BAN if any(map(_bans_a_command, sentences_in(prose))) else ""
+
+
+def is_about_git(rule: Rule) -> bool:
+    """A page or skill can hold such a rule, but no glob would bring it in at the right time."""
+    return any(map(WORDS.phrases("git-headings").match, rule.headings[-2:]))
 
 
 def is_command(code: str) -> bool:
@@ -68,7 +73,7 @@ def _is_under_a_gate(rule: Rule) -> bool:
 
 
 def _bans_a_command(sentence: str) -> bool:
-    if re.search(rf"(?i)\b{FORBIDS}(?: ever)? {WORDS.any_of('command-verbs')}\b", sentence):
+    if re.search(rf"\b{FORBIDS}:? {WORDS.any_of('command-verbs')}\b", with_never(sentence.lower())):
         return True
     refusal = rf"\b(?:{FORBIDS}(?: \w+){{0,3}}|{WORDS.any_of('not-this')}):? (?:`([^`]+)`|([\w-]+))"
     for found in re.finditer(f"(?i)(?={refusal})", sentence):

@@ -1,5 +1,7 @@
 """The evidence and the texts of `trim --check`."""
 
+import pytest
+
 from rematch_git.rules.rule import rule_id
 from tests.trimming.project import GATE, HOOKS, MOCKS, RULES, WEB, scoped, without
 
@@ -87,3 +89,16 @@ def test_the_text_leaves_out_personal_files(project):
     assert "web/CLAUDE.md" in text
     assert "Captain" not in text
     assert "ahoy" not in text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Roles\n\nYou MUST NOT:\n\n- Merge PRs.\n",
+        "## Git conventions\n\n- Always name the branch after the ticket.\n",
+        "## Work\n\n- Run the tests before handing it back to me.\n",
+    ],
+)
+def test_what_no_file_brings_in_is_buried_under_a_glob(project, text):
+    project.commit({"CLAUDE.md": text})
+    assert project.check({"CLAUDE.md": "", "web/CLAUDE.md": text}, code=1)["buried"]
