@@ -170,7 +170,7 @@ class _Tracker:
         return Tracked("changed" if changes else "unchanged", entry.id, result.id, rule.place, message)
 
     def _enforced(self, expect: Expectation) -> Expectation:
-        if self._enforce is None:
+        if self._enforce is None or not expect.can_be_enforced:
             return expect
         return expect.replacing(enforce=self._enforce if self._enforce in ("warn", "block") else None)
 

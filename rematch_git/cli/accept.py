@@ -7,6 +7,7 @@ import click
 from rematch_git.cli import drafts
 from rematch_git.cli.options import commit_option, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say, warn
+from rematch_git.learning.suggesting import propose_named
 from rematch_git.workflows.committing import commit_entries
 from rematch_git.workflows.few_controls import few_controls_warning
 from rematch_git.workflows.proposals import inbox
@@ -25,7 +26,8 @@ def command(
 
     Each proposal becomes an entry that your agent gets. It stays in the inbox if it would exceed one of the
     policy's limits, or if its text is refused, for example because it holds a secret. You can also accept a
-    proposal that you declined earlier. With several ids, --json gives a list.
+    proposal that you declined earlier, or a mistake that `rematch audit` names. With several ids,
+    --json gives a list.
 
     \b
     Examples:
@@ -38,6 +40,7 @@ def command(
     if names[1:] and (amendments["new_id"] or amendments["text"] is not None):
         raise click.UsageError("--as and --text are for one proposal; give one ID.")
     repo = repository()
+    propose_named(repo, names)
     results, refusals, admitted = [], [], []
     for proposal in [inbox.find(repo, name, declined_too=True) for name in names]:
         entry = drafts.amended(proposal.entry, amendments)
@@ -48,8 +51,9 @@ def command(
         results.append(drafts.admission_fields(admission))
         if admission.outcome == "refused":
             refusals.append(drafts.refused(proposal, admission))
-    if admitted and len(names) > 1 and not no_commit:
-        report_commits(commit_entries(repo, admitted, f"rematch: admit {', '.join(admitted)}\n"), as_json)
+    personal = repo.view().personal_ids
+    if (shared := [name for name in admitted if name not in personal]) and len(names) > 1 and not no_commit:
+        report_commits(commit_entries(repo, shared, f"rematch: admit {', '.join(shared)}\n"), as_json)
     if as_json:
         print_json(results if is_list else results[0])
     else:

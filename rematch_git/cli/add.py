@@ -7,6 +7,7 @@ import click
 
 from rematch_git.base.errors import RematchError
 from rematch_git.base.words import words
+from rematch_git.cli.drafts import on_trial
 from rematch_git.cli.expect_options import expect_options, expectation_from
 from rematch_git.cli.options import comma_separated, commit_option, json_option, repository
 from rematch_git.cli.output import print_json, report_commits, say, warn, warn_of
@@ -46,6 +47,9 @@ from rematch_git.workflows.preview import preview
 )
 @click.option("--branch", help="Give it to agents only on the branch that you name.")
 @click.option(
+    "--personal", is_flag=True, help="Keep it for yourself, in this clone. Nothing of it is committed."
+)
+@click.option(
     "--domain", metavar="NAME", help="The area of the project that it belongs to, such as frontend.forms."
 )
 @click.option("--replaces", metavar="ID", help="An older entry, which goes out of use once this one is kept.")
@@ -76,6 +80,7 @@ def add(
     redirect_class: str | None,
     cues: tuple[str, ...],
     branch: str | None,
+    personal: bool,
     domain: str | None,
     replaces: str | None,
     families: tuple[str, ...],
@@ -92,10 +97,10 @@ def add(
     The entry starts on trial: rematch counts how new sessions go with it, and then keeps it or takes it out
     of use.
 
-    Use --never, --must or --holds to give it an expectation, which says what the agent's tool calls should
-    look like. rematch then checks the calls itself, and shows at once how often past sessions broke the
-    expectation. Without one, rematch notices the mistake only when you correct the agent, and the entry
-    applies to every session unless you give --stems or --paths.
+    Use --never, --must, --holds or --without-error to give it an expectation, which says what the agent's
+    tool calls should look like. rematch then checks the calls itself, and shows at once how often past
+    sessions broke the expectation. Without one, rematch notices the mistake only when you correct the agent,
+    and the entry applies to every session unless you give --stems or --paths.
 
     \b
     Examples:
@@ -114,6 +119,7 @@ def add(
         redirect_class=redirect_class,
         cues=comma_separated(cues),
         branch=branch,
+        personal=personal,
         domain=domain,
         replaces=replaces,
         families=tuple(dict.fromkeys(map(family_of, comma_separated(families)))),
@@ -137,7 +143,7 @@ def add(
     if past and not as_json:
         applies = f" It applies {'when: ' if entry.trigger != Trigger() else ''}{entry.trigger}."
         always = entry.expect and entry.trigger == Trigger()
-        say(f"{entry_id} is on trial." + ("" if always else applies), *preview_lines(entry, past))
+        say(on_trial(entry) + ("" if always else applies), *preview_lines(entry, past))
         say(*few_controls_warning(repo.view(), [entry_id]))
     for doubt in _doubts(repo, entry):
         warn(doubt)

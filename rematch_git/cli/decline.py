@@ -4,6 +4,7 @@ import click
 
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, say
+from rematch_git.learning.suggesting import propose_named
 from rematch_git.workflows.proposals import inbox
 
 
@@ -18,6 +19,7 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
       rematch decline pnpm-npm
     """
     repo = repository()
+    propose_named(repo, names)
     proposals = [inbox.find(repo, name, declined_too=True) for name in dict.fromkeys(names)]
     for proposal in proposals:
         inbox.decline(repo, proposal)

@@ -60,6 +60,16 @@ _AMENDMENTS = (
         "--replaces", metavar="ID", help="An older entry, which goes out of use once this one is kept."
     ),
     click.option(
+        "--personal/--shared",
+        default=None,
+        help="Keep it for yourself in this clone, or commit it for the team. The draft says which.",
+    ),
+    click.option(
+        "--enforce",
+        type=click.Choice(["warn", "block"]),
+        help="Warn the agent when it breaks the expectation, or block the call and say what to do instead.",
+    ),
+    click.option(
         "--no-guard", is_flag=True, help="Only advise the agent. Do not warn it or block its tool calls."
     ),
 )
@@ -86,6 +96,12 @@ def amended(entry: Entry, given: dict[str, Any]) -> Entry:
             ("cues", entry.cues),
         )
     )
+    if given["personal"] is not None:
+        entry = replace(entry, personal=given["personal"])
+    if given["enforce"]:
+        if not (entry.expect and entry.expect.can_be_enforced):
+            raise RematchError(f"{entry.id} has no expectation that can be checked before a call runs")
+        entry = replace(entry, expect=entry.expect.replacing(enforce=given["enforce"]))
     if given["no_guard"]:
         entry = unenforced(entry)
     return replace(entry, id=given["new_id"] or entry.id, trigger=Trigger(stems, paths), cues=cues)
@@ -101,7 +117,7 @@ def edited(entry: Entry) -> Entry:
     while True:
         text = click.edit(text, extension=".yaml", require_save=False) or text
         try:
-            result = parse_entry(text.encode(), f"{entry.id}.yaml")
+            result = replace(parse_entry(text.encode(), f"{entry.id}.yaml"), personal=entry.personal)
             if not (faults := lint(result)):
                 return result
             warn(faults[0].message)
@@ -120,6 +136,8 @@ def describe(entry: Entry) -> list[str]:
         "class": entry.redirect_class and f"{entry.redirect_class} (cues: {', '.join(entry.cues) or 'none'})",
         "guard": guard and f"{guard.action} at " + ", ".join(" ".join(part) for part in patterns_of(guard)),
         "branch": entry.branch,
+        "personal": entry.personal
+        and "only you get it, and nothing is committed; --shared gives it to the team",
         "families": entry.families
         and f"{', '.join(entry.families)}, in place of {entry.sibling_of or 'nothing'}",
         "replaces": entry.replaces,
@@ -157,6 +175,7 @@ def proposal_fields(proposal: Proposal) -> dict[str, object]:
         "evidence": entry.evidence,
         "procedure": entry.procedure,
         "script": entry.script,
+        "personal": entry.personal,
     }
 
 
@@ -166,6 +185,12 @@ def admission_fields(admission: Admission) -> dict[str, object]:
     return {"outcome": admission.outcome, "id": admission.id, **why}
 
 
+def on_trial(entry: Entry) -> str:
+    return (
+        f"{entry.id} is on trial{', for you alone; nothing of it goes into Git' if entry.personal else ''}."
+    )
+
+
 def take(repo: Repository, proposal: Proposal, entry: Entry, no_commit: bool, as_json: bool) -> Admission:
     """Accept a proposal, say what became of it, and commit."""
     admission = inbox.accept(repo, proposal, entry)
@@ -173,7 +198,7 @@ def take(repo: Repository, proposal: Proposal, entry: Entry, no_commit: bool, as
         (warn if as_json else say)(f"No entry was made: {admission.refusal.message}.")
     if admission.outcome == "admitted":
         if not as_json:
-            say(f"{entry.id} is on trial.")
+            say(on_trial(entry))
         if not no_commit:
             report_commits(commit_entry(repo, entry.id), as_json)
     return admission

@@ -19,10 +19,11 @@ _PATTERNS = {
     "must": "The agent must take this step. Say when with --before or --when.",
     "before": "With --must: it must come before this step, or before the `end` of the agent's work.",
     "after": "With --must: it is required only once the agent has taken this step.",
-    "when": "With --must or --holds: it is required whenever the agent takes this step.",
+    "when": "With --must, --holds or --without-error: it is required whenever the agent takes this step.",
 }
 _EXPRESSIONS = {
     "holds": "With --when: the added lines or the command must match this.",
+    "without_error": "With --when: the step must not fail with an error that matches this.",
     "adds": "Count an edit only if it adds a line that matches.",
     "unless": "Do not count edits or commands that match.",
 }
@@ -39,7 +40,10 @@ def expect_options(command: Command) -> Command:
             click.option(f"--{key}", multiple=True, metavar="STEP", help=text)
             for key, text in _PATTERNS.items()
         ),
-        *(click.option(f"--{key}", metavar="REGEX", help=text) for key, text in _EXPRESSIONS.items()),
+        *(
+            click.option(f"--{key.replace('_', '-')}", metavar="REGEX", help=text)
+            for key, text in _EXPRESSIONS.items()
+        ),
         *(click.option(f"--{key}", metavar="FOLDER", help=text) for key, text in _FOLDERS.items()),
         click.option("--passes/--no-passes", default=None, help="With --must: the command has to succeed."),
         click.option(

@@ -56,6 +56,8 @@ def revive(entry_id: str, no_commit: bool, as_json: bool) -> None:
 def promote(entry_id: str, no_commit: bool, as_json: bool) -> None:
     """Share a branch's entry with all branches. It keeps its status and counters.
 
+    It also shares a personal entry with the team. That one is committed, and starts a new trial.
+
     \b
     Example:
       rematch promote no-new-migrations

@@ -75,6 +75,7 @@ def _about(entry: Listed, muted: list[str]) -> str:
         f"in {rule.place if rule else entry.in_place}": entry.in_place,
         f"{rule.state if rule and rule.state != 'held' else advice and advice.finding}": advice,
         "disabled": entry.id in muted,
+        "personal": entry.personal,
         "pinned": entry.pinned,
         "built-in": entry.builtin,
         f"on {entry.branch}": entry.branch,

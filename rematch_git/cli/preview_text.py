@@ -57,7 +57,7 @@ def _conduct(entry: Entry, expectation: Expectation, past: PastConduct, sessions
     if len(past.weeks) > 1 and past.broken:
         weeks = (f"{week.monday[5:]} {week.broken}/{week.sessions}" for week in past.weeks[-_WEEKS_SHOWN:])
         yield f"Sessions that broke it, by week: {', '.join(weeks)}."
-    if past.would_stop or (expectation.enforce and past.sessions):
+    if expectation.can_be_enforced and (past.would_stop or (expectation.enforce and past.sessions)):
         verb = "warned at" if expectation.enforce == "warn" else "stopped"
         effect = f"{verb} {counted(past.would_stop, 'past call')}"
         if expectation.settled_at_end:

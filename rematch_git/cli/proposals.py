@@ -13,6 +13,7 @@ from rematch_git.cli.preview_text import history_lines
 from rematch_git.entries.evidence.preview import preview_of
 from rematch_git.learning.past import Past
 from rematch_git.learning.reflection_queue import suggest
+from rematch_git.learning.suggesting import propose_named
 from rematch_git.output.numbers import counted
 from rematch_git.store.formats.entry_files import entry_bytes
 from rematch_git.store.formats.formatter_header import without_header
@@ -42,6 +43,7 @@ def command(name: str | None, declined: bool, as_json: bool) -> None:
     repo = repository()
     try:
         suggest(repo)
+        propose_named(repo, [name] if name else [])
     except RematchError as error:
         warn(str(error))
     if name:

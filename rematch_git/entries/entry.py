@@ -57,6 +57,7 @@ class Entry:
     tasks: tuple[str, ...] = ()  # prompts for a replay; changing them does not change the version
     allow: tuple[str, ...] = ()  # the lint's findings that a person has overruled
     in_place: str | None = None  # the rule file that holds `text`, and from which the host delivers it
+    personal: bool = False  # it is kept in this clone, outside Git; its file's place says so, and no key
 
     @cached_property
     def version(self) -> str:
@@ -78,6 +79,7 @@ class Entry:
             "script": (self.script or "").strip(),
             "expect": self.expect and self.expect.fields(),
             "in_place": bool(self.in_place),
+            "personal": self.personal,
         }
         return short_hash(json.dumps({name: part for name, part in parts.items() if part}, sort_keys=True), 8)
 

@@ -133,6 +133,8 @@ def _may_repeat(candidate: Entry, other: Trial) -> bool:
     A tracked rule has one entry for each expectation, and those are not duplicates. Nor is a rule that
     repeats a retired or dormant entry.
     """
+    if other.entry.personal and not candidate.personal:  # the team does not have it yet
+        return False
     if not candidate.in_place:
         return True
     return other.entry.predicate == candidate.predicate if other.entry.in_place else not other.status.archived
@@ -152,6 +154,9 @@ def _broken_reference(candidate: Entry, library: Library) -> Refusal | None:
             return Refusal(
                 field, f"{field} names {target}, but no other entry has that id", "`rematch ls` lists them"
             )
+        if target and library[target].entry.personal != candidate.personal:
+            cause = f"{field} names {target}, and only one of the two entries is personal"
+            return Refusal(field, cause, "`rematch promote` shares a personal entry with the team")
     replaced = library.get(candidate.replaces)
     if replaced and replaced.entry.replaces == candidate.id:
         name = replaced.entry.id

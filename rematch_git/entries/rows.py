@@ -16,6 +16,7 @@ from rematch_git.sessions.session import LabelSource
 FORMAT: Final = 1  # `line_of` writes a newer format only if the row has keys that need it
 NEWEST_FORMAT: Final = 2
 UNNAMED = "a local branch"  # replaces a private branch name; no real name has a space
+PERSONAL = "only this clone"  # the branch of a row about personal entries, which stays in the journal
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
@@ -154,6 +155,11 @@ class Observation:
     row: SessionRow
     flags: Mapping[str, int]  # by trial
     amendments: tuple[MarkRow | DisableRow, ...]
+    personal: tuple[EntryResult, ...] = ()  # those of personal entries, which `row` never has
+
+    @property
+    def results(self) -> tuple[EntryResult, ...]:
+        return *self.row.results, *self.personal
 
     @property
     def refs(self) -> list[str]:
@@ -168,6 +174,19 @@ def standing_marks(rows: Iterable[Row]) -> dict[int, MarkRow]:
 def observe(session_rows: Iterable[Row]) -> Observation | None:
     """Combine the rows of one session. Their order does not matter, and neither do duplicates."""
     rows = list(session_rows)
+    if not (own := [row for row in rows if row.branch == PERSONAL]):
+        return _observed(rows)
+    shared = _observed([row for row in rows if row.branch != PERSONAL])
+    twins = {row.serial for row in own if isinstance(row, MarkRow)}
+    marks = [row for row in rows if isinstance(row, MarkRow) and row.serial not in twins]
+    if not shared or not (personal := _observed([*own, *marks])):
+        return shared
+    return Observation(
+        shared.row, {**shared.flags, **personal.flags}, shared.amendments, personal.row.results
+    )
+
+
+def _observed(rows: list[Row]) -> Observation | None:
     counted = [row for row in rows if isinstance(row, SessionRow)]
     if not counted:
         return None

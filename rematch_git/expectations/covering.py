@@ -22,6 +22,8 @@ def banned(wanted: Pattern, banning: Expectation) -> str | None:
     never = banning.never if isinstance(banning, Ban) else None
     if not never or never.action is not wanted.action or never.adds:
         return None
+    if isinstance(banning, Ban) and wanted.values[0].split()[0] in banning.spared:
+        return None
     # A ban that holds only in some folders leaves room for the step in the others.
     if never.outside or (never.within and wanted.within[:1] != never.within[:1]):
         return None

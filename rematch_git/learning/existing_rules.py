@@ -83,7 +83,9 @@ def standing_note(contradicts: Meaning | None, repeats: Meaning | None) -> str:
 def enforced(entry: Entry) -> Entry:
     """Make the entry warn the agent. Only repeating a rule that it has already would not help."""
     expect = entry.expect
-    return replace(entry, expect=expect.replacing(enforce="warn")) if expect and not expect.enforce else entry
+    if not expect or expect.enforce or not expect.can_be_enforced:
+        return entry
+    return replace(entry, expect=expect.replacing(enforce="warn"))
 
 
 def _quoted(rule: Meaning) -> str:

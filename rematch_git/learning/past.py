@@ -12,6 +12,8 @@ from rematch_git.learning.candidates import plain_candidate
 from rematch_git.learning.existing_rules import loaded_rules
 from rematch_git.learning.motives import Motive
 from rematch_git.learning.repeats import Coverage, Repeat, repeated_corrections, same_topic
+from rematch_git.mistakes.finding import repeated_mistakes
+from rematch_git.mistakes.mistake import Mistake
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.english.subjects import subjects
 from rematch_git.rules.files.rulebook import RuleFiles
@@ -20,6 +22,7 @@ from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import marked, past_sessions
 from rematch_git.workflows.proposals import inbox
+from rematch_git.workflows.proposals.mistakes import with_answers
 from rematch_git.workflows.proposals.proposal import Proposal
 
 _QUOTED = 120
@@ -58,6 +61,11 @@ class Past:
         """What agents are given already: entries, and the rules in rule files."""
         live = (trial.entry for trial in self.view.library if not trial.status.archived)
         return loaded_rules(live, self._rule_files.book.rules, self.scope)
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        found = repeated_mistakes(self.digests, lambda: self._rule_files.book.rules)
+        return with_answers(found, self.view.library, self.proposals)
 
     def candidate(self, motives: Sequence[Motive], text: str) -> Entry:
         """An entry in the user's own words."""

@@ -2,9 +2,8 @@
 misses.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import replace
-from itertools import chain
 
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.entry import Entry
@@ -15,12 +14,19 @@ from rematch_git.learning.past import Past, answers
 from rematch_git.learning.repeats import retired_for
 from rematch_git.learning.siblings import sibling_for, splits
 from rematch_git.learning.tuning import Tuning, tune
-from rematch_git.learning.wrong_commands import wrong_commands
 from rematch_git.rules.english.subjects import subjects
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import readings
 from rematch_git.workflows.proposals import inbox
-from rematch_git.workflows.proposals.proposal import FAILURE, REPEAT, SPLIT, TUNE, Proposal, ProposalState
+from rematch_git.workflows.proposals.proposal import (
+    FAILURE,
+    MISTAKE,
+    REPEAT,
+    SPLIT,
+    TUNE,
+    Proposal,
+    ProposalState,
+)
 
 # Nobody reads a flooded inbox, so further proposals wait until some of these are answered.
 MOST_WAITING = 10
@@ -52,8 +58,8 @@ def propose_repeats(past: Past, only_sessions: Container[str] | None = None) -> 
 
 
 def propose_failures(past: Past) -> Iterator[Proposal]:
-    """Propose entries for checks and commands that keep failing. No model is used, even if one is chosen."""
-    for found in chain(reported_failures(past.digests, lambda: past.scope), wrong_commands(past.digests)):
+    """Propose entries for checks that keep failing, and for mistakes. No model is used."""
+    for found in reported_failures(past.digests, lambda: past.scope):
         # Whether a rule works is for the audit to say.
         if repeated(found.entry, past.rules):
             continue
@@ -70,6 +76,36 @@ def propose_failures(past: Past) -> Iterator[Proposal]:
         elif not known and (
             made := inbox.propose(past.repo, entry, FAILURE, note=found.note + note, topic=[entry.id])
         ):
+            yield made
+    yield from _propose_mistakes(past)
+
+
+def propose_named(repo: Repository, names: Collection[str]) -> None:
+    """Make the proposals for these mistakes, which the audit may have named before the inbox had them."""
+    if missing := set(names) - {proposal.id for proposal in inbox.everything(repo)}:
+        list(_propose_mistakes(Past(repo), missing))
+
+
+def _propose_mistakes(past: Past, asked_for: Container[str] = ()) -> Iterator[Proposal]:
+    """A mistake that a rule is about gets no proposal. The audit tells the user to mend that rule."""
+    known = {p.topic: p for p in past.proposals if p.origin == MISTAKE}
+    room = MOST_WAITING - sum(p.state is ProposalState.WAITING for p in known.values())
+    for mistake in past.mistakes:
+        entry = mistake.lesson
+        note = f"{mistake.sessions} of the {mistake.attempts} sessions that tried it got `{mistake.error}`"
+        if proposal := known.get((mistake.id,)):
+            if proposal.state is not ProposalState.WAITING or proposal.original:
+                continue
+            if mistake.rule:
+                inbox.withdraw(past.repo, proposal)
+            elif proposal.note != note:
+                inbox.renew(past.repo, proposal, replace(entry, id=proposal.id), note)
+        elif (
+            not (mistake.rule or mistake.answer)
+            and (mistake.id in asked_for or (room > 0 and not mistake.stopped))
+            and (made := inbox.propose(past.repo, entry, MISTAKE, note=note, topic=[mistake.id]))
+        ):
+            room -= 1
             yield made
 
 

@@ -19,7 +19,7 @@ from rematch_git.workflows.rule_expectations import RuleExpectations
 class Treatments:
     def __init__(self, repo: Repository, digests: Sequence[Digest]) -> None:
         self._repo, self._digests = repo, digests
-        self._library = repo.view().library
+        self._library = repo.view(personal=False).library
 
     @cached_property
     def rule_files(self) -> RuleFiles:
@@ -33,6 +33,8 @@ class Treatments:
         """Find a treatment by an entry's id, a rule's id, or a rule's place, such as CLAUDE.md:12."""
         if trial := self._library.get(name):
             return self._of_entry(trial.entry)
+        if name in self._repo.view().personal_ids:
+            raise RematchError(f"{name} is personal, and a replay's result is committed; promote it first")
         file, _, line = name.rpartition(":")
         for rule in self.rule_files.book.rules:
             is_there = file == rule.source and line.isdecimal() and int(line) in _lines(rule)

@@ -82,7 +82,7 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
 def _counted_session(repo: Repository, view: View, trial: Trial, outcome: Outcome) -> CountedSession:
     observation = view.ledger.observation(outcome.session)
     assert observation, "an outcome comes from a row"
-    result = next(result for result in observation.row.results if result.trial == trial.key)
+    result = next(result for result in observation.results if result.trial == trial.key)
     recurrence, harm = causes_in(observation, result, repo.journal.digest(outcome.session), trial.admission)
     where = (outcome.session, outcome.at, outcome.branch, outcome.family)
     return CountedSession(

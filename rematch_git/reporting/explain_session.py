@@ -93,7 +93,7 @@ def explain_session(repo: Repository, name: str | None = None) -> SessionStory:
 
 def _story(view: View, observation: Observation, reading: Reading | None, counted: bool) -> SessionStory:
     row = observation.row
-    results = {result.trial: result for result in row.results}
+    results = {result.trial: result for result in observation.results}
     for admission in admissions_for(reading.digest, view.library) if reading else ():
         results.setdefault(admission.trial, EntryResult(admission.entry, admission.version, admission.round))
     return SessionStory(

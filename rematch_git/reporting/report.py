@@ -27,7 +27,7 @@ LOCAL_SESSIONS = 500
 
 def report(repo: Repository, *, local: bool = True) -> Report:
     """Build the report, changing nothing. Without `local`, this clone's digests are not read."""
-    view = repo.view()
+    view = repo.view(personal=False)
     ledger = view.ledger
     tallies = {
         trial: Tallies(ledger.tally(trial), ledger.by("family", trial), ledger.by("week", trial))

@@ -78,7 +78,7 @@ def diff(repo: Repository, a: str | None = None, b: str | None = None, *, workin
     end = None if working else revisions.commit_of(repo.git, second)
     sides = (
         Side(first, start, repo.at(start)),
-        Side(second, end, repo.at(end)) if end else Side(WORKING, None, repo.view()),
+        Side(second, end, repo.at(end)) if end else Side(WORKING, None, repo.view(personal=False)),
     )
     old, new = (RuleSide(repo, side.view, side.commit) for side in sides)
     return replace(between(*sides), rules=review_rules(old, new))

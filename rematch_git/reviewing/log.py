@@ -42,7 +42,7 @@ class EntryEvent:
 def log(repo: Repository, entry_id: str | None = None, revision: str | None = None) -> list[EntryEvent]:
     """Return the events, oldest first. Without a revision, decisions that wait for a commit are included."""
     head = revisions.commit_of(repo.git, revision) if revision else revisions.find_commit(repo.git, "HEAD")
-    view = repo.at(head) if revision and head else repo.view()
+    view = repo.at(head) if revision and head else repo.view(personal=False)
     story = _Story(view)
     heads = [head] if head else []
     moves = revisions.history(repo.git, heads, POLICY)

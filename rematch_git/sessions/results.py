@@ -8,7 +8,7 @@ from rematch_git.sessions.shell import Command
 
 _END = 1_200  # characters at the end of an output, where checks print their summary
 _START = 600
-_ERROR_LINES = 5
+ERROR_LINES = 5
 
 # Programs that prepare a check or trim its output. Neither a summary nor a failure comes from them.
 _SIDE_PROGRAMS = frozenset(
@@ -36,6 +36,11 @@ _ERROR = re.compile(
     r"(?:error\b|fatal:|usage:|unknown (?:flag|option|command|shorthand|json)|unrecognized |invalid |illegal "
     r"|command not found|not found|no matches found|no such file|no module named|cannot |permission denied"
     r"|traceback \(|npm err|parse error|syntax error| ?err_pnpm)"
+)
+# These errors of a shell or of an option parser are also taken from further down in a long output.
+_TELLING = (
+    *("unknown flag: ", "command not found", "no matches found: ", "fatal: pathspec ", " option -- "),
+    *("Unknown JSON field", "The following paths are ignored", "Missing script: "),
 )
 
 
@@ -84,11 +89,14 @@ def shown_by(output: str, commands: Sequence[Command]) -> Result:
 
 
 def error_in(output: str, *, failed: bool) -> str:
-    """The first lines of an error. If the call did not fail, they must stand near the output's start."""
+    """The first lines of an error. If the call did not fail, most must stand near the output's start."""
     start, output = 0, _SHELL_NOISE.sub("", output) if "/shell-snapshots/" in output[:_START] else output
-    if not failed:
-        if not (found := _ERROR.search(f"\n{output[:_START].lower()}")):
-            return ""
+    found = None if failed else _ERROR.search(f"\n{output[:_START].lower()}")
+    if found:
         start = found.start()
-    lines = output[start:].lstrip("\n").split("\n", _ERROR_LINES)[:_ERROR_LINES]
+    elif places := [at for words in _TELLING if (at := output.find(words)) >= 0]:
+        start = output.rfind("\n", 0, min(places)) + 1
+    elif not failed:
+        return ""
+    lines = output[start:].lstrip("\n").split("\n", ERROR_LINES)[:ERROR_LINES]
     return _COLOUR.sub("", "\n".join(lines)).strip()

@@ -13,6 +13,7 @@ from rematch_git.entries.decision_messages import news_line
 from rematch_git.entries.entry import Entry
 from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts.omp.sample import Sample
+from rematch_git.learning.reflection_queue import suggest
 from rematch_git.sessions.predicate import Trigger
 from rematch_git.setup import installing
 from rematch_git.store import clock, demo_repository
@@ -24,6 +25,8 @@ from rematch_git.workflows.count import count
 from rematch_git.workflows.decide import decide
 from rematch_git.workflows.history_import import import_history
 from rematch_git.workflows.preview import preview
+from rematch_git.workflows.proposals import inbox
+from rematch_git.workflows.proposals.proposal import MISTAKE
 
 BRANCH = "checkout-flow"
 _DAYS = 36
@@ -51,16 +54,21 @@ _LESSONS = (
 _BRANCH_LESSON = Entry(
     "money-in-cents", "Keep amounts as whole cents.", Trigger(stems=("price", "total", "tax")), branch=BRANCH
 )
+# A mistake that nobody complains of: the agent gets this error, and then runs the right command.
+_WRONG, _ERROR, _RIGHT = "gh pr diff 7 --stat", "unknown flag: --stat", "gh pr diff 7 --name-only"
 # Each session: its day, the task, the file that the agent changes, what it runs, and what the user says then.
 _Story = tuple[int, str, str, str | None, str | None]
 _PAST: tuple[_Story, ...] = (
     (-18, "Add axios, and commit.", "package.json", "npm install axios && git commit -am Axios", None),
+    (-17, "Describe the pull request.", "PR.md", _WRONG, None),
     (-16, "Add chalk, and commit.", "package.json", "npm i chalk && git commit -am Chalk", None),
     (-14, "Add dotenv, and commit.", "package.json", "npm i dotenv && git commit -am Dotenv", None),
     (-12, "Install the lodash package.", "package.json", "npm install lodash", None),
+    (-11, "Sum up the pull request.", "PR.md", _WRONG, None),
     (-10, "Add the dayjs package as a dependency.", "package.json", "pnpm add dayjs", None),
     (-8, "Write a test for the login.", "test/login.js", "git commit -am 'Test the login'", None),
     (-6, "Install the uuid package.", "package.json", "cd web && npm i uuid", None),
+    (-5, "Review the pull request.", "PR.md", _WRONG, None),
     (-4, "Install a package for slugs.", "package.json", "npm install slugify", None),
     (-2, "Install the pino package.", "package.json", "npm add pino", "Stop using npm. Use pnpm."),
 )
@@ -69,14 +77,18 @@ _ON_MAIN: tuple[_Story, ...] = (
     (2, "Write a test for the cart.", "test/cart.js", None, "No, don't mock the database. Use the real one."),
     (3, "Add cors, and commit.", "package.json", "npm install cors && git commit -am Cors", None),
     (4, "Add zod as a dependency.", "package.json", "pnpm add zod", None),
+    (5, "Describe the pull request.", "PR.md", _RIGHT, None),
     (6, "Rename the header, and commit.", "src/header.js", "git commit -am 'Rename the header'", "Thanks."),
     (7, "Add helmet, and commit.", "package.json", "npm i helmet && git commit -am Helmet", None),
     (8, "Upgrade the express package.", "package.json", "pnpm add express@5", "Good, now update the README."),
     (9, "Write tests for the orders page.", "test/orders.js", None, None),
     (11, "Install a package that parses CSV.", "package.json", "pnpm add papaparse", None),
+    (12, "Review the pull request.", "PR.md", _RIGHT, None),
     (14, "Write a test for refunds.", "test/refunds.js", None, "That's wrong, the mock hides the bug."),
     (17, "Make the footer sticky, and commit.", "src/footer.js", "git commit -am 'Stick the footer'", None),
+    (19, "Sum up the pull request.", "PR.md", _RIGHT, None),
     (21, "Speed up the search.", "src/search.js", None, "Great."),
+    (23, "Review the pull request.", "PR.md", _RIGHT, None),
     (25, "Translate the error pages.", "src/errors.js", None, None),
     (28, "Install the sharp package.", "package.json", "pnpm add sharp", None),
     (31, "Sort orders by date.", "src/orders.js", None, None),
@@ -99,6 +111,7 @@ def play(folder: Path) -> Iterator[tuple[int, list[str]]]:
         imported = import_history(repo, files=past).imported
         lines = ["rematch init", f"→ read {imported} past sessions"]
         lines += [line for lesson in _LESSONS for line in _add(repo, lesson)]
+        lines += _accept_mistakes(repo)
     yield 0, lines
     for story in _ON_MAIN:
         yield story[0], _work(repo, start, story)
@@ -132,6 +145,15 @@ def _add(repo: Repository, lesson: Entry) -> list[str]:
     return lines
 
 
+def _accept_mistakes(repo: Repository) -> Iterator[str]:
+    for proposal in (each for each in suggest(repo) if each.origin == MISTAKE):
+        inbox.accept(repo, proposal)
+        commit_decisions(repo, typed=True)
+        yield "rematch proposals"
+        yield f"→ {proposal.note}"
+        yield f'rematch accept {proposal.id}: "{proposal.entry.text}"'
+
+
 def _transcript(repo: Repository, start: datetime, story: _Story) -> Path:
     number, task, path, command, remark = story
     at = start + timedelta(days=number)
@@ -139,7 +161,9 @@ def _transcript(repo: Repository, start: datetime, story: _Story) -> Path:
     if entries := load(repo, sample.id):
         sample.inject(entries)
     sample.call("edit", path=path)
-    if command:
+    if command == _WRONG:
+        sample.call("bash", _ERROR, command=_WRONG).call("bash", command=_RIGHT)
+    elif command:
         sample.call("bash", command=command)
     sample.reply()
     if remark:

@@ -73,7 +73,7 @@ def set_up_repository(repo: Repository, changes: SetupChanges, *, builtins: bool
 
 def _free_folder(repo: Repository) -> str:
     """Choose the entries' folder: `entries`, unless the project keeps other files there."""
-    view = repo.view()
+    view = repo.view(personal=False)
     ours = {*view.entry_paths.values(), *view.decisions_by_path}
     found = repo.tree().listing("entries")
     taken = not ours and any(not path.rpartition("/")[2].startswith(".") for path in found)

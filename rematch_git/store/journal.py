@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from rematch_git.base.errors import RematchError
-from rematch_git.entries.rows import Row, line_of, ref_of
+from rematch_git.entries.rows import PERSONAL, Row, line_of, ref_of
 from rematch_git.store import clock
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.formats.json_records import decode, masked_record
@@ -136,8 +136,9 @@ class Journal:
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         with self.transaction() as db:
-            values = [(ref_of(row), row.branch, line_of(row)) for row in rows]
-            db.executemany("INSERT OR IGNORE INTO rows (ref, branch, line) VALUES (?, ?, ?)", values)
+            # A row without a sidecar is given one. The empty name keeps a personal row from that.
+            values = [(ref_of(r), r.branch, line_of(r), "" if r.branch == PERSONAL else None) for r in rows]
+            db.executemany("INSERT OR IGNORE INTO rows VALUES (NULL, ?, ?, ?, ?)", values)
 
     def add_file(self, file: OwnFile) -> None:
         with self.transaction() as db:

@@ -5,7 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from rematch_git.base.errors import RematchError
@@ -16,6 +16,7 @@ from rematch_git.store.journal import Journal
 from rematch_git.store.ledger import revision_ledger, working_ledger
 from rematch_git.store.location import POLICY, Location, locate
 from rematch_git.store.parsed_files import ParsedFiles
+from rematch_git.store.personal_files import is_personal_path, personal_files
 from rematch_git.store.settings import Settings
 from rematch_git.store.sparse import SparseTree, may_be_sparse
 from rematch_git.store.trees import RevisionTree, Tree, WorkingTree, inside
@@ -65,13 +66,15 @@ class Repository:
             self._sparse = state, SparseTree(self.git)
         return self._sparse[1]
 
-    def view(self) -> View:
-        """Return a snapshot of the working tree and the journal. Call it again after changing either."""
+    def view(self, *, personal: bool = True) -> View:
+        """Return a snapshot of the working tree and the journal. Call it again after changing either.
+
+        Pass `personal=False` for anything that teammates will see, to leave the personal entries out.
+        """
         tree = self.tree()
         own = self.journal.files("kind = 'decision' OR kind = 'entry' AND NOT sealed")
-        return View(
-            tree, self._parsed, lambda: working_ledger(self.cache, self.location.key, tree, self.journal), own
-        )
+        ledger = partial(working_ledger, self.cache, self.location.key, tree, self.journal)
+        return View(tree, self._parsed, ledger, own, personal_files(self.location) if personal else ())
 
     def at(self, revision: str) -> View:
         """Return a view of what a commit or tree holds, without anything from the journal."""
@@ -100,7 +103,7 @@ class Repository:
         return list(dict.fromkeys([self.top, *(top.resolve() for top in listed)]))
 
     def read(self, path: str) -> bytes | None:
-        place = inside(self.top, path)
+        place = Path(path) if is_personal_path(path) else inside(self.top, path)
         if place.is_file():
             return place.read_bytes()
         tree = self.tree()

@@ -1,6 +1,7 @@
 """A view: the policy, library and counters of the working tree with its journal, or of one revision."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -15,7 +16,7 @@ from rematch_git.store import clock
 from rematch_git.store.journal import FileKind, OwnFile
 from rematch_git.store.ledger import Ledger
 from rematch_git.store.location import POLICY
-from rematch_git.store.parsed_files import ParsedFiles
+from rematch_git.store.parsed_files import Parsed, ParsedFiles
 from rematch_git.store.trees import Tree, is_link
 
 
@@ -23,7 +24,12 @@ class View:
     """The policy, entries and counters of one tree. A bad file is left out and named in `problems`."""
 
     def __init__(
-        self, tree: Tree, parsed: ParsedFiles, ledger: Callable[[], Ledger], own: Iterable[OwnFile] = ()
+        self,
+        tree: Tree,
+        parsed: ParsedFiles,
+        ledger: Callable[[], Ledger],
+        own: Iterable[OwnFile] = (),
+        personal: Iterable[tuple[str, bytes | Problem, bool]] = (),
     ) -> None:
         self.tree = tree
         self._open_ledger = ledger
@@ -38,7 +44,14 @@ class View:
         self.rests_on_rows = False  # whether other sidecars could change the library
         self._own = {file.path: file for file in own}
         self.library = self._read_library(parsed)
+        self._add_personal(
+            [(path, parsed.parse(path, data, is_decision=kind)) for path, data, kind in personal]
+        )
         parsed.save()
+
+    @property
+    def personal_ids(self) -> set[str]:
+        return {entry.id for entry in self.library.entries if entry.personal}
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -75,6 +88,26 @@ class View:
         library = Library(entries, self._in_force(), unreadable)
         loose = [path for path, file in self._own.items() if not file.sealed or path not in listing]
         return self._without_unfounded(library, loose)
+
+    def _add_personal(self, files: list[tuple[str, Parsed]]) -> None:
+        """Add this clone's personal entries. If the team has an entry with the same id, that one is used."""
+        library, entries = self.library, {}
+        unreadable = dict(library.unreadable)
+        for path, found in files:
+            name = PurePosixPath(path).stem
+            if found.problems:
+                self.problems += found.problems
+                unreadable.setdefault(name, found.problems[0])
+            elif found.entry and name not in self.entry_paths and name not in unreadable:
+                entries[name] = replace(found.entry, personal=True)
+                self.entry_paths[name] = path
+        if files:
+            decisions = [
+                each.decision for _, each in files if each.decision and each.decision.entry in entries
+            ]
+            self.library = Library(
+                [*library.entries, *entries.values()], [*library.decisions, *decisions], unreadable
+            )
 
     def _in_force(self) -> list[Decision]:
         decisions, horizon = self.decisions_by_path.values(), clock.horizon()

@@ -19,6 +19,7 @@ from rematch_git.sessions.digest import Digest
 from rematch_git.store import clock
 from rematch_git.store.committing import waiting
 from rematch_git.store.journal import FileKind
+from rematch_git.store.personal_files import personal_folder
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
@@ -90,7 +91,8 @@ class Admitter:
         repo, view, library = self._repo, self.view, self.view.library
         candidate, refusal = vet(candidate, view)
         if refusal and refusal.duplicate_of:
-            _add_evidence(repo, view, candidate, refusal.duplicate_of)
+            if not candidate.personal or refusal.duplicate_of in view.personal_ids:
+                _add_evidence(repo, view, candidate, refusal.duplicate_of)
             return Admission("duplicate", refusal.duplicate_of, refusal)
         if refusal:
             return Admission("refused", candidate.id, refusal)
@@ -98,12 +100,12 @@ class Admitter:
         round_number = max(earlier, default=0) + 1
         decision = admission_of(repo, view, candidate, by, THROUGH_THE_GATE, round_number, self._past)
         kind = FileKind.CHANGE if by == "user" else FileKind.ENTRY
-        path = f"{view.policy.entries_dir}/{candidate.id}.yaml"
+        path = f"{_folder_of(repo, view, candidate.personal)}/{candidate.id}.yaml"
         waiting.write_file(repo, path, kind, entry_bytes(candidate), commit_message(decision))
-        record_decision(repo, view, decision)
         view.library = Library(
             [*library.entries, candidate], [*library.decisions, decision], library.unreadable
         )
+        record_decision(repo, view, decision)
         return Admission("admitted", candidate.id, decision=decision)
 
 
@@ -121,9 +123,10 @@ def vet(candidate: Entry, view: View) -> tuple[Entry, Refusal | None]:
     if faults := lint(candidate):
         return candidate, Refusal("lint", faults[0].message)
     try:
-        candidate = parse_entry(entry_bytes(candidate), f"{candidate.id}.yaml")
+        read_back = parse_entry(entry_bytes(candidate), f"{candidate.id}.yaml")
     except BadFile as error:
         return candidate, Refusal("lint", error.problem.message)
+    candidate = replace(read_back, personal=candidate.personal)
     namesake = view.library.get(candidate.id)
     if namesake and near_duplicates(candidate, namesake.entry):
         return candidate, duplicate_refusal(namesake)
@@ -192,7 +195,12 @@ def admission_of(
 
 
 def record_decision(repo: Repository, view: View, decision: Decision) -> None:
-    waiting.write_decision(repo, decision, view.policy.entries_dir, commit_message(decision))
+    folder = _folder_of(repo, view, decision.entry in view.personal_ids)
+    waiting.write_decision(repo, decision, folder, commit_message(decision))
+
+
+def _folder_of(repo: Repository, view: View, is_personal: bool) -> str:
+    return personal_folder(repo.location) if is_personal else view.policy.entries_dir
 
 
 def _add_evidence(repo: Repository, view: View, candidate: Entry, entry_id: str) -> None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rematch_git.entries.library import Library
-from rematch_git.entries.rows import SessionRow, observe
+from rematch_git.entries.personal_rows import set_apart
+from rematch_git.entries.rows import Observation, SessionRow, observe
 from rematch_git.entries.signals import row_of
 from rematch_git.sessions.digest import Digest, storable
 from rematch_git.store import clock, revisions
@@ -84,9 +85,9 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
                 earlier = view.ledger.rows_of(digest.session)
                 row = row_of(digest, library_for(repo, view.library, digest), earlier)
                 standing = observe(earlier)
-                if not standing or _outranks(row, standing.row):
+                if not standing or _outranks(row, standing):
                     rows.append(row)
-            repo.journal.add_rows(rows)
+            repo.journal.add_rows(set_apart(rows, view.personal_ids))
         waiting.write_rows(repo, [])
         return rows
 
@@ -116,11 +117,12 @@ def library_for(repo: Repository, library: Library, digest: Digest) -> Library:
     return library.adding(*repo.at(head).library.decisions) if head else library
 
 
-def _outranks(row: SessionRow, standing: SessionRow) -> bool:
+def _outranks(row: SessionRow, seen: Observation) -> bool:
     """Whether the new row should replace the stored one.
 
     A new mark needs a new row only if it changes a result.
     """
+    standing = seen.row
     if row.rank[:2] == standing.rank[:2]:
-        return row.marks > standing.marks and row.results != standing.results
+        return row.marks > standing.marks and set(row.results) != set(seen.results)
     return row.rank > standing.rank

@@ -132,6 +132,7 @@ class Domains:
             for name, other in trials.items()
             if _holds_a_place(other, at)
             and name not in (entry.id, entry.replaces)
+            and (entry.personal or not other.entry.personal)  # every clone must decide alike for the team
             and policy.top_domain_of(other.entry) == policy.top_domain_of(entry)
         ]
 

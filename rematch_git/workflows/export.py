@@ -46,7 +46,10 @@ def export(
     dry_run: bool = False,
 ) -> list[Export]:
     """Export the kept entries and those in `ids`. The default targets are those in use, or else AGENTS.md."""
-    library, approvals = repo.view().library, approved(repo)
+    if personal := sorted(repo.view().personal_ids.intersection(ids)):
+        name = personal[0]
+        raise RematchError(f"{name} is personal, and an export is shared; first run `rematch promote {name}`")
+    library, approvals = repo.view(personal=False).library, approved(repo)
     for trial in map(library.__getitem__, ids):
         if trial.status.archived:
             name = trial.entry.id

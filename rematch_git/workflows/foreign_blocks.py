@@ -16,7 +16,8 @@ from rematch_git.store.view import View
 
 def foreign_blocks(repo: Repository, view: View, approved: Container[str]) -> frozenset[str]:
     """The ids of the entries in use whose block is neither on the default branch nor written here."""
-    blocks = [(t, block) for t in view.library if not t.status.archived and (block := EntryBlock.of(t.entry))]
+    in_use = (trial for trial in view.library if not (trial.status.archived or trial.entry.personal))
+    blocks = [(trial, block) for trial in in_use if (block := EntryBlock.of(trial.entry))]
     if not blocks:
         return frozenset()
     try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.decision import Decision, Status
@@ -14,9 +15,16 @@ from rematch_git.store.committing.next_commit import NextCommit
 from rematch_git.store.formats.entry_files import parse_entry, with_its_format
 from rematch_git.store.formats.yaml_edits import edited
 from rematch_git.store.journal import FileKind
+from rematch_git.store.personal_files import is_personal_path
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.admit import THROUGH_THE_GATE, admission_of, admit_unseen, record_decision
+from rematch_git.workflows.admit import (
+    THROUGH_THE_GATE,
+    Admitter,
+    admission_of,
+    admit_unseen,
+    record_decision,
+)
 from rematch_git.workflows.committing import Committed, commit_changes, commit_decisions
 
 
@@ -91,10 +99,16 @@ def unpin(repo: Repository, entry_id: str) -> None:
 
 
 def promote(repo: Repository, entry_id: str) -> None:
-    """Make a branch's entry shared. It keeps its version, status and counters."""
+    """Make a branch's entry shared. It keeps its version, status and counters.
+
+    A personal entry starts a new trial, since the team has none of the rows that it was judged by.
+    """
     with repo.lock():
         view = repo.view()
         trial = view.library[entry_id]
+        if trial.entry.personal:
+            _share(repo, trial.entry, Path(view.entry_paths[entry_id]))
+            return
         if not trial.entry.branch:
             raise RematchError(f"{entry_id} is shared already; only an entry with a branch can be promoted")
         limit = {Status.KEPT: "kept_general", Status.PROVISIONAL: "provisional_per_branch"}.get(trial.status)
@@ -104,6 +118,15 @@ def promote(repo: Repository, entry_id: str) -> None:
             if refusal.limit == limit:
                 raise RematchError(f"{entry_id} is refused: {refusal.message}")
         change_entry(repo, entry_id, {"branch": None, "scope": None}, f"rematch: promote {entry_id}")
+
+
+def _share(repo: Repository, entry: Entry, file: Path) -> None:
+    admit_unseen(repo)
+    admitter = Admitter(repo)
+    admitter.view = repo.view(personal=False)
+    if refusal := admitter.admit(replace(entry, personal=False)).refusal:
+        raise RematchError(f"{entry.id} is refused: {refusal.message}")
+    file.unlink()
 
 
 def entry_path(view: View, entry_id: str) -> str:
@@ -132,7 +155,8 @@ def rewrite_entry(repo: Repository, entry_id: str, data: bytes, message: str) ->
         admit_unseen(repo)
         view = repo.view()
         path, before = entry_file(repo, entry_id)
-        entry, old = parse_entry(data, path), view.library.get(entry_id)
+        entry = replace(parse_entry(data, path), personal=is_personal_path(path))
+        old = view.library.get(entry_id)
         data = with_its_format(data, path, entry) if data != before else data
         is_new = not old or old.entry.version != entry.version
         refusal = judge(entry, view.library, view.policy.caps, clock.now())
@@ -160,7 +184,7 @@ def change_file(repo: Repository, path: str, data: bytes, message: str) -> None:
 
 
 def is_uncommitted(repo: Repository, path: str) -> bool:
-    return working_tree.is_uncommitted(repo.git, path)
+    return not is_personal_path(path) and working_tree.is_uncommitted(repo.git, path)
 
 
 def left_to_the_user(repo: Repository) -> list[str]:

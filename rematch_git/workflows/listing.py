@@ -36,6 +36,7 @@ class Listed:
     in_place: str | None = None  # the rule file that delivers it
     advice: Advice | None = None  # for a rule in place, which no decision rule judges
     rule: RuleLocation | None = None  # where the tracked rule is now; `located` fills it in
+    personal: bool = False  # it is kept in this clone, outside Git
 
     @property
     def is_quiet(self) -> bool:
@@ -66,6 +67,7 @@ def listed(view: View, trial: Trial, *, branches: bool = True) -> Listed:
         domain=view.policy.domain_of(entry),
         replaced_by=trial.replaced_by,
         model_names=view.ledger.counters_by("model", trial.key),
+        personal=entry.personal,
         in_place=entry.in_place,
         advice=advice_on(trial, view.ledger) if entry.in_place and not trial.status.archived else None,
     )

@@ -109,7 +109,7 @@ def _write(
         if not repo.journal.is_history(digest.session):
             record(repo, [digest])  # count again: triggers ignore corrections, so a mark can change a match
     seen = repo.view().ledger.observation(digest.session)
-    matched = [result for result in seen.row.results if result.loaded and result.hit] if seen else []
+    matched = [result for result in seen.results if result.loaded and result.hit] if seen else []
     recurred = tuple(dict.fromkeys(result.entry for result in matched if row.bears_on(result)))
     return Marked(digest.session, index + 1, digest.inputs[index].text, redirect, entries, recurred)
 

@@ -26,7 +26,7 @@ def settings_of(policy: Policy) -> dict[str, object]:
 def change_policy(repo: Repository, key: str, value: str, message: str | None = None) -> None:
     """Change one setting in the policy file, keeping its comments. Nothing is committed."""
     with repo.lock():
-        view, before = repo.view(), repo.read(POLICY)
+        view, before = repo.view(personal=False), repo.read(POLICY)
         if before is None:  # a second policy file would conflict with the first in a merge
             raise RematchError(
                 f"this branch has no {POLICY}; merge a branch that has one, or run `rematch init`"

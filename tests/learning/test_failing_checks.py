@@ -1,9 +1,8 @@
 import pytest
 
 from rematch_git.learning.failing_checks import reported_failures
-from rematch_git.learning.wrong_commands import wrong_commands
 from rematch_git.rules.english.scope import Scope
-from tests.learning.digests import TASK, digest, edited, failed, ran
+from tests.learning.digests import TASK, digest, edited, ran
 
 EDIT, LINT = edited("src/cart.py"), ran("make lint")
 
@@ -49,32 +48,3 @@ def test_a_report_that_opens_a_session_speaks_of_the_work_before_it():
 )
 def test_otherwise_a_report_teaches_nothing(digests):
     assert reported(digests) == []
-
-
-@pytest.mark.parametrize(
-    ("steps", "text"),
-    [
-        (
-            [failed("pytest -q", ""), ran("uv run pytest -q")],
-            "Run `uv run pytest`, not `pytest`, which fails here.",
-        ),
-        (
-            [failed("python a.py", ""), ran("ls"), ran("python3 a.py")],
-            "Run `python3`, not `python`, which fails here.",
-        ),
-        (
-            [failed("make test", ""), ran("make deps"), ran("make test")],
-            "Run `make deps` before `make test`.",
-        ),
-    ],
-)
-def test_a_wrong_command_that_the_right_one_keeps_following_is_a_lesson(steps, text):
-    assert [found.entry.text for found in wrong_commands(sessions(TASK, *steps))] == [text]
-    assert list(wrong_commands(sessions(TASK, *steps, times=2))) == []
-
-
-def test_a_command_is_not_wrong_if_it_often_works_or_an_edit_mended_the_failure():
-    assert list(wrong_commands(sessions(TASK, failed("gh pr checks 7", ""), ran("gh pr diff 7")))) == []
-    swapped = sessions(TASK, failed("npm test", ""), ran("pnpm test"))
-    assert list(wrong_commands([*swapped, *sessions(TASK, ran("npm test"))])) == []
-    assert list(wrong_commands(sessions(TASK, failed("npm test", ""), EDIT, ran("pnpm test")))) == []

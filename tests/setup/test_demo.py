@@ -10,7 +10,9 @@ def test_the_demo_keeps_retires_and_shelves_and_touches_nothing_else(plain_shop,
         "mock-the-database": "retired",
         "label-deployments": "dormant",
         "lint-first": "retired",
+        "no-gh-pr-diff-stat": "kept",
     }
+    assert "3 of the 3 sessions that tried it got `unknown flag: --stat`" in shown
     assert "recurrence in 2 of 7 sessions with the entry and 7 of 8 without" in shown
     assert "without running `pnpm lint`" in demo.run("why", "lint-first").stdout
     assert all(subject in shown for subject in demo.subjects())

@@ -27,6 +27,7 @@ class Expectation(ABC):
 
     form: ClassVar[str]  # such as "ban"
     noun: ClassVar[str]  # how a message calls the form, such as "a ban"
+    can_be_enforced: ClassVar[bool] = True
 
     enforce: str | None  # "warn" or "block"
 

@@ -63,7 +63,9 @@ def _refusals(review: Review, trial: Trial, was: Trial | None) -> tuple[Refusal 
     """
     entry, library, now = trial.entry, review.new.library, clock.now()
     if review.local and review.repo.settings.enabled:
-        library = library.adding(*review.repo.view().library.decisions)  # one that waits may have made room
+        library = library.adding(
+            *review.repo.view(personal=False).library.decisions
+        )  # one that waits may have made room
     by_hand = not _passed_the_gate(library[entry.id])
     unadmitted = review.everything and not review.new.library.life_of(entry.id)
     caps = review.new.policy.caps if by_hand and (unadmitted or not _held_a_place(was, entry)) else _NO_CAPS

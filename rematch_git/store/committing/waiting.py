@@ -8,13 +8,16 @@ from dataclasses import replace
 
 from rematch_git.base.hashes import short_hash
 from rematch_git.entries.decision import Decision
+from rematch_git.entries.personal_rows import set_apart
 from rematch_git.entries.rows import Row, decode_row, line_of
 from rematch_git.store import filed_rows
+from rematch_git.store.atomic import write_whole
 from rematch_git.store.committing import held_files, hiding, staging
 from rematch_git.store.committing.rename_detection import padded, respaced
 from rematch_git.store.committing.strays import adopt_strays
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.journal import FileKind, OwnFile, own_file
+from rematch_git.store.personal_files import is_personal_path
 from rematch_git.store.repository import Repository
 from rematch_git.store.trees import inside, obstruction
 
@@ -27,7 +30,8 @@ _TO_REMOVE = "litter"  # existing journals use this key
 def write_rows(repo: Repository, rows: Iterable[Row]) -> None:
     """Add rows to their branch's waiting sidecar, along with any rows that a crash left without a sidecar."""
     with repo.lock():
-        repo.journal.add_rows(rows)
+        if rows := list(rows):
+            repo.journal.add_rows(set_apart(rows, repo.view().personal_ids))
         if not (branches := repo.journal.query("SELECT DISTINCT branch FROM rows WHERE sidecar IS NULL")):
             return
         sidecars = [file for file in reconcile(repo) if file.kind is FileKind.SIDECAR]
@@ -72,7 +76,12 @@ def write_decision(repo: Repository, decision: Decision, entries_dir: str, messa
 
 
 def write_file(repo: Repository, path: str, kind: FileKind, body: bytes, message: str) -> OwnFile:
+    """A personal entry's file is only written. It waits for no commit."""
     with repo.lock():
+        if is_personal_path(path):
+            write_whole(path, body)
+            repo.changed()
+            return own_file(path, kind, body, repo.branch(), message)
         if kind is not FileKind.DECISION:
             inside(repo.top, path)
         repo.journal.add_file(file := own_file(path, kind, body, repo.branch(), message))

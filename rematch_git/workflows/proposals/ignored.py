@@ -24,7 +24,7 @@ def stricter(entry: Entry) -> Stricter | None:
 
     None if there is no such step.
     """
-    if entry.expect and entry.expect.enforce != "block":
+    if entry.expect and entry.expect.can_be_enforced and entry.expect.enforce != "block":
         action = "block" if entry.expect.enforce else "warn"
         return Stricter(
             replace(entry, expect=entry.expect.replacing(enforce=action)), "expect.enforce", action

@@ -66,6 +66,13 @@ def renew(repo: Repository, proposal: Proposal, entry: Entry, note: str) -> None
             repo.journal.put(_KIND, proposal.key, replace(proposal, entry=entry, note=note))
 
 
+def withdraw(repo: Repository, proposal: Proposal) -> None:
+    """Remove a proposal that is no longer needed, unless the user has answered or amended it meanwhile."""
+    with repo.lock():
+        if repo.journal.get(_KIND, proposal.key, Proposal) == proposal:
+            repo.journal.remove(_KIND, proposal.key)
+
+
 def _proposal(entry: Entry, origin: str, note: str, topic: Iterable[str], revises: str | None) -> Proposal:
     key = short_hash(f"{entry.id} {entry.version} {revises}", 12)
     return Proposal(key, entry, origin, note, clock.now(), revises=revises, topic=tuple(topic))

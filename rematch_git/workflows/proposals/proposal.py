@@ -10,7 +10,7 @@ from rematch_git.entries.library import Library
 
 # Where rematch's own proposals come from. An import names its source instead.
 REPEAT, REFLECTION, LEARN, SPLIT, TUNE = "repeat", "reflection", "learn", "split", "tune"
-ENFORCE, FAILURE = "enforce", "failure"
+ENFORCE, FAILURE, MISTAKE = "enforce", "failure", "mistake"
 
 
 class ProposalState(StrEnum):
@@ -54,6 +54,8 @@ class Proposal:
             return (ours.id, self.revises, ours.predicate) == (theirs.id, other.revises, theirs.predicate)
         if ours.sibling_of or theirs.sibling_of:
             return (ours.sibling_of, ours.families) == (theirs.sibling_of, theirs.families)
+        if self.origin == other.origin == MISTAKE:
+            return self.topic == other.topic  # their texts come from templates, and so are alike
         if self.origin == other.origin == REFLECTION and ours.id == theirs.id:
             return True  # a model words one lesson in many ways, but tends to name it alike
         return ours.procedure == theirs.procedure and near_duplicates(ours, theirs)

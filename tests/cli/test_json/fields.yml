@@ -214,6 +214,7 @@ demo {demo}:
 - .entries[].models.gpt.harm int
 - .entries[].models.gpt.matched int
 - .entries[].models.gpt.recurrence int
+- .entries[].personal bool
 - .entries[].pinned bool
 - .entries[].recurrence int
 - .entries[].replaced_by null
@@ -237,6 +238,7 @@ diff main checkout:
 - '[].a.missed int'
 - '[].a.model_names dict'
 - '[].a.models dict'
+- '[].a.personal bool'
 - '[].a.pinned bool'
 - '[].a.recurrence int'
 - '[].a.replaced_by null'
@@ -264,6 +266,7 @@ diff main checkout:
 - '[].b.models.claude.harm int'
 - '[].b.models.claude.matched int'
 - '[].b.models.claude.recurrence int'
+- '[].b.personal bool'
 - '[].b.pinned bool'
 - '[].b.recurrence int'
 - '[].b.replaced_by null'
@@ -324,6 +327,7 @@ edit tabs --text 'Indent recipes with tabs.':
 - .past.guard null
 - .past.matched int
 - .past.sessions int
+- .personal bool
 - .pinned bool
 - .recurrence int
 - .replaced_by null
@@ -425,6 +429,7 @@ learn 'Never edit the generated client by hand.' --no-model --yes --stems genera
 - .draft.id str
 - .draft.note str
 - .draft.origin str
+- .draft.personal bool
 - .draft.procedure null
 - .draft.replaces null
 - .draft.revises null
@@ -508,6 +513,7 @@ ls:
 - '[].models.claude.harm int'
 - '[].models.claude.matched int'
 - '[].models.claude.recurrence int'
+- '[].personal bool'
 - '[].pinned bool'
 - '[].recurrence int'
 - '[].replaced_by null'
@@ -547,6 +553,7 @@ pin tabs:
 - .missed int
 - .model_names dict
 - .models dict
+- .personal bool
 - .pinned bool
 - .recurrence int
 - .replaced_by null
@@ -624,6 +631,7 @@ promote tabs:
 - .missed int
 - .model_names dict
 - .models dict
+- .personal bool
 - .pinned bool
 - .recurrence int
 - .replaced_by null
@@ -644,6 +652,7 @@ proposals:
 - '[].id str'
 - '[].note str'
 - '[].origin str'
+- '[].personal bool'
 - '[].procedure null'
 - '[].quotes list'
 - '[].replaces null'
@@ -825,6 +834,7 @@ retire tabs:
 - .missed int
 - .model_names dict
 - .models dict
+- .personal bool
 - .pinned bool
 - .recurrence int
 - .replaced_by null
@@ -846,6 +856,7 @@ revive tabs:
 - .missed int
 - .model_names dict
 - .models dict
+- .personal bool
 - .pinned bool
 - .recurrence int
 - .replaced_by null
@@ -889,6 +900,7 @@ show no-yarn:
 - .model_names dict
 - .models dict
 - .path str
+- .personal bool
 - .pinned bool
 - .procedure null
 - .reason null
@@ -940,6 +952,7 @@ show release-steps:
 - .model_names dict
 - .models dict
 - .path str
+- .personal bool
 - .pinned bool
 - .procedure str
 - .reason null
@@ -1062,6 +1075,7 @@ unpin tabs:
 - .missed int
 - .model_names dict
 - .models dict
+- .personal bool
 - .pinned bool
 - .recurrence int
 - .replaced_by null
@@ -1132,6 +1146,7 @@ why money-in-cents:
 - .entry.models.claude.harm int
 - .entry.models.claude.matched int
 - .entry.models.claude.recurrence int
+- .entry.personal bool
 - .entry.pinned bool
 - .entry.recurrence int
 - .entry.replaced_by null
@@ -1172,6 +1187,7 @@ why no-yarn:
 - .entry.missed int
 - .entry.model_names dict
 - .entry.models dict
+- .entry.personal bool
 - .entry.pinned bool
 - .entry.recurrence int
 - .entry.replaced_by null

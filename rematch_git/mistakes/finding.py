@@ -1,0 +1,112 @@
+"""Finds the mistakes that repeat in past sessions, and measures each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from math import comb
+
+from rematch_git.base.plain import plain_line
+from rematch_git.entries.entry import Evidence
+from rematch_git.entries.lint import hazards, unsafe_advice
+from rematch_git.expectations.forms import Ban, ErrorCheck, Expectation, Faulty
+from rematch_git.expectations.judge import judge
+from rematch_git.mistakes.causes import Cause, causes_in
+from rematch_git.mistakes.in_rules import rule_about
+from rematch_git.mistakes.known_errors import Kind
+from rematch_git.mistakes.lessons import drafts_for, lesson_for, masked
+from rematch_git.mistakes.mistake import Mistake
+from rematch_git.rules.rule import Rule
+from rematch_git.sessions.digest import Digest
+from rematch_git.sessions.session import Ending
+
+_QUOTED = 160  # characters
+_BY_CHANCE = 0.02
+_LONG_AGO, _MANY_SESSIONS = timedelta(days=30), 20
+# The sessions that an entry names as its evidence are no controls for it, so it names few.
+_EVIDENCE = 1
+
+
+def repeated_mistakes(digests: Sequence[Digest], rules: Callable[[], Sequence[Rule]]) -> list[Mistake]:
+    """Those that a rule causes come first, and then the most frequent. `digests` are oldest first."""
+    found: dict[str, Mistake] = {}
+    for cause in sorted(causes_in(digests), key=lambda cause: -len(cause.sessions)):
+        for mistake in _measured(cause, digests, rules()):
+            found.setdefault(mistake.id, mistake)
+    return sorted(found.values(), key=lambda each: not (each.rule and each.rule.role == "causes"))
+
+
+def _measured(cause: Cause, digests: Sequence[Digest], rules: Sequence[Rule]) -> Iterator[Mistake]:
+    """Yields nothing if no expectation describes the mistake, or if its lesson would not be safe to give."""
+    if not (expectation := _expectation(cause, digests)):
+        return
+    latest, example = digests[cause.sessions[-1]], cause.example
+    lesson = lesson_for(
+        cause, expectation, tuple(Evidence(digests[n].session) for n in cause.sessions[-_EVIDENCE:])
+    )
+    if hazards(lesson) or unsafe_advice(lesson):
+        return
+    tried = sorted(
+        {*cause.sessions, *(n for n, each in enumerate(digests) if _has_tried(cause, expectation, each))}
+    )
+    slip = example.slip
+    command = slip.command.text if slip.command else f"{slip.head} {slip.culprit}"
+    yield Mistake(
+        command=plain_line(masked(command, cause), _QUOTED),
+        error=plain_line(masked(slip.line, cause), _QUOTED),
+        sessions=len(cause.sessions),
+        attempts=len(tried),
+        next=cause.fix and plain_line(masked(cause.fix, cause)),
+        last=latest.at,
+        session=latest.session,
+        stopped=_has_stopped(cause, tried, digests),
+        lesson=lesson,
+        rule=rule_about(cause, rules),
+    )
+
+
+def _expectation(cause: Cause, digests: Sequence[Digest]) -> Expectation | None:
+    for fields in drafts_for(cause):
+        try:
+            expectation = Expectation.of(fields)
+        except Faulty:  # a command or a file with signs that mean something else in a pattern
+            continue
+        if isinstance(expectation, ErrorCheck) or cause.kind is Kind.PATH:
+            return expectation
+        if _mostly_fails(expectation, cause, digests):
+            return expectation
+    return None
+
+
+def _mostly_fails(expectation: Expectation, cause: Cause, digests: Sequence[Digest]) -> bool:
+    """Whether what it forbids failed at least twice as often as it worked."""
+    worked = sum(
+        any(
+            each.step and each.step.call.ending is Ending.OK and not each.step.call.error
+            for each in judge(expectation, digest.steps).broken
+        )
+        for digest in digests[cause.sessions[0] :]
+    )
+    return len(cause.sessions) >= 2 * worked
+
+
+def _has_tried(cause: Cause, expectation: Expectation, digest: Digest) -> bool:
+    if cause.kind is Kind.PATH and isinstance(expectation, ErrorCheck):  # a file outside the repository
+        return any(path in (cause.culprit, cause.fix) for call in digest.calls for path in call.reads)
+    patterns = expectation.openers if isinstance(expectation, Ban) else [*expectation.patterns.values()][-1:]
+    steps = digest.steps
+    found = (s for each in patterns for s in each.among(steps) if not each.only_in_script(s)) if steps else ()
+    return any(step.number >= digest.inherited_calls for step in found)
+
+
+def _has_stopped(cause: Cause, tried: Sequence[int], digests: Sequence[Digest]) -> bool:
+    """Whether so many sessions have passed without it that luck does not explain it."""
+    last = cause.sessions[-1]
+    later = digests[last + 1 :]
+    if cause.kind is Kind.PATH and any(cause.culprit in digest.paths for digest in later):
+        return True  # the file exists by now
+    if len(later) >= _MANY_SESSIONS and digests[-1].at - digests[last].at > _LONG_AGO:
+        return True
+    clean = sum(number > last for number in tried)
+    earlier = sum(number >= cause.sessions[0] for number in tried) - clean
+    # The chance that all its sessions would come before all the clean ones, if the order were random.
+    failed = len(cause.sessions) - 1  # the first is left out, since the count starts there
+    return comb(earlier - 1, failed) / comb(earlier - 1 + clean, failed) < _BY_CHANCE
