@@ -81,17 +81,12 @@ def located(repo: Repository, view: View, rows: list[Listed], revision: str | No
     """The rows, with the place of each tracked rule. `revision` is that of the view, if it has one."""
     if not any(row.advice for row in rows):
         return rows
-    from rematch_git.workflows.dead_globs import DeadGlobs
-    from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
+    from rematch_git.workflows.rule_places import rule_places
 
-    trials = tracked(view.library)
-    entries = [trial.entry for trial in trials]
-    files = rule_files_for(repo, entries, revision)
-    found = locate_in(files, entries)
-    globs = DeadGlobs(repo, files.project.files, repo.journal.digests)
+    places = rule_places(repo, [view.library[row.id].entry for row in rows if row.advice], revision)
     errors = {
-        entry.id: advice_on(trial, view.ledger, dead)
-        for trial, entry in zip(trials, entries, strict=True)
-        if (dead := globs.of(entry.text, entry.trigger.paths, entry.expect))
+        name: advice_on(view.library[name], view.ledger, dead) for name, dead in places.dead_globs.items()
     }
-    return [replace(row, rule=found.get(row.id), advice=errors.get(row.id, row.advice)) for row in rows]
+    return [
+        replace(row, rule=places.locations.get(row.id), advice=errors.get(row.id, row.advice)) for row in rows
+    ]

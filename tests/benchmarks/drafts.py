@@ -22,7 +22,6 @@ COMMANDS += tuple(f"tool{number} check" for number in range(10))
 EVENTS = {
     "session start": {"hook_event_name": "SessionStart", "source": "startup"},
     "a command": {"hook_event_name": "PreToolUse", "tool_name": "Bash"},
-    "the end of a run": {"hook_event_name": "Stop"},
 }
 
 
@@ -41,24 +40,28 @@ def expectations(top):
         }
 
 
-def hook_seconds(top, home, event, rounds=7):
-    """The median, after a first call that may have to rebuild the hooks' briefing."""
-    seconds = []
-    for number in range(rounds + 1):
+def seconds_of(command, top, home, payload=b""):
+    variables = {"HOME": str(home), "PATH": "/usr/bin:/bin"}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, input=payload, cwd=top, env=variables, capture_output=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def hook_ratio(top, home, event, rounds=25):
+    """To a bare Python that runs in turn with it, since the machine's speed drifts by a third."""
+    hook = [str(Path(sys.executable).with_name("rematch")), "hook", "claude-code"]
+    ratios = []
+    for number in range(rounds):
         call = {"session_id": f"s{number}", "cwd": str(top), "tool_input": {"command": f"true {number}"}}
-        command = [str(Path(sys.executable).with_name("rematch")), "hook", "claude-code"]
-        variables = {"HOME": str(home), "PATH": "/usr/bin:/bin"}
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        payload = json.dumps(event | call).encode()
-        subprocess.run(command, input=payload, cwd=top, env=variables, capture_output=True, check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        seconds.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return statistics.median(seconds[1:])
+        bare = seconds_of([sys.executable, "-c", "import json"], top, home)
+        ratios.append(seconds_of(hook, top, home, json.dumps(event | call).encode()) / bare)
+    return statistics.median(ratios)
 
 
 def everyday(top, home):
-    listing = [cost_of(rematch(top, "ls"), HOME=str(home)).seconds for _ in range(6)]
-    hooks = {name: hook_seconds(top, home, event) for name, event in EVENTS.items()}
+    listing = [seconds_of(rematch(top, "ls"), top, home) for _ in range(6)]
+    hooks = {name: hook_ratio(top, home, event) for name, event in EVENTS.items()}
     return {"ls": statistics.median(listing[1:]), **hooks}
 
 
@@ -86,8 +89,8 @@ def measure(top, home, file):
     sound = [draft for draft, result in zip(drafts, tried, strict=True) if not result["problems"]]
     file.write_text(json.dumps(sound))
     print(f"Saving {len(sound)} drafts: {cost('expect', 'save', file)}", flush=True)
-    for name, seconds in everyday(top, home).items():
-        print(f"{name}: {seconds:.3f} s, {seconds / before[name]:.2f} times as much as without them")
+    for name, now in everyday(top, home).items():
+        print(f"{name}: {now / before[name]:.2f} times as much as without them")
     print(f"The next audit: {cost('audit', '--no-model')}")
 
 
