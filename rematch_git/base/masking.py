@@ -21,9 +21,10 @@ def masked(text: str, *, only_sure: bool = False) -> str:
         return text
     tokens = [(span, _public(_PUBLIC_START, text, span)) for _, span in tokens_in(text)]
     spans = [span for _, span, is_sure in secrets_by_place(text) if is_sure or not only_sure]
-    public = [start for _, start in tokens] + [_public(_KNOWN_PREFIX, text, span) for span in spans]
-    result = _with_masks(text, spans + [span for span, _ in tokens], public)
-    return result if only_sure else _with_random_words_masked(result)
+    if tokens or spans:
+        public = [start for _, start in tokens] + [_public(_KNOWN_PREFIX, text, span) for span in spans]
+        text = _with_masks(text, spans + [span for span, _ in tokens], public)
+    return text if only_sure else _with_random_words_masked(text)
 
 
 def _with_random_words_masked(text: str) -> str:
@@ -31,7 +32,8 @@ def _with_random_words_masked(text: str) -> str:
 
     Four characters stay, to tell ids apart.
     """
-    spans = list(random_words(text))
+    if not (spans := list(random_words(text))):
+        return text
     return _with_masks(text, spans, [_public(rf"(?:{_PREFIX})?.{{4}}", text, span) for span in spans])
 
 
@@ -70,8 +72,6 @@ def _public(pattern: str, text: str, span: Span) -> Span:
 
 
 def _with_masks(text: str, spans: list[Span], public: list[Span]) -> str:
-    if not spans:
-        return text
     characters = list(text)
     for start, end in spans:
         characters[start:end] = re.sub(r"-+ ?END [A-Z\d ]+-|([^\W_]+)", _mask, text[start:end])

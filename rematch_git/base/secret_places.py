@@ -290,7 +290,7 @@ _PLACES = (
     ),
     _Place(
         "key",  # elsewhere, hexadecimal names a commit or a file
-        "key|session",
+        "key|cookie:",
         r"(?:(?<!cache[ _-])(?<!public[ _-])(?<!idempotency[ _-])(?<![a-z])key"
         r"|cookie:.{0,200}?session\w{0,3})"
         r"""["'`]?(?: ?[:=] ?| is )["'`]?(?P<value>[\da-f]{32,128})\b""",
@@ -341,7 +341,8 @@ _PLACES = (
         holds_only_secrets=True,
     ),
 )
-_ALL_WORDS = {word for place in _PLACES for word in place.words}
+_SHARED_PARTS = {"auth", "sig", " -"}  # each is in several words, and rare enough to be looked for first
+_ALL_WORDS = {word for place in _PLACES for word in place.words} | _SHARED_PARTS
 # Searching a whole text costs most, so `password` is looked for only in lines that hold `pass`.
 _SHORTEST_WORDS = [word for word in _ALL_WORDS if sum(other in word for other in _ALL_WORDS) == 1]
 _PLACES_BY_WORD = {

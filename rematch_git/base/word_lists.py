@@ -39,10 +39,16 @@ class WordLists:
 
     def _phrases(self, name: str) -> re.Pattern[str]:
         """Finds any item in a text, in any case. Latin and Cyrillic items must stand as whole words."""
-        forms = [
-            rf"(?<!\w){_as_pattern(item)}(?!\w)" if re.match("[a-zà-žа-я]", item) else re.escape(item)
-            for item in _longest_first(self.items(name))
-        ]
+        endings: dict[str, list[str]] = {}  # by first letter, so that few items are tried at each word
+        forms = []
+        for item in _longest_first(self.items(name)):
+            if re.match("[a-zà-žа-я]", item):
+                endings.setdefault(item[0], []).append(_as_pattern(item[1:]))
+            else:
+                forms.append(re.escape(item))
+        if endings:
+            whole = "|".join(f"{first}(?:{'|'.join(rests)})" for first, rests in endings.items())
+            forms.append(rf"(?<!\w)(?:{whole})(?!\w)")
         return re.compile("|".join(forms), re.IGNORECASE)
 
     def _read(self) -> dict[str, list[str]]:

@@ -2,28 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from rematch_git.hosts.calls import PATCH_KEYS, PATCH_PATH, named_paths, new_text, shell_command
 
 _OLD_KEYS = ("old_string", "oldString", "oldText", "old_text", "old_str")
+_FILE_HEADER = r"... (?:[ab]?/|\S+\.\w+$)"
 
 
-def added_by(arguments: object) -> dict[str, str]:
-    """By path as the call spells it; under "" where it names none."""
-    return _by_path((path, new_lines(old, new)) for path, old, new in _parts(arguments, ""))
+def changes_by(arguments: object) -> tuple[dict[str, str], dict[str, str]]:
+    """The added and the removed lines, by path as the call spells it; under "" where it names none."""
+    added: dict[str, list[str]] = {}
+    removed: dict[str, list[str]] = {}
+    for path, old, new in _parts(arguments, ""):
+        gained, lost = changed_lines(old, new)
+        added.setdefault(path, []).extend(gained)
+        removed.setdefault(path, []).extend(lost)
+    return _joined(added), _joined(removed)
 
 
-def removed_by(arguments: object) -> dict[str, str]:
-    """Like `added_by`, the lines that the call names as removed."""
-    return _by_path((path, new_lines(new, old)) for path, old, new in _parts(arguments, ""))
-
-
-def _by_path(parts: Iterable[tuple[str, list[str]]]) -> dict[str, str]:
-    found: dict[str, list[str]] = {}
-    for path, lines in parts:
-        found.setdefault(path, []).extend(lines)
-    return {path: "\n".join(lines) for path, lines in found.items() if path or lines}
+def _joined(by_path: dict[str, list[str]]) -> dict[str, str]:
+    return {path: "\n".join(lines) for path, lines in by_path.items() if path or lines}
 
 
 def added_to(path: str, added: dict[str, str]) -> str:
@@ -34,39 +33,48 @@ def added_to(path: str, added: dict[str, str]) -> str:
     return added[max(names, key=len)] if names else ""
 
 
-def added_in_diff(lines: Iterable[str]) -> list[str]:
-    return new_lines(*_sides(lines))
-
-
-def removed_in_diff(lines: Iterable[str]) -> str:
-    old, new = _sides(lines)
-    return "\n".join(new_lines(new, old))
+def changes_in_diff(lines: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The added and the removed lines."""
+    return changed_lines(*_sides(lines))
 
 
 def _sides(lines: Iterable[str]) -> tuple[list[str], list[str]]:
     old, new = [], []
     for line in lines:
-        if line.startswith("+") and not re.match(r"\+\+\+ (?:[ab]?/|\S+\.\w+$)", line):
+        sign = line[:1]
+        if sign == " " or (line[:4] in ("+++ ", "--- ") and re.match(_FILE_HEADER, line)):
+            continue
+        if sign == "+":
             new.append(line[1:])
-        elif line.startswith("-") and not re.match(r"--- (?:[ab]?/|\S+\.\w+$)", line):
+        elif sign == "-":
             old.append(line[1:])
     return old, new
 
 
-def new_lines(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """A line that only moved is not new. Of equal lines, those at either end are taken for the old ones."""
-    start = end = 0
-    while start < min(len(old), len(new)) and old[start] == new[start]:
+def changed_lines(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """The added and the removed lines. A line that only moved is neither.
+
+    Of equal lines, those at either end are taken for the ones that stayed.
+    """
+    start, end, shorter = 0, 0, min(len(old), len(new))
+    while start < shorter and old[start] == new[start]:
         start += 1
-    while end < min(len(old), len(new)) - start and old[-1 - end] == new[-1 - end]:
+    while end < shorter - start and old[-1 - end] == new[-1 - end]:
         end += 1
-    left, added = Counter(old[start : len(old) - end]), []
-    for line in new[start : len(new) - end]:
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    if not old or set(old).isdisjoint(new):
+        return new, old
+    return _without(new, old), _without(old, new)
+
+
+def _without(lines: list[str], others: list[str]) -> list[str]:
+    left, kept = Counter(others), []
+    for line in lines:
         if left.get(line):
             left[line] -= 1
         else:
-            added.append(line)
-    return added
+            kept.append(line)
+    return kept
 
 
 def lines_of(text: str) -> list[str]:

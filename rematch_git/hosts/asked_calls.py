@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from rematch_git.hosts.added_lines import lines_of, new_lines
+from rematch_git.hosts.added_lines import changed_lines, lines_of
 from rematch_git.hosts.thread import Thread
 from rematch_git.sessions.session import Call, Ending
 
@@ -28,7 +28,7 @@ def asked_call(tool: str, arguments: object, *, at: float = 0.0, about_to_run_in
             if old.is_file() and old.stat().st_size <= _LARGEST_FILE:
                 held = lines_of(old.read_text("utf-8", "replace"))
                 call.added = {
-                    path: "\n".join(new_lines(held, lines_of(new))) for path, new in call.added.items()
+                    path: "\n".join(changed_lines(held, lines_of(new))[0]) for path, new in call.added.items()
                 }
     thread.end(call, Ending.OK)
     return next(event for event in thread.events() if isinstance(event, Call))

@@ -68,7 +68,7 @@ def text_in(data: Raw) -> str:
         return text_of(value_of(data))
 
 
-def lines(path: Path, buffer: int = MEGABYTE) -> Iterator[bytes]:
+def lines(path: Path, buffer: int = 128 * 1024) -> Iterator[bytes]:
     with path.open("rb", buffering=buffer) as file:
         yield from _unpacked_lines(file, path) if path.suffix == COMPRESSED else _lines_in(file, path)
 

@@ -7,15 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from rematch_git.base.errors import RematchError
-from rematch_git.hosts.added_lines import (
-    added_by,
-    added_in_diff,
-    added_to,
-    lines_of,
-    new_lines,
-    removed_by,
-    removed_in_diff,
-)
+from rematch_git.hosts.added_lines import added_to, changed_lines, changes_by, changes_in_diff, lines_of
 from rematch_git.hosts.calls import (
     CHANGING_TOOLS,
     READING_TOOLS,
@@ -58,7 +50,7 @@ class OpenCall:
     command: str
     read: tuple[str, ...]
     changed: tuple[str, ...]
-    added: dict[str, str]  # by path, as `added_by` gives it
+    added: dict[str, str]  # by path, as `changes_by` gives it
     overwrites: bool  # its text replaces a whole file, of which only the host knows what was there
     folder: str = ""
     running: bool = False  # it goes on in the background, or its exit code is not shown
@@ -76,8 +68,9 @@ class OpenCall:
             written = lines_of(added_to(self.changed[0], self.added))
             whole = {line.lstrip(): line for line in written if line[:1].isspace()}
             whole |= {line: line for line in written}
-            self.added = {self.changed[0]: "\n".join(whole.get(line, line) for line in added_in_diff(lines))}
-            self.removed = {self.changed[0]: removed_in_diff(lines)}
+            added, removed = changes_in_diff(lines)
+            self.added = {self.changed[0]: "\n".join(whole.get(line, line) for line in added)}
+            self.removed = {self.changed[0]: "\n".join(removed)}
 
 
 class Thread:
@@ -153,6 +146,7 @@ class Thread:
         powershell = bool(command) and in_powershell(tool, arguments)
         tool = tool_name(tool)
         changed = paths if tool in CHANGING_TOOLS or command else ()
+        added, removed = changes_by(arguments) if changed else ({}, {})
         call = self.open_calls[key] = OpenCall(
             self._add(None),
             self.at,
@@ -160,12 +154,12 @@ class Thread:
             command,
             paths if tool in READING_TOOLS else (),
             changed,
-            added_by(arguments) if changed else {},
+            added,
             tool == "write",
             folder_in(arguments) if command else "",
             bool(command) and _in_background(arguments),
             powershell=powershell,
-            removed=removed_by(arguments) if changed and tool != "write" else {},
+            removed={} if tool == "write" else removed,
         )
         return call
 
@@ -197,13 +191,14 @@ class Thread:
         )
 
     def _added(self, call: OpenCall, path: str, *, made: bool) -> str:
-        added, known = added_to(path, call.added), self._written.get(path, [])
+        added, known = added_to(path, call.added), self._written.get(path)
         if not call.overwrites:
-            known += lines_of(added) if made else ()
+            if made and known is not None:
+                known += lines_of(added)
             return added
         if made:
             self._written[path] = lines_of(added)
-        return "\n".join(new_lines(known, lines_of(added))) if known else added
+        return "\n".join(changed_lines(known, lines_of(added))[0]) if known else added
 
     def retract(self, place: int) -> None:
         self._events[place] = None

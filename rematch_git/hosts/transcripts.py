@@ -145,4 +145,8 @@ def no_garbage_collection() -> Iterator[None]:
         yield
     finally:
         if enabled:
+            if gc.get_count()[0] > gc.get_threshold()[0]:
+                # This moves the new objects to the oldest generation. Else they would all be searched now.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

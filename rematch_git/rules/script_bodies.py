@@ -5,8 +5,8 @@ The files are read when a call is recorded. Nothing in them is run.
 
 import os
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from pathlib import Path
 
 from msgspec import structs
@@ -31,23 +31,35 @@ _MISE_DEPENDS = re.compile(r"(?m)^# ?\[?MISE\]? depends ?=(.*)")
 _LARGEST_FILE = 200_000
 _MOST_LINES = 60
 
+_Body = Callable[[str, str, str, str], str]
+
 
 def with_script_bodies(call: ToolCall) -> ToolCall:
     """The call with the commands that its scripts and tasks run."""
+    return _with_bodies(call, _body)
+
+
+def all_with_script_bodies(calls: Iterable[ToolCall]) -> tuple[ToolCall, ...]:
+    """The same for calls that are recorded together. Each script is looked up only once."""
+    body = cache(_body)
+    return tuple([_with_bodies(call, body) if call.commands else call for call in calls])
+
+
+def _with_bodies(call: ToolCall, body: _Body) -> ToolCall:
     found = []
     for index, command in enumerate(call.commands or ()):
         where = call.places[index] if call.places else call.where
         if where.worktree and where.folder is not None and any(_bodies_asked(command.words)):
-            found += [(index, words) for words in _lines(where.worktree, where.folder, command.words)]
+            found += [(index, words) for words in _lines(where.worktree, where.folder, command.words, body)]
     return structs.replace(call, scripted=tuple(found)) if found else call
 
 
-def _lines(top: str, folder: str, typed: Words) -> list[Words]:
+def _lines(top: str, folder: str, typed: Words, body: _Body) -> list[Words]:
     """The commands of the scripts that `typed` calls, and of those that they call in turn."""
     lines = [typed]
     for words in lines:
         for runner, name in _bodies_asked(words) if len(lines) < _MOST_LINES else ():
-            lines += [each for each in _commands(_body(top, folder, runner, name)) if each not in lines]
+            lines += [each for each in _commands(body(top, folder, runner, name)) if each not in lines]
     return lines[1:_MOST_LINES]
 
 
@@ -74,35 +86,41 @@ def _named_by(words: Words) -> Iterator[tuple[str, str]]:
 
 def _body(top: str, folder: str, runner: str, name: str) -> str:
     """Make looks only in its folder. The other runners also look in the folders above it."""
-    here = Path(top, folder)
     if not runner:
-        return _text(top, here / name)
-    for place in (here, *here.parents[: 0 if runner == "make" else len(Path(folder).parts)]):
+        return _text(top, os.path.join(top, folder, name))
+    for place in _folders_upwards(top, folder)[: 1 if runner == "make" else None]:
         for file in _TASK_FILES[runner]:
-            if text := _text(top, place / file):
+            if text := _text(top, f"{place}/{file}"):
                 if name in (tasks := _tasks(file, text).by_runner.get(runner, {})):
                     return tasks[name]
                 if runner != "mise":
                     return ""
         for tasks_folder in _MISE_FOLDERS if runner == "mise" else ():
-            path = place / tasks_folder / name.replace(":", "/")
-            if text := _text(top, path) or _text(top, path / "_default"):
+            path = os.path.join(place, tasks_folder, name.replace(":", "/"))
+            if text := _text(top, path) or _text(top, f"{path}/_default"):
                 needed = re.findall(r'"([^"]+)"', " ".join(_MISE_DEPENDS.findall(text)))
                 return "".join(f"mise run {other}\n" for other in needed) + text
     return ""
 
 
-def _text(top: str, path: Path) -> str:
+@lru_cache(maxsize=1_000)
+def _folders_upwards(top: str, folder: str) -> tuple[str, ...]:
+    here = Path(top, folder)
+    return tuple(map(str, (here, *here.parents[: len(Path(folder).parts)])))
+
+
+def _text(top: str, path: str) -> str:
     try:
-        status = path.stat()
+        status = os.stat(path)
     except (OSError, ValueError):
         return ""
     return _read(top, path, status.st_mtime_ns) if status.st_size <= _LARGEST_FILE else ""
 
 
 @lru_cache(maxsize=1_000)
-def _read(top: str, path: Path, _modified: int) -> str:
+def _read(top: str, name: str, _modified: int) -> str:
     """Only a plain file inside the worktree is read."""
+    path = Path(name)
     try:
         is_inside = path.resolve().is_relative_to(os.path.realpath(top))
         return path.read_text("utf-8-sig", "replace") if is_inside and path.is_file() else ""

@@ -67,11 +67,11 @@ def _kind(setting: "Setting") -> Kind | None:
         answering=lambda: not stopped and setting.asked,
         agent_changed=setting.agent_changed,
     )
-    if wording.is_own_slip:
-        return None
     points = wording.points
     objection = points(Sense.REVERT, Sense.NEGATION, Sense.ANSWER, Sense.CORRECTION, Sense.HINT)
     if not _signs_reach(_ENOUGH - objection - points(Sense.AGAINST, Sense.FAILURE), setting):
+        return None
+    if wording.is_own_slip:
         return None
     # Reverts and negations also count against entries without a class, so each needs enough evidence of its
     # own.

@@ -154,7 +154,7 @@ def _tree_of(script: str) -> "Node":
     if root.has_error and b"<<" in source:  # after a here-document's start, the grammar knows && but not ;
         source = re.sub(rb"(<<-? ?['\"]?\w+['\"]?[^\n;<]{0,200});", rb"\1 &&", source)
         root = _parser().parse(source).root_node
-    for _ in range(_MOST_REPAIRS):
+    for _ in range(_MOST_REPAIRS if "\n" in script or root.has_error else 0):
         if not (ends := sorted(_missed_ends(root, source))):
             break
         source = b";".join(source[start:end] for start, end in pairwise([0, *ends, len(source)]))

@@ -8,6 +8,7 @@ import math
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, repeat
 
 from msgspec import structs
@@ -25,12 +26,16 @@ from rematch_git.sessions.touches import Touch, touches_of
 
 ERROR_LENGTH = 400
 
+_masked_command = lru_cache(maxsize=4096)(masked)  # agents repeat their commands
+
 
 def in_time_order(events: Iterable[Event]) -> list[Event]:
     """The threads merged by time. Each keeps its own order, whatever its clock says."""
     threads = defaultdict(list)
     for event in events:
         threads[event.thread].append(event)
+    if len(threads) == 1:
+        return threads.popitem()[1]
     ordered = (threads[number] for number in sorted(threads))
     return list(heapq.merge(*ordered, key=lambda event: event.at or (math.inf if event.thread else 0)))
 
@@ -83,7 +88,7 @@ def recorded(
 
 def masked_call(call: ToolCall) -> ToolCall:
     """As it may be stored. A mask keeps the shell's punctuation, so the command falls into the same parts."""
-    command = masked(call.command)
+    command = call.command and _masked_command(call.command)
     if call.error:  # cut only now, since half of a secret would not be recognised
         call = structs.replace(call, error=masked(call.error)[:ERROR_LENGTH])
     if command == call.command and not call.edits and not any(":/" in path for path in call.reads):

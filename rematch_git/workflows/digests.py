@@ -11,7 +11,7 @@ from rematch_git.entries.rows import standing_marks
 from rematch_git.entries.signals import with_marks
 from rematch_git.hosts import transcripts
 from rematch_git.hosts.stores import tops_for
-from rematch_git.rules.script_bodies import with_script_bodies
+from rematch_git.rules.script_bodies import all_with_script_bodies
 from rematch_git.sessions.digest import FORMAT, Digest, storable
 from rematch_git.sessions.hook_runs import GitHook
 from rematch_git.sessions.masked_digests import masked_digest
@@ -56,7 +56,7 @@ def read_digest(
         with transcripts.no_garbage_collection():
             digest = digest_of(session, source, tops_for(session.cwd, tops), "", now, find_hooks)
             digest = digest and masked_digest(digest)
-            digest = digest and replace(digest, calls=tuple(map(with_script_bodies, digest.calls)))
+            digest = digest and replace(digest, calls=all_with_script_bodies(digest.calls))
     except RematchError as error:
         return Read(source, stamp, problem=str(error))
     except Exception as error:  # else it would wait for ever, and every later session behind it

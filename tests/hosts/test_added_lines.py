@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rematch_git.hosts import transcripts
-from rematch_git.hosts.added_lines import added_by
+from rematch_git.hosts.added_lines import changes_by
 from rematch_git.hosts.thread import Thread
 from rematch_git.sessions.session import Call, Ending
 from tests.hosts.transcript_files import of_kind, read, recording
@@ -29,7 +29,7 @@ PATCH = (
     ],
 )
 def test_each_file_gets_the_lines_that_were_not_there(arguments, added):
-    assert added_by(arguments) == added
+    assert changes_by(arguments)[0] == added
 
 
 def test_writing_a_file_again_adds_only_what_is_new():

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import Raw
 
-from rematch_git.hosts.added_lines import added_in_diff, lines_of, removed_in_diff
+from rematch_git.hosts.added_lines import changes_in_diff, lines_of
 from rematch_git.hosts.calls import in_powershell, shell_command
 from rematch_git.hosts.codex.commands import calls_in_script, files_shown, within
 from rematch_git.hosts.codex.lines import Item, Payload
@@ -233,8 +233,8 @@ def _failure(text: str) -> Ending:
 def _removals(changes: dict[str, Any]) -> dict[str, str]:
     """The files of a patch, each with the lines that it removes."""
     return {
-        text_of(change.get("move_path")) or path: removed_in_diff(
-            lines_of(text_of(change.get("unified_diff")))
+        text_of(change.get("move_path")) or path: "\n".join(
+            changes_in_diff(lines_of(text_of(change.get("unified_diff"))))[1]
         )
         for path, change in changes.items()
         if isinstance(change, dict)
@@ -249,7 +249,7 @@ def _changes(changes: Any) -> dict[str, str]:
         if details.get("type") == "add":
             lines = lines_of(text_of(details.get("content")))
         else:
-            lines = added_in_diff(lines_of(text_of(details.get("unified_diff"))))
+            lines, _ = changes_in_diff(lines_of(text_of(details.get("unified_diff"))))
         added[path] = ""
         added[text_of(details.get("move_path")) or path] = "\n".join(lines)
     return added

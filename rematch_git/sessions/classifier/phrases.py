@@ -37,7 +37,10 @@ class Phrase:
         return max(self._needs, key=lambda some: min(map(len, some)), default=frozenset())
 
     def could_be_in(self, prose: Prose) -> bool:
-        return not any(map(prose.tokens.isdisjoint, self._needs))
+        for some in self._needs:  # noqa: SIM110  # quicker than `any`, and called for every phrase
+            if some.isdisjoint(prose.tokens):
+                return False
+        return True
 
     def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
         if self._parts[0] not in _STARTS:

@@ -28,10 +28,13 @@ class CueMatch:
 class Wording:
     def __init__(self, text: str, *, answering: Callable[[], bool], agent_changed: bool) -> None:
         prose = Prose(text)
-        excused = excused_spans(prose, agent_changed=agent_changed)
-        self.is_own_slip = is_own_slip(prose)
-        self.findings = _those_that_count(_findings(prose, excused, answering=answering))
+        self.findings = _those_that_count(_findings(prose, agent_changed=agent_changed, answering=answering))
+        self._prose = prose
         self._support = _REMARK / max(_REMARK, len(prose.text))
+
+    @property
+    def is_own_slip(self) -> bool:
+        return is_own_slip(self._prose)
 
     def points(self, *senses: Sense) -> float:
         """The strongest cue of these senses, with what the next ones add to it."""
@@ -39,19 +42,20 @@ class Wording:
         return sum(found[:1]) + self._support * sum(found[1:_CUES_COUNTED])
 
 
-def _findings(
-    prose: Prose, excused: list[tuple[int, int]], *, answering: Callable[[], bool]
-) -> list[CueMatch]:
+def _findings(prose: Prose, *, agent_changed: bool, answering: Callable[[], bool]) -> list[CueMatch]:
     """Each cue once, strongest first. Words count for one cue only, and for a hint last."""
     cues = [cue for each in languages_of(prose) for cue in each.cues_possible_in(prose)]
     cues.sort(key=lambda cue: (cue.sense is not Sense.HARMLESS, cue.sense is Sense.HINT, -cue.points))
     taken = bytearray(len(prose.text))
     found = []
+    excused = None  # worked out only when a cue needs it
     for cue in cues:
         starts = []
         for start, end in cue.phrase.spans(prose):
-            if cue.points > 0 and any(start < last and first < end for first, last in excused):
-                continue
+            if cue.points > 0:
+                excused = excused_spans(prose, agent_changed=agent_changed) if excused is None else excused
+                if any(start < last and first < end for first, last in excused):
+                    continue
             if cue.sense is Sense.HARMLESS or taken.find(1, start, end) < 0:
                 taken[start:end] = b"\1" * (end - start)
                 starts.append(start)
