@@ -126,9 +126,12 @@ def _is_random(word: str) -> bool:
     return False
 
 
-def long_words(text: str) -> Iterator[Span]:
+@lru_cache(maxsize=1)  # several searches ask for one text in turn
+def long_words(text: str) -> tuple[Span, ...]:
     """The runs of ASCII letters, digits, `_` and `-` that are long enough for a token."""
     words, end = text.encode("ascii", "replace").translate(_WORD_BYTES) + b" ", 0
+    spans = []
     while (start := words.find(b"a" * _SHORTEST_TOKEN, end)) >= 0:
         end = words.find(b" ", start)
-        yield start, end
+        spans.append((start, end))
+    return tuple(spans)

@@ -125,6 +125,10 @@ class Reading:
         calls = (step.call for step in self.named_steps(expectation))
         return sorted({call.input for call in calls if call.interrupted and call.input >= 0})
 
+    def may_hit(self, admission: Decision) -> bool:
+        """Whether the entry's trigger matches. That is much quicker to learn than the whole result."""
+        return admission.trigger == Trigger() or match(admission.trigger, self.task).hit
+
     def result(
         self, admission: Decision, evidence: Sequence[Evidence] = (), baseline: Container[str] | None = None
     ) -> EntryResult:
@@ -142,9 +146,7 @@ class Reading:
         if self.interrupts(expectation):
             harm.append("interrupt")
         judgement = self.judgement(expectation) if expectation else Judgement()
-        hit = (not expectation or bool(judgement.occasions)) and (
-            admission.trigger == Trigger() or match(admission.trigger, self.task).hit
-        )
+        hit = (not expectation or bool(judgement.occasions)) and self.may_hit(admission)
         # An expectation is judged by what the agent did, whichever way the lesson reached it.
         given = (key.partition(".")[0] for key in digest.exported if expectation)
         loaded = trial in digest.loaded or trial.partition(".")[0] in given

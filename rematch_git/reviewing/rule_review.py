@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rematch_git.base.plain import plain_line
 from rematch_git.base.secrets import redact
 from rematch_git.hosts import all_hosts
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
-from rematch_git.reviewing.moved_rules import without_moves
 from rematch_git.rules.changes import RuleFileChange, file_changes, session_costs
 from rematch_git.rules.contradictions import Contradiction, contradictions
 from rematch_git.rules.english.scope import Scope
@@ -21,10 +21,11 @@ from rematch_git.rules.stale.name import StaleName
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.trimming.checking import Check, check
-from rematch_git.trimming.usage import Usage
-from rematch_git.trimming.versions import compare
 from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
+
+# The pre-commit hook follows no moves, and should not wait for those modules to be imported.
+if TYPE_CHECKING:
+    from rematch_git.trimming.checking import Check
 
 _QUOTED = 80  # characters
 
@@ -39,11 +40,17 @@ class PrivateFinding(CheckFinding):
 class RuleSide:
     """The rules and entries of a revision, or else of the working tree, as far as Git would share them.
 
-    With `folders`, it has only the rule files that apply to those folders.
+    With `folders`, it has only the rule files that apply to those folders. `like` is the other side,
+    which saves time.
     """
 
     def __init__(
-        self, repo: Repository, view: View, revision: str | None, folders: Container[str] | None = None
+        self,
+        repo: Repository,
+        view: View,
+        revision: str | None,
+        folders: Container[str] | None = None,
+        like: "RuleSide | None" = None,
     ) -> None:
         self._repo = repo
         self.view = view
@@ -52,20 +59,25 @@ class RuleSide:
         if folders is None:
             self._files = rule_files_for(repo, self._tracked, revision)
         else:
-            self._files = RuleFiles(repo, revision, folders=folders)
+            self._files = RuleFiles(repo, revision, folders=folders, like=like._files if like else None)
             self._tracked = [entry for entry in self._tracked if folder_ruled(entry.in_place) in folders]
-        book, shared = self._files.book, set(self._files.project.files)
+        book = self._files.book
+        sources = frozenset(file.source for file in book.files) | {file.source for file in book.unread}
+        shared = sources.union(rule.source for rule in book.rules).intersection(self._files.project.files)
         self.book = Rulebook(
             tuple(rule for rule in book.rules if rule.source in shared),
             tuple(file for file in book.files if file.source in shared),
             unread=tuple(file for file in book.unread if file.source in shared),
         )
-        sources = frozenset(file.source for file in book.files) | {file.source for file in book.unread}
         sources &= shared
         self.untracked = frozenset() if revision else sources - working_tree.tracked_files(repo.git)
 
-    def followed_from(self, old: "RuleSide") -> Check | None:
+    def followed_from(self, old: "RuleSide") -> "Check | None":
         """What became of the old side's rules. No sessions are read, so that every clone says the same."""
+        from rematch_git.trimming.checking import check
+        from rematch_git.trimming.usage import Usage
+        from rematch_git.trimming.versions import compare
+
         if not old.revision or old.book.unread or self.book.unread:
             return None
         return check(compare(self._repo, old._files, self._files, old.revision, self.revision), Usage())
@@ -102,7 +114,7 @@ class RuleReview:
     notices: tuple[CheckFinding, ...] = ()
     untracked: frozenset[str] = frozenset()  # rule files that may be personal, since Git does not track them
     costs: str = ""  # a sentence on what every session loads, if that changed
-    followed: Check | None = None  # what was moved, lost or buried
+    followed: "Check | None" = None  # what was moved, lost or buried
 
 
 def review_rules(
@@ -121,6 +133,8 @@ def review_rules(
     titles = {host.name: host.title for host in all_hosts()}
     changes = tuple(file_changes(old.book, new.book, titles))
     if followed := new.followed_from(old) if changes and follow_moves else None:
+        from rematch_git.reviewing.moved_rules import without_moves
+
         changes = without_moves(changes, followed)
     return RuleReview(changes, notices, new.untracked, session_costs(old.book, new.book, titles), followed)
 

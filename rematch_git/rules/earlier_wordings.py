@@ -37,7 +37,10 @@ class EarlierWordings:
             if not is_plain:
                 if len(said & own) >= _ALIKE * len(said | own):
                     return True
-            elif said & keys and demand in self._demands(other.text, other.headings, rule.paths):
+            elif said & keys and (
+                (other.text, other.headings) == (rule.text, rule.headings)
+                or demand in self._demands(other.text, other.headings, rule.paths)
+            ):
                 return True
         return False
 

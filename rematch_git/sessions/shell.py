@@ -86,6 +86,7 @@ def _filled(word: str, values: dict[str, str]) -> str:
     return _VARIABLE.sub(lambda used: values.get(used[1] or used[2], used[0]), word)
 
 
+@lru_cache(maxsize=4096)
 def base_name(program: str) -> str:
     return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
 

@@ -77,6 +77,8 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def touched(self) -> tuple[str, ...]:
         """The files that its shell commands read or change, where they are named."""
+        if not self.touches:
+            return ()
         unnamed = (How.MAY_READ, How.MAY_CHANGE, How.COMMITS_WITH)
         return tuple(each.path for each in self.touches if each.how not in unnamed and "*" not in each.path)
 

@@ -6,9 +6,10 @@ Only its `Git` wrapper is used. Its object classes fail in a SHA-256 repository.
 import posixpath
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from rematch_git.base.errors import RematchError
@@ -50,7 +51,11 @@ def _wrapper(own: Git) -> Any:
 class FileHistory:
     def __init__(self, location: Location, *, may_fetch: bool = True) -> None:
         git = Git(location.top)
-        self._git = _wrapper(git if may_fetch else git.offline())
+        self._own = git if may_fetch else git.offline()
+
+    @cached_property
+    def _git(self) -> Any:
+        return _wrapper(self._own)
 
     def _ask(self, *arguments: str) -> str:
         """Run a Git command.
@@ -108,49 +113,77 @@ class FileHistory:
     def blob(self, object_id: str) -> str:
         return re.sub(r"\r\n?", "\n", self._ask("cat_file", "blob", object_id))
 
-    def strict_blob(self, object_id: str) -> str:
-        """Like `blob`, but it raises if the clone lacks the object or the text is not UTF-8."""
-        return re.sub(r"\r\n?", "\n", self._git.cat_file("blob", object_id).decode("utf-8-sig"))
+    def small_blobs(self, object_ids: list[str]) -> dict[str, bytes]:
+        """The contents of those objects that are not too large to read. Raises if the clone lacks one."""
+        sizes = self._own.text(
+            "cat-file", "--batch-check=%(objectsize)", stdin="\n".join(object_ids).encode()
+        )
+        small = [
+            object_id
+            for object_id, size in zip(object_ids, sizes.split("\n"), strict=True)
+            if not size.isdigit() or int(size) <= _LARGEST_FILE
+        ]
+        return dict(zip(small, self._own.blobs(small), strict=True))
 
-    def size(self, object_id: str) -> int:
-        return int(self._ask("cat_file", "-s", object_id) or 0)
-
-    def at(self, revision: str) -> "PastFiles":
-        tree = self._ask(
-            "rev_parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}"
-        ).strip()
+    def at(self, revision: str, like: "PastFiles | None" = None) -> "PastFiles":
+        """`like` is another revision with mostly the same files. It only saves time."""
+        tree = self._own.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}")
         if not tree:
             raise RematchError(f"there is no revision {revision}; check the name, or run `git fetch`")
+        if like and (edited := self._only_edits(like.tree, tree)) is not None:
+            return PastFiles(self, tree, like.listing | edited)
         # Sizes are not asked for, because a partial clone would then fetch every file.
-        records = self._ask("ls_tree", "-rz", tree).split("\0")[:-1]
-        return PastFiles(self, dict(zip([each.partition("\t")[2] for each in records], records, strict=True)))
+        records = self._own.run("ls-tree", "-rz", tree).decode(errors="replace").split("\0")[:-1]
+        return PastFiles(self, tree, {record.partition("\t")[2]: record for record in records})
+
+    def _only_edits(self, old: str, new: str) -> dict[str, str] | None:
+        """Records for the plain files that differ between two trees. None if anything else differs."""
+        output = self._own.run("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new)
+        fields, edited = output.decode(errors="replace").split("\0"), {}
+        for change, name in zip(fields[::2], fields[1::2], strict=False):
+            _, mode, _, object_id, how = change.split()
+            if how != "M" or not mode.startswith("100"):
+                return None
+            edited[name] = f"{mode} blob {object_id}"
+        return edited
 
 
 class PastFiles:
     """The files of one revision."""
 
-    def __init__(self, history: FileHistory, listing: dict[str, str]) -> None:
+    def __init__(self, history: FileHistory, tree: str, listing: dict[str, str]) -> None:
         self._history = history
-        self._listing = listing  # each record starts with the file's mode, type and id
-        self._text = cache(self._read)
+        self.tree = tree
+        self.listing = listing  # each record starts with the file's mode, type and id
+        self._blobs: dict[str, bytes] = {}
         self.names = tuple(listing)
 
     def target(self, name: str) -> str | None:
         for _ in range(_MOST_LINKS):
-            mode, kind, object_id = self._listing.get(name, "- - -").split()[:3]
+            mode, kind, object_id = self.listing.get(name, "- - -").split()[:3]
             if mode != _LINK_MODE:
                 return name if kind == "blob" else None
             name = posixpath.normpath(posixpath.join(posixpath.dirname(name), self._history.blob(object_id)))
         return None
 
-    def text(self, name: str) -> str:
-        target = self.target(name)
-        return self._text(name, self._listing[target].split()[2]) if target else ""
+    def read_ahead(self, names: Iterable[str]) -> None:
+        """Read these files together, which is much quicker than one by one."""
+        if object_ids := list(filter(None, map(self._object_of, names))):
+            with suppress(GitError):  # `text` reports it for the file that is missing
+                self._blobs |= self._history.small_blobs(object_ids)
 
-    def _read(self, name: str, object_id: str) -> str:
-        if self._history.size(object_id) > _LARGEST_FILE:
+    def _object_of(self, name: str) -> str:
+        target = self.target(name)
+        return self.listing[target].split()[2] if target else ""
+
+    def text(self, name: str) -> str:
+        if not (object_id := self._object_of(name)):
+            return ""
+        if object_id not in self._blobs:
+            self._blobs |= self._history.small_blobs([object_id])
+        if object_id not in self._blobs:
             raise RematchError(f"{name} is larger than {_LARGEST_FILE:,} bytes; split it")
         try:
-            return self._history.strict_blob(object_id)
+            return re.sub(r"\r\n?", "\n", self._blobs[object_id].decode("utf-8-sig"))
         except UnicodeDecodeError:
             raise RematchError(f"{name} is not UTF-8 text; save it as UTF-8") from None

@@ -50,7 +50,7 @@ def samples_without(
     familiar = {signature for signature, sessions in sessions_with.items() if sessions > 1}  # as in `harmed`
     samples = []
     for reading in past:
-        if had_entry(reading.digest, admission.entry):
+        if had_entry(reading.digest, admission.entry) or not reading.may_hit(admission):
             continue
         result = reading.result(admission, evidence, familiar)
         if result.hit and not result.motivating:

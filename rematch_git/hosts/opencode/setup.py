@@ -11,7 +11,6 @@ from typing import Any
 from rematch_git.base.errors import RematchError
 from rematch_git.hosts import one_shot, settings_files
 from rematch_git.hosts.one_shot import Answer, Question
-from rematch_git.hosts.opencode import generate
 from rematch_git.hosts.script_adapter import ScriptAdapter
 
 PROGRAM = "opencode"
@@ -69,6 +68,8 @@ def obstacles() -> list[str]:
 def ask(question: Question) -> Answer:
     version = re.search(r"(\d+)\.\d+", one_shot.run([PROGRAM, "--version"], question).stdout)
     if version and int(version[1]) >= 2:
+        from rematch_git.hosts.opencode import generate  # it imports the slow HTTP client
+
         return generate.ask(PROGRAM, question, _users_own_config())
     flags = ["--pure", "--agent", "rematch", "--title", "rematch", "--format", "json", *question.model_flag()]
     variables = {**_ISOLATED, "OPENCODE_CONFIG_CONTENT": json.dumps(_plain_config(question))}

@@ -1,7 +1,7 @@
 """`rematch check`: the gate for a pull request. It reads only what Git has or would commit."""
 
 from rematch_git.base.errors import RematchError
-from rematch_git.reviewing.check import breaches, decisions, entries, notices, records, replays, rules
+from rematch_git.reviewing.check import rules
 from rematch_git.reviewing.check.review import Review, uncommitted_tree
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
@@ -15,6 +15,8 @@ def check(repo: Repository, base: str | None = None, revision: str | None = None
     With a base, only what is new since the two parted is judged, and every file must be readable.
     Without one, every entry, decision and sidecar is judged.
     """
+    from rematch_git.reviewing.check import breaches
+
     head = revisions.commit_of(repo.git, revision) if revision else revisions.find_commit(repo.git, "HEAD")
     tree = head if revision and head else uncommitted_tree(repo, staged=False)
     start = revisions.merge_base(repo.git, base, revision or "HEAD") if base else head
@@ -47,6 +49,9 @@ def _staged_findings(repo: Repository, parents: list[str]) -> list[CheckFinding]
 
 
 def _findings(review: Review) -> list[CheckFinding]:
+    # A commit of rule files alone needs none of these, and should not wait for them.
+    from rematch_git.reviewing.check import decisions, entries, notices, records, replays
+
     # The ledger is slow when cold, and the pre-commit hook rarely needs it.
     in_rows = review.new.ledger.problems() if not review.staged or review.sidecars_changed else []
     found = [

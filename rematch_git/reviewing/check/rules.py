@@ -34,11 +34,10 @@ def findings(
 
     `view` has its entries.
     """
-    from rematch_git.reviewing.moved_rules import notices
     from rematch_git.reviewing.rule_review import RuleSide, review_rules
 
     old = RuleSide(repo, repo.at(start), start, folders) if start else None
-    new = RuleSide(repo, view, revision, folders)
+    new = RuleSide(repo, view, revision, folders, like=old)
     review = review_rules(old, new, everything=everything, follow_moves=follow_moves)
     for file in review.files:
         line = next((change.line for change in file.rules if change.b), 1)
@@ -50,8 +49,10 @@ def findings(
             file.summary,
             "`rematch diff` shows the lines",
         )
-    for each in notices(review.followed) if review.followed else ():
-        yield new.finding_about(each.path)(*astuple(each))
+    if review.followed:
+        from rematch_git.reviewing.moved_rules import notices
+
+        yield from (new.finding_about(each.path)(*astuple(each)) for each in notices(review.followed))
     yield from review.notices
 
 

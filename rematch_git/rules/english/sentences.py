@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rematch_git.base.negation import with_never
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines
@@ -42,6 +43,7 @@ class PlainText:
         return shape("code").sub(lambda word: self.codes(word[0])[0].lower(), sentence)
 
 
+@lru_cache(maxsize=64)  # several readers ask for one rule in turn
 def plain_text(text: str) -> PlainText:
     """Prepare the Markdown of a rule."""
     code: list[str] = []

@@ -1,7 +1,7 @@
 """Markdown's blocks as rule files use them: their text, their lines, and the files that they pull in."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -121,6 +121,7 @@ def without_comments(markdown: str) -> str:
     return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), markdown)
 
 
+@lru_cache(maxsize=1_000)
 def sections_in(markdown: str) -> tuple[FileSection, ...]:
     """Split a file at its headings of levels one and two. A long section is split again at level three."""
     lines = markdown.split("\n")

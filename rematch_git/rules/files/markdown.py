@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from markdown_it.tree import SyntaxTreeNode as Node
@@ -35,7 +36,7 @@ _LONE_TAG = re.compile(r"<(/?)([\w-]+)[^<>]*>")
 def rules_in(markdown: str) -> list[Rule]:
     """One rule for each list item, paragraph and table row, with the words that introduce it."""
     if not is_javascript(markdown):
-        return _markdown_rules(markdown)
+        return list(_markdown_rules(markdown))
     numbers, lines = zip(*markdown_lines(markdown), strict=True)
     return [
         replace(rule, line=numbers[rule.line - 1], last_line=numbers[rule.last_line - 1])
@@ -43,7 +44,8 @@ def rules_in(markdown: str) -> list[Rule]:
     ]
 
 
-def _markdown_rules(markdown: str) -> list[Rule]:
+@lru_cache(maxsize=1_000)  # most files are the same on both sides of a change
+def _markdown_rules(markdown: str) -> tuple[Rule, ...]:
     lines = markdown.split("\n")
     rules = []
     for rule in _rules(parse(markdown).children, Rule("")):
@@ -53,7 +55,7 @@ def _markdown_rules(markdown: str) -> list[Rule]:
         own = "\n".join(lines[rule.line - 1 : rule.last_line]).rstrip()
         if _says_something(rule.text):
             rules.append(replace(rule, last_line=rule.line + own.count("\n"), tokens=tokens_in(own)))
-    return with_limits(rules)
+    return tuple(with_limits(rules))
 
 
 def _rules(nodes: Sequence[Node], outer: Rule) -> Iterator[Rule]:

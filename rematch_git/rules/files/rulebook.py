@@ -27,7 +27,7 @@ from rematch_git.rules.files.trees import Tree
 from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
 from rematch_git.rules.stale.search import StaleSearch
 from rematch_git.rules.tasks import Tasks
-from rematch_git.store.file_history import FileHistory
+from rematch_git.store.file_history import FileHistory, PastFiles
 from rematch_git.store.repository import Repository
 
 
@@ -36,7 +36,8 @@ class RuleFiles:
 
     By default these are the usual files. `sources` names others in their place, which `lookup` finds.
     With `folders`, only the usual files that apply to those folders are read. `pages` are read as well:
-    skills and linked pages, which an agent has only once it opens them.
+    skills and linked pages, which an agent has only once it opens them. `like` is a revision with
+    mostly the same files, which saves time.
     """
 
     def __init__(
@@ -48,17 +49,21 @@ class RuleFiles:
         lookup: Lookup = RULE_FILES,
         folders: Container[str] | None = None,
         pages: Sequence[str] = (),
+        like: "RuleFiles | None" = None,
     ) -> None:
         self._repo = repo
         self._revision = revision
+        self._past: PastFiles | None = None
         if revision:
-            past = FileHistory(repo.location).at(revision)
+            self._past = past = FileHistory(repo.location).at(revision, like._past if like else None)
             self.project = Project(repo.top.resolve(), past.names, revision=past)
         else:
             self.project = project_of(repo)
         if folders is not None:
             self.project = replace(self.project, is_wanted=lambda name: folder_ruled(name) in folders)
         self.tree = tree_of(self.project)
+        if self._past:
+            self._past.read_ahead(name for name in self.tree.names if not is_fixture(name))
         self.book = _read_rulebook(self.project, self.tree, sources, cwd or self.project.top, lookup, pages)
 
     @cached_property

@@ -1,5 +1,7 @@
 """The agent's uncommitted edits, and the Git commands that throw them away."""
 
+from functools import lru_cache
+
 from rematch_git.sessions.run_patterns import RunPattern
 from rematch_git.sessions.session import Call, Ending, Event, Shell
 from rematch_git.sessions.shell import commands_in
@@ -14,10 +16,10 @@ class Edits:
 
     def follow(self, event: Event) -> bool:
         """Take in the next event, and say whether it threw one of the edits away."""
-        if isinstance(event, Call) and event.ending is Ending.OK:
+        if type(event) is Call and event.ending is Ending.OK:
             for path in event.changed:
                 self._names.update(_names_in(path))
-        elif not isinstance(event, Shell):
+        elif type(event) is not Shell:
             return False
         if not (self._names and "git" in event.command and any(verb in event.command for verb in _VERBS)):
             return False
@@ -42,5 +44,6 @@ class Edits:
         return bool(self._names) and ("." in named or not self._names.isdisjoint(named))
 
 
+@lru_cache(maxsize=1_000)
 def _names_in(path: str) -> list[str]:
     return [name for name in path.replace("\\", "/").split("/") if name]

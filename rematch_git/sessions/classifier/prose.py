@@ -71,13 +71,12 @@ class Prose:
         unquoted = _QUOTED.sub(" 0 ", _BULLET.sub("", own_words(text)))
         found = tokens(_PAUSE.sub(",", _DRAWN_OUT.sub(r"\1", fold(unquoted))))
         self.tokens = frozenset(found)
-        lines, sentence = [], ""
-        for token in [*found, "\n"]:
-            if token not in _SENTENCE_ENDS:
-                sentence += f"{token} "
-            elif sentence:
-                lines.append(f"{sentence}? \n" if token == "?" else f"{sentence}\n")
-                sentence = ""
+        lines, start = [], 0
+        for end, token in enumerate([*found, "\n"]):
+            if token in _SENTENCE_ENDS:
+                if end > start:
+                    lines.append(" ".join(found[start:end]) + (" ? \n" if token == "?" else " \n"))
+                start = end + 1
         self.text = "".join(lines)
         self._clause_starts: dict[str, list[list[int]]] = {}
 
