@@ -30,12 +30,18 @@ def rules(first, count):
     )
 
 
-def lay_out(top, files, rules_in_each, paths):
+def rule_file(top, number, together):
+    if together and number:
+        return Path(top, f".claude/rules/pkg{number}.md")
+    return Path(top, f"pkg{number}" if number else "", "CLAUDE.md")
+
+
+def lay_out(top, files, rules_in_each, paths, together):
     """The other paths are only in Git's index and commit, as in a sparse checkout, which is quick to make."""
     git(top, "init", "-q")
     for number in range(files):
-        file = Path(top, f"pkg{number}" if number else "", "CLAUDE.md")
-        file.parent.mkdir(exist_ok=True)
+        file = rule_file(top, number, together)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(rules(number * rules_in_each, rules_in_each))
     git(top, "add", ".")
     empty = git(top, "hash-object", "-w", "--stdin", stdin="")
@@ -46,14 +52,14 @@ def lay_out(top, files, rules_in_each, paths):
     cost_of(rematch(top, "init", "--no-hooks", "--no-builtins"))
 
 
-def measured(files, rules_in_each, paths=0, *, tracking=False):
+def measured(files, rules_in_each, paths=0, *, tracking=False, together=False):
     with tempfile.TemporaryDirectory() as top:
-        lay_out(top, files, rules_in_each, paths)
+        lay_out(top, files, rules_in_each, paths, together)
         costs = {"audit": cost_of(rematch(top, "audit"))}
         if tracking:
             costs["audit --track"] = cost_of(rematch(top, "audit", "--track"))
             costs["ls"] = cost_of(rematch(top, "ls"))
-        with Path(top, "pkg1" if files > 1 else "", "CLAUDE.md").open("a") as file:
+        with rule_file(top, min(1, files - 1), together).open("a") as file:
             file.write("- Never run `make clean`.\n")
         git(top, "add", "-u")
         costs["one-line commit"] = cost_of(rematch(top, "hook", "git", "pre-commit"))
@@ -76,7 +82,10 @@ def main(parts):
         growth("Four times the entries", measured(1, 32, tracking=True), measured(1, 128, tracking=True))
     if "files" in parts:
         growth("Ten times the files and paths", measured(30, 20, 10_000), measured(300, 20, 100_000))
+    if "folder" in parts:
+        print("With the rule files together in .claude/rules:")
+        measured(300, 20, 100_000, together=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["rules", "entries", "files"])
+    main(sys.argv[1:] or ["rules", "entries", "files", "folder"])
