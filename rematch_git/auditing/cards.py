@@ -23,7 +23,15 @@ _LONG_LEAD = 48  # characters
 _LONG_RULE = 240
 _AUTHORS = {"model": " (written by a model)", "user": " (written by you)"}
 _ORDER = {name: at for at, name in enumerate(FINDINGS)}
-_ALWAYS_SHOWN = ("but", "also", "failed", "tracked", "do", "command")  # the facts that a shortened card keeps
+_ALWAYS_SHOWN = (
+    "but",
+    "changed",
+    "also",
+    "failed",
+    "tracked",
+    "do",
+    "command",
+)  # the facts that a shortened card keeps
 
 
 def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> list[Card]:
@@ -34,6 +42,8 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
         return result.rule.source in audit.private_files
 
     def is_shown(result: Result) -> bool:
+        if result.change and result.change.revert:
+            return True
         if everything:
             return result.finding.tone != "quiet" or bool(
                 result.expectation or result.expects.dropped or result.replays
@@ -63,6 +73,10 @@ def _rule_card(audit: Audit, results: Sequence[Result], failing: Sequence[Failin
     """A rule's first result has the most urgent finding, and gives the card its label and its advice."""
     first, *others = results
     more = [*map(_failure, failing), *(fact for other in others for fact in _further_demand(other))]
+    for result in results:
+        if result.change and result.change.revert:
+            remedy = FINDINGS["worse"].advice(result.change.revert)
+            return _card(audit, result, "worse", _evidence(result, examples), remedy)
     if failing and first.finding.tone != "bad":
         remedy = FINDINGS["failing"].advice(failing[0].session[:8])
         return _card(audit, first, "failing", [*more, *_evidence(first, examples)], remedy)
@@ -127,6 +141,9 @@ def _evidence(result: Result, examples: int) -> list[Fact]:
     if result.dead_globs:
         globs = " or ".join(f"`{glob}`" for glob in result.dead_globs)
         facts.append(Fact("glob", f"No file has ever matched {globs}, in Git or in a session."))
+    if change := result.change:
+        figures = f"broken in {change.before} sessions before, and in {change.since} since ({change.outcome})"
+        facts.append(Fact("changed", f"{change.kind} in {change.commit[:8]}: {figures}"))
     facts += [Fact("replayed", each.summary) for each in result.replays]
     if result.expectation:
         facts.append(Fact("expects", result.expect_words + _AUTHORS.get(result.expects.author or "", "")))
@@ -167,7 +184,9 @@ def _remedy(result: Result) -> Remedy:
         return result.finding.advice(result.record)
     latest = result.replays[0]
     if latest.outdated:
-        return Remedy("the rule has changed since, so replay it again", f"rematch replay {result.id}")
+        return Remedy(
+            "the rule has changed since; see what a new replay costs", f"rematch replay {result.id} --dry-run"
+        )
     return Remedy(latest.advice, latest.command)
 
 

@@ -5,14 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from rematch_git.auditing.extensions import Extensions
 from rematch_git.auditing.failing import CommandRuns
 from rematch_git.auditing.in_git import with_git_figures
 from rematch_git.auditing.loaded_sizes import files_as_loaded, models_in_use, tokens_per_session
 from rematch_git.auditing.measuring import figures_of
 from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import Audit, Result
+from rematch_git.auditing.rule_changes import RuleChanges
+from rematch_git.auditing.start_files import start_files
 from rematch_git.auditing.unread import never_loaded
 from rematch_git.expectations.wording import in_words
+from rematch_git.replaying.moments import usual_price
 from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule, Rulebook
@@ -43,6 +47,7 @@ class Examination:
         self._ages = Ages(repo, files)
         self._baselines = Baselines(repo, files)
         self._globs = DeadGlobs(repo, files.project.files, lambda: self._digests)
+        self._changes = RuleChanges(repo, files.book, self._ages, self._digests)
         self._stale = files.stale()
         self._tracked = tracked_files(repo.git)
 
@@ -64,6 +69,8 @@ class Examination:
         instructions = list(dict.fromkeys(each.rule for each in results if each.kind == "instruction"))
         unread = never_loaded(self._files, self._past, instructions, digests)
         shared = {file.source for file in book.files if self._is_shared(file.source)}
+        main = next(iter(hosts), None) or max(today, key=book.tokens_per_session)
+        in_use = {host: models.get(host, "") for host in (main, *(hosts or today))}
         return Audit(
             results=tuple(_with_repeats(results, book)),
             files=book.files,
@@ -81,6 +88,9 @@ class Examination:
             ),
             problems=book.problems,
             notes=(*book.notes, *_gaps(digests, self._ages.history.shallow), *self._stale.notes),
+            main_host=main,
+            start_files=tuple(start_files(main, today[main], in_use[main], shared)),
+            extensions=Extensions(self._repo, digests, in_use).all(book.rules),
         )
 
     def _results(self, rule: Rule) -> Iterator[Result]:
@@ -91,7 +101,7 @@ class Examination:
         found = [each for each in found if each in kept or each.dropped]
         stale = self._stale.names.get(rule.id, ())
         for at, expects in enumerate(found):
-            result = self._measured(rule, expects)
+            result = self._priced(self._measured(rule, expects))
             yield replace(
                 result,
                 tokens=rule.tokens // len(found) + (at < rule.tokens % len(found)),
@@ -118,7 +128,15 @@ class Examination:
             expect_words=in_words(shortened(expectation)),
             figures=figures,
             dead_globs=dead,
+            change=self._changes.latest(rule, expectation, age),
         )
+
+    def _priced(self, result: Result) -> Result:
+        """Adds the price of a replay, for a rule about which past sessions say too little."""
+        has_moments = result.figures.before.sessions or result.figures.since.sessions
+        if result.expectation and has_moments and result.finding.name in ("too-few", "no-occasion"):
+            return replace(result, replay_tokens=usual_price(result.expectation, self._digests))
+        return result
 
     def _is_shared(self, source: str) -> bool:
         """Whether teammates can read the file in Git. A tracked link may lead to a file that they lack."""

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rematch_git.auditing.cards import by_urgency, card_of, cards_of, shortened_card, text_of
+from rematch_git.auditing.changes_table import changes_table
 from rematch_git.auditing.costs import cost_table, per_session
 from rematch_git.auditing.results import Audit, Result
+from rematch_git.auditing.start_cost import start_chart, start_sentence, start_table
 from rematch_git.base.times import day
 from rematch_git.expectations.wording import in_words
 from rematch_git.output import terminal
@@ -22,6 +24,7 @@ _METHOD = (
     'Only sessions in which a rule applied count. "Before" is before it was written or reworded. '
     "Models and tasks changed too, so a difference is no proof."
 )
+_START = "Where a session's tokens go"
 _MORE = "`rematch audit --all` lists every rule, and `--rule ID` explains one."
 _NO_RULES = (
     "Found no rules in AGENTS.md, CLAUDE.md or any other usual rule file. "
@@ -53,7 +56,9 @@ def whole_audit(audit: Audit, *, everything: bool, explain: bool) -> Document:
     blocks: list[Block] = [*cards, *_left_out(audit, cards, cards)]
     if everything:
         blocks.append(Section("Rules that rematch cannot check", [_unchecked(audit)]))
+    blocks.append(report_changes(audit))
     blocks.append(Section("Cost", _costs(audit, None if everything else 8)))
+    blocks.append(Section(_START, [*start_table(audit, None if everything else 12)]))
     return _document(audit, [*blocks, *_notes(audit), *_method(audit)])
 
 
@@ -71,6 +76,31 @@ def one_rule(audit: Audit, result: Result) -> Document:
     )
     title = f"The {result.kind} at {rule.place}, about {counted(result.tokens, 'token')}"
     return Document(Private(title, "A private rule") if is_private else title, [*blocks, Prose(correcting)])
+
+
+def report_opening(audit: Audit) -> list[Block]:
+    """What the report's page opens with: the things to act on, and a picture of a session's start."""
+    cards = [card for card in cards_of(audit) if card.tone == "bad"]
+    shown = [cards[at] for at in sorted(by_urgency(cards)[:_CARDS_IN_REPORT])]
+    actions: list[Block] = [Table(("Finding", "What to do"), [*map(_action, shown)], "<<")]
+    if cards:
+        actions += _left_out(audit, cards, shown)
+    elif audit.results:
+        actions.append(Prose("The audit found no rule that needs a change."))
+    start = [*start_chart(audit), *start_table(audit, 6)]
+    return [Section("What to act on", actions, page_only=True), Section(_START, start, page_only=True)]
+
+
+def _action(card: Card) -> list[Cell]:
+    facts = {fact.label: fact.text for fact in card.facts}
+    return [
+        Cell(f"{card.label}: {card.place}", card.text, card.tone, private=card.private),
+        Cell(facts.get("do", ""), facts.get("command", "")),
+    ]
+
+
+def report_changes(audit: Audit | None) -> Section:
+    return Section("Did each change to a rule hold?", [*changes_table(audit)] if audit else [])
 
 
 def report_findings(audit: Audit) -> list[Block]:
@@ -129,7 +159,7 @@ def _left_out(audit: Audit, cards: Sequence[Card], shown: Sequence[Card]) -> Ite
 
 def _costs(audit: Audit, most: int | None) -> list[Block]:
     total = per_session(audit.tokens_per_session) or "None of the agents that you use loads these files."
-    return [Prose(total), cost_table(audit, most)]
+    return [Prose(f"{total} {start_sentence(audit)}".strip()), cost_table(audit, most)]
 
 
 def _unchecked(audit: Audit) -> Table:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from rematch_git.auditing.results import Audit, ExampleStep, Failing, InGit, Result
+from rematch_git.auditing.results import Audit, ExampleStep, Extension, Failing, InGit, Result, RuleChange
 from rematch_git.expectations.measurement import Breaks, ModelBreaks
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.never_loaded import NeverLoaded
@@ -69,6 +69,7 @@ class PublishedRule:
     git: PublishedGit | None
     tracked_as: str | None
     enforced: str | None
+    change: RuleChange | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +95,7 @@ class PublishedAudit:
     last: datetime | None
     uncompiled: int
     notes: tuple[str, ...]
+    extensions: tuple[Extension, ...]
 
 
 def published(audit: Audit) -> PublishedAudit:
@@ -113,6 +115,7 @@ def published(audit: Audit) -> PublishedAudit:
         last=audit.last,
         uncompiled=audit.uncompiled,
         notes=audit.notes,
+        extensions=audit.extensions,
     )
 
 
@@ -148,6 +151,7 @@ def published_rule(result: Result) -> PublishedRule:
         examples=figures.examples,
         gone=result.gone,
         stale=result.stale,
+        change=result.change,
         dead_globs=result.dead_globs,
         failing=result.failing,
         replays=result.replays,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from difflib import get_close_matches
+from typing import Literal
 
 from rematch_git.base.errors import RematchError
 from rematch_git.expectations.forms import Ban, Expectation
@@ -13,6 +14,11 @@ from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import Kind, Rule, RuleFile
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.stale.name import StaleName
+from rematch_git.sessions.extensions import ExtensionKind
+
+Owner = Literal["project", "user", "other"]  # "other" is built into the host, or no longer on this disk
+ChangeKind = Literal["moved", "reworded", "enforced"]
+ChangeOutcome = Literal["worse", "held", "unclear"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +79,42 @@ class Failing:
 
 
 @dataclass(frozen=True, slots=True)
+class RuleChange:
+    """The last commit that changed how a rule reaches the agent, and the rule's breaches on either side."""
+
+    kind: ChangeKind
+    commit: str
+    at: datetime
+    before: Breaks
+    since: Breaks
+    outcome: ChangeOutcome
+    revert: str | None  # the command that undoes it, if the rule got worse
+
+
+@dataclass(frozen=True, slots=True)
+class StartFile:
+    """A file that every session of a host loads."""
+
+    kind: Literal["rule file", "include", "memory"]
+    name: str
+    tokens: int
+    owner: Owner
+
+
+@dataclass(frozen=True, slots=True)
+class Extension:
+    """A skill, command, subagent or MCP server."""
+
+    kind: ExtensionKind
+    name: str
+    tokens: int | None  # what listing it costs every session; None for a server that no transcript describes
+    sessions: int  # that used it
+    owner: Owner
+    hosts: tuple[str, ...] = ()
+    unused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class TrackingEntry:
     id: str
     enforced: str | None  # warn or block
@@ -96,6 +138,8 @@ class Result:
     repeats: str | None = None  # an earlier result that asks the same of the same sessions
     replays: tuple[Shown, ...] = ()  # the latest for each host and model
     entry: TrackingEntry | None = None
+    change: RuleChange | None = None
+    replay_tokens: int = 0  # worked out only where a replay may be advised
 
     @property
     def id(self) -> str:
@@ -121,6 +165,7 @@ class Result:
             is_ban=isinstance(self.expectation, Ban),
             sees_obeying=not self.expectation or sees_obeying(self.expectation),
             dead_globs=self.dead_globs,
+            replay_tokens=self.replay_tokens,
             is_stale=bool(self.gone),
             is_loaded=not self.figures.not_loaded_by,
             entry=self.entry.id if self.entry else None,
@@ -146,6 +191,9 @@ class Audit:
     open_rules: int  # instructions that `rematch expect todo` lists
     problems: tuple[str, ...]  # files that could not be read
     notes: tuple[str, ...]  # what is missing, or was left out on purpose
+    main_host: str = ""  # the one that ran most sessions, or else the one that loads most
+    start_files: tuple[StartFile, ...] = ()  # of that host
+    extensions: tuple[Extension, ...] = ()  # of all hosts in use, the most costly first
 
     @property
     def sessions(self) -> int:

@@ -69,6 +69,7 @@ def _audit_afresh(
 ) -> Audit:
     # Importing these takes longer than reading the cache.
     from rematch_git.auditing.examining import Examination
+    from rematch_git.auditing.extension_files import extension_places
     from rematch_git.hosts.transcripts import no_garbage_collection
     from rematch_git.importing.sources import ALL_SOURCES
     from rematch_git.rules.files.finding import RULE_FILES
@@ -81,7 +82,8 @@ def _audit_afresh(
     with no_garbage_collection():
         files = RuleFiles(repo, None, sources, cwd, ALL_SOURCES if sources else RULE_FILES)
         expectations = RuleExpectations(repo, files)
-        stamps = cache.stamps([*places_read(files.project, files.book), *places_loaded(files)])
+        places = [*places_read(files.project, files.book), *places_loaded(files), *extension_places(repo.top)]
+        stamps = cache.stamps(places)
         found = Examination(repo, files, expectations).audit(progress)
     if any(files.project.relative((cwd or repo.top) / Path(name).expanduser()) is None for name in sources):
         # A file outside the repository is known by its name alone, which a tracked file may have too.

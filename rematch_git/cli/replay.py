@@ -16,7 +16,7 @@ from rematch_git.cli.output import print_json, report_commits, warn
 from rematch_git.entries.replay_results.result import ReplayResult
 from rematch_git.entries.replay_results.runs import Run
 from rematch_git.entries.replay_results.verdicts import MOST_RUNS
-from rematch_git.replaying.plan import Options, Plan, plans
+from rematch_git.replaying.plan import FEWEST_RUNS, Options, Plan, plans
 from rematch_git.replaying.series import NoVerdict, close, replay
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.store.repository import Repository
@@ -64,13 +64,19 @@ def _allow(flag: str, name: str, metavar: str, about: str) -> Callable[[Any], An
 @_cap(
     "--runs",
     "runs",
-    6,
+    FEWEST_RUNS,
     MOST_RUNS,
     "The most runs for an entry or rule, counting those with it and those without.",
 )
 @_cap("--jobs", "jobs", 1, 16, "How many runs to do at the same time.")
 @_cap("--timeout", "timeout", 1, 43_200, "The most seconds for a run.")
 @_cap("--max-tokens", "most_tokens", 1, None, "The most tokens for a run, cached ones too.")
+@click.option(
+    "--budget",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Plan only as many runs as N tokens pay for, and start no run once they are spent.",
+)
 @_allow("--allow-host", "allow_hosts", "HOST[:PORT]", "Let runs connect to this host too.")
 @_allow("--allow-read", "allow_paths", "PATH", "Let runs read this file or folder too.")
 @_allow("--allow-env", "allow_variables", "NAME", "Give runs this environment variable too.")

@@ -29,6 +29,10 @@ class Loading:
     personal_settings: tuple[str, ...] = ()  # in its settings folder
     project_settings: tuple[str, ...] = ()
     local_settings: tuple[str, ...] = ()  # in the project, but not shared through Git
+    skill_folders: tuple[str, ...] = ()  # the project's folders in which it reads `skills/`
+    home_skill_folders: tuple[str, ...] = ()  # the same in the home folder
+    has_commands_and_agents = False  # it also reads `commands/` and `agents/` there
+    servers_file = ""  # the project's list of MCP servers
 
     def rule_files(self, present: Sequence[str], at_start: Sequence[str], version: str) -> list[str]:
         """Which of a folder's files it loads. `at_start` are the files where it started, and above."""

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rematch_git.output.charts import Bars, Interval, Timelines, Weekly
+from rematch_git.output.charts import Amounts, Bars, Interval, Timelines, Weekly
 from rematch_git.output.spans import Text
 
 Tone = Literal["", "good", "bad", "open", "quiet", "warning"]
@@ -119,7 +119,7 @@ class Verdict(Part):
 class Chart(Part):
     """Only the page draws a chart."""
 
-    chart: Weekly | Timelines
+    chart: Weekly | Timelines | Amounts
     method: str = ""
 
 

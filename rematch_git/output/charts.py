@@ -40,6 +40,14 @@ class Bars:
 
 
 @dataclass(frozen=True, slots=True)
+class Amounts:
+    """The parts of a whole, as a bar each, the largest first."""
+
+    unit: str
+    parts: Sequence[tuple[str, int]]
+
+
+@dataclass(frozen=True, slots=True)
 class Axis:
     """Whole weeks, from a Monday."""
 

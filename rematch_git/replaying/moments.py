@@ -5,11 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from rematch_git.entries.replay_results.verdicts import USUAL_RUNS
+from rematch_git.expectations.forms import Expectation
 from rematch_git.expectations.judge import Conduct, together
 from rematch_git.expectations.measurement import judge_session
 from rematch_git.replaying.treatment import Treatment
 from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.session import Via
+
+TOKENS_PER_TURN = 25_000  # a guess, where no session tells: the hosts' own instructions are most of it
+_MOST_MOMENTS = 12
 
 
 class LeftOut(StrEnum):
@@ -46,11 +51,33 @@ class Moment:
     def name(self) -> str:
         return f"{self.digest.session}#{self.input}"
 
+    @property
+    def tokens(self) -> int:
+        """What one run from here may cost, going by the session's own turns."""
+        return (self.calls + 1) * (self.digest.tokens // self.digest.turns or TOKENS_PER_TURN)
+
 
 def moments_for(lesson: Treatment, digests: Iterable[Digest]) -> list[Moment]:
-    """Broken ones first. Then first prompts, which are the surest to restore; then the latest."""
+    """Broken ones first, and among them the cheapest."""
     found = [moment for digest in digests for moment in _moments(lesson, digest)]
-    return sorted(found, key=lambda each: (not each.broken, each.input > 0, -each.digest.at.timestamp()))
+    return sorted(found, key=_rank)
+
+
+def _rank(moment: Moment) -> tuple[bool, int, bool, float]:
+    return not moment.broken, moment.tokens, moment.input > 0, -moment.digest.at.timestamp()
+
+
+def room_for(runs: int) -> int:
+    """How many tasks to use. With fewer than two pairs of runs for each, the test loses much of its power."""
+    return min(_MOST_MOMENTS, max(1, runs // 4))
+
+
+def usual_price(expectation: Expectation, digests: Iterable[Digest]) -> int:
+    """The tokens of a usual replay if every moment can be restored, or 0 if there is no moment."""
+    found = [moment for digest in digests for moment in _occasions([expectation], digest)]
+    usable = sorted((moment for moment in found if not _obstacle_in_session(moment)), key=_rank)
+    best = chosen(usable, room_for(USUAL_RUNS))
+    return USUAL_RUNS * sum(moment.tokens for moment in best) // len(best) if best else 0
 
 
 def chosen(usable: Sequence[Moment], most: int) -> list[Moment]:
@@ -63,11 +90,16 @@ def obstacle(lesson: Treatment, moment: Moment) -> LeftOut | None:
     """As far as the record of the session tells."""
     said = moment.digest.inputs[moment.input]
     complaints = [at for at in _complaints(lesson, moment.digest) if at > 0]
-    if said.kind or moment.is_told or any(at <= moment.input for at in complaints):
+    if any(at <= moment.input for at in complaints):
         return LeftOut.COMPLAINT
-    if said.via is not Via.PROMPT:
-        return LeftOut.MID_RUN
-    return LeftOut.SAYS_IT if lesson.is_in(said.text) else None
+    return _obstacle_in_session(moment) or (LeftOut.SAYS_IT if lesson.is_in(said.text) else None)
+
+
+def _obstacle_in_session(moment: Moment) -> LeftOut | None:
+    said = moment.digest.inputs[moment.input]
+    if said.kind or moment.is_told:
+        return LeftOut.COMPLAINT
+    return None if said.via is Via.PROMPT else LeftOut.MID_RUN
 
 
 def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
@@ -76,15 +108,19 @@ def _moments(lesson: Treatment, digest: Digest) -> Iterator[Moment]:
         for at in _complaints(lesson, digest):
             if 0 < at < len(digest.inputs):
                 yield Moment(digest, at - 1, True, calls=sum(call.input == at - 1 for call in digest.calls))
-        return
+    else:
+        yield from _occasions(lesson.expects, digest)
+
+
+def _occasions(expects: Sequence[Expectation], digest: Digest) -> Iterator[Moment]:
     turns = defaultdict(list)
-    for occasion in together(judge_session(each, digest) for each in lesson.expects).occasions:
+    for occasion in together(judge_session(each, digest) for each in expects).occasions:
         turns[occasion.step.call.input if occasion.step else 0].append(occasion)
     told = len(digest.inputs)
     for at, occasions in sorted(turns.items()):
         breaks = [number for number, each in enumerate(occasions, 1) if each.conduct is not Conduct.FOLLOWED]
         count = breaks[0] if breaks else len(occasions)
-        step = None if any(each.settled_at_end for each in lesson.expects) else occasions[count - 1].step
+        step = None if any(each.settled_at_end for each in expects) else occasions[count - 1].step
         calls = digest.calls[: step.number + 1] if step else digest.calls
         yield Moment(digest, at, bool(breaks), count, sum(call.input == at for call in calls), at >= told)
         if breaks and any(said.kind for said in digest.inputs[at + 1 : at + 2]):

@@ -2,8 +2,8 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from rematch_git.base.errors import RematchError
@@ -12,7 +12,7 @@ from rematch_git.entries.replay_results.result import ReplayResult
 from rematch_git.entries.replay_results.runs import Arm, Run, schedule
 from rematch_git.entries.replay_results.verdicts import USUAL_RUNS
 from rematch_git.hosts import all_hosts, host_named
-from rematch_git.replaying.moments import LeftOut, chosen, moments_for
+from rematch_git.replaying.moments import LeftOut, chosen, moments_for, room_for
 from rematch_git.replaying.reach import Allowed, RunReach
 from rematch_git.replaying.tasks import ReplayTask, Restorer, written
 from rematch_git.replaying.treatment import Treatment
@@ -23,7 +23,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.workflows.digests import past_sessions
 
 _ENOUGH_USABLE = 50  # each moment that is tried costs the reading of a transcript
-_MOST_MOMENTS = 12
+FEWEST_RUNS = 6
 _RESUMES_WITHIN = timedelta(days=1)  # after that the replay starts over, as the model may have changed
 
 
@@ -38,6 +38,7 @@ class Options:
     verify: str | None = None
     timeout: int = 600  # seconds, for each run
     most_tokens: int = 2_000_000  # for each run, cached ones too
+    budget: int | None = None  # tokens for all runs; in a plan, its own share of them
     unconfined: bool = False  # go on where there is no sandbox
     allow_hosts: tuple[str, ...] = ()
     allow_paths: tuple[str, ...] = ()
@@ -80,6 +81,11 @@ class Plan:
     @property
     def schedule(self) -> list[tuple[int, Arm]]:
         return schedule(len(self.tasks), self.pairs, self.key)
+
+    @property
+    def tokens(self) -> int:
+        """Estimate the tokens of all its runs."""
+        return sum(min(self.tasks[task].tokens, self.options.most_tokens) for task, _ in self.schedule)
 
     def made(self, repo: Repository) -> list[Run | None]:
         """For each place in the schedule, its run if an earlier, unfinished replay made it."""
@@ -145,13 +151,34 @@ def plans(repo: Repository, names: Sequence[str], options: Options) -> list[Plan
                 usable[task.name] = task
             else:
                 left_out[task] += 1
-        # With fewer than two pairs of runs for each, the test loses much of its power.
-        room = min(_MOST_MOMENTS, max(1, options.runs // 4)) - len(tasks)
-        best = chosen([task.moment for task in usable.values() if task.moment], max(0, room))
-        tasks = [*tasks[: options.runs // 2], *(usable[moment.name] for moment in best)]
-        return Plan(lesson, options, host, reach, tasks, len(moments), len(usable), left_out.most_common())
+        restored = [task.moment for task in usable.values() if task.moment]
 
+        def with_runs(runs: int) -> Plan:
+            best = chosen(restored, max(0, room_for(runs) - len(tasks)))
+            used = [*tasks[: runs // 2], *(usable[moment.name] for moment in best)]
+            own = replace(options, runs=runs, budget=share)
+            return Plan(lesson, own, host, reach, used, len(moments), len(usable), left_out.most_common())
+
+        return _within_budget(
+            map(with_runs, range(options.runs, FEWEST_RUNS - 1, -2)), with_runs(options.runs)
+        )
+
+    share = options.budget and max(1, options.budget // max(1, len(lessons)))
     return list(map(plan, lessons))
+
+
+def _within_budget(shrinking: Iterable[Plan], whole: Plan) -> Plan:
+    """The first plan that its budget pays for. Fewer runs also use fewer tasks, and so the cheaper ones."""
+    if not (budget := whole.options.budget):
+        return whole
+    plan = whole
+    for plan in shrinking:
+        if plan.tokens <= budget:
+            return plan
+    raise RematchError(
+        f"the smallest replay of {plan.lesson.id} needs about {plan.tokens:,} tokens, and the budget leaves "
+        f"it {budget:,}; raise --budget, or replay fewer rules"
+    )
 
 
 def _host(name: str | None, digests: Sequence[Digest], lessons: Sequence[Treatment]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from rematch_git.base.errors import RematchError
@@ -63,6 +64,7 @@ class _Series:
     def __init__(self, repo: Repository, plan: Plan, runner: Runner, on_run: Callable[[Run], None]) -> None:
         self._repo, self._plan, self._runner, self._on_run = repo, plan, runner, on_run
         self._runs = plan.made(repo)
+        self._spent = 0  # tokens, since this command started
 
     def finish(self) -> tuple[list[Run], Conclusion]:
         plan = self._plan
@@ -87,11 +89,18 @@ class _Series:
         due = [(place, run) for place, run in enumerate(self._plan.schedule[:count]) if not self._runs[place]]
         running: dict[Future[Run], int] = {}
         while due or running:
-            while due and len(running) < self._plan.options.jobs:
+            is_spent = self._spent >= (self._plan.options.budget or inf)
+            if is_spent and not running:
+                raise NoVerdict(
+                    f"no verdict on {self._plan.lesson.id}: its runs have spent the budget, with "
+                    f"{self._spent:,} tokens. The same command resumes, and may spend as much again"
+                )
+            while due and not is_spent and len(running) < self._plan.options.jobs:
                 place, (task, arm) = due.pop(0)
                 running[pool.submit(self._runner.run, task, arm)] = place
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 run = self._runs[running.pop(future)] = future.result()
+                self._spent += run.tokens
                 sound = [each if each and not each.void else None for each in self._runs]
                 replays.keep_runs(self._repo.journal, self._plan.key, sound)
                 self._on_run(run)

@@ -15,7 +15,7 @@ from rematch_git.hosts.past_files import PastEdit, PastRead
 from rematch_git.hosts.replaying import Record
 from rematch_git.hosts.storage import LineFiles
 from rematch_git.hosts.stores import tops_for
-from rematch_git.replaying.moments import LeftOut, Moment, Unusable, obstacle
+from rematch_git.replaying.moments import TOKENS_PER_TURN, LeftOut, Moment, Unusable, obstacle
 from rematch_git.replaying.restoring import Files, changes_files, commits_earlier_work, restored
 from rematch_git.replaying.treatment import Treatment
 from rematch_git.sessions.digest import Digest
@@ -27,7 +27,6 @@ from rematch_git.store.git import Git
 from rematch_git.store.past_trees import Head
 from rematch_git.store.repository import Repository
 
-_TOKENS_PER_TURN = 25_000  # a guess, for written tasks: the hosts' own instructions are most of it
 _TURNS = 6
 _START_LAG = 30  # seconds by which a worker may note a session's start after its first prompt
 
@@ -59,7 +58,7 @@ def written(repo: Repository, prompt: str) -> ReplayTask:
     if not (commit := past_trees.last_work(repo.git)):
         raise RematchError("a written task starts from HEAD, and there is no commit yet; commit first")
     return ReplayTask(
-        f"written-{short_hash(prompt, 8)}", prompt, commit, repo.branch(), _TOKENS_PER_TURN * _TURNS
+        f"written-{short_hash(prompt, 8)}", prompt, commit, repo.branch(), TOKENS_PER_TURN * _TURNS
     )
 
 
@@ -96,9 +95,8 @@ class Restorer:
                 self._known[moment.name] = self._restore(moment)
             except Unusable as error:
                 self._known[moment.name] = error.why
-        found, digest = self._known[moment.name], moment.digest
-        tokens = (moment.calls + 1) * (digest.tokens // digest.turns or _TOKENS_PER_TURN)
-        return replace(found, moment=moment, tokens=tokens) if isinstance(found, ReplayTask) else found
+        found = self._known[moment.name]
+        return replace(found, moment=moment, tokens=moment.tokens) if isinstance(found, ReplayTask) else found
 
     def _restore(self, moment: Moment) -> ReplayTask:
         digest, index = moment.digest, moment.input

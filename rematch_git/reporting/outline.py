@@ -1,6 +1,6 @@
 """Puts the report's sections in order."""
 
-from rematch_git.auditing.pages import report_costs, report_findings
+from rematch_git.auditing.pages import report_changes, report_costs, report_findings, report_opening
 from rematch_git.base.times import day
 from rematch_git.output.blocks import Block, Document, Notice, Prose, Section
 from rematch_git.output.numbers import counted
@@ -25,9 +25,14 @@ def document_of(report: Report) -> Document:
     sessions = counted(report.criterion.use.sessions, "session")
     return Document(
         f"rematch report: {report.name}",
-        _blocks(
-            report, Section("Your rules", rules, page_only=True), Section("What the rule files cost", cost)
-        ),
+        [
+            *(report_opening(report.audit) if report.audit else ()),
+            *_blocks(
+                report,
+                Section("Your rules", rules, page_only=True),
+                Section("What the rule files cost", cost),
+            ),
+        ],
         f"{day(report.at)}, {sessions} counted, decision rule: {report.rule}",
     )
 
@@ -42,12 +47,14 @@ def _blocks(report: Report, rules: Section, cost: Section) -> list[Block]:
     library = Section("Your entries", [*entry_sections.library(report)])
     replayed = Section("Replays", [*replays(report)])
     tracked = Section("Tracked rules", [*entry_sections.tracked_rules(report)])
+    changed = report_changes(report.audit)
     if not report.criterion.use.sessions:  # nothing is counted yet, so what past sessions show comes first
         advice = Section("What to do next", [Prose(_WITH_HISTORY if local else _WITHOUT_HISTORY)])
         from_history = [sessions, corrections, failures]
-        return [rules, *opening, tracked, replayed, cost, *from_history, compared, library, advice]
+        return [rules, *opening, changed, tracked, replayed, cost, *from_history, compared, library, advice]
     return [
         *opening,
+        changed,
         compared,
         tracked,
         replayed,

@@ -143,13 +143,21 @@ def _side(side: Side) -> str:
 
 
 def _summary_row(entry: EntryDiff) -> list[str]:
-    a, b = entry.a, entry.b
-    restarted = a and b and (a.version, a.round) != (b.version, b.round) and b.status is Status.PROVISIONAL
+    a, b, restarted = entry.a, entry.b, _is_restarted(entry)
     change = "revived" if entry.change is Change.STATUS else "edited, counters reset"
     sides = [side for side in (a, b) if side]
     totals = [Counters(side.matched, side.recurrence, side.harm) for side in sides]
     status = _moved(_status(side) for side in sides)
-    return [entry.id, change if restarted else entry.change, status, *_counters(totals)]
+    if restarted:  # an arrow from the old trial's count to 0 would look like an improvement
+        was, now = map(astuple, totals)
+        counts = [f"{new} (old trial: {old})" if old else str(new) for old, new in zip(was, now, strict=True)]
+        return [entry.id, change, status, *counts]
+    return [entry.id, entry.change, status, *_counters(totals)]
+
+
+def _is_restarted(entry: EntryDiff) -> bool:
+    a, b = entry.a, entry.b
+    return bool(a and b and (a.version, a.round) != (b.version, b.round) and b.status is Status.PROVISIONAL)
 
 
 def _status(side: Listed) -> str:
@@ -160,7 +168,7 @@ def _status(side: Listed) -> str:
 
 def _breakdown(entry: EntryDiff) -> list[list[str]]:
     """A row for each model family, and one for each branch whose counters differ."""
-    sides = [side for side in (entry.a, entry.b) if side]
+    sides = [side for side in (None if _is_restarted(entry) else entry.a, entry.b) if side]
     families = sorted({name for side in sides for name in side.models})
     parts = {f"by {name}": [side.models.get(name, Counters()) for side in sides] for name in families}
     parts |= on_branches(*(side.branches for side in sides))

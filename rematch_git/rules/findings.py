@@ -30,6 +30,7 @@ class RuleRecord:
     dead_globs: tuple[str, ...] = ()  # they match no file
     is_stale: bool = False
     is_loaded: bool = True  # False if a host that the user works with does not load it
+    replay_tokens: int = 0  # what a replay would cost; without a price, none is advised
     entry: str | None = None  # the entry that tracks it
     enforced: str | None = None  # warn or block
 
@@ -79,7 +80,7 @@ def _keep(rule: RuleRecord) -> Remedy:
 
 def _when_idle(rule: RuleRecord) -> Remedy:
     if rule.is_ban:  # the ban itself may be why the agent never came near
-        return Remedy("keep it; to test it, replay it", f"rematch replay {rule.id}")
+        return _or_replay("keep it", rule)
     return Remedy("move it to a nested rule file or a skill, to save its tokens")
 
 
@@ -88,7 +89,14 @@ def _when_too_few(rule: RuleRecord) -> Remedy:
         return Remedy("have the agent load its file, as the finding `unread` explains")
     if rule.since.broken and not rule.sees_obeying and not rule.enforced:
         return Remedy("to stop these breaches, enforce it", f"{_enforcing(rule)} --enforce warn")
-    return Remedy("wait for more sessions, or test it now with a replay", f"rematch replay {rule.id}")
+    return _or_replay("wait for more sessions", rule)
+
+
+def _or_replay(words: str, rule: RuleRecord) -> Remedy:
+    if not (tokens := rule.replay_tokens):
+        return Remedy(words)
+    price = f"roughly {round(tokens, 2 - len(str(tokens))):,} tokens"
+    return Remedy(f"{words}, or test it with a replay for {price}", f"rematch replay {rule.id}")
 
 
 def _when_unchecked(rule: RuleRecord) -> Remedy:
@@ -135,6 +143,7 @@ def _is_idle(rule: RuleRecord) -> bool:
 # A rule gets the first finding that holds, and the audit shows findings in this order.
 _TABLE: tuple[Finding[Any], ...] = (
     Finding("unread", "bad", _when_unread),
+    Finding("worse", "bad", lambda revert: Remedy("undo that change, or the whole commit", revert)),
     Finding("ignored", "bad", _when_ignored, _is_ignored),
     Finding("stale", "bad", lambda _: Remedy("update the rule, or delete it"), lambda rule: rule.is_stale),
     Finding("error", "bad", _when_wrong, lambda rule: bool(rule.dead_globs)),

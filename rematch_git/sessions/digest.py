@@ -9,6 +9,7 @@ from functools import cached_property
 
 from rematch_git.base.times import from_epoch
 from rematch_git.sessions.clusters import Failure
+from rematch_git.sessions.extensions import SeenExtension
 from rematch_git.sessions.given_rules import GivenRules
 from rematch_git.sessions.predicate import Task
 from rematch_git.sessions.redirects import Kind
@@ -77,6 +78,7 @@ class Digest:
     host_version: str = ""  # empty if the host records none, and before format 3
     where: Where = Where()  # noqa: RUF009  # where the session started; not known before format 3
     rules_given: tuple[GivenRules, ...] = ()  # where the transcript records the rule files that were loaded
+    extensions: tuple[SeenExtension, ...] = ()  # where the transcript lists them, or shows a call
     format: int = 1
 
     @cached_property

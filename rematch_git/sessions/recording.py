@@ -105,6 +105,7 @@ def digest_of(
         arrivals=arrivals,
         rules_given=tuple(given_rules(merged)) if len(merged) > len(events) else (),
         host_version=session.version,
+        extensions=session.extensions,
         where=places.start,
     )
 

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rematch_git.sessions.extensions import SeenExtension
+
 LabelSource = Literal["embedded", "model"]  # who decided which inputs are corrections
 
 
@@ -110,3 +112,4 @@ class Session:
     parent: str | None = None  # set when the transcript is a subagent's own
     skipped: tuple[str, ...] = ()  # one note for each line that could not be read, such as "line 7: cut off"
     version: str = ""  # of the host when the session began, where it records one
+    extensions: tuple[SeenExtension, ...] = ()

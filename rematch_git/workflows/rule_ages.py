@@ -30,7 +30,7 @@ class Ages:
         self.history = FileHistory(repo.location, may_fetch=False)
         self._git = repo.git
         self._blame = cache(self._blame_of)
-        self._blob = cache(self.history.blob)
+        self.text_of = cache(self.history.blob)
         self._cut_off_at = cache(self.history.cut_off_at)
         self.asks = EarlierWordings(files.contents).asks
 
@@ -40,7 +40,7 @@ class Ages:
 
     def _blame_of(self, name: str) -> dict[int, datetime]:
         now = self._files.tree.content(name).decode("utf-8-sig", "replace")
-        committed = self._blob(self._versions[-1].blobs[name])
+        committed = self.text_of(self.versions[-1].blobs[name])
         return self.history.blame(name, is_committed=now.splitlines() == committed.splitlines())
 
     def of(self, rule: Rule, expectation: Expectation, *, is_plain: bool) -> Age:
@@ -48,13 +48,13 @@ class Ages:
 
         With `is_plain`, code read its expectation, and looks for it in older wordings.
         """
-        versions, written = self._versions, self.written(rule)
+        versions, written = self.versions, self.written(rule)
 
         names = self._files_for(rule)
 
         @cache
         def is_in(blob: str) -> bool:
-            return self.asks(self._blob(blob), rule, expectation, is_plain)
+            return self.asks(self.text_of(blob), rule, expectation, is_plain)
 
         def asks(version: Version) -> bool:
             return any(is_in(version.blobs[name]) for name in names if name in version.blobs)
@@ -75,7 +75,8 @@ class Ages:
         return Age(saved, asked or saved, is_sure=rule.source in self._tracked and bool(versions))
 
     @cached_property
-    def _versions(self) -> list[Version]:
+    def versions(self) -> list[Version]:
+        """The rule files after each commit that changed any of them, oldest first."""
         return self.history.versions({AGENTS_MD, CLAUDE_MD, *self._inside})
 
     @cached_property
@@ -84,7 +85,7 @@ class Ages:
 
     @cached_property
     def _tracked(self) -> set[str]:
-        return self._inside & set(self._versions[-1].blobs) if self._versions else set()
+        return self._inside & set(self.versions[-1].blobs) if self.versions else set()
 
     @cached_property
     def _by_paths(self) -> dict[tuple[str, ...], list[str]]:

@@ -71,6 +71,14 @@ def test_broken_moments_come_first_and_few_others_join_them(shop):
     assert [task.moment.broken for task in plan(shop).tasks] == [True, True, False]
 
 
+def test_a_budget_takes_the_cheapest_moments_and_fewer_runs(shop):
+    count(shop, mistake(shop.start()), mistake(shop.start().call("bash", command="ls")))
+    small = plan(shop, budget=13_000)
+    assert (small.options.runs, small.tokens, [task.moment.calls for task in small.tasks]) == (6, 12_000, [1])
+    refusal = shop.run("replay", ENTRY, "--dry-run", "--budget", "5000", code=1).stderr
+    assert "needs about 12,000 tokens" in refusal
+
+
 def test_a_later_prompt_has_the_earlier_edits_and_nothing_of_its_own_turn(shop):
     sample = shop.start("Write a note.").call("write", path="note.txt", content="one").reply("Noted.")
     sample = mistake(sample.say(TASK).call("write", path="later.txt", content="two"))
@@ -271,6 +279,18 @@ def test_a_committed_result_quotes_a_rule_only_if_git_has_its_file(shop, agent, 
     assert [(each["verdict"], each["outdated"]) for each in shop.json("report")["replays"]] == [
         ("helps", False)
     ]
+
+
+def test_no_run_starts_once_the_budget_is_spent(shop, agent, monkeypatch):
+    usual, made = Runner.run, []
+
+    def costly(*arguments):
+        made.append(replace(usual(*arguments), tokens=6_000_000))
+        return made[-1]
+
+    monkeypatch.setattr(Runner, "run", costly)
+    assert "have spent the budget" in shop.run(*REPLAY_ALL, "--budget", "10000000", code=1).stderr
+    assert len(made) == 2
 
 
 def test_a_command_for_several_lessons_resumes_without_paying_for_any_run_twice(shop, agent):

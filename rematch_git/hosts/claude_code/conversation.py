@@ -4,6 +4,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from rematch_git.hosts.added_lines import added_in_diff, added_to, lines_of, removed_in_diff
+from rematch_git.hosts.claude_code.listings import Listings
 from rematch_git.hosts.claude_code.rows import (
     BOOKKEEPING,
     EDIT_RESULT,
@@ -45,6 +46,7 @@ class Reader:
         self._path = path
         self._elsewhere = elsewhere
         self._main = Thread()
+        self._listings = Listings()
         # Version 1 keeps subagents' rows in their parent's file, and 2.1 repeats them as progress.
         self._subagents: dict[str, Thread] = {}
         self._thread_of: dict[str | None, Thread] = {}  # by the uuid of a subagent's row
@@ -86,6 +88,7 @@ class Reader:
             parent=session_id if first.is_sidechain else None,
             skipped=records.skipped,
             version=text_of(first.version),
+            extensions=self._listings.seen(),
         )
 
     def _progress(self, row: Row, records: Records) -> None:
@@ -124,12 +127,16 @@ class Reader:
         if row.type == "assistant" and row.message:
             self._assistant(thread, row, row.message)
         elif row.type == "user" and row.message:
+            for block in row.message.blocks:
+                self._listings.typed(block.text)
             if thread is self._main and self._calls_command and _is_command(row.message):
                 self._calls_command = False
             else:
                 _user(thread, row, row.message)
         elif row.type == "attachment" and row.attachment:
             _attachment(thread, row.attachment)
+            if thread is self._main:
+                self._listings.attachment(row.attachment)
         elif row.type == "system":
             if row.subtype == "compact_boundary":
                 thread.compaction()
@@ -182,6 +189,7 @@ class Reader:
                 call = thread.call(block.id, block.name, block.input)
                 call.folder = call.folder or self._folder(row)
                 call.branch = row.git_branch or ""
+                self._listings.call(block.name, block.input)
                 self._calls_command |= block.name in ("SlashCommand", "Skill")
             elif block.text:
                 thread.reply_text = block.text

@@ -23,6 +23,9 @@ _MEMORY_LINES, _MEMORY_CHARACTERS = 200, 25_000
 
 
 class _Loading(Loading):
+    skill_folders = (".claude",)
+    has_commands_and_agents = True
+    servers_file = ".mcp.json"
     most_hops = 4
     asks_to_leave = True
     files_above = (*_OWN_FILES, AGENTS_MD)

@@ -86,6 +86,8 @@ class Attachment(Struct, rename="camel", gc=False):
     command_mode: str | None = None
     origin: Origin | None = None
     is_meta: bool | None = None
+    added_lines: Any = None
+    added_blocks: Any = None
 
 
 class PermissionDecision(Struct, gc=False):

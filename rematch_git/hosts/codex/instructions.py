@@ -18,6 +18,8 @@ PERSONAL = AGENTS_MD
 
 
 class _Loading(Loading):
+    skill_folders = (".agents", ".codex")
+    home_skill_folders = (".agents", ".codex")
     rivals = RIVALS
     personal_settings = ("config.toml",)
     project_settings = (".codex/config.toml",)

@@ -18,6 +18,8 @@ _FILES = (".github/copilot-instructions.md", AGENTS_MD, CLAUDE_MD, "GEMINI.md")
 
 
 class _Loading(Loading):
+    skill_folders = (".agents", ".claude", ".github")
+    home_skill_folders = (".agents", ".copilot")
     most_hops = 8  # at least
     scope_fields = ("applyTo", "paths")
 

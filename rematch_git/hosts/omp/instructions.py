@@ -21,6 +21,8 @@ _RULE_PLACES = (".omp/RULES.md", f"{RULES}/", ".agents/rules/", ".cursor/rules/"
 
 
 class _Loading(Loading):
+    skill_folders = (".agents", ".claude", ".codex", ".github", ".omp", ".opencode")
+    home_skill_folders = (".agents", ".omp/agent")
     rivals = files_above = RIVALS
     stays_in_home = True
     most_hops = 5

@@ -17,6 +17,8 @@ PERSONAL = AGENTS_MD
 
 
 class _Loading(Loading):
+    skill_folders = (".agents", ".claude", ".opencode")
+    home_skill_folders = (".agents", ".claude", ".config/opencode")
     rivals = RIVALS
     reads_below = True
     personal_settings = project_settings = ("opencode.json", "opencode.jsonc")

@@ -11,6 +11,7 @@ PERSONAL = AGENTS_MD
 
 
 class _Loading(Loading):
+    home_skill_folders = (".agents", ".pi/agent")
     rivals = files_above = RIVALS
 
     def personal_files(self, folder: str) -> list[str]:

@@ -59,6 +59,7 @@ approve release-steps --yes:
 - .source null
 - .text str
 audit:
+- .extensions list
 - .files[].hosts[] str
 - .files[].paths list
 - .files[].sections[].heading str
@@ -85,6 +86,7 @@ audit:
 - .problems list
 - .rules[].before.broken int
 - .rules[].before.sessions int
+- .rules[].change null
 - .rules[].dead_globs list
 - .rules[].dropped str
 - .rules[].enforced null

@@ -1,0 +1,81 @@
+"""Finds the skills, commands, subagents and MCP servers that are set up on disk, for one host."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from rematch_git.auditing.results import Owner
+from rematch_git.base.errors import RematchError
+from rematch_git.hosts import all_hosts
+from rematch_git.hosts.host import Host
+from rematch_git.hosts.settings_files import read_text
+from rematch_git.rules.files.documents import read_document
+from rematch_git.sessions.extensions import ExtensionKind, server_name
+
+_FOLDERS: dict[ExtensionKind, tuple[str, str]] = {
+    "skill": ("skills", "*/SKILL.md"),
+    "command": ("commands", "**/*.md"),
+    "agent": ("agents", "**/*.md"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ExtensionFile:
+    kind: ExtensionKind
+    name: str
+    owner: Owner
+    path: Path
+    size: int | None = None  # of its name and description, in bytes; None for a server, which only it knows
+    text: str = ""
+
+
+def extension_files(host: Host, top: Path) -> Iterator[ExtensionFile]:
+    """The project's come first. A file that cannot be read is left out."""
+    for kind, owner, folder, pattern in _folders(host, top):
+        for path in sorted(folder.glob(pattern)):
+            with suppress(RematchError, OSError):
+                yield _described(kind, owner, folder, path)
+    if name := host.instructions.LOADING.servers_file:
+        with suppress(RematchError, ValueError, AttributeError, TypeError):
+            for server in json.loads(read_text(top / name)).get("mcpServers", {}):
+                yield ExtensionFile("mcp", server_name(server), "project", top / name)
+
+
+def extension_places(top: Path) -> Iterator[str]:
+    """The paths that a cache must watch."""
+    for host in all_hosts():
+        for _, _, folder, pattern in _folders(host, top):
+            yield from map(str, (folder, *folder.glob("*/"), *folder.glob(pattern)))
+        if name := host.instructions.LOADING.servers_file:
+            yield str(top / name)
+
+
+def _folders(host: Host, top: Path) -> Iterator[tuple[ExtensionKind, Owner, Path, str]]:
+    loading = host.instructions.LOADING
+    homes = [host.setup.skills_folder().parent, *(Path.home() / each for each in loading.home_skill_folders)]
+    places: dict[Owner, list[Path]] = {
+        "project": [top / each for each in loading.skill_folders],
+        "user": homes,
+    }
+    for owner, parents in places.items():
+        for parent in dict.fromkeys(parents):
+            for kind, (name, pattern) in _FOLDERS.items():
+                if kind == "skill" or loading.has_commands_and_agents:
+                    yield kind, owner, parent / name, pattern
+
+
+def _described(kind: ExtensionKind, owner: Owner, folder: Path, path: Path) -> ExtensionFile:
+    document = read_document(path)
+    description = document.text("description")
+    if kind == "command":
+        name = ":".join(path.relative_to(folder).with_suffix("").parts)
+        description = description or document.body.strip().partition("\n")[0]
+    elif not description:
+        raise RematchError(f"{path} has no description, so it is no {kind}")
+    else:
+        name = path.parent.name if kind == "skill" else document.text("name") or path.stem
+    is_listed = document.fields.get("disable-model-invocation") is not True
+    size = len(f"- {name}: {description}\n".encode(errors="replace")) if is_listed else 0
+    return ExtensionFile(kind, name, owner, path, size, document.whole)

@@ -1,0 +1,90 @@
+"""Finds the commit that last moved, reworded or enforced a rule, and measures whether that held."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+
+from rematch_git.auditing.results import ChangeKind, ChangeOutcome, RuleChange
+from rematch_git.base.times import from_epoch
+from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.measurement import Breaks, has_fallen, measure
+from rematch_git.rules.findings import ENOUGH_SESSIONS
+from rematch_git.rules.in_place import locate_rules
+from rematch_git.rules.rule import Rule, Rulebook, wording
+from rematch_git.sessions.digest import Digest
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.rule_ages import Age, Ages
+
+_Commit = tuple[datetime, ChangeKind, str]
+
+
+class RuleChanges:
+    def __init__(self, repo: Repository, book: Rulebook, ages: Ages, digests: Sequence[Digest]) -> None:
+        self._git = repo.git.offline()
+        self._ages = ages
+        self._digests = digests
+        self._wording = cache(lambda blob: wording(ages.text_of(blob)))
+        view = repo.view()
+        entries = [t.entry for t in view.library if t.entry.in_place and not t.status.archived]
+        places = locate_rules(entries, book) if any(entry.enforcement for entry in entries) else {}
+        self._enforcing = {
+            (places[entry.id].place, entry.expect.demand()): view.entry_paths[entry.id]
+            for entry in entries
+            if entry.expect and entry.enforcement and places[entry.id].state == "held"
+        }
+
+    def latest(self, rule: Rule, expectation: Expectation, age: Age) -> RuleChange | None:
+        """None unless the rule applied in some session before the change.
+
+        Every session counts, whether or not it got the rule, because a move can hide a rule from the agent.
+        """
+        if not self._digests:
+            return None
+        changes = [each for each in (self._edit(rule, age), self._enforcement(rule, expectation)) if each]
+        if not changes:
+            return None
+        at, kind, commit = max(changes)
+        sessions = measure(expectation, (d for d in self._digests if d.start >= age.asked)).known()
+        before, since = sessions.split(at)
+        hosts = {each.digest.host for each in since.with_occasion()}
+        was = before.where(lambda digest: not hosts or digest.host in hosts).breaks
+        if not was.sessions:
+            return None
+        outcome, revert = _outcome(was, since.breaks), None
+        if outcome == "worse":
+            is_merge = self._git.ask("rev-parse", "--verify", "--quiet", f"{commit}^2")
+            revert = f"git revert {'-m 1 ' if is_merge else ''}{commit[:12]}"
+        return RuleChange(kind, commit, at, was, since.breaks, outcome, revert)
+
+    def _edit(self, rule: Rule, age: Age) -> _Commit | None:
+        versions, words = self._ages.versions, wording(rule.own_words)
+
+        def has_it(number: int, name: str) -> bool:
+            blob = versions[number].blobs.get(name)
+            return blob is not None and words in self._wording(blob)
+
+        if not versions or not has_it(-1, rule.source):
+            return None
+        first = bisect_left(range(len(versions)), True, key=lambda number: has_it(number, rule.source))
+        version, earlier = versions[first], versions[first - 1].blobs if first else {}
+        edited = (name for name, blob in earlier.items() if versions[-1].blobs.get(name) != blob)
+        if any(has_it(first - 1, name) and not has_it(-1, name) for name in edited):
+            return version.at, "moved", version.commit
+        is_copy = any(has_it(first - 1, name) for name in earlier) if age.asked < version.at else True
+        return None if is_copy else (version.at, "reworded", version.commit)
+
+    def _enforcement(self, rule: Rule, expectation: Expectation) -> _Commit | None:
+        path = self._enforcing and self._enforcing.get((rule.place, expectation.demand()))
+        search = ("log", "-1", "--no-show-signature", "--no-follow", "--format=%H %at", "-Genforce:")
+        if not path or not (found := self._git.ask(*search, "--", path)):
+            return None
+        commit, seconds = found.split()
+        return from_epoch(int(seconds)), "enforced", commit
+
+
+def _outcome(before: Breaks, since: Breaks) -> ChangeOutcome:
+    if has_fallen(since, before):
+        return "worse"
+    is_no_higher = since.broken * before.sessions <= before.broken * since.sessions
+    return "held" if since.sessions >= ENOUGH_SESSIONS and is_no_higher else "unclear"
