@@ -24,8 +24,8 @@ from rematch_git.rules.files.project import Project, project_of
 from rematch_git.rules.files.sizes import describe_files
 from rematch_git.rules.files.source import RuleSource, folder_ruled
 from rematch_git.rules.files.trees import Tree
+from rematch_git.rules.removed.search import StaleSearch
 from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
-from rematch_git.rules.stale.search import StaleSearch
 from rematch_git.rules.tasks import Tasks
 from rematch_git.store.file_history import FileHistory, PastFiles
 from rematch_git.store.repository import Repository

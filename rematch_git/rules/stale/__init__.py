@@ -1,1 +1,1 @@
-"""Finds the names that rules use and the repository no longer has. `search.py` is the way in."""
+"""Reads the names that rules use and that may be stale. `rules/removed/` asks Git what became of them."""

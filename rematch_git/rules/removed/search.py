@@ -12,11 +12,11 @@ from pathlib import Path
 
 from rematch_git.base.hashes import short_hash
 from rematch_git.rules.contents import ProjectContents
+from rematch_git.rules.removed.definitions import TASK, Removal, removed_definitions
+from rematch_git.rules.removed.paths import RemovedPaths, bare
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale import mentions
-from rematch_git.rules.stale.definitions import TASK, Removal, removed_definitions
 from rematch_git.rules.stale.name import StaleName
-from rematch_git.rules.stale.paths import RemovedPaths, bare
 from rematch_git.store.removals import MOST_SECONDS, Removals
 from rematch_git.store.repository import Repository
 
