@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from rematch_git.auditing.mistake_cards import mistake_cards
 from rematch_git.auditing.results import Audit, Failing, Figures, Result
 from rematch_git.base.plain import plain_line
 from rematch_git.base.private_text import private as masked
@@ -66,6 +67,7 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
         for rule in dict.fromkeys([*by_rule, *failing])
     ]
     cards += [card for search in _OTHER_FINDINGS for card in search(audit)]
+    cards += mistake_cards(audit, everything=everything)
     return sorted(cards, key=lambda card: _ORDER[card.label])
 
 
@@ -122,7 +124,7 @@ def by_urgency(cards: Sequence[Card]) -> list[int]:
 
 def shortened_card(card: Card) -> Card:
     """For the first screen, where a rule that is ignored or works keeps the most evidence."""
-    most = {"ignored": None, "works": None, "stale": 1}.get(card.label, 2)
+    most = {"ignored": None, "works": None, "misleading": None, "mistake": None, "stale": 1}.get(card.label, 2)
     evidence = [fact for fact in card.facts if fact.label not in (*_ALWAYS_SHOWN, "by model")][:most]
     if most and evidence and evidence[-1].label in ("broke it", "kept it"):  # not without its session
         evidence.pop()

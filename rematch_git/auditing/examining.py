@@ -17,6 +17,7 @@ from rematch_git.auditing.start_files import start_files
 from rematch_git.auditing.unread import never_loaded
 from rematch_git.expectations.wording import in_words
 from rematch_git.replaying.moments import usual_price
+from rematch_git.mistakes.finding import repeated_mistakes
 from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule, Rulebook
@@ -29,7 +30,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.working_tree import tracked_files
 from rematch_git.workflows.baselines import Baselines
 from rematch_git.workflows.dead_globs import DeadGlobs
-from rematch_git.workflows.digests import past_sessions
+from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
 from rematch_git.workflows.history_import import Progress
 from rematch_git.workflows.past_rule_files import PastRuleFiles
 from rematch_git.workflows.rule_ages import Ages
@@ -41,7 +42,7 @@ class Examination:
         self._repo = repo
         self._files = files
         self._expectations = expectations
-        self._digests = past_sessions(repo, None) if files.book.rules else []
+        self._digests = past_sessions(repo, None)
         self._runs = CommandRuns(self._digests)
         self._past = PastRuleFiles(repo, files, self._digests)
         self._ages = Ages(repo, files)
@@ -87,6 +88,7 @@ class Examination:
                 {r.wording for r in instructions if r.source in shared and self._expectations.is_open(r)}
             ),
             problems=book.problems,
+            mistakes=tuple(repeated_mistakes(digests[-PAST_SESSIONS:], lambda: book.rules)),
             notes=(*book.notes, *_gaps(digests, self._ages.history.shallow), *self._stale.notes),
             main_host=main,
             start_files=tuple(start_files(main, today[main], in_use[main], shared)),

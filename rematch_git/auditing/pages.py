@@ -20,6 +20,7 @@ SCREEN_LINES, SCREEN_COLUMNS = 60, 80
 _FILES_NAMED = 3
 _NOTES_ON_SCREEN = 4
 _CARDS_IN_REPORT = 8
+_MISTAKES_ON_SCREEN, _MISTAKES_WITHOUT_RULES = 3, 6
 _METHOD = (
     'Only sessions in which a rule applied count. "Before" is before it was written or reworded. '
     "Models and tasks changed too, so a difference is no proof."
@@ -35,13 +36,14 @@ _NO_RULES = (
 def first_screen(audit: Audit) -> Document:
     """The most urgent cards, as many as fit on one screen."""
     if not audit.results:
-        return _without_rules(audit)
+        return _without_rules(audit, _MISTAKES_WITHOUT_RULES)
     cards = list(map(shortened_card, cards_of(audit)))
     ending = [*_costs(audit, 3), *_notes(audit)[-_NOTES_ON_SCREEN:], *_method(audit), Prose(_MORE)]
     frame = _document(audit, [*_left_out(audit, cards, []), *ending])
-    room, chosen = SCREEN_LINES - len(terminal.text_of(frame, SCREEN_COLUMNS).splitlines()), []
+    room, chosen = SCREEN_LINES - len(terminal.text_of(frame, SCREEN_COLUMNS).splitlines()), list[int]()
     for at in by_urgency(cards):
-        if (lines := 2 + len(cards[at].facts)) <= room:
+        alike = sum(cards[other].label == cards[at].label == "mistake" for other in chosen)
+        if (lines := 2 + len(cards[at].facts)) <= room and alike < _MISTAKES_ON_SCREEN:
             chosen.append(at)
             room -= lines
     shown = [cards[at] for at in sorted(chosen)]
@@ -51,7 +53,7 @@ def first_screen(audit: Audit) -> Document:
 def whole_audit(audit: Audit, *, everything: bool, explain: bool) -> Document:
     """Every finding. `everything` adds each rule of which nothing is known, and each section's cost."""
     if not audit.results:
-        return _without_rules(audit)
+        return _without_rules(audit, None, everything=everything)
     cards = cards_of(audit, everything=everything, examples=3 if explain else 1)
     blocks: list[Block] = [*cards, *_left_out(audit, cards, cards)]
     if everything:
@@ -131,9 +133,16 @@ def _document(audit: Audit, blocks: Sequence[Block]) -> Document:
     return Document(title, [_overview(audit), *blocks])
 
 
-def _without_rules(audit: Audit) -> Document:
+def _without_rules(audit: Audit, most: int | None, *, everything: bool = False) -> Document:
     """Say that no rules were found, unless a file could not be read, in which case its error is enough."""
-    return Document("", [] if audit.problems else [Prose(_NO_RULES), *_notes(audit)])
+    cards = cards_of(audit, everything=everything)
+    shown = list(map(shortened_card, cards[:most])) if most else cards
+    blocks: list[Block] = [] if audit.problems else [Prose(_NO_RULES), *_notes(audit)]
+    if cards:
+        blocks += [Prose(f"The agent repeated these mistakes in {counted(audit.sessions, 'session')}."), *shown]
+    if hidden := len(audit.mistakes) - len(shown):
+        blocks.append(Prose(f"`rematch audit --all` shows {counted(hidden, 'more mistake')}."))
+    return Document("", blocks)
 
 
 def _overview(audit: Audit) -> Prose:

@@ -9,6 +9,7 @@ from typing import Any
 
 from rematch_git.auditing.results import Audit, ExampleStep, Extension, Failing, InGit, Result, RuleChange
 from rematch_git.expectations.measurement import Breaks, ModelBreaks
+from rematch_git.mistakes.mistake import Mistake
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import FileSection
@@ -82,6 +83,25 @@ class PublishedFile:
 
 
 @dataclass(frozen=True, slots=True)
+class PublishedMistake:
+    command: str
+    error: str
+    sessions: int
+    attempts: int
+    next: str | None
+    rule: str | None
+    rule_place: str | None
+    rule_role: str | None
+    id: str
+    last: datetime
+    stopped: bool
+    personal: bool
+    answer: str | None
+    text: str
+    expect: dict[str, Any] | None
+
+
+@dataclass(frozen=True, slots=True)
 class PublishedAudit:
     sessions: int
     rules: tuple[PublishedRule, ...]
@@ -95,6 +115,7 @@ class PublishedAudit:
     last: datetime | None
     uncompiled: int
     notes: tuple[str, ...]
+    mistakes: tuple[PublishedMistake, ...]
     extensions: tuple[Extension, ...]
 
 
@@ -115,7 +136,29 @@ def published(audit: Audit) -> PublishedAudit:
         last=audit.last,
         uncompiled=audit.uncompiled,
         notes=audit.notes,
+        mistakes=tuple(map(_published_mistake, audit.mistakes)),
         extensions=audit.extensions,
+    )
+
+
+def _published_mistake(mistake: Mistake) -> PublishedMistake:
+    rule, lesson = mistake.rule, mistake.lesson
+    return PublishedMistake(
+        command=mistake.command,
+        error=mistake.error,
+        sessions=mistake.sessions,
+        attempts=mistake.attempts,
+        next=mistake.next,
+        rule=rule.id if rule else None,
+        rule_place=f"{rule.source}:{rule.line}" if rule else None,
+        rule_role=rule.role if rule else None,
+        id=mistake.id,
+        last=mistake.last,
+        stopped=mistake.stopped,
+        personal=lesson.personal,
+        answer=mistake.answer,
+        text=lesson.text,
+        expect=lesson.expect.fields() if lesson.expect else None,
     )
 
 

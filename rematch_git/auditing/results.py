@@ -8,6 +8,7 @@ from typing import Literal
 from rematch_git.base.errors import RematchError
 from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.expectations.measurement import Breaks, ModelBreaks, sees_obeying
+from rematch_git.mistakes.mistake import Mistake
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.findings import Finding, RuleRecord, finding_of
 from rematch_git.rules.never_loaded import NeverLoaded
@@ -191,6 +192,7 @@ class Audit:
     open_rules: int  # instructions that `rematch expect todo` lists
     problems: tuple[str, ...]  # files that could not be read
     notes: tuple[str, ...]  # what is missing, or was left out on purpose
+    mistakes: tuple[Mistake, ...] = ()  # those that a rule causes first, and then the most frequent
     main_host: str = ""  # the one that ran most sessions, or else the one that loads most
     start_files: tuple[StartFile, ...] = ()  # of that host
     extensions: tuple[Extension, ...] = ()  # of all hosts in use, the most costly first

@@ -113,6 +113,11 @@ def _when_unread(file: NeverLoaded) -> Remedy:
     return Remedy(file.fix, file.command)
 
 
+def _as_given(remedy: Remedy) -> Remedy:
+    """For a repeated mistake, whose advice `auditing/mistake_cards.py` chooses."""
+    return remedy
+
+
 def _enforcing(rule: RuleRecord) -> str:
     return f"rematch edit {rule.id}" if rule.id == rule.entry else f"rematch audit --track {rule.id}"
 
@@ -142,15 +147,18 @@ def _is_idle(rule: RuleRecord) -> bool:
 
 # A rule gets the first finding that holds, and the audit shows findings in this order.
 _TABLE: tuple[Finding[Any], ...] = (
+    Finding("misleading", "bad", _as_given),
     Finding("unread", "bad", _when_unread),
     Finding("worse", "bad", lambda revert: Remedy("undo that change, or the whole commit", revert)),
     Finding("ignored", "bad", _when_ignored, _is_ignored),
     Finding("stale", "bad", lambda _: Remedy("update the rule, or delete it"), lambda rule: rule.is_stale),
     Finding("error", "bad", _when_wrong, lambda rule: bool(rule.dead_globs)),
     Finding("failing", "bad", _when_failing),
+    Finding("mistake", "bad", _as_given),
     Finding("works", "good", _keep, lambda rule: rule.improved),
     Finding("no-occasion", "open", _when_idle, _is_idle),
     Finding("followed", "open", _keep, _is_followed),
+    Finding("past-mistake", "quiet", _as_given),
     Finding("unchecked", "quiet", _when_unchecked, lambda rule: not rule.has_expectation),
     Finding("too-few", "quiet", _when_too_few, lambda _: True),
 )
