@@ -124,7 +124,9 @@ def by_urgency(cards: Sequence[Card]) -> list[int]:
 
 def shortened_card(card: Card) -> Card:
     """For the first screen, where a rule that is ignored or works keeps the most evidence."""
-    most = {"ignored": None, "works": None, "misleading": None, "mistake": None, "stale": 1}.get(card.label, 2)
+    most = {"ignored": None, "works": None, "misleading": None, "mistake": None, "stale": 1}.get(
+        card.label, 2
+    )
     evidence = [fact for fact in card.facts if fact.label not in (*_ALWAYS_SHOWN, "by model")][:most]
     if most and evidence and evidence[-1].label in ("broke it", "kept it"):  # not without its session
         evidence.pop()

@@ -16,8 +16,8 @@ from rematch_git.auditing.rule_changes import RuleChanges
 from rematch_git.auditing.start_files import start_files
 from rematch_git.auditing.unread import never_loaded
 from rematch_git.expectations.wording import in_words
-from rematch_git.replaying.moments import usual_price
 from rematch_git.mistakes.finding import repeated_mistakes
+from rematch_git.replaying.moments import usual_price
 from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule, Rulebook

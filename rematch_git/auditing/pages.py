@@ -139,7 +139,10 @@ def _without_rules(audit: Audit, most: int | None, *, everything: bool = False) 
     shown = list(map(shortened_card, cards[:most])) if most else cards
     blocks: list[Block] = [] if audit.problems else [Prose(_NO_RULES), *_notes(audit)]
     if cards:
-        blocks += [Prose(f"The agent repeated these mistakes in {counted(audit.sessions, 'session')}."), *shown]
+        blocks += [
+            Prose(f"rematch read {counted(audit.sessions, 'session')}, and found these repeated mistakes."),
+            *shown,
+        ]
     if hidden := len(audit.mistakes) - len(shown):
         blocks.append(Prose(f"`rematch audit --all` shows {counted(hidden, 'more mistake')}."))
     return Document("", blocks)

@@ -43,7 +43,17 @@ def run_audit(
         found = _audit_afresh(repo, sources, cwd, progress)
         found = replace(found, notes=(why_stopped, *found.notes)) if why_stopped else found
     # Entries and replays are added afterwards, because the cache does not watch their files.
-    return _with_replays(repo, _with_entries(repo, found))
+    return _with_replays(repo, _with_entries(repo, _with_answers(repo, found)))
+
+
+def _with_answers(repo: Repository, found: Audit) -> Audit:
+    if not found.mistakes:
+        return found
+    from rematch_git.workflows.proposals import inbox
+    from rematch_git.workflows.proposals.mistakes import with_answers
+
+    mistakes = with_answers(found.mistakes, repo.view().library, inbox.everything(repo))
+    return replace(found, mistakes=tuple(mistakes))
 
 
 def _ask_model(repo: Repository, found: Audit, progress: Callable[[int, int], None] | None) -> str | None:
@@ -88,6 +98,8 @@ def _audit_afresh(
     if any(files.project.relative((cwd or repo.top) / Path(name).expanduser()) is None for name in sources):
         # A file outside the repository is known by its name alone, which a tracked file may have too.
         found = replace(found, private_files=frozenset(file.source for file in found.files))
+    if sources:  # a file that was not read may be about the other mistakes
+        found = replace(found, mistakes=tuple(mistake for mistake in found.mistakes if mistake.rule))
     if not sources and not found.problems:
         cache.write(found, stamps)
     return found

@@ -70,6 +70,7 @@ audit:
 - .first str
 - .hosts.omp int
 - .last str
+- .mistakes list
 - .never_loaded[].cause str
 - .never_loaded[].command str
 - .never_loaded[].fix str

@@ -1,0 +1,76 @@
+"""A card for each mistake that the agent repeats."""
+
+from collections.abc import Iterator
+
+from rematch_git.auditing.results import Audit
+from rematch_git.base.plain import plain_line
+from rematch_git.base.private_text import private
+from rematch_git.base.times import day
+from rematch_git.hosts import host_named
+from rematch_git.mistakes.mistake import Mistake, RuleAbout
+from rematch_git.output.blocks import Card, Fact
+from rematch_git.output.spans import Code
+from rematch_git.rules.findings import FINDINGS, Remedy
+
+_LONG_RULE = 240
+
+
+def mistake_cards(audit: Audit, *, everything: bool) -> Iterator[Card]:
+    """`everything` adds those that have stopped, and those that the user has answered.
+
+    The cards are private, since they quote sessions.
+    """
+    for mistake in audit.mistakes:
+        is_open = not (mistake.stopped or mistake.answer)
+        if not (is_open or everything):
+            continue
+        rule = mistake.rule
+        name = (
+            "past-mistake" if not is_open else "misleading" if rule and rule.role == "causes" else "mistake"
+        )
+        tried = f"in {mistake.sessions} of the {mistake.attempts} sessions that tried"
+        facts = [Fact("error", Code(mistake.error)), Fact("seen", f"{tried}, last on {day(mistake.last)}")]
+        facts += [Fact("worked", Code(mistake.next))] if mistake.next else []
+        place, text = mistake.id, Code(mistake.command)
+        if rule and rule.role == "causes":
+            place = f"{rule.source}:{rule.line} {rule.id}"
+            facts.insert(0, Fact("rule", plain_line(private(rule.text), _LONG_RULE)))
+        elif rule:
+            facts.append(Fact("rule", _warning(audit, rule)))
+        remedy = FINDINGS[name].advice(_remedy(audit, mistake))
+        facts += [Fact("do", remedy.words), Fact("command", Code(remedy.command))]
+        yield Card(name, FINDINGS[name].tone, place, text, facts, private=True)
+
+
+def _hosts_without(audit: Audit, rule: RuleAbout) -> list[str]:
+    unread = (each for each in audit.unread if each.source == rule.source and each.line <= rule.line)
+    return [host_named(each.host).title for each in unread]
+
+
+def _warning(audit: Audit, rule: RuleAbout) -> str:
+    hosts = " or ".join(_hosts_without(audit, rule))
+    return f"{rule.source}:{rule.line} warns of it, but " + (
+        f"{hosts} does not load it" if hosts else "in vain"
+    )
+
+
+def _remedy(audit: Audit, mistake: Mistake) -> Remedy:
+    accept = f"rematch accept {mistake.id}"
+    if mistake.answer == "accepted":
+        show = f"rematch show {mistake.entry}" if mistake.entry else "rematch ls"
+        return Remedy("see how its entry is doing", show)
+    if rule := mistake.rule:
+        show = f"rematch audit --rule {rule.id}"
+        if rule.role == "causes":
+            return Remedy("correct the rule, which names what fails", show)
+        if _hosts_without(audit, rule):
+            fixes = (each.command for each in audit.unread if each.source == rule.source and each.command)
+            return Remedy("have the agent load that file", next(fixes, show))
+        return Remedy("reword the rule, or enforce it", show)
+    if mistake.answer:
+        return Remedy("nothing, since you declined it; to change your mind", accept)
+    if mistake.stopped:
+        return Remedy("nothing, since it has stopped; if it comes back", accept)
+    if mistake.lesson.personal:
+        return Remedy("put a lesson on trial for yourself, as the cause seems to be your machine", accept)
+    return Remedy("put a lesson on trial", accept)
