@@ -38,14 +38,6 @@ def changes_in_diff(lines: Iterable[str]) -> tuple[list[str], list[str]]:
     return changed_lines(*_sides(lines))
 
 
-def added_in_diff(lines: Iterable[str]) -> list[str]:
-    return changes_in_diff(lines)[0]
-
-
-def removed_in_diff(lines: Iterable[str]) -> str:
-    return "\n".join(changes_in_diff(lines)[1])
-
-
 def _sides(lines: Iterable[str]) -> tuple[list[str], list[str]]:
     old, new = [], []
     for line in lines:

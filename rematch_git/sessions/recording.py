@@ -1,4 +1,7 @@
-"""Making a session's digest from the events that a host's reader found in its transcript."""
+"""Making a session's digest from the events that a host's reader found in its transcript.
+
+Events are told apart with `type`, because `isinstance` is slow to say no of a Struct.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -44,27 +47,27 @@ def digest_of(
     merged = in_time_order(session.events)
     events = [event for event in merged if type(event) is not RuleText]
     own = [event for event in events if not event.inherited]
-    replies = [event for event in own if isinstance(event, Reply)]
+    replies = [event for event in own if type(event) is Reply]
     # A session can start from an approved plan, with no prompt. The plan's title then serves as its input.
     plans = (
         LabelledInput(event.title[:INPUT_CHARACTERS], Via.PLAN)
         for event in own
-        if isinstance(event, ApprovedPlan)
+        if type(event) is ApprovedPlan
     )
     inputs = _inputs(session.events) or tuple(islice(plans, 1))
     if session.parent or not inputs or not replies:
         return None
-    results = [event for event in events if isinstance(event, Call)]
+    results = [event for event in events if type(event) is Call]
     own_results = [call for call in results if not call.inherited]
     places = Places(session.cwd, tops, storable(session.branch or ""))
     calls = calls_in(events, places, hooks)
     done = [call for call in calls if call.ending is Ending.OK and call.input >= 0]
-    injected = "\n".join(event.text for event in session.events if isinstance(event, Injection))
+    injected = "\n".join(event.text for event in session.events if type(event) is Injection)
     # A subagent that reads no rule files is given the text of exported entries. That does not count as
     # loading them, since an entry's trial is paused while it is exported.
-    to_main = "\n".join(e.text for e in session.events if isinstance(e, Injection) and not e.subagent)
+    to_main = "\n".join(e.text for e in session.events if type(e) is Injection and not e.subagent)
     paused = set(delivery.trials_in(to_main, "exported")) - set(delivery.trials_in(to_main))
-    own_injected = "\n".join(event.text for event in own if isinstance(event, Injection))
+    own_injected = "\n".join(event.text for event in own if type(event) is Injection)
     blocks = "\n".join(call.message for call in own_results if call.ending is Ending.BLOCKED)
     main_models = Counter(reply.model for reply in replies if not reply.subagent and reply.model)
     model = main_models.most_common(1)[0][0] if main_models else ""
@@ -90,7 +93,7 @@ def digest_of(
             path for call in done for path in (*call.reads, *call.edited, *call.touched) if is_inside(path)
         ),
         interrupts=tuple(
-            at for at, event in _with_input_index(own) if isinstance(event, Interrupt) and not event.subagent
+            at for at, event in _with_input_index(own) if type(event) is Interrupt and not event.subagent
         ),
         errors=_unique(Failure.of(call).signature for call in own_results if call.ending is Ending.ERROR),
         clusters=tuple(clusters_in(results)),
@@ -119,18 +122,18 @@ def _arrivals(events: Iterable[Event]) -> tuple[tuple[Arrival, ...], list[str]]:
     has_worked = False
     for event in events:
         is_own_main = not (event.inherited or event.subagent)
-        if isinstance(event, Injection):
+        if type(event) is Injection:
             markers = _unique([*delivery.trials_in(event.text), *delivery.withheld_in(event.text)])
             waiting += [marker for marker in markers if has_worked and marker not in seen]
             seen.update(markers)
-        elif isinstance(event, Input):
+        elif type(event) is Input:
             inputs += is_own_main
         else:
             if waiting:
                 arrivals += [Arrival(marker, inputs, calls, interrupts) for marker in waiting]
             waiting, has_worked = [], True
-            calls += isinstance(event, Call)
-            interrupts += isinstance(event, Interrupt) and is_own_main
+            calls += type(event) is Call
+            interrupts += type(event) is Interrupt and is_own_main
     return tuple(arrivals), waiting
 
 
@@ -145,7 +148,7 @@ def calls_in(events: Sequence[Event], places: Places, hooks: Hooks = tuple) -> t
     return tuple(
         recorded(event, places, -1 if event.inherited else index, place in interrupted, hooks)
         for place, (index, event) in enumerate(_with_input_index(events))
-        if isinstance(event, Call)
+        if type(event) is Call
     )
 
 
@@ -154,12 +157,12 @@ def _interrupted_calls(events: Sequence[Event], interrupt: int) -> Iterable[int]
     reached_calls = False
     for place in reversed(range(interrupt)):
         event = events[place]
-        if isinstance(event, Call):
+        if type(event) is Call:
             reached_calls = reached_calls or not event.subagent
             if event.ending in (Ending.ABORTED, Ending.REFUSED):
                 yield place
-        elif isinstance(event, Interrupt) or (
-            isinstance(event, Reply) and not event.subagent and (reached_calls or event.text)
+        elif type(event) is Interrupt or (
+            type(event) is Reply and not event.subagent and (reached_calls or event.text)
         ):
             return
 
@@ -171,9 +174,9 @@ def _inputs(events: Sequence[Event]) -> tuple[LabelledInput, ...]:
     for event in events:
         if event.subagent:
             continue
-        if isinstance(event, Reply):
+        if type(event) is Reply:
             previous = event.text or previous
-        elif isinstance(event, Input):
+        elif type(event) is Input:
             kind = next(kinds)
             if not event.inherited:
                 topical = kind is not None and names_topic(event.text)
@@ -187,7 +190,7 @@ def _with_input_index(events: Iterable[Event]) -> Iterable[tuple[int, Event]]:
     """Each event with the index of the user's latest input."""
     index = -1
     for event in events:
-        index += isinstance(event, Input) and not (event.subagent or event.inherited)
+        index += type(event) is Input and not (event.subagent or event.inherited)
         yield max(index, 0), event
 
 

@@ -1,9 +1,10 @@
 """Turning one Claude Code file, of version 1.0 or later, into a Session."""
 
 from collections.abc import Container
+from itertools import chain
 from pathlib import Path
 
-from rematch_git.hosts.added_lines import added_in_diff, added_to, lines_of, removed_in_diff
+from rematch_git.hosts.added_lines import added_to, changes_in_diff, lines_of
 from rematch_git.hosts.claude_code.listings import Listings
 from rematch_git.hosts.claude_code.rows import (
     BOOKKEEPING,
@@ -92,7 +93,7 @@ class Reader:
         )
 
     def _progress(self, row: Row, records: Records) -> None:
-        progress = decode(PROGRESS, row.data) if row.data else None
+        progress = decode(PROGRESS, row.data) if b"agent_progress" in bytes(row.data) else None
         if not progress or progress.type != "agent_progress" or progress.agent_id in self._elsewhere:
             return
         if (inner := progress.message) and inner.message and inner.uuid not in self._seen:
@@ -264,14 +265,16 @@ def _take_patch(call: OpenCall, row: Row) -> None:
     result = decode(EDIT_RESULT, row.tool_use_result)
     if result and result.structured_patch:
         path = call.changed[0]
-        written = {
-            "  " * (len(line) - len(body)) + body: line
-            for line in lines_of(added_to(path, call.added))
-            for body in [line.lstrip("\t")]
-        }
-        lines = [line for hunk in result.structured_patch for line in hunk.lines]
-        added, call.removed = added_in_diff(lines), {path: removed_in_diff(lines)}
-        call.added, call.overwrites = {path: "\n".join(written.get(line, line) for line in added)}, False
+        added, removed = changes_in_diff(chain(*[hunk.lines for hunk in result.structured_patch]))
+        if "\t" in (text := added_to(path, call.added)):
+            written = {
+                "  " * (len(line) - len(body)) + body: line
+                for line in lines_of(text)
+                for body in [line.lstrip("\t")]
+            }
+            added = [written.get(line, line) for line in added]
+        call.added, call.removed = {path: "\n".join(added)}, {path: "\n".join(removed)}
+        call.overwrites = False
 
 
 def _take_rewritten_command(thread: Thread, attachment: Attachment) -> None:
