@@ -8,7 +8,7 @@ from functools import partial
 from rematch_git.auditing.extensions import Extensions
 from rematch_git.auditing.failing import CommandRuns
 from rematch_git.auditing.in_git import with_git_figures
-from rematch_git.auditing.loaded_sizes import files_as_loaded, models_in_use, tokens_per_session
+from rematch_git.auditing.loaded_sizes import files_as_loaded, tokens_per_session
 from rematch_git.auditing.measuring import figures_of
 from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import Audit, Result
@@ -24,6 +24,7 @@ from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
 from rematch_git.rules.stale.name import StaleName
+from rematch_git.rules.tokens import models_in_use
 from rematch_git.rules.told import RuleSearch
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository

@@ -1,8 +1,7 @@
 """The size of what the user's hosts really load, in the tokens of the user's models."""
 
 import posixpath
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from rematch_git.hosts import HOSTS
@@ -11,20 +10,6 @@ from rematch_git.rules.files.loading import Loaded
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rulebook, RuleFile, tokens_in
 from rematch_git.rules.tokens import BYTES_PER_TOKEN, USUAL_MODELS, bytes_per_token, tokens_of
-from rematch_git.sessions.digest import Digest
-
-_LATEST = 10  # sessions
-
-
-def models_in_use(digests: Sequence[Digest]) -> dict[str, str]:
-    """By host, the model that ran most of its latest sessions."""
-    models: dict[str, list[str]] = {}
-    for digest in digests:
-        models.setdefault(digest.host, []).append(digest.model)
-    return {
-        host: Counter(reversed(names[-_LATEST:])).most_common(1)[0][0] or USUAL_MODELS.get(host, "")
-        for host, names in models.items()
-    }
 
 
 def tokens_per_session(host: str, loaded: Loaded, book: Rulebook, models: Mapping[str, str]) -> int:

@@ -1,7 +1,7 @@
 """What `rematch diff` says, as blocks for the terminal and for Markdown."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from difflib import unified_diff
 
 from rematch_git.base.plain import plain_line
@@ -32,6 +32,7 @@ from rematch_git.reviewing.diff import Change, Diff, EntryDiff, Side
 from rematch_git.reviewing.field_changes import LONG_FIELDS, FieldChange
 from rematch_git.reviewing.rule_review import PrivateFinding, RuleReview
 from rematch_git.rules.changes import RuleFileChange
+from rematch_git.trimming.check_page import move_sections
 from rematch_git.workflows.listing import QUIET_SHOWN, Listed
 
 _COUNTERS = ("matched", "recurrence", "harm")
@@ -116,6 +117,9 @@ def _entry(entry: EntryDiff) -> Section:
 
 
 def _rule_files(review: RuleReview) -> Iterator[Section]:
+    if followed := review.followed:
+        is_private = any(rule.source in review.untracked for fate in followed.fates for rule in fate.now)
+        yield from (replace(section, private=is_private) for section in move_sections(followed))
     for file in review.files:
         blocks: list[Block] = [Bullets([Verbatim(file.summary)]), Changes([*_rule_lines(file)])]
         yield Section(file.path, blocks, private=file.path in review.untracked)

@@ -25,3 +25,5 @@ def test_diff_does_not_call_a_moved_rule_removed(project):
     text = project.shop.run("diff", "HEAD~", "--format", "markdown").stdout
     assert "1 rule removed, 3 rules moved to other files" in text
     assert HOOKS not in text
+    own = project.shop.run("trim", "--check", "--base", "HEAD~", "--format", "markdown", code=1).stdout
+    assert own[own.index("## Lost") : own.index("*`rematch trim")] in text + "\n"
