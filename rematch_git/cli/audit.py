@@ -19,6 +19,7 @@ from rematch_git.store.repository import Repository
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE | ID]...", type=click.Path(readable=False))
 @click.option("--all", "everything", is_flag=True, help="List every rule, and the cost of every section.")
+@click.option("--brief", is_flag=True, help="List every finding in a few lines, as plain text for an agent.")
 @click.option("--explain", is_flag=True, help="Like --all, with more examples.")
 @click.option(
     "--format",
@@ -49,6 +50,7 @@ from rematch_git.store.repository import Repository
 def audit(
     files: tuple[str, ...],
     everything: bool,
+    brief: bool,
     explain: bool,
     layout: str | None,
     include_private: bool,
@@ -91,8 +93,12 @@ def audit(
         raise click.UsageError("Give --rule ID, and one of --reject, --reset or the flags of an expectation.")
     if ask_model and (no_model or rule_id or track):
         raise click.UsageError("--ask-model does not go with --no-model, --rule or --track.")
+    if brief and (everything or explain or rule_id or track or as_json or layout == "markdown"):
+        raise click.UsageError(
+            "--brief does not go with --all, --explain, --rule, --track or another format."
+        )
     repo = repository()
-    is_plain = not (ask_model or no_model or rule_id or track)
+    is_plain = not (ask_model or no_model or rule_id or track or brief)
     found = _run(repo, files, ask_model=is_plain and audit_model.may_ask_unattended(repo))
     if ask_model:
         audit_model.ask_model(repo, found, commit=not no_commit, quiet=as_json or layout == "markdown")
@@ -110,6 +116,10 @@ def audit(
         _track(repo, found, [*names, *filter(None, [rule_id])], enforce, no_commit, as_json)
     elif as_json:
         print_json(published_rule(found.named(rule_id)) if rule_id else published(found))
+    elif brief:
+        from rematch_git.auditing.brief import brief_audit
+
+        click.echo(brief_audit(found))
     else:
         from rematch_git.auditing import pages
         from rematch_git.output.markdown import markdown_of

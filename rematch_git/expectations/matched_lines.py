@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from rematch_git.base.private_text import private
+from rematch_git.base.regexes import matches_in
 from rematch_git.expectations.forms import Content, Expectation
-from rematch_git.expectations.patterns import search
+from rematch_git.expectations.patterns import SECONDS_PER_SEARCH, search
 from rematch_git.sessions.steps import Action, Step
 
-_WIDTH = 100  # characters
+_WIDTH = 160  # characters
 
 
 def matched_line(expectation: Expectation, step: Step) -> str:
@@ -17,6 +18,9 @@ def matched_line(expectation: Expectation, step: Step) -> str:
     for expression in _expressions(expectation, step):
         if line := next((line for line in lines if search(expression, line)), None):
             return _around(expression, line)
+        # The expression may span lines.
+        if spans := matches_in(expression, private(step.text), SECONDS_PER_SEARCH):
+            return _around("", " ⏎ ".join(filter(None, map(str.strip, spans[0].split("\n")))))
     is_about_text = step.action is Action.RUN or any(_expressions(expectation, step))
     return _around("", next(filter(None, lines), "")) if is_about_text else ""
 

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from rematch_git.base.plain import plain_line
-from rematch_git.expectations.patterns import TOP, Pattern, search
+from rematch_git.base.regexes import matches_in
+from rematch_git.expectations.patterns import SECONDS_PER_SEARCH, TOP, Pattern, search
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.steps import Action, Step
 
@@ -57,6 +58,9 @@ def describe_step(step: Step, pattern: Pattern | None) -> str:
     words = f"`{plain_line(str(step), QUOTED)}`" if step.action is Action.RUN else str(step)
     if pattern and pattern.adds and step.action is Action.EDIT:
         lines = (line for line in step.text.split("\n") if search(pattern.adds, line))
-        words += f" adding `{plain_line(next(lines, step.text).strip(), QUOTED)}`"
+        line = (
+            next(lines, None) or (matches_in(pattern.adds, step.text, SECONDS_PER_SEARCH) or [step.text])[0]
+        )
+        words += f" adding `{plain_line(line.strip(), QUOTED)}`"
     words += " in a subagent" if step.call.thread else ""
     return words + (" (stopped by rematch)" if step.call.stopped else _ENDINGS.get(step.call.ending, ""))

@@ -6,6 +6,7 @@ The drafts for a rule are all of its expectations, so they take the place of tho
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.duplicates import near_duplicates
@@ -13,7 +14,7 @@ from rematch_git.entries.entry import Entry
 from rematch_git.entries.gate import judge
 from rematch_git.entries.lint import MODEL_SOURCE, lint
 from rematch_git.expectations.forms import Expectation
-from rematch_git.expecting.drafts import Draft, Expects, Malformed, Skips
+from rematch_git.expecting.drafts import Draft, Expects, Malformed, Repeats, Skips
 from rematch_git.expecting.project import Project
 from rematch_git.rules.entry_ids import id_for_rule
 from rematch_git.rules.rule import Rule
@@ -33,6 +34,7 @@ class Change:
     replaces: Entry | None = None  # the entry as it is now
     retires: list[Entry] = field(default_factory=list)  # those of the rule's entries that no draft continues
     same_as: str | None = None  # an entry that says and expects the same, so that no second one is needed
+    original: Rule | None = None  # the rule that this one is said to repeat
     problems: list[str] = field(default_factory=list)
 
 
@@ -46,13 +48,38 @@ def changes_for(project: Project, drafts: Sequence[Draft]) -> list[Change]:
             continue
         try:
             change.rule = project.rule(change.draft.rule)
+            if isinstance(change.draft, Repeats):
+                change.original = project.rule(change.draft.original)
             by_rule[change.rule].append(change)
         except RematchError as error:
             change.problems.append(str(error))
     planner = _Planner(project)
     for rule, own in by_rule.items():
-        planner.plan(rule, own)
+        is_freed = {each.draft.everywhere for each in own if isinstance(each.draft, Expects)}
+        if len(is_freed) > 1:
+            own[0].problems.append("only some drafts of this rule have `everywhere`; give it to all or none")
+        meant = replace(rule, paths=()) if True in is_freed else rule
+        for change in own:
+            change.rule = meant
+        planner.plan(rule, meant, own)
+    for change in changes:
+        change.problems += _repeat_problems(project, change, by_rule)
     return changes
+
+
+def _repeat_problems(project: Project, change: Change, by_rule: dict[Rule, list[Change]]) -> list[str]:
+    if not (change.rule and (original := change.original)):
+        return []
+    if any(each.rule and each.rule.id == change.rule.id and each.entry for each in chain(*by_rule.values())):
+        return ["the rule has both `same_as` and an expectation; remove one of them"]
+    drafted = by_rule.get(original)
+    if (
+        any(each.entry and not each.same_as for each in drafted)
+        if drafted
+        else project.expectations.checks(original)
+    ):
+        return []
+    return [f"{original.id} has no check, so it cannot stand for this rule; name a rule that has one"]
 
 
 class _Planner:
@@ -62,17 +89,18 @@ class _Planner:
         self._taken = {*(entry.id for entry in self._library.entries), *self._library.unreadable}
         self._planned: list[Entry] = []
 
-    def plan(self, rule: Rule, changes: list[Change]) -> None:
+    def plan(self, rule: Rule, meant: Rule, changes: list[Change]) -> None:
+        """`meant` is the rule with the scope that its drafts give it."""
         saved = self._project.saved
         in_use = [*saved.tracking(rule), *saved.reworded(rule)]
         wanted = [
-            (change, self._project.expectations.confined(rule, change.draft.expectation))
+            (change, self._project.expectations.confined(meant, change.draft.expectation))
             for change in changes
             if isinstance(change.draft, Expects)
         ]
         free = _pair(wanted, in_use, saved.retired(rule))
         for number, (change, expectation) in enumerate(wanted, 1):
-            self._plan_entry(rule, change, expectation)
+            self._plan_entry(meant, change, expectation)
             if number > _MOST_PER_RULE:
                 change.problems.append(f"a rule can have at most {_MOST_PER_RULE} expectations; remove some")
         for change in changes:
@@ -92,6 +120,8 @@ class _Planner:
         if old := change.replaces:
             is_reworded = old in self._project.saved.reworded(rule)
             entry = replace(old, text=rule.text, in_place=rule.source) if is_reworded else old
+            if self._project.rule(rule.id).paths and bool(old.trigger.paths) != bool(rule.paths):
+                entry = replace(entry, trigger=replace(old.trigger, paths=rule.paths), source=MODEL_SOURCE)
             if _unenforced(old) != expectation:
                 entry = replace(entry, expect=expectation, source=MODEL_SOURCE)
         else:

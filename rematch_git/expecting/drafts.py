@@ -18,13 +18,14 @@ from rematch_git.store.formats.yaml_faults import syntax_fault
 LARGEST = 1024 * 1024  # bytes
 _MOST_DRAFTS = 2_000
 _LONGEST_REASON = 300
-_SHAPE = '{"rule": ID, "expect": {...}} or {"rule": ID, "skip": REASON}'
+_SHAPE = '{"rule": ID, "expect": {...}}, {"rule": ID, "skip": REASON} or {"rule": ID, "same_as": ID}'
 
 
 @dataclass(frozen=True, slots=True)
 class Expects:
     rule: str
     expectation: Expectation
+    everywhere: bool = False  # the rule holds beyond the folder or the globs of its file
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +35,18 @@ class Skips:
 
 
 @dataclass(frozen=True, slots=True)
+class Repeats:
+    rule: str
+    original: str  # a checked rule that asks the same
+
+
+@dataclass(frozen=True, slots=True)
 class Malformed:
     rule: str  # if the draft names none, its number in the list, as in "draft 3"
     cause: str
 
 
-Draft = Expects | Skips | Malformed
+Draft = Expects | Skips | Repeats | Malformed
 
 
 def read_drafts(data: bytes, name: str) -> list[Draft]:
@@ -93,16 +100,22 @@ def _drafts(number: int, item: object) -> Iterator[Draft]:
         yield Malformed(f"draft {number}", f"it names no rule; write {_SHAPE}")
         return
     rule = item["rule"].strip()
-    if stray := [key for key in item if key not in ("rule", "expect", "skip")]:
+    if stray := [key for key in item if key not in ("rule", "expect", "skip", "same_as", "everywhere")]:
         yield Malformed(rule, f"`{stray[0]}` does not belong beside `rule`; write {_SHAPE}")
-    elif (item.get("expect") is None) == (item.get("skip") is None):
-        yield Malformed(rule, f"it needs either `expect` or `skip`; write {_SHAPE}")
+    elif sum(item.get(key) is not None for key in ("expect", "skip", "same_as")) != 1:
+        yield Malformed(rule, f"it needs exactly one of `expect`, `skip` and `same_as`; write {_SHAPE}")
+    elif not isinstance(everywhere := item.get("everywhere", False), bool):
+        yield Malformed(rule, "`everywhere` must be true or false")
+    elif (original := item.get("same_as")) is not None:
+        is_named = isinstance(original, str) and original.strip()
+        yield Repeats(rule, original.strip()) if is_named else Malformed(rule, "`same_as` must name one rule")
     elif item.get("skip") is not None:
         yield _skip(rule, item["skip"])
     else:
         given = item["expect"]
         yield from (
-            _expects(rule, each) for each in (given if given and isinstance(given, list) else [given])
+            _expects(rule, each, everywhere)
+            for each in (given if given and isinstance(given, list) else [given])
         )
 
 
@@ -114,13 +127,13 @@ def _skip(rule: str, reason: object) -> Draft:
     return Skips(rule, one_line(reason))
 
 
-def _expects(rule: str, fields: object) -> Draft:
+def _expects(rule: str, fields: object, everywhere: bool) -> Draft:
     if not isinstance(fields, Mapping):
         return Malformed(rule, '`expect` must be an object, such as {"never": {"run": "npm install"}}')
     if "enforce" in fields:
         return Malformed(rule, "a draft cannot have `enforce`; the user turns that on with `rematch edit`")
     try:
-        return Expects(rule, checked_expectation(fields))
+        return Expects(rule, checked_expectation(fields), everywhere)
     except RematchError as error:
         return Malformed(rule, str(error))
     except (RecursionError, TypeError, ValueError):  # YAML has values that JSON lacks, such as dates

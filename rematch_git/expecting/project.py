@@ -30,9 +30,13 @@ class Project:
 
     @cached_property
     def sessions(self) -> list[Digest]:
-        """Every past session whose steps were recorded."""
+        """Every past session that has steps."""
+        return [digest for digest in self.all_sessions if digest.steps]
+
+    @cached_property
+    def all_sessions(self) -> list[Digest]:
         with no_garbage_collection():
-            return [digest for digest in past_sessions(self.repo, None) if digest.steps]
+            return past_sessions(self.repo, None)
 
     @property
     def rules(self) -> list[Rule]:
@@ -40,10 +44,18 @@ class Project:
         return [rule for rule in self.files.book.rules if rule.source in self._shared]
 
     def rule(self, name: str) -> Rule:
-        if not (rule := self._by_id.get(name)):
+        """`name` is a rule's id, or its file and one of its lines, as in `CLAUDE.md:44`."""
+        if not (rule := self._by_id.get(name) or self._at(name)):
             close = get_close_matches(name, self._by_id, 1, 0.8)
             remedy = f"did you mean {close[0]}?" if close else "`rematch expect todo` lists the ids"
             raise RematchError(f"there is no rule {name}; {remedy}")
         if rule.source not in self._shared:
             raise RematchError(f"Git does not share {rule.source}, and saving would publish it; leave it out")
         return rule
+
+    def _at(self, place: str) -> Rule | None:
+        source, _, line = place.rpartition(":")
+        if not (line.isdecimal() and len(line) < 10):
+            return None
+        own = (rule for rule in self.files.book.rules if rule.source == source)
+        return next((rule for rule in own if rule.line <= int(line) <= rule.last_line), None)

@@ -43,7 +43,7 @@ class SavedRule:
     """`rematch expect save --json` prints these."""
 
     rule: str
-    outcome: Literal["tracked", "changed", "unchanged", "skipped", "retired"]
+    outcome: Literal["tracked", "changed", "unchanged", "skipped", "repeat", "retired"]
     id: str | None  # the entry's
     place: str
     text: str  # the start of the rule
@@ -93,6 +93,11 @@ def _write_entries(project: Project, changes: Sequence[Change]) -> Iterator[Save
         for ended in change.retires:
             lifecycle.retire(repo, ended.id, "its rule has another expectation now, or none")
             yield SavedRule(rule.id, "retired", ended.id, *about, "")
+        if original := change.original:
+            is_known = original in project.saved.repeated_by(rule)
+            why = f"It repeats {original.place}."
+            yield SavedRule(rule.id, "unchanged" if is_known else "repeat", None, *about, why)
+            continue
         if not entry or change.same_as:
             why = (
                 change.draft.reason if isinstance(change.draft, Skips) else f"{change.same_as} asks the same"
@@ -117,6 +122,8 @@ def _update(
         for key in ("text", "in_place", "expect", "source")
         if getattr(new, key) != getattr(old, key)
     }
+    if new.trigger.paths != old.trigger.paths:
+        changed["trigger.paths"] = list(new.trigger.paths) or None
     if changed:
         lifecycle.change_entry(repo, old.id, changed, f"rematch: edit {old.id}")
     if (changed or was_retired) and repo.view().library[old.id].status.archived:
@@ -127,7 +134,12 @@ def _update(
 def _write_skips(repo: Repository, rules: Sequence[SavedRule], changes: Sequence[Change]) -> list[str]:
     # Without the ids that are taken, a rule and its copies in other files get the same id.
     names = {each.rule.id: rule_id(each.rule.text) for each in changes if each.rule}
-    skips = {names[each.rule]: Skip(each.text, each.words) for each in rules if each.outcome == "skipped"}
+    originals = {each.rule.id: rule_id(each.original.text) for each in changes if each.rule and each.original}
+    skips = {
+        names[each.rule]: Skip(each.text, each.words, originals.get(each.rule, ""))
+        for each in rules
+        if each.outcome in ("skipped", "repeat")
+    }
     if not skips:
         return []
     path, body = skips_file(skips)
@@ -175,6 +187,8 @@ def _message(rules: Sequence[SavedRule]) -> str:
     retired = [each.id or "" for each in rules if each.outcome == "retired"]
     done = [f"track {counted(len({each.rule for each in tracked}), 'rule')}"] if tracked else []
     done += [f"skip {counted(skipped, 'rule')}"] if skipped else []
+    if repeats := sum(each.outcome == "repeat" for each in rules):
+        done.append(f"note {counted(repeats, 'repeat')}")
     parts = [f"rematch: {' and '.join(done) or 'stop tracking ' + counted(len(retired), 'rule')}"]
     parts += [f"{each.id} ({each.place})\n  Rule: {each.text}\n  Expects: {each.words}" for each in tracked]
     parts += [f"Retired: {', '.join(retired)}"] if retired else []

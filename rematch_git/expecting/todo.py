@@ -7,8 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from rematch_git.base.private_text import private
+from rematch_git.expectations.wording import in_words
 from rematch_git.expecting.project import Project
+from rematch_git.rules.english.reader import kind_of
+from rematch_git.rules.files.finding import ONLY_COUNTED
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.shortening import shortened
 from rematch_git.sessions.results import is_side_program
 from rematch_git.sessions.shell import Command
 from rematch_git.sessions.steps import Action, Step
@@ -30,6 +34,15 @@ class OpenRule:
     drafts: tuple[dict[str, Any], ...]  # the expectations that it had before it was reworded, or has now
     reworded: bool
     skipped: str | None  # the reason
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedRule:
+    """A rule that needs no draft. Another rule may only repeat it."""
+
+    id: str
+    place: str
+    expects: list[str]  # in words
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +72,9 @@ class Todo:
     project: Layout
     history: Habits
     problems: list[str]  # files that could not be read
+    checked: list[CheckedRule]
+    instructions: int  # in all, as the audit counts them
+    notes: list[str]  # on files that were left out
 
 
 def todo(repo: Repository, *, everything: bool = False) -> Todo:
@@ -70,13 +86,26 @@ def todo(repo: Repository, *, everything: bool = False) -> Todo:
             firsts.setdefault((rule.wording, rule.paths), rule)
     rules = [_described(project, rule) for rule in firsts.values()]
     problems = [*project.files.book.problems, *map(str, project.saved.problems)]
-    return Todo(rules, _layout(project), _habits(project), problems)
+    checks, book = project.expectations.checks, project.files.book
+    checked = [
+        CheckedRule(rule.id, rule.place, [private(in_words(shortened(each))) for each in checks(rule)])
+        for rule in project.rules
+        if checks(rule)
+    ]
+    total = sum(bool(checks(r)) or kind_of(r.text, r.headings) == "instruction" for r in book.rules)
+    notes = [*book.notes]
+    for name in ONLY_COUNTED:
+        if name in project.files.tree.names and not book.file(project.files.tree.target(name) or name):
+            notes.append(
+                f"{name} is left out, because it is for an agent whose sessions rematch cannot read."
+            )
+    return Todo(rules, _layout(project), _habits(project), problems, checked, total, notes)
 
 
 def _is_open(project: Project, rule: Rule) -> bool:
     if project.saved.reworded(rule):
         return True
-    return not project.saved.is_settled(rule) and project.expectations.is_open(rule)
+    return project.expectations.is_open(rule)
 
 
 def _described(project: Project, rule: Rule) -> OpenRule:
@@ -123,7 +152,7 @@ def _habits(project: Project) -> Habits:
         return {private(name): count for name, count in counts.most_common(most)}
 
     return Habits(
-        sessions=len(project.sessions),
+        sessions=len(project.all_sessions),
         commands=commonest(_COMMANDS, Action.RUN, lambda steps: (_start_of(s.command) for s in steps)),
         tools=commonest(_TOOLS, Action.TOOL, lambda steps: (str(step)[:60] for step in steps)),
         hooks=commonest(_HOOKS, Action.RUN, _run_by_hooks),

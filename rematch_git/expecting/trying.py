@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from rematch_git.base.private_text import private
 from rematch_git.base.regexes import TooSlow, giving_up_when_slow
@@ -11,7 +12,7 @@ from rematch_git.expectations.judge import Conduct
 from rematch_git.expectations.measurement import JudgedSession, Measurement, measure, sees_obeying
 from rematch_git.expectations.wording import in_words
 from rematch_git.expecting.changes import Change, changes_for
-from rematch_git.expecting.drafts import Draft, Skips
+from rematch_git.expecting.drafts import Draft, Expects, Skips
 from rematch_git.expecting.examples import Example, examples_of, similar_commands
 from rematch_git.expecting.memory import Evidence, Memory, Remembered, key_of
 from rematch_git.expecting.project import Project
@@ -51,9 +52,12 @@ def try_drafts(repo: Repository, drafts: Sequence[Draft], project: Project | Non
     stamp, trial = memory.stamp(), _Trial(project)
     results, latest = [], {}
     with no_garbage_collection():
-        for change in changes_for(project, drafts):
+        changes = changes_for(project, drafts)
+        for change in changes:
             skip = change.draft.reason if isinstance(change.draft, Skips) else None
-            result = Tried(change.draft.rule, tuple(change.problems), tuple(_effects(change)), skip=skip)
+            skip = f"it repeats {change.original.place}" if change.original else skip
+            warnings = (*_effects(change), *_twins(project, change, changes))
+            result = Tried(change.draft.rule, tuple(change.problems), warnings, skip=skip)
             if change.rule and change.entry and (expectation := change.entry.expect):
                 known = memory.drafts.get(key := key_of(change.rule, expectation))
                 # A search may have been slow only because the machine was busy, so a problem is tried again.
@@ -89,6 +93,28 @@ def _effects(change: Change) -> Iterator[str]:
         yield f"it replaces the expectation of {old.id} ({in_words(old.expect)}); list both to keep both"
     for entry in change.retires:
         yield f"saving it retires {entry.id}, which tracks this rule now"
+
+
+def _twins(project: Project, change: Change, changes: Sequence[Change]) -> Iterator[str]:
+    """Two checks of one demand would give the team two counts for it."""
+    rule, expectation = change.rule, change.entry and change.entry.expect
+    if not (rule and expectation and isinstance(change.draft, Expects)):
+        return
+    drafted = {each.rule.id for each in changes if each.rule}
+    others = [other for other in project.expectations.sharing(expectation) if other.id not in drafted]
+    for each in takewhile(lambda each: each is not change, changes):
+        if (
+            each.rule
+            and each.entry
+            and each.entry.expect
+            and each.entry.expect.demand() == expectation.demand()
+        ):
+            others.append(each.rule)
+    if other := next((o for o in others if o.wording != rule.wording and o.paths == rule.paths), None):
+        yield (
+            f"{other.id} at {other.place} has a check that asks the same; if this rule only repeats it, "
+            f'write "same_as": "{other.id}" in place of this draft'
+        )
 
 
 class _Trial:
@@ -145,9 +171,11 @@ class _Trial:
             yield f"where it was broken, the agent ran {listed}; add any that obey the rule"
         if unseen := [key for key in sessions.unseen_keys() if key != "never"] if len(sessions) else []:
             yield f"no step of any session matches its `{'` or its `'.join(unseen)}`"
-        for other in self._project.expectations.sharing(expectation)[:1]:
-            if other.wording != rule.wording and other.paths == rule.paths:
-                yield f"the rule at {other.place} has this check already; skip a rule that only repeats it"
+        if rule.paths and not breaks.sessions:
+            yield (
+                f"{rule.source} holds only for {', '.join(rule.paths)}, so nothing else was tried; if its "
+                'author means this rule for the whole project, put "everywhere": true beside "expect"'
+            )
         if not isinstance(expectation, Ban):
             return
         if not sees_obeying(expectation) and expectation.when:

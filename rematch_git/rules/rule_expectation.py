@@ -16,3 +16,4 @@ class RuleExpectation:
     expectation: Expectation | None = None
     author: Author | None = None
     dropped: str = ""  # why it is empty, if the user or code rejected an expectation
+    same_as: str | None = None  # for an empty one, the checked rule that this rule only repeats

@@ -5,6 +5,7 @@ The user's correction in this clone comes first, then what is saved in Git, what
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -43,21 +44,36 @@ class RuleExpectations:
 
         Those from a model are first tested on `digests`.
         """
+        if original := self.original_of(rule):
+            return [self._as_corrected(RuleExpectation(rule.id, same_as=original.id))]
         found = self._read_or_saved(rule) or list(self._tried(rule, digests)) or [(None, None, "")]
         ids = [rule.id, *(f"{rule.id}-{number}" for number in range(2, len(found) + 1))]
         return [
             self._as_corrected(RuleExpectation(name, *parts)) for name, parts in zip(ids, found, strict=True)
         ]
 
+    def checks(self, rule: Rule) -> list[Expectation]:
+        """The rule's expectations that every clone has."""
+        return [each for each, _, _ in self._read_or_saved(rule) if each]
+
+    def original_of(self, rule: Rule) -> Rule | None:
+        """The checked rule that this one only repeats."""
+        originals = [] if self._saved.tracking(rule) else self._saved.repeated_by(rule)
+        return next((other for other in originals if other != rule and self.checks(other)), None)
+
+    def as_meant(self, rule: Rule) -> Rule:
+        """The rule without its file's scope, if a saved draft says that it holds everywhere."""
+        return replace(rule, paths=()) if self._saved.holds_everywhere(rule) else rule
+
     def sharing(self, expectation: Expectation) -> list[Rule]:
-        """The rules in which code reads this same expectation."""
+        """The rules that have a check which asks the same."""
         return self._by_demand.get(expectation.demand(), [])
 
     @cached_property
     def _by_demand(self) -> dict[object, list[Rule]]:
         rules: dict[object, list[Rule]] = defaultdict(list)
         for rule in self._files.book.rules:
-            for each in self._plain[rule.id]:
+            for each in self.checks(rule):
                 rules[each.demand()].append(rule)
         return rules
 
@@ -69,7 +85,7 @@ class RuleExpectations:
     def is_open(self, rule: Rule) -> bool:
         """Whether it is an instruction that has no expectation, and that nobody has skipped or rejected."""
         is_known = self._plain[rule.id] or rule.id in self._corrected or self._saved.is_settled(rule)
-        return not is_known and kind_of(rule.text, rule.headings) == "instruction"
+        return not (is_known or self.original_of(rule)) and kind_of(rule.text, rule.headings) == "instruction"
 
     def uncompiled(self) -> list[Rule]:
         """The instructions that have no expectation, and that no model was asked about yet."""
@@ -81,8 +97,10 @@ class RuleExpectations:
         """A saved expectation takes the place of one that code reads and that asks the same.
 
         Code's other readings stay only if fewer are saved, and none of those came from a draft. Drafts give
-        all the expectations of their rule.
+        all the expectations of their rule, so a skip leaves it none.
         """
+        if not self._saved.tracking(rule) and self._saved.skip_reason(rule) is not None:
+            return []
         plain = [self._folders.confine(rule, each) for each in self._plain[rule.id]]
         demands = [each.demand() for each in plain]
         saved: list[tuple[Expectation, Author]] = []

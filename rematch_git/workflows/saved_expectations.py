@@ -5,9 +5,10 @@ from functools import cached_property
 
 from rematch_git.base.problems import Problem
 from rematch_git.entries.entry import Entry
+from rematch_git.entries.lint import MODEL_SOURCE
 from rematch_git.rules.in_place import copies_of_each, locate_rules
 from rematch_git.rules.rule import Rule, Rulebook, rule_id
-from rematch_git.store.skipped_rules import skipped_rules
+from rematch_git.store.skipped_rules import Skip, skipped_rules
 from rematch_git.store.view import View
 
 
@@ -34,7 +35,17 @@ class SavedExpectations:
         return self._reworded.get(rule.id, [])
 
     def skip_reason(self, rule: Rule) -> str | None:
-        return self._skips[0].get(rule_id(rule.text))
+        return next((skip.why for skip in self._skips_of(rule) if not skip.same_as), None)
+
+    def repeated_by(self, rule: Rule) -> list[Rule]:
+        """The rules that this one was said to repeat, as far as they still have the same words."""
+        names = [skip.same_as for skip in self._skips_of(rule) if skip.same_as]
+        return [other for name in names for other in self._by_words.get(name, ())]
+
+    def holds_everywhere(self, rule: Rule) -> bool:
+        """Whether a draft has freed the rule from the folder or the globs of its file."""
+        entries = self.tracking(rule) if rule.paths else []
+        return bool(entries) and all(e.source == MODEL_SOURCE and not e.trigger.paths for e in entries)
 
     def is_settled(self, rule: Rule) -> bool:
         """Whether someone has tracked, retired or skipped the rule in these words."""
@@ -47,8 +58,18 @@ class SavedExpectations:
     def _is_in_use(self, entry: Entry) -> bool:
         return not self._view.library[entry.id].status.archived
 
+    def _skips_of(self, rule: Rule) -> list[Skip]:
+        return self._skips[0].get(rule_id(rule.text), []) if self._skips[0] else []
+
     @cached_property
-    def _skips(self) -> tuple[dict[str, str], list[Problem]]:
+    def _by_words(self) -> dict[str, list[Rule]]:
+        rules = defaultdict(list)
+        for rule in self._book.rules:
+            rules[rule_id(rule.text)].append(rule)
+        return rules
+
+    @cached_property
+    def _skips(self) -> tuple[dict[str, list[Skip]], list[Problem]]:
         return skipped_rules(self._view.tree)
 
     @cached_property

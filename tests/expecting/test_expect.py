@@ -76,7 +76,9 @@ def test_a_long_list_comes_in_pages_that_lose_no_rule(shop):
     assert all(len(page.encode()) <= PAGE_BYTES for page in pages)
     assert all("".join(pages).count(text) == 1 for text in texts)
 
-    drafts = [{"rule": rule_id(text), "expect": {"never": {"run": "x" * 150}}} for text in texts]
+    drafts = [
+        {"rule": rule_id(text), "expect": {"never": {"run": f"{at:x>140}"}}} for at, text in enumerate(texts)
+    ]
     tries = [shop.run("expect", "try", file_of(shop, drafts)).stdout for _ in range(2)]
     assert all(len(page.encode()) <= PAGE_BYTES for page in tries)
     assert all("".join(tries).count(draft["rule"]) == 1 for draft in drafts)
@@ -111,7 +113,7 @@ def test_a_new_session_shows_in_the_next_try(ruled):
         ({"expect": "no console"}, "must be an object"),
         ({"skip": True}, "reason in words"),
         ({"skip": f"It needs {TOKEN}"}, "secret"),
-        ({}, "either `expect` or `skip`"),
+        ({}, "exactly one of"),
     ],
 )
 def test_a_bad_draft_stops_no_other_in_try_and_all_in_save(ruled, fields, cause):

@@ -153,7 +153,8 @@ def gist(pattern: Pattern | None) -> tuple[object, ...]:
     if pattern.action is Action.RUN:
         return pattern.action, re.sub(r"\|\S+", "", pattern.values[0]).replace(" run ", " ")
     globs = frozenset(re.sub(r"\.\{(\w+),[\w,]+\}$", r".\1", value) for value in pattern.values)
-    return pattern.action, globs, pattern.adds
+    # A glob without a slash matches at any depth too.
+    return pattern.action, frozenset(re.sub(r"^\*\*/(?=[^/]+$)", "", glob) for glob in globs), pattern.adds
 
 
 @cache

@@ -27,7 +27,7 @@ _FIXTURE = re.compile(
     r"(?!(?:e2e|unit|integration)/$)."
 )
 
-_ONLY_COUNTED = ("GEMINI.md", ".gemini/GEMINI.md", ".agent/AGENTS.md")
+ONLY_COUNTED = ("GEMINI.md", ".gemini/GEMINI.md", ".agent/AGENTS.md")
 
 Item = TypeVar("Item")
 AnySource = TypeVar("AnySource", bound=RuleSource)
@@ -113,7 +113,7 @@ def usual_rule_files(project: Project) -> list[RuleSource]:
 def tree_of(project: Project) -> ProjectTree:
     """The project's rule files, also those of which rematch only counts the cost."""
     names = (project.relative(source.path) for source in usual_rule_files(project))
-    others = (name for name in _ONLY_COUNTED if project.real(project.top / name))
+    others = (name for name in ONLY_COUNTED if project.real(project.top / name))
     return ProjectTree(project, [*dict.fromkeys([*filter(None, names), *others])])
 
 
