@@ -11,7 +11,7 @@ from rematch_git.output.spans import line_of
 
 _MOST_BYTES = 17_000
 _WIDTH = 240  # characters
-_LEFT_OUT = ("by model", "session", "tracked", "command")
+_LEFT_OUT = ("by model", "session", "tracked")
 _COUNTS = ("broken", "seen", "but")
 
 

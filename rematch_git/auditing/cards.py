@@ -49,6 +49,8 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
             return result.finding.tone != "quiet" or bool(
                 result.expectation or result.expects.dropped or result.replays
             )
+        if result.expects.same_as:  # it has a card only for a finding of its own, such as a stale name
+            return result.finding.tone != "quiet"
         # A shared document leaves private cards out, so one of them cannot stand for a team's rule.
         if result.repeats and (is_private(result) or not is_private(by_id[result.repeats])):
             return False
@@ -75,6 +77,8 @@ def _rule_card(audit: Audit, results: Sequence[Result], failing: Sequence[Failin
     """A rule's first result has the most urgent finding, and gives the card its label and its advice."""
     first, *others = results
     more = [*map(_failure, failing), *(fact for other in others for fact in _further_demand(other))]
+    if places := [each.rule.place for each in audit.results if each.expects.same_as == first.rule.id]:
+        more.append(Fact("repeated", f"at {', '.join(places)}"))
     for result in results:
         if result.change and result.change.revert:
             remedy = FINDINGS["worse"].advice(result.change.revert)

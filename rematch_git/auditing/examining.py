@@ -104,7 +104,7 @@ class Examination:
         found = [each for each in found if each in kept or each.dropped]
         stale = self._stale.names.get(rule.id, ())
         for at, expects in enumerate(found):
-            result = self._priced(self._measured(rule, expects))
+            result = self._priced(self._measured(self._expectations.as_meant(rule), expects))
             yield replace(
                 result,
                 tokens=rule.tokens // len(found) + (at < rule.tokens % len(found)),
@@ -114,7 +114,7 @@ class Examination:
 
     def _measured(self, rule: Rule, expects: RuleExpectation) -> Result:
         expectation = expects.expectation
-        kind = "instruction" if expectation else kind_of(rule.text, rule.headings)
+        kind = "instruction" if expectation or expects.same_as else kind_of(rule.text, rule.headings)
         result = Result(rule, expects, kind, rule.tokens, self._ages.written(rule))
         if not expectation:
             return result
@@ -159,7 +159,7 @@ def _with_repeats(results: Sequence[Result], book: Rulebook) -> Iterator[Result]
     """Marks each result that asks the same, of the same sessions, as an earlier one."""
     firsts: dict[object, str] = {}
     for result in results:
-        first = result.id
+        first = result.expects.same_as or result.id
         if expectation := result.expectation:
             file = book.file(result.rule.source)
             cause = expectation.patterns.get("after") if expectation.settled_at_end else None

@@ -41,11 +41,16 @@ def first_screen(audit: Audit) -> Document:
     ending = [*_costs(audit, 3), *_notes(audit)[-_NOTES_ON_SCREEN:], *_method(audit), Prose(_MORE)]
     frame = _document(audit, [*_left_out(audit, cards, []), *ending])
     room, chosen = SCREEN_LINES - len(terminal.text_of(frame, SCREEN_COLUMNS).splitlines()), list[int]()
+    has_left_out_bad = False
     for at in by_urgency(cards):
         alike = sum(cards[other].label == cards[at].label == "mistake" for other in chosen)
+        if has_left_out_bad and cards[at].tone not in ("bad", "good"):
+            break
         if (lines := 2 + len(cards[at].facts)) <= room and alike < _MISTAKES_ON_SCREEN:
             chosen.append(at)
             room -= lines
+        elif cards[at].tone == "bad" and alike < _MISTAKES_ON_SCREEN:
+            has_left_out_bad = True
     shown = [cards[at] for at in sorted(chosen)]
     return _document(audit, [*shown, *_left_out(audit, cards, shown), *ending])
 
@@ -156,6 +161,8 @@ def _overview(audit: Audit) -> Prose:
         f"Found {counted(instructions, 'instruction')} and {counted(descriptions, 'description')}. "
         f"rematch can check {checkable or 'none'} of the instructions."
     )
+    if repeats := sum(bool(result.expects.same_as) for result in audit.results):
+        found += f" Those checks also cover {counted(repeats, 'repeat')}."
     if not audit.first or not audit.last:
         return Prose(f"{found} It has read no sessions yet; `rematch import --history` reads your past ones.")
     sessions = f"{counted(audit.sessions, 'session')}, from {day(audit.first)} to {day(audit.last)}"

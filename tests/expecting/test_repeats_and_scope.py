@@ -31,6 +31,9 @@ def test_a_repeat_is_covered_for_as_long_as_its_original_is_checked(repeating):
     assert [each["outcome"] for each in save(repeating, [REPEAT, ORIGINAL])] == ["repeat", "tracked"]
     assert (open_rules(repeating), len(repeating.json("ls"))) == ([], 1)
     assert "2 checked, 1 that repeat a checked one, and 0 un" in repeating.run("audit", "--brief").stdout
+    assert repeating.json("audit", "--rule", REPEAT["rule"])["repeats"] == rule_id(HOOKS)
+    text = " ".join(repeating.run("audit", "--all").stdout.split())
+    assert ("also cover 1 repeat." in text, "repeated at AGENTS.md:4" in text) == (True, True)
     assert save(repeating, [REPEAT])[0]["outcome"] == "unchanged"
     save(repeating, [{"rule": rule_id(HOOKS), "skip": "It misreads the rule."}])
     assert open_rules(repeating) == [AGAIN]
@@ -85,6 +88,8 @@ def test_a_rule_in_a_subfolder_can_be_said_to_hold_everywhere(shop):
     assert "docs/**" in entry.read_text()
     assert save(shop, [freed])[0]["outcome"] == "changed"
     assert ("docs/**" in entry.read_text(), open_rules(shop), shop.json("check")) == (False, [], [])
+    (audited,) = shop.json("audit")["rules"]
+    assert audited["untold"] == {"sessions": 1, "broken": 1}  # the session was not given that file
 
 
 def test_an_example_of_a_match_over_several_lines_starts_at_the_match(shop):

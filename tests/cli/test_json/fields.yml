@@ -350,10 +350,15 @@ expect save {drafts}:
 - '[].text str'
 - '[].words str'
 expect todo --all:
+- .checked[].expects[] str
+- .checked[].id str
+- .checked[].place str
 - .history.commands.yarn add date int
 - .history.hooks dict
 - .history.sessions int
 - .history.tools dict
+- .instructions int
+- .notes list
 - .problems list
 - .project.file_endings[] str
 - .project.folders[] str
