@@ -4,11 +4,9 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
 from rematch_git.rules.tasks import Tasks
-
-_FEW_NAMES = 5  # searching all paths for these is quicker than indexing them
 
 
 class ProjectContents:
@@ -16,15 +14,14 @@ class ProjectContents:
 
     def __init__(self, files: Iterable[str], tasks: Tasks) -> None:
         self.tasks = tasks
-        self.paths = set(files)
+        listed = dict.fromkeys(files)
         self.folders: set[str] = set()  # "" is the top
-        for folder in {path.rpartition("/")[0] for path in self.paths}:
+        for folder in {path.rpartition("/")[0] for path in listed}:
             while folder not in self.folders:
                 self.folders.add(folder)
                 folder = folder.rpartition("/")[0]
-        self.paths |= self.folders - {""}
-        self._namesakes = cache(self._paths_named)
-        self._names_asked = 0
+        listed |= dict.fromkeys(self.folders - {""})
+        self.paths = listed.keys()  # in Git's order, which is much quicker to go through than a set
 
     @cached_property
     def endings(self) -> Counter[str]:
@@ -38,28 +35,20 @@ class ProjectContents:
         """
         if path in self.paths:
             return True
-        namesakes = self._namesakes(_name(path))
+        namesakes = self._by_name.get(_name(path), "")
         return f"/{path}\n" in namesakes or f"/{path}." in namesakes
 
     def has_folder(self, path: str) -> bool:
         """Like `has`, but with no ending added: `app/` is gone although `app.core/` is there."""
-        return f"/{path}\n" in self._namesakes(_name(path))
-
-    def _paths_named(self, name: str) -> str:
-        """The paths that end in this name, each on a line and after a slash."""
-        self._names_asked += 1
-        if self._names_asked > _FEW_NAMES:
-            paths = self._by_name.get(name, [])
-        else:
-            paths = [path for path in self.paths if name in path and _name(path) == name]
-        return "".join([f"/{path}\n" for path in paths])
+        return f"/{path}\n" in self._by_name.get(_name(path), "")
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _by_name(self) -> dict[str, str]:
+        """For each name, the paths that end in it, each on a line and after a slash."""
         paths = defaultdict(list)
         for path in self.paths:
             paths[_name(path)].append(path)
-        return paths
+        return {name: "/" + "\n/".join(found) + "\n" for name, found in paths.items()}
 
     def lacks(self, path: str, folder: str) -> bool:
         """Whether a path that a rule file in `folder` names is surely not there."""
