@@ -56,15 +56,30 @@ def changes_for(project: Project, drafts: Sequence[Draft]) -> list[Change]:
     planner = _Planner(project)
     for rule, own in by_rule.items():
         is_freed = {each.draft.everywhere for each in own if isinstance(each.draft, Expects)}
-        if len(is_freed) > 1:
-            own[0].problems.append("only some drafts of this rule have `everywhere`; give it to all or none")
-        meant = replace(rule, paths=()) if True in is_freed else rule
+        if {True, False} <= is_freed:
+            own[0].problems.append("the drafts of this rule disagree on `everywhere`; give all the same")
+        was_freed = False not in is_freed and project.saved.holds_everywhere(rule)
+        meant = replace(rule, paths=()) if True in is_freed or was_freed else rule
         for change in own:
             change.rule = meant
         planner.plan(rule, meant, own)
     for change in changes:
         change.problems += _repeat_problems(project, change, by_rule)
+    _note_twins_as_repeats(project, by_rule)
     return changes
+
+
+def _note_twins_as_repeats(project: Project, by_rule: dict[Rule, list[Change]]) -> None:
+    """A rule whose drafts all stand in another rule's entries is covered by that rule."""
+    twins = [(rule, own) for rule, own in by_rule.items() if all(each.same_as for each in own)]
+    if not twins:
+        return
+    owners = {entry.id: rule for rule in project.rules for entry in project.saved.tracking(rule)}
+    owners |= {c.entry.id: rule for rule, own in by_rule.items() for c in own if c.entry and not c.same_as}
+    for rule, own in twins:
+        original = owners.get(own[0].same_as or "")
+        for change in own if original and original.wording != rule.wording else ():
+            change.original = original
 
 
 def _repeat_problems(project: Project, change: Change, by_rule: dict[Rule, list[Change]]) -> list[str]:

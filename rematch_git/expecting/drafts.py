@@ -25,7 +25,8 @@ _SHAPE = '{"rule": ID, "expect": {...}}, {"rule": ID, "skip": REASON} or {"rule"
 class Expects:
     rule: str
     expectation: Expectation
-    everywhere: bool = False  # the rule holds beyond the folder or the globs of its file
+    # Whether the rule holds beyond the folder or the globs of its file. None keeps what was saved.
+    everywhere: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,7 @@ def _drafts(number: int, item: object) -> Iterator[Draft]:
         yield Malformed(rule, f"`{stray[0]}` does not belong beside `rule`; write {_SHAPE}")
     elif sum(item.get(key) is not None for key in ("expect", "skip", "same_as")) != 1:
         yield Malformed(rule, f"it needs exactly one of `expect`, `skip` and `same_as`; write {_SHAPE}")
-    elif not isinstance(everywhere := item.get("everywhere", False), bool):
+    elif not isinstance(everywhere := item.get("everywhere"), bool | None):
         yield Malformed(rule, "`everywhere` must be true or false")
     elif (original := item.get("same_as")) is not None:
         is_named = isinstance(original, str) and original.strip()
@@ -127,7 +128,7 @@ def _skip(rule: str, reason: object) -> Draft:
     return Skips(rule, one_line(reason))
 
 
-def _expects(rule: str, fields: object, everywhere: bool) -> Draft:
+def _expects(rule: str, fields: object, everywhere: bool | None) -> Draft:
     if not isinstance(fields, Mapping):
         return Malformed(rule, '`expect` must be an object, such as {"never": {"run": "npm install"}}')
     if "enforce" in fields:

@@ -48,6 +48,7 @@ class Project:
         if not (rule := self._by_id.get(name) or self._at(name)):
             close = get_close_matches(name, self._by_id, 1, 0.8)
             remedy = f"did you mean {close[0]}?" if close else "`rematch expect todo` lists the ids"
+            remedy = "give the line of its words, and the file's path from the top" if ":" in name else remedy
             raise RematchError(f"there is no rule {name}; {remedy}")
         if rule.source not in self._shared:
             raise RematchError(f"Git does not share {rule.source}, and saving would publish it; leave it out")

@@ -66,8 +66,8 @@ def save_drafts(repo: Repository, drafts: Sequence[Draft], *, commit: bool = Tru
             raise Refused(problems)
         admit_unseen(repo)
         with _all_or_nothing(repo):
-            rules = list(_write_entries(project, changes))
-            paths = [*_write_skips(repo, rules, changes), *_fold_admissions(project, rules)]
+            rules = list(dict.fromkeys(_write_entries(project, changes)))  # a file may say a thing twice
+            paths = [*_write_skips(project, rules, changes), *_fold_admissions(project, rules)]
         written = {each.id for each in rules if each.id and each.outcome != "unchanged"}
         if not commit or not (written or paths):
             return Saved(rules, None)
@@ -94,7 +94,8 @@ def _write_entries(project: Project, changes: Sequence[Change]) -> Iterator[Save
             lifecycle.retire(repo, ended.id, "its rule has another expectation now, or none")
             yield SavedRule(rule.id, "retired", ended.id, *about, "")
         if original := change.original:
-            is_known = original in project.saved.repeated_by(rule)
+            skip = project.saved.skip_of(rule)
+            is_known = skip and skip.same_as == rule_id(original.text)
             why = f"It repeats {original.place}."
             yield SavedRule(rule.id, "unchanged" if is_known else "repeat", None, *about, why)
             continue
@@ -131,19 +132,25 @@ def _update(
     return "tracked" if was_retired else "changed" if changed else "unchanged"
 
 
-def _write_skips(repo: Repository, rules: Sequence[SavedRule], changes: Sequence[Change]) -> list[str]:
+def _write_skips(project: Project, rules: Sequence[SavedRule], changes: Sequence[Change]) -> list[str]:
     # Without the ids that are taken, a rule and its copies in other files get the same id.
     names = {each.rule.id: rule_id(each.rule.text) for each in changes if each.rule}
     originals = {each.rule.id: rule_id(each.original.text) for each in changes if each.rule and each.original}
+    earlier = {each.rule.id: project.saved.skip_of(each.rule) for each in changes if each.rule}
+    revisions = {name: skip.revision + 1 for name, skip in earlier.items() if skip}
     skips = {
-        names[each.rule]: Skip(each.text, each.words, originals.get(each.rule, ""))
+        names[each.rule]: Skip(
+            each.text, each.words, originals.get(each.rule, ""), revisions.get(each.rule, 0)
+        )
         for each in rules
         if each.outcome in ("skipped", "repeat")
     }
     if not skips:
         return []
     path, body = skips_file(skips)
-    waiting.write_file(repo, path, FileKind.CHANGE, body, f"rematch: skip {counted(len(skips), 'rule')}\n")
+    waiting.write_file(
+        project.repo, path, FileKind.CHANGE, body, f"rematch: skip {counted(len(skips), 'rule')}\n"
+    )
     return [path]
 
 

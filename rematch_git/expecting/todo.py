@@ -1,5 +1,6 @@
 """The instructions that still need an expectation, and the facts about the project that help to write one."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -127,15 +128,16 @@ def _described(project: Project, rule: Rule) -> OpenRule:
 
 def _layout(project: Project) -> Layout:
     contents, own = project.files.contents, project.view.policy.entries_dir
-    sizes: Counter[str] = Counter()
+    sizes, endings = Counter[str](), Counter[str]()
     for path in project.files.project.files:
         if not path.startswith((".rematch/", f"{own}/")):
             sizes.update(path[: slash.start()] for slash in re.finditer("/", path))
+            endings.update(filter(None, [posixpath.splitext(path)[1][1:]]))
     # All folders at the top, and then the fullest.
     folders = sorted(sizes, key=lambda name: ("/" in name, -sizes[name], name))[:_FOLDERS]
     return Layout(
         folders=sorted(folders),
-        file_endings=[ending for ending, _ in contents.endings.most_common(_ENDINGS)],
+        file_endings=[ending for ending, _ in endings.most_common(_ENDINGS)],
         tasks={
             runner: [name for name in tasks if name != "*"][:_TASKS]
             for runner, tasks in contents.tasks.by_runner.items()

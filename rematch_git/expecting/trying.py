@@ -55,7 +55,7 @@ def try_drafts(repo: Repository, drafts: Sequence[Draft], project: Project | Non
         changes = changes_for(project, drafts)
         for change in changes:
             skip = change.draft.reason if isinstance(change.draft, Skips) else None
-            skip = f"it repeats {change.original.place}" if change.original else skip
+            skip = f"it repeats {change.original.place}" if change.original and not change.entry else skip
             warnings = (*_effects(change), *_twins(project, change, changes))
             result = Tried(change.draft.rule, tuple(change.problems), warnings, skip=skip)
             if change.rule and change.entry and (expectation := change.entry.expect):

@@ -4,7 +4,7 @@ Each `rematch expect save` writes a file of its own, so that two branches never 
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 
 from rematch_git.base.hashes import short_hash
 from rematch_git.base.problems import BadFile, Problem
@@ -18,6 +18,7 @@ class Skip:
     text: str  # the start of the rule, for whoever reviews the file
     why: str
     same_as: str = ""  # the id of a rule that it repeats; the skip holds only while that rule is checked
+    revision: int = 0  # how many skips of this rule came before; the latest one holds
 
 
 def skips_file(skips: Mapping[str, Skip]) -> tuple[str, bytes]:
@@ -29,15 +30,15 @@ def skips_file(skips: Mapping[str, Skip]) -> tuple[str, bytes]:
     return f"{SKIPPED}/{short_hash(body, 8)}.yaml", body
 
 
-def skipped_rules(tree: Tree) -> tuple[dict[str, list[Skip]], list[Problem]]:
-    """The skips of each rule by its id, and what is wrong with the files that cannot be read."""
-    skips: dict[str, list[Skip]] = {}
+def skipped_rules(tree: Tree) -> tuple[dict[str, Skip], list[Problem]]:
+    """The latest skip of each rule by its id, and what is wrong with the files that cannot be read."""
+    skips: dict[str, Skip] = {}
     problems = []
     listing = {path: stamp for path, stamp in tree.listing(SKIPPED).items() if path.endswith(".yaml")}
-    for path, data in tree.read(listing):
+    for path, data in sorted(tree.read(listing), key=lambda pair: pair[0]):
         try:
             for name, skip in _skips_in(path, data) if isinstance(data, bytes) else ():
-                skips.setdefault(name, []).append(skip)
+                skips[name] = max(skips.get(name, skip), skip, key=lambda each: each.revision)
         except BadFile as error:
             problems.append(error.problem)
     return skips, problems
@@ -50,4 +51,6 @@ def _skips_in(path: str, data: bytes) -> Iterator[tuple[str, Skip]]:
     for key, listed in root.pairs or ():
         for name, skip in (listed.pairs or ()) if key.text == "skipped" else ():
             given = {field.text: value.text or "" for field, value in skip.pairs or ()}
-            yield name.text or "", Skip(*(given.get(field, "") for field in ("text", "why", "same_as")))
+            text, why, same_as, revision = (given.get(f.name, "") for f in fields(Skip))
+            number = int(revision) if revision.isdecimal() and len(revision) < 10 else 0
+            yield name.text or "", Skip(text, why, same_as, number)

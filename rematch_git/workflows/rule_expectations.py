@@ -54,16 +54,20 @@ class RuleExpectations:
 
     def checks(self, rule: Rule) -> list[Expectation]:
         """The rule's expectations that every clone has."""
-        return [each for each, _, _ in self._read_or_saved(rule) if each]
+        return [] if self.original_of(rule) else [each for each, _, _ in self._read_or_saved(rule) if each]
 
     def original_of(self, rule: Rule) -> Rule | None:
         """The checked rule that this one only repeats."""
-        originals = [] if self._saved.tracking(rule) else self._saved.repeated_by(rule)
-        return next((other for other in originals if other != rule and self.checks(other)), None)
+        repeated = self._saved.repeated_by
+        # Two branches may have made two rules repeats of each other. Then both keep their own checks.
+        return next(
+            (each for each in repeated(rule) if not repeated(each) and self._read_or_saved(each)), None
+        )
 
     def as_meant(self, rule: Rule) -> Rule:
         """The rule without its file's scope, if a saved draft says that it holds everywhere."""
-        return replace(rule, paths=()) if self._saved.holds_everywhere(rule) else rule
+        is_freed = self._saved.tracking(rule) and self._saved.holds_everywhere(rule)
+        return replace(rule, paths=()) if is_freed else rule
 
     def sharing(self, expectation: Expectation) -> list[Rule]:
         """The rules that have a check which asks the same."""

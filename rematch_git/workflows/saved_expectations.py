@@ -35,16 +35,20 @@ class SavedExpectations:
         return self._reworded.get(rule.id, [])
 
     def skip_reason(self, rule: Rule) -> str | None:
-        return next((skip.why for skip in self._skips_of(rule) if not skip.same_as), None)
+        skip = self.skip_of(rule)
+        return skip.why if skip and not skip.same_as else None
+
+    def skip_of(self, rule: Rule) -> Skip | None:
+        return self._skips[0].get(rule_id(rule.text)) if self._skips[0] else None
 
     def repeated_by(self, rule: Rule) -> list[Rule]:
-        """The rules that this one was said to repeat, as far as they still have the same words."""
-        names = [skip.same_as for skip in self._skips_of(rule) if skip.same_as]
-        return [other for name in names for other in self._by_words.get(name, ())]
+        """The rule that this one was said to repeat, and its copies, while they have the same words."""
+        skip = None if self.tracking(rule) else self.skip_of(rule)
+        return self._by_words.get(skip.same_as, []) if skip and skip.same_as else []
 
     def holds_everywhere(self, rule: Rule) -> bool:
         """Whether a draft has freed the rule from the folder or the globs of its file."""
-        entries = self.tracking(rule) if rule.paths else []
+        entries = (self.tracking(rule) or self.reworded(rule)) if rule.paths else []
         return bool(entries) and all(e.source == MODEL_SOURCE and not e.trigger.paths for e in entries)
 
     def is_settled(self, rule: Rule) -> bool:
@@ -58,9 +62,6 @@ class SavedExpectations:
     def _is_in_use(self, entry: Entry) -> bool:
         return not self._view.library[entry.id].status.archived
 
-    def _skips_of(self, rule: Rule) -> list[Skip]:
-        return self._skips[0].get(rule_id(rule.text), []) if self._skips[0] else []
-
     @cached_property
     def _by_words(self) -> dict[str, list[Rule]]:
         rules = defaultdict(list)
@@ -69,7 +70,7 @@ class SavedExpectations:
         return rules
 
     @cached_property
-    def _skips(self) -> tuple[dict[str, list[Skip]], list[Problem]]:
+    def _skips(self) -> tuple[dict[str, Skip], list[Problem]]:
         return skipped_rules(self._view.tree)
 
     @cached_property

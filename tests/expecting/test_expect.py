@@ -179,6 +179,15 @@ def test_one_commit_gives_every_clone_the_expectations_and_the_skips(ruled):
     assert [rule["expect"] for rule in audited[:3]] == [CONSOLE, NO_VERIFY, None]
 
 
+def test_a_skip_that_is_listed_twice_counts_once_and_check_finds_its_file_damaged(ruled):
+    save(ruled, [DRAFTS[2], DRAFTS[2]])
+    assert ruled.subjects()[0] == "rematch: skip 1 rule"
+    assert ruled.json("expect", "todo")["project"]["file_endings"].count("rematch/skipped") == 0
+    (path,) = ruled.path.glob(".rematch/skipped/*")
+    path.write_text("skipped: [")
+    assert [each["path"] for each in ruled.json("check", code=1)] == [f".rematch/skipped/{path.name}"]
+
+
 def test_a_failure_half_way_leaves_nothing_behind(ruled, monkeypatch):
     write_file = waiting.write_file
 

@@ -39,6 +39,32 @@ def test_a_repeat_is_covered_for_as_long_as_its_original_is_checked(repeating):
     assert open_rules(repeating) == [AGAIN]
 
 
+def test_the_latest_of_a_skip_and_a_repeat_holds_in_every_clone(repeating):
+    def repeats(*where):
+        return repeating.json(*where, "audit", "--rule", REPEAT["rule"])["repeats"]
+
+    save(repeating, [ORIGINAL, REPEAT])
+    save(repeating, [{"rule": REPEAT["rule"], "skip": "It asks for more."}])
+    assert repeats() is None
+    save(repeating, [REPEAT])
+    clone = str(repeating.path.parent / "clone")
+    repeating.git("clone", ".", clone)
+    assert repeats("-C", clone) == rule_id(HOOKS)
+
+
+def test_two_rules_cannot_lose_their_checks_to_each_other(repeating):
+    save(repeating, [ORIGINAL, {"rule": rule_id(NPM), "same_as": rule_id(HOOKS)}])
+    back = file_of(repeating, [{"rule": rule_id(HOOKS), "same_as": rule_id(NPM)}])
+    assert "has no check" in repeating.run("expect", "save", back, code=1).stderr
+
+
+def test_the_same_draft_for_nearly_the_same_words_is_saved_as_a_repeat(shop):
+    nearly = HOOKS.replace("as `--no-verify` does,", "as `--no-verify` does -")[:-1] + "s."
+    write(shop, rules(HOOKS, nearly))
+    saved = save(shop, [ORIGINAL, ORIGINAL | {"rule": rule_id(nearly)}])
+    assert [each["outcome"] for each in saved] == ["tracked", "repeat"]
+
+
 @pytest.mark.parametrize(
     ("drafts", "cause"),
     [
@@ -90,6 +116,14 @@ def test_a_rule_in_a_subfolder_can_be_said_to_hold_everywhere(shop):
     assert ("docs/**" in entry.read_text(), open_rules(shop), shop.json("check")) == (False, [], [])
     (audited,) = shop.json("audit")["rules"]
     assert audited["untold"] == {"sessions": 1, "broken": 1}  # the session was not given that file
+
+    write(shop, rules(LOGGING.replace("Prefer", "Always prefer")), "docs/AGENTS.md")
+    (reworded,) = shop.json("expect", "todo")["rules"]
+    again = {"rule": reworded["id"], "expect": reworded["drafts"][0]}
+    save(shop, [again])
+    assert ("Always" in entry.read_text(), "docs/**" in entry.read_text()) == (True, False)
+    save(shop, [again | {"everywhere": False}])
+    assert "docs/**" in entry.read_text()
 
 
 def test_an_example_of_a_match_over_several_lines_starts_at_the_match(shop):

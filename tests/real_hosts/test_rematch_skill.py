@@ -22,7 +22,7 @@ def test_the_skill_runs_through_to_a_commit_and_is_not_counted(host, project, se
     project.init(host)
     drafts = tmp_path / "drafts.json"
     drafts.write_text(json.dumps([{"rule": rule_id(RULE), "expect": {"never": {"run": "echo shop"}}}]))
-    commands = ["expect todo", f"expect try {drafts}", f"expect save {drafts}", "audit --no-model"]
+    commands = ["expect todo", f"expect try {drafts}", f"expect save {drafts}", "audit --brief"]
     # The model takes these steps only once the skill's text has reached it.
     server.script(HEADING, *(host.shell(f"{REMATCH} {each}") for each in commands), "It is checked.")
 
@@ -35,7 +35,7 @@ def test_the_skill_runs_through_to_a_commit_and_is_not_counted(host, project, se
     called, listed, *_, audited = server.requests_for(HEADING)
     assert REMATCH in called
     assert rule_id(RULE) in listed
-    assert "Audit of AGENTS.md" in audited
+    assert "Instructions: " in audited
     assert "rematch: track 1 rule" in project.git("log", "--format=%s").splitlines()
     (digest,) = eventually(project.digests)
     assert [call.command for call in digest.calls] == ["ls"]

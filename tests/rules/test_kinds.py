@@ -4,6 +4,7 @@ from rematch_git.rules.english.reader import kind_of
 
 INSTRUCTIONS = [
     "Use pnpm.",
+    "You CAN: Edit the changelog, but do not reorder it",
     "**Logging**: never print secrets",
     "When you add a route, ensure they are all documented.",
     "Handlers must be idempotent.",
@@ -21,6 +22,8 @@ DESCRIPTIONS = [
     "Build:\n```sh\nmake\n```",
     "The worker never prints errors.",
     "Build tool: Gradle",
+    "You CAN: Edit the changelog directly",
+    "**Optional:** Add a screenshot",
 ]
 
 

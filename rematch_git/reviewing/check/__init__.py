@@ -6,6 +6,7 @@ from rematch_git.reviewing.check.review import Review, uncommitted_tree
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
+from rematch_git.store.skipped_rules import skipped_rules
 from rematch_git.store.snapshots import any_staged
 
 
@@ -59,7 +60,7 @@ def _findings(review: Review) -> list[CheckFinding]:
             CheckFinding(
                 Level.ERROR, FindingKind.BAD_FILE, p.path, p.line, p.cause, p.remedy or "correct the file"
             )
-            for p in (*review.new.problems, *in_rows)
+            for p in (*review.new.problems, *in_rows, *skipped_rules(review.new.tree)[1])
         ),
         *records.findings(review),
         *replays.findings(review),

@@ -21,6 +21,8 @@ def instructs(text: str, headings: tuple[str, ...]) -> bool:
     clauses = [_bare(clause) for sentence in sentences for clause in _LABEL_END.split(sentence)]
     if any(map(shape("opening-ban").match, clauses)) or shape("later-ban").search(plain):
         return True
+    if shape("permission").match(lead) and not shape("choosing").search(plain) and not sentences[1:]:
+        return False
     if lead != f"{plain} " and len(lead.split()) <= 6 and phrases("forbidding").search(lead):
         return not FENCE.search(text)
     if shape("names-a-moment").search(lead) and (FENCE.search(text) or shape("catalogue").fullmatch(plain)):
