@@ -14,6 +14,7 @@ from rematch_git.rules.in_place import locate_rules
 from rematch_git.rules.rule import Rule, Rulebook, wording
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
+from rematch_git.store.revisions import find_commit, last_commit_changing
 from rematch_git.workflows.rule_ages import Age, Ages
 
 _Commit = tuple[datetime, ChangeKind, str]
@@ -53,7 +54,7 @@ class RuleChanges:
             return None
         outcome, revert = _outcome(was, since.breaks), None
         if outcome == "worse":
-            is_merge = self._git.ask("rev-parse", "--verify", "--quiet", f"{commit}^2")
+            is_merge = find_commit(self._git, f"{commit}^2")
             revert = f"git revert {'-m 1 ' if is_merge else ''}{commit[:12]}"
         return RuleChange(kind, commit, at, was, since.breaks, outcome, revert)
 
@@ -76,11 +77,10 @@ class RuleChanges:
 
     def _enforcement(self, rule: Rule, expectation: Expectation) -> _Commit | None:
         path = self._enforcing and self._enforcing.get((rule.place, expectation.demand()))
-        search = ("log", "-1", "--no-show-signature", "--no-follow", "--format=%H %at", "-Genforce:")
-        if not path or not (found := self._git.ask(*search, "--", path)):
+        if not path or not (found := last_commit_changing(self._git, "enforce:", path)):
             return None
-        commit, seconds = found.split()
-        return from_epoch(int(seconds)), "enforced", commit
+        commit, seconds = found
+        return from_epoch(seconds), "enforced", commit
 
 
 def _outcome(before: Breaks, since: Breaks) -> ChangeOutcome:

@@ -18,7 +18,7 @@ def explained(host_name: str, source: str, reason: str, detail: str) -> tuple[st
         return f"`claudeMdExcludes` has `{detail}`.", f"remove that from the settings of {title}", ""
     if reason == "misspelt":
         cause = f"{title} looks for {detail}, and this disk tells upper from lower case."
-        return cause, "rename it", shlex.join(["git", "mv", source, detail])
+        return cause, "rename it", f"git mv {shlex.join([source, detail])}"
     if reason == "nested":
         cause = f"{title} loads it only if the session starts in {folder}/."
         return cause, f"start {title} there, or move the instructions to the {AGENTS_MD} at the top", ""

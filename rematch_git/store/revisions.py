@@ -167,6 +167,13 @@ def last_commit_naming(git: Git, words: str, path: str) -> str | None:
     return git.ask(*_LOG, "-1", "--no-patch", "--format=%H", f"-S{words}", "HEAD", "--", path)
 
 
+def last_commit_changing(git: Git, pattern: str, path: str) -> tuple[str, int] | None:
+    """The latest commit that added or removed a line matching `pattern`, and the time of its writing."""
+    search = ("log", "-1", "--no-show-signature", "--no-follow", "--format=%H %at", f"-G{pattern}")
+    commit, _, seconds = (git.ask(*search, "--", path) or "").partition(" ")
+    return (commit, int(seconds)) if commit else None
+
+
 def subject_of(git: Git, commit: str) -> str:
     """Return a commit's subject line, or an empty string if the clone lacks the commit."""
     return git.ask(*_LOG, "-1", "--format=%s", commit, "--") or ""
