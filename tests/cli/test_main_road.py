@@ -22,7 +22,7 @@ def next_step(shop):
 def test_the_first_screen_is_short_and_help_all_lists_every_command(plain_shop):
     first = commands_in(plain_shop.run("--help").stdout)
 
-    assert first[:8] == ["init", "audit", "add", "learn", "ls", "why", "replay", "report"]
+    assert first[:4] == ["init", "audit", "expect", "trim"]
     assert len(first) <= 14
     assert commands_in(plain_shop.run("help").stdout) == first
     assert commands_in(plain_shop.run("help", "--all").stdout) == rematch.list_commands(

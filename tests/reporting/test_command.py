@@ -133,7 +133,7 @@ def test_an_entry_admitted_before_its_history_is_named_with_a_way_out_that_works
     told = shop.run("import", "--history", *past, shop.session(loaded=False)).stderr
     [warning] = shop.json("report")["warnings"]
     assert told == f"rematch: {warning.removesuffix('.')}\n"
-    assert "without 5 of its matching past sessions" in warning
+    assert "leaves out 5 of its matching past sessions" in warning
 
     for command in warning.split("`")[1].split(" && "):
         shop.run(*command.split()[1:])
