@@ -14,8 +14,8 @@ from rematch_git.shipped_files import SKILL
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.trimming import sure_edits
+from rematch_git.trimming.accepting import check_and_accept
 from rematch_git.trimming.check_page import check_json, check_page
-from rematch_git.trimming.checking import check
 from rematch_git.trimming.survey import survey
 from rematch_git.trimming.survey_page import edit_line, survey_json, survey_page
 from rematch_git.trimming.usage import Usage
@@ -31,7 +31,7 @@ from rematch_git.workflows.digests import past_sessions
     "--accept",
     metavar="ID[=REASON]",
     multiple=True,
-    help="With --check: give this instruction up on purpose. Repeat it for others.",
+    help="With --check: give this instruction up, and save the reason in a file to commit. Repeatable.",
 )
 @click.option("--guide", is_flag=True, help="Print the steps by which an agent trims the files.")
 @click.option(
@@ -58,7 +58,8 @@ def trim(
     it, and where it could go. It changes nothing.
 
     After you or your agent have edited the files, --check compares them with the last commit. It fails if an
-    instruction is in no file any more, or only where your agent would not load it in time.
+    instruction is in no file any more, or only where your agent would not load it in time. It also fails
+    if text was moved behind an `@` include, which only hides its cost.
 
     \b
     Examples:
@@ -79,10 +80,10 @@ def trim(
     if verify:
         reasons = {name.strip(): why.strip() for name, _, why in (each.partition("=") for each in accept)}
         compared = compare_with_working_tree(repo, base or "HEAD", usage.hosts)
-        found = check(compared, usage, reasons)
+        found = check_and_accept(repo, compared, usage, reasons)
         untracked = compared.new.shared - working_tree.tracked_files(repo.git)
         fields, page = check_json(found), check_page(found, untracked)
-        fails = bool(found.lost or found.buried)
+        fails = found.fails
     else:
         fields, page = _survey(repo, usage, write=write)
     if as_json or form == "json":

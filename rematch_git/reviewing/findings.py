@@ -30,6 +30,8 @@ class FindingKind(StrEnum):
     RULES_MOVED = "rules-moved"
     LOST_INSTRUCTION = "lost-instruction"
     BURIED_INSTRUCTION = "buried-instruction"
+    DROPPED_INSTRUCTION = "dropped-instruction"
+    HIDDEN_COST = "hidden-cost"
     UNREAD_RULES = "unread-rules"
     STALE_RULE = "stale-rule"
     LOST_RULE = "lost-rule"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rematch_git.output.spans import line_of
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.rules.changes import RuleFileChange
-from rematch_git.trimming.check_page import move_line, quoted
+from rematch_git.trimming.check_page import hidden_line, move_line, quoted, reason
 from rematch_git.trimming.checking import Check
 
 
@@ -29,13 +29,24 @@ def notices(found: Check) -> Iterator[CheckFinding]:
     """None is an error, since a team may drop a rule on purpose."""
     for fate in found.lost:
         cause = f"the instruction {quoted(fate.rule)} is in no file any more"
-        remedy = "put it back, or say in the pull request why it goes"
+        remedy = f'put it back, or run `rematch trim --check --accept "{fate.rule.id}=the reason"`'
         yield CheckFinding(Level.NOTICE, FindingKind.LOST_INSTRUCTION, fate.rule.source, 1, cause, remedy)
     for fate in found.buried:
         cause, now = f"the instruction {quoted(fate.rule)} would not arrive in time", fate.now[0]
         yield CheckFinding(
             Level.NOTICE, FindingKind.BURIED_INSTRUCTION, now.source, now.line, cause, fate.buried
         )
+    for fate in found.given_up:
+        cause, why = (
+            f"the instruction {quoted(fate.rule)} was given up on purpose",
+            reason(found, fate.rule.id),
+        )
+        yield CheckFinding(
+            Level.NOTICE, FindingKind.DROPPED_INSTRUCTION, fate.rule.source, 1, cause, f"the reason: {why}"
+        )
+    for move in found.hidden:
+        cause, remedy = line_of(hidden_line(move)).rstrip("."), "point to it without `@`, or give it `paths:`"
+        yield CheckFinding(Level.NOTICE, FindingKind.HIDDEN_COST, move.to, 1, cause, remedy)
     for move in found.moves:
         cause, remedy = line_of(move_line(move)).rstrip("."), "`rematch diff` shows more"
         yield CheckFinding(

@@ -19,6 +19,7 @@ from rematch_git.rules.meaning import Meaning, meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.store import working_tree
+from rematch_git.store.accepted_changes import newly_accepted
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
@@ -80,7 +81,8 @@ class RuleSide:
 
         if not old.revision or old.book.unread or self.book.unread:
             return None
-        return check(compare(self._repo, old._files, self._files, old.revision, self.revision), Usage())
+        found = compare(self._repo, old._files, self._files, old.revision, self.revision)
+        return check(found, Usage(), newly_accepted(old.view.tree, self.view.tree))
 
     def finding_about(self, *paths: str) -> type[CheckFinding]:
         return CheckFinding if self.untracked.isdisjoint(paths) else PrivateFinding

@@ -49,7 +49,10 @@ def _wrapper(own: Git) -> Any:
 
 
 class FileHistory:
-    def __init__(self, location: Location, *, may_fetch: bool = True) -> None:
+    """The history that leads to the commit `end`, or else to the working tree."""
+
+    def __init__(self, location: Location, end: str | None = None, *, may_fetch: bool = True) -> None:
+        self._end = [end] if end else []
         git = Git(location.top)
         self._own = git if may_fetch else git.offline()
 
@@ -89,7 +92,8 @@ class FileHistory:
         """
         # By default, Git follows a moved line only if it has 20 letters, or 40 from another file.
         options = ("-w", "-M12", "-C12", "--ignore-revs-file=", "--line-porcelain")
-        lines = self._ask("blame", *options, *(["HEAD"] if is_committed else []), "--", path)
+        end = self._end or (["HEAD"] if is_committed else [])
+        lines = self._ask("blame", *options, *end, "--", path)
         return {
             int(line): from_epoch(int(seconds))
             for commit, line, seconds in _BLAMED_LINE.findall(lines)
@@ -100,7 +104,7 @@ class FileHistory:
         """The files after each commit of this branch that changed any of them, oldest first."""
         form = ("--format=%x01%H %at", "--raw", "-z", "--no-abbrev", "--no-renames", "--first-parent", "-m")
         versions: list[Version] = []
-        for record in self._ask("log", *form, "--reverse", "--", *paths).split("\x01")[1:]:
+        for record in self._ask("log", *form, "--reverse", *self._end, "--", *paths).split("\x01")[1:]:
             header, *fields = record.split("\0")
             commit, seconds = header.split()
             blobs = dict(versions[-1].blobs) if versions else {}

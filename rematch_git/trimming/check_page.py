@@ -52,11 +52,20 @@ def check_page(found: Check, untracked: Container[str]) -> Document:
 
 
 def move_sections(found: Check) -> Iterator[Section]:
+    wanted = [move.to for move in found.moves if move.hides_cost and move.to in found.accepted]
     lists: dict[str, Sequence[Text]] = {
         "Lost: these instructions are in no file any more": [_named(fate) for fate in found.lost],
         "Buried: these instructions would not arrive in time": [
             (_named(fate), " It is now in ", Code(fate.now[0].source), Verbatim(f", but {fate.buried}."))
             for fate in found.buried
+        ],
+        "Hidden cost: this text still loads in every session": [*map(hidden_line, found.hidden)],
+        "Given up on purpose": [
+            (_was(fate), Verbatim(f" Reason: {reason(found, fate.rule.id)}{_breaches(found, fate)}"))
+            for fate in found.given_up
+        ],
+        "Left in every session on purpose": [
+            (Code(name), Verbatim(f" Reason: {reason(found, name)}")) for name in wanted
         ],
         "Worth a look": found.warnings,
         "Moved": [move_line(move) for move in found.moves],
@@ -65,17 +74,12 @@ def move_sections(found: Check) -> Iterator[Section]:
 
 
 def _removals_and_rewordings(found: Check) -> Iterator[Section]:
-    accepted = [fate for fate in found.fates if fate.fails and fate.rule.id in found.accepted]
     lists: dict[str, Sequence[Text]] = {
-        "Given up on purpose": [
-            (_was(fate), Verbatim(f" Reason: {found.accepted[fate.rule.id] or 'none was given.'}"))
-            for fate in accepted
-        ],
         "Removed, because they were out of date": [
             (_was(fate), " ", ". ".join(map(stale_line, fate.gone)), ".") for fate in found.having("stale")
         ],
         "Removed, because they were said twice": [
-            (_was(fate), " The same words are at ", Code(fate.now[0].place), ".")
+            (_was(fate), " The same words are at ", Code(fate.now[0].place), _headed(fate), ".")
             for fate in found.having("repeat")
             if not fate.buried
         ],
@@ -83,7 +87,7 @@ def _removals_and_rewordings(found: Check) -> Iterator[Section]:
     }
     yield from (Section(title, [Bullets(items)]) for title, items in lists.items() if items)
     if reworded := found.having("reworded"):
-        lines = [line for fate in reworded for line in _old_and_new(fate)]
+        lines = [line for fate in reworded for line in _old_and_new(fate, _breaches(found, fate))]
         yield Section("Reworded: read these, since code cannot check their meaning", [Changes(lines)])
 
 
@@ -105,6 +109,15 @@ def move_line(move: Move) -> Text:
             f", {how} ({size}). ",
         )
     return (what, *(_arrival(" and ".join(titles), way) for way, titles in hosts.items()), _evidence(move))
+
+
+def hidden_line(move: Move) -> Text:
+    size = counted(move.tokens, "token")
+    return (Code(move.to), f" (about {size}) saves nothing, because {move.hides_cost}.")
+
+
+def reason(found: Check, name: str) -> str:
+    return f"{plain_line(redact(found.accepted[name]), _QUOTED).rstrip('.') or 'none was given'}."
 
 
 def stale_line(stale: StaleName) -> str:
@@ -132,21 +145,24 @@ def check_json(found: Check) -> dict[str, object]:
         "hosts": {cost.host: tokens(cost) for cost in found.costs},
         "lost": [entry(fate) for fate in found.lost],
         "buried": [entry(fate, to=fate.now[0].source, why=fate.buried) for fate in found.buried],
+        "hidden": [{"to": move.to, "tokens": move.tokens, "why": move.hides_cost} for move in found.hidden],
         "moved": [
             {name: getattr(move, name) for name in figures}
             | {"arrives": {host: way.kind for host, way in move.ways}, "paths": move.way.paths}
             for move in found.moves
         ],
-        "reworded": [entry(fate, now=[*map(place, fate.now)]) for fate in found.having("reworded")],
+        "reworded": [
+            entry(fate, now=[*map(place, fate.now)], breaches=found.breaches.get(fate.rule.id))
+            for fate in found.having("reworded")
+        ],
         "removed": [
             entry(fate, why="description" if fate.outcome == "removed" else fate.outcome)
             for fate in found.fates
             if fate.outcome in ("stale", "repeat", "removed") and not fate.buried
         ],
         "accepted": [
-            entry(fate, why=found.accepted[fate.rule.id])
-            for fate in found.fates
-            if fate.fails and fate.rule.id in found.accepted
+            entry(fate, why=found.accepted[fate.rule.id], breaches=found.breaches.get(fate.rule.id))
+            for fate in found.given_up
         ],
         "added": [*map(place, found.added)],
         "warnings": found.warnings,
@@ -174,6 +190,11 @@ def _verdict(found: Check) -> Block:
         return Notice(
             f"This fails the check, with {len(found.lost)} lost and {len(found.buried)} buried. Put them "
             'back, or give one up on purpose with `--accept "ID=the reason"`.'
+        )
+    if found.hidden:
+        return Notice(
+            "This fails the check, because moved text still loads in every session. Point to its file "
+            'without `@`, or confine it with `paths:`. If you want it so, add `--accept "FILE=the reason"`.'
         )
     edited = {fate.rule.source for fate in found.fates if fate.outcome != "kept"}
     fates = [fate for fate in found.fates if fate.rule.source in edited and is_instruction(fate.rule)]
@@ -227,7 +248,25 @@ def _headings(move: Move) -> str:
     return f"text under {', '.join(names[:_HEADINGS])}{more}" if names else "text"
 
 
-def _old_and_new(fate: Fate) -> Iterator[str]:
+def _headed(fate: Fate) -> Text:
+    """Under another heading, the same words may be about something else."""
+    was, now = ("".join(rule.headings[-1:]) for rule in (fate.rule, fate.now[0]))
+    return Verbatim(f', under "{now}" and not "{was}"') if was and now and was != now else ""
+
+
+def _breaches(found: Check, fate: Fate) -> str:
+    """A sentence that starts with a space, or nothing."""
+    if not found.sessions or not is_instruction(fate.rule):
+        return ""
+    if not (breaks := found.breaches.get(fate.rule.id)):
+        return " rematch has no check that counts its breaches."
+    if not breaks.sessions:
+        return " It applied in no past session since it was written."
+    applied = counted(breaks.sessions, "past session")
+    return f" Since it was written, it applied in {applied} and was broken in {breaks.broken:,}."
+
+
+def _old_and_new(fate: Fate, evidence: str) -> Iterator[str]:
     new = " ".join(rule.text for rule in fate.now)
     notes = ["a negation or an opposite differs"] if are_opposed(fate.rule.text, new) else []
     notes += map(stale_line, fate.gone)
@@ -235,6 +274,8 @@ def _old_and_new(fate: Fate) -> Iterator[str]:
     if dropped := [code for code in CODE_SPAN.findall(prose_of(fate.rule.text)) if code not in explained]:
         notes.append(f"it no longer names {plain_line(redact(', '.join(dropped)), _QUOTED)}")
     yield f"  {fate.rule.place} → {fate.now[0].place}" + (f" ({'; '.join(notes)})" if notes else "")
+    if evidence:
+        yield f" {evidence}"
     lines = [line for rule in fate.now for line in redact(rule.text).split("\n")]
     changes = [*unified_diff(redact(fate.rule.text).split("\n"), lines, lineterm="", n=2)][3:]
     yield from ("  …" if line[0] == "@" else f"{line[0]} {plain_line(line[1:])}" for line in changes)

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rematch_git.base.errors import RematchError
+from rematch_git.expectations.measurement import Breaks
 from rematch_git.hosts import host_named
 from rematch_git.output.numbers import counted
 from rematch_git.rules.files.layout import Way
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.tokens import BYTES_PER_TOKEN
 from rematch_git.trimming.comparing import Comparison, Fate
-from rematch_git.trimming.staying import is_instruction
+from rematch_git.trimming.side_effects import side_effects
 from rematch_git.trimming.usage import Usage
 
 MOST_SESSIONS = 0.8  # a move saves little if this share of sessions load the text anyway
@@ -32,6 +32,7 @@ class Move:
     uses: int
     late: int | None
     has_topic: bool  # False if it names no file or command, so that `uses` says nothing
+    hides_cost: str  # why every session still loads the text, if the move only looks like a saving
 
     @property
     def way(self) -> Way:
@@ -54,7 +55,8 @@ class Check:
     added: tuple[Rule, ...]
     warnings: tuple[str, ...]
     sessions: int
-    accepted: Mapping[str, str] = field(default_factory=dict)  # the user's reason, by the id of the rule
+    accepted: Mapping[str, str] = field(default_factory=dict)  # the user's reason, by a rule's id or a file
+    breaches: Mapping[str, Breaks] = field(default_factory=dict)  # by the id of a rule of the base
 
     @property
     def lost(self) -> list[Fate]:
@@ -64,22 +66,30 @@ class Check:
     def buried(self) -> list[Fate]:
         return [fate for fate in self.fates if fate.buried and fate.rule.id not in self.accepted]
 
+    @property
+    def hidden(self) -> list[Move]:
+        return [move for move in self.moves if move.hides_cost and move.to not in self.accepted]
+
+    @property
+    def given_up(self) -> list[Fate]:
+        return [fate for fate in self.fates if fate.fails and fate.rule.id in self.accepted]
+
+    @property
+    def fails(self) -> bool:
+        return bool(self.lost or self.buried or self.hidden)
+
     def having(self, outcome: str) -> list[Fate]:
         return [fate for fate in self.fates if fate.outcome == outcome]
 
 
 def check(found: Comparison, usage: Usage, accepted: Mapping[str, str] | None = None) -> Check:
-    accepted = accepted or {}
-    known = {fate.rule.id for fate in found.fates}
-    if unknown := [name for name in accepted if name not in known]:
-        raise RematchError(f"the base has no rule {unknown[0]}; `rematch trim --check` shows the ids")
     by_file = defaultdict(list)
     for fate in found.fates:
         if fate.is_elsewhere and fate.outcome != "repeat":
             by_file[fate.now[0].source].append(fate)
     moves = [_move(name, fates, found, usage) for name, fates in by_file.items()]
     costs = (_cost(host, moves, found, usage) for host in (*found.hosts, *found.other_hosts))
-    warnings = [*(line for move in moves for line in _doubts(move, found)), *_new_headings(found.fates)]
+    warnings = [*(line for move in moves for line in _doubts(move, found)), *side_effects(found)]
     return Check(
         tuple(costs),
         tuple(found.fates),
@@ -87,7 +97,7 @@ def check(found: Comparison, usage: Usage, accepted: Mapping[str, str] | None = 
         tuple(found.added),
         tuple(dict.fromkeys(warnings)),
         len(usage.history.digests),
-        accepted,
+        accepted or {},
     )
 
 
@@ -101,7 +111,25 @@ def _move(name: str, fates: Sequence[Fate], found: Comparison, usage: Usage) -> 
     if way.kind == "paths":
         loaded, late = len(history.loads(way.paths)), history.late(topic, way.paths)
     tokens = usage.tokens(host, BYTES_PER_TOKEN * sum(fate.rule.tokens for fate in fates))
-    return Move(name, tuple(fates), ways, tokens, sessions, loaded, uses, late, bool(topic))
+    hides_cost = _hidden_cost(name, fates[0].rule.source, host, found)
+    return Move(name, tuple(fates), ways, tokens, sessions, loaded, uses, late, bool(topic), hides_cost)
+
+
+def _hidden_cost(name: str, source: str, host: str, found: Comparison) -> str:
+    """An include is no disguise if the file was loaded before, or if another host reads it by itself."""
+    old, new = found.old, found.new
+    if (old.way(host, source).kind, new.way(host, name).kind) != ("start", "start"):
+        return ""
+    if old.way(host, name).kind == "start":
+        return ""
+    real = new.tree.target(name) or name
+    if includer := new.loaded(host).files[real].included_by:
+        loads = (new.loaded(other).files.get(real) for other in new.hosts)
+        return (
+            "" if any(load and not load.included_by for load in loads) else f"{includer} includes it with `@`"
+        )
+    ignored = new.document(name).fields.keys() & {"globs", "applyTo", "paths"}
+    return f"its `{min(ignored)}:` does not confine it in {host_named(host).title}" if ignored else ""
 
 
 def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> Cost:
@@ -126,10 +154,12 @@ def _doubts(move: Move, found: Comparison) -> Iterator[str]:
     """What a reviewer should know of a move, although no instruction is lost by it."""
     way, old, new = move.way, found.old, found.new
     host, first = move.ways[0][0], move.fates[0].rule
-    if way.kind == "start" and old.way(host, first.source).kind == "start":
-        load = new.loaded(host).files[new.tree.target(move.to) or move.to]
-        why = f"{load.included_by} includes it with `@`" if load.included_by else "no `paths:` confine it"
-        yield f"The move to {move.to} saves nothing: {why}, so every session still loads it."
+    was = old.way(host, first.source)
+    if was.paths and way.paths and (left_out := {*new.matches(was.paths)} - {*new.matches(way.paths)}):
+        files = counted(len(left_out), "file")
+        yield f"The text in {move.to} no longer loads for {files} that had it, such as {min(left_out)}."
+    if way.kind == was.kind == "start" and not move.hides_cost:
+        yield f"The move to {move.to} saves nothing, since every session loads that file too."
     elif way.kind == "paths" and move.sessions >= FEWEST_SESSIONS:
         if (move.loaded or 0) >= MOST_SESSIONS * move.sessions:
             yield f"The move to {move.to} saves little: {move.loaded} of {move.sessions} sessions load it."
@@ -149,17 +179,3 @@ def _doubts(move: Move, found: Comparison) -> Iterator[str]:
                 f"A teammate who uses {host_named(host).title} would no longer get the text in {move.to}. "
                 f"Point to it from {had[0].rule.source}."
             )
-
-
-def _new_headings(fates: Sequence[Fate]) -> Iterator[str]:
-    """A heading can change what a rule means, as when it moves from "Frontend" to "Optional"."""
-    counts: dict[tuple[str, str, str], int] = defaultdict(int)
-    for fate in fates:
-        rule = fate.rule
-        if fate.outcome in ("kept", "moved") and (now := fate.now[0]).headings[-1:] != rule.headings[-1:]:
-            was = "".join(rule.headings[-1:])
-            if now.headings and was not in now.headings and is_instruction(rule):
-                counts[was, now.headings[-1], now.source] += 1
-    for (was, heading, name), count in counts.items():
-        before = f'"{was}"' if was else "no heading"
-        yield f'In {name}, "{heading}" now heads {counted(count, "instruction")} that had {before}.'

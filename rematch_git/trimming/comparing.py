@@ -12,7 +12,7 @@ from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.trimming.burial import why_buried
 from rematch_git.trimming.matching import NewWordings, exact_words
-from rematch_git.trimming.staying import is_instruction, managed_lines
+from rematch_git.trimming.staying import is_instruction, managed_lines, outlives
 from rematch_git.trimming.topics import Names
 
 # A rule is "removed" if it only describes something, and "lost" if it is an instruction.
@@ -35,10 +35,20 @@ class Fate:
 
 
 class Comparison:
-    """`changed` are the files that differ. Without `hosts` in use, those that the files are for count."""
+    """`changed` are the files that differ. Without `hosts` in use, those that the files are for count.
 
-    def __init__(self, old: Layout, new: Layout, changed: Iterable[str], hosts: Sequence[str] = ()) -> None:
-        self.old, self.new = old, new
+    `on_pages` are the rules that an earlier change moved to a page or a skill. They are followed too.
+    """
+
+    def __init__(
+        self,
+        old: Layout,
+        new: Layout,
+        changed: Iterable[str],
+        hosts: Sequence[str] = (),
+        on_pages: Sequence[Rule] = (),
+    ) -> None:
+        self.old, self.new, self._on_pages = old, new, on_pages
         self._changed = sorted(changed)
         self.hosts = [*hosts] or old.hosts or new.hosts or ["claude-code"]
         self.other_hosts = [host for host in old.hosts if host not in self.hosts]
@@ -70,13 +80,13 @@ class Comparison:
     @cached_property
     def _rules_before(self) -> list[Rule]:
         names = (name for name in self.old.rule_files if not self.new.files.book.is_unread(name))
-        return [rule for name in names for rule in self.old.rules_of(name)]
+        return [*(rule for name in names for rule in self.old.rules_of(name)), *self._on_pages]
 
     @cached_property
     def _places(self) -> list[str]:
         """The files in which a rule is looked for. Other pages are read only if some rule left its file."""
         new = self.new
-        names = dict.fromkeys([*new.rule_files, *self.old.rule_files])
+        names = dict.fromkeys([*new.rule_files, *self.old.rule_files, *(r.source for r in self._on_pages)])
         held = {(name, exact_words(rule)) for name in names for rule in new.rules_of(name)}
         if any((rule.source, exact_words(rule)) not in held for rule in self._rules_before):
             names |= dict.fromkeys([*self._changed, *self._pages, *new.unshared])
@@ -113,7 +123,7 @@ class Comparison:
 
     @cached_property
     def stale(self) -> dict[str, tuple[StaleName, ...]]:
-        return self.old.files.stale().names
+        return self.old.files.stale(also=self._on_pages).names
 
     def _fate(self, rule: Rule, copies: Sequence[Rule], occurrence: int) -> Fate:
         own = [copy for copy in copies if copy.source == rule.source]
@@ -135,7 +145,7 @@ class Comparison:
             return replace(worst, now=parts, gone=mended)
         if repeat:
             return repeat
-        if gone := self._removed_with(rule) or self.stale.get(rule.id):
+        if (gone := self._removed_with(rule) or self.stale.get(rule.id)) and not outlives(rule, gone):
             return Fate(rule, "stale", gone=gone)
         return Fate(rule, "lost" if is_instruction(rule) else "removed")
 
@@ -179,12 +189,14 @@ class Comparison:
         return why_buried(rule, was, now, self.new.rules_of(copy.source), self.names)
 
     def _had(self, rule: Rule) -> list[tuple[str, Way]]:
-        """The hosts in use that loaded the rule. If none did, the other hosts that the files are for."""
+        """The hosts in use that got the rule. If none did, the other hosts that the files are for."""
         for hosts in (self.hosts, self.other_hosts):
-            had = [host for host in hosts if self._loaded_before(host, rule.source)]
+            had = [host for host in hosts if self._got_before(host, rule)]
             if had:
                 return [(host, self.old.way(host, rule.source, rule.line)) for host in had]
         return [(self.hosts[0], self.old.way(self.hosts[0], rule.source, rule.line))]
 
-    def _loaded_before(self, host: str, name: str) -> bool:
-        return self.old.tree.target(name) in self.old.loaded(host).files
+    def _got_before(self, host: str, rule: Rule) -> bool:
+        if rule.source not in self.old.rule_files:
+            return rule.source in self.old.pages(host)
+        return self.old.tree.target(rule.source) in self.old.loaded(host).files

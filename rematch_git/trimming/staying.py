@@ -1,15 +1,17 @@
 """Which rules must stay where every session gets them, and which lines belong to another tool."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from rematch_git.base.negation import FORBIDS, with_never
 from rematch_git.base.word_lists import WordLists
-from rematch_git.rules.code_blocks import CODE_SPAN, prose_of
+from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines, prose_of
 from rematch_git.rules.english.lexicon import listed, phrases
 from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.english.sentences import sentences_in
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.stale.name import StaleName
 
 WORDS = WordLists(__package__, "words.txt")
 GATE = "a check before a commit or pull request"
@@ -38,6 +40,28 @@ def why_it_stays(rule: Rule) -> str:
     if phrases("forbidding").search(rule.lead) and is_command(first_code):
         return BAN
     return BAN if any(map(_bans_a_command, sentences_in(prose))) else ""
+
+
+def outlives(rule: Rule, gone: Sequence[StaleName]) -> bool:
+    """Whether an instruction still asks for something without these names, so that it should be mended."""
+
+    def is_stale(text: str) -> bool:
+        return any(each.name in text for each in gone)
+
+    if not is_instruction(rule):
+        return False
+    if any(each.new_name for each in gone):
+        return True
+    prose, blocks = prose_of(rule.own_words), list(FENCE.finditer(rule.own_words))
+    code = [*CODE_SPAN.findall(prose), *(line for block in blocks for line, _ in block_lines(block))]
+    if any(" " in each and is_command(each) and not is_stale(each) for each in code):
+        return True
+    sentences = list(sentences_in(prose))
+    if any(is_stale(block[0]) for block in blocks):
+        sentences = sentences[:-1]  # that one introduces the block
+    aside = re.compile(rf"(?i)\([^()`]*`[^`]*`\)|\b{WORDS.any_of('asides')}\s.*")
+    orders = (aside.sub("", sentence) for sentence in sentences)
+    return any(kind_of(each) == "instruction" and not is_stale(each) for each in orders)
 
 
 def is_about_git(rule: Rule) -> bool:

@@ -3,36 +3,22 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
 from rematch_git.base.errors import RematchError
 from rematch_git.base.words import words
 from rematch_git.rules.code_blocks import CODE_SPAN
 from rematch_git.rules.files.layout import Layout
-from rematch_git.rules.rule import Rule
 from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.trimming.comparing import Comparison, Fate
-from rematch_git.trimming.matching import exact_words
-from rematch_git.trimming.staying import is_instruction, managed_lines
+from rematch_git.trimming.line_edits import SureEdit, line_edits, raw_lines
+from rematch_git.trimming.staying import managed_lines
 from rematch_git.trimming.survey import SMALL, SectionUse, Survey, folder_glob
 from rematch_git.trimming.topics import Names
 
-_BULLET = re.compile(r"[-*+] ")
-_ENTRY_OF_A_LIST = re.compile(r"[-*+] +\**`([^`]+)`\**\s*(?:[:–—-][^`]*)?")
-_README = re.compile(r"(?<!\S)@((?:\./)?README\.md)(?=[.,;:)]?(?:\s|$))")
 _RELATIVE = re.compile(r"\]\((?!\w+:|/)|\]\[|^\s*\[[^\]]+\]:|(?<![^\s(*_])@[\w.~]", re.MULTILINE)
 _BOM = "\ufeff"
-
-
-@dataclass(frozen=True, slots=True)
-class SureEdit:
-    source: str
-    line: int
-    what: str  # a sentence for the user
-    lines: Mapping[int, str]  # the new text of each line that changes; empty to delete it
-    created: Mapping[str, str] = field(default_factory=dict)  # the text of each new file
 
 
 def sure_edits(repo: Repository, layout: Layout, found: Survey) -> list[SureEdit]:
@@ -57,7 +43,7 @@ def edited_files(layout: Layout, edits: Sequence[SureEdit]) -> dict[str, bytes]:
     contents = {name: text for edit in edits for name, text in edit.created.items()}
     for source in dict.fromkeys(edit.source for edit in edits):
         changes = {n: text for edit in edits if edit.source == source for n, text in edit.lines.items()}
-        lines = (changes.get(number, line) for number, line in enumerate(_lines(layout, source), 1))
+        lines = (changes.get(number, line) for number, line in enumerate(raw_lines(layout, source), 1))
         has_mark = layout.tree.content(source).startswith(_BOM.encode())
         contents[source] = (_BOM if has_mark else "") + "".join(lines)
     return {name: text.encode() for name, text in contents.items()}
@@ -86,10 +72,6 @@ def _is_inside(repo: Repository, name: str) -> bool:
     return path.resolve() == path and not path.exists()
 
 
-def _lines(layout: Layout, name: str) -> list[str]:
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", layout.tree.content(name).decode("utf-8-sig"))
-
-
 def _candidates(layout: Layout, found: Survey) -> Iterator[SureEdit]:
     project, names = layout.files.project, Names(layout.shared)
     own = [
@@ -101,46 +83,17 @@ def _candidates(layout: Layout, found: Survey) -> Iterator[SureEdit]:
     for section in found.sections:
         if section.source in own:
             yield from _moved(section, layout, names)
-    # A name that has a successor should be corrected, and not removed.
-    stale = {
-        rule: [each.name for each in gone if each.commit and not each.new_name] for rule, gone in found.stale
-    }
-    for name in own:
-        lines, seen = _lines(layout, name), dict[object, Rule]()
-        for rule in layout.rules_of(name):
-            first = seen.setdefault((exact_words(rule), rule.headings), rule)
-            yield from _shortened(rule, first, lines, stale.get(rule, ()))
+    yield from line_edits(layout, own, dict(found.stale))
 
 
 def _is_utf8(content: bytes) -> bool:
     return content.decode(errors="replace").encode() == content
 
 
-def _shortened(rule: Rule, first: Rule, lines: Sequence[str], gone: Sequence[str]) -> Iterator[SureEdit]:
-    numbers = range(rule.line, rule.last_line + 1)
-    line, following = lines[rule.line - 1], "".join(lines[rule.last_line : rule.last_line + 1])
-    is_whole_item = _BULLET.match(line) and not (following[:1].isspace() and following.strip())
-    entry = _ENTRY_OF_A_LIST.fullmatch(line.strip()) if rule.line == rule.last_line else None
-    if is_whole_item and first is not rule and _is_one_list(lines[first.line - 1 : rule.line]):
-        what = f"Remove this item, which repeats line {first.line}."
-        yield SureEdit(rule.source, rule.line, what, dict.fromkeys(numbers, ""))
-    elif is_whole_item and entry and entry[1] in gone and not is_instruction(rule):
-        what = f"Remove the item that describes `{entry[1]}`, which the repository no longer has."
-        yield SureEdit(rule.source, rule.line, what, {rule.line: ""})
-    elif _README.search(CODE_SPAN.sub("", line)) and len(words(line)) > len(words("see README.md")):
-        what = "Name `README.md` without `@`, which pulls the whole file into every session."
-        yield SureEdit(rule.source, rule.line, what, {rule.line: _README.sub(r"`\1`", line)})
-
-
-def _is_one_list(lines: Sequence[str]) -> bool:
-    """Under another lead-in, the same words may be about something else."""
-    return all(_BULLET.match(line) or line[:1].isspace() for line in lines)
-
-
 def _moved(section: SectionUse, layout: Layout, names: Names) -> Iterator[SureEdit]:
     """A section goes to a path-scoped rule if its own heading says which folder it is about."""
     folders = tuple(folder_glob(path) for path in sorted(names.paths_in(section.heading)))
-    lines = _lines(layout, section.source)
+    lines = raw_lines(layout, section.source)
     text = "".join(lines[section.line - 1 : section.last_line])
     if not folders or folders != section.paths or section.stays or section.tokens < 2 * SMALL:
         return

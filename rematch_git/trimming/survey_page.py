@@ -7,7 +7,7 @@ from rematch_git.output.blocks import Bullets, Cell, Document, Prose, Section, T
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Code, Text
 from rematch_git.trimming.check_page import stale_line
-from rematch_git.trimming.sure_edits import SureEdit
+from rematch_git.trimming.line_edits import SureEdit
 from rematch_git.trimming.survey import SMALL, SectionUse, Survey
 
 _METHOD = (

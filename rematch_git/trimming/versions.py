@@ -8,6 +8,7 @@ from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.store import revisions, working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.trimming.comparing import Comparison
+from rematch_git.workflows.moved_rules import rules_moved_to_pages
 
 
 def compare(
@@ -15,7 +16,8 @@ def compare(
 ) -> Comparison:
     """`old` holds the files of the commit `base`, and `new` those of `end`, or else of the working tree."""
     changed = working_tree.changed_since(repo.git, base, end)
-    return Comparison(Layout(old), Layout(new), changed, hosts)
+    before = Layout(old)
+    return Comparison(before, Layout(new), changed, hosts, rules_moved_to_pages(repo, before))
 
 
 def compare_with_working_tree(repo: Repository, base: str, hosts: Sequence[str]) -> Comparison:

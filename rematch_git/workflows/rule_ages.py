@@ -27,7 +27,7 @@ class Age:
 class Ages:
     def __init__(self, repo: Repository, files: RuleFiles) -> None:
         self._files = files
-        self.history = FileHistory(repo.location, may_fetch=False)
+        self.history = FileHistory(repo.location, files.revision, may_fetch=False)
         self._git = repo.git
         self._blame = cache(self._blame_of)
         self.text_of = cache(self.history.blob)

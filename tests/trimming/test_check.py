@@ -3,6 +3,7 @@
 import pytest
 
 from rematch_git.rules.rule import rule_id
+from tests.auditing.test_audit_findings import BREAKS, KEEPS, LINT, work, write_rules
 from tests.trimming.project import GATE, HOOKS, MOCKS, RULES, WEB, scoped, without
 
 NESTED = {"CLAUDE.md": without(WEB), "web/CLAUDE.md": WEB}
@@ -102,3 +103,20 @@ def test_the_text_leaves_out_personal_files(project):
 def test_what_no_file_brings_in_is_buried_under_a_glob(project, text):
     project.commit({"CLAUDE.md": text})
     assert project.check({"CLAUDE.md": "", "web/CLAUDE.md": text}, code=1)["buried"]
+
+
+def test_a_hidden_cost_can_be_accepted(project):
+    edit = {"CLAUDE.md": without(WEB) + "\n@docs/web.md\n", "docs/web.md": WEB}
+    assert project.check(edit, "--accept", "docs/web.md=Another team owns it.")["hidden"] == []
+    assert "Reason: Another team owns it." in project.shop.run("trim", "--check").stdout
+
+
+def test_a_rewording_comes_with_the_breaches_since_the_rule_was_written(shop):
+    work(shop, BREAKS)
+    write_rules(shop, LINT)
+    work(shop, BREAKS, BREAKS, KEEPS, ["ls"])
+    write_rules(shop, "- Always run `make lint` before committing, and mend it all.\n")
+    (found,) = shop.json("trim", "--check", "--base", "HEAD~")["reworded"]
+    assert found["breaches"] == {"sessions": 3, "broken": 2}
+    text = shop.run("trim", "--check", "--base", "HEAD~", "--format", "markdown").stdout
+    assert "it applied in 3 past sessions and was broken in 2." in text

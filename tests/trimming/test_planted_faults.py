@@ -78,16 +78,10 @@ FAULTS = {
         HOOKS,
         moved(WEB, RULE, scoped("web/**", WEB.replace("function", "class"))),
     ),
-    "an include that hides the cost": (
-        "warnings",
-        "saves nothing",
-        moved(WEB, "docs/web.md", left="\n@docs/web.md\n"),
-    ),
-    "globs in place of paths": (
-        "warnings",
-        "saves nothing",
-        moved(WEB, RULE, scoped("web/**", WEB, "globs")),
-    ),
+    "an include that hides the cost": ("hidden", "`@`", moved(WEB, "docs/web.md", left="\n@docs/web.md\n")),
+    "a pointer with an @": ("hidden", "`@`", moved(WEB, "docs/web.md", left="\nFirst read @docs/web.md.\n")),
+    "globs in place of paths": ("hidden", "`globs:`", moved(WEB, RULE, scoped("web/**", WEB, "globs"))),
+    "a rule file without paths": ("warnings", "saves nothing", moved(WEB, RULE)),
     "a heading that weakens": ("warnings", "Optional", changed("## Data", "## Optional")),
 }
 
@@ -95,16 +89,97 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_check_names_the_fault(project, fault):
     where, words, files = FAULTS[fault]
-    found = project.check(files, code=int(where in ("lost", "buried")))
-    assert any(words in (each if where == "warnings" else each["text"]) for each in found[where]), found
-    if where == "warnings" and "saves" in words:
+    found = project.check(files, code=int(where in ("lost", "buried", "hidden")))
+    assert any(words in str(each) for each in found[where]), found
+    if where == "hidden":
         assert found["tokens"]["after"] >= found["tokens"]["before"]
+
+
+STEPS = ["1. Run the migration first.\n", "2. Deploy the app.\n"]
+LINKED = "Always follow [the schema](db/migrations/1.sql) closely.\n"
+# What was committed before, the edit, and the words of the warning.
+SIDE_EFFECTS = {
+    "swapped steps": (
+        {"CLAUDE.md": "".join(STEPS)},
+        {"CLAUDE.md": "".join(STEPS[::-1])},
+        "used to come after",
+    ),
+    "a link that no longer leads anywhere": (
+        {"CLAUDE.md": LINKED},
+        {"CLAUDE.md": POINTER, "docs/moved.md": LINKED},
+        "leads nowhere",
+    ),
+    "a dropped pointer": (
+        {"CLAUDE.md": f"{RULES}\n- [API](docs/api.md)\n", "docs/api.md": "Always version the API."},
+        {"CLAUDE.md": RULES},
+        "to docs/api.md any more",
+    ),
+    "a skill that lost its trigger": (
+        {SKILL: skill("Always version the API.")},
+        {SKILL: skill("Always version the API.", "version: 1")},
+        f"to {SKILL} any more",
+    ),
+    "narrower globs": (
+        {RULE: scoped("{api,web}/**", "Always be brief.")},
+        {RULE: scoped("web/**", "Always be brief.")},
+        "such as api/main.py",
+    ),
+    "a dropped include from outside": (
+        {"CLAUDE.md": f"{RULES}\n@~/team/rules.md\n"},
+        {"CLAUDE.md": RULES},
+        "outside the repository",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", SIDE_EFFECTS)
+def test_the_check_warns_of_a_side_effect(project, fault):
+    before, after, words = SIDE_EFFECTS[fault]
+    project.commit(before)
+    (warning,) = project.check(after)["warnings"]
+    assert words in warning
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never log card numbers. Always mask them with `api/old.py`.",
+        "Never log card numbers, see `api/old.py`.",
+        "Always run `make check` and `api/old.py`.",
+        "Always register routes in `api/routes.py`.",
+    ],
+)
+def test_a_stale_name_does_not_excuse_the_loss_of_what_still_holds(project, rule):
+    project.commit({"api/old.py": "old", "api/routes.py": "routes", "CLAUDE.md": f"{rule}\n\n{RULES}"})
+    project.commit({"api/old.py": None, "api/routes.py": None, "api/urls.py": "routes"})
+    assert [each["text"] for each in project.check({"CLAUDE.md": RULES}, code=1)["lost"]] == [rule]
+
+
+def test_a_link_to_a_page_outside_the_repository_buries_it(project, tmp_path):
+    (tmp_path / "outside.md").write_text(MOCKS)
+    (project.path / "moved.md").symlink_to(tmp_path / "outside.md")
+    found = project.check({"CLAUDE.md": without(MOCKS) + "\nFirst read `moved.md`.\n"}, code=1)
+    assert "does not share" in found["buried"][0]["why"]
+
+
+def test_a_rule_that_an_earlier_trim_moved_to_a_page_is_still_followed(project):
+    project.commit(moved(MOCKS, "docs/moved.md", f"{MOCKS}\n\nAlways be kind to all users.\n", POINTER))
+    assert [each["text"] for each in project.check({"CLAUDE.md": without(MOCKS)}, code=1)["buried"]] == [
+        MOCKS
+    ]
+    found = project.check(moved(MOCKS, "docs/moved.md", "# Tests\n", POINTER), code=1)
+    assert [each["text"] for each in found["lost"]] == [MOCKS]
+
+
+def test_an_include_that_shares_the_rules_with_another_host_hides_nothing(project):
+    assert project.check({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": RULES})["hidden"] == []
 
 
 SOUND = {
     "a section under its own folder": moved(WEB, RULE, scoped("web/**", WEB)),
     "a nested file": moved(WEB, "web/CLAUDE.md"),
     "a page with a pointer": moved(WEB, "docs/moved.md", left=POINTER),
+    "a page with a space in its name": moved(WEB, "docs/größe a.mdx", left="\nRead `docs/größe a.mdx`.\n"),
     "a skill": moved(WEB, SKILL, skill(WEB)),
     "other marks, wrapping and line ends": {
         "CLAUDE.md": "\ufeff"

@@ -1,6 +1,7 @@
 """`diff` and `check` report the moves and losses that `trim --check` does."""
 
-from tests.trimming.project import GATE, HOOKS, MOCKS, WEB, scoped, without
+from rematch_git.rules.rule import rule_id
+from tests.trimming.project import GATE, HOOKS, MOCKS, RULES, WEB, scoped, without
 
 EDIT = {
     "CLAUDE.md": without(GATE, without(MOCKS, without(WEB))),
@@ -27,3 +28,26 @@ def test_diff_does_not_call_a_moved_rule_removed(project):
     assert HOOKS not in text
     own = project.shop.run("trim", "--check", "--base", "HEAD~", "--format", "markdown", code=1).stdout
     assert own[own.index("## Lost") : own.index("*`rematch trim")] in text + "\n"
+
+
+def test_ci_sees_that_a_loss_was_accepted_but_not_in_a_later_change(project):
+    shop = project.shop
+    project.check({"CLAUDE.md": without(MOCKS)}, "--accept", f"{rule_id(MOCKS)}=A first reason")
+    project.check({}, "--accept", f"{rule_id(MOCKS)}=We have: no database.")
+    project.commit({})
+    assert len([*project.path.glob(".rematch/accepted/*")]) == 1
+    assert project.check({}, "--base", "HEAD~")["accepted"][0]["why"] == "We have: no database."
+    assert {each["kind"] for each in shop.json("check", "--base", "HEAD~")} == {
+        "rules-changed",
+        "dropped-instruction",
+    }
+    text = shop.run("diff", "HEAD~", "HEAD", "--format", "markdown").stdout
+    assert "Reason: We have: no database." in text and "## Lost" not in text
+    project.commit({"CLAUDE.md": RULES})
+    assert project.check({"CLAUDE.md": without(MOCKS)}, code=1)["lost"]
+
+
+def test_a_damaged_reason_is_named(project):
+    project.edit({".rematch/accepted/a.yaml": "why: no id\n"})
+    assert "accepted/a.yaml" in project.shop.run("trim", "--check", code=1).stderr
+    assert "bad-file" in {each["kind"] for each in project.shop.json("check", code=1)}

@@ -69,3 +69,51 @@ def test_it_writes_nothing_through_a_link_that_leaves_the_repository(project, tm
     project.commit({"CLAUDE.md": LONG})
     project.shop.run("trim", "--write")
     assert [*(tmp_path / "outside").iterdir()] == []
+
+
+def test_it_corrects_a_renamed_name_wherever_that_is_sure(project):
+    rules = (
+        "- Routes are in `api/OLD.py`, as [the file](api/OLD.py) says. Keep `api/old.pyi` too.\r\n"
+        "- Always call `load_OLD()` first.\r\n\r\nStart it:\r\n\r\n```sh\r\npython api/OLD.py\r\n```\r\n"
+    )
+    code = {"api/old.py": "routes", "api/old.pyi": "", "api/main.py": "def load_old():\n"}
+    project.commit({**code, "CLAUDE.md": rules.replace("OLD", "old")})
+    project.commit({"api/old.py": None, "api/new.py": "routes", "api/main.py": "def load_new():\n"})
+    project.shop.run("trim", "--write")
+    assert (project.path / "CLAUDE.md").read_bytes() == rules.replace("OLD", "new").encode()
+
+
+BRIEF, KIND, NEAT = "- Always be brief.\n", "- Always be kind.\n", "- Always be neat.\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "goes"),
+    [
+        ("## General\n", "## Web\n", True),
+        ("## Web\n", "### Forms\n", True),
+        ("## Web\n", "## Data\n", False),
+        ("## General\n\nThis is for the site.\n", "## Data\n", False),
+    ],
+)
+def test_a_repeat_goes_only_if_the_other_copy_holds_in_its_place(project, first, second, goes):
+    start = f"# Shop\n\n{first}\n{BRIEF}{KIND}\n{second}\n{NEAT}"
+    project.commit({"CLAUDE.md": start + BRIEF})
+    project.shop.run("trim", "--write")
+    assert (project.path / "CLAUDE.md").read_text() == (start if goes else start + BRIEF)
+
+
+@pytest.mark.parametrize(("include", "left"), [("@AGENTS.md\n\n", NEAT), ("", NEAT + BRIEF)])
+def test_a_repeat_of_another_file_goes_only_if_the_same_hosts_load_that(project, include, left):
+    project.commit({"CLAUDE.md": include + NEAT + BRIEF, "AGENTS.md": BRIEF + KIND})
+    project.shop.run("trim", "--write")
+    assert (project.path / "CLAUDE.md").read_text() == include + left
+    assert (project.path / "AGENTS.md").read_text() == BRIEF + KIND
+
+
+def test_only_an_include_of_reference_becomes_a_mention(project):
+    rules = "See @package.json for the scripts, and `see @package.json`.\n\nSee @docs/style.md for more.\n"
+    project.commit({"CLAUDE.md": rules, "package.json": "{}", "docs/style.md": BRIEF})
+    project.shop.run("trim", "--write")
+    assert (project.path / "CLAUDE.md").read_text() == rules.replace(
+        "@package.json for", "`package.json` for"
+    )

@@ -5,6 +5,7 @@ from rematch_git.reviewing.check import rules
 from rematch_git.reviewing.check.review import Review, uncommitted_tree
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
+from rematch_git.store.accepted_changes import accepted_problems
 from rematch_git.store.repository import Repository
 from rematch_git.store.skipped_rules import skipped_rules
 from rematch_git.store.snapshots import any_staged
@@ -55,12 +56,13 @@ def _findings(review: Review) -> list[CheckFinding]:
 
     # The ledger is slow when cold, and the pre-commit hook rarely needs it.
     in_rows = review.new.ledger.problems() if not review.staged or review.sidecars_changed else []
+    in_notes = [*skipped_rules(review.new.tree)[1], *accepted_problems(review.new.tree)]
     found = [
         *(
             CheckFinding(
                 Level.ERROR, FindingKind.BAD_FILE, p.path, p.line, p.cause, p.remedy or "correct the file"
             )
-            for p in (*review.new.problems, *in_rows, *skipped_rules(review.new.tree)[1])
+            for p in (*review.new.problems, *in_rows, *in_notes)
         ),
         *records.findings(review),
         *replays.findings(review),

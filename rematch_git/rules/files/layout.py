@@ -23,14 +23,6 @@ from rematch_git.sessions.predicate import matching_paths
 WayKind = Literal["start", "paths", "skill", "link", "never"]
 BEST_FIRST: tuple[WayKind, ...] = ("start", "paths", "skill", "link", "never")
 
-# The folders of a project in whose `skills/` each host looks.
-_SKILL_FOLDERS = {
-    "claude-code": (".claude",),
-    "codex": (".agents", ".codex"),
-    "opencode": (".agents", ".claude", ".opencode"),
-    "copilot": (".agents", ".claude", ".github"),
-    "omp": (".agents", ".claude", ".codex", ".github", ".omp", ".opencode"),
-}
 # A project that has one of these files is written for that host.
 _OWN_FILES = {
     "claude-code": ("CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/"),
@@ -39,7 +31,9 @@ _OWN_FILES = {
     "omp": (".omp/",),
 }
 _SKILL = re.compile(r"(\.\w+)/skills/[^/]+/SKILL\.md")
-_PAGE = re.compile(r"(?<![\w./%+-])[\w./%+-]+\.(?:mdc?|markdown|txt)\b")
+_ENDING = r"\.(?:md[cx]?|markdown|txt)\b"
+_PAGE = re.compile(rf"(?<![\w./%+-])[\w./%+-]+{_ENDING}")
+_QUOTED_PAGE = re.compile(rf"[`<\"]([^`<>\"\n]+{_ENDING})[`>\"]")  # its name may have spaces
 _MOST_LINKS = 2  # from a file that the host loads to a page
 
 
@@ -73,7 +67,9 @@ class Layout:
         self.tree = EditedTree(files.tree, {**dict.fromkeys(self.unshared), **self._edits})
         self.loaded = cache(self._load)
         self.rules_of = cache(self._read)
+        self.lines_of = cache(lambda name: self.document(name).whole.split("\n"))
         self.pages = cache(self._pages)
+        self._leaves_the_repository = cache(self._leaves)
         self.matches = cache(lambda globs: matching_paths(globs, self.shared))
 
     @cached_property
@@ -95,7 +91,7 @@ class Layout:
 
     def way(self, host: str, name: str, line: int = 1) -> Way:
         """How the host gets that line of the file."""
-        if name not in self.shared:
+        if name not in self.shared or self._leaves_the_repository(name):
             return Way("never", detail="Git does not share that file with the team")
         loaded, real = self.loaded(host), self.tree.target(name) or name
         load, skip = loaded.files.get(real), loaded.skipped.get(real)
@@ -113,6 +109,12 @@ class Layout:
             return Way("never", detail=f"{title} does not offer that skill to the model ({why})")
         return Way("never", detail=f"{title} does not load that file, and nothing that it loads points to it")
 
+    def _leaves(self, name: str) -> bool:
+        """Whether it is a link to a file outside the repository."""
+        project = self.files.project
+        real = project.real(project.tops[0] / name)
+        return real is not None and project.relative(real) is None
+
     def _load(self, host: str) -> Loaded:
         return loaded_by(host_named(host), self.tree)
 
@@ -126,7 +128,7 @@ class Layout:
     def _read(self, name: str) -> list[Rule]:
         if name in self._in_the_book and name not in self._edits:
             return self._in_the_book[name]
-        if not name.lower().endswith(MARKDOWN_SUFFIXES):
+        if not name.lower().endswith((*MARKDOWN_SUFFIXES, ".mdx")):
             return []
         rules = rules_in(self.document(name).body)
         return [replace(rule, source=name, id=rule_id(rule.text)) for rule in rules]
@@ -144,9 +146,10 @@ class Layout:
         return found
 
     def _skills(self, host: str) -> Iterator[tuple[str, Way]]:
+        folders = host_named(host).instructions.LOADING.skill_folders
         for name in sorted(name for name in self.shared if name.endswith("/SKILL.md")):
             place = _SKILL.fullmatch(name)
-            if place and place[1] in _SKILL_FOLDERS.get(host, ()) and (real := self.tree.target(name)):
+            if place and place[1] in folders and (real := self.tree.target(name)):
                 skill = self.document(name)
                 if skill.text("description") and skill.fields.get("disable-model-invocation") is not True:
                     yield real, Way("skill", detail=skill.text("description"))
@@ -154,7 +157,7 @@ class Layout:
     def _pointers(self, name: str, text: str) -> Iterator[tuple[str, str]]:
         """Each page that the text names, with the paragraph or list item that names it."""
         for part in re.split(r"\n(?=\s*(?:\n|[-*+|#]|\d+\. ))", text):
-            for mention in _PAGE.findall(part):
+            for mention in (*_QUOTED_PAGE.findall(part), *_PAGE.findall(part)):
                 for folder in (posixpath.dirname(name), ""):
                     page = posixpath.normpath(posixpath.join(folder, unquote(mention).lstrip("/")))
                     if page in self.shared and (real := self.tree.target(page)) and real != name:

@@ -52,7 +52,7 @@ class RuleFiles:
         like: "RuleFiles | None" = None,
     ) -> None:
         self._repo = repo
-        self._revision = revision
+        self.revision = revision
         self._past: PastFiles | None = None
         if revision:
             self._past = past = FileHistory(repo.location).at(revision, like._past if like else None)
@@ -81,12 +81,13 @@ class RuleFiles:
             links.setdefault(self.tree.target(name), []).append(name)
         return links
 
-    def stale(self, since: str | None = None) -> StaleSearch:
+    def stale(self, since: str | None = None, also: Sequence[Rule] = ()) -> StaleSearch:
         """Look for the names in these rules that are gone. With `since`, only later commits are read.
 
         The result's `names` has, for each rule's id, each name with its `commit` and `new_name`.
+        `also` are more rules to search, from other files.
         """
-        return StaleSearch(self._repo, self.book.rules, self.contents, self._revision, since)
+        return StaleSearch(self._repo, (*self.book.rules, *also), self.contents, self.revision, since)
 
     def _text(self, name: str) -> str:
         with suppress(RematchError):

@@ -116,7 +116,7 @@ def _parts_that_assert(rule: Rule) -> Iterator[str]:
     """
     for sentence in sentences_in(prose_of(rule.text).replace("。", "。\n")):
         for part in sentence.split("; ") if "`" in sentence or "](" in sentence else ():
-            said = CODE_SPAN.sub("", part)
+            said = _LINK.sub("]", CODE_SPAN.sub("", part))
             is_understood = _is_english(said) or phrases("pointing").search(said)
             if is_understood and not phrases("not-there").search(said):
                 yield part
