@@ -75,7 +75,7 @@ def _allow(flag: str, name: str, metavar: str, about: str) -> Callable[[Any], An
     "--budget",
     type=click.IntRange(1),
     metavar="N",
-    help="Plan only as many runs as N tokens pay for, and start no run once they are spent.",
+    help="Plan only as many runs as N tokens pay for, and stop before they are spent.",
 )
 @_allow("--allow-host", "allow_hosts", "HOST[:PORT]", "Let runs connect to this host too.")
 @_allow("--allow-read", "allow_paths", "PATH", "Let runs read this file or folder too.")

@@ -16,6 +16,7 @@ from rematch_git.expectations.judge import Conduct
 from rematch_git.hosts import cutting, host_named, transcripts
 from rematch_git.hosts.replaying import Launch, Record, Stage
 from rematch_git.replaying.arms import ReplayArms
+from rematch_git.replaying.budget import Budget
 from rematch_git.replaying.gate import Gate
 from rematch_git.replaying.login_lending import Lender
 from rematch_git.replaying.plan import Plan
@@ -39,6 +40,7 @@ class _Void(Exception):
 class _Spent:
     tokens: int = 0
     model: str = ""
+    latest: int = 0  # the tokens of the last reply; the next one costs at least as much
 
 
 def _refusals(place: Confined) -> str:
@@ -57,6 +59,7 @@ class Runner:
 
     def __init__(self, repo: Repository, plan: Plan, scratch: Path, warn: Callable[[str], None]) -> None:
         self.cancelled = threading.Event()
+        self.budget = Budget(plan.options.budget)
         self._plan, self._warn = plan, warn
         self._options, self._host = plan.options, host_named(plan.host)
         self._blocks = Blocks(repo, plan.lesson, plan.options.model)
@@ -89,18 +92,19 @@ class Runner:
         except _Void as void:
             run = Run(number, arm, void=str(void))
         spent = self._spent(place.stage, started)
+        self.budget.end(place.stage.clone, spent.tokens)
         return replace(run, tokens=spent.tokens, model=spent.model)
 
     def _converse(self, place: Confined, prompt: str, gate: Gate, started: float) -> None:
         host, stage, options = self._host.replaying, place.stage, self._options
 
         def is_settled() -> bool:
-            if (
-                gate.answer()
-                and not gate.settled
-                and self._spent(stage, started).tokens > options.most_tokens
-            ):
-                raise _Void(f"it passed {options.most_tokens:,} tokens; raise --max-tokens")
+            if gate.answer() and not gate.settled:
+                spent = self._spent(stage, started)
+                if spent.tokens > options.most_tokens:
+                    raise _Void(f"it passed {options.most_tokens:,} tokens; raise --max-tokens")
+                if not self.budget.may_go_on(stage.clone, spent.tokens + spent.latest):
+                    raise _Void("the budget is spent")
             return gate.settled is not None
 
         with (
@@ -183,4 +187,4 @@ class Runner:
             return _Spent()
         replies = [each for each in events if isinstance(each, Reply) and each.at >= since]
         model = next((reply.model for reply in replies if not reply.subagent), "")
-        return _Spent(sum(reply.tokens for reply in replies), model)
+        return _Spent(sum(reply.tokens for reply in replies), model, replies[-1].tokens if replies else 0)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
-from math import inf
 from pathlib import Path
 
 from rematch_git.base.errors import RematchError
@@ -64,7 +63,6 @@ class _Series:
     def __init__(self, repo: Repository, plan: Plan, runner: Runner, on_run: Callable[[Run], None]) -> None:
         self._repo, self._plan, self._runner, self._on_run = repo, plan, runner, on_run
         self._runs = plan.made(repo)
-        self._spent = 0  # tokens, since this command started
 
     def finish(self) -> tuple[list[Run], Conclusion]:
         plan = self._plan
@@ -88,23 +86,36 @@ class _Series:
         """
         due = [(place, run) for place, run in enumerate(self._plan.schedule[:count]) if not self._runs[place]]
         running: dict[Future[Run], int] = {}
+        budget = self._runner.budget
         while due or running:
-            is_spent = self._spent >= (self._plan.options.budget or inf)
-            if is_spent and not running:
-                raise NoVerdict(
-                    f"no verdict on {self._plan.lesson.id}: its runs have spent the budget, with "
-                    f"{self._spent:,} tokens. The same command resumes, and may spend as much again"
-                )
-            while due and not is_spent and len(running) < self._plan.options.jobs:
+            while due and len(running) < self._plan.options.jobs:
+                if not budget.pays_for(map(self._price, (*running.values(), due[0][0]))):
+                    break
                 place, (task, arm) = due.pop(0)
                 running[pool.submit(self._runner.run, task, arm)] = place
+            if not running:
+                raise self._out_of_budget()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                run = self._runs[running.pop(future)] = future.result()
-                self._spent += run.tokens
+                place, run = running.pop(future), future.result()
+                if run.void and budget.has_stopped_a_run:
+                    due.append((place, self._plan.schedule[place]))  # counting it would leave out long runs
+                    continue
+                self._runs[place] = run
                 sound = [each if each and not each.void else None for each in self._runs]
                 replays.keep_runs(self._repo.journal, self._plan.key, sound)
                 self._on_run(run)
                 self._give_up_if_void(run)
+
+    def _price(self, place: int) -> int:
+        task = self._plan.tasks[self._plan.schedule[place][0]]
+        return min(task.tokens, self._plan.options.most_tokens)
+
+    def _out_of_budget(self) -> NoVerdict:
+        return NoVerdict(
+            f"no verdict on {self._plan.lesson.id}: its runs have spent {self._runner.budget.spent:,} "
+            "tokens, and the budget does not pay for the next. The same command resumes, and may spend as "
+            "much again"
+        )
 
     def _give_up_if_void(self, last: Run) -> None:
         """Raise if at least two runs are void, and so are at least half of the runs in this arm."""

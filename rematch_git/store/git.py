@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -112,6 +113,17 @@ class Git:
             return self.text(*arguments)
         except GitError:
             return None
+
+    def walk(self, *arguments: str) -> str:
+        """Search the history without fetching. The output ends where a partial clone lacks what Git needs.
+
+        A search that fetched would do so once for each commit.
+        """
+        found = bytearray()
+        with suppress(GitError):
+            for piece in self.offline().pieces(*arguments, end=b"\n"):
+                found += piece
+        return os.fsdecode(bytes(found)).rstrip("\n")
 
     def names(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """Run a Git command that has the `-z` option, and return its records."""

@@ -37,8 +37,8 @@ class CommitChange:
 
 def changed_lately(git: Git) -> set[str]:
     """The files that the commits of `latest_commits` changed."""
-    names = git.ask(*_LOG, f"-{MOST_COMMITS}", "--no-renames", "--name-only", "-z", "--format=")
-    return set(filter(None, (names or "").split("\0")))
+    names = git.walk(*_LOG, f"-{MOST_COMMITS}", "--no-renames", "--name-only", "-z", "--format=")
+    return set(filter(None, names.split("\0")))
 
 
 def latest_commits(git: Git, paths: Iterable[str]) -> list[CommitChange]:

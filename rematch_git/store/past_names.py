@@ -9,10 +9,10 @@ from rematch_git.store.git import Git
 _LOG = ("log", "--no-show-signature", "--no-follow", "--no-renames", "--no-color", "--no-textconv")
 
 
-def deleted_files(git: Git) -> set[str]:
-    """The files that a commit on any branch has deleted or renamed."""
-    names = git.ask(*_LOG, "--all", "--diff-filter=D", "--name-only", "-z", "--format=")
-    return set(filter(None, (names or "").split("\0")))
+def deleted_files(git: Git) -> set[str] | None:
+    """The files that a commit on any branch has deleted or renamed. None if the clone lacks old folders."""
+    names = git.offline().ask(*_LOG, "--all", "--diff-filter=D", "--name-only", "-z", "--format=")
+    return None if names is None and git.is_partial_clone else set(filter(None, (names or "").split("\0")))
 
 
 def first_added(git: Git, paths: Sequence[str], line: str = "") -> datetime | None:

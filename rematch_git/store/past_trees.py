@@ -54,7 +54,7 @@ def last_commit(git: Git, branch: str, at: float) -> Head | None:
 
 def last_work(git: Git) -> str | None:
     """Return the latest commit that changed anything outside `.rematch`, or else HEAD."""
-    work = git.using(GIT_LITERAL_PATHSPECS="0").ask("rev-list", "-1", "HEAD", "--", ".", ":!.rematch")
+    work = git.using(GIT_LITERAL_PATHSPECS="0").walk("rev-list", "-1", "HEAD", "--", ".", ":!.rematch")
     return work or git.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from rematch_git.base.errors import RematchError
 from rematch_git.base.times import from_epoch
-from rematch_git.store.git import Git
+from rematch_git.store.git import Git, GitError
 
 UNSHALLOW = "this clone is shallow: run `git fetch --unshallow`, or set fetch-depth or GIT_DEPTH to 0 in CI"
 _REVERT = re.compile(r'^[ *]*(Revert "|This reverts (commit|merge request) )', re.MULTILINE)
@@ -156,7 +156,7 @@ def patches_with(git: Git, pattern: str, *paths: str) -> Iterator[tuple[list[flo
     """
     plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-renames", "--text"]
     picked = ["--all", "--full-history", "--root", f"-G{pattern}", "-U0", "--format=%x00%at %ct"]
-    log = git.ask("log", *plain, *picked, "--", *paths) or ""
+    log = git.walk("log", *plain, *picked, "--", *paths)
     for commit in f"\n{log}".split("\n\0")[1:]:
         header, *lines = commit.split("\n")
         yield list(map(float, header.split())), lines
@@ -164,13 +164,13 @@ def patches_with(git: Git, pattern: str, *paths: str) -> Iterator[tuple[list[flo
 
 def last_commit_naming(git: Git, words: str, path: str) -> str | None:
     """The latest commit of this branch that added these words to a file, or removed them."""
-    return git.ask(*_LOG, "-1", "--no-patch", "--format=%H", f"-S{words}", "HEAD", "--", path)
+    return git.walk(*_LOG, "-1", "--no-patch", "--format=%H", f"-S{words}", "HEAD", "--", path) or None
 
 
 def last_commit_changing(git: Git, pattern: str, path: str) -> tuple[str, int] | None:
     """The latest commit that added or removed a line matching `pattern`, and the time of its writing."""
     search = ("log", "-1", "--no-show-signature", "--no-follow", "--format=%H %at", f"-G{pattern}")
-    commit, _, seconds = (git.ask(*search, "--", path) or "").partition(" ")
+    commit, _, seconds = git.walk(*search, "--", path).partition(" ")
     return (commit, int(seconds)) if commit else None
 
 
@@ -192,6 +192,16 @@ def history(git: Git, heads: list[str], *paths: str, removals: bool = False) -> 
     output = git.run(*_LOG, *form, *order, *heads, "--", *paths)
     commits = _commits(output.decode(errors="replace").split("\0"))
     return [commit for commit in commits if commit.changes]
+
+
+def removals_in_clone(git: Git, heads: list[str], path: str) -> list[LoggedCommit]:
+    """The commits that removed files there. There are none if Git would have to fetch to find them."""
+    try:
+        return history(git.offline(), heads, path, removals=True)
+    except GitError:
+        if git.is_partial_clone:
+            return []
+        raise
 
 
 def _commits(fields: list[str]) -> Iterator[LoggedCommit]:

@@ -37,11 +37,9 @@ class DeadGlobs:
         return tuple(dict.fromkeys(glob for globs in lists if self._is_dead(globs) for glob in globs))
 
     def _matches_nothing(self, globs: tuple[str, ...]) -> bool:
-        return not (
-            _any_match(globs, self._files)
-            or _any_match(globs, self._touched)
-            or _any_match(globs, self._deleted)
-        )
+        if _any_match(globs, self._files) or _any_match(globs, self._touched):
+            return False
+        return self._deleted is not None and not _any_match(globs, self._deleted)
 
     @cached_property
     def _touched(self) -> list[str]:
@@ -49,8 +47,10 @@ class DeadGlobs:
         return list({step.path for step in steps if step.path})
 
     @cached_property
-    def _deleted(self) -> list[str]:
-        return list(deleted_files(self._repo.git))
+    def _deleted(self) -> list[str] | None:
+        """None if the clone cannot tell, and then no glob is called dead."""
+        names = deleted_files(self._repo.git)
+        return None if names is None else list(names)
 
 
 def _is_named(globs: tuple[str, ...], text: str) -> bool:

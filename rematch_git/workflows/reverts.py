@@ -50,7 +50,7 @@ def _forget_removed_sidecars(repo: Repository, head: str, read: str | None) -> N
     dates.
     """
     unread = ["--ignore-missing", head, *([f"^{read}"] if read else [])]
-    for commit in revisions.history(repo.git, unread, COUNTERS, removals=True):
+    for commit in revisions.removals_in_clone(repo.git, unread, COUNTERS):
         if commit.reverts:
             continue
         removed = {change.path for change in commit.changes}
@@ -90,7 +90,7 @@ def _reverts(repo: Repository, head: str, unread: list[str]) -> Iterator[list[st
     found = revisions.commits_saying(repo.git, _SUBJECT, unread)
     yield from found
     known, folder = {commit for commit, *_ in found}, repo.at(head).policy.entries_dir
-    for commit in revisions.history(repo.git, ["--ignore-missing", *unread], folder, removals=True):
+    for commit in revisions.removals_in_clone(repo.git, ["--ignore-missing", *unread], folder):
         named = re.findall(r"This reverts commit ([0-9a-f]{7,})", commit.message)
         if commit.id not in known and any(
             re.match(_OURS, revisions.subject_of(repo.git, one)) for one in named

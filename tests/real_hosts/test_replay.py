@@ -3,8 +3,10 @@
 import base64
 import contextlib
 import json
+import re
 import signal
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -387,6 +389,17 @@ def test_void_runs_give_no_verdict(host, server, project, lesson, as_user, optio
         server.step_for = lambda request: host.shell(first)
     with pytest.raises(NoVerdict, match=message):
         run_replay(project, host, **options)
+
+
+@on("codex")
+def test_a_run_is_stopped_before_it_passes_the_budget(host, server, project, lesson, as_user):
+    server.step_for = lambda request: host.shell("sleep 0.2")
+    repo = Repository.open(project.path)
+    (plan,) = plans(repo, [ENTRY], Options(host=host.name, tasks=(TASK,), runs=6, timeout=PATIENCE))
+    underrated = [replace(task, tokens=1) for task in plan.tasks]
+    with pytest.raises(NoVerdict, match="does not pay for the next") as stopped:
+        replay(repo, replace(plan, tasks=underrated, options=replace(plan.options, budget=5_500)))
+    assert 0 < int(re.search(r"spent ([\d,]+)", str(stopped.value))[1].replace(",", "")) <= 5_500
 
 
 @on("claude-code", "codex")

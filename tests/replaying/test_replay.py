@@ -281,15 +281,16 @@ def test_a_committed_result_quotes_a_rule_only_if_git_has_its_file(shop, agent, 
     ]
 
 
-def test_no_run_starts_once_the_budget_is_spent(shop, agent, monkeypatch):
+def test_no_run_starts_that_the_rest_of_the_budget_does_not_cover(shop, agent, monkeypatch):
     usual, made = Runner.run, []
 
-    def costly(*arguments):
-        made.append(replace(usual(*arguments), tokens=6_000_000))
+    def costly(runner, *arguments):
+        runner.budget.end(shop.path, 4_999_999)
+        made.append(usual(runner, *arguments))
         return made[-1]
 
     monkeypatch.setattr(Runner, "run", costly)
-    assert "have spent the budget" in shop.run(*REPLAY_ALL, "--budget", "10000000", code=1).stderr
+    assert "have spent 9,999,998 tokens" in shop.run(*REPLAY_ALL, "--budget", "10000000", code=1).stderr
     assert len(made) == 2
 
 

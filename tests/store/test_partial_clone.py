@@ -39,3 +39,24 @@ def test_of_a_past_revision_only_the_file_that_is_read_is_fetched(blobless):
 
     assert (past.names, past.text("rows/branch-3/a.jsonl")) == (tuple(FILES), "3\n")
     assert fetches(blobless) == 1
+
+
+def test_no_everyday_command_fetches_in_a_treeless_clone(shop):
+    for number in range(3):
+        write(shop.path, f"old{number}/a.py", "")
+        write(shop.path, ".claude/rules/a.md", "---\npaths: gone/**\n---\n- Never run `git reset`.\n")
+        write(shop.path, "CLAUDE.md", f"- Run `make lint{number}` before committing.\n- Read README.md.\n")
+        shop.git("add", "--all")
+        shop.git("commit", "--message", "Revert nothing")
+    shop.git("config", "uploadpack.allowFilter", "true")
+    clone = shop.beside(shop.path.parent / "clone")
+    shop.git("clone", "--filter=tree:0", shop.path.as_uri(), str(clone.path))
+    before = fetches(clone.path)
+    clone.run("init", "--no-hooks")
+    clone.run("audit", "--track")
+    clone.run("count", clone.save(clone.start().call("bash", command="git commit -m x").reply()))
+    for command in ("sync", "ls", "report", "trim", "trim --check", "expect todo", "check"):
+        clone.run(*command.split())
+    audit = clone.json("audit")
+    assert fetches(clone.path) == before
+    assert any("partial clone" in note for note in audit["notes"])

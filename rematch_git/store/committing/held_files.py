@@ -18,10 +18,16 @@ def held(git: Git, paths: Collection[str]) -> set[str]:
     if rest := set(paths) - found:
         folders = staging.covering(rest)
         unmerged = (*_OTHER_BRANCHES, "--not", "HEAD")
-        found |= rest & set(
-            git.names(*_NAMES, "--full-history", "--diff-filter=A", *unmerged, "--", *folders)
-        )
+        added = _search(git, *_NAMES, "--full-history", "--diff-filter=A", *unmerged, "--", *folders)
+        found |= rest & set(added)
     return found
+
+
+def _search(git: Git, *arguments: str) -> list[str]:
+    """Git's records. A partial clone gives those that it has without fetching."""
+    if git.is_partial_clone:
+        return list(filter(None, git.walk(*arguments).split("\0")))
+    return git.names(*arguments)
 
 
 def stashed(git: Git, paths: Collection[str]) -> set[str]:
@@ -42,7 +48,7 @@ def removed_by_reverts(git: Git, folder: str) -> dict[str, str]:
         "--no-show-signature",
         "--diff-filter=D",
     )
-    records = git.names("log", "--ignore-missing", *asked, "-i", "--grep=revert", "HEAD", "--", folder)
+    records = _search(git, "log", "--ignore-missing", *asked, "-i", "--grep=revert", "HEAD", "--", folder)
     removed = {path: about.split()[2] for about, path in zip(records[::2], records[1::2], strict=True)}
     present = staging.in_commit(git, "HEAD", removed)
     return {path: object_id for path, object_id in removed.items() if path not in present}

@@ -52,7 +52,7 @@ class _Reader:
     def _written(self) -> float:
         """Since when a script may have run without a word. A hook manager always prints what it runs."""
         if tracked := [str(file) for file in self._scripts if self._is_in_tree(file)]:
-            added = self._here.git.ask("log", "-1", "--diff-filter=A", "--format=%ct", "--", *tracked)
+            added = self._here.git.walk("log", "-1", "--diff-filter=A", "--format=%ct", "--", *tracked)
             return float(added) if added else math.inf
         # `rematch init` has added its line to the hook, so the file's time no longer shows its age.
         return 0.0 if any(_OWN_LINE.encode() in content_of(file) for file in self._scripts) else math.inf
