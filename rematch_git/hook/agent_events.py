@@ -28,7 +28,10 @@ def main(host: str, folder: str = ".") -> None:
         if os.environ.get("REMATCH_DISABLE") or host not in HOSTS or sys.stdin.isatty():
             return
         location = governing(folder)  # so that a payload that cannot be read is logged somewhere
-        request = host_named(host).request_of(json.loads(sys.stdin.buffer.read()))
+        payload = json.loads(sys.stdin.buffer.read())
+        if host_named(host).is_foreign(payload):
+            return
+        request = host_named(host).request_of(payload)
         cwd = request["cwd"] = _text(request, "cwd") or os.path.abspath(folder)
         location = governing(cwd, _text(request, "started_in") or "")
         sys.stdout.write("\n".join(map(json.dumps, _worded(host_named(host), request, location))))

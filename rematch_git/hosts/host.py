@@ -31,6 +31,7 @@ class Host:
         tested: tuple[str, ...],
         project_settings: tuple[str, ...] = (),
         hides_from_hooks: tuple[str, ...] = (),
+        is_foreign: Callable[[Json], bool] = lambda payload: False,
         request_of: Callable[[Json], Json] = lambda payload: payload,
         worded: Callable[[HookReply, Json], list[Json]] = hook_protocol.worded,
         already_has: Callable[[str, Json], bool] = lambda text, request: False,
@@ -43,6 +44,7 @@ class Host:
         self.project_settings = project_settings
         # The variables that choose its model provider, if it takes them out of its hooks' environment.
         self.hides_from_hooks = hides_from_hooks
+        self.is_foreign = is_foreign  # whether another program, which runs this host's hooks, sent a payload
         self.request_of = request_of  # a hook's payload, with the fields of the hook protocol
         self.worded = worded  # the reply to a request, as the lines of JSON that the host takes
         self.already_has = already_has  # whether the agent's context still holds this injection
