@@ -3,9 +3,14 @@ aborted.
 """
 
 import os
+import stat
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from itertools import takewhile
+
+import psutil
 
 from rematch_git.store import log
 from rematch_git.store.committing import staging
@@ -14,41 +19,62 @@ from rematch_git.store.git import Git
 from rematch_git.store.location import Location, locate
 
 _PATIENCE = 60  # seconds for the user's next Git command to end; after that, rematch's next action tidies up
+_HOOK_END = 0.25  # seconds for the hook's shells to end after rematch has
 
 
 def watch(location: Location, process_id: int, *, then_commit: bool = False) -> None:
+    hook = None if then_commit else _plain_hook_of(process_id)
     arguments = [location.top, str(process_id), "commit" if then_commit else "tidy"]
     subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, *arguments],
+        [sys.executable, "-P", "-m", __name__, *arguments, *(map(str, (os.getpid(), hook)) if hook else ())],
         cwd=location.common,
         # Git sets these for its hooks, and they would put the user's last author on our commits.
         env={name: value for name, value in os.environ.items() if not name.startswith("GIT_AUTHOR_")},
         stdin=subprocess.DEVNULL,
-        stdout=None if _shares_pipe_with(process_id) and not then_commit else subprocess.DEVNULL,
+        # A program that reads Git's output waits until that pipe closes. By holding it open, we delay the
+        # program's next command until our files are out of the index.
+        stdout=None if hook else subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
         creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
     )
 
 
-def _shares_pipe_with(process_id: int) -> bool:
-    """Whether our output goes to the same pipe as Git's.
+def _plain_hook_of(process_id: int) -> int | None:
+    """The id of the hook that this Git started, if our output is a pipe that only shells have handed on.
 
-    A program that reads Git's output waits until that pipe closes. By holding it open, we delay the program's
-    next command until our files are out of the index. We must not hold a hook manager's pipe, because Git
-    waits for that one.
+    A hook manager makes a pipe of its own and waits for it, so we must not hold that one.
     """
-    try:
-        ours = os.fstat(1)
-        return not os.isatty(1) and os.path.samestat(ours, os.stat(f"/proc/{process_id}/fd/2"))
-    except OSError:
-        return False
+    with suppress(OSError, psutil.Error):
+        mode = os.fstat(1).st_mode
+        parents = psutil.Process().parents()
+        between = list(takewhile(lambda parent: parent.pid != process_id, parents))
+        is_pipe = stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)  # Node reads its children through sockets
+        if is_pipe and all(os.path.basename(parent.exe()).endswith("sh") for parent in between):
+            return between[-1].pid if between else os.getpid()
+    return None
 
 
-def main(top: str, process_id: str, task: str) -> None:
+def _release_pipe_if_hook_waits(own_id: int, hook_id: int) -> None:
+    """A hook that ends with `| tee log` waits for the pipe that we hold, while we wait for its Git."""
+    with suppress(psutil.Error):
+        own = psutil.Process(own_id)
+        while own.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.005)
+    deadline = time.monotonic() + _HOOK_END
+    while psutil.pid_exists(hook_id):
+        if time.monotonic() > deadline:
+            os.dup2(2, 1)
+            return
+        time.sleep(0.005)
+
+
+def main(top: str, process_id: str, task: str, *hook_ids: str) -> None:
     if not (location := locate(top)):
         return
     try:
+        if hook_ids:
+            _release_pipe_if_hook_waits(*map(int, hook_ids))
         started = time.monotonic()
         while is_git(int(process_id)):
             time.sleep(0.005 if time.monotonic() - started < 5 else 0.05)

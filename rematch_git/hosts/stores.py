@@ -1,7 +1,8 @@
 """What the hosts' session stores have in common."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,7 +41,7 @@ class Search:
             return False
         if cwd not in self._covered:
             top = self._top_of(Path(os.path.realpath(cwd)))
-            self._covered[cwd] = top in self.tops
+            self._covered[cwd] = top is not None and _is_among(top, self.tops)
             if top is None and _is_absent(Path(cwd)):
                 self.vanished.append(cwd)
         return self._covered[cwd]
@@ -100,8 +101,19 @@ def tops_for(cwd: str, tops: Sequence[str]) -> list[str]:
     if not os.path.isabs(cwd) and cwd[1:2] != ":":
         return list(tops)
     outwards = [cwd, *map(str, Path(cwd).parents)] if "\0" not in cwd else []
-    top = next((folder for folder in outwards if os.path.realpath(folder) in tops), cwd)
+    top = next((folder for folder in outwards if _is_among(os.path.realpath(folder), tops)), cwd)
     return [*tops, top]
+
+
+def _is_among(folder: Path | str, tops: Collection[Path | str]) -> bool:
+    """On macOS, names that differ in case or in how an accent is spelled can mean the same folder."""
+    if folder in tops:
+        return True
+    for top in tops:
+        with suppress(OSError):
+            if os.path.samefile(folder, top):
+                return True
+    return False
 
 
 def _is_absent(place: Path) -> bool:

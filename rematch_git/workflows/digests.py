@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, partial
@@ -82,13 +83,31 @@ def read_digests(repo: Repository, sources: Sequence[str]) -> Iterator[Read]:
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(cores)
+    with _safe_module_path():
+        pool = ProcessPoolExecutor(cores)
     try:
-        yield from pool.map(read, rest)
+        with _safe_module_path():
+            results = pool.map(read, rest)  # this starts the processes
+        yield from results
     except BrokenExecutor as error:
         raise RematchError("a process that read transcripts was killed; run it again to go on") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _safe_module_path() -> Iterator[None]:
+    """Keep the current folder off the module path of the Pythons that are started meanwhile.
+
+    Where workers are not forked, as on macOS, they would import a project's own `signal.py` or `random.py`.
+    """
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if not before:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 def past_sessions(

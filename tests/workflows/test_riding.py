@@ -69,13 +69,20 @@ def test_an_aborted_commit_leaves_the_index_as_it_was_and_the_rows_waiting(shop,
     before = work_of(shop.path)
     refusal = script(shop.path, ".git/hooks/commit-msg", "exit 1")
     assert "1 counter row" in attempt(shop.path, "commit", *options).stderr
-    if sys.platform != "linux":  # there, whoever reads Git's output waits for the tidying too
-        hooked.wait_for_watchers(shop)
-    assert work_of(shop.path) == before
+    assert work_of(shop.path) == before  # whoever reads Git's output has waited for the tidying too
     refusal.unlink()
     shop.work()
     assert folders(commit(shop)) == ["main"]
     assert shop.counters(ENTRY, "--rev", "HEAD") == (2, 0, 0)
+
+
+def test_a_hook_that_pipes_rematchs_output_does_not_hang_the_commit(shop):
+    shop.work()
+    script(shop.path, ".git/hooks/pre-commit", "sh .git/rematch/git-hook pre-commit | cat")
+    write(shop.path, "app.txt", "two\n")
+    done = subprocess.run(["git", "commit", "-am", "Piped"], cwd=shop.path, capture_output=True, timeout=60)
+    hooked.wait_for_watchers(shop)
+    assert b"1 counter row" in done.stderr
 
 
 def test_a_session_counted_while_the_editor_is_open_waits_for_the_next_commit(shop, tmp_path):

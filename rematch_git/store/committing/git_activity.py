@@ -48,12 +48,11 @@ def running(git: Git) -> str | None:
     """The name of a Git command that is open in this worktree and may move HEAD."""
     import psutil
 
-    top = os.path.realpath(git.top)
     for process in psutil.process_iter():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             words = command_of(process)
             # Git changes to the top of its worktree when it starts.
-            if words and words[0] in _MOVING_HEAD and os.path.realpath(process.cwd()) == top:
+            if words and words[0] in _MOVING_HEAD and os.path.samefile(process.cwd(), git.top):
                 return words[0]
     return None
 
