@@ -10,6 +10,7 @@ import pytest
 
 pytestmark = pytest.mark.real
 TOP = Path(__file__).parents[1]
+SKILL = TOP / "hooks/skill"
 REAL_ENVIRONMENT = dict(os.environ)  # pip's settings and cache are in the real HOME
 
 
@@ -20,7 +21,7 @@ def run(*command, **options):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_demo_init_and_the_hook_work_from_a_fresh_install(source, plain_shop, tmp_path):
+def test_demo_init_the_skill_and_the_hook_work_from_a_fresh_install(source, plain_shop, tmp_path, home):
     wanted = f"git+{TOP.as_uri()}"
     if source == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", TOP, env=REAL_ENVIRONMENT)
@@ -31,8 +32,11 @@ def test_demo_init_and_the_hook_work_from_a_fresh_install(source, plain_shop, tm
 
     assert "rematch: keep use-pnpm" in run(rematch, "demo", tmp_path / "demo", cwd=tmp_path)
     assert "<svg" in run(rematch, "report", "--html", "-", cwd=tmp_path / "demo")
-    run(rematch, "init", "--host", "omp", "--host", "claude-code", "--ci", "github", cwd=plain_shop.path)
+    run(rematch, "init", "--host=omp", "--host=claude-code", "--ci=github", "--weekly", cwd=plain_shop.path)
 
+    skill = (home / ".claude/skills/rematch/SKILL.md").read_text()
+    assert skill.startswith((SKILL / "SKILL.md").read_text().replace("{command}", str(rematch)))
+    assert run(rematch, "trim", "--guide", cwd=plain_shop.path) == (SKILL / "trimming.md").read_text()
     assert len(json.loads(run(rematch, "ls", "--json", cwd=plain_shop.path))) == 3
     assert json.loads(run(rematch, "doctor", "--json", cwd=plain_shop.path))["healthy"]
 

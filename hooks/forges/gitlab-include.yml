@@ -1,2 +1,2 @@
 include:
-  - local: .gitlab/rematch.yml
+  - local: .gitlab/rematch.yml@MORE@

@@ -33,6 +33,9 @@ def count_command(files: tuple[str, ...], no_commit: bool, as_json: bool) -> Non
     A transcript that you name is counted even if its session ran in another repository. To read past
     sessions for comparison, use `rematch import --history` instead.
 
+    A FILE may also be what Claude Code printed with `--output-format stream-json`, or the `execution_file`
+    of claude-code-action.
+
     \b
     Example:
       rematch count session.jsonl

@@ -34,9 +34,17 @@ def read_history_at_init(repo: Repository, wanted: bool | None, as_json: bool) -
     if repo.settings.get("history") == "false":
         return []
     result = _imported(repo)
-    if not as_json and (wanted or result.imported or result.removed_folders):
+    read = [next(_summary(result, ""))] if result.imported else []
+    if as_json:
+        return read
+    if wanted or result.removed_folders:
         _print(result, "for this repository")
-    return [next(_summary(result, ""))] if result.imported else []
+    elif read:
+        _warn_of_skipped_lines(result)
+        say(f"{read[0]} Their text stays in this clone.")
+        for line in result.warnings:
+            warn(line)
+    return read
 
 
 def _imported(repo: Repository, files: Sequence[Path | str] = ()) -> HistoryImport:

@@ -43,7 +43,15 @@ from rematch_git.workflows.policy import change_policy
 @click.option(
     "--ci", "forge", type=click.Choice(["github", "gitlab"]), help="Add a CI job that checks pull requests."
 )
+@click.option("--weekly", is_flag=True, help="With --ci: also add a job that audits your rules every week.")
 @click.option("--ci-source", metavar="URL", help="The URL or path from which that job installs rematch.")
+@click.option(
+    "--trust",
+    "trusted",
+    metavar="REV",
+    help="For an agent in CI: give it the entries of REV and enforce them, whatever is checked out. "
+    "This changes no file of the repository.",
+)
 @commit_option
 @json_option
 def init(
@@ -53,7 +61,9 @@ def init(
     history: bool | None,
     rule: str | None,
     forge: str | None,
+    weekly: bool,
     ci_source: str | None,
+    trusted: str | None,
     no_commit: bool,
     as_json: bool,
 ) -> None:
@@ -65,11 +75,19 @@ def init(
     What you wrote in them stays in this clone.
 
     \b
-    Example:
-      rematch init --host omp --host claude-code --ci github
+    Examples:
+      rematch init --host omp --host claude-code --ci github --weekly
+      rematch init --host claude-code --trust origin/main
     """
-    if ci_source and not forge:
-        raise click.UsageError("--ci-source needs --ci.")
+    if (ci_source or weekly) and not forge:
+        raise click.UsageError(f"{'--weekly' if weekly else '--ci-source'} needs --ci.")
+    if trusted is not None:
+        if not hosts or forge or rule or history or no_builtins:
+            raise click.UsageError(
+                "--trust needs --host, and does not go with --ci, --rule, --history or --no-builtins."
+            )
+        _init_unattended(trusted, hosts, as_json)
+        return
     source = ci_source and ci_jobs.checked_source(ci_source)
     repo, changes = Repository.open(), installing.SetupChanges()
     chosen = list(hosts) or ([] if no_hooks else setups.detected())
@@ -78,12 +96,12 @@ def init(
     if rule:
         _set_rule(repo, rule, changes)
     if forge:
-        installing.set_up_forge(repo, forge, changes, source)
+        installing.set_up_forge(repo, forge, changes, source, weekly=weekly)
     installing.set_up_hooks(repo, changes, wanted=not no_hooks)
     installing.set_up_hosts(chosen, changes)
     if not as_json:
         unchanged = "The files of an earlier `rematch init` are not committed yet." if changes.paths else ""
-        say(*changes.lines or [unchanged or "Everything was set up already."])
+        say(*changes.summary or [unchanged or "Everything was set up already."])
     # History comes before the first admissions, which freeze what they are compared with.
     read = read_history_at_init(repo, history, as_json)
     committed = installing.finish(repo, changes, commit=not no_commit)
@@ -96,8 +114,8 @@ def init(
         )
     elif not rule_files and all(entry.builtin for entry in repo.view().library.entries):
         advice.append(
-            'Next: `rematch add ID --text "…"` adds an entry, which is a lesson that rematch gives to your '
-            "agent. Then work as usual."
+            "Next: write your rules in a CLAUDE.md or AGENTS.md, and work with your agent as usual. "
+            "`rematch audit` then says which of them work."
         )
     if as_json:
         told = {"changes": changes.lines + read, "problems": changes.problems, "advice": advice}
@@ -111,6 +129,23 @@ def init(
     if rule_files and asking and changes.lines:
         _offer_audit(repo, rule_files)
     if changes.problems:
+        sys.exit(1)
+
+
+def _init_unattended(revision: str, hosts: tuple[str, ...], as_json: bool) -> None:
+    """It fails if the agent would run without its entries, since nobody is there to notice that."""
+    repo, changes = Repository.open(), installing.SetupChanges()
+    installing.set_up_unattended(repo, revision, changes)
+    installing.set_up_hosts(hosts, changes, with_skill=False)
+    installing.finish(repo, changes, commit=False)
+    problems = changes.problems or [line for host in hosts for line in setups.diagnose(host, repo.top)]
+    if as_json:
+        print_json({"changes": changes.lines, "problems": problems, "advice": [], "commits": []})
+    else:
+        say(*changes.summary)
+    for problem in problems:
+        warn(problem)
+    if problems:
         sys.exit(1)
 
 
@@ -131,7 +166,7 @@ def _offer_audit(repo: Repository, rule_files: str) -> None:
 def _set_rule(repo: Repository, rule: str, changes: installing.SetupChanges) -> None:
     if rule != repo.view().policy.rule:
         change_policy(repo, "rule", rule, installing.MESSAGE)
-        changes.lines.append(f"Set `rule: {rule}` in {POLICY}.")
+        changes.tell(f"Set `rule: {rule}` in {POLICY}.")
         if POLICY not in changes.paths:
             changes.paths.append(POLICY)
 

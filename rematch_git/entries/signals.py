@@ -207,6 +207,9 @@ def row_of(digest: Digest, library: Library, earlier: Sequence[Row] = ()) -> Ses
         # A team may track hundreds of rules, and they are never shelved, so the idle ones are left out.
         if not applied and trial and trial.entry.in_place:
             continue
+        # Without the prompt, nobody knows whether its words would have hit, so the entry was not idle.
+        if not applied and admission.trigger.stems and not any(said.text for said in digest.inputs):
+            continue
         if result.loaded or applied:
             results.append(result)
         elif unmarked or result.withheld or result.exported:

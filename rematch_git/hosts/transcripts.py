@@ -129,6 +129,9 @@ def _owner_of(start: bytes) -> Database | None:
 
 
 def _writer_of(path: Path) -> LineFiles | None:
+    start = _start_of(path)
+    if owner := next((host for host in _LINE_FILES if host.owns_list(start)), None):
+        return owner
     writers = (host for record in head(path) for host in _LINE_FILES if host.recognises(record, path))
     return next(writers, None)
 

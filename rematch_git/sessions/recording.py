@@ -55,6 +55,8 @@ def digest_of(
         if type(event) is ApprovedPlan
     )
     inputs = _inputs(session.events) or tuple(islice(plans, 1))
+    if session.lacks_prompt:
+        inputs = (LabelledInput(""),)  # it is no event, so the session's transcript outranks this record
     if session.parent or not inputs or not replies:
         return None
     results = [event for event in events if type(event) is Call]

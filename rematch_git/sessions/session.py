@@ -113,3 +113,4 @@ class Session:
     skipped: tuple[str, ...] = ()  # one note for each line that could not be read, such as "line 7: cut off"
     version: str = ""  # of the host when the session began, where it records one
     extensions: tuple[SeenExtension, ...] = ()
+    lacks_prompt: bool = False  # it had one, which this record of it leaves out

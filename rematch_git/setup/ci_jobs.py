@@ -1,4 +1,4 @@
-"""The CI jobs that run `check` and `diff` on each pull request."""
+"""The CI jobs that run `check` and `diff` on each pull request, and `audit` every week."""
 
 import json
 import os
@@ -22,35 +22,54 @@ FORGES = {
     "github": {".github/workflows/rematch.yml": "github.yml"},
     "gitlab": {GITLAB_JOB: "gitlab.yml", GITLAB_MAIN: "gitlab-include.yml"},
 }
-_JOBS = [next(iter(files)) for files in FORGES.values()]
+GITLAB_WEEKLY = ".gitlab/rematch-weekly.yml"
+WEEKLY = {
+    "github": {".github/workflows/rematch-weekly.yml": "github-weekly.yml"},
+    "gitlab": {GITLAB_WEEKLY: "gitlab-weekly.yml"},
+}
+GITLAB_SCHEDULE = (
+    "For the weekly audit, add a schedule with the variable REMATCH_AUDIT=1 under Build > Pipeline "
+    "schedules. Your jobs that have no `rules` will run in its pipelines too."
+)
+_JOBS = [next(iter(files)) for files in (*FORGES.values(), *WEEKLY.values())]
 # Matches a requirement that gives only rematch's name. That is unsafe: anyone could publish a package under
 # it.
 _BY_NAME = r"(?i:rematch([-_.]git)?) *([\[=<>~!][^\"'\n]*)?"
 _NO_SOURCE = re.compile(rf"^ *REMATCH_PACKAGE: *([\"']?)(?P<name>{_BY_NAME})?\1\s*(#.*)?$", re.MULTILINE)
+_SOURCE = re.compile(r'^ *REMATCH_PACKAGE: *"([^"\\\n]+)"', re.MULTILINE)
 _EXAMPLE = "git+https://HOST/OWNER/rematch.git@COMMIT"
 _FOR_REQUESTS = '- if: $CI_PIPELINE_SOURCE == "merge_request_event"'
 _RULE = f"rules: # your other jobs run in merge request pipelines too\n    {_FOR_REQUESTS}"
 _NO_RULE = "# It has no `rules`, so it runs in the same pipelines as your other jobs that have none."
 
 
-def install(repo: Repository, forge: str, source: str | None = None) -> dict[str, bytes]:
+def install(
+    repo: Repository, forge: str, source: str | None = None, *, weekly: bool = False
+) -> dict[str, bytes]:
     """Return the CI files to write, by path. Files that exist already are the user's, and are left out."""
     if forge not in FORGES:
         raise RematchError(f"rematch has no CI job for {forge}; choose {' or '.join(FORGES)}")
-    package = checked_source(source) if source else requirement()
+    package = checked_source(source) if source else _source_in_use(repo, forge) or requirement()
     values = {"PACKAGE": json.dumps(package, ensure_ascii=False)}
     values |= _gitlab_job(repo) if forge == "gitlab" else {}
+    values["MORE"] = f"\n  - local: {GITLAB_WEEKLY}" if weekly else ""
     bodies = {
         path: re.sub(
-            r"@(PACKAGE|STAGE|RULES)@",
+            r"@(PACKAGE|STAGE|RULES|MORE)@",
             lambda found: values[found[1]],
             (HOOKS / "forges" / name).read_text(encoding="utf-8"),
         ).encode()
-        for path, name in FORGES[forge].items()
+        for path, name in (FORGES[forge] | (WEEKLY[forge] if weekly else {})).items()
         if not os.path.lexists(repo.top / path) and repo.read(path) is None
     }
     # The main file is for the project's own jobs too, so its formatter must go on seeing it.
     return {path: body if path == GITLAB_MAIN else with_header(body) for path, body in bodies.items()}
+
+
+def _source_in_use(repo: Repository, forge: str) -> str:
+    """Where the existing job gets rematch. A job that is added later should run the same release."""
+    found = _SOURCE.search(_text(repo, next(iter(FORGES[forge]))))
+    return found[1] if found else ""
 
 
 def checked_source(source: str) -> str:
@@ -75,11 +94,12 @@ def left_to_do(repo: Repository, forge: str) -> str | None:
     """What the user must add by hand for the job to run, if anything."""
     lines = list(job_problems(repo))
     theirs = repo.read(GITLAB_MAIN) if forge == "gitlab" else None
-    if theirs is not None and GITLAB_JOB.encode() not in theirs:
-        lines.append(
-            f"{GITLAB_MAIN} was left as it is; add `- local: {GITLAB_JOB}` to its `include:` list, "
-            "and see that the job's `stage` is one of yours"
-        )
+    for path in (GITLAB_JOB, GITLAB_WEEKLY):
+        if theirs is not None and path.encode() not in theirs and _text(repo, path):
+            lines.append(
+                f"{GITLAB_MAIN} was left as it is; add `- local: {path}` to its `include:` list, "
+                "and see that the job's `stage` is one of yours"
+            )
     for path in FORGES[forge].keys() - {GITLAB_MAIN}:
         if (theirs := repo.read(path)) is not None and b"rematch check" not in theirs:
             lines.append(

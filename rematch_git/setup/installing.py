@@ -1,12 +1,14 @@
 """`rematch init` and `uninstall`: sets up a repository, its clone and the user's agents, and undoes that."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from rematch_git import shipped_files
 from rematch_git.base.errors import RematchError
 from rematch_git.entries.policy import Policy
-from rematch_git.hosts import HOSTS, setups
+from rematch_git.hosts import HOSTS, host_named, setups
 from rematch_git.store import installation, revisions
 from rematch_git.store.committing import lfs, staging, waiting
 from rematch_git.store.formats.formatter_header import with_header
@@ -16,7 +18,7 @@ from rematch_git.store.journal import FileKind
 from rematch_git.store.location import POLICY
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
-from rematch_git.workflows.briefing import already_told, refresh_briefing
+from rematch_git.workflows.briefing import already_told, in_use, refresh_briefing
 from rematch_git.workflows.catch_up import watch_from_now
 from rematch_git.workflows.committing import Committed, commit_changes
 from rematch_git.workflows.delivery_checks import expect_entries_from_now
@@ -30,9 +32,15 @@ _COMMIT_MODES = {
 
 @dataclass(slots=True)
 class SetupChanges:
-    lines: list[str] = field(default_factory=list)  # what was changed
+    lines: list[str] = field(default_factory=list)  # what was changed, file by file
+    summary: list[str] = field(default_factory=list)  # the same in a few lines, for `init` to print
     problems: list[str] = field(default_factory=list)  # what could not be changed
     paths: list[str] = field(default_factory=list)  # files for the commit
+
+    def tell(self, *lines: str) -> None:
+        """Add lines that belong in the summary too."""
+        self.lines += lines
+        self.summary += lines
 
 
 def own_command() -> list[str]:
@@ -53,7 +61,7 @@ def set_up_repository(repo: Repository, changes: SetupChanges, *, builtins: bool
                 commit="ride" if revisions.remotes_of(repo.git) else "auto", entries_dir=_free_folder(repo)
             )
             if policy.entries_dir != Policy().entries_dir:
-                changes.lines.append(
+                changes.tell(
                     f"Entries go to {policy.entries_dir}, because the folder `entries` holds other files."
                 )
             for shipped in sorted(shipped_files.ENTRIES.glob("*.yaml")) if builtins else ():
@@ -61,14 +69,44 @@ def set_up_repository(repo: Repository, changes: SetupChanges, *, builtins: bool
                     repo, changes, f"{policy.entries_dir}/{shipped.name}", with_header(shipped.read_bytes())
                 )
             _add_file(repo, changes, POLICY, with_header(policy_bytes(policy)))
-            changes.lines.append(_COMMIT_MODES[policy.commit])
+            lessons = f", and three built-in lessons to {policy.entries_dir}/" if builtins else ""
+            changes.summary.append(f"Wrote your team's settings to {POLICY}{lessons}.")
+            changes.tell(_COMMIT_MODES[policy.commit])
         _add_file(repo, changes, lfs.ATTRIBUTES, (shipped_files.HOOKS / "gitattributes").read_bytes())
+        changes.summary = changes.summary or list(changes.lines)
         if mended := lfs.mend(repo, fetch=True):
-            changes.lines.append("Took the counters out of Git LFS.")
+            changes.tell("Took the counters out of Git LFS.")
             changes.paths += [file.path for file in mended]
         if not repo.settings.enabled:
             switch_on(repo)
-            changes.lines.append("Turned rematch on in this clone.")
+            changes.tell("Turned rematch on in this clone.")
+        if repo.settings.trusted:
+            repo.settings.set("trusted", None)
+            changes.tell("Agents get the entries of your working tree again.")
+
+
+def set_up_unattended(repo: Repository, revision: str, changes: SetupChanges) -> None:
+    """Turn rematch on for an agent in CI, with the entries that `revision` has now. No file is changed."""
+    if not (commit := revisions.find_commit(repo.git, revision)):
+        branch = revision.removeprefix("origin/") if revision.startswith("origin/") else "BRANCH"
+        raise RematchError(
+            f"this clone has no {revision}; if it is shallow, first run "
+            f"`git fetch --depth 1 origin {branch}:refs/remotes/origin/{branch}`"
+        )
+    view = repo.at(commit)
+    if not view.has_policy:
+        raise RematchError(f"{revision} has no {POLICY}; run `rematch init` in your own clone, and push that")
+    with repo.lock():
+        repo.settings.set("trusted", commit)
+        switch_on(repo)
+    set_up_hooks(repo, changes, wanted=False)
+    changes.problems += map(str, view.problems)
+    entries = [trial.entry for trial in in_use(view, unadmitted=True)]
+    enforced = sum(bool(entry.enforcement) for entry in entries)
+    changes.tell(
+        f"Agents in this clone get the entries of {revision} at {commit[:7]}, whatever is checked out: "
+        f"{len(entries)} in use, {enforced} of them enforced."
+    )
 
 
 def _free_folder(repo: Repository) -> str:
@@ -98,7 +136,9 @@ def set_up_hooks(repo: Repository, changes: SetupChanges, *, wanted: bool = True
         return
     repo.settings.set("hooks", "true")
     try:
-        changes.lines += git_hooks.install(repo.git, own_command())
+        lines = git_hooks.install(repo.git, own_command())
+        changes.lines += lines
+        changes.summary += _hooks_in_one_line(lines)
         for path in git_hooks.files_to_commit(repo.git):
             waiting.write_file(repo, path, FileKind.CHANGE, repo.read(path) or b"", MESSAGE)
             changes.paths.append(path)
@@ -106,35 +146,61 @@ def set_up_hooks(repo: Repository, changes: SetupChanges, *, wanted: bool = True
         changes.problems.append(f"the Git hooks were not installed: {error}")
 
 
-def set_up_hosts(hosts: Sequence[str], changes: SetupChanges) -> None:
+def _hooks_in_one_line(lines: list[str]) -> list[str]:
+    """Anything unusual that was done to a hook keeps its own line."""
+    usual = "Added rematch to the Git hook "
+    hooks = [line.removeprefix(usual).removesuffix(".") for line in lines if line.startswith(usual)]
+    if len(hooks) < 2 or len({os.path.dirname(hook) for hook in hooks}) > 1:
+        return lines
+    *others, last = map(os.path.basename, hooks)
+    added = f"Added rematch to the Git hooks {', '.join(others)} and {last}, in {os.path.dirname(hooks[0])}."
+    return [added, *(line for line in lines if not line.startswith(usual))]
+
+
+def set_up_hosts(hosts: Sequence[str], changes: SetupChanges, *, with_skill: bool = True) -> None:
     for host in hosts:
         try:
-            changes.lines += setups.install(host, own_command())
+            adapter, skill = setups.install(host, own_command()), []
         except (RematchError, OSError) as error:
             changes.problems.append(f"the adapter for {host} was not installed: {error}")
             continue
         try:
-            changes.lines += setups.skill_of(host).install(own_command())
+            skill = setups.skill_of(host).install(own_command()) if with_skill else []
         except (RematchError, OSError) as error:
             changes.problems.append(f"the /rematch skill for {host} was not installed: {error}")
+        changes.lines += adapter + skill
+        title = host_named(host).title
+        if adapter:
+            also = ", and gave it the /rematch skill" if skill else ""
+            changes.summary.append(f"Connected {title} in {_from_home(setups.place_of(host))}{also}.")
+        elif skill:
+            changes.summary.append(f"Gave {title} this release's /rematch skill.")
 
 
-def set_up_forge(repo: Repository, forge: str, changes: SetupChanges, source: str | None = None) -> None:
+def _from_home(path: Path) -> Path:
+    return "~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path
+
+
+def set_up_forge(
+    repo: Repository, forge: str, changes: SetupChanges, source: str | None = None, *, weekly: bool = False
+) -> None:
     from rematch_git.setup import ci_jobs
 
-    files = ci_jobs.install(repo, forge, source)
+    files = ci_jobs.install(repo, forge, source, weekly=weekly)
     if source and not files:
-        changes.lines.append(
+        changes.tell(
             "The CI job exists already. To install rematch from elsewhere, change REMATCH_PACKAGE in its "
             "file."
         )
     for path, body in files.items():
         if repo.read(path) != body:
             waiting.write_file(repo, path, FileKind.CHANGE, body, MESSAGE)
-            changes.lines.append(f"Wrote {path}.")
+            changes.tell(f"Wrote {path}.")
             changes.paths.append(path)
     if advice := ci_jobs.left_to_do(repo, forge):
-        changes.lines += advice.splitlines()
+        changes.tell(*advice.splitlines())
+    if ci_jobs.GITLAB_WEEKLY in files:
+        changes.tell(ci_jobs.GITLAB_SCHEDULE)
 
 
 def finish(repo: Repository, changes: SetupChanges, *, commit: bool = True) -> Committed:
@@ -178,6 +244,7 @@ def uninstall(repo: Repository | None, hosts: Sequence[str] = tuple(HOSTS)) -> S
     if repo:
         changes.lines += git_hooks.uninstall(repo.git)
         repo.settings.set("hooks", None)
+        repo.settings.set("trusted", None)
         if repo.settings.get("enabled"):
             repo.settings.set("enabled", None)
             changes.lines.append("Turned rematch off in this clone.")

@@ -16,6 +16,11 @@ class Settings:
         return self._read("--type=bool", "rematch.enabled") == "true"
 
     @property
+    def trusted(self) -> str | None:
+        """The commit from which agents get their entries, after `init --trust`."""
+        return self.get("trusted")
+
+    @property
     def muted(self) -> list[str]:
         """The ids of the entries that `rematch disable` keeps from this clone's agents."""
         return (self._read("--get-all", "rematch.mute") or "").split()

@@ -35,6 +35,8 @@ class Approval:
 
 def awaiting(repo: Repository) -> list[Approval]:
     """Return the approvals that entries in use are still waiting for."""
+    if repo.settings.trusted:
+        return []
     found = _approvals(repo, [trial.entry for trial in repo.view().library if not trial.status.archived])
     return [approval for approval in found if not approval.given]
 

@@ -41,6 +41,7 @@ from rematch_git.store.sparse import may_be_sparse
 from rematch_git.store.view import View
 from rematch_git.workflows.foreign_blocks import foreign_blocks
 from rematch_git.workflows.tracked_rules import tracked_rules, unenforced
+from rematch_git.workflows.trusted import all_approved, delivered_view
 
 if TYPE_CHECKING:
     from rematch_git.sessions.delivery import Card
@@ -99,16 +100,16 @@ def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
         _admit_what_can_be(repo)
     watched = _watched(repo, repo.view())
     stamps = stamps_of(watched)  # taken before the files are read, so that a change meanwhile is noticed
-    view, already = repo.view(), told(repo.location)
-    muted, approved = repo.settings.muted, approvals.approved(repo)
+    view, already, trusted = delivered_view(repo), told(repo.location), repo.settings.trusted
+    muted, approved = repo.settings.muted, all_approved(view) if trusted else approvals.approved(repo)
     if not has_journal and (last := last_briefing(repo.location)):
         approved = frozenset(last["approved"])
-    trials = in_use(view, muted, unadmitted=not has_journal)
-    foreign = foreign_blocks(repo, view, approved)
+    trials = in_use(view, muted, unadmitted=not has_journal or bool(trusted))
+    foreign = frozenset() if trusted else foreign_blocks(repo, view, approved)
     waiting = {name for name in foreign if foreign_hash(view.library[name].entry) not in approved}
     entries = [in_effect(trial.entry, approved) for trial in trials]
     entries = [without_block(entry) if entry.id in waiting else entry for entry in entries]
-    rules = tracked_rules(repo, view)
+    rules = tracked_rules(repo, view, trusted)
     entries = [unenforced(entry) if entry.id in rules.lost else entry for entry in entries]
     skill_files = _write_skills(repo, entries)
     cards = [_card(view, trial, trials) for trial in trials]
@@ -139,7 +140,7 @@ def _briefing(repo: Repository, admit: bool, fault: str | None) -> "Briefing":
         ],
         "news": {name: line for name, line in news.items() if name not in already},
     }
-    if watched == _watched(repo, view) and not rules.changed_meanwhile():
+    if (trusted or watched == _watched(repo, view)) and not rules.changed_meanwhile():
         with suppress(OSError):
             save_briefing(repo.location, briefing)
     return briefing

@@ -14,6 +14,7 @@ from rematch_git.store.committing import waiting
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.admit import admit_unseen
 from rematch_git.workflows.digests import read_digest
+from rematch_git.workflows.trusted import counted_library
 
 COUNTED = "counted-source"  # the journal's record of each source's stamp when it was last counted
 
@@ -75,15 +76,15 @@ def record(repo: Repository, digests: Sequence[Digest]) -> list[SessionRow]:
     with repo.lock():
         admit_unseen(repo)
         view = repo.view()
-        rows = []
-        if any(entry.in_place for entry in view.library.entries):
-            digests = _with_rules_in_place(repo, view.library, digests)
+        rows, library = [], counted_library(repo, view.library)
+        if any(entry.in_place for entry in library.entries):
+            digests = _with_rules_in_place(repo, library, digests)
         with repo.journal.transaction():
             for digest in digests:
                 digest = digest.or_better(repo.journal.digest(digest.session))
                 repo.journal.add_digest(digest, history=False)
                 earlier = view.ledger.rows_of(digest.session)
-                row = row_of(digest, library_for(repo, view.library, digest), earlier)
+                row = row_of(digest, library_for(repo, library, digest), earlier)
                 standing = observe(earlier)
                 if not standing or _outranks(row, standing):
                     rows.append(row)
@@ -111,7 +112,7 @@ def library_for(repo: Repository, library: Library, digest: Digest) -> Library:
 
     If it had entries that this branch lacks, add its own branch's.
     """
-    if all(map(library.admission_of, digest.loaded)):
+    if all(map(library.admission_of, digest.loaded)) or repo.settings.trusted:
         return library
     head = revisions.branch_head(repo.git, digest.branch)
     return library.adding(*repo.at(head).library.decisions) if head else library

@@ -26,13 +26,14 @@ class TrackedRules:
         return any(not os.path.exists(f) or self.read_at < os.stat(f).st_ctime_ns <= now for f in self.files)
 
 
-def tracked_rules(repo: Repository, view: View) -> TrackedRules:
+def tracked_rules(repo: Repository, view: View, revision: str | None = None) -> TrackedRules:
+    """The rules are looked for in `revision`, or else in the working tree."""
     if not any(entry.in_place for entry in view.library.entries):
         return TrackedRules()
     from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
 
     read_at, entries = time.time_ns(), [trial.entry for trial in tracked(view.library)]
-    files = rule_files_for(repo, entries)
+    files = rule_files_for(repo, entries, revision)
     places = locate_in(files, entries)
     troubles = {name: line for name, place in places.items() if (line := place.trouble(name))}
     enforced = {entry.id for entry in entries if entry.enforcement}

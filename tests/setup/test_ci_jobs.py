@@ -12,11 +12,12 @@ from rematch_git.setup import ci_jobs
 from tests.plain_git import commit_file, write
 
 GITHUB = ".github/workflows/rematch.yml"
+WEEKLY = ".github/workflows/rematch-weekly.yml"
 ACTIONLINT = Path(__file__).parents[2] / ".tools/bin/actionlint"
 
 
-def job_of(shop, forge, path):
-    shop.run("init", "--no-hooks", "--ci", forge)
+def job_of(shop, forge, path, *more):
+    shop.run("init", "--no-hooks", "--ci", forge, *more)
     return YAML().load(shop.git("show", f"HEAD:{path}"))
 
 
@@ -64,10 +65,39 @@ def test_the_github_job_is_safe_on_forks(shop):
 
 
 @pytest.mark.real
-def test_the_github_job_is_clean_under_actionlint(shop):
-    job_of(shop, "github", GITHUB)
-    done = subprocess.run([ACTIONLINT, GITHUB], cwd=shop.path, capture_output=True, text=True)
+def test_the_github_jobs_are_clean_under_actionlint(shop):
+    job_of(shop, "github", GITHUB, "--weekly")
+    done = subprocess.run([ACTIONLINT, GITHUB, WEEKLY], cwd=shop.path, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize("forge", ["github", "gitlab"])
+def test_the_weekly_job_shows_the_audit_and_nothing_private(shop, run_in_ci, tmp_path, home, forge):
+    commit_file(shop.path, "CLAUDE.md", "- Never run `npm install`.\n")
+    write(home, ".claude/CLAUDE.md", "- Never run `hush`.\n")
+    if forge == "github":
+        steps = job_of(shop, forge, WEEKLY, "--weekly")["jobs"]["audit"]["steps"]
+        commands = [step["run"] for step in steps if step.get("run", "").startswith("rematch")]
+    else:
+        _, included = job_of(shop, forge, ".gitlab-ci.yml", "--weekly")["include"]
+        commands = job_of(shop, forge, included["local"])["rematch-weekly"]["script"]
+    summary = tmp_path / "ci/rematch-audit.md"
+
+    done = run_in_ci(commands, "main", GITHUB_STEP_SUMMARY=str(summary))
+
+    assert not any(step.returncode for step in done)
+    assert "can check 1 of the instructions" in summary.read_text()
+    assert "hush" not in summary.read_text() and str(tmp_path) not in summary.read_text()
+
+
+def test_a_weekly_job_that_is_added_later_installs_the_same_release(shop):
+    source = "git+https://example.com/rematch.git@v1"
+    shop.run("init", "--no-hooks", "--ci", "gitlab", "--ci-source", source)
+    said = shop.run("init", "--no-hooks", "--ci", "gitlab", "--weekly").stdout
+    assert f"- local: {ci_jobs.GITLAB_WEEKLY}" in said and "REMATCH_AUDIT=1" in said
+    job = job_of(shop, "gitlab", ci_jobs.GITLAB_WEEKLY)["rematch-weekly"]
+    assert job["variables"]["REMATCH_PACKAGE"] == source
+    assert "needs --ci" in shop.run("init", "--weekly", code=2).stderr
 
 
 @pytest.mark.parametrize("pipeline", ["branch", "merge request", "merged results"])

@@ -1,6 +1,6 @@
 """Turning one Claude Code file, of version 1.0 or later, into a Session."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from rematch_git.hosts.claude_code.wording import (
     typed_words,
 )
 from rematch_git.hosts.records import (
+    Notes,
     Records,
     decode,
     seconds,
@@ -63,7 +64,10 @@ class Reader:
 
     def read(self) -> Session:
         records = Records(self._path)
-        for row in records.each(ROW, BOOKKEEPING):
+        return self.read_rows(records.each(ROW, BOOKKEEPING), records)
+
+    def read_rows(self, rows: Iterable[Row], records: Notes) -> Session:
+        for row in rows:
             if not self._opened_at:
                 self._opened_at = seconds(row.timestamp)
             if row.type not in BOOKKEEPING and row.uuid not in self._seen:
@@ -92,7 +96,7 @@ class Reader:
             extensions=self._listings.seen(),
         )
 
-    def _progress(self, row: Row, records: Records) -> None:
+    def _progress(self, row: Row, records: Notes) -> None:
         progress = decode(PROGRESS, row.data) if b"agent_progress" in bytes(row.data) else None
         if not progress or progress.type != "agent_progress" or progress.agent_id in self._elsewhere:
             return
@@ -115,7 +119,7 @@ class Reader:
             self._thread_of[row.uuid] = thread
         return thread
 
-    def _row(self, row: Row, records: Records) -> None:
+    def _row(self, row: Row, records: Notes) -> None:
         if row.uuid:
             self._seen.add(row.uuid)
         if row.is_sidechain:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rematch_git.base.errors import RematchError
+from rematch_git.hosts.claude_code import stream
 from rematch_git.hosts.claude_code.conversation import Reader
 from rematch_git.hosts.claude_code.rows import ROW
 from rematch_git.hosts.records import decode, head, lines, text_of
@@ -16,6 +17,10 @@ from rematch_git.sessions.session import Call, Session
 
 
 def recognises(record: dict[str, Any], path: Path) -> bool:
+    return stream.is_message(record) or _is_row(record)
+
+
+def _is_row(record: dict[str, Any]) -> bool:
     if "type" not in record:
         return False
     if record["type"] in ("user", "assistant") and isinstance(record.get("message"), dict):
@@ -24,6 +29,30 @@ def recognises(record: dict[str, Any], path: Path) -> bool:
 
 
 def read(path: Path) -> Session:
+    first = next((record for record in head(path) if recognises(record, path)), None)
+    return _read_transcript(path) if first and not stream.is_message(first) else _read_stream(path)
+
+
+def _read_stream(path: Path) -> Session:
+    """The run's transcript has more, such as the prompt. So that is read, if this machine has all of it."""
+    printed = stream.Stream(path)
+    session = printed.read()
+    name = f"{session.id}.jsonl"
+    for file in _store().glob(f"*/{name}") if re.fullmatch(r"[\w-]+", session.id) else ():
+        stored = _read_transcript(file)
+        if _calls_in(stored) >= _calls_in(session):
+            return stored
+    if not printed.has_ended:
+        # What was due by the end, such as a test run, may be in the part that is missing.
+        raise RematchError(f"{path} stops before the end of its run; give all of it, or the run's transcript")
+    return session
+
+
+def _calls_in(session: Session) -> int:
+    return sum(type(event) is Call for event in session.events)
+
+
+def _read_transcript(path: Path) -> Session:
     files = _subagent_files(path)
     session = Reader(path, {file.stem.removeprefix("agent-") for file in files}).read()
     files = files or _subagent_files_beside(path, session)
@@ -51,10 +80,13 @@ def _parent_of(path: Path) -> object:
         return None
 
 
+def _store() -> Path:
+    return folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "projects"
+
+
 def discover(search: Search) -> Iterator[Found]:
-    store = folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "projects"
     projects = (
-        project for found in search.stores("claude-code", [store]) for project in search.children(found)
+        project for found in search.stores("claude-code", [_store()]) for project in search.children(found)
     )
     files = (file for project in projects for file in search.children(project))
     return search.among((file for file in files if not file.name.startswith("agent-")), _origin_of)
@@ -69,4 +101,4 @@ def _origin_of(path: Path) -> tuple[str, str]:
     return "claude-code", "\0".join(dict.fromkeys(folders))
 
 
-STORAGE = LineFiles(recognises, read, discover)
+STORAGE = LineFiles(recognises, read, discover, owns_list=stream.is_list)

@@ -62,9 +62,9 @@ class NextCommit:
         """Whether the file may go into a commit on the current branch.
 
         Another branch's file may if that branch is the default one or is deleted, or if the file has waited
-        too long.
+        too long. So may any in an unattended clone, which will make no later commit.
         """
-        own = file.branch == self._repo.branch()
+        own = file.branch == self._repo.branch() or bool(self._repo.settings.trusted)
         return own or self.is_overdue(file) or file.branch not in self._working_branches
 
     @cached_property
