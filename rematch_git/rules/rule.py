@@ -70,6 +70,7 @@ class RuleFile:
     paths: tuple[str, ...] = ()  # globs; with any, it is loaded only for work on those files
     included: bool = False  # it is read only because another file pulls it in with `@path`
     is_named: bool = False  # no host looks for it, but the user named it as a file that all agents are given
+    is_page: bool = False  # a skill or a linked page, which an agent has only once it opens it
     start_bytes: tuple[tuple[str, int], ...] = ()  # by host, how much of it every session gets
     cuts: tuple[tuple[str, int], ...] = ()  # for each host that cuts it, the first line that is lost
     includes: tuple[str, ...] = ()  # the files that a host pulls in through it

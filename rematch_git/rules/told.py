@@ -38,6 +38,7 @@ class RuleSearch:
     ) -> None:
         file = files.book.file(rule.source)
         self._is_everywhere = not file or file.is_named
+        self._is_on_a_page = bool(file and file.is_page)
         self._source = files.tree.target(rule.source) or rule.source
         self._names = {rule.source, *files.links_to(self._source)}
         self._line_number = rule.line
@@ -101,11 +102,15 @@ class RuleSearch:
         return self._loads[id(loaded)][1]
 
     def is_in_own_file(self, loaded: Loaded) -> bool:
+        """A skill or a linked page counts, although the agent has to open it."""
+        return self._is_on_a_page or self._is_loaded(loaded)
+
+    def _is_loaded(self, loaded: Loaded) -> bool:
         own = loaded.files.get(self._source)
         return self._is_everywhere or bool(own and (self._line is None or self._line in checksums(own.text)))
 
     def _search(self, loaded: Loaded) -> list[Load]:
-        if self._line is None or self.is_in_own_file(loaded):
+        if self._line is None or self._is_loaded(loaded):
             return [loaded.files[self._source]] if self._source in loaded.files else []
         loads = [*loaded.files.values(), *loaded.outside.values()]
         if (

@@ -47,20 +47,31 @@ def line_edits(
 
 
 def _repeats(layout: Layout, lines: Mapping[str, Sequence[str]]) -> Iterator[SureEdit]:
-    """The copy that stays must reach the same hosts, and hold wherever the other one does."""
-    hosts = {name: {h for h in layout.hosts if layout.way(h, name).kind == "start"} for name in lines}
-    copies: dict[tuple[str, ...], list[Rule]] = {}
-    for name in sorted(lines, key=lambda name: -len(hosts[name])):
+    """The copy that stays is earlier in the same file, or in a file that this one includes.
+
+    Any other file will not do, since a tool that rematch does not know may read only one of the two.
+    """
+    for name in lines:
+        copies: dict[tuple[str, ...], list[Rule]] = {}
+        for rule in (
+            rule for other in _included_by(name, layout) if other in lines for rule in layout.rules_of(other)
+        ):
+            copies.setdefault(exact_words(rule), []).append(rule)
         for rule in layout.rules_of(name):
             earlier = copies.setdefault(exact_words(rule), [])
-            staying = (
-                each for each in earlier if hosts[name] <= hosts[each.source] and _covers(each, rule, lines)
-            )
+            staying = (each for each in earlier if _covers(each, rule, lines))
             if (first := next(staying, None)) and _can_go(rule, lines[name]):
                 where = f"line {first.line}" if first.source == name else f"`{first.place}`"
                 yield SureEdit(name, rule.line, f"Remove this item, which repeats {where}.", _removal(rule))
             else:
                 earlier.append(rule)
+
+
+def _included_by(name: str, layout: Layout) -> list[str]:
+    """The files that it pulls in for every host that loads it."""
+    loads = [layout.loaded(host).files for host in layout.hosts if name in layout.loaded(host).files]
+    file = layout.files.book.file(name)
+    return [other for other in (file.includes if file else ()) if all(other in files for files in loads)]
 
 
 def _covers(first: Rule, second: Rule, lines: Mapping[str, Sequence[str]]) -> bool:

@@ -50,7 +50,7 @@ def _reordered_steps(found: Comparison) -> Iterator[str]:
         if is_step and latest and (latest.rule.source, latest.rule.headings) == (rule.source, rule.headings):
             before = latest.now[0]
             if now.source == before.source and now.line < before.line:
-                yield f"The numbered step at {now.place} used to come after the one at line {before.line}."
+                yield f"The numbered step at `{now.place}` used to come after line {before.line}."
         latest = fate if is_step else None
 
 
@@ -63,7 +63,7 @@ def _broken_links(found: Comparison) -> Iterator[str]:
         if fate.now and fate.outcome != "repeat" and (now := fate.now[0]).source != fate.rule.source:
             for link in _RELATIVE_LINK.findall(CODE_SPAN.sub("", prose_of(now.text))):
                 if leads_somewhere(link, fate.rule, found.old) and not leads_somewhere(link, now, found.new):
-                    yield f"The link to {link} at {now.place} leads nowhere from that folder."
+                    yield f"The link to `{link}` at `{now.place}` leads nowhere from that folder."
 
 
 def _unreachable_pages(found: Comparison) -> Iterator[str]:

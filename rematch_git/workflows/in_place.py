@@ -20,6 +20,7 @@ from rematch_git.rules.told import RuleSearch, Told, is_recorded
 from rematch_git.sessions.digest import Arrival, Digest
 from rematch_git.store import past_trees, revisions
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.moved_rules import rules_moved_to_pages
 from rematch_git.workflows.past_rule_files import machine_of, start_folder
 
 
@@ -37,12 +38,14 @@ def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | N
         if (name := entry.in_place) and name in present and not book.file(name) and not book.is_unread(name)
         if book.unread or not _was_included(repo, entry.id, name)  # an unread file may still pull it in
     }
+    moved_to = {rule.source for rule in rules_moved_to_pages(repo, Layout(files))} if named else set()
+    pages = {name for name in moved_to if f"./{name}" in named}
+    named -= {f"./{name}" for name in pages}
     sources = [*RULE_FILE_KINDS, *sorted(named)] if named else []
     files = RuleFiles(repo, revision, sources) if named else files
-    pages = _pages_with(
-        [entry for entry, rules in copies_of_each(entries, files.book).items() if not rules], files
-    )
-    return RuleFiles(repo, revision, sources, pages=pages) if pages else files
+    missing = [entry for entry, rules in copies_of_each(entries, files.book).items() if not rules]
+    pages.update(_pages_with(missing, files))
+    return RuleFiles(repo, revision, sources, pages=sorted(pages)) if pages else files
 
 
 def _pages_with(entries: Sequence[Entry], files: RuleFiles) -> list[str]:

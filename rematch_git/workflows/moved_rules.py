@@ -4,28 +4,38 @@ from collections.abc import Iterable
 
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.files.layout import Layout
+from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule
+from rematch_git.sessions.delivery import trials_in
 from rematch_git.store.file_history import FileHistory
 from rematch_git.store.git import GitError
 from rematch_git.store.repository import Repository
 
 _MOST_VERSIONS = 200  # of the rule files, the latest
-_TELLING_WORDS = 4  # a shorter line could stand in any page
+_TELLING = 20  # bytes; a shorter line could stand in any page
+
+
+def with_moved_rules(repo: Repository, files: RuleFiles) -> RuleFiles:
+    return files.with_page_rules(rules_moved_to_pages(repo, Layout(files)))
 
 
 def rules_moved_to_pages(repo: Repository, layout: Layout) -> list[Rule]:
-    """Such a rule has a line that an earlier version of a rule file had, and that none has now."""
+    """An earlier version of a rule file had most of such a rule's lines, and at least one has left since."""
     pages = {page for host in layout.hosts for page in layout.pages(host)} - {*layout.rule_files}
     if not pages:
         return []
-    left = _lines_of(_earlier_texts(repo, layout))
-    left -= _lines_of(layout.document(name).whole for name in layout.rule_files)
+    earlier = _lines_of(_earlier_texts(repo, layout))
+    present = _lines_of(layout.document(name).whole for name in layout.rule_files)
+    left = {line for line in earlier - present if len(line.encode()) >= _TELLING}
     moved = []
     for page in sorted(pages) if left else ():
-        lines = layout.document(page).whole.split("\n")
-        if numbers := {number for number, line in enumerate(lines, 1) if _bare(line) in left}:
-            rules = layout.rules_of(page)
-            moved += [rule for rule in rules if numbers.intersection(range(rule.line, rule.last_line + 1))]
+        lines = list(map(_bare, layout.lines_of(page)))
+        if left.isdisjoint(lines) or trials_in(layout.document(page).whole, "exported"):
+            continue
+        for rule in layout.rules_of(page):
+            own = {*lines[rule.line - 1 : rule.last_line]} - {""}
+            if own & left and 2 * len(own & earlier) >= len(own):
+                moved.append(rule)
     return moved
 
 
@@ -41,9 +51,7 @@ def _earlier_texts(repo: Repository, layout: Layout) -> list[str]:
 
 
 def _lines_of(texts: Iterable[str]) -> set[str]:
-    lines = map(_bare, {line for text in texts for line in text.splitlines()})
-    # A language that is written without spaces has long words.
-    return {line for line in lines if len(line.split()) >= _TELLING_WORDS or not line.isascii()}
+    return set(map(_bare, {line for text in texts for line in text.splitlines()}))
 
 
 def _bare(line: str) -> str:

@@ -18,10 +18,10 @@ class SavedExpectations:
         self._entries = [entry for entry in view.library.entries if entry.in_place and entry.expect]
         self._by_rule: dict[str, list[Entry]] = defaultdict(list)
         for entry, copies in copies_of_each(self._entries, book).items():
-            for rule in copies:
-                # The same words in another folder's file are another rule.
-                if rule.source == entry.in_place or set(rule.paths) == set(entry.trigger.paths):
-                    self._by_rule[rule.id].append(entry)
+            # The same words in another folder's file are another rule, unless the rule has moved there.
+            own = [r for r in copies if r.source == entry.in_place or {*r.paths} == {*entry.trigger.paths}]
+            for rule in own or (() if entry.trigger.paths else copies):
+                self._by_rule[rule.id].append(entry)
 
     def tracking(self, rule: Rule) -> list[Entry]:
         """The entries in use that track the rule in its present words."""

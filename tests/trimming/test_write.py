@@ -117,3 +117,8 @@ def test_only_an_include_of_reference_becomes_a_mention(project):
     assert (project.path / "CLAUDE.md").read_text() == rules.replace(
         "@package.json for", "`package.json` for"
     )
+
+
+def test_a_copy_for_another_tool_is_no_repeat(project):
+    project.commit({"CLAUDE.md": NEAT + BRIEF, "GEMINI.md": NEAT + BRIEF, "AGENTS.md": NEAT + BRIEF})
+    assert project.shop.json("trim")["edits"] == []

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Container, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -69,6 +70,19 @@ class RuleFiles:
     @cached_property
     def contents(self) -> ProjectContents:
         return ProjectContents(self.project.files, Tasks.read(self.project.files, self._text))
+
+    def with_page_rules(self, rules: Sequence[Rule]) -> "RuleFiles":
+        """The same files, and these rules from skills and linked pages, without the rest of those pages."""
+        book, more = self.book, copy(self)
+        taken = {rule.id: rule for rule in book.rules}
+        for rule in rules:
+            name = rule_id(rule.text, taken)
+            taken[name] = replace(rule, id=name)
+        names = dict.fromkeys(rule.source for rule in rules)
+        pages = [RuleSource(name, self.project.top / name, is_page=True) for name in names]
+        files = (*book.files, *describe_files(pages, self.project, self.tree, {}))
+        more.book = replace(book, rules=tuple(taken.values()), files=files)
+        return more
 
     def links_to(self, name: str) -> list[str]:
         """The rule files that are this file, or links to it."""

@@ -49,6 +49,7 @@ def describe_files(
                 paths,
                 included=bool(source.included_by),
                 is_named=is_named,
+                is_page=source.is_page,
                 start_bytes=tuple(sizes.items()),
                 cuts=tuple(
                     (host, load.text.count("\n") + 1)
