@@ -34,9 +34,11 @@ def command(entry_id: str | None, rev: str | None, max_count: int | None, as_jso
     if as_json:
         print_json(events)
         return
+    personal = repo.view().personal_ids
     width = max((len(event.entry) for event in events), default=0)
     for event in events:
-        who = f"{event.commit[:7]} {plain_line(event.author or '')}" if event.commit else "not committed yet"
+        uncommitted = "personal" if event.entry in personal else "not committed yet"
+        who = f"{event.commit[:7]} {plain_line(event.author or '')}" if event.commit else uncommitted
         when = iso(event.at)[:16].replace("T", " ")
         say(
             f"{when}  {event.entry:{width}}  {event.event:8}  {who}",

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
@@ -14,6 +15,7 @@ from rematch_git.output.numbers import counted
 from rematch_git.setup import installing
 from rematch_git.store.committing import waiting
 from rematch_git.store.location import locate
+from rematch_git.store.personal_files import personal_folder
 from rematch_git.store.repository import Repository
 
 
@@ -75,8 +77,7 @@ def uninstall(hosts: tuple[str, ...], here: bool, purge: bool, as_json: bool) ->
         if not as_json:
             purge = _tell_what_is_left(repo, purge)
         if purge:
-            shutil.rmtree(repo.data)
-            changes.lines.append(f"Deleted {repo.data}.")
+            changes.lines.append(_purge(repo))
             if not as_json:
                 say(changes.lines[-1])
     if as_json:
@@ -88,6 +89,20 @@ def uninstall(hosts: tuple[str, ...], here: bool, purge: bool, as_json: bool) ->
         warn(problem)
     if changes.problems:
         raise SystemExit(1)
+
+
+def _purge(repo: Repository) -> str:
+    """Personal entries stay, as the team's do. The user wrote them, and there is no other copy."""
+    personal = Path(personal_folder(repo.location))
+    if not any(personal.glob("*.yaml")):
+        shutil.rmtree(repo.data)
+        return f"Deleted {repo.data}."
+    for path in set(repo.data.iterdir()) - {personal}:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    return f"Deleted all in {repo.data} but your personal entries, which have lost their counters."
 
 
 def _tell_what_is_left(repo: Repository, purge: bool) -> bool:

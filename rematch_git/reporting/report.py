@@ -49,6 +49,8 @@ def report(repo: Repository, *, local: bool = True) -> Report:
         warnings += [
             f"{line}." for line in (background_warning(repo), *late_history(repo, view.library)) if line
         ]
+        if personal := len(repo.view().personal_ids):
+            warnings.append(f"This leaves out personal entries ({personal} in all). `rematch ls` shows them.")
     found = replace(found, warnings=tuple(warnings), replays=tuple(standing(view)))
     rows = located(repo, view, listing(view, branches=False))
     found = replace(

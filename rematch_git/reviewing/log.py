@@ -28,7 +28,7 @@ class EntryEvent:
     entry: str
     event: str  # written, edited, deleted, admitted, revived, kept, retired, dormant or undone
     at: datetime
-    commit: str | None  # None while it waits for one
+    commit: str | None  # None while it waits for one, and for a personal entry
     author: str | None
     version: str
     text: str
@@ -40,9 +40,12 @@ class EntryEvent:
 
 
 def log(repo: Repository, entry_id: str | None = None, revision: str | None = None) -> list[EntryEvent]:
-    """Return the events, oldest first. Without a revision, decisions that wait for a commit are included."""
+    """Return the events, oldest first.
+
+    Without a revision, decisions that wait for a commit are included, and so are those on personal entries.
+    """
     head = revisions.commit_of(repo.git, revision) if revision else revisions.find_commit(repo.git, "HEAD")
-    view = repo.at(head) if revision and head else repo.view(personal=False)
+    view = repo.at(head) if revision and head else repo.view()
     story = _Story(view)
     heads = [head] if head else []
     moves = revisions.history(repo.git, heads, POLICY)
