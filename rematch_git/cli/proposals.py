@@ -11,6 +11,7 @@ from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, say, warn
 from rematch_git.cli.preview_text import history_lines
 from rematch_git.entries.evidence.preview import preview_of
+from rematch_git.learning import mistake_wording
 from rematch_git.learning.past import Past
 from rematch_git.learning.reflection_queue import suggest
 from rematch_git.learning.suggesting import propose_named
@@ -27,8 +28,13 @@ _QUOTES_LISTED = 3
 @click.command("proposals")
 @click.argument("name", metavar="[ID]", required=False)
 @click.option("--declined", is_flag=True, help="List those that you turned down instead.")
+@click.option(
+    "--reword",
+    is_flag=True,
+    help="Have your model word a repeated mistake's lesson. It is sent one masked command and its error.",
+)
 @json_option
-def command(name: str | None, declined: bool, as_json: bool) -> None:
+def command(name: str | None, declined: bool, reword: bool, as_json: bool) -> None:
     """List the drafts in this clone's inbox, or show one in full.
 
     A proposal is a drafted entry that waits for your answer. No agent gets it before you accept it. rematch
@@ -40,12 +46,16 @@ def command(name: str | None, declined: bool, as_json: bool) -> None:
       rematch proposals
       rematch proposals use-pnpm
     """
+    if reword and not name:
+        raise click.UsageError("--reword is for one proposal; give its ID.")
     repo = repository()
     try:
         suggest(repo)
         propose_named(repo, [name] if name else [])
     except RematchError as error:
         warn(str(error))
+    if name and reword:
+        mistake_wording.reword(repo, inbox.find(repo, name, declined_too=True))
     if name:
         found = [inbox.find(repo, name, declined_too=True)]
     elif declined:

@@ -55,7 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         data = json.loads(request["messages"][-1]["content"])
         purpose = "label" if "inputs" in data else "draft" if "incidents" in data else "check"
-        purpose = "compile" if "rules" in data else purpose
+        purpose = "compile" if "rules" in data else "reword" if "worked_next" in data else purpose
         self.server.requests.append(request)
         self.server.headers.append(self.headers)
         self.server.purposes.append(purpose)

@@ -145,8 +145,15 @@ def _keep_amendments(repo: Repository, proposal: Proposal, entry: Entry) -> None
     """
     refusal = vet(entry, repo.view())[1]
     if entry != proposal.entry and not (refusal and refusal.limit in ("lint", "replaces", "sibling_of")):
-        original = proposal.original or proposal.entry
-        repo.journal.put(_KIND, proposal.key, replace(proposal, entry=entry, original=original))
+        amend(repo, proposal, entry)
+
+
+def amend(repo: Repository, proposal: Proposal, entry: Entry) -> None:
+    """Store a changed draft. `renew` then leaves it alone."""
+    with repo.lock():
+        latest = repo.journal.get(_KIND, proposal.key, Proposal) or proposal
+        original = latest.original or latest.entry
+        repo.journal.put(_KIND, proposal.key, replace(latest, entry=entry, original=original))
 
 
 def decline(repo: Repository, proposal: Proposal) -> None:
