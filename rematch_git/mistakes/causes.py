@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rematch_git.mistakes.fixes import calls_after, fix_for, second_try
 from rematch_git.mistakes.known_errors import Kind
+from rematch_git.mistakes.masking import Mask
 from rematch_git.mistakes.slips import Slip, slips_in
 from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.session import Ending
@@ -42,6 +43,10 @@ class Cause:
     def example(self) -> Occurrence:
         """The latest occurrence of the most frequent kind of call."""
         return next(each for each in reversed(self.occurrences) if each.slip.head == self.heads[0])
+
+    @cached_property
+    def masked(self) -> Mask:
+        return Mask(each.call for each in self.occurrences)
 
     @property
     def kind(self) -> Kind:

@@ -7,12 +7,13 @@ from math import comb
 from rematch_git.base.plain import plain_line
 from rematch_git.entries.entry import Evidence
 from rematch_git.entries.lint import hazards, unsafe_advice
-from rematch_git.expectations.forms import Ban, ErrorCheck, Expectation, Faulty
+from rematch_git.expectations.forms import ErrorCheck, Expectation, Faulty
 from rematch_git.expectations.judge import judge
+from rematch_git.mistakes.attempts import Attempts
 from rematch_git.mistakes.causes import Cause, causes_in
 from rematch_git.mistakes.in_rules import rule_about
 from rematch_git.mistakes.known_errors import Kind
-from rematch_git.mistakes.lessons import drafts_for, lesson_for, masked
+from rematch_git.mistakes.lessons import drafts_for, lesson_for
 from rematch_git.mistakes.mistake import Mistake
 from rematch_git.rules.rule import Rule
 from rematch_git.sessions.digest import Digest
@@ -28,13 +29,16 @@ _EVIDENCE = 1
 def repeated_mistakes(digests: Sequence[Digest], rules: Callable[[], Sequence[Rule]]) -> list[Mistake]:
     """Those that a rule causes come first, and then the most frequent. `digests` are oldest first."""
     found: dict[str, Mistake] = {}
+    attempts = Attempts(digests)
     for cause in sorted(causes_in(digests), key=lambda cause: -len(cause.sessions)):
-        for mistake in _measured(cause, digests, rules()):
+        for mistake in _measured(cause, digests, attempts, rules()):
             found.setdefault(mistake.id, mistake)
     return sorted(found.values(), key=lambda each: not (each.rule and each.rule.role == "causes"))
 
 
-def _measured(cause: Cause, digests: Sequence[Digest], rules: Sequence[Rule]) -> Iterator[Mistake]:
+def _measured(
+    cause: Cause, digests: Sequence[Digest], attempts: Attempts, rules: Sequence[Rule]
+) -> Iterator[Mistake]:
     """Yields nothing if no expectation describes the mistake, or if its lesson would not be safe to give."""
     if not (expectation := _expectation(cause, digests)):
         return
@@ -44,17 +48,15 @@ def _measured(cause: Cause, digests: Sequence[Digest], rules: Sequence[Rule]) ->
     )
     if hazards(lesson) or unsafe_advice(lesson):
         return
-    tried = sorted(
-        {*cause.sessions, *(n for n, each in enumerate(digests) if _has_tried(cause, expectation, each))}
-    )
+    tried = attempts.of(cause, expectation)
     slip = example.slip
-    command = slip.command.text if slip.command else f"{slip.head} {slip.culprit}"
+    command = slip.command.text if slip.command else example.call.command or f"{slip.head} {slip.culprit}"
     yield Mistake(
-        command=plain_line(masked(command, cause), _QUOTED),
-        error=plain_line(masked(slip.line, cause), _QUOTED),
+        command=plain_line(cause.masked(command), _QUOTED),
+        error=plain_line(cause.masked(slip.line), _QUOTED),
         sessions=len(cause.sessions),
         attempts=len(tried),
-        next=cause.fix and plain_line(masked(cause.fix, cause)),
+        next=cause.fix and plain_line(cause.masked(cause.fix)),
         last=latest.at,
         session=latest.session,
         stopped=_has_stopped(cause, tried, digests),
@@ -68,6 +70,9 @@ def _expectation(cause: Cause, digests: Sequence[Digest]) -> Expectation | None:
         try:
             expectation = Expectation.of(fields)
         except Faulty:  # a command or a file with signs that mean something else in a pattern
+            continue
+        # One that does not even see the mistake's own sessions would keep any lesson.
+        if not any(judge(expectation, digests[number].steps).broken for number in reversed(cause.sessions)):
             continue
         if isinstance(expectation, ErrorCheck) or cause.kind is Kind.PATH:
             return expectation
@@ -86,15 +91,6 @@ def _mostly_fails(expectation: Expectation, cause: Cause, digests: Sequence[Dige
         for digest in digests[cause.sessions[0] :]
     )
     return len(cause.sessions) >= 2 * worked
-
-
-def _has_tried(cause: Cause, expectation: Expectation, digest: Digest) -> bool:
-    if cause.kind is Kind.PATH and isinstance(expectation, ErrorCheck):  # a file outside the repository
-        return any(path in (cause.culprit, cause.fix) for call in digest.calls for path in call.reads)
-    patterns = expectation.openers if isinstance(expectation, Ban) else [*expectation.patterns.values()][-1:]
-    steps = digest.steps
-    found = (s for each in patterns for s in each.among(steps) if not each.only_in_script(s)) if steps else ()
-    return any(step.number >= digest.inherited_calls for step in found)
 
 
 def _has_stopped(cause: Cause, tried: Sequence[int], digests: Sequence[Digest]) -> bool:

@@ -18,12 +18,21 @@ _DENIED_AFTER = re.compile(
 
 def rule_about(cause: Cause, rules: Sequence[Rule]) -> RuleAbout | None:
     """A rule that causes the mistake is preferred, since a warning elsewhere does not undo it."""
-    found = [about for rule in rules if (about := _about(cause, rule))]
+    wrong = _wrong(cause)
+    found = [about for rule in rules if (about := _about(cause, wrong, rule))]
     return min(found, key=lambda about: about.role != "causes", default=None)
 
 
-def _about(cause: Cause, rule: Rule) -> RuleAbout | None:
-    wrong = _wrong(cause)
+def may_name(cause: Cause, text: str) -> bool:
+    """A quick test of whether the text has what fails anywhere."""
+    return _is_anywhere(_wrong(cause), text)
+
+
+def _is_anywhere(wrong: str, text: str) -> bool:
+    return bool(wrong and re.search(wrong.removeprefix("^").replace(r"(?!\S)", ""), text))
+
+
+def _about(cause: Cause, wrong: str, rule: Rule) -> RuleAbout | None:
     denials = list(_denials(wrong, rule, in_code=cause.kind is not Kind.PATH)) if wrong else []
     if any(denials) or _gives_the_fix(cause, rule):
         return RuleAbout(rule.id, rule.source, rule.line, rule.text, "warns")
@@ -41,7 +50,7 @@ def _wrong(cause: Cause) -> str:
             return rf"(?<![\w./-])(?:\./)?(?:{endings})(?![\w-]|[./]\w)"
         case Kind.PROGRAM | Kind.TASK | Kind.LAUNCHER:
             return rf"^{head}(?!\S)"
-        case Kind.OPTION | Kind.FIELD | Kind.MODULE:
+        case Kind.OPTION | Kind.FIELD | Kind.MODULE | Kind.NAME | Kind.BRANCH:
             return rf"^{head} (?:.*[ ,])?{culprit}(?![\w-])"
         case Kind.GLOB if cause.culprit.startswith("--"):
             return culprit
@@ -50,7 +59,7 @@ def _wrong(cause: Cause) -> str:
 
 def _denials(wrong: str, rule: Rule, *, in_code: bool) -> Iterator[bool]:
     """For each place where the rule names what fails, whether it speaks against it there."""
-    if not re.search(wrong.removeprefix("^").replace(r"(?!\S)", ""), rule.text):
+    if not _is_anywhere(wrong, rule.text):
         return
     prose = prose_of(rule.text)
     for found in CODE_SPAN.finditer(prose) if in_code else re.finditer(wrong, prose):
@@ -87,6 +96,8 @@ def _gives_the_fix(cause: Cause, rule: Rule) -> bool:
             )
         case Kind.PROGRAM | Kind.MODULE | Kind.LAUNCHER | Kind.TASK if fix:
             return says(rf"\b(?:always|use|prefer)\b[^.]*`{re.escape(fix)}`")
+        case Kind.BRANCH if fix:
+            return says(rf"`{re.escape(fix)}`", r"\b(?:main|default|base) branch\b")
         case Kind.PREPARATION:
             return says(re.escape(fix), re.escape(cause.heads[0]), r"\b(?:before|first)\b")
     return False

@@ -10,12 +10,18 @@ from rematch_git.mistakes.known_errors import Kind, known_errors
 from rematch_git.sessions.results import ERROR_LINES, is_side_program
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.shell import Command
-from rematch_git.sessions.steps import SKILL_ADDRESS, ToolCall, Where, is_inside
+from rematch_git.sessions.steps import RAN, SKILL_ADDRESS, ToolCall, Where, is_inside
 
 NAME = re.compile(r"[a-z][\w:-]*")
+ANY_COMMAND = "*"  # the kind of call that an error of the shell itself belongs to
 _EXIT_LINE = re.compile(r"(?:exit code|(?:command|process) exited with code|wall time)\b", re.IGNORECASE)
 _NO_FILE = re.compile(r"does not exist|not found|no such file", re.IGNORECASE)
-_SHELL_PREFIX = re.compile(r"^(?:\S*sh|\(eval\)):(?:\w+:)?(?:\d+:| line \d+:| \d+:)? ")
+# The shell's name before an error, or the box that some programs draw around one.
+_PREFIX = re.compile(r"^(?:\S*sh|\(eval\)):(?:\w+:)?(?:\d+:| line \d+:| \d+:)? |^[╷│╵] ?")
+_TASK = re.compile(r":?[a-z][\w:-]*")
+# After these words, the next one still says what kind of call it is.
+_LEADING_ON = ("run", "exec", "compose", "artisan")
+_INTO_A_CONTAINER = (("docker", "exec"), ("podman", "exec"), ("kubectl", "exec"))
 # The parts of a message that differ between occurrences of one error.
 PARTICULARS = re.compile(
     r"""\S*[/\\@]\S*|(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|\b[0-9a-f]{7,}\b|(?<!HTTP )(?<!\d)\d+"""
@@ -36,10 +42,12 @@ class Slip:
 
 def slips_in(call: ToolCall) -> list[Slip]:
     """The mistakes that a call's error shows. It reads the output, since a pipe can hide the exit code."""
-    if not call.error or call.ending not in (Ending.OK, Ending.ERROR) or call.interrupted or call.edits:
+    if not call.error or call.ending not in RAN or call.interrupted or call.edits:
         return []
     if not call.command:
         return list(_of_another_tool(call))
+    if slips := list(_of_known_messages(call)):
+        return slips
     if not call.commands:
         return []
     found: dict[str, Slip] = {}
@@ -56,7 +64,12 @@ def head_of(command: Command) -> str:
     words = command.words[1:]
     while command.program == "git" and words[:1] in (("-C",), ("-c",)):
         words = words[2:]
-    depth = known_errors().subcommands.get(command.program, 1) + (words[:1] == ("run",))
+    if command.program.startswith("python") and words[:1] == ("-m",):
+        return " ".join([command.program, *words[:2]])
+    depth = known_errors().subcommands.get(command.program, 1)
+    # What follows `docker exec` is a container's name.
+    if words and words[0] in _LEADING_ON and (command.program, words[0]) not in _INTO_A_CONTAINER:
+        depth += 1
     return " ".join(
         [command.program, *takewhile(NAME.fullmatch, words[: 1 if "api" in words[:1] else depth])]
     )
@@ -68,7 +81,7 @@ def main_commands(call: ToolCall) -> list[Command]:
 
 
 def error_lines(call: ToolCall) -> list[str]:
-    lines = (_SHELL_PREFIX.sub("", line.strip()) for line in call.error.splitlines())
+    lines = (_PREFIX.sub("", line.strip()) for line in call.error.splitlines())
     return list(dict.fromkeys(line for line in lines if line and not _EXIT_LINE.match(line)))
 
 
@@ -85,14 +98,31 @@ def where_of(command: Command, call: ToolCall) -> Where:
 
 def _line_at(error: str, match: re.Match[str]) -> str:
     line = error[error.rfind("\n", 0, match.start()) + 1 : match.end()] + error[match.end() :].split("\n")[0]
-    return _SHELL_PREFIX.sub("", " ".join(line.split()))
+    return _PREFIX.sub("", " ".join(line.split()))
+
+
+def _of_known_messages(call: ToolCall) -> Iterator[Slip]:
+    for name, message in known_errors().messages.items():
+        if not (match := message.error.search(call.error)):
+            continue
+        slip = Slip(Kind.MESSAGE, "", name, ANY_COMMAND, _line_at(call.error, match), match[0])
+        if not message.command:
+            yield slip
+        elif command := next((c for c in call.commands or () if message.command.search(c.text)), None):
+            yield replace(slip, head=head_of(command), command=command)
 
 
 def _shaped(kind: Kind, match: re.Match[str], call: ToolCall) -> Slip | None:
     """The slip for a known shape of error, if one of the call's commands names its culprit."""
     named, line = match["culprit"], _line_at(call.error, match)
-    culprit = _option(named) if kind is Kind.OPTION else named
+    culprit = _option(named, call) if kind is Kind.OPTION else named
     suspects = [each for each in call.commands or () if _names(kind, each, culprit)]
+    if (
+        kind is Kind.MODULE
+        and not suspects
+        and re.search(rf"(?:import|from) {re.escape(named)}\b", call.command)
+    ):
+        suspects = [each for each in call.commands or () if each.program.startswith("python")]
     if kind is Kind.VARIABLE:
         suspects = main_commands(call)[-1:] if re.fullmatch(r"[A-Z\d]+(?:_[A-Z\d]+)+", culprit) else []
     speaker = line.partition(":")[0]
@@ -106,6 +136,8 @@ def _shaped(kind: Kind, match: re.Match[str], call: ToolCall) -> Slip | None:
             return replace(slip, head=culprit)
         case Kind.OPTION | Kind.FIELD:
             return replace(slip, group=slip.head)
+        case Kind.NAME:
+            return replace(slip, group=command.program)
         case Kind.TASK:
             head = " ".join(command.words[: command.words.index(culprit) + 1])
             return replace(slip, group=command.program, head=head)
@@ -122,9 +154,11 @@ def _shaped(kind: Kind, match: re.Match[str], call: ToolCall) -> Slip | None:
     return slip
 
 
-def _option(named: str) -> str:
-    """Git, for one, names an option without its dashes."""
-    return named.partition("=")[0] if named[0] == "-" else f"-{named}" if len(named) == 1 else f"--{named}"
+def _option(named: str, call: ToolCall) -> str:
+    """Git and PowerShell name an option without its dashes."""
+    if named[0] == "-":
+        return named.partition("=")[0]
+    return f"-{named}" if len(named) == 1 or f" -{named}" in call.command else f"--{named}"
 
 
 def _names(kind: Kind, command: Command, culprit: str) -> bool:
@@ -137,16 +171,29 @@ def _names(kind: Kind, command: Command, culprit: str) -> bool:
             spelled = re.compile(rf"-?{re.escape(culprit)}(?:=.*)?{bundle}")
             return any(map(spelled.fullmatch, words[1:]))
         case Kind.TASK:
-            return culprit in words[1:4] and bool(NAME.fullmatch(culprit))
+            return culprit in words[1:6] and bool(_TASK.fullmatch(culprit))
+        case Kind.NAME:
+            return any(culprit in re.split("[=:]", word) for word in words[1:])
+        case Kind.BRANCH:
+            return command.program == "git" and culprit in command.text
+        case Kind.MODULE:
+            # A test that cannot import the module in its path is a failing test.
+            loads = (
+                rf"""(?:-m|import|from|require|import\(|require\() ?["'\\]*{re.escape(culprit)}(?![\w-])"""
+            )
+            return bool(re.search(loads, command.text))
         case Kind.PATH:
-            return any(word == culprit or culprit.endswith(f"/{word}") for word in words[:50])
+            path = culprit.replace("\\", "/")
+            return any(
+                f"/{path}".endswith("/" + word.replace("\\", "/")) or word == path for word in words[:50]
+            )
     return culprit in command.text or (kind is Kind.SHELL and not culprit.startswith("="))
 
 
 def _missing_path(slip: Slip, command: Command, call: ToolCall) -> Slip | None:
     """Tells a file that does not exist from one that was named from the wrong folder."""
     where = call.where if command.program == "cd" else where_of(command, call)
-    folder, path = where.folder or "", slip.culprit.removeprefix("./")
+    folder, path = where.folder or "", slip.culprit.replace("\\", "/").removeprefix("./")
     if folder and is_inside(folder) and f"{path}/".startswith(f"{folder.partition('/')[0]}/"):
         group = command.program if command.program in ("git", "cd") else ""
         return replace(slip, kind=Kind.FOLDER, group=group, culprit="")
@@ -215,7 +262,7 @@ def _is_announced(lines: list[str]) -> bool:
     if not lines or lines[0].endswith(":") or not known.announcing.search(lines[0]):
         return False
     # To tell an agent to avoid a refusal would ask it to find a way round the guard.
-    return not any(each.search("\n".join(lines)) for each in (known.left_out, known.refusing))
+    return not any(each.search("\n".join(lines)) for each in (known.outages, known.left_out, known.refusing))
 
 
 def _gist(line: str) -> str:

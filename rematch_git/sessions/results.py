@@ -8,6 +8,7 @@ from rematch_git.sessions.shell import Command
 
 _END = 1_200  # characters at the end of an output, where checks print their summary
 _START = 600
+_EARLY = 1_500
 ERROR_LINES = 5
 
 # Programs that prepare a check or trim its output. Neither a summary nor a failure comes from them.
@@ -41,6 +42,40 @@ _ERROR = re.compile(
 _TELLING = (
     *("unknown flag: ", "command not found", "no matches found: ", "fatal: pathspec ", " option -- "),
     *("Unknown JSON field", "The following paths are ignored", "Missing script: "),
+)
+# Build tools and shells print these after a few lines of their own, or in words that `_ERROR` does not know.
+_TELLING_EARLY = (
+    *(
+        "' not found in ",
+        "Cannot locate tasks",
+        "Unknown command",
+        "Unknown lifecycle",
+        "No plugin found for",
+    ),
+    *("in the reactor: ", "how to build task", "No rule to make", '" is not defined', " does not exist"),
+    *(
+        '" not found',
+        '" could not be found',
+        "no command named",
+        "_NO_SCRIPT",
+        "a script named",
+        "Unknown option",
+    ),
+    *(
+        "unrecognized arguments: ",
+        "is not recognized as",
+        "valid statement separator",
+        "after redirection op",
+    ),
+    *(
+        "matches parameter name",
+        "MSBUILD : error MSB1",
+        "sed: 1: ",
+        "fish: ",
+        ": unknown primary",
+        "is not a TTY",
+    ),
+    *("no such service", "Could not open input", "locate a Java", ": No such file or", "No module named "),
 )
 
 
@@ -94,9 +129,15 @@ def error_in(output: str, *, failed: bool) -> str:
     found = None if failed else _ERROR.search(f"\n{output[:_START].lower()}")
     if found:
         start = found.start()
-    elif places := [at for words in _TELLING if (at := output.find(words)) >= 0]:
+    elif places := _places(_TELLING, output) or _places(_TELLING_EARLY, output[:_EARLY]):
         start = output.rfind("\n", 0, min(places)) + 1
+        if failed and output.count("\n", 0, start) < ERROR_LINES - 2:  # the lines before may name the error
+            start = 0
     elif not failed:
         return ""
     lines = output[start:].lstrip("\n").split("\n", ERROR_LINES)[:ERROR_LINES]
     return _COLOUR.sub("", "\n".join(lines)).strip()
+
+
+def _places(phrases: Sequence[str], text: str) -> list[int]:
+    return [text.index(phrase) for phrase in phrases if phrase in text]

@@ -60,6 +60,8 @@ def recorded(
 
     failed = call.ending is Ending.ERROR
     is_hidden = call.ending is Ending.OK and (commands is None or len(commands) > 1 or call.running)
+    # A search's exit code for finding nothing is also PowerShell's for a missing `grep`.
+    may_have_error = failed or is_hidden or call.ending is Ending.NOTHING_FOUND
     made = ToolCall(
         tool=call.tool,
         ending=call.ending,
@@ -77,7 +79,7 @@ def recorded(
         places=tuple(each_where) if any(each != where for each in each_where) else (),
         running=call.running,
         shown=shown_by(call.output, commands or ()) if failed or is_hidden else Result.UNKNOWN,
-        error=error_in(call.output or call.message, failed=failed) if failed or is_hidden else "",
+        error=error_in(call.output or call.message, failed=failed) if may_have_error else "",
         powershell=call.powershell,
         touches=touches_of(commands, locate) if commands else (),
     )

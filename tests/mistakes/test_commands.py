@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.learning.endpoint import Endpoint
 from tests.plain_git import commit_file
 
 WRONG = {"command": "gh pr diff 7 --stat", "error": "unknown flag: --stat"}
@@ -117,3 +118,84 @@ def test_an_error_check_is_stored_counted_and_cannot_be_enforced(shop):
 
     assert shop.counters("top") == (2, 1, 0)
     assert "format: 3" in (shop.path / "entries/top.yaml").read_text()
+
+
+@pytest.fixture
+def model(shop):
+    with Endpoint() as server:
+        shop.run("model", "openai", "small", "--url", server.url)
+        yield server
+
+
+def test_the_model_words_a_lesson_only_when_asked_and_the_user_still_accepts_it(shop, model):
+    text = "List a pull request's files with `gh pr diff --name-only`."
+    model.reword = lambda _: {"text": text}
+    work(shop, WRONG, RIGHT)
+    shop.run("audit")
+    (before,) = shop.json("proposals")
+    assert model.requests == []
+
+    shop.run("proposals", STAT, "--reword")
+    work(shop, WRONG, RIGHT, times=1)
+
+    (after,) = shop.json("proposals")
+    assert (after["text"], after["expect"], model.purposes) == (text, before["expect"], ["reword"])
+    assert text not in shop.run("load").stdout
+    shop.run("accept", STAT)
+    assert text in shop.run("load").stdout
+
+
+@pytest.mark.parametrize("text", ["", "Run `gh pr merge --admin`.", "Look in /Users/mwilke/notes first."])
+def test_an_unfit_wording_of_the_model_is_not_kept(shop, model, text):
+    model.reword = lambda _: {"text": text}
+    work(shop, WRONG, RIGHT)
+    before = shop.json("proposals")
+
+    assert "stays as it was" in shop.run("proposals", STAT, "--reword", code=1).stderr
+    assert shop.json("proposals") == before
+
+
+def test_rewording_needs_a_model_and_keeps_to_the_daily_limit(shop):
+    work(shop, WRONG, RIGHT)
+    assert "no model is chosen" in shop.run("proposals", STAT, "--reword", code=1).stderr
+    with Endpoint() as model:
+        model.reword = lambda _: {"text": "Use `--name-only`."}
+        shop.run("model", "openai", "small", "--url", model.url, "--daily-calls", "1")
+        shop.run("proposals", STAT, "--reword")
+        shop.run("proposals", STAT, "--reword", code=1)
+    assert model.purposes == ["reword"]
+
+
+def test_the_log_has_personal_entries_and_the_report_says_that_it_has_not(shop):
+    shop.add_lesson()
+    shop.run("add", "mine", "--personal", "--text", "Use gsed.", "--never", "sed -i", "--instead", "gsed")
+    work(shop, {"command": "gsed -i x y"}, times=4)
+
+    lines = [line.split()[3:] for line in shop.run("log", "mine").stdout.splitlines() if line[0] != " "]
+
+    assert lines == [["written", "personal"], ["admitted", "personal"], ["kept", "personal"]]
+    assert "mine" not in shop.run("log", "--rev", "HEAD").stdout
+    assert "leaves out personal entries (1 in all)" in shop.run("report").stdout
+    for shared in (["--format", "markdown"], ["--html", "-"]):
+        assert "gsed" not in shop.run("report", *shared).stdout
+
+
+def test_output_for_sharing_quotes_no_mistake(shop):
+    commit_file(shop.path, "AGENTS.md", "- Start a review with `gh pr diff --stat`.\n")
+    work(shop, WRONG, NO_PYTHON)
+
+    for words in ("audit --format markdown", "report --format markdown", "report --html -"):
+        page = shop.run(*words.split()).stdout
+        assert "unknown flag" not in page
+        assert "python" not in page
+
+
+def test_a_purge_keeps_personal_entries_and_their_decisions(shop):
+    shop.run("add", "mine", "--personal", "--text", "Use gsed.", "--never", "sed -i", "--instead", "gsed")
+    work(shop, {"command": "gsed -i x y"}, times=4)
+
+    assert "but your personal entries" in shop.run("uninstall", "--here", "--purge").stdout
+
+    assert [path.name for path in (shop.path / ".git/rematch").iterdir()] == ["personal"]
+    shop.run("init", "--no-hooks")
+    assert shop.entry("mine")["status"] == "kept"

@@ -115,7 +115,7 @@ class Tools:
     def _answered(self, key: str, call: OpenCall, text: str) -> None:
         ending = _ending(text)
         call.running = bool(call.command) and ending is Ending.OK  # a script succeeds when its command fails
-        self._thread.end(call, ending, text.rpartition(_SCRIPT_ERROR)[2])
+        self._thread.end(call, ending, _printed(text) or text.rpartition(_SCRIPT_ERROR)[2])
         if call.command and ending in (Ending.OK, Ending.ABORTED):
             self._unfinished[key] = call
         if ending is Ending.ABORTED:
@@ -210,6 +210,13 @@ def _result(output: Raw) -> tuple[str, int | None, str | None]:
         if isinstance(exit_code, int):
             return text_of(old.get("output")), exit_code, None
     return text, None, None
+
+
+def _printed(text: str) -> str:
+    """The output of a script's one command, if the script printed that command's whole result as JSON."""
+    printed = text.partition("\nOutput:\n")[2].strip() if text.startswith("Script completed") else ""
+    result = value_of(printed) if printed.startswith('{"') else None
+    return text_of(result.get("output")) if isinstance(result, dict) else ""
 
 
 def _ending(text: str) -> Ending:
