@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rematch_git.auditing.cache import AuditCache
+from rematch_git.auditing.last_audit import remember
 from rematch_git.auditing.published import PublishedAudit, published
 from rematch_git.auditing.results import Audit
 from rematch_git.replaying.shown_result import Shown
@@ -42,6 +43,8 @@ def run_audit(
         why_stopped = _ask_model(repo, found, progress)
         found = _audit_afresh(repo, sources, cwd, progress)
         found = replace(found, notes=(why_stopped, *found.notes)) if why_stopped else found
+    if not sources:
+        remember(repo, found)
     # Entries and replays are added afterwards, because the cache does not watch their files.
     return _with_replays(repo, _with_entries(repo, _with_answers(repo, found)))
 

@@ -112,6 +112,8 @@ def init(
             f"Next: `rematch audit` says which rules in {rule_files} work, which are ignored, and what they "
             "cost."
         )
+    elif not rule_files and repo.journal.digests(latest=1):
+        advice.append("Next: `rematch audit` looks for mistakes that your agents repeat.")
     elif not rule_files and all(entry.builtin for entry in repo.view().library.entries):
         advice.append(
             "Next: write your rules in a CLAUDE.md or AGENTS.md, and work with your agent as usual. "

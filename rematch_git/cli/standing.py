@@ -20,4 +20,9 @@ def print_standing(repo: Repository) -> None:
         say("  entries     " + ", ".join(f"{now.entries[s]} {s}" for s in Status if s in now.entries))
     if now.on or now.sessions:
         say(f"  sessions    {now.sessions:,} counted")
-    say("", f"Next: `{now.next.command}` {now.next.purpose}.", "`rematch help` lists the commands.")
+    if now.trusted:
+        say(f"Agents get the entries of commit {now.trusted[:7]}, until you run a plain `rematch init`.")
+    say("")
+    for number, step in enumerate(now.steps):
+        say(f"{'Also' if number else 'Next'}: `{step.command}` {step.purpose}.")
+    say("`rematch help` lists the commands.")

@@ -8,6 +8,7 @@ import pytest
 from rematch_git.cli.main import rematch
 from rematch_git.entries.entry import Entry
 from rematch_git.workflows.proposals import inbox
+from tests.plain_git import commit_file
 from tests.shop import ENTRY, TASK
 
 
@@ -48,13 +49,13 @@ def test_following_each_next_step_leads_from_nothing_to_the_report(plain_shop):
     shop.git("add", "AGENTS.md")
     shop.git("commit", "--message=Add a rule")
 
-    for step in ("init", "audit", "audit --track"):
+    for step in ("init", "audit", "init --host NAME", "audit --track", "audit"):
         assert next_step(shop) == f"rematch {step}"
-        shop.run(*step.split())
-    assert next_step(shop) == "rematch init --host NAME"
-    shop.run("init", "--host", "claude-code")
-    assert next_step(shop) == "rematch ls"
+        shop.run(*step.replace("NAME", "claude-code").split())
+    assert "once you have worked with your agent" in shop.run().stdout
     shop.work()
+    assert next_step(shop) == "rematch audit"
+    shop.run("audit")
     assert next_step(shop) == "rematch report"
     assert "AGENTS.md (1 rule tracked)" in (screen := shop.run().stdout)
     assert "3 provisional" in screen and "1 counted" in screen
@@ -62,6 +63,37 @@ def test_following_each_next_step_leads_from_nothing_to_the_report(plain_shop):
     assert next_step(shop) == "rematch proposals"
     shop.run("off")
     assert next_step(shop) == "rematch on"
+
+
+@pytest.mark.parametrize(("host", "skill"), [("claude-code", "/rematch"), ("codex", "$rematch")])
+def test_unchecked_and_long_rules_lead_to_the_skill_and_the_trim_and_hide_no_proposal(shop, host, skill):
+    rules = "".join(f"- Always keep module number {n} small, and name its parts well.\n" for n in range(200))
+    commit_file(shop.path, "AGENTS.md", rules)
+    shop.run("init", "--no-hooks", "--host", host)
+    shop.run("audit")
+    shop.work()
+    commit_file(shop.path, "app.js", "")
+    inbox.propose(shop.repo, Entry("utc", "Store times in UTC."), "import")
+
+    assert re.findall("(?:Next|Also): `([^`]*)`", shop.run().stdout) == [
+        skill,
+        "rematch trim",
+        "rematch proposals",
+    ]
+    commit_file(shop.path, "AGENTS.md", "- Never run `npm install`.\n")
+    assert next_step(shop) == "rematch audit" and "trim" not in shop.run().stdout
+
+
+def test_init_in_an_empty_repository_takes_a_few_lines_and_bare_rematch_agrees(plain_shop, tmp_path):
+    plain_shop.git("init", tmp_path / "empty")
+    empty = plain_shop.beside(tmp_path / "empty")
+
+    said = empty.run("init", "--host", "claude-code").stdout.splitlines()
+
+    assert len(said) <= 8
+    assert "Connected Claude Code in ~/.claude/settings.json, and gave it the /rematch skill." in said
+    assert "Added rematch to the Git hooks pre-commit, post-merge and post-rewrite, in .git/hooks." in said
+    assert "CLAUDE.md or AGENTS.md" in said[-1] and "CLAUDE.md or AGENTS.md" in empty.run().stdout
 
 
 @pytest.mark.parametrize(("answer", "code", "recurrence"), [(b"n\n", 1, 0), (b"\n", 0, 1)])

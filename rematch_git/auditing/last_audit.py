@@ -1,0 +1,59 @@
+"""The few facts of the last audit from which `rematch` without a command chooses the next step.
+
+They outlast the audit's cache, which every session and commit makes stale.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from rematch_git.auditing.results import Audit
+from rematch_git.base.hashes import short_hash
+from rematch_git.store.atomic import write_whole
+from rematch_git.store.briefing import stamps_of
+from rematch_git.store.repository import Repository
+from rematch_git.store.skipped_rules import SKIPPED
+
+
+class LastAudit(msgspec.Struct, frozen=True):
+    files: tuple[str, ...]  # the rule files
+    state: str  # of those files, and of their rules' saved expectations
+    had_sessions: bool
+    checked: int  # rules that have an expectation
+    open_rules: int
+    tokens: int  # what every session loads of the project's own rule files
+
+    def is_current(self, repo: Repository) -> bool:
+        return self.state == _state(repo, self.files)
+
+
+def last_audit(repo: Repository) -> LastAudit | None:
+    with suppress(OSError, ValueError):
+        return msgspec.json.decode(_path(repo).read_bytes(), type=LastAudit)
+    return None
+
+
+def remember(repo: Repository, audit: Audit) -> None:
+    files = tuple(file.source for file in audit.files)
+    facts = LastAudit(
+        files,
+        _state(repo, files),
+        had_sessions=bool(audit.sessions),
+        checked=sum(bool(result.expectation) for result in audit.rules),
+        open_rules=audit.open_rules,
+        tokens=sum(file.tokens for file in audit.start_files if file.owner == "project"),
+    )
+    with suppress(OSError, ValueError):  # a read-only checkout, or a name that is no UTF-8
+        write_whole(_path(repo), msgspec.json.encode(facts))
+
+
+def _state(repo: Repository, files: tuple[str, ...]) -> str:
+    view = repo.view()
+    tracked = [(trial.entry.version, trial.status.archived) for trial in view.library if trial.entry.in_place]
+    stamps = stamps_of(str(repo.top / name) for name in files)
+    return short_hash(str([stamps, tracked, view.tree.listing(SKIPPED)]), 16)
+
+
+def _path(repo: Repository) -> Path:
+    return repo.cache / f"last-audit-{repo.location.key}.json"
