@@ -19,7 +19,8 @@ def print_standing(repo: Repository) -> None:
     if now.entries:
         say("  entries     " + ", ".join(f"{now.entries[s]} {s}" for s in Status if s in now.entries))
     if now.on or now.sessions:
-        say(f"  sessions    {now.sessions:,} counted")
+        read = f", {now.read:,} read for the audit" if now.read > now.sessions else ""
+        say(f"  sessions    {now.sessions:,} counted{read}")
     if now.trusted:
         say(f"Agents get the entries of commit {now.trusted[:7]}, until you run a plain `rematch init`.")
     say("")

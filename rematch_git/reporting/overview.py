@@ -35,6 +35,7 @@ class Standing:
     entries: dict[Status, int]  # without tracked rules, which no decision reaches
     tracked: int
     sessions: int  # those that were counted
+    read: int  # the sessions that this clone has read, past ones too
     trusted: str | None  # the commit whose entries agents get, after `init --trust`
     steps: list[NextStep]  # at least one, the most useful first
 
@@ -54,6 +55,7 @@ def standing(repo: Repository) -> Standing:
         entries=dict(Counter(row.status for row in rows if not row.advice)),
         tracked=sum(bool(row.advice) for row in rows),
         sessions=sessions,
+        read=repo.journal.digest_count(),
         trusted=repo.settings.trusted,
         steps=steps or [_last_step(repo, rows, bool(rule_files), sessions)],
     )

@@ -70,6 +70,7 @@ def test_unchecked_and_long_rules_lead_to_the_skill_and_the_trim_and_hide_no_pro
     rules = "".join(f"- Always keep module number {n} small, and name its parts well.\n" for n in range(200))
     commit_file(shop.path, "AGENTS.md", rules)
     shop.run("init", "--no-hooks", "--host", host)
+    shop.work()
     shop.run("audit")
     shop.work()
     commit_file(shop.path, "app.js", "")
