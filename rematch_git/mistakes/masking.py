@@ -11,7 +11,7 @@ from rematch_git.base.private_text import without_home
 from rematch_git.base.secrets import redact
 from rematch_git.sessions.steps import ToolCall
 
-PLACEHOLDER = r"\[(?:user|host|secret)\]"
+PLACEHOLDER = r"\[(?:user|host|secret)\]|<top folder>"
 _HOME_OWNER = re.compile(r"[\\/](?:home|Users)[\\/]+([\w.-]+(?: [A-Z][\w.-]*(?=[\\/]))?)")
 _NAMED_IN_ERROR = re.compile(
     r"(?i)\b(?:user(?:name)?|host(?:name)?|role|account):? ['\"]?([\w.-]*\w)['\"]?"

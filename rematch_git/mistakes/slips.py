@@ -239,7 +239,8 @@ def _announced(call: ToolCall) -> Iterator[Slip]:
         return
     speaker = lines[0].partition(":")[0]
     suspects = [each for each in call.commands or () if each.program == speaker] or main_commands(call)
-    if len({each.program for each in suspects}) != 1:
+    is_wrappers = any(words[0] == speaker for each in suspects for words in each.wrappers)  # as of `xargs`
+    if is_wrappers or len({each.program for each in suspects}) != 1:
         return
     command = max(suspects, key=lambda each: head_of(each).split()[-1] in lines[0].lower())
     # "Not found" has as many causes as there are things to ask for.
