@@ -93,7 +93,7 @@ def todo(repo: Repository, *, everything: bool = False) -> Todo:
         for rule in project.rules
         if checks(rule)
     ]
-    total = sum(bool(checks(r)) or kind_of(r.text, r.headings) == "instruction" for r in book.rules)
+    total = sum(bool(checks(r)) or kind_of(r.text, r.headings, r.source) == "instruction" for r in book.rules)
     notes = [*book.notes]
     for name in ONLY_COUNTED:
         if name in project.files.tree.names and not book.file(project.files.tree.target(name) or name):

@@ -1,5 +1,6 @@
 """Tells instructions, which an agent can follow or break, from descriptions."""
 
+import posixpath
 import re
 
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, prose_of
@@ -10,12 +11,16 @@ _CODE = "§"
 _LABEL_END = re.compile(r"[:：]\s+|\s+[-–—→]+\s+|—")
 
 
-def instructs(text: str, headings: tuple[str, ...]) -> bool:
+def instructs(text: str, headings: tuple[str, ...], source: str = "") -> bool:
     """Whether a rule tells the agent to do something. The first sign that decides it ends the search."""
     plain = re.sub(r"[*_]{1,3}(?=\S)|(?<=\S)[*_]{1,3}", "", CODE_SPAN.sub(_CODE, prose_of(text))).lower()
     plain = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", plain)
     lead = _LABEL_END.split(f"{plain} ")[0]
+    if shape("pointer").fullmatch(plain) or _only_presents(plain, headings, source):
+        return False
     if phrases("obliging").search(plain) or shape("shouted-order").search(prose_of(text)):
+        return True
+    if any(shape("order-in-a-comment").search(block["code"]) for block in FENCE.finditer(text)):
         return True
     sentences = [statement.rstrip(".!?。") for statement in statements_in(plain)]
     clauses = [_bare(clause) for sentence in sentences for clause in _LABEL_END.split(sentence)]
@@ -31,14 +36,8 @@ def instructs(text: str, headings: tuple[str, ...]) -> bool:
         return False
     if FENCE.search(text) and len(plain.split()) <= 5 and not shape("choosing-or-following").search(plain):
         return False
-    if shape("gloss").match(plain):
-        clauses = [_bare(sentence) for sentence in sentences[1:]] + [
-            c for c in clauses if c.startswith("use ")
-        ]
-    clauses = [
-        clause for clause in clauses if not any(f"{_CODE}{mark}{clause}" in plain for mark in (" - ", " — "))
-    ]
-    if any(map(_is_imperative, clauses)):
+    clauses = _addressed_to_the_reader(text, plain)
+    if any(map(_is_imperative, clauses)) or any(map(shape("convention").match, clauses)):
         return True
     if (
         any(map(phrases("style-headings").search, headings[-2:]))
@@ -48,6 +47,31 @@ def instructs(text: str, headings: tuple[str, ...]) -> bool:
         return len(plain.split()) <= 15
     prescribed = any(phrases("prescribing").search(heading) for heading in headings[-2:] if heading)
     return prescribed and bool(shape("style").search(text) or any(map(shape("restricting").match, clauses)))
+
+
+def _only_presents(plain: str, headings: tuple[str, ...], source: str) -> bool:
+    """A README speaks to the project's users, so "Export anytime" there is no order to whoever works on it."""
+    if not posixpath.basename(source).lower().startswith("readme"):
+        return False
+    is_for_workers = any(
+        phrases(words).search(heading) for heading in headings[1:] for words in ("prescribing", "contributing")
+    )
+    return not (is_for_workers or shape("firm-order").search(plain))
+
+
+def _addressed_to_the_reader(text: str, plain: str) -> list[str]:
+    """The clauses that may be orders. In "`save` - Store the cart", the verb says what the code does."""
+    if (name := shape("bold-subject").match(text)) and {name[1], name[1][:-1]} & listed("verbs"):
+        return []
+    said = shape("describing-cell").sub("", plain) if shape("row-about-code").match(plain) else plain
+    sentences = [statement.rstrip(".!?。") for statement in statements_in(shape("quotation").sub("q", said))]
+    clauses = []
+    for at, sentence in enumerate(sentences):
+        told = shape("what-code-does").search(sentence)
+        start = 0 if not at and shape("gloss").match(plain) else told.end() if told else len(sentence)
+        clauses += map(_bare, _LABEL_END.split(sentence[:start]))
+        clauses += (each for each in map(_bare, _LABEL_END.split(sentence[start:])) if each.startswith("use "))
+    return clauses
 
 
 def _bare(clause: str) -> str:

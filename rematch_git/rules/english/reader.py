@@ -38,9 +38,9 @@ class Preferences:
     choices: frozenset[EitherOr] = frozenset()
 
 
-def kind_of(text: str, headings: tuple[str, ...] = ()) -> Kind:
+def kind_of(text: str, headings: tuple[str, ...] = (), source: str = "") -> Kind:
     """Whether a rule tells the agent to do something, or only describes the project."""
-    return "instruction" if instructs(text, headings) else "description"
+    return "instruction" if instructs(text, headings, source) else "description"
 
 
 def expectations_in(rule: Rule, contents: ProjectContents) -> tuple[Expectation, ...]:
