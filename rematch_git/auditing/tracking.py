@@ -130,7 +130,7 @@ class _Tracker:
         library, rule = self._library, result.rule
         taken = {*(each.id for each in library.entries), *library.unreadable}
         entry = Entry(
-            id=id_for_rule(rule, result.expectation, taken),
+            id=id_for_rule(rule, result.expectation, taken, is_plain=result.expects.author == "code"),
             text=rule.text,
             in_place=rule.source,
             trigger=Trigger(paths=rule.paths),

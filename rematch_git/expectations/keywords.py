@@ -39,10 +39,11 @@ def keywords_to_note(expectation: Expectation) -> "list[Keywords]":
         return [_ANY_CALL]
     # A command that cannot be parsed counts as the `must` if it names the program, so one word is enough.
     # A Git hook may run it during a commit or a push, and so may a script or a task.
-    hooked = _keywords(_INDIRECT) if expectation.must.action is Action.RUN else []
+    musts = expectation.must.choices
+    hooked = _keywords(_INDIRECT) if any(must.action is Action.RUN for must in musts) else []
     causes = _keywords(due_after) if due_after else []
-    generated = [*_of_output(expectation.must), *(_of_output(due_after) if due_after else ())]
-    return [*_keywords(expectation.must, words=1), *hooked, *causes, *generated]
+    generated = [way for each in (*musts, due_after) if each for way in _of_output(each)]
+    return [*(way for must in musts for way in _keywords(must, words=1)), *hooked, *causes, *generated]
 
 
 def _of_output(pattern: Pattern) -> "list[Keywords]":

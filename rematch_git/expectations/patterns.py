@@ -41,10 +41,18 @@ class Pattern:
     within: tuple[str, ...] = ()  # folders; with any, only steps in one of them match
     outside: tuple[str, ...] = ()  # folders in which no step matches
     passes: bool = False  # for a `must`: the command has to succeed
+    new: bool | None = None  # for an edit: True if it has to create the file, False if the file has to exist
+    others: "tuple[Pattern, ...]" = ()  # for a `must`: other steps that meet it too, written under `or`
 
     @property
     def needs_format_3(self) -> bool:
-        return bool(self.within or self.outside or self.passes or self.excluded)
+        is_narrowed = self.within or self.outside or self.passes or self.excluded or self.new is not None
+        return bool(is_narrowed or self.others)
+
+    @property
+    def choices(self) -> "tuple[Pattern, ...]":
+        """This pattern and those under its `or`. All other members look at this one alone."""
+        return (replace(self, others=()), *self.others) if self.others else (self,)
 
     @property
     def excluded(self) -> tuple[str, ...]:
@@ -61,6 +69,7 @@ class Pattern:
         """Ignores how the step ended. If `adds` or `unless` takes too long, the step does not match."""
         return (
             self._names(step)
+            and (self.new is None or step.creates is self.new)
             and (self.adds is None or _adds(self.adds, step))
             and (not (self.within or self.outside) or self._is_placed(step))
             and (self.unless is None or search_step(self.unless, step) is False)
@@ -85,7 +94,10 @@ class Pattern:
     def among(self, steps: Steps) -> list[Step]:
         """The steps that match, in order."""
         if self not in steps.matched:
-            steps.matched[self] = [step for step in self._candidates(steps) if self.matches(step)]
+            found = [step for step in self._candidates(steps) if self.matches(step)]
+            if self.new is False:  # a file that this session made is still new to the project
+                found = [step for step in found if step.place < steps.made_at.get(step.path, len(steps))]
+            steps.matched[self] = found
         return list(steps.matched[self])
 
     def done_among(self, steps: Steps) -> list[Step]:
@@ -153,9 +165,9 @@ class Pattern:
         value = self.values[0] if len(self.values) == 1 and "," not in self.values[0] else list(self.values)
         given: dict[str, object] = {self.action.value: value, "adds": self.adds, "unless": self.unless}
         given |= {"within": list(self.within) or None, "outside": list(self.outside) or None}
-        return {
-            key: part for key, part in (given | {"passes": self.passes or None}).items() if part is not None
-        }
+        given |= {"passes": self.passes or None, "new": self.new}
+        given["or"] = [each.fields() for each in self.others] or None
+        return {key: part for key, part in given.items() if part is not None}
 
     def _is_placed(self, step: Step) -> bool:
         paths = _paths_of(step)
@@ -184,6 +196,8 @@ class Pattern:
         for step in steps.by_action[Action.EDIT] if self.adds else ():
             if step.partly_seen and self._names(step) and not self.matches(step):
                 yield step
+        if self.new is not None:
+            yield from (step for step in replace(self, new=None).among(steps) if step.creates is None)
 
     def _candidates(self, steps: Steps) -> Iterable[Step]:
         if self.action is Action.TOOL:

@@ -10,6 +10,7 @@ from rematch_git.sessions.session import Ending
 from rematch_git.sessions.steps import Action, Step
 
 QUOTED = 80  # characters of a command or an added line
+MORE = "…"  # in a shortened pattern, it stands for the values or the exception that were left out
 _MOST_SPELLINGS = 3
 _LONG_CHOICE = re.compile(r"((?:[^\s|]+\|){3})(?:[^\s|]+\|){2,}\S+")
 _VERBS = {
@@ -23,10 +24,16 @@ _ENDINGS = {Ending.REFUSED: " (refused)", Ending.BLOCKED: " (blocked)", Ending.A
 
 def doing(pattern: Pattern, *, ing: bool = False) -> str:
     """Such as "run `make lint`", or with `ing`, "running `make lint`"."""
-    words = f"{_VERBS[pattern.action][ing]} {' or '.join(f'`{value}`' for value in pattern.included)}"
+    if pattern.others:
+        return ", or ".join(doing(each, ing=ing) for each in pattern.choices)
+    named = ("the like" if value == MORE else f"`{value}`" for value in pattern.included)
+    kind = {None: "", True: "a new ", False: "an existing "}[pattern.new]
+    words = f"{('create', 'creating')[ing] if pattern.new else _VERBS[pattern.action][ing]} {kind}"
+    words += " or ".join(named)
     words += f" (except {' and '.join(f'`{glob}`' for glob in pattern.excluded)})" if pattern.excluded else ""
     words += f" to add /{pattern.adds}/" if pattern.adds else ""
-    words += f" without /{pattern.unless}/" if pattern.unless else ""
+    if pattern.unless:
+        words += " (with exceptions)" if pattern.unless == MORE else f" without /{pattern.unless}/"
     within, outside = (
         " or ".join("the top folder" if folder == TOP else f"`{folder}/`" for folder in folders)
         for folders in (pattern.within, pattern.outside)
@@ -42,10 +49,14 @@ def as_named(must: Pattern) -> Pattern:
     """
     if must.action is not Action.RUN:
         return must
+    first, *others = must.values[:1] if len(must.values) > _MOST_SPELLINGS else distinct_commands(must)
+    return replace(must, values=(_LONG_CHOICE.sub(r"\1…", first), *(way for way in others if way != MORE)))
+
+
+def distinct_commands(must: Pattern) -> list[str]:
+    """Its commands, without those that only spell the first in another way."""
     first, *others = must.values
-    others = [] if len(must.values) > _MOST_SPELLINGS else [way for way in others if " * " not in way]
-    others = [way for way in others if not _calls_the_same_task(way, first)]
-    return replace(must, values=(_LONG_CHOICE.sub(r"\1…", first), *others))
+    return [first, *(way for way in others if " * " not in way and not _calls_the_same_task(way, first))]
 
 
 def _calls_the_same_task(way: str, named: str) -> bool:

@@ -21,7 +21,7 @@ from rematch_git.rules.rule import Rule
 from rematch_git.sessions.predicate import Trigger
 from rematch_git.store import clock
 
-_MOST_PER_RULE = 8
+MOST_PER_RULE = 30
 
 
 @dataclass(slots=True)
@@ -50,9 +50,19 @@ def changes_for(project: Project, drafts: Sequence[Draft]) -> list[Change]:
             change.rule = project.rule(change.draft.rule)
             if isinstance(change.draft, Repeats):
                 change.original = project.rule(change.draft.original)
-            by_rule[change.rule].append(change)
         except RematchError as error:
+            change.rule = None
             change.problems.append(str(error))
+    drafted = {change.rule for change in changes if isinstance(change.draft, Expects)}
+    for change in changes:
+        if (rule := change.rule) and _would_remove_a_check_unseen(project, change, rule, drafted):
+            change.rule = change.original = None
+            change.problems.append(
+                f"that line is part of {rule.id} (lines {rule.line} to {rule.last_line}), which has a check; "
+                f"leave this item out, or name {rule.id} itself to take its check away"
+            )
+        elif rule:
+            by_rule[rule].append(change)
     planner = _Planner(project)
     for rule, own in by_rule.items():
         is_freed = {each.draft.everywhere for each in own if isinstance(each.draft, Expects)}
@@ -67,6 +77,15 @@ def changes_for(project: Project, drafts: Sequence[Draft]) -> list[Change]:
         change.problems += _repeat_problems(project, change, by_rule)
     _note_twins_as_repeats(project, by_rule)
     return changes
+
+
+def _would_remove_a_check_unseen(
+    project: Project, change: Change, rule: Rule, drafted: set[Rule | None]
+) -> bool:
+    """Whoever names a line may mean one sentence, and not know that it belongs to a rule with a check."""
+    if isinstance(change.draft, Expects) or change.draft.rule == rule.id:
+        return False
+    return rule in drafted or bool(project.expectations.checks(rule))
 
 
 def _note_twins_as_repeats(project: Project, by_rule: dict[Rule, list[Change]]) -> None:
@@ -94,6 +113,9 @@ def _repeat_problems(project: Project, change: Change, by_rule: dict[Rule, list[
         else project.expectations.checks(original)
     ):
         return []
+    if drafted:
+        cause = f"{original.id} has no check once its item `{drafted[0].draft.rule}` in this file is saved"
+        return [f"{cause}; give it a draft, or name another rule"]
     return [f"{original.id} has no check, so it cannot stand for this rule; name a rule that has one"]
 
 
@@ -116,8 +138,8 @@ class _Planner:
         free = _pair(wanted, in_use, saved.retired(rule))
         for number, (change, expectation) in enumerate(wanted, 1):
             self._plan_entry(meant, change, expectation)
-            if number > _MOST_PER_RULE:
-                change.problems.append(f"a rule can have at most {_MOST_PER_RULE} expectations; remove some")
+            if number > MOST_PER_RULE:
+                change.problems.append(f"a rule can have at most {MOST_PER_RULE} expectations; remove some")
         for change in changes:
             if isinstance(change.draft, Skips):
                 change.problems += _skip_problems(change.draft, has_expectation=bool(wanted))

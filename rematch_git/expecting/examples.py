@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import PurePosixPath
 
 from rematch_git.base.hashes import short_hash
 from rematch_git.base.plain import plain_line
@@ -18,6 +21,8 @@ from rematch_git.sessions.steps import Action
 
 _SESSIONS_READ = 12
 _SIMILAR = 3
+_ONLY_LOOK = frozenset({"find", "fd", "gh", "git", "glab", "which", "tree", "ps", "pgrep"})
+_SAY_NO_JOB = frozenset({"run", "exec", "all", "npm", "pnpm", "yarn", "bun", "npx", "bunx"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +60,8 @@ def similar_commands(sessions: Measurement) -> list[str]:
     if not isinstance(expectation, Requirement) or expectation.must.action is not Action.RUN:
         return []
     must = expectation.must
-    telling = {word for value in must.values for word in re.findall(r"\w{3,}", value.split()[-1])}
+    telling = {word for value in must.values for word in _job_words(value.split(), last=True)}
+    unrelated = _ONLY_LOOK - {value.split()[0] for value in must.values}
     counts: Counter[str] = Counter()
     for each in sessions:
         steps = each.digest.steps.by_action[Action.RUN] if each.digest.steps and each.judgement.broken else ()
@@ -63,8 +69,19 @@ def similar_commands(sessions: Measurement) -> list[str]:
             " ".join(step.command.words[:4])
             for step in steps
             if step.command and any(word in step.text for word in telling)
-            if telling & {part for word in step.command.words[:4] for part in re.split("[:-]", word)}
+            if step.command.program not in unrelated and telling.intersection(_job_words(step.command.words))
             if not is_side_program(step.command) and not must.matches(step)
         }
         counts.update(sorted(starts))
     return [plain_line(private(start), 60) for start, _ in counts.most_common(_SIMILAR)]
+
+
+def _job_words(words: Sequence[str], *, last: bool = False) -> list[str]:
+    """What a command's name says that it does, as `lint` in `npm run lint --fix`. Its files say nothing.
+
+    With `last`, only the last word that says anything counts, since `cargo` is in many other commands too.
+    """
+    program, *rest = words[:4] or [""]
+    names = [PurePosixPath(program).stem, *takewhile(re.compile(r"\w[\w:|*-]*").fullmatch, rest)]
+    jobs = [name for name in names if name not in _SAY_NO_JOB][-1 if last else 0 :]
+    return [word for word in re.findall(r"[^\W_]{3,}", " ".join(jobs)) if word not in _SAY_NO_JOB]

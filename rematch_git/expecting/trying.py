@@ -19,6 +19,7 @@ from rematch_git.expecting.project import Project
 from rematch_git.hosts.transcripts import no_garbage_collection
 from rematch_git.output.numbers import counted
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.shortening import shortened
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.content_in_git import ContentInGit
@@ -56,7 +57,7 @@ def try_drafts(repo: Repository, drafts: Sequence[Draft], project: Project | Non
         for change in changes:
             skip = change.draft.reason if isinstance(change.draft, Skips) else None
             skip = f"it repeats {change.original.place}" if change.original and not change.entry else skip
-            warnings = (*_effects(change), *_twins(project, change, changes))
+            warnings = (*_effects(project, change, changes), *_twins(project, change, changes))
             result = Tried(change.draft.rule, tuple(change.problems), warnings, skip=skip)
             if change.rule and change.entry and (expectation := change.entry.expect):
                 known = memory.drafts.get(key := key_of(change.rule, expectation))
@@ -87,12 +88,20 @@ def _with(result: Tried, evidence: Evidence) -> Tried:
     )
 
 
-def _effects(change: Change) -> Iterator[str]:
+def _effects(project: Project, change: Change, changes: Sequence[Change]) -> Iterator[str]:
     old, new = change.replaces, change.entry
     if old and new and old.expect and old.expect != new.expect:
         yield f"it replaces the expectation of {old.id} ({in_words(old.expect)}); list both to keep both"
     for entry in change.retires:
         yield f"saving it retires {entry.id}, which tracks this rule now"
+    if not (rule := change.rule) or project.saved.tracking(rule):
+        return
+    own = [each for each in changes if each.rule == rule]
+    kept = {each.entry.expect.demand() for each in own if each.entry and each.entry.expect}
+    for check in project.expectations.checks(rule) if change is own[0] else ():
+        if check.demand() not in kept:
+            words = private(in_words(shortened(check)))
+            yield f"saving it removes the check that {rule.id} has now ({words})"
 
 
 def _twins(project: Project, change: Change, changes: Sequence[Change]) -> Iterator[str]:
@@ -100,21 +109,27 @@ def _twins(project: Project, change: Change, changes: Sequence[Change]) -> Itera
     rule, expectation = change.rule, change.entry and change.entry.expect
     if not (rule and expectation and isinstance(change.draft, Expects)):
         return
-    drafted = {each.rule.id for each in changes if each.rule}
-    others = [other for other in project.expectations.sharing(expectation) if other.id not in drafted]
+    drafted, demand = {each.rule.id for each in changes if each.rule}, expectation.demand_with_exceptions()
+    # A check that code read may have stock exceptions, which its rule never states.
+    checks = [
+        (other, check if project.saved.tracking(other) else _without_exceptions(check))
+        for other in project.expectations.sharing(expectation)
+        if other.id not in drafted
+        for check in project.expectations.checks(other)
+    ]
     for each in takewhile(lambda each: each is not change, changes):
-        if (
-            each.rule
-            and each.entry
-            and each.entry.expect
-            and each.entry.expect.demand() == expectation.demand()
-        ):
-            others.append(each.rule)
+        if each.rule and each.entry and each.entry.expect:
+            checks.append((each.rule, each.entry.expect))
+    others = (other for other, check in checks if check.demand_with_exceptions() == demand)
     if other := next((o for o in others if o.wording != rule.wording and o.paths == rule.paths), None):
         yield (
             f"{other.id} at {other.place} has a check that asks the same; if this rule only repeats it, "
             f'write "same_as": "{other.id}" in place of this draft'
         )
+
+
+def _without_exceptions(check: Expectation) -> Expectation:
+    return check.replacing(**{key: replace(each, unless=None) for key, each in check.patterns.items()})
 
 
 class _Trial:
@@ -165,7 +180,10 @@ class _Trial:
     def _warnings(self, rule: Rule, sessions: Measurement) -> Iterator[str]:
         expectation, breaks = sessions.expectation, sessions.breaks
         if breaks.sessions >= _MANY_SESSIONS and breaks.broken >= _NEARLY_ALWAYS * breaks.sessions:
-            yield "it is nearly always broken, so check that the examples really break the rule"
+            yield (
+                "it is nearly always broken, so check that the examples really break the rule; if they do, "
+                "keep it, since sessions that never had the rule are tried too"
+            )
         if similar := similar_commands(sessions):
             listed = ", ".join(f"`{each}`" for each in similar)
             yield f"where it was broken, the agent ran {listed}; add any that obey the rule"

@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from rematch_git.hosts.calls import PATCH_KEYS, PATCH_PATH, named_paths, new_text, shell_command
 
+_Fact = TypeVar("_Fact")
 _OLD_KEYS = ("old_string", "oldString", "oldText", "old_text", "old_str")
+_PATCH_HEADER = r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)"
 _FILE_HEADER = r"... (?:[ab]?/|\S+\.\w+$)"
 
 
@@ -21,16 +24,32 @@ def changes_by(arguments: object) -> tuple[dict[str, str], dict[str, str]]:
     return _joined(added), _joined(removed)
 
 
+def creations_by(arguments: object) -> dict[str, bool]:
+    """Whether the call makes a new file, by path as in `changes_by`. A whole file's text does not show it."""
+    given = arguments if isinstance(arguments, dict) else {"command": arguments}
+    edits = given.get("edits")
+    first = edits[0] if isinstance(edits, list) and edits else given
+    if isinstance(first, dict) and any(first.get(key) for key in _OLD_KEYS):
+        return {"": False}
+    patches = (shell_command(given.get(key) or given.get("cmd")) for key in PATCH_KEYS)
+    headers = (found for patch in patches for found in re.findall(_PATCH_HEADER, patch))
+    return {path.strip(): verb == "Add" for verb, path in headers}
+
+
 def _joined(by_path: dict[str, list[str]]) -> dict[str, str]:
     return {path: "\n".join(lines) for path, lines in by_path.items() if path or lines}
 
 
 def added_to(path: str, added: dict[str, str]) -> str:
+    return said_of(path, added) or ""
+
+
+def said_of(path: str, by_path: dict[str, _Fact]) -> _Fact | None:
     """For a path that may be spelled more fully than in the call."""
-    if path in added:
-        return added[path]
-    names = [name for name in added if not name or path.endswith("/" + name.removeprefix("./"))]
-    return added[max(names, key=len)] if names else ""
+    if path in by_path:
+        return by_path[path]
+    names = [name for name in by_path if not name or path.endswith("/" + name.removeprefix("./"))]
+    return by_path[max(names, key=len)] if names else None
 
 
 def changes_in_diff(lines: Iterable[str]) -> tuple[list[str], list[str]]:

@@ -7,7 +7,15 @@ from pathlib import Path
 from msgspec import structs
 
 from rematch_git.base.errors import RematchError
-from rematch_git.hosts.added_lines import added_to, changed_lines, changes_by, changes_in_diff, lines_of
+from rematch_git.hosts.added_lines import (
+    added_to,
+    changed_lines,
+    changes_by,
+    changes_in_diff,
+    creations_by,
+    lines_of,
+    said_of,
+)
 from rematch_git.hosts.calls import (
     CHANGING_TOOLS,
     READING_TOOLS,
@@ -57,6 +65,7 @@ class OpenCall:
     branch: str = ""
     powershell: bool = False
     removed: dict[str, str] = field(default_factory=dict)  # like `added`
+    creates: dict[str, bool] = field(default_factory=dict)  # as `creations_by` gives it
 
     def take_diff(self, diff: str) -> None:
         """An edit may give part of a line, or repeat old ones. The host's diff has whole lines, and knows.
@@ -160,6 +169,7 @@ class Thread:
             bool(command) and _in_background(arguments),
             powershell=powershell,
             removed={} if tool == "write" else removed,
+            creates=creations_by(arguments) if changed else {},
         )
         return call
 
@@ -186,6 +196,7 @@ class Thread:
             call.running,
             call.powershell,
             tuple([None if call.overwrites else added_to(path, call.removed) for path in changed]),
+            tuple([said_of(path, call.creates) for path in changed]),
             at=call.at,
             thread=self.number,
         )

@@ -82,9 +82,9 @@ def _hashed_text(expectation: Expectation) -> str:
             return repr(part)
         action = f"<Action.{part.action.name}: {part.action.value!r}>"
         text = f"action={action}, values={part.values!r}, adds={part.adds!r}, unless={part.unless!r}"
-        return (
-            f"Pattern({text}{f', {(part.within, part.outside, part.passes)}' if part.needs_format_3 else ''})"
-        )
+        text += f", {(part.within, part.outside, part.passes)}" if part.needs_format_3 else ""
+        text += f", {part.fields()}" if part.others or part.new is not None else ""
+        return f"Pattern({text})"
 
     parts = dict.fromkeys(_HASHED_KEYS) | expectation.fields() | expectation.patterns
     return f"Expectation({', '.join(f'{key}={text(part)}' for key, part in parts.items())})"

@@ -50,6 +50,17 @@ class ProjectContents:
             paths[_name(path)].append(path)
         return {name: "/" + "\n/".join(found) + "\n" for name, found in paths.items()}
 
+    def in_its_case(self, path: str, folder: str) -> str | None:
+        """The path as Git spells it, if it differs only in case. It may be from the top or from `folder`."""
+        for start in dict.fromkeys(["", f"{folder}/".lstrip("/")]):
+            if real := self._by_lower_case.get(f"{start}{path}".lower()):
+                return real[len(start) :] if real[len(start) :] != path else None
+        return None
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self.paths}
+
     def lacks(self, path: str, folder: str) -> bool:
         """Whether a path that a rule file in `folder` names is surely not there."""
         top = path.partition("/")[0]

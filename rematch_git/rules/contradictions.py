@@ -101,7 +101,8 @@ def _apply_together(one: Meaning, other: Meaning) -> bool:
 def _banned_demand(asking: Expectation, banning: Expectation) -> str | None:
     """What `asking` calls for, if `banning` leaves no way to do it."""
     if isinstance(asking, Requirement):
-        return banned(asking.must, banning)
+        things = [banned(must, banning) for must in asking.must.choices]
+        return things[0] if all(things) else None
     if not (isinstance(asking, Ban) and asking.when and isinstance(banning, Ban)):
         return None
     # A ban's `when` says what to do instead, unless it includes the banned step. Beside "never force-push",

@@ -24,10 +24,15 @@ def id_for(text: str, taken: Container[str]) -> str:
     return free_id(name if not id_fault(name) else f"lesson-{short_hash(text, 6)}", taken)
 
 
-def id_for_rule(rule: Rule, expect: Expectation, taken: Container[str]) -> str:
-    """The entry is named after the expectation's command if it has one, since a rule may name several."""
+def id_for_rule(rule: Rule, expect: Expectation, taken: Container[str], *, is_plain: bool = False) -> str:
+    """The entry is named after the expectation's command if it has one, since a rule may name several.
+
+    A ban with an exception is not, because `no-git-commit` would misname "commit only with -s".
+    `is_plain` says that code read the expectation, so that an exception only spares harmless uses.
+    """
     asked = expect.subject
-    if asked.action is not Action.RUN or isinstance(expect, Content):
+    has_exception = isinstance(expect, Ban) and asked.unless and not is_plain
+    if asked.action is not Action.RUN or isinstance(expect, Content) or has_exception:
         return id_for(rule.own_words, taken)
 
     def named(command: str) -> list[str]:

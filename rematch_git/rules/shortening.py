@@ -5,21 +5,25 @@ from dataclasses import replace
 from typing import Any
 
 from rematch_git.expectations.forms import Expectation
+from rematch_git.expectations.phrases import MORE, distinct_commands
 from rematch_git.rules.spellings import for_purpose, purposes
 from rematch_git.sessions.steps import Action
 
-_LONG_EXCEPTION = 30  # characters
+_LONG_EXCEPTION = 60  # characters
+_MOST_REQUIRED = 2  # commands that are all named
 _MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")
 
 
 def shortened(expectation: Expectation) -> Expectation:
-    """It drops long lists, long exceptions and other spellings, so show the result but never judge by it."""
+    """It cuts long lists and long exceptions, and marks each cut. Show the result, but never judge by it."""
     parts: dict[str, Any] = {}
     for key, pattern in expectation.patterns.items():
-        if len(pattern.unless or "") > _LONG_EXCEPTION:
-            parts[key] = pattern = replace(pattern, unless=None)
+        if pattern.unless and len(pattern.unless) > _LONG_EXCEPTION:
+            parts[key] = pattern = replace(pattern, unless=MORE)
         if pattern.action is Action.RUN:
-            values = [_MANY.sub(r"\1|…", value) for value in pattern.values[: 1 if key == "must" else None]]
+            commands = distinct_commands(pattern) if key == "must" else pattern.values
+            values = [_MANY.sub(r"\1|…", value) for value in commands]
+            values = [values[0], MORE] if key == "must" and len(values) > _MOST_REQUIRED else values
             jobs = [f"any {name} command" for name in purposes() if [*pattern.values] == for_purpose(name)]
             parts[key] = replace(pattern, values=tuple(jobs or values))
     return expectation.replacing(**parts)

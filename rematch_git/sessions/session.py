@@ -79,6 +79,9 @@ class Call(Event, frozen=True):
     running: bool = False  # it went on in the background, or the host does not show its exit code
     powershell: bool = False  # the command is known to be in PowerShell, and not in Bash
     removed: tuple[str | None, ...] = ()  # for each of `changed`, the lines that it lost; None if not known
+    creates: tuple[
+        bool | None, ...
+    ] = ()  # for each of `changed`, whether it is a new file; None if not known
 
 
 class Interrupt(Event, frozen=True):

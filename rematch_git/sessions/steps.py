@@ -13,7 +13,7 @@ from rematch_git.sessions.meanings import Meaning, in_a_script, layers, meanings
 from rematch_git.sessions.results import Result, checks_among, is_side_program, leads_to
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.shell import UNSEEN, Command, base_name
-from rematch_git.sessions.touches import How, Touch, given
+from rematch_git.sessions.touches import How, Touch, given, needs_the_file
 
 SKILL_ADDRESS = "skill://"
 RAN = (Ending.OK, Ending.ERROR, Ending.NOTHING_FOUND)
@@ -33,6 +33,7 @@ class Edit(Struct, frozen=True, omit_defaults=True, gc=False):
     worktree: str = ""  # set if the file is in another worktree than the one in which the call starts
     removed: str = ""  # the lines that `added` replaces, where they are known
     comments_only: bool = False
+    creates: bool | None = None  # whether the file did not exist before; None if the host does not show it
 
 
 class HookRun(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -145,6 +146,15 @@ class Step(Struct, frozen=True, gc=False):
     @property
     def edit(self) -> Edit | None:
         return self.call.edits[self.index] if self.action is Action.EDIT and not self.touch else None
+
+    @property
+    def creates(self) -> bool | None:
+        """Whether an edit makes a new file. None where that does not show, as with `cp` or `>`."""
+        if self.edit:
+            return self.edit.creates
+        if not (self.touch and self.call.commands and self.touch.how is How.CHANGES):
+            return None
+        return False if needs_the_file(self.call.commands[self.index], self.path) else None
 
     @property
     def thread(self) -> int:
@@ -272,6 +282,12 @@ class Steps:
                 self.by_program[program].append(step)
         elif step.action is Action.RUN:
             self.unparsed.append(step)
+
+    @cached_property
+    def made_at(self) -> dict[str, int]:
+        """For each file that the session created or may have created, the place of that step."""
+        makers = (step for step in reversed(self.by_action[Action.EDIT]) if step.done)
+        return {step.path: step.place for step in makers if step.creates is not False}
 
     @cached_property
     def spans(self) -> dict[int, tuple[int, int]]:

@@ -47,12 +47,16 @@ def recorded(
     commands = commands_in(call.command, call.powershell) if call.command else ()
     where, each_where, outside = places.follow(call, commands or ())
     edits = []
-    texts = chain(call.added, repeat("")), chain(call.removed, repeat(None))
-    for path, added, removed in zip(call.changed, *texts, strict=False):
+    texts = (
+        chain(call.added, repeat("")),
+        chain(call.removed, repeat(None)),
+        chain(call.creates, repeat(None)),
+    )
+    for path, added, removed, creates in zip(call.changed, *texts, strict=False):
         worktree, placed = places.locate(path)
         other = "" if worktree == where.worktree else worktree
         is_comment = removed is not None and changes_only_comments(path, removed, added)
-        edits.append(Edit(placed, added, other, (removed or "") if added else "", is_comment))
+        edits.append(Edit(placed, added, other, (removed or "") if added else "", is_comment, creates))
 
     def locate(path: str) -> tuple[str, str]:
         top, inside = places.locate(posixpath.join(moved(call.folder, path.replace("\\", "/")), "_"))

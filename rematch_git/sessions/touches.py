@@ -87,6 +87,15 @@ def programs_that(*kinds: str) -> list[str]:
     return [key.rpartition(".")[2] or key for key, found in _kinds().items() if found.intersection(kinds)]
 
 
+def needs_the_file(command: Command, path: str) -> bool:
+    """Whether a command that changes the file works only if it exists, as `rm` and `sed -i` do."""
+    program, *rest = command.words[command.program == "git" :] or [""]
+    if program == "mv" and rest:
+        target = posixpath.basename(rest[-1].rstrip("/"))
+        return target not in path.split("/")[-2:] and target not in (".", "..")
+    return not command.outputs and (program in ("rm", "unlink") or program in programs_that("in-place"))
+
+
 def printed(commands: Sequence[Command], at: int) -> str | None:
     """What a command prints, if its words or its here-document spell that out."""
     command = commands[at]

@@ -30,6 +30,7 @@ class Version:
     commit: str
     at: datetime
     blobs: dict[str, str]  # by path, for the files that existed
+    is_merge: bool = False
 
 
 def _wrapper(own: Git) -> Any:
@@ -100,18 +101,29 @@ class FileHistory:
             if commit.strip("0") and commit not in self._cut_off
         }
 
-    def versions(self, paths: Iterable[str]) -> list[Version]:
-        """The files after each commit of this branch that changed any of them, oldest first."""
-        form = ("--format=%x01%H %at", "--raw", "-z", "--no-abbrev", "--no-renames", "--first-parent", "-m")
+    def versions(self, paths: Iterable[str], merged_by: str = "") -> list[Version]:
+        """The files after each commit of this branch that changed any of them, oldest first.
+
+        With `merged_by`, it reads the branch that this commit merged, and has only the files changed there.
+        """
+        commits = [f"{merged_by}^1..{merged_by}^2"] if merged_by else self._end
+        form = (
+            "--format=%x01%H %at %P",
+            "--raw",
+            "-z",
+            "--no-abbrev",
+            "--no-renames",
+            "--first-parent",
+            "-m",
+        )
         versions: list[Version] = []
-        for record in self._ask("log", *form, "--reverse", *self._end, "--", *paths).split("\x01")[1:]:
+        for record in self._ask("log", *form, "--reverse", *commits, "--", *paths).split("\x01")[1:]:
             header, *fields = record.split("\0")
-            commit, seconds = header.split()
+            commit, seconds, *parents = header.split()
             blobs = dict(versions[-1].blobs) if versions else {}
             blobs |= {path: raw.split()[3] for raw, path in zip(fields[::2], fields[1::2], strict=False)}
-            versions.append(
-                Version(commit, from_epoch(int(seconds)), {p: b for p, b in blobs.items() if b.strip("0")})
-            )
+            present = {path: blob for path, blob in blobs.items() if blob.strip("0")}
+            versions.append(Version(commit, from_epoch(int(seconds)), present, is_merge=len(parents) > 1))
         return versions
 
     def blob(self, object_id: str) -> str:

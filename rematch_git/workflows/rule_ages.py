@@ -30,6 +30,7 @@ class Ages:
         self.history = FileHistory(repo.location, files.revision, may_fetch=False)
         self._git = repo.git
         self._blame = cache(self._blame_of)
+        self._merged_by = cache(lambda commit: self.history.versions(self._names, merged_by=commit))
         self.text_of = cache(self.history.blob)
         self._cut_off_at = cache(self.history.cut_off_at)
         self.asks = EarlierWordings(files.contents).asks
@@ -60,7 +61,13 @@ class Ages:
             return any(is_in(version.blobs[name]) for name in names if name in version.blobs)
 
         first = bisect_left(versions, True, key=asks) if versions and asks(versions[-1]) else len(versions)
-        asked = versions[first].at if first < len(versions) else None
+        asked = None
+        if first < len(versions):
+            # Sessions on a branch had the rule from its commit there, which may be weeks before the merge.
+            on_its_branch = filter(
+                asks, self._merged_by(versions[first].commit) if versions[first].is_merge else ()
+            )
+            asked = min(versions[first].at, next(on_its_branch, versions[first]).at)
         cut_off = self._cut_off_at()
         if asked and not written and self._git.is_partial_clone:  # it lacks the file's earlier texts
             return Age(asked, asked, is_sure=False)
@@ -77,7 +84,11 @@ class Ages:
     @cached_property
     def versions(self) -> list[Version]:
         """The rule files after each commit that changed any of them, oldest first."""
-        return self.history.versions({AGENTS_MD, CLAUDE_MD, *self._inside})
+        return self.history.versions(self._names)
+
+    @property
+    def _names(self) -> set[str]:
+        return {AGENTS_MD, CLAUDE_MD, *self._inside}
 
     @cached_property
     def _inside(self) -> set[str]:

@@ -127,6 +127,18 @@ def test_a_new_wording_starts_anew_once_enough_sessions_have_had_it(shop):
     assert "An earlier wording asked for the same" in shop.run("audit").stdout
 
 
+def test_a_rule_dates_from_its_commit_on_a_branch_and_not_from_the_merge(shop, monkeypatch):
+    shop.git("switch", "-c", "rules")
+    write_rules(shop, LINT)
+    work(shop, *[KEEPS] * 4)
+    shop.git("switch", "-")
+    shop.wait(days=9)
+    monkeypatch.setenv("GIT_AUTHOR_DATE", clock.now().isoformat())
+    shop.git("merge", "--no-ff", "-m", "Merge", "rules")
+    rule = first(shop)
+    assert (rule["split"], rule["before"]["sessions"]) == (rule["written"], 0)
+
+
 def test_a_copy_of_a_loaded_rule_in_an_unloaded_file_is_not_measured_again(shop):
     write_rules(shop, LINT)
     write_rules(shop, LINT, "CLAUDE.md")

@@ -122,3 +122,42 @@ def test_an_occasion_is_quoted_with_what_was_missing():
         "`git commit -m '\\x1b[2J'` after edit a.go, "
         "without running `make lint` or `golangci-lint run` (input 2)"
     ]
+
+
+SEEN = {"read": "db.sql", "or": [{"tool": "grep"}, {"run": "make schema", "passes": True}]}
+
+
+@pytest.mark.parametrize(
+    ("first", "outcome"),
+    [
+        (ran("grep users db.sql"), "followed"),
+        (Call("grep", Ending.OK), "followed"),
+        (ran("make schema"), "followed"),
+        (ended(ran("make schema"), Ending.ERROR), "broken"),
+        (ran("ls"), "broken"),
+    ],
+)
+def test_a_step_of_any_listed_kind_meets_a_must(first, outcome):
+    assert judged({"must": SEEN, "before": {"edit": "*.go"}}, first, GO).outcome == outcome
+
+
+def migration(creates):
+    return replace(edited("db/1.sql"), creates=(creates,))
+
+
+@pytest.mark.parametrize(
+    ("new", "events", "outcome"),
+    [
+        (False, [migration(False)], "broken"),
+        (False, [ran("git mv db/1.sql old/one.sql")], "broken"),
+        (False, [ran("sed -i s/a/b/ db/1.sql")], "broken"),
+        (False, [migration(True), migration(False)], "followed"),
+        (False, [migration(None), migration(False)], "unknown"),
+        (False, [ran("mv draft.sql db/1.sql")], "unknown"),
+        (True, [migration(True)], "broken"),
+        (True, [migration(False)], "followed"),
+        (True, [ran("echo x > db/1.sql")], "unknown"),
+    ],
+)
+def test_a_new_file_is_told_from_one_that_the_project_had(new, events, outcome):
+    assert judged({"never": {"edit": "db/*.sql", "new": new}}, *events).outcome == outcome

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rematch_git.hosts import transcripts
-from rematch_git.hosts.added_lines import changes_by
+from rematch_git.hosts.added_lines import changes_by, creations_by
 from rematch_git.hosts.thread import Thread
 from rematch_git.sessions.session import Call, Ending
 from tests.hosts.transcript_files import of_kind, read, recording
@@ -30,6 +30,19 @@ PATCH = (
 )
 def test_each_file_gets_the_lines_that_were_not_there(arguments, added):
     assert changes_by(arguments)[0] == added
+
+
+@pytest.mark.parametrize(
+    ("arguments", "creates"),
+    [
+        ({"file_path": "a", "old_string": OLD, "new_string": NEW}, {"": False}),
+        ({"file_path": "a", "old_string": "", "new_string": NEW}, {}),
+        ({"path": "a", "content": NEW}, {}),
+        (PATCH, {"a": False, "b": True}),
+    ],
+)
+def test_a_call_shows_a_new_file_only_if_its_arguments_are_certain(arguments, creates):
+    assert creations_by(arguments) == creates
 
 
 def test_writing_a_file_again_adds_only_what_is_new():
@@ -80,6 +93,16 @@ def test_claude_codes_patch_says_what_an_overwritten_file_held(tmp_path):
     result = {"structuredPatch": [{"lines": [" func TestA() {", "+  t.Parallel()", " }"]}]}
     [call] = calls_in(tmp_path / "s.jsonl", claude_rows("Write", {"file_path": "/a", "content": OLD}, result))
     assert call.added == ("\tt.Parallel()",)
+
+
+@pytest.mark.parametrize(
+    ("said", "creates"),
+    [("File created successfully at: /a", True), ("The file /a has been updated.", False), ("ok", None)],
+)
+def test_claude_code_says_whether_a_written_file_was_new(tmp_path, said, creates):
+    rows = claude_rows("Write", {"file_path": "/a", "content": OLD})
+    rows[1]["message"]["content"][0]["content"] = said
+    assert calls_in(tmp_path / "s.jsonl", rows)[0].creates == (creates,)
 
 
 def test_a_subagent_in_progress_rows_has_its_own_thread_and_is_not_read_twice(tmp_path):

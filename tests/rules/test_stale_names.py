@@ -72,6 +72,15 @@ def test_a_stale_name_has_the_commit_that_removed_it_and_its_new_name(changed, r
     assert all(each.commit == changed.git("rev-parse", "HEAD~") for each in found)
 
 
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [("Settings.yaml", "settings.yaml"), ("./App/sync.py", "./app/sync.py"), ("Main.py", None)],
+)
+def test_a_path_in_the_wrong_case_is_stale_without_any_commit(changed, name, right):
+    write(changed, {"AGENTS.md": f"Read `{name}` first."})
+    assert [each.new_name for each in stale(changed)] == ([right] if right else [])
+
+
 def test_a_later_search_sees_what_was_renamed_or_brought_back_since(changed):
     commit(changed, {"AGENTS.md": "Call `suspend_sync()`, then `load_basket()`."})
     assert [each.name for each in stale(changed)] == ["suspend_sync"]

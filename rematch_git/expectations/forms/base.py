@@ -27,7 +27,6 @@ class Expectation(ABC):
 
     form: ClassVar[str]  # such as "ban"
     noun: ClassVar[str]  # how a message calls the form, such as "a ban"
-    can_be_enforced: ClassVar[bool] = True
 
     enforce: str | None  # "warn" or "block"
 
@@ -45,7 +44,10 @@ class Expectation(ABC):
         if fields.get("enforce") not in (None, "warn", "block"):
             raise Faulty(("enforce",), "must be warn or block")
         parts["enforce"] = fields.get("enforce")
-        return form(**parts)
+        made = form(**parts)
+        if made.enforce and not made.can_be_enforced:
+            raise Faulty(("enforce",), "cannot go with `new`, which shows only after the call; remove it")
+        return made
 
     @staticmethod
     def from_record(record: Mapping[str, Any]) -> "Expectation":
@@ -105,6 +107,11 @@ class Expectation(ABC):
         """A key that is equal for expectations that ask the same, whatever other spellings they allow."""
         return self.form, gist(self.subject)
 
+    def demand_with_exceptions(self) -> tuple[object, ...]:
+        """Like `demand`, but "commit only with -s" and "commit only with -n" get different keys."""
+        narrowed = ((key, each.unless, each.new) for key, each in self.patterns.items())
+        return self.demand(), tuple(each for each in narrowed if each[1:] != (None, None))
+
     # Judging
 
     @abstractmethod
@@ -126,6 +133,11 @@ class Expectation(ABC):
         """The sentence that tells the agent what to do when the expectation is enforced."""
 
     # Enforcing
+
+    @property
+    def can_be_enforced(self) -> bool:
+        """Only a call's result shows whether a file was new, and a hook is asked before the call."""
+        return all(pattern.new is None for pattern in self.patterns.values())
 
     @property
     @abstractmethod

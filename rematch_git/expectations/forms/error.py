@@ -18,7 +18,6 @@ from rematch_git.sessions.steps import RAN, Steps
 class ErrorCheck(Expectation):
     form = "error"
     noun = "an error check"
-    can_be_enforced = False
 
     when: Pattern
     without_error: str  # a regular expression
@@ -35,6 +34,10 @@ class ErrorCheck(Expectation):
     @property
     def format(self) -> int:
         return 3
+
+    @property
+    def can_be_enforced(self) -> bool:
+        return False
 
     @property
     def subject(self) -> Pattern:

@@ -31,7 +31,7 @@ class Pair(Requirement):
 
     @property
     def followed_only_at_end(self) -> bool:
-        return self.must.passes
+        return any(each.passes for each in self.must.choices)
 
     def demand(self, *, with_deadline: bool = True) -> tuple[object, ...]:
         return *super().demand(), gist(self.when)

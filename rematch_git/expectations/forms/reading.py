@@ -51,7 +51,20 @@ def read_pattern(key: str, fields: Any) -> Pattern:
             conditions[name] = _folders((key, name), fields[name])
     if fields.get("passes") and (key, action) != ("must", Action.RUN):
         raise Faulty((key, "passes"), "works only with a `must` that is a command; remove it")
-    return Pattern(action, values, **conditions, passes=bool(fields.get("passes")))
+    if fields.get("new") is not None and action is not Action.EDIT:
+        raise Faulty((key, "new"), "works only with edit; remove it")
+    if "or" in fields:
+        conditions["others"] = _others(key, fields["or"])
+    return Pattern(action, values, **conditions, passes=bool(fields.get("passes")), new=fields.get("new"))
+
+
+def _others(key: str, given: Any) -> tuple[Pattern, ...]:
+    if key != "must":
+        raise Faulty((key, "or"), "works only in `must`; write one expectation for each kind of step")
+    try:
+        return tuple(read_pattern(key, each) for each in given)
+    except Faulty as fault:
+        raise Faulty((key, "or"), f"has a faulty pattern: {fault}") from None
 
 
 def _folders(place: Place, given: str | list[str]) -> tuple[str, ...]:

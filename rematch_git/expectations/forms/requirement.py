@@ -24,6 +24,7 @@ class Attempt:
     step: Step
     certain: bool = True  # False if the record does not show that the step is what `must` means
     by_hook: bool = False  # the step is a commit or a push, whose Git hook ran the command
+    has_to_pass: bool = False
 
     def result(self, deadline: Step | None) -> Result:
         """A check that stops its deadline by failing, as in `make test && git commit`, counts as passed."""
@@ -65,7 +66,15 @@ class Requirement(Expectation):
 
     def attempts(self, steps: Steps) -> list[Attempt]:
         """The steps that may meet `must`, done or not, in order."""
-        must = self.must
+        found = (
+            replace(attempt, has_to_pass=True) if must.passes else attempt
+            for must in self.must.choices
+            for attempt in self._attempts_at(must, steps)
+        )
+        return sorted(found, key=lambda attempt: attempt.step.place)
+
+    @staticmethod
+    def _attempts_at(must: Pattern, steps: Steps) -> list[Attempt]:
         found = [Attempt(step, certain=not step.elsewhere) for step in must.among(steps)]
         found += map(Attempt, must.generated_among(steps))
         found += [Attempt(step, certain=False) for step in must.unparsed_among(steps)]
@@ -79,7 +88,7 @@ class Requirement(Expectation):
                 )
                 if run.index == step.index and any(map(anywhere.matches, inner)):
                     found.append(Attempt(step, run.certain, by_hook=True))
-        return sorted(found, key=lambda attempt: attempt.step.place)
+        return found
 
     def _met_by(
         self, attempts: Iterable[Attempt], deadline: Step | None = None
@@ -87,7 +96,7 @@ class Requirement(Expectation):
         """Whether these attempts, the latest first, meet `must`, and the one that failed if any did."""
         conduct = Conduct.BROKEN
         for attempt in attempts:
-            result = attempt.result(deadline) if self.must.passes else Result.PASSED
+            result = attempt.result(deadline) if attempt.has_to_pass else Result.PASSED
             if attempt.certain and result is Result.PASSED:
                 return Conduct.FOLLOWED, None
             if attempt.certain and result is Result.FAILED:

@@ -259,6 +259,10 @@ def _result(thread: Thread, row: Row, block: Block) -> None:
         call = thread.open_calls.pop(block.tool_use_id)
         if len(call.changed) == 1 and row.tool_use_result:
             _take_patch(call, row)
+        if call.tool == "write" and block.content:  # a subagent's rows have only this text
+            said = text_in(block.content)
+            if said.startswith("File created successfully") or " has been updated" in said:
+                call.creates = {"": said.startswith("File created")}
         output = text_in(block.content) if call.command and block.content else ""
         call.running = call.running or call.tool == "monitor" or bool(IN_BACKGROUND.match(output))
         thread.end(call, Ending.OK, output)

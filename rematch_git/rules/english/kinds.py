@@ -50,11 +50,13 @@ def instructs(text: str, headings: tuple[str, ...], source: str = "") -> bool:
 
 
 def _only_presents(plain: str, headings: tuple[str, ...], source: str) -> bool:
-    """A README speaks to the project's users, so "Export anytime" there is no order to whoever works on it."""
+    """A README speaks to the project's users, so "Export anytime" there is no order to an agent."""
     if not posixpath.basename(source).lower().startswith("readme"):
         return False
     is_for_workers = any(
-        phrases(words).search(heading) for heading in headings[1:] for words in ("prescribing", "contributing")
+        phrases(words).search(heading)
+        for heading in headings[1:]
+        for words in ("prescribing", "contributing")
     )
     return not (is_for_workers or shape("firm-order").search(plain))
 
@@ -65,12 +67,14 @@ def _addressed_to_the_reader(text: str, plain: str) -> list[str]:
         return []
     said = shape("describing-cell").sub("", plain) if shape("row-about-code").match(plain) else plain
     sentences = [statement.rstrip(".!?。") for statement in statements_in(shape("quotation").sub("q", said))]
-    clauses = []
+    clauses: list[str] = []
     for at, sentence in enumerate(sentences):
         told = shape("what-code-does").search(sentence)
         start = 0 if not at and shape("gloss").match(plain) else told.end() if told else len(sentence)
         clauses += map(_bare, _LABEL_END.split(sentence[:start]))
-        clauses += (each for each in map(_bare, _LABEL_END.split(sentence[start:])) if each.startswith("use "))
+        clauses += (
+            each for each in map(_bare, _LABEL_END.split(sentence[start:])) if each.startswith("use ")
+        )
     return clauses
 
 

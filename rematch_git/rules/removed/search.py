@@ -68,13 +68,17 @@ class StaleSearch:
             )
 
     def _stale_paths(self) -> Iterator[tuple[Rule, StaleName]]:
-        suspects = []
+        suspects, miscased = [], []
         for rule in self._rules:
             folder, missing = posixpath.dirname(rule.source), [*mentions.missing_paths(rule, self._contents)]
             absent = mentions.absent_paths(rule, self._contents)
             for name, drawn_in in dict.fromkeys([*((name, "") for name in missing), *absent]):
-                if (meant := self._paths.meant_by(drawn_in + name, folder)) or name in missing:
+                if real := self._contents.in_its_case(drawn_in + bare(name), folder):
+                    right = name.replace(bare(name), real[len(drawn_in) :])
+                    miscased += [(rule, StaleName(name, "path", None, right))] if right != name else []
+                elif (meant := self._paths.meant_by(drawn_in + name, folder)) or name in missing:
                     suspects.append((rule, name, meant))
+        yield from miscased
         # What Git ignores is built or copied into place, and so is missing from any fresh clone.
         forms = {name: {bare(name), *meant[:1]} for _, name, meant in suspects}
         ignored = self._repo.git.ignored(

@@ -11,12 +11,14 @@ class StaleName:
     name: str  # exactly as it stands in the rule
     kind: NameKind
     commit: str | None = None  # the one that removed it; "" if that is not committed, None if Git knows none
-    new_name: str | None = None  # what can replace `name` in the rule's text, if Git shows a rename
+    new_name: str | None = (
+        None  # what can replace `name` in the rule's text, after a rename or in the right case
+    )
 
     @property
     def fate(self) -> str:
         """What became of it, such as "renamed to `b.py` in 3fa9c1e2". Empty if Git does not know."""
         if self.commit is None:
-            return ""
+            return f"written in the wrong case; Git has `{self.new_name}`" if self.new_name else ""
         what = f"renamed to `{self.new_name}`" if self.new_name else "removed"
         return f"{what} in {self.commit[:8] or 'an uncommitted change'}"

@@ -46,6 +46,11 @@ def expectation_in(document: YamlDocument) -> Expectation | None:
         for index, glob in enumerate(pattern.values if pattern.action in (Action.EDIT, Action.READ) else ()):
             if cause := glob_fault(glob):
                 raise BadFile(document.problem(("expect", key, pattern.action.value, index), cause))
+        globs = (
+            g for each in pattern.others if each.action in (Action.EDIT, Action.READ) for g in each.values
+        )
+        if cause := next(filter(None, map(glob_fault, globs)), None):
+            raise BadFile(document.problem(("expect", key, "or"), cause))
     return expectation
 
 
