@@ -174,7 +174,7 @@ def set_up_hosts(hosts: Sequence[str], changes: SetupChanges, *, with_skill: boo
             also = ", and gave it the /rematch skill" if skill else ""
             changes.summary.append(f"Connected {title} in {_from_home(setups.place_of(host))}{also}.")
         elif skill:
-            changes.summary.append(f"Gave {title} this release's /rematch skill.")
+            changes.summary.append(f"Updated the /rematch skill for {title}.")
 
 
 def _from_home(path: Path) -> Path:
