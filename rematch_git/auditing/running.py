@@ -88,12 +88,14 @@ def _audit_afresh(
     from rematch_git.rules.files.finding import RULE_FILES
     from rematch_git.rules.files.rulebook import RuleFiles
     from rematch_git.rules.files.sizes import places_read
+    from rematch_git.workflows.moved_rules import with_moved_rules
     from rematch_git.workflows.past_rule_files import places_loaded
     from rematch_git.workflows.rule_expectations import RuleExpectations
 
     cache = AuditCache(repo)
     with no_garbage_collection():
         files = RuleFiles(repo, None, sources, cwd, ALL_SOURCES if sources else RULE_FILES)
+        files = files if sources else with_moved_rules(repo, files)
         expectations = RuleExpectations(repo, files)
         places = [*places_read(files.project, files.book), *places_loaded(files), *extension_places(repo.top)]
         stamps = cache.stamps(places)

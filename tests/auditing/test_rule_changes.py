@@ -1,3 +1,5 @@
+import pytest
+
 from rematch_git.store import clock
 from tests.auditing.test_audit_findings import BREAKS, KEEPS, LINT, first, work, write_rules
 
@@ -26,13 +28,24 @@ def test_a_move_that_hides_a_rule_is_worse_and_names_the_commit_to_revert(shop):
     assert text.index('class="amounts"') < text.index("<span>Verdict")
 
 
-def test_a_rule_that_moved_to_a_linked_page_is_followed_if_the_page_is_named(shop):
+@pytest.mark.parametrize("page", ["testing.md", ".agents/skills/test/SKILL.md"])
+def test_a_rule_that_moved_to_a_page_stays_in_the_audit_and_is_followed(shop, page):
     write_rules(shop, LINT)
-    work(shop, KEEPS)
+    work(shop, *[KEEPS] * 4)
+    before = first(shop)
     (shop.path / "AGENTS.md").write_text("See testing.md.\n")
     shop.git("add", "AGENTS.md")
-    write_rules(shop, LINT, "testing.md")
-    assert shop.json("audit", "AGENTS.md", "testing.md")["rules"][1]["change"]["kind"] == "moved"
+    (shop.path / page).parent.mkdir(parents=True, exist_ok=True)
+    write_rules(shop, f"---\ndescription: Tests.\n---\nAlways be kind to all users.\n\n{LINT}", page)
+    commit = shop.git("rev-parse", "HEAD")
+    work(shop, *[BREAKS] * 4)
+    (after,) = (rule for rule in shop.json("audit")["rules"] if rule["source"] == page)
+    assert [after[key] for key in ("id", "written", "since")] == [
+        before[k] for k in ("id", "written", "since")
+    ]
+    assert change_of(shop) == ("moved", commit, (0, 4), (4, 4), "worse")
+    for command in ("audit", "report"):
+        assert f"git revert {commit[:12]}" in shop.run(command).stdout
 
 
 def test_a_rewording_has_held_only_after_enough_sessions(shop):

@@ -46,3 +46,26 @@ def test_a_tracked_rule_on_a_linked_page_counts_the_sessions_that_open_the_page(
     shop.run("count", session(shop, "docs/web.md"), session(shop))
     assert shop.counters(entry["id"]) == (2, 2, 0)
     assert shop.entry(entry["id"])["rule"]["state"] == "held"
+
+
+def test_a_rule_that_is_first_tracked_on_its_page_counts_only_the_sessions_that_open_it(shop):
+    commit(shop, {"AGENTS.md": BAN, "web/page.tsx": ""})
+    commit(shop, {"AGENTS.md": "For the site, read `docs/web.md`.\n", "docs/web.md": BAN})
+    shop.run("audit", "--track")
+    (entry,) = shop.json("ls")
+    shop.wait(days=1)
+    shop.run("count", session(shop, "docs/web.md"), session(shop))
+    assert shop.counters(entry["id"]) == (1, 1, 0)
+
+
+@pytest.mark.parametrize("to", ["docs/web.md", "web/AGENTS.md"])
+def test_a_saved_expectation_follows_its_rule(shop, to):
+    rule = "- Always leave the landing page to the designers.\n"
+    commit(shop, {"AGENTS.md": rule, "web/page.tsx": ""})
+    (before,) = shop.json("audit")["rules"]
+    shop.run("audit", "--rule", before["id"], "--never", "rm web/page.tsx")
+    shop.run("audit", "--track", before["id"])
+    shop.run("audit", "--rule", before["id"], "--reset")  # as in a teammate's clone
+    commit(shop, {"AGENTS.md": f"For the site, read `{to}`.\n", to: rule})
+    (after,) = (each for each in shop.json("audit")["rules"] if each["id"] == before["id"])
+    assert after["expect"] and after["tracked_as"]
