@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +11,12 @@ from rematch_git.store.git import Git, GitError
 
 _LINK_MODE = "120000"
 _MOST_LINKS = 8
+_MOST_COMMITS = 5_000  # that are searched for the merge of a deleted branch
+# The second parent, the time and the branch, from the subjects that GitHub, GitLab and Git itself write.
+_MERGE = re.compile(
+    r"(?m)^\w+ (\w+) (\d+) Merge "
+    r"(?:pull request #\d+ from [^/\s]+/|branch '|remote-tracking branch '\w+/)([^'\s]+)"
+)
 _LOG = (
     *("-c", "log.follow=false", "-c", "log.showRoot=true", "log", "--no-show-signature", "--no-color"),
     *("--format=%x01%H %at %P", "--raw", "-z", "--no-abbrev", "--no-renames"),
@@ -37,10 +44,13 @@ class FileTimeline:
         self._paths = set(paths)
         self._contents: dict[str, bytes] = {}
         self._others: dict[tuple[str, str], tuple[str, str] | None] = {}
-        self._tips = self._tips_of(set(branches))
+        wanted = set(branches)
+        self._tips = self._tips_of(wanted)
+        self._merged = self._merges_of(wanted - self._tips.keys() - {""})
+        tips = {*self._tips.values(), *(tip for merges in self._merged.values() for _, tip in merges)}
         self._snapshots: dict[str, Snapshot] = {}
         self._commits: dict[str, tuple[float, str, list[str]]] = {}  # the time, first parent and changes
-        asked = "\n".join([*set(self._tips.values()), "--", *(p for p in self._paths if "\n" not in p), ""])
+        asked = "\n".join([*tips, "--", *(p for p in self._paths if "\n" not in p), ""])
         with suppress(GitError):
             log = git.text(*_LOG, stdin=os.fsencode(asked)) if self._tips else ""
             for record in log.split("\x01")[1:]:
@@ -72,8 +82,9 @@ class FileTimeline:
         return snapshot
 
     def at(self, branch: str, moment: float) -> Snapshot:
-        """If the branch is gone, the one that is checked out stands in."""
-        snapshot = self.of_commit(self._tips.get(branch, "")) or self.head
+        """If the branch is gone and no later merge names it, the one that is checked out stands in."""
+        merged = (tip for at, tip in self._merged.get(branch, ()) if at >= moment)
+        snapshot = self.of_commit(self._tips.get(branch) or next(merged, "")) or self.head
         while snapshot.earlier and snapshot.at > moment:
             snapshot = snapshot.earlier
         return snapshot
@@ -122,3 +133,13 @@ class FileTimeline:
             b: commits.get(f"refs/heads/{b}") or commits.get(f"refs/remotes/origin/{b}") for b in branches
         }
         return {branch: tip for branch, tip in (tips | {"": commits.get("HEAD")}).items() if tip}
+
+    def _merges_of(self, gone: set[str]) -> dict[str, list[tuple[float, str]]]:
+        """For each deleted branch, when it was merged and its last commit then, the oldest first."""
+        form = ("--no-show-signature", "--first-parent", f"--max-count={_MOST_COMMITS}", "--format=%P %ct %s")
+        log = self._git.ask("log", *form) if gone else ""
+        merges: dict[str, list[tuple[float, str]]] = {}
+        for tip, seconds, branch in reversed(_MERGE.findall(log or "")):
+            if branch in gone:
+                merges.setdefault(branch, []).append((float(seconds), tip))
+        return merges

@@ -8,6 +8,7 @@ import rematch_git
 from rematch_git.expectations.measurement import Breaks, has_fallen
 from rematch_git.rules.findings import FINDINGS, RuleRecord, finding_of
 from rematch_git.store import clock
+from rematch_git.store.file_timeline import FileTimeline
 from tests.learning.endpoint import Endpoint
 from tests.plain_git import git
 from tests.shop import OTHER_TASK
@@ -305,3 +306,20 @@ def test_a_models_narrow_expression_does_not_prove_that_there_was_no_occasion(
     write_rules(shop, f"{CLOCK[:-2]} in `*.py`.")
     work(shop, *[[edited]] * 20)
     assert first(shop)["finding"] == finding
+
+
+@pytest.mark.parametrize("subject", ["Merge branch 'ro/rules'", "Merge pull request #7 from shop/ro/rules"])
+def test_a_deleted_branch_had_the_rule_files_that_its_merge_shows(shop, subject):
+    shop.git("switch", "-c", "ro/rules")
+    write_rules(shop, LINT)
+    moment = clock.now().timestamp() + 60
+    shop.git("switch", "-")
+    shop.wait(days=9)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+            patch.setenv(name, clock.now().isoformat())
+        shop.git("merge", "--no-ff", "-m", subject, "ro/rules")
+    shop.git("branch", "-d", "ro/rules")
+    timeline = FileTimeline(shop.repo.git, ["AGENTS.md"], ["ro/rules", "other"])
+    held = [timeline.content(timeline.at(branch, moment), "AGENTS.md") for branch in ("ro/rules", "other")]
+    assert [each.decode() == LINT for each in held] == [True, False]
