@@ -23,6 +23,7 @@ from rematch_git.workflows.reverts import honour_reverts
 from tests import hooked
 from tests.plain_git import attempt, git, new_repository, write
 from tests.shop import START, Shop
+from tests.team_sharing import Sharing
 from tests.team_tally import Match, Tally
 from tests.warm_hooks import WarmHooks
 
@@ -56,6 +57,7 @@ WEIGHTS = {
     "visit": 3,
     "slow_request": 2,
     "skewed_count": 3,
+    "share": 5,
 }
 
 
@@ -80,6 +82,7 @@ class Team:
             founder.run("policy", "caps", "set", cap, "100")
         for _ in range(4):
             self.tally.reached_main[self._add_lesson()] = START
+        self.sharing = Sharing(founder, seed)
         founder.git("push", "-q", "origin", "main")
         self.base = founder.git("rev-parse", "HEAD")
         self.forge = founder.beside(self._clone("forge"))
@@ -180,7 +183,10 @@ class Team:
         given = [name for name in self.natures if f"entry={name}@" in injected][-5:]
         lesson = lesson or self.random.choices([None, *given], [2, *(self.natures[n][0] for n in given)])[0]
         trouble = lesson and self.random.choices([None, "recurrence", "harm"], self.natures[lesson][1:])[0]
-        sample.say(f"Please see to {lesson or 'the cart'} today.").inject(injected).reply()
+        sample.say(f"Please see to {lesson or 'the cart'} today.").inject(injected)
+        if not (ahead or misdated):
+            self.sharing.add_steps(sample)
+        sample.reply()
         if trouble == "recurrence":
             sample.say(f"No, don't do it that way. Use {lesson} instead.").reply()
         if trouble == "harm":
@@ -352,6 +358,15 @@ class Team:
         self._leave_main(shop)
         shop.run("sync")
 
+    def share(self, shop):
+        """Find some past sessions, and share all that the clone has, now or with the next commit."""
+        self._leave_main(shop)
+        self.sharing.find_past_sessions(shop)
+        is_held_back = self.random.random() < 0.3
+        shop.run("audit", "--share", *["--no-commit"] * is_held_back)
+        if is_held_back:
+            self.random.choice([self.commit, self.sync])(shop)
+
     def converge(self):
         """Everyone abandons their open branches, and sends what then waits in a last pull request."""
         for clone in list(self.linked):
@@ -367,15 +382,17 @@ class Team:
                 for name in self._free_branches(clone):
                     clone.git("branch", "-qD", name)
                 self.sync(clone)
+                clone.run("audit", "--share")
                 self._assert_earned(clone, "at the end")
                 self.merge_request(clone)
 
     def verify(self):
         """Returns the rows of `rematch ls` on which all agree, with the statuses that the tally allows."""
         expected, head = self.forge.json("ls", "--rev", "HEAD"), self.forge.repo.at("HEAD")
-        allowed = {trial.entry.id: self.tally.final(trial.key) for trial in head.library}
+        lessons = [row for row in expected if row["id"] in self.natures]
+        allowed = {t.entry.id: self.tally.final(t.key) for t in head.library if not t.entry.in_place}
         assert allowed.keys() == self.natures.keys()
-        for row in expected:
+        for row in lessons:
             counters = row["matched"], row["recurrence"], row["harm"]
             assert counters == self.tally.counters(head.library[row["id"]].key), row
             assert row["status"] in allowed[row["id"]], (row, allowed[row["id"]])
@@ -385,6 +402,8 @@ class Team:
             assert clone.json("ls") == expected
             assert [line for line in log.read(clone.repo.location) if line[1] == log.ERROR] == []
             clone.git("fsck", "--no-dangling")
+        for clone in (self.forge, *self.clones):
+            self.sharing.verify(clone)
         assert "visit-" not in self.forge.git("log", "--patch")
         self.forge.run("check")
-        return [(row, allowed[row["id"]]) for row in expected]
+        return [(row, allowed[row["id"]]) for row in lessons]

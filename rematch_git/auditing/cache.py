@@ -13,6 +13,7 @@ from rematch_git.base.hashes import short_hash
 from rematch_git.store import revisions, working_tree
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.formats.json_records import decode, masked_record
+from rematch_git.store.location import COUNTERS, HISTORY
 from rematch_git.store.repository import Repository
 from rematch_git.store.skipped_rules import SKIPPED
 
@@ -34,16 +35,22 @@ class AuditCache:
         names = working_tree.listing_of(self._git)
         whole = f"{__version__} {revisions.find_commit(self._git, 'HEAD')} {short_hash(names, 16)}"
         whole += f" {short_hash(self._saved(), 16)}"
-        own = (__file__, self._location.journal, os.path.join(self._location.common, "shallow"))
+        common = self._location.common
+        own = (
+            __file__,
+            self._location.journal,
+            *(os.path.join(common, name) for name in ("shallow", "config")),
+        )
         return {place: _stamp(place) for place in (*own, *places) if place} | {"": whole}
 
     def _saved(self) -> str:
-        """The tracked rules and the skips, which may be edited without a commit."""
+        """The tracked rules, the skips and the team's sessions, which may change without a commit."""
         view = self._repo.view()
         entries = [
             (t.entry.version, t.entry.source, t.status.archived) for t in view.library if t.entry.in_place
         ]
-        return str([entries, view.tree.listing(SKIPPED)])
+        folders = (SKIPPED, HISTORY, COUNTERS) if entries else (SKIPPED,)
+        return str([entries, *map(view.tree.listing, folders)])
 
     def read(self) -> Audit | None:
         with suppress(OSError, ValueError):

@@ -26,6 +26,7 @@ _AUTHORS = {"model": " (written by a model)", "user": " (written by you)"}
 _ORDER = {name: at for at, name in enumerate(FINDINGS)}
 _ALWAYS_SHOWN = (
     "but",
+    "team",
     "changed",
     "also",
     "failed",
@@ -224,6 +225,9 @@ def _counts(result: Result) -> Iterator[Fact]:
             yield Fact("seen", "No session has run with this rule yet.")
         if figures.before.sessions:
             yield Fact("broken", f"in {figures.before} sessions before it was written")
+    total = figures.before.sessions + figures.since.sessions
+    if figures.own.sessions < total:
+        yield Fact("team", f"This clone has {figures.own.sessions:,} of these {counted(total, 'session')}.")
     if result.finding.name == "works" and figures.same_models:
         yield Fact("effect", "The same models break it less often since it was written.")
     elif result.finding.name == "works":
@@ -270,7 +274,12 @@ def _examples(result: Result, most: int) -> Iterator[Fact]:
 def _remarks(figures: Figures, in_full: bool) -> Iterator[Fact]:
     if figures.lacked_in:
         left_out = counted(figures.lacked_in, "earlier session")
-        yield Fact("note", f"Left out: {left_out}, from before the project had `{figures.lacked}`.")
+        lacked = f"`{figures.lacked}`" if figures.lacked else "what the rule asks for"
+        yield Fact("note", f"Left out: {left_out}, from before the project had {lacked}.")
+    if figures.outdated:
+        yield Fact(
+            "note", f"Left out: {counted(figures.outdated, 'session')} shared before the rule changed."
+        )
     if figures.first_asked and figures.before.sessions:
         yield Fact("note", f"An earlier wording asked for the same from {day(figures.first_asked)}.")
     if figures.before.sessions and not figures.split_is_sure:

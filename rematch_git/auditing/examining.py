@@ -3,20 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from rematch_git.auditing.extensions import Extensions
 from rematch_git.auditing.failing import CommandRuns
 from rematch_git.auditing.in_git import with_git_figures
 from rematch_git.auditing.loaded_sizes import files_as_loaded, tokens_per_session
 from rematch_git.auditing.measuring import figures_of
-from rematch_git.auditing.reach import Reach
-from rematch_git.auditing.results import Audit, Result
+from rematch_git.auditing.results import Audit, Result, Team
 from rematch_git.auditing.rule_changes import RuleChanges
 from rematch_git.auditing.start_files import start_files
 from rematch_git.auditing.unread import never_loaded
 from rematch_git.expectations.wording import in_words
 from rematch_git.mistakes.finding import repeated_mistakes
+from rematch_git.output.numbers import counted
 from rematch_git.replaying.moments import usual_price
 from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
@@ -25,16 +24,14 @@ from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.rules.tokens import models_in_use
-from rematch_git.rules.told import RuleSearch
 from rematch_git.sessions.digest import Digest
+from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
 from rematch_git.store.working_tree import tracked_files
-from rematch_git.workflows.baselines import Baselines
 from rematch_git.workflows.dead_globs import DeadGlobs
 from rematch_git.workflows.digests import PAST_SESSIONS, past_sessions
 from rematch_git.workflows.history_import import Progress
-from rematch_git.workflows.past_rule_files import PastRuleFiles
-from rematch_git.workflows.rule_ages import Ages
+from rematch_git.workflows.rule_evidence import Evidence
 from rematch_git.workflows.rule_expectations import RuleExpectations
 
 
@@ -45,11 +42,12 @@ class Examination:
         self._expectations = expectations
         self._digests = past_sessions(repo, None)
         self._runs = CommandRuns(self._digests)
-        self._past = PastRuleFiles(repo, files, self._digests)
-        self._ages = Ages(repo, files)
-        self._baselines = Baselines(repo, files)
+        self._evidence = Evidence(repo, files, repo.view(), self._digests)
+        self._past, self._ages = self._evidence.past, self._evidence.ages
+        self._team_sessions: set[str] = set()
+        self._unshared: set[str] = set()
         self._globs = DeadGlobs(repo, files.project.files, lambda: self._digests)
-        self._changes = RuleChanges(repo, files.book, self._ages, self._digests)
+        self._changes = RuleChanges(repo, files.book, self._ages)
         self._stale = files.stale()
         self._tracked = tracked_files(repo.git)
 
@@ -90,11 +88,23 @@ class Examination:
             ),
             problems=book.problems,
             mistakes=tuple(repeated_mistakes(digests[-PAST_SESSIONS:], lambda: book.rules)),
-            notes=(*book.notes, *_gaps(digests, self._ages.history.shallow), *self._stale.notes),
+            notes=(*book.notes, *self._gaps(), *self._stale.notes),
             main_host=main,
             start_files=tuple(start_files(main, today[main], in_use[main], shared)),
             extensions=Extensions(self._repo, digests, in_use).all(book.rules),
+            team=self._team(),
         )
+
+    def _team(self) -> Team:
+        others = self._team_sessions - {digest.session for digest in self._digests}
+        can_share = self._unshared and not self._ages.history.shallow and revisions.remotes_of(self._repo.git)
+        return Team(len(others), len(self._unshared) if can_share else 0)
+
+    def _gaps(self) -> Iterator[str]:
+        yield from _gaps(self._digests, self._ages.history.shallow)
+        if problems := self._evidence.history.problems:
+            files = counted(len(problems), "file")
+            yield f"The team's figures leave out {files} of shared history. `rematch check` says why."
 
     def _results(self, rule: Rule) -> Iterator[Result]:
         """The results share the rule's tokens. What is true of the whole rule goes to the first of them."""
@@ -118,20 +128,20 @@ class Examination:
         result = Result(rule, expects, kind, rule.tokens, self._ages.written(rule))
         if not expectation:
             return result
-        is_plain = expects.author == "code"
-        age = self._ages.of(rule, expectation, is_plain=is_plain)
-        asks = partial(self._ages.asks, rule=rule, expectation=expectation, is_plain=is_plain)
-        reach = Reach(rule, age, RuleSearch(rule, self._files, asks), self._past)
-        is_guess = expects.author == "model"
-        figures = figures_of(expectation, reach, self._digests, self._baselines, is_guess=is_guess)
+        found = self._evidence.of(rule, expectation, is_plain=expects.author == "code")
+        figures = figures_of(found, self._evidence, is_guess=expects.author == "model")
+        self._team_sessions |= found.sessions
+        if result.written and found.unshared and expectation in self._expectations.checks(rule):
+            self._unshared |= found.unshared
         # Code takes its globs from the rule's words and the repository's files, so it misspells none.
-        dead = self._globs.of(rule.text, rule.paths, None if expects.author == "code" else expectation)
+        drafted = None if expects.author == "code" else expectation
+        dead = () if found.globs_match else self._globs.of(rule.text, rule.paths, drafted)
         return replace(
             result,
             expect_words=in_words(shortened(expectation)),
             figures=figures,
             dead_globs=dead,
-            change=self._changes.latest(rule, expectation, age),
+            change=self._changes.latest(rule, expectation, found.reach.age, found.outcomes),
         )
 
     def _priced(self, result: Result) -> Result:

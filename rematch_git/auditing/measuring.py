@@ -1,73 +1,64 @@
-"""Choosing the sessions that count for a rule, and dividing them at the day on which it was written."""
+"""A rule's figures, from the sessions that count for it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import datetime
-
-from rematch_git.auditing.reach import Reach
 from rematch_git.auditing.results import ExampleStep, Figures
 from rematch_git.base.private_text import private
-from rematch_git.expectations.forms import Ban, Expectation
+from rematch_git.expectations.forms import Ban
 from rematch_git.expectations.matched_lines import matched_line
 from rematch_git.expectations.measurement import (
     Measurement,
+    OwnPart,
     has_fallen,
     has_fallen_for_the_same_models,
-    measure,
     sees_obeying,
 )
 from rematch_git.expectations.patterns import Pattern
 from rematch_git.expectations.wording import quote
-from rematch_git.rules.findings import ENOUGH_SESSIONS
+from rematch_git.hosts import HOSTS
 from rematch_git.rules.shortening import shortened
-from rematch_git.sessions.digest import Digest
-from rematch_git.workflows.baselines import Baselines
+from rematch_git.workflows.before_and_since import Division, divide
+from rematch_git.workflows.rule_evidence import Evidence, RuleEvidence
 
 _EXAMPLES = 3
 
 
-def figures_of(
-    expectation: Expectation,
-    reach: Reach,
-    digests: Sequence[Digest],
-    baselines: Baselines,
-    *,
-    is_guess: bool,
-) -> Figures:
+def figures_of(found: RuleEvidence, evidence: Evidence, *, is_guess: bool) -> Figures:
     """`is_guess` says that a model wrote the expectation, so that it may be too narrow."""
-    age = reach.age
-    judged = measure(expectation, (d for d in digests if reach.covers(d) and reach.concerns(d))).known()
-    split = age.worded
-    sessions, untold = _counted_sessions(judged, reach, split)
-    # A rewording starts the count again, so that its effect shows, but only once enough sessions have had it.
-    if age.asked < split and sessions.split(split)[1].breaks.sessions < ENOUGH_SESSIONS:
-        split = age.asked
-        sessions, untold = _counted_sessions(judged, reach, split)
-    before, since = sessions.split(split)
-    earlier = before.breaks.sessions
-    if lacked := baselines.lacked(expectation, [each.digest for each in before.with_occasion()]):
-        sessions = sessions.split(min(lacked.added, split))[1]
-        before = sessions.split(split)[0]
-    occasions, models = sessions.with_occasion(), sessions.by_model(split)
-    hosts = dict.fromkeys(each.digest.host for each in untold)
+    reach, outcomes, division = found.reach, found.outcomes, divide(found, evidence)
+    age, split, lacked = reach.age, division.split, division.lacked
+    before, since = division.breaks(outcomes)
+    own = OwnPart(*division.breaks(found.own_outcomes))
+    untold, models = outcomes.between(split).untold(), division.by_model(outcomes)
+    own_before, own_since = _own_sessions(found, division)
+    occasions = Measurement(own_since.expectation, (*own_before, *own_since)).with_occasion()
     return Figures(
         split=split,
         split_is_sure=age.is_sure,
         first_asked=age.asked if age.asked < split else None,
-        before=before.breaks,
-        since=since.breaks,
-        given_to=len(since),
+        before=before,
+        since=since,
+        own=own,
+        shared=found.shared,
+        outdated=found.outdated,
+        given_to=len(division.since(outcomes)),
         untold=untold.breaks,
-        not_loaded_by=tuple(host for host in hosts if not reach.is_loaded_by(host)),
-        may_miss=is_guess and not since.breaks.sessions and sessions.came_close(),
-        improved=age.is_sure and has_fallen(before.breaks, since.breaks),
+        not_loaded_by=tuple(host for host in untold.hosts if host in HOSTS and not reach.is_loaded_by(host)),
+        may_miss=is_guess and not since.sessions and found.came_close(),
+        improved=age.is_sure and has_fallen(before, since),
         same_models=has_fallen_for_the_same_models(models),
         models=models,
         examples=(*_examples(occasions, broken=True), *_examples(occasions, broken=False)),
         lacked=lacked.name if lacked else "",
-        lacked_in=earlier - before.breaks.sessions,
-        clean_edits=_clean_edits(since),
+        lacked_in=Division(split, division.hosts).before(outcomes).breaks.sessions - before.sessions,
+        clean_edits=_clean_edits(own_since) if own.since == since else 0,
     )
+
+
+def _own_sessions(found: RuleEvidence, division: Division) -> tuple[Measurement, Measurement]:
+    """This clone's sessions on either side. Only these have steps to quote."""
+    before = found.whole.split(division.split)[0]
+    before = before.split(division.first)[1] if division.first else before
+    before = before.where(lambda digest: not division.hosts or digest.host in division.hosts)
+    return before, found.told.split(division.split)[1]
 
 
 def _clean_edits(since: Measurement) -> int:
@@ -76,24 +67,6 @@ def _clean_edits(since: Measurement) -> int:
         return 0
     any_edit = Pattern(ban.never.action, ban.never.values)
     return sum(len(any_edit.done_among(each.digest.steps)) for each in since if each.digest.steps)
-
-
-def _counted_sessions(judged: Measurement, reach: Reach, split: datetime) -> tuple[Measurement, Measurement]:
-    """The sessions that count, and those that ran since the split but never got the rule.
-
-    One that got it late is judged from there on. An earlier one counts if its host got the rule later.
-    """
-    expectation, (before, later) = judged.expectation, judged.split(split)
-    since, untold = [], []
-    for each in later:
-        if told := reach.told(each.digest):
-            kept = each.judgement.once_told(told.calls, told.threads, due_by_end=expectation.settled_at_end)
-            since.append(replace(each, judgement=kept))
-        else:
-            untold.append(each)
-    hosts = {each.digest.host for each in since}
-    before = before.where(lambda digest: not hosts or digest.host in hosts)
-    return Measurement(expectation, (*before, *since)), Measurement(expectation, tuple(untold))
 
 
 def _examples(sessions: Measurement, *, broken: bool) -> list[ExampleStep]:

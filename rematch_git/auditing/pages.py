@@ -9,6 +9,7 @@ from rematch_git.auditing.changes_table import changes_table
 from rematch_git.auditing.costs import cost_table, per_session
 from rematch_git.auditing.results import Audit, Result
 from rematch_git.auditing.start_cost import start_chart, start_sentence, start_table
+from rematch_git.auditing.team_notes import team_notes, team_sentence
 from rematch_git.base.times import day
 from rematch_git.expectations.wording import in_words
 from rematch_git.output import terminal
@@ -163,16 +164,18 @@ def _overview(audit: Audit) -> Prose:
     )
     if repeats := sum(bool(result.expects.same_as) for result in audit.results):
         found += f" Those checks also cover {counted(repeats, 'repeat')}."
+    if not audit.sessions and audit.team.others:
+        return Prose(f"{found} This clone has no sessions of its own.{team_sentence(audit)}")
     if not audit.first or not audit.last:
         return Prose(f"{found} It has read no sessions yet; `rematch import --history` reads your past ones.")
     sessions = f"{counted(audit.sessions, 'session')}, from {day(audit.first)} to {day(audit.last)}"
-    return Prose(f"{found} It read {sessions}.")
+    return Prose(f"{found} It read {sessions}.{team_sentence(audit)}")
 
 
 def _left_out(audit: Audit, cards: Sequence[Card], shown: Sequence[Card]) -> Iterator[Prose]:
     if left := Counter(card.label for card in cards) - Counter(card.label for card in shown):
         yield Prose(f"Not shown: {', '.join(f'{count} {finding}' for finding, count in left.items())}.")
-    elif not cards and audit.sessions:
+    elif not cards and (audit.sessions or audit.team.others):
         yield Prose("No rule is stale, and these sessions show nothing yet about the others.")
 
 
@@ -196,6 +199,7 @@ def _unchecked(audit: Audit) -> Table:
 def _notes(audit: Audit) -> list[Prose]:
     """Return the audit's notes. One that names a private file is private too, since it may quote the file."""
     notes = [Prose(note, private=any(name in note for name in audit.private_files)) for note in audit.notes]
+    notes += map(Prose, team_notes(audit))
     if audit.open_rules:
         lacking = f"rematch has no check for {counted(audit.open_rules, 'instruction')}"
         how = "type `/rematch` in your agent, which writes checks and tries them on past sessions"

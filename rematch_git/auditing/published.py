@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from rematch_git.auditing.results import Audit, ExampleStep, Extension, Failing, InGit, Result, RuleChange
-from rematch_git.expectations.measurement import Breaks, ModelBreaks
+from rematch_git.expectations.measurement import Breaks, ModelBreaks, OwnPart
 from rematch_git.mistakes.mistake import Mistake
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.never_loaded import NeverLoaded
@@ -71,6 +71,8 @@ class PublishedRule:
     tracked_as: str | None
     enforced: str | None
     change: RuleChange | None
+    own: OwnPart
+    outdated: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +119,7 @@ class PublishedAudit:
     notes: tuple[str, ...]
     mistakes: tuple[PublishedMistake, ...]
     extensions: tuple[Extension, ...]
+    team_sessions: int
 
 
 def published(audit: Audit) -> PublishedAudit:
@@ -138,6 +141,7 @@ def published(audit: Audit) -> PublishedAudit:
         notes=audit.notes,
         mistakes=tuple(map(_published_mistake, audit.mistakes)),
         extensions=audit.extensions,
+        team_sessions=audit.sessions + audit.team.others,
     )
 
 
@@ -186,6 +190,8 @@ def published_rule(result: Result) -> PublishedRule:
         first_asked=figures.first_asked,
         before=figures.before,
         since=figures.since,
+        own=figures.own,
+        outdated=figures.outdated,
         given_to=figures.given_to,
         may_miss=figures.may_miss,
         improved=figures.improved,

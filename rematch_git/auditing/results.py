@@ -7,7 +7,7 @@ from typing import Literal
 
 from rematch_git.base.errors import RematchError
 from rematch_git.expectations.forms import Ban, Expectation
-from rematch_git.expectations.measurement import Breaks, ModelBreaks, sees_obeying
+from rematch_git.expectations.measurement import Breaks, ModelBreaks, OwnPart, sees_obeying
 from rematch_git.mistakes.mistake import Mistake
 from rematch_git.replaying.shown_result import Shown
 from rematch_git.rules.findings import Finding, RuleRecord, finding_of
@@ -44,6 +44,9 @@ class Figures:
     first_asked: datetime | None = None  # when an earlier wording asked for the same thing
     before: Breaks = field(default_factory=Breaks)
     since: Breaks = field(default_factory=Breaks)
+    own: OwnPart = field(default_factory=OwnPart)  # the rest comes from the team, through Git
+    shared: int = 0  # sessions that people have shared for this rule
+    outdated: int = 0  # sessions that were shared only before the rule changed, and are left out
     given_to: int = 0  # sessions since that had the rule, with or without an occasion
     may_miss: bool = False  # a model wrote the expectation so narrowly that it may overlook occasions
     improved: bool = False  # it is broken less often since, by more than chance would explain
@@ -179,6 +182,14 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
+class Team:
+    """How this clone's sessions stand to what Git holds about the tracked rules."""
+
+    others: int = 0  # sessions of which only Git has the outcomes
+    unshared: int = 0  # sessions of this clone that `audit --share` would add, if it has a remote
+
+
+@dataclass(frozen=True, slots=True)
 class Audit:
     results: tuple[Result, ...]
     files: tuple[RuleFile, ...]
@@ -196,6 +207,7 @@ class Audit:
     main_host: str = ""  # the one that ran most sessions, or else the one that loads most
     start_files: tuple[StartFile, ...] = ()  # of that host
     extensions: tuple[Extension, ...] = ()  # of all hosts in use, the most costly first
+    team: Team = Team()
 
     @property
     def sessions(self) -> int:

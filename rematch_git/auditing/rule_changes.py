@@ -1,18 +1,17 @@
 """Finds the commit that last moved, reworded or enforced a rule, and measures whether that held."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 
 from rematch_git.auditing.results import ChangeKind, ChangeOutcome, RuleChange
 from rematch_git.base.times import from_epoch
 from rematch_git.expectations.forms import Expectation
-from rematch_git.expectations.measurement import Breaks, has_fallen, measure
+from rematch_git.expectations.measurement import Breaks, has_fallen
+from rematch_git.expectations.outcomes import Outcomes
 from rematch_git.rules.findings import ENOUGH_SESSIONS
 from rematch_git.rules.in_place import locate_rules
 from rematch_git.rules.rule import Rule, Rulebook, wording
-from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
 from rematch_git.store.revisions import find_commit, last_commit_changing
 from rematch_git.workflows.rule_ages import Age, Ages
@@ -21,10 +20,9 @@ _Commit = tuple[datetime, ChangeKind, str]
 
 
 class RuleChanges:
-    def __init__(self, repo: Repository, book: Rulebook, ages: Ages, digests: Sequence[Digest]) -> None:
+    def __init__(self, repo: Repository, book: Rulebook, ages: Ages) -> None:
         self._git = repo.git.offline()
         self._ages = ages
-        self._digests = digests
         self._wording = cache(lambda blob: wording(ages.text_of(blob)))
         view = repo.view()
         entries = [t.entry for t in view.library if t.entry.in_place and not t.status.archived]
@@ -35,21 +33,19 @@ class RuleChanges:
             if entry.expect and entry.enforcement and places[entry.id].state == "held"
         }
 
-    def latest(self, rule: Rule, expectation: Expectation, age: Age) -> RuleChange | None:
+    def latest(self, rule: Rule, expectation: Expectation, age: Age, outcomes: Outcomes) -> RuleChange | None:
         """None unless the rule applied in some session before the change.
 
         Every session counts, whether or not it got the rule, because a move can hide a rule from the agent.
         """
-        if not self._digests:
+        if not outcomes:
             return None
         changes = [each for each in (self._edit(rule, age), self._enforcement(rule, expectation)) if each]
         if not changes:
             return None
         at, kind, commit = max(changes)
-        sessions = measure(expectation, (d for d in self._digests if d.start >= age.asked)).known()
-        before, since = sessions.split(at)
-        hosts = {each.digest.host for each in since.with_occasion()}
-        was = before.where(lambda digest: not hosts or digest.host in hosts).breaks
+        before, since = outcomes.between(age.asked, at), outcomes.between(max(age.asked, at))
+        was = before.on(since.with_occasion().hosts).breaks
         if not was.sessions:
             return None
         outcome, revert = _outcome(was, since.breaks), None

@@ -44,6 +44,11 @@ from rematch_git.store.repository import Repository
     is_flag=True,
     help="Count new sessions for the rules with these ids, or else for every rule that can be checked.",
 )
+@click.option(
+    "--share",
+    is_flag=True,
+    help="Commit what your past sessions showed about the tracked rules, so that the team's figures have it.",
+)
 @expect_options
 @commit_option
 @json_option
@@ -60,6 +65,7 @@ def audit(
     reject: bool,
     reset: bool,
     track: bool,
+    share: bool,
     no_commit: bool,
     as_json: bool,
     **flags: Any,
@@ -75,12 +81,16 @@ def audit(
     With --track, a rule stays in its file and gets an entry, which counts new sessions and can --enforce
     the rule. After you reword the rule, run --track with the entry's id.
 
+    A tracked rule's figures are the whole team's. --share adds your past sessions to them, as outcomes,
+    times, hosts and models under hashed ids. It commits no prompt, command, path or name.
+
     \b
     Examples:
       rematch import --history && rematch audit
       rematch audit --format markdown
       rematch audit --rule r3fa9c --must "make lint" --before "git push"
       rematch audit --track r3fa9c --enforce warn
+      rematch audit --share
     """
     as_json = as_json or layout == "json"
     enforce, flags["enforce"] = flags["enforce"], None
@@ -97,7 +107,16 @@ def audit(
         raise click.UsageError(
             "--brief does not go with --all, --explain, --rule, --track or another format."
         )
+    if share and (
+        files or rule_id or track or ask_model or brief or everything or explain or layout == "markdown"
+    ):
+        raise click.UsageError("--share takes no file, and goes only with --no-commit and --json.")
     repo = repository()
+    if share:
+        from rematch_git.cli import audit_share
+
+        audit_share.run(repo, commit=not no_commit, as_json=as_json)
+        return
     is_plain = not (ask_model or no_model or rule_id or track or brief)
     found = _run(repo, files, ask_model=is_plain and audit_model.may_ask_unattended(repo))
     if ask_model:

@@ -6,7 +6,7 @@ from rematch_git.shipped_files import SCHEMA
 
 
 @click.command("schema")
-@click.argument("kind", type=click.Choice(["entry", "decision", "policy", "replay", "row"]))
+@click.argument("kind", type=click.Choice(["entry", "decision", "policy", "replay", "row", "history"]))
 def command(kind: str) -> None:
     """Print the JSON Schema of a kind of file, for an editor's completion or another validator.
 

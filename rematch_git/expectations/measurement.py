@@ -18,7 +18,6 @@ from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.expectations.judge import Judgement, Occasion, judge
 from rematch_git.expectations.patterns import Pattern
 from rematch_git.sessions.digest import Digest
-from rematch_git.sessions.families import model_name
 
 _FEWEST_SINCE = 3  # sessions with an occasion, below which no fall is reported
 _CHANCE = 0.05
@@ -47,6 +46,18 @@ class ModelBreaks:
     model: str
     before: Breaks
     since: Breaks
+
+
+@dataclass(frozen=True, slots=True)
+class OwnPart:
+    """The part of a rule's figures that comes from sessions which this clone has."""
+
+    before: Breaks = Breaks()
+    since: Breaks = Breaks()
+
+    @property
+    def sessions(self) -> int:
+        return self.before.sessions + self.since.sessions
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,12 +116,6 @@ class Measurement:
     @property
     def broken_occasions(self) -> list[Occasion]:
         return [occasion for each in self for occasion in each.judgement.broken]
-
-    def by_model(self, moment: datetime) -> tuple[ModelBreaks, ...]:
-        """For each model, its sessions before the moment and since."""
-        models = self.grouped(lambda digest: model_name(digest.model))
-        arms = {model: own.split(moment) for model, own in models.items()}
-        return tuple(ModelBreaks(model, was.breaks, now.breaks) for model, (was, now) in arms.items())
 
     # Hints that the expectation itself is wrong
 

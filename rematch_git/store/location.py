@@ -6,6 +6,7 @@ DETACHED = "HEAD"
 POLICY = ".rematch/policy.yaml"
 COUNTERS = ".rematch/counters"
 REPLAYS = ".rematch/replays"  # not beside the decisions, where 0.1.0 would take a result for one
+HISTORY = ".rematch/history"  # not among the counters, which 0.2.0 reads and checks
 
 
 class Location:

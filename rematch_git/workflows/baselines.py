@@ -51,17 +51,17 @@ class Baselines:
 
     def lacked(self, expectation: Expectation, before: Sequence[Digest]) -> Means | None:
         """What the repository did not have yet when some of these sessions started."""
-        obeying = _obeying(expectation)
-        if not obeying or not before:
-            return None
-        means = max(self._means(obeying), key=lambda each: each.added, default=None)
-        if not means:
+        if not (means := self.means(expectation) if before else None):
             return None
         # A session that did it proves that it could be done, perhaps on a branch that was merged later.
-        earlier = (digest for digest in before if digest.start < means.added)
-        did_it = (digest.start for digest in earlier if digest.steps and obeying.done_among(digest.steps))
-        added = min(did_it, default=means.added)
+        earlier = [digest for digest in before if digest.start < means.added]
+        added = first_obeyed(expectation, earlier) or means.added
         return Means(means.name, added) if any(digest.start < added for digest in before) else None
+
+    def means(self, expectation: Expectation) -> Means | None:
+        """Of all that the agent needs in order to obey, what the repository got last."""
+        obeying = _obeying(expectation)
+        return max(self._means(obeying), key=lambda each: each.added, default=None) if obeying else None
 
     def _means(self, obeying: Pattern) -> Iterator[Means]:
         for name, paths, line in self._needs(obeying):
@@ -102,6 +102,14 @@ class Baselines:
         for path in self._files.project.files:
             by_name[posixpath.basename(path)].append(path)
         return by_name
+
+
+def first_obeyed(expectation: Expectation, digests: Sequence[Digest]) -> datetime | None:
+    """When the earliest of these sessions began that took the step which the rule asks for."""
+    if not (obeying := _obeying(expectation)):
+        return None
+    in_order = sorted(digests, key=lambda digest: digest.start)
+    return next((each.start for each in in_order if each.steps and obeying.done_among(each.steps)), None)
 
 
 def _obeying(expectation: Expectation) -> Pattern | None:

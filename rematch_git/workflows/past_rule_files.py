@@ -46,6 +46,7 @@ class PastRuleFiles:
         self._machine = machine_of(files)
         self._by_session: dict[str, Loaded] = {}
         self._by_setting: dict[object, Loaded] = {}
+        self._other_hosts: dict[str, Loaded] = {}
 
     @cached_property
     def today(self) -> dict[str, Loaded]:
@@ -55,6 +56,12 @@ class PastRuleFiles:
             host: loaded_by(host_named(host), self._files.tree, version, machine=self._machine)
             for host, version in versions.items()
         }
+
+    def today_in(self, host: str) -> Loaded:
+        """Also for a host that only teammates use, which is taken to have its newest version."""
+        if host not in self.today and host not in self._other_hosts:
+            self._other_hosts[host] = loaded_by(host_named(host), self._files.tree, machine=self._machine)
+        return self.today.get(host) or self._other_hosts[host]
 
     def then(self, digest: Digest) -> Loaded:
         """Git says what the files held. An uncommitted edit counts from when the file was saved."""
@@ -104,6 +111,8 @@ class PastRuleFiles:
     @cached_property
     def _uncommitted(self) -> list[tuple[float, str]]:
         """The files that differ from HEAD, with the times at which they were saved, the oldest first."""
+        if self._files.project.revision:
+            return []
         tree, head = self._files.tree, self._timeline.head
         changed = (
             name

@@ -21,6 +21,7 @@ from rematch_git.rules.rule_expectation import Author, RuleExpectation
 from rematch_git.rules.trial import trial_fault
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
+from rematch_git.store.view import View
 from rematch_git.workflows.saved_expectations import SavedExpectations
 
 Fields = dict[str, Any]
@@ -30,12 +31,13 @@ _CORRECTED = "corrected-rule"  # by id, the user's expectation; empty where they
 
 
 class RuleExpectations:
-    def __init__(self, repo: Repository, files: RuleFiles) -> None:
+    def __init__(self, repo: Repository, files: RuleFiles, view: View | None = None) -> None:
+        """Give the `view` of the files' revision, if they are not those of the working tree."""
         self._repo = repo
         self._files = files
         self._plain = {rule.id: expectations_in(rule, files.contents) for rule in files.book.rules}
         self._folders = Folders((rule, self._plain[rule.id]) for rule in files.book.rules)
-        self._saved = SavedExpectations(repo.view(), files.book)
+        self._saved = SavedExpectations(view or repo.view(), files.book)
         self._compiled = repo.journal.all(_COMPILED, list[Fields])
         self._corrected = repo.journal.all(_CORRECTED, Fields)
 
@@ -54,7 +56,15 @@ class RuleExpectations:
 
     def checks(self, rule: Rule) -> list[Expectation]:
         """The rule's expectations that every clone has."""
-        return [] if self.original_of(rule) else [each for each, _, _ in self._read_or_saved(rule) if each]
+        return [each for each, _ in self.common(rule)]
+
+    def common(self, rule: Rule) -> list[tuple[Expectation, Author | None]]:
+        """The rule's expectations that every clone has, each with its author."""
+        found = [] if self.original_of(rule) else self._read_or_saved(rule)
+        return [(each, author) for each, author, _ in found if each]
+
+    def is_tracked(self, rule: Rule) -> bool:
+        return bool(self._saved.tracking(rule))
 
     def original_of(self, rule: Rule) -> Rule | None:
         """The checked rule that this one only repeats."""

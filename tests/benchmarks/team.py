@@ -39,6 +39,7 @@ def main(operations=3000, seed=1):
                 f"the tally allows {' or '.join(sorted(map(str, allowed)))}",
                 sep=", ",
             )
+        print(f"the tracked rule, before and since: {team.sharing.figures()}")
         print(f"{operations} operations without a conflict; all clones agree with the tally")
 
 

@@ -20,7 +20,7 @@ from rematch_git.entries.rows import (
     session_of,
 )
 from rematch_git.shipped_files import SCHEMA
-from tests.docs.row_schema import row_schema
+from tests.docs.row_schema import history_schema, row_schema
 from tests.entries.builders import START, outcomes
 
 HEAD = {"format": 1, "session": "abc", "at": START, "branch": "main"}
@@ -127,6 +127,7 @@ def test_a_changed_copy_of_a_stored_row_has_a_line_of_its_own():
 
 def test_the_shipped_schema_describes_these_classes():
     assert (SCHEMA / "row.json").read_text(encoding="utf-8") == row_schema(), "run `make docs`"
+    assert (SCHEMA / "history.json").read_text(encoding="utf-8") == history_schema(), "run `make docs`"
 
 
 def test_counters_rise_only_in_matched_sessions():

@@ -1,9 +1,10 @@
-"""Checks that no entry was deleted, and that no decision or sidecar was edited or removed."""
+"""Checks that no entry was deleted, and that no decision, sidecar or shared history was edited or removed."""
 
 import shlex
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from rematch_git.reviewing.check import shared_history
 from rematch_git.reviewing.check.decisions import was_unsupported
 from rematch_git.reviewing.check.review import Review
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
@@ -16,6 +17,7 @@ from rematch_git.store.view import View
 
 def findings(review: Review) -> Iterator[CheckFinding]:
     yield from _edited(review)
+    yield from shared_history.findings(review)
     yield from _deleted_entries(review)
     if review.old:
         yield from _deleted_decisions(review, review.old)

@@ -6,7 +6,7 @@ from functools import cached_property
 from rematch_git.entries.policy import Policy
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.store import revisions
-from rematch_git.store.location import COUNTERS, POLICY
+from rematch_git.store.location import COUNTERS, HISTORY, POLICY, REPLAYS
 from rematch_git.store.repository import Repository
 from rematch_git.store.snapshots import snapshot
 from rematch_git.store.view import View
@@ -37,7 +37,8 @@ class Review:
         if not self.start or not self.old:
             return None
         folders = (self.old.policy.entries_dir, self.new.policy.entries_dir)
-        return set(revisions.changed_paths(self.repo.git, self.start, self.tree, POLICY, COUNTERS, *folders))
+        paths = (POLICY, COUNTERS, HISTORY, REPLAYS, *folders)
+        return set(revisions.changed_paths(self.repo.git, self.start, self.tree, *paths))
 
     @property
     def sidecars_changed(self) -> bool:

@@ -25,7 +25,7 @@ class Reach:
 
     def is_loaded_by(self, host: str) -> bool:
         """Whether the host gets the rule from its own file today."""
-        return self.search.is_in_own_file(self.past.today[host])
+        return self.search.is_in_own_file(self.past.today_in(host))
 
     def concerns(self, digest: Digest) -> bool:
         """It does not if the file is for another tool, or if the host loads a copy, which is judged."""

@@ -1,0 +1,176 @@
+"""`rematch audit --share`: writes what this clone's sessions showed about the tracked rules."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from rematch_git.base.errors import RematchError
+from rematch_git.base.times import from_epoch
+from rematch_git.entries.entry import Entry
+from rematch_git.output.numbers import counted
+from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.rule import Rule, wording
+from rematch_git.store import clock, working_tree
+from rematch_git.store.committing import waiting
+from rematch_git.store.committing.rename_detection import respaced
+from rematch_git.store.formats.history_files import CheckFacts, history_lines, history_path
+from rematch_git.store.journal import FileKind
+from rematch_git.store.location import HISTORY
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.committing import Committed, commit_changes
+from rematch_git.workflows.dead_globs import DeadGlobs
+from rematch_git.workflows.digests import past_sessions
+from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
+from rematch_git.workflows.rule_evidence import Evidence, RuleEvidence, entry_hash, wording_hash
+from rematch_git.workflows.rule_expectations import RuleExpectations
+
+_SESSIONS_IN_FILE = 2_000
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    entry: str
+    why: str  # "cause; remedy"
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What was added. `audit --share --json` prints this."""
+
+    sessions: int  # that have new outcomes
+    rules: int  # for which they do
+    first: datetime | None  # the dates of those sessions
+    last: datetime | None
+    known: int  # this clone's other sessions, which the shared history has already
+    files: tuple[str, ...]
+    left_out: tuple[LeftOut, ...]
+
+
+def share(repo: Repository) -> Shared:
+    """Write the outcomes that the shared history lacks into the working tree. Nothing is committed."""
+    with repo.lock():
+        sharer = _Sharer(repo)
+        return sharer.write([*sharer.evidence()])
+
+
+def commit_shared(repo: Repository) -> Committed:
+    """Commit the shared history that waits, also from an earlier run with `--no-commit`."""
+    paths = [file.path for file in waiting.waiting_files(repo) if file.path.startswith(f"{HISTORY}/")]
+    return commit_changes(repo, paths)
+
+
+class _Sharer:
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        view = repo.view(personal=False)
+        self._entries = [trial.entry for trial in tracked(view.library) if trial.entry.expect]
+        if not self._entries:
+            raise RematchError(
+                "no rule is tracked, so there is nothing to share; type /rematch in your agent, or run "
+                "`rematch audit --track`"
+            )
+        self._files: RuleFiles = rule_files_for(repo, self._entries)
+        digests = past_sessions(repo, None)
+        self._evidence = Evidence(repo, self._files, view, digests)
+        if digests and self._evidence.ages.history.shallow:
+            raise RematchError(
+                "this clone is shallow, so rematch cannot tell which rules past sessions had; "
+                "run `git fetch --unshallow`, and share again"
+            )
+        self._expectations = RuleExpectations(repo, self._files, view)
+        self._globs = DeadGlobs(repo, self._files.project.files, lambda: digests)
+        self._in_git = working_tree.tracked_files(repo.git)
+        self._done: set[str] = set()  # ids of entries
+        self._uncommitted: dict[str, str] = {}  # by the id of an entry, its rule's file
+
+    def evidence(self) -> Iterator[RuleEvidence]:
+        """For each check that every clone has. A correction that only this clone has is not used."""
+        expectations, checks = self._expectations, set()
+        for rule in filter(expectations.is_tracked, self._files.book.rules):
+            for expectation, author in expectations.common(rule):
+                found = self._evidence.of(expectations.as_meant(rule), expectation, is_plain=author == "code")
+                if found.entry and not (found.reach.age.is_sure and self._is_committed(rule)):
+                    self._uncommitted[found.entry.id] = rule.source
+                elif found.entry and found.check not in checks:
+                    self._done.add(found.entry.id)
+                    checks.add(found.check)
+                    yield found
+
+    def _is_committed(self, rule: Rule) -> bool:
+        """Whether teammates can read these words in Git. A tracked link may lead to a file that they lack."""
+        ages, tree = self._evidence.ages, self._files.tree
+        name = tree.target(rule.source) or ""
+        if rule.source not in self._in_git or name not in self._in_git or not ages.versions:
+            return False
+        if not (blob := ages.versions[-1].blobs.get(name)):
+            return False
+        committed = wording(ages.text_of(blob))
+        now = wording(tree.content(name).decode("utf-8-sig", "replace"))
+        return now == committed or wording(rule.own_words) in committed
+
+    def write(self, evidence: Sequence[RuleEvidence]) -> Shared:
+        """Sessions that lack the same checks go into one file."""
+        lacking, groups = defaultdict(list), defaultdict(list)
+        for number, found in enumerate(evidence):
+            for session in found.unshared:
+                lacking[session].append(number)
+        for session, numbers in sorted(lacking.items()):
+            groups[tuple(numbers)].append(session)
+        changed = [found for found in evidence if found.unshared]
+        facts = {found.check: new for found in changed if (new := self._new_facts(found))}
+        rules = len({found.reach.rule.wording for found in changed})
+        message = f"rematch: share {counted(len(lacking), 'session')} for {counted(rules, 'rule')}"
+        files = [
+            self._write_file(
+                [evidence[n] for n in numbers], sessions[at : at + _SESSIONS_IN_FILE], facts, message
+            )
+            for numbers, sessions in groups.items()
+            for at in range(0, len(sessions), _SESSIONS_IN_FILE)
+        ]
+        own = evidence[0].own if evidence else {}
+        ends = [from_epoch(own[session][0].end) for session in lacking]
+        first, last = min(ends, default=None), max(ends, default=None)
+        known = len(own) - len(lacking)
+        return Shared(len(lacking), rules, first, last, known, tuple(files), tuple(self._left_out()))
+
+    def _write_file(
+        self, checks: list[RuleEvidence], sessions: list[str], facts: dict[str, CheckFacts], message: str
+    ) -> str:
+        now, names = clock.now(), [found.check for found in checks]
+        outcomes = {checks[0].own[name][0]: [found.own[name][1] for found in checks] for name in sessions}
+        head, lines = history_lines(now, names, [facts[name] for name in names if name in facts], outcomes)
+        spaced = respaced([head, *lines])
+        spaced.sort(key=lambda line: b'"head"' not in line[:16])
+        body = b"".join(line + b"\n" for line in spaced)
+        return waiting.write_file(self._repo, history_path(now, body), FileKind.CHANGE, body, message).path
+
+    def _new_facts(self, found: RuleEvidence) -> CheckFacts | None:
+        """None if the shared history says as much already, which keeps later files small."""
+        assert found.entry
+        rule, age, expectation = found.reach.rule, found.reach.age, found.whole.expectation
+        means = self._evidence.baselines.means(expectation)
+        obeyed = [self._evidence.first_obeyed(found), *(each.first_obeyed for each in found.facts)]
+        facts = CheckFacts(
+            check=found.check,
+            entry=entry_hash(found.entry),
+            wording=wording_hash(rule),
+            worded=age.worded,
+            asked=age.asked,
+            means_added=means.added if means else None,
+            first_obeyed=min(filter(None, obeyed), default=None),
+            came_close=found.came_close(),
+            globs_match=found.globs_match or not self._globs.of(rule.text, rule.paths, expectation),
+        )
+        return None if facts in found.facts[-1:] else facts
+
+    def _left_out(self) -> Iterator[LeftOut]:
+        missed = [entry for entry in self._entries if entry.id not in self._done]
+        places = locate_in(self._files, self._entries) if missed else {}
+        for entry in missed:
+            yield LeftOut(entry.id, places[entry.id].trouble(entry.id) or self._obstacle(entry))
+
+    def _obstacle(self, entry: Entry) -> str:
+        if source := self._uncommitted.get(entry.id):
+            return f"Git does not hold and date its rule in {source}; commit that file, and share again"
+        return f"its rule has moved; run `rematch audit --track {entry.id}`, and share again"

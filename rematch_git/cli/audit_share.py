@@ -1,0 +1,43 @@
+"""`rematch audit --share`"""
+
+from collections.abc import Iterator
+
+from rematch_git.auditing.sharing import Shared, commit_shared, share
+from rematch_git.base.times import day
+from rematch_git.cli.output import print_json, report_commits, say, warn
+from rematch_git.output.numbers import counted
+from rematch_git.store.repository import Repository
+
+
+def run(repo: Repository, *, commit: bool, as_json: bool) -> None:
+    shared = share(repo)
+    if as_json:
+        print_json(shared)
+    else:
+        say(*_lines(shared, commit))
+    for each in shared.left_out:
+        warn(f"nothing is shared for {each.entry}: {each.why}")
+    if commit:
+        committed = commit_shared(repo)
+        report_commits(committed, as_json)
+        if committed.commits and not as_json:
+            say("Push it, and `rematch audit` shows these figures in every clone.")
+
+
+def _lines(shared: Shared, commit: bool) -> Iterator[str]:
+    if shared.first and shared.last:
+        sessions = f"{counted(shared.sessions, 'session')}, from {day(shared.first)} to {day(shared.last)},"
+        yield f"Added what {sessions} showed about {counted(shared.rules, 'tracked rule')}:"
+        yield from (f"  {path}" for path in shared.files)
+        if shared.known:
+            yield f"The shared history already had {counted(shared.known, 'other session')} of this clone."
+        yield "It holds outcomes, times, hosts and models under hashed ids, and no prompt, command or path."
+        if not commit:
+            yield "It is not committed. `rematch audit --share` or `rematch sync` commits it."
+    elif shared.known:
+        yield f"Nothing is new: the shared history has this clone's {counted(shared.known, 'session')}."
+        yield "Share again after more sessions, or after a tracked rule has changed."
+    elif shared.left_out:
+        yield "Nothing was shared."
+    else:
+        yield "This clone has no sessions to share. `rematch import --history` reads your past ones."

@@ -1,0 +1,113 @@
+"""What Git holds about the team's sessions: the history that people shared, and the rows of counted ones."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from rematch_git.base.problems import BadFile, Problem
+from rematch_git.entries.rows import EntryResult, SessionRow
+from rematch_git.expectations.outcomes import Outcome, Seen, Verdict
+from rematch_git.sessions.families import UNKNOWN
+from rematch_git.store.formats.history_files import (
+    SUFFIX,
+    CheckFacts,
+    HistoryFile,
+    SharedSession,
+    parse_history,
+)
+from rematch_git.store.formats.sidecars import parse_sidecar
+from rematch_git.store.location import COUNTERS, HISTORY
+from rematch_git.store.trees import Tree, is_link
+
+Judged = dict[str, tuple[Seen, Outcome]]  # by session
+
+
+def history_listing(tree: Tree) -> dict[str, str]:
+    return {
+        path: stamp
+        for path, stamp in tree.listing(HISTORY).items()
+        if path.endswith(SUFFIX) or is_link(stamp)
+    }
+
+
+def read_history(tree: Tree, listing: dict[str, str]) -> Iterator[tuple[str, HistoryFile | BadFile]]:
+    for path, data in tree.read(listing):
+        try:
+            yield path, BadFile(data) if isinstance(data, Problem) else parse_history(data, path)
+        except BadFile as error:
+            yield path, error
+
+
+class TeamHistory:
+    """It reads the files of all the trees. No answer depends on their order, or on repeated sessions."""
+
+    def __init__(self, *trees: Tree) -> None:
+        self._trees = trees
+        read: dict[str, HistoryFile | BadFile] = {}
+        for tree in trees:
+            new = {path: stamp for path, stamp in history_listing(tree).items() if path not in read}
+            read |= read_history(tree, new)
+        self.problems = [found.problem for _, found in sorted(read.items()) if isinstance(found, BadFile)]
+        dated = {(found.at, path): found for path, found in read.items() if isinstance(found, HistoryFile)}
+        files = [dated[key] for key in sorted(dated)]
+        # Later items replace earlier ones: the longest copy of a session wins, and then the last shared.
+        self._shared: list[SharedSession] = [each for file in files for each in file.sessions]
+        self._shared.sort(key=lambda each: each.seen.extent)
+        self._facts: dict[str, list[CheckFacts]] = defaultdict(list)
+        for file in files:
+            for facts in file.facts:
+                self._facts[facts.check].append(facts)
+
+    def shared(self, check: str) -> Judged:
+        return {
+            seen.session: (seen, others.get(check, usual))
+            for seen, checks, usual, others in self._shared
+            if check in checks
+        }
+
+    def facts(self, check: str) -> list[CheckFacts]:
+        """The oldest first."""
+        return self._facts.get(check, [])
+
+    def sessions_judged_for(self, entries: Collection[str], wording: str) -> set[str]:
+        """The sessions that were shared for any check of these entries or this wording. Both are hashes."""
+        latest = (facts[-1] for facts in self._facts.values())
+        checks = {each.check for each in latest if each.entry in entries or each.wording == wording}
+        return {session for own, sessions in self._by_checks.items() if own & checks for session in sessions}
+
+    @cached_property
+    def _by_checks(self) -> dict[frozenset[str], list[str]]:
+        sessions = defaultdict(list)
+        for each in self._shared:
+            sessions[each.checks].append(each.seen.session)
+        return sessions
+
+    def counted(self, entry_id: str, version: str) -> list[tuple[Seen, Outcome]]:
+        """The counted sessions in which this version of a tracked rule applied. Rows name no others."""
+        return self._counted.get((entry_id, version), [])
+
+    @cached_property
+    def _counted(self) -> dict[tuple[str, str], list[tuple[Seen, Outcome]]]:
+        """The ledger has these rows too, but a fresh clone takes much longer to build it."""
+        found, done = defaultdict(list), set[str]()
+        for tree in self._trees:
+            listing = tree.listing(COUNTERS)
+            new = {
+                path: stamp for path, stamp in listing.items() if path.endswith(".jsonl") and path not in done
+            }
+            done.update(new)
+            for path, data in tree.read(new):
+                for row in parse_sidecar(data, path)[0] if isinstance(data, bytes) else ():
+                    if isinstance(row, SessionRow):
+                        end = row.at.timestamp()  # a row does not say when its session began
+                        seen = Seen(row.session, row.host, row.model or UNKNOWN, end, end, row.events)
+                        for result in row.results:
+                            if result.occasions:
+                                found[result.entry, result.version].append((seen, _outcome_of(result)))
+        return found
+
+
+def _outcome_of(result: EntryResult) -> Outcome:
+    """A rule that a row does not call loaded may have been in its file, and only not tracked yet."""
+    verdict: Verdict = "broken" if result.broken else "followed"
+    return Outcome(verdict, verdict if result.loaded and result.hit else "outside")

@@ -1,0 +1,91 @@
+"""The record of each tracked rule, for `report`, `diff` and `trim --check`. The figures are the audit's."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rematch_git.expectations.forms import Ban
+from rematch_git.expectations.measurement import Breaks, OwnPart, has_fallen, sees_obeying
+from rematch_git.rules.findings import RuleRecord, finding_of
+from rematch_git.rules.rule import Rule
+from rematch_git.sessions.digest import Digest
+from rematch_git.store.repository import Repository
+from rematch_git.store.team_history import TeamHistory
+from rematch_git.store.view import View
+from rematch_git.workflows.before_and_since import divide
+from rematch_git.workflows.digests import past_sessions
+from rematch_git.workflows.in_place import rule_files_for, tracked
+from rematch_git.workflows.rule_evidence import Evidence
+from rematch_git.workflows.rule_expectations import RuleExpectations
+
+
+@dataclass(frozen=True, slots=True)
+class TeamRecord:
+    """The JSON of `report` and `trim --check` has these fields."""
+
+    entry: str
+    rule: str  # its id
+    source: str
+    line: int
+    finding: str
+    before: Breaks
+    since: Breaks
+    given_to: int  # sessions since that had the rule, with or without an occasion
+    own: OwnPart
+    shared: int  # sessions in the shared history
+
+
+def records_before(repo: Repository, base: str, rules: Iterable[Rule], later: View) -> list[TeamRecord]:
+    """The records of those rules of the commit `base` that were tracked. `later` may know more sessions."""
+    view, places = repo.at(base), {(rule.source, rule.line) for rule in rules}
+    if not places or not (entries := [trial.entry for trial in tracked(view.library)]):
+        return []
+    files = rule_files_for(repo, entries, base)
+    wanted = [rule for rule in files.book.rules if (rule.source, rule.line) in places]
+    expectations = RuleExpectations(repo, files, view)
+    if not any(map(expectations.is_tracked, wanted)):
+        return []
+    digests = past_sessions(repo, None)
+    evidence = Evidence(repo, files, view, digests, TeamHistory(later.tree, view.tree))
+    return list(_records(wanted, expectations, evidence))
+
+
+def records_in_git(repo: Repository, view: View) -> list[TeamRecord]:
+    """The records of all tracked rules, without this clone's transcripts."""
+    if not (entries := [trial.entry for trial in tracked(view.library)]):
+        return []
+    files, digests = rule_files_for(repo, entries), list[Digest]()
+    evidence = Evidence(repo, files, view, digests)
+    return list(_records(files.book.rules, RuleExpectations(repo, files, view), evidence))
+
+
+def _records(
+    rules: Sequence[Rule], expectations: RuleExpectations, evidence: Evidence
+) -> Iterator[TeamRecord]:
+    for rule in filter(expectations.is_tracked, rules):
+        for expectation, author in expectations.common(rule):
+            found = evidence.of(expectations.as_meant(rule), expectation, is_plain=author == "code")
+            if not found.entry:
+                continue
+            division = divide(found, evidence)
+            before, since = division.breaks(found.outcomes)
+            record = RuleRecord(
+                found.entry.id,
+                since=since,
+                given_to=len(division.since(found.outcomes)),
+                improved=found.reach.age.is_sure and has_fallen(before, since),
+                may_miss=author == "model" and not since.sessions and found.came_close(),
+                is_ban=isinstance(expectation, Ban),
+                sees_obeying=sees_obeying(expectation),
+            )
+            yield TeamRecord(
+                entry=found.entry.id,
+                rule=rule.id,
+                source=rule.source,
+                line=rule.line,
+                finding=finding_of(record).name,
+                before=before,
+                since=since,
+                given_to=record.given_to,
+                own=OwnPart(*division.breaks(found.own_outcomes)),
+                shared=found.shared,
+            )
