@@ -15,6 +15,7 @@ from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import Kind, Rule, RuleFile
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.stale.name import StaleName
+from rematch_git.rules.team_record import TeamRecord
 from rematch_git.sessions.extensions import ExtensionKind
 
 Owner = Literal["project", "user", "other"]  # "other" is built into the host, or no longer on this disk
@@ -220,6 +221,25 @@ class Audit:
         for result in self.results:
             firsts.setdefault(result.rule.id, result)
         return list(firsts.values())
+
+    @property
+    def team_records(self) -> list[TeamRecord]:
+        return [
+            TeamRecord(
+                entry=each.entry.id,
+                rule=each.rule.id,
+                source=each.rule.source,
+                line=each.rule.line,
+                finding=each.finding.name,
+                before=each.figures.before,
+                since=each.figures.since,
+                given_to=each.figures.given_to,
+                own=each.figures.own,
+                shared=each.figures.shared,
+            )
+            for each in self.results
+            if each.entry
+        ]
 
     def named(self, name: str) -> Result:
         results = {result.id: result for result in self.results}

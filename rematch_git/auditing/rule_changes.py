@@ -64,7 +64,9 @@ class RuleChanges:
         if not versions or not has_it(-1, rule.source):
             return None
         first = bisect_left(range(len(versions)), True, key=lambda number: has_it(number, rule.source))
-        version, earlier = versions[first], versions[first - 1].blobs if first else {}
+        if not first:  # also where a shallow clone ends
+            return None
+        version, earlier = versions[first], versions[first - 1].blobs
         edited = (name for name, blob in earlier.items() if versions[-1].blobs.get(name) != blob)
         if any(has_it(first - 1, name) and not has_it(-1, name) for name in edited):
             return version.at, "moved", version.commit

@@ -9,15 +9,14 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.times import from_epoch
 from rematch_git.entries.entry import Entry
 from rematch_git.output.numbers import counted
-from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Rule, wording
 from rematch_git.store import clock, working_tree
 from rematch_git.store.committing import waiting
-from rematch_git.store.committing.rename_detection import respaced
-from rematch_git.store.formats.history_files import CheckFacts, history_lines, history_path
+from rematch_git.store.formats.history_files import CheckFacts
 from rematch_git.store.journal import FileKind
 from rematch_git.store.location import HISTORY
 from rematch_git.store.repository import Repository
+from rematch_git.store.team_history import history_file
 from rematch_git.workflows.committing import Committed, commit_changes
 from rematch_git.workflows.dead_globs import DeadGlobs
 from rematch_git.workflows.digests import past_sessions
@@ -70,7 +69,7 @@ class _Sharer:
                 "no rule is tracked, so there is nothing to share; type /rematch in your agent, or run "
                 "`rematch audit --track`"
             )
-        self._files: RuleFiles = rule_files_for(repo, self._entries)
+        self._files = rule_files_for(repo, self._entries)
         digests = past_sessions(repo, None)
         self._evidence = Evidence(repo, self._files, view, digests)
         if digests and self._evidence.ages.history.shallow:
@@ -139,11 +138,8 @@ class _Sharer:
     ) -> str:
         now, names = clock.now(), [found.check for found in checks]
         outcomes = {checks[0].own[name][0]: [found.own[name][1] for found in checks] for name in sessions}
-        head, lines = history_lines(now, names, [facts[name] for name in names if name in facts], outcomes)
-        spaced = respaced([head, *lines])
-        spaced.sort(key=lambda line: b'"head"' not in line[:16])
-        body = b"".join(line + b"\n" for line in spaced)
-        return waiting.write_file(self._repo, history_path(now, body), FileKind.CHANGE, body, message).path
+        path, body = history_file(now, names, [facts[name] for name in names if name in facts], outcomes)
+        return waiting.write_file(self._repo, path, FileKind.CHANGE, body, message).path
 
     def _new_facts(self, found: RuleEvidence) -> CheckFacts | None:
         """None if the shared history says as much already, which keeps later files small."""
@@ -172,5 +168,7 @@ class _Sharer:
 
     def _obstacle(self, entry: Entry) -> str:
         if source := self._uncommitted.get(entry.id):
-            return f"Git does not hold and date its rule in {source}; commit that file, and share again"
+            if self._repo.git.is_partial_clone and source in self._in_git:
+                return f"this partial clone cannot date its rule in {source}; share from a full clone"
+            return f"its rule in {source} is not committed; commit that file, and share again"
         return f"its rule has moved; run `rematch audit --track {entry.id}`, and share again"

@@ -1,4 +1,4 @@
-"""The sections that list entries and their counters. They come from Git, so every clone has the same."""
+"""The sections that list entries and their counters. Counters come from Git, so every clone has the same."""
 
 from collections.abc import Iterator, Sequence
 
@@ -95,6 +95,31 @@ def breakdown(title: str, groups: Sequence[Group]) -> Iterator[Block]:
 
 
 def tracked_rules(report: Report) -> Iterator[Block]:
+    is_shared = any(record.shared for record in report.team)
+    return _team_figures(report) if is_shared else _counted_rules(report)
+
+
+def _team_figures(report: Report) -> Iterator[Block]:
+    records = {(record.entry, record.source): record for record in report.team}
+    rows = []
+    for name, each in report.in_place.items():
+        state = each.rule.state if each.rule.state != "held" else each.advice.finding
+        cells = [Cell(""), Cell(str(each.advice.since)), Cell("")]
+        if record := records.get((name, each.rule.file)):
+            state, total = record.finding, record.before.sessions + record.since.sessions
+            before = str(record.before) if record.before.sessions else ""
+            cells = [Cell(before), Cell(str(record.since)), Cell(f"{record.own.sessions:,} of {total:,}")]
+        tone = _FINDING_TONES.get(state, "open") if each.rule.state == "held" else "bad"
+        rows.append([Cell(name, each.rule.place), *cells, Cell(state, tone=tone)])
+    yield Table(("Entry", "Broken before", "Broken since", "In this clone", "Finding"), rows, "<>>><")
+    yield Prose(
+        "These are the whole team's sessions in which a rule applied, before and since it was written: those "
+        "that were counted, those shared with `rematch audit --share`, and this clone's. Each counts once.",
+        method=True,
+    )
+
+
+def _counted_rules(report: Report) -> Iterator[Block]:
     rows = []
     for name, each in report.in_place.items():
         rule, advice = each.rule, each.advice

@@ -52,6 +52,7 @@ def fields_of(report: Report) -> Fields:
         "families": [_group(group) for group in report.families],
         "model_names": report.model_names,
         "in_place": report.in_place,
+        "team": report.team,
         "domains": [_group(group) for group in report.domains],
         "weeks": [
             {"monday": week.monday.isoformat(), "with": _arm(week.with_entry), "without": _arm(week.without)}

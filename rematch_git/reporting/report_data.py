@@ -17,6 +17,7 @@ from rematch_git.reporting.comparison import Tallies, WithAndWithout, comparison
 from rematch_git.reporting.kill_criterion import Criterion, Use, kill_criterion
 from rematch_git.reporting.local_figures import Local
 from rematch_git.rules.advice import RuleInPlace
+from rematch_git.rules.team_record import TeamRecord
 from rematch_git.rules.tokens import BYTES_PER_TOKEN
 from rematch_git.sessions.delivery import trials_in
 
@@ -61,6 +62,7 @@ class Report:
     rule_tokens: Mapping[str, int] = field(default_factory=dict)  # by host, what rule files cost a session
     replays: tuple[Shown, ...] = ()
     audit: Audit | None = None  # it rests on this clone's sessions
+    team: tuple[TeamRecord, ...] = ()  # of each tracked rule
     in_place: Mapping[str, RuleInPlace] = field(default_factory=dict)  # by entry
     model_names: Mapping[str, Mapping[str, Counters]] = field(default_factory=dict)  # by entry
 

@@ -15,6 +15,7 @@ from rematch_git.store.replays import read_results
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows.listing import Listed, listed
+from rematch_git.workflows.team_records import records_before
 
 WORKING = "this clone"
 
@@ -81,7 +82,11 @@ def diff(repo: Repository, a: str | None = None, b: str | None = None, *, workin
         Side(second, end, repo.at(end)) if end else Side(WORKING, None, repo.view(personal=False)),
     )
     old, new = (RuleSide(repo, side.view, side.commit) for side in sides)
-    return replace(between(*sides), rules=review_rules(old, new))
+    review = review_rules(old, new)
+    if followed := review.followed:
+        records = records_before(repo, start, followed.ended, sides[1].view)
+        review = replace(review, followed=replace(followed, records=tuple(records)))
+    return replace(between(*sides), rules=review)
 
 
 def between(a: Side, b: Side) -> Diff:

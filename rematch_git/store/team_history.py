@@ -1,18 +1,22 @@
 """What Git holds about the team's sessions: the history that people shared, and the rows of counted ones."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 
 from rematch_git.base.problems import BadFile, Problem
 from rematch_git.entries.rows import EntryResult, SessionRow
 from rematch_git.expectations.outcomes import Outcome, Seen, Verdict
 from rematch_git.sessions.families import UNKNOWN
+from rematch_git.store.committing.rename_detection import respaced
 from rematch_git.store.formats.history_files import (
     SUFFIX,
     CheckFacts,
     HistoryFile,
     SharedSession,
+    history_lines,
+    history_path,
     parse_history,
 )
 from rematch_git.store.formats.sidecars import parse_sidecar
@@ -20,6 +24,20 @@ from rematch_git.store.location import COUNTERS, HISTORY
 from rematch_git.store.trees import Tree, is_link
 
 Judged = dict[str, tuple[Seen, Outcome]]  # by session
+
+
+def history_file(
+    at: datetime,
+    checks: Sequence[str],
+    facts: Sequence[CheckFacts],
+    sessions: Mapping[Seen, Sequence[Outcome]],
+) -> tuple[str, bytes]:
+    """The path and content of a new file. Each session has its outcomes in the order of `checks`."""
+    head, lines = history_lines(at, checks, facts, sessions)
+    spaced = respaced([head, *lines])
+    spaced.insert(0, spaced.pop(sorted({head, *lines}).index(head)))
+    body = b"".join(line + b"\n" for line in spaced)
+    return history_path(at, body), body
 
 
 def history_listing(tree: Tree) -> dict[str, str]:

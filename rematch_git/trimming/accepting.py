@@ -12,6 +12,7 @@ from rematch_git.trimming.breaches import breaches_of
 from rematch_git.trimming.checking import Check, check
 from rematch_git.trimming.comparing import Comparison
 from rematch_git.trimming.usage import Usage
+from rematch_git.workflows.team_records import records_before
 
 _STORED = 200  # characters of a rule
 
@@ -37,4 +38,8 @@ def check_and_accept(
         repo.write(*accepted_file(Accepted(name, text, accepted[name]), base.revision))
     found = replace(found, accepted=accepted)
     rules = [fate.rule for fate in (*found.having("reworded"), *found.given_up)]
-    return replace(found, breaches=breaches_of(repo, base, rules, usage.history.digests))
+    records = records_before(repo, base.revision, found.ended, repo.view(personal=False))
+    # Of a tracked rule with several expectations, the one that is broken most stands for it.
+    of_team = {each.rule: each.since for each in sorted(records, key=lambda each: each.since.broken)}
+    own = breaches_of(repo, base, [rule for rule in rules if rule.id not in of_team], usage.history.digests)
+    return replace(found, breaches=own | of_team, records=tuple(records))

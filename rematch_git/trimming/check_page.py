@@ -18,6 +18,7 @@ from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.trimming.checking import Check, Cost, Move
 from rematch_git.trimming.comparing import Fate
+from rematch_git.trimming.rule_records import records_section
 from rematch_git.trimming.staying import is_instruction
 
 _QUOTED = 300  # characters
@@ -70,7 +71,9 @@ def move_sections(found: Check) -> Iterator[Section]:
         "Worth a look": found.warnings,
         "Moved": [move_line(move) for move in found.moves],
     }
-    return (Section(title, [Bullets(items)]) for title, items in lists.items() if items)
+    yield from (Section(title, [Bullets(items)]) for title, items in lists.items() if items)
+    if found.records:
+        yield records_section(found.records)
 
 
 def _removals_and_rewordings(found: Check) -> Iterator[Section]:
@@ -166,6 +169,7 @@ def check_json(found: Check) -> dict[str, object]:
         ],
         "added": [*map(place, found.added)],
         "warnings": found.warnings,
+        "records": found.records,
     }
 
 
@@ -255,8 +259,9 @@ def _headed(fate: Fate) -> Text:
 
 
 def _breaches(found: Check, fate: Fate) -> str:
-    """A sentence that starts with a space, or nothing."""
-    if not found.sessions or not is_instruction(fate.rule):
+    """A sentence that starts with a space, or nothing. A tracked rule's record has a section of its own."""
+    is_tracked = any(record.rule == fate.rule.id for record in found.records)
+    if is_tracked or not found.sessions or not is_instruction(fate.rule):
         return ""
     if not (breaks := found.breaches.get(fate.rule.id)):
         return " rematch has no check that counts its breaches."

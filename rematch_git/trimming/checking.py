@@ -9,6 +9,7 @@ from rematch_git.hosts import host_named
 from rematch_git.output.numbers import counted
 from rematch_git.rules.files.layout import Way
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.team_record import TeamRecord
 from rematch_git.rules.tokens import BYTES_PER_TOKEN
 from rematch_git.trimming.comparing import Comparison, Fate
 from rematch_git.trimming.side_effects import side_effects
@@ -57,6 +58,12 @@ class Check:
     sessions: int
     accepted: Mapping[str, str] = field(default_factory=dict)  # the user's reason, by a rule's id or a file
     breaches: Mapping[str, Breaks] = field(default_factory=dict)  # by the id of a rule of the base
+    records: tuple[TeamRecord, ...] = ()  # of the tracked rules among `ended`
+
+    @property
+    def ended(self) -> list[Rule]:
+        """The base's rules that are deleted or reworded, or that no longer arrive."""
+        return [f.rule for f in self.fates if f.buried or f.outcome not in ("kept", "moved", "repeat")]
 
     @property
     def lost(self) -> list[Fate]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rematch_git.output.blocks import Bullets, Prose, Section
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Code, Strong, Text
-from rematch_git.workflows.team_records import TeamRecord
+from rematch_git.rules.team_record import TeamRecord
 
 _METHOD = (
     'These count the sessions in which the rule applied, in its old wording. "Before" is before it was '
@@ -14,8 +14,8 @@ _METHOD = (
 
 
 def records_section(records: Sequence[TeamRecord]) -> Section:
-    blocks = [Bullets([*map(_line, records)]), Prose(_METHOD, method=True)] if records else []
-    return Section("The record of the rules that are deleted or reworded", blocks)
+    blocks = [Bullets([*map(_line, records)]), Prose(_METHOD, method=True)]
+    return Section("The record of the tracked rules that are deleted or reworded", blocks)
 
 
 def _line(record: TeamRecord) -> Text:

@@ -71,6 +71,7 @@ class Evidence:
         history: TeamHistory | None = None,
     ) -> None:
         self._files, self._view, self._digests = files, view, digests
+        self._git = repo.git
         self.history = history or TeamHistory(view.tree)
         self.past = PastRuleFiles(repo, files, digests)
         self.ages = Ages(repo, files)
@@ -98,7 +99,7 @@ class Evidence:
     def lacked(self, evidence: RuleEvidence) -> Means | None:
         """What a session needed in order to obey, with the time from which it surely had that."""
         expectation, facts = evidence.whole.expectation, evidence.facts
-        if facts and self.ages.history.shallow:
+        if facts and (self.ages.history.shallow or self._git.is_partial_clone):
             means = Means("", added) if (added := facts[-1].means_added) else None
         else:
             means = self.baselines.means(expectation)

@@ -1,12 +1,12 @@
 """The record of each tracked rule, for `report`, `diff` and `trim --check`. The figures are the audit's."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from rematch_git.expectations.forms import Ban
-from rematch_git.expectations.measurement import Breaks, OwnPart, has_fallen, sees_obeying
+from rematch_git.expectations.measurement import OwnPart, has_fallen, sees_obeying
 from rematch_git.rules.findings import RuleRecord, finding_of
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.team_record import TeamRecord
 from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
 from rematch_git.store.team_history import TeamHistory
@@ -16,22 +16,6 @@ from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.in_place import rule_files_for, tracked
 from rematch_git.workflows.rule_evidence import Evidence
 from rematch_git.workflows.rule_expectations import RuleExpectations
-
-
-@dataclass(frozen=True, slots=True)
-class TeamRecord:
-    """The JSON of `report` and `trim --check` has these fields."""
-
-    entry: str
-    rule: str  # its id
-    source: str
-    line: int
-    finding: str
-    before: Breaks
-    since: Breaks
-    given_to: int  # sessions since that had the rule, with or without an occasion
-    own: OwnPart
-    shared: int  # sessions in the shared history
 
 
 def records_before(repo: Repository, base: str, rules: Iterable[Rule], later: View) -> list[TeamRecord]:

@@ -1,0 +1,310 @@
+"""`audit --share`, and the figures that other clones then give."""
+
+import json
+import re
+from datetime import timedelta
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from rematch_git.base.hashes import session_hash
+from rematch_git.hosts.omp.sample import Sample
+from tests.auditing.test_audit_findings import BREAKS, KEEPS, LINT, arms, first, write_rules
+from tests.plain_git import changed_by, git, start_work, work_of
+from tests.shop import START
+
+FIGURES = ("finding", "before", "since", "split", "given_to", "untold", "models", "improved", "change")
+REWORDED = "- Always run `make lint` before you commit.\n"
+IDLE = ["ls"]
+
+
+@pytest.fixture
+def origin(shop, monkeypatch):
+    """The rule is written an hour after START, and tracked."""
+    monkeypatch.setenv("GIT_AUTHOR_DATE", (START + timedelta(hours=1)).isoformat())
+    write_rules(shop, LINT)
+    shop.run("audit", "--track")
+    shop.git("config", "receive.denyCurrentBranch", "updateInstead")
+    shop.wait(days=10)
+    return shop
+
+
+def clone(origin, name, *options):
+    git(origin.path.parent, "clone", "-q", *options, origin.path.as_uri(), name)
+    return origin.beside(origin.path.parent / name)
+
+
+def transcript(shop, hour, steps, task="Explain the secret-plan cart.", model="claude-opus-4-5"):
+    """The hour names the session, and says how long after START it began."""
+    sample = Sample(f"session-at-{hour}", shop.path, START + timedelta(hours=hour), model).say(task)
+    for step in steps:
+        if step[0] == "@":
+            sample.call("write", path=step[1:], content="x")
+        else:
+            sample.call("bash", command=step)
+    return shop.save(sample.reply())
+
+
+def had(shop, sessions, **options):
+    shop.run("import", "--history", *(transcript(shop, *each, **options) for each in sessions.items()))
+
+
+def shared_by(origin, name, sessions):
+    mate = clone(origin, name)
+    had(mate, sessions)
+    mate.run("audit", "--share")
+    mate.git("push", "-q")
+    return mate
+
+
+def figures(shop):
+    return [{name: rule[name] for name in FIGURES} for rule in shop.json("audit")["rules"]]
+
+
+def said(shop, *command, code=0):
+    return " ".join(shop.run(*command, code=code).output.split())
+
+
+def test_a_fourth_clone_has_the_figures_of_one_with_all_sessions_after_a_merge_a_squash_and_a_rebase(origin):
+    sessions = dict.fromkeys(range(-8, 0), BREAKS) | {-9: IDLE, 3: BREAKS, 4: IDLE}
+    sessions |= dict.fromkeys(range(5, 14), KEEPS)
+    hours = sorted(sessions)
+    parts = {"merged": hours[:12], "squashed": hours[9:17], "rebased": [*hours[15:], hours[0]]}
+    mates = {name: clone(origin, name) for name in parts}
+    for name, mate in mates.items():
+        mate.git("switch", "-qc", name)
+        had(mate, {hour: sessions[hour] for hour in parts[name]})
+        mate.run("audit", "--share")
+        mate.git("push", "-q", "origin", name)
+    whole = clone(origin, "whole")
+    had(whole, sessions)
+    expected = figures(whole)
+    origin.git("merge", "--no-ff", "merged")
+    origin.git("merge", "--squash", "squashed")
+    origin.git("commit", "-qm", "Share")
+    mates["rebased"].git("pull", "-q", "--rebase", "origin", "main")
+    mates["rebased"].git("push", "-q", "origin", "HEAD:main")
+
+    fourth = clone(origin, "fourth")
+    assert figures(fourth) == figures(mates["rebased"]) == expected
+    assert figures(clone(origin, "shallow", "--depth=1")) == expected
+    rule = first(fourth)
+    assert (arms(rule), rule["finding"], rule["examples"]) == ([(8, 8), (1, 10)], "works", [])
+    assert arms(first(mates["rebased"])["own"]) == [(0, 0), (0, 5)]
+    assert "This clone has 5 of these 18 sessions." in said(mates["rebased"], "audit")
+    assert "Git holds the outcomes of 20 sessions of your team" in said(fourth, "audit")
+    assert "No errors" in said(fourth, "check")
+
+
+def test_nothing_private_is_committed_no_counter_moves_and_the_users_work_stays(origin):
+    origin.git("switch", "-qc", "secret-branch")
+    had(origin, {2: ["@secret-file.py", "secret-command", "git commit -m x"]})
+    had(origin, {3: KEEPS}, model="my secret model")
+    (origin.path / "app.txt").write_text("one\n")
+    origin.git("add", "app.txt")
+    origin.git("commit", "-qm", "Add the app")
+    start_work(origin.path)
+    before = work_of(origin.path), origin.json("ls")
+    assert "Added what 2 sessions, from 2026-11-02 to 2026-11-02, showed" in said(origin, "audit", "--share")
+    assert (work_of(origin.path), origin.json("ls")) == before
+    [path] = changed_by(origin.path)
+    commit = origin.git("show", "--format=%B")
+    assert not re.search(r"secret|session-at|lint|AGENTS|shop|\.py", commit)
+    assert session_hash("session-at-2") in commit
+    validator = Draft202012Validator(json.loads(origin.run("schema", "history").stdout))
+    for line in (origin.path / path).read_text().splitlines():
+        validator.validate(json.loads(line))
+
+
+def test_sharing_again_adds_only_new_and_longer_sessions(origin):
+    mate = shared_by(origin, "mate", {2: KEEPS, 3: KEEPS})
+    head = mate.git("rev-parse", "HEAD")
+    assert "Nothing is new" in said(mate, "audit", "--share")
+    assert mate.git("rev-parse", "HEAD") == head and "--share" not in said(mate, "audit")
+    had(mate, {3: KEEPS + BREAKS, 4: KEEPS})
+    assert "Your team lacks what 2 sessions" in said(mate, "audit")
+    added = mate.json("audit", "--share")
+    assert (added["sessions"], added["known"]) == (2, 1)
+    mate.git("push", "-q")
+    had(origin, {3: KEEPS})  # a shorter copy
+    assert arms(first(origin)) == [(0, 0), (1, 3)]
+    assert origin.json("audit", "--share")["files"] == []
+
+
+def test_no_commit_holds_it_back_until_the_next_share(origin):
+    had(origin, {2: KEEPS})
+    head = origin.git("rev-parse", "HEAD")
+    [path] = origin.json("audit", "--share", "--no-commit")["files"]
+    assert origin.git("rev-parse", "HEAD") == head
+    origin.run("audit", "--share")
+    assert changed_by(origin.path) == [path]
+
+
+def test_counted_sessions_join_the_shared_ones_and_count_once(origin):
+    mate = shared_by(origin, "mate", {2: KEEPS})
+    mate.run("count", transcript(mate, 3, BREAKS))
+    mate.run("sync")
+    mate.git("push", "-q")
+    assert arms(first(origin)) == [(0, 0), (1, 2)]
+    mate.run("audit", "--share")
+    mate.run("count", transcript(mate, 2, KEEPS + BREAKS))  # resumed after it was shared
+    mate.run("sync")
+    mate.git("push", "-q")
+    assert arms(first(origin)) == arms(first(mate)) == [(0, 0), (2, 2)]
+
+
+def test_a_session_on_the_skill_is_not_shared(origin):
+    had(origin, {2: KEEPS})
+    had(origin, {3: BREAKS}, task="/rematch")
+    assert origin.json("audit", "--share")["sessions"] == 1
+
+
+def test_a_session_that_never_got_the_rule_is_left_out_in_every_clone(shop):
+    write_rules(shop, LINT, "AGENTS.md")
+    shop.run("audit", "--track")
+    write_rules(shop, "- Be brief.\n")
+    write_rules(shop, LINT, ".cursorrules")
+    write_rules(shop, LINT)
+    had(shop, {1.5: KEEPS, 2.5: BREAKS})
+    shop.run("audit", "--share")
+    assert figures(clone(shop, "other"))[0] == figures(shop)[0]
+    assert first(shop)["since"]["broken"] == 0
+
+
+def test_sessions_from_before_the_script_existed_are_left_out_in_a_shallow_clone_too(origin):
+    (origin.path / "Makefile").write_text("lint:\n\ttrue\n")
+    origin.git("add", "Makefile")
+    origin.git("commit", "-qm", "Add the task", "--date", (START - timedelta(hours=5)).isoformat())
+    had(origin, {-9: BREAKS, -7: KEEPS, -6: BREAKS, 2: KEEPS})
+    origin.run("audit", "--share")
+    for shop in (origin, clone(origin, "full"), clone(origin, "shallow", "--depth=1")):
+        assert arms(first(shop)) == [(1, 2), (0, 1)]
+
+
+def change_expectation(shop):
+    shop.run("audit", "--rule", rule := first(shop)["id"], "--must", "make test", "--before", "git commit")
+    shop.run("audit", "--track", rule)
+
+
+def reword(shop):
+    entry = first(shop)["tracked_as"]
+    write_rules(shop, REWORDED)
+    assert first(shop)["outdated"] == 2
+    assert "was reworded" in said(shop, "audit", "--share")
+    shop.run("audit", "--track", entry)
+
+
+def move(shop):
+    shop.git("rm", "-q", "AGENTS.md")
+    write_rules(shop, LINT, "CLAUDE.md")
+
+
+@pytest.mark.parametrize("change", [change_expectation, reword, move])
+def test_old_outcomes_do_not_pass_for_those_of_a_changed_rule(origin, change):
+    mate = shared_by(origin, "mate", {2: KEEPS, 3: KEEPS})
+    change(origin)
+    assert (arms(first(origin)), first(origin)["outdated"]) == ([(0, 0), (0, 0)], 2)
+    assert "run `rematch audit --share` again" in said(origin, "audit")
+    mate.git("pull", "-q")
+    assert mate.json("audit", "--share")["sessions"] == 2
+    mate.git("push", "-q")
+    assert figures(origin) == figures(mate) and first(origin)["outdated"] == 0
+
+
+def test_enforcing_keeps_the_record_and_retiring_ends_it(origin):
+    shared_by(origin, "mate", {2: BREAKS})
+    origin.run("audit", "--track", "--enforce", "warn")
+    assert arms(first(origin)) == [(0, 0), (1, 1)]
+    origin.run("retire", first(origin)["tracked_as"])
+    assert arms(first(origin)) == [(0, 0), (0, 0)]
+    assert "no rule is tracked" in said(origin, "audit", "--share", code=1)
+
+
+def test_a_correction_in_one_clone_is_not_shared_as_the_teams(origin):
+    had(origin, {2: KEEPS})
+    origin.run("audit", "--rule", first(origin)["id"], "--must", "make test", "--before", "git commit")
+    origin.run("audit", "--share")
+    assert arms(first(clone(origin, "other"))) == [(0, 0), (0, 1)]
+
+
+def test_a_rule_in_a_file_that_git_lacks_is_not_shared(shop):
+    (shop.path / "AGENTS.md").write_text(LINT)
+    shop.run("audit", "--track")
+    had(shop, {2: KEEPS})
+    assert "commit that file" in said(shop, "audit", "--share")
+    assert not (shop.path / ".rematch/history").exists()
+
+
+def test_it_says_what_to_do_without_sessions_and_in_a_shallow_clone(origin):
+    assert "rematch import --history" in said(origin, "audit", "--share")
+    had(shallow := clone(origin, "shallow", "--depth=1"), {2: KEEPS})
+    assert "git fetch --unshallow" in said(shallow, "audit", "--share", code=1)
+
+
+@pytest.mark.parametrize(
+    ("damage", "kind", "cause"),
+    [
+        (lambda data: data.replace(b'"broken"', b'"followed"'), "edited-record", "edited or written by hand"),
+        (lambda data: data[:-20], "bad-file", "not a valid line"),
+        (lambda data: b"", "bad-file", "not a valid line"),
+        (lambda data: re.sub(rb'"format": ?1', b'"format":2', data), "bad-file", "upgrade rematch"),
+    ],
+)
+def test_a_damaged_file_counts_for_nothing_and_fails_the_check(origin, damage, kind, cause):
+    shared_by(origin, "mate", {2: BREAKS})
+    [file] = (origin.path / ".rematch/history").iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert arms(first(origin)) == [(0, 0), (0, 0)]
+    assert "leave out 1 file of shared history" in said(origin, "audit")
+    for options in ((), ("--base", "HEAD")):
+        text = origin.run("check", *options, "--json", code=1).stdout
+        assert kind in text and cause in text
+
+
+def test_windows_line_ends_change_nothing_and_a_deletion_is_noticed(origin):
+    shared_by(origin, "mate", {2: BREAKS})
+    [file] = (origin.path / ".rematch/history").iterdir()
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    assert arms(first(origin)) == [(0, 0), (1, 1)] and "No errors" in said(origin, "check")
+    file.unlink()
+    assert "shared history was deleted" in said(origin, "check")
+
+
+def test_a_reverted_file_is_not_taken_for_a_renamed_one(origin):
+    had(origin, dict.fromkeys(range(2, 40), KEEPS))
+    origin.run("audit", "--share")
+    start = origin.git("rev-parse", "HEAD")
+    origin.git("revert", "--no-edit", "HEAD")
+    origin.wait(hours=1)
+    origin.run("audit", "--share")
+    assert sorted(line[0] for line in origin.git("diff", "-M", "--name-status", start).splitlines()) == [
+        *"AD"
+    ]
+
+
+@pytest.mark.parametrize("text", ["- Be brief.\n", REWORDED])
+def test_a_pull_request_that_deletes_or_rewords_a_rule_shows_its_record(origin, text):
+    mate = shared_by(origin, "mate", {-2: BREAKS, 2: BREAKS, 3: BREAKS, 4: KEEPS, 5: KEEPS})
+    had(origin, {6: BREAKS})
+    origin.git("switch", "-qc", "request")
+    write_rules(origin, text)
+    code = int(text != REWORDED)
+    record = (
+        "ignored. Broken in 3 of 5 sessions since it was written, and in 1 of 1 before. This clone has 1 of"
+    )
+    assert record in said(origin, "diff", "main", "request")
+    assert record in said(origin, "trim", "--check", "--base", "main", code=code)
+    mate.git("fetch", "-q")
+    assert "Broken in 2 of 4 sessions" in said(mate, "diff", "main", "origin/request")
+    job = clone(origin, "job", "--depth=2", "--no-single-branch")
+    assert "Broken in 2 of 4 sessions" in said(job, "diff", "origin/main", "HEAD", "--format", "markdown")
+    [found] = job.json("trim", "--check", "--base", "origin/main", code=code)["records"]
+    assert (arms(found), arms(found["own"])) == ([(1, 1), (2, 4)], [(0, 0), (0, 0)])
+
+
+@pytest.mark.parametrize("options", [(), ("--no-local",)])
+def test_the_report_gives_the_teams_figures(origin, options):
+    shared_by(origin, "mate", {-2: BREAKS, 2: BREAKS, 3: BREAKS, 4: KEEPS, 5: KEEPS})
+    [record] = origin.json("report", *options)["team"]
+    assert (arms(record), record["finding"]) == ([(1, 1), (2, 4)], "ignored")
+    assert "1 of 1 2 of 4 0 of 5 ignored" in said(origin, "report", *options)
