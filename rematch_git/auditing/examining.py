@@ -130,7 +130,7 @@ class Examination:
             return result
         found = self._evidence.of(rule, expectation, is_plain=expects.author == "code")
         figures = figures_of(found, self._evidence, is_guess=expects.author == "model")
-        self._team_sessions |= found.sessions
+        self._team_sessions.update(*found.sessions)
         if result.written and found.unshared and expectation in self._expectations.checks(rule):
             self._unshared |= found.unshared
         # Code takes its globs from the rule's words and the repository's files, so it misspells none.

@@ -1,13 +1,13 @@
 """What Git holds about the team's sessions: the history that people shared, and the rows of counted ones."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 
 from rematch_git.base.problems import BadFile, Problem
-from rematch_git.entries.rows import EntryResult, SessionRow
-from rematch_git.expectations.outcomes import Outcome, Seen, Verdict
+from rematch_git.entries.rows import SessionRow
+from rematch_git.expectations.outcomes import Group, Outcome, Outcomes, Seen
 from rematch_git.sessions.families import UNKNOWN
 from rematch_git.store.committing.rename_detection import respaced
 from rematch_git.store.formats.history_files import (
@@ -24,6 +24,13 @@ from rematch_git.store.location import COUNTERS, HISTORY
 from rematch_git.store.trees import Tree, is_link
 
 Judged = dict[str, tuple[Seen, Outcome]]  # by session
+# By whether a row says broken, and loaded. A rule that was not loaded may only have been not tracked yet.
+_OUTCOMES = {
+    (True, True): Outcome("broken", "broken"),
+    (False, True): Outcome("followed", "followed"),
+    (True, False): Outcome("broken", "outside"),
+    (False, False): Outcome("followed", "outside"),
+}
 
 
 def history_file(
@@ -56,6 +63,30 @@ def read_history(tree: Tree, listing: dict[str, str]) -> Iterator[tuple[str, His
             yield path, error
 
 
+class SharedSessions:
+    """The last of the given copies of each session."""
+
+    def __init__(self, copies: Iterable[SharedSession]) -> None:
+        self.by_id = {each.seen.session: each for each in copies}
+        self._groups: dict[Group, list[tuple[float, str, dict[str, Outcome]]]] = defaultdict(list)
+        for seen, _, usual, others in sorted(self.by_id.values(), key=lambda each: each.seen.start):
+            self._groups[Group(seen.host, seen.model, usual)].append((seen.start, seen.session, others))
+
+    def outcomes(self, check: str, instead: Judged) -> Outcomes:
+        """Their outcomes for the check. The sessions in `instead` are added, or replace their copies."""
+        starts: dict[Group, list[float]] = defaultdict(list)
+        for group, sessions in self._groups.items():
+            by_outcome, usual = defaultdict[Outcome, list[float]](list), list[float]()
+            for start, session, others in sessions:
+                if session not in instead:
+                    (by_outcome[others[check]] if check in others else usual).append(start)
+            for outcome, times in (*by_outcome.items(), (group.outcome, usual)):
+                starts[group._replace(outcome=outcome)] += times
+        for group, times in Outcomes.of(instead.values()).starts.items():
+            starts[group] += times
+        return Outcomes({group: sorted(times) for group, times in starts.items() if times})
+
+
 class TeamHistory:
     """It reads the files of all the trees. No answer depends on their order, or on repeated sessions."""
 
@@ -71,27 +102,29 @@ class TeamHistory:
         # Later items replace earlier ones: the longest copy of a session wins, and then the last shared.
         self._shared: list[SharedSession] = [each for file in files for each in file.sessions]
         self._shared.sort(key=lambda each: each.seen.extent)
+        self._selections: dict[frozenset[frozenset[str]], SharedSessions] = {}
         self._facts: dict[str, list[CheckFacts]] = defaultdict(list)
         for file in files:
             for facts in file.facts:
                 self._facts[facts.check].append(facts)
 
-    def shared(self, check: str) -> Judged:
-        return {
-            seen.session: (seen, others.get(check, usual))
-            for seen, checks, usual, others in self._shared
-            if check in checks
-        }
+    def shared(self, check: str) -> SharedSessions:
+        """Checks that were always shared together get the same object, which saves most of the work."""
+        key = frozenset(checks for checks in self._by_checks if check in checks)
+        if key not in self._selections:
+            self._selections[key] = SharedSessions(each for each in self._shared if each.checks in key)
+        return self._selections[key]
 
     def facts(self, check: str) -> list[CheckFacts]:
         """The oldest first."""
         return self._facts.get(check, [])
 
-    def sessions_judged_for(self, entries: Collection[str], wording: str) -> set[str]:
-        """The sessions that were shared for any check of these entries or this wording. Both are hashes."""
+    def shared_otherwise(self, check: str, entries: Collection[str], wording: str) -> set[str]:
+        """The sessions in files that lack this check, but have another of these entries or this wording."""
         latest = (facts[-1] for facts in self._facts.values())
-        checks = {each.check for each in latest if each.entry in entries or each.wording == wording}
-        return {session for own, sessions in self._by_checks.items() if own & checks for session in sessions}
+        akin = {each.check for each in latest if each.entry in entries or each.wording == wording}
+        others = (ids for checks, ids in self._by_checks.items() if check not in checks and checks & akin)
+        return set[str]().union(*others)
 
     @cached_property
     def _by_checks(self) -> dict[frozenset[str], list[str]]:
@@ -121,11 +154,7 @@ class TeamHistory:
                         seen = Seen(row.session, row.host, row.model or UNKNOWN, end, end, row.events)
                         for result in row.results:
                             if result.occasions:
-                                found[result.entry, result.version].append((seen, _outcome_of(result)))
+                                found[result.entry, result.version].append(
+                                    (seen, _OUTCOMES[bool(result.broken), result.loaded and result.hit])
+                                )
         return found
-
-
-def _outcome_of(result: EntryResult) -> Outcome:
-    """A rule that a row does not call loaded may have been in its file, and only not tracked yet."""
-    verdict: Verdict = "broken" if result.broken else "followed"
-    return Outcome(verdict, verdict if result.loaded and result.hit else "outside")

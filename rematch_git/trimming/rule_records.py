@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rematch_git.output.blocks import Bullets, Prose, Section
+from rematch_git.output.blocks import Block, Bullets, Prose, Section
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Code, Strong, Text
 from rematch_git.rules.team_record import TeamRecord
@@ -14,7 +14,7 @@ _METHOD = (
 
 
 def records_section(records: Sequence[TeamRecord]) -> Section:
-    blocks = [Bullets([*map(_line, records)]), Prose(_METHOD, method=True)]
+    blocks: list[Block] = [Bullets([*map(_line, records)]), Prose(_METHOD, method=True)]
     return Section("The record of the tracked rules that are deleted or reworded", blocks)
 
 

@@ -6,7 +6,7 @@ hash, so they never pass for those of a rule that has changed since.
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -44,7 +44,7 @@ class RuleEvidence:
     outcomes: Outcomes  # those and the team's, each session once
     own_outcomes: Outcomes  # the part of them that this clone has too
     facts: Sequence[CheckFacts]  # what the clones that shared sessions knew, the oldest first
-    sessions: frozenset[str] = frozenset()  # all that are in `outcomes`, if some are not this clone's
+    sessions: tuple[Collection[str], ...] = ()  # for a tracked rule, these together are all in `outcomes`
     shared: int = 0  # how many are in the shared history
     unshared: frozenset[str] = frozenset()  # this clone's sessions that it lacks, or has only the start of
     outdated: int = 0  # sessions that were shared only for another check of this rule, and so are left out
@@ -93,7 +93,7 @@ class Evidence:
         if entry:
             return self._with_team(found, entry, expectation)
         if earlier := self._saved.reworded(rule):
-            return replace(found, outdated=len(self._shared_for(rule, earlier) - own.keys()))
+            return replace(found, outdated=len(self._shared_otherwise(check, rule, earlier) - own.keys()))
         return found
 
     def lacked(self, evidence: RuleEvidence) -> Means | None:
@@ -142,32 +142,38 @@ class Evidence:
     def _with_team(self, found: RuleEvidence, entry: Entry, expectation: Expectation) -> RuleEvidence:
         """The copy of a session that goes on longest counts. In a tie it is this clone's, then the shared."""
         rule, own, shared = found.reach.rule, found.own, self.history.shared(found.check)
-        merged, unshared = dict(shared), set()
-        for session, judged in own.items():
-            other = shared.get(session)
-            if not other or judged[0].extent > other[0].extent:
+        copies, better, unshared = shared.by_id, Judged(), set()
+        for session, (seen, outcome) in own.items():
+            if not (copy := copies.get(session)) or seen.extent > copy.seen.extent:
                 unshared.add(session)
             # A shallow clone has to guess which rules an old session had.
-            is_as_long = other and judged[0].extent == other[0].extent and not self.ages.history.shallow
-            if session in unshared or is_as_long:
-                merged[session] = judged
-        for seen, outcome in self._counted(rule, entry, expectation):
-            if not (known := merged.get(seen.session)):
-                merged[seen.session] = seen, outcome
-            elif outcome.had_rule and seen.end > known[0].end:
-                merged[seen.session] = seen._replace(start=known[0].start), outcome
+            elif seen.extent < copy.seen.extent or self.ages.history.shallow:
+                seen, outcome = copy.seen, copy.others.get(found.check, copy.usual)
+            better[session] = seen, outcome
+        counted = self._counted(rule, entry, expectation)
+        longer = [row for row in counted if not (c := copies.get(row[0].session)) or row[0].end > c.seen.end]
+        for seen, outcome in sorted(longer):
+            copy = copies.get(seen.session)
+            known = better[seen.session][0] if seen.session in own else copy.seen if copy else None
+            if not known:
+                better[seen.session] = seen, outcome
+            elif outcome.had_rule and seen.end > known.end:
+                better[seen.session] = seen._replace(start=known.start), outcome
+        earlier = self._shared_otherwise(found.check, rule, [entry])
         return replace(
             found,
-            outcomes=Outcomes.of(merged.values()),
-            own_outcomes=Outcomes.of(merged[session] for session in own),
-            sessions=frozenset(merged) if len(merged) > len(own) else frozenset(),
-            shared=len(shared),
+            outcomes=shared.outcomes(found.check, better),
+            own_outcomes=Outcomes.of(better[session] for session in own),
+            sessions=(copies.keys(), better.keys()),
+            shared=len(copies),
             unshared=frozenset(unshared),
-            outdated=len(self._shared_for(rule, [entry]) - merged.keys()),
+            outdated=sum(session not in copies and session not in better for session in earlier),
         )
 
-    def _shared_for(self, rule: Rule, entries: Sequence[Entry]) -> set[str]:
-        return self.history.sessions_judged_for({entry_hash(each) for each in entries}, wording_hash(rule))
+    def _shared_otherwise(self, check: str, rule: Rule, entries: Sequence[Entry]) -> set[str]:
+        return self.history.shared_otherwise(
+            check, {entry_hash(each) for each in entries}, wording_hash(rule)
+        )
 
     def _counted(self, rule: Rule, entry: Entry, expectation: Expectation) -> list[tuple[Seen, Outcome]]:
         """The rows of each version of the entry that asked the same, whether it was enforced or not."""
@@ -178,15 +184,16 @@ class Evidence:
             if each.expect and not each.trigger.stems
             if (wording(each.text), set(each.trigger.paths), _unenforced(each.expect)) == wanted
         }
-        rows = sorted(row for version in versions for row in self.history.counted(entry.id, version))
+        rows = [row for version in versions for row in self.history.counted(entry.id, version)]
         book = self._files.book
         copies = copies_of(entry, book) if rows else []
         # A host that loads a copy of the rule counts for that copy, as its transcripts would.
         elsewhere = {host for copy in copies for host in book.hosts_given(copy)} - book.hosts_given(rule)
-        latest = {seen.session: (seen, outcome) for seen, outcome in rows}
+        if not elsewhere:
+            return rows
         return [
             (seen, outcome._replace(told="outside") if seen.host in elsewhere else outcome)
-            for seen, outcome in latest.values()
+            for seen, outcome in rows
         ]
 
 

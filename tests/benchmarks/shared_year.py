@@ -23,10 +23,11 @@ from rematch_git.entries.rows import FORMAT, EntryResult, SessionRow, line_of
 from rematch_git.expectations.outcomes import Outcome, Seen
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.store.committing.rename_detection import respaced
+from rematch_git.store.formats.history_files import CheckFacts
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.repository import Repository
 from rematch_git.store.team_history import history_file
-from rematch_git.workflows.rule_evidence import check_of
+from rematch_git.workflows.rule_evidence import check_of, entry_hash, wording_hash
 from tests.benchmarks.library import START
 from tests.benchmarks.processes import cost_of, rematch
 from tests.benchmarks.year import ROWS, fresh_clone
@@ -53,6 +54,10 @@ def a_year(repo):
     entries = {entry.text: entry for entry in repo.view().library.entries}
     pairs = [(rule, entries[rule.text]) for rule in RuleFiles(repo).book.rules]
     checks = [check_of(rule, entry.expect) for rule, entry in pairs]
+    facts = [
+        CheckFacts(check, entry_hash(entry), wording_hash(rule), START, START)
+        for check, (rule, entry) in zip(checks, pairs, strict=True)
+    ]
     chance, weeks, rows, breaches = random.Random(1), defaultdict(dict), [], 0
     for number in range(ROWS):
         at = START + timedelta(seconds=60 + number * 365 * 86_400 // ROWS)
@@ -80,7 +85,7 @@ def a_year(repo):
         rows.append(line_of(msgspec.structs.replace(row, results=results, model=model)))
         breaches += sum(broke.values())
     shares = [
-        [history_file(START + timedelta(weeks=week + 1), checks, [], sessions)]
+        [history_file(START + timedelta(weeks=week + 1), checks, [] if week else facts, sessions)]
         for (week, _), sessions in weeks.items()
     ]
     sidecars = [sidecar_of(f"task-{n // 8}", respaced(rows[n : n + 2])) for n in range(0, ROWS, 2)]
@@ -89,9 +94,9 @@ def a_year(repo):
 
 def commit_all(repo, commits):
     """Returns the megabytes that they add to the working tree, and to a packed clone."""
-    before, stream = packed(repo), []
+    before, stream, at = packed(repo), [], int(START.timestamp())
     for number, files in enumerate(commits):
-        head = f"commit refs/heads/main\ncommitter B <b@example.com> {int(START.timestamp())} +0000\ndata 4\nWork\n"
+        head = f"commit refs/heads/main\ncommitter B <b@example.com> {at} +0000\ndata 4\nWork\n"
         stream.append((head + ("" if number else "from refs/heads/main^0\n")).encode())
         stream += [f"M 100644 inline {path}\ndata {len(body)}\n".encode() + body for path, body in files]
     repo.git.run("fast-import", "--quiet", stdin=b"".join(stream))
@@ -121,7 +126,6 @@ def main(rounds=3):
         pairs = [[cost_of(rematch(fresh_clone(r), "audit")) for r in (new, year)] for _ in range(rounds)]
         few, many = (statistics.median(cost.seconds for cost in side) for side in zip(*pairs, strict=True))
         print(f"audit in a fresh clone: new {few:.2f} s, a year {many:.2f} s, ratio {many / few:.2f}")
-        print(f"memory: new {pairs[0][0].megabytes:.0f} MB, a year {pairs[0][1].megabytes:.0f} MB")
         rules = json.loads(subprocess.check_output(rematch(year.top.with_suffix(".ci"), "audit", "--json")))[
             "rules"
         ]
