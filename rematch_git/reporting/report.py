@@ -21,6 +21,7 @@ from rematch_git.workflows.briefing import cards_of
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.late_history import late_history
 from rematch_git.workflows.listing import listing, located
+from rematch_git.workflows.team_records import records_in_git
 
 LOCAL_SESSIONS = 500
 
@@ -60,8 +61,10 @@ def report(repo: Repository, *, local: bool = True) -> Report:
     )
     if not local:
         book = RuleFiles(repo).book
-        return replace(found, rule_tokens={host: book.tokens_per_session(host) for host in HOSTS})
+        tokens = {host: book.tokens_per_session(host) for host in HOSTS}
+        return replace(found, rule_tokens=tokens, team=tuple(records_in_git(repo, view)))
     audited = run_audit(repo)
+    found = replace(found, team=tuple(audited.team_records))
     return replace(found, local=_local(repo, view), audit=audited, rule_tokens=audited.tokens_per_session)
 
 

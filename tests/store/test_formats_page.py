@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from rematch_git.entries.rows import decode_row
 from rematch_git.store.formats.decision_files import decision_name, parse_decision
 from rematch_git.store.formats.documents import schema_of
 from rematch_git.store.formats.entry_files import parse_entry
+from rematch_git.store.formats.history_files import CheckFacts, history_path, parse_history
 from rematch_git.store.formats.policy_file import parse_policy
 
 PAGE = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
@@ -33,6 +35,13 @@ def test_the_examples_are_valid():
 def test_every_key_is_described(kind):
     described = set(re.findall(r"`(\w+)[`.]", SECTIONS[kind.title()]))
     assert schema_of(kind)["properties"].keys() - described - {"format"} == set()
+
+
+def test_the_example_of_shared_history_is_valid_and_every_key_is_described():
+    body = example("Shared history")[0]
+    found = parse_history(body, history_path(datetime.now(UTC), body))
+    assert found.sessions[0].others == {found.facts[0].check: ("broken", "broken")}
+    assert set(CheckFacts.__struct_fields__) <= set(re.findall(r"`(\w+)`", SECTIONS["Shared history"]))
 
 
 def test_the_defaults_are_the_policys():
