@@ -129,6 +129,11 @@ audit:
 - .rules[].models[].since.sessions int
 - .rules[].not_loaded_by list
 - .rules[].not_loaded_by[] str
+- .rules[].outdated int
+- .rules[].own.before.broken int
+- .rules[].own.before.sessions int
+- .rules[].own.since.broken int
+- .rules[].own.since.sessions int
 - .rules[].repeats null
 - .rules[].replays list
 - .rules[].same_models bool
@@ -146,6 +151,7 @@ audit:
 - .rules[].untold.sessions int
 - .rules[].written str
 - .sessions int
+- .team_sessions int
 - .tokens_per_session.omp int
 - .uncompiled int
 - .unread.omp[] str
@@ -779,6 +785,7 @@ report:
 - .rule str
 - .rule_files.tokens_per_session.omp int
 - .still_kept[] str
+- .team list
 - .triggers[].broken int
 - .triggers[].builtin bool
 - .triggers[].change null
@@ -1037,6 +1044,7 @@ trim --check:
 - .accepted list
 - .added list
 - .buried list
+- .hidden list
 - .hosts.claude-code.after int
 - .hosts.claude-code.before int
 - .hosts.claude-code.expected null
@@ -1048,6 +1056,7 @@ trim --check:
 - .hosts.omp.expected int
 - .lost list
 - .moved list
+- .records list
 - .removed list
 - .reworded list
 - .tokens.after int
