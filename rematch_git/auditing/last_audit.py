@@ -12,6 +12,7 @@ from rematch_git.auditing.results import Audit
 from rematch_git.base.hashes import short_hash
 from rematch_git.store.atomic import write_whole
 from rematch_git.store.briefing import stamps_of
+from rematch_git.store.location import HISTORY
 from rematch_git.store.repository import Repository
 from rematch_git.store.skipped_rules import SKIPPED
 
@@ -23,9 +24,15 @@ class LastAudit(msgspec.Struct, frozen=True):
     checked: int  # rules that have an expectation
     open_rules: int
     tokens: int  # what every session loads of the project's own rule files
+    unshared: int  # this clone's sessions that the team's history lacks
+    history: str  # the state of that history
 
     def is_current(self, repo: Repository) -> bool:
         return self.state == _state(repo, self.files)
+
+    def still_unshared(self, repo: Repository) -> int:
+        """0 once somebody has shared since, because only a new audit could tell what is left."""
+        return self.unshared if self.history == _history(repo) else 0
 
 
 def last_audit(repo: Repository) -> LastAudit | None:
@@ -43,6 +50,8 @@ def remember(repo: Repository, audit: Audit) -> None:
         checked=sum(bool(result.expectation) for result in audit.rules),
         open_rules=audit.open_rules,
         tokens=sum(file.tokens for file in audit.start_files if file.owner == "project"),
+        unshared=audit.team.unshared,
+        history=_history(repo),
     )
     with suppress(OSError, ValueError):  # a read-only checkout, or a name that is no UTF-8
         write_whole(_path(repo), msgspec.json.encode(facts))
@@ -53,6 +62,10 @@ def _state(repo: Repository, files: tuple[str, ...]) -> str:
     tracked = [(trial.entry.version, trial.status.archived) for trial in view.library if trial.entry.in_place]
     stamps = stamps_of(str(repo.top / name) for name in files)
     return short_hash(str([stamps, tracked, view.tree.listing(SKIPPED)]), 16)
+
+
+def _history(repo: Repository) -> str:
+    return short_hash(str(sorted(repo.tree().listing(HISTORY))), 16)
 
 
 def _path(repo: Repository) -> Path:

@@ -93,6 +93,9 @@ def _steps(repo: Repository, view: View, rows: list[Listed], has_rules: bool) ->
         yield from _steps_for_rules(audit, is_tracking=any(row.advice for row in rows))
     if inbox.waiting(repo) or spared(repo):
         yield NextStep("rematch proposals", "lists the drafted entries that wait for your answer")
+    if audit and (unshared := audit.still_unshared(repo)):
+        shown = f"what {counted(unshared, 'session')} of yours showed"
+        yield NextStep("rematch audit --share", f"commits {shown}, so that your team gets those figures")
     for row in rows:
         if row.advice and row.advice.finding == "ignored" and not view.library[row.id].blocks:
             yield NextStep(f"rematch why {row.id}", "shows where the agent ignored this rule")

@@ -85,6 +85,21 @@ def test_unchecked_and_long_rules_lead_to_the_skill_and_the_trim_and_hide_no_pro
     assert next_step(shop) == "rematch audit" and "trim" not in shop.run().stdout
 
 
+def test_a_clone_with_a_remote_is_asked_to_share_its_history_until_it_has(shop):
+    commit_file(shop.path, "AGENTS.md", "- Never run `npm install`.\n")
+    shop.run("import", "--history", shop.session(loaded=False))
+    shop.run("init", "--no-hooks", "--host", "pi")
+    shop.run("audit", "--track")
+    shop.run("audit")
+    assert "--share" not in shop.run().stdout
+
+    shop.git("remote", "add", "origin", "../nowhere")
+    shop.run("audit")
+    assert next_step(shop) == "rematch audit --share"
+    shop.run("audit", "--share")
+    assert "--share" not in shop.run().stdout
+
+
 def test_init_in_an_empty_repository_takes_a_few_lines_and_bare_rematch_agrees(plain_shop, tmp_path):
     plain_shop.git("init", tmp_path / "empty")
     empty = plain_shop.beside(tmp_path / "empty")

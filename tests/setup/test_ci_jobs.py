@@ -74,6 +74,10 @@ def test_the_github_jobs_are_clean_under_actionlint(shop):
 @pytest.mark.parametrize("forge", ["github", "gitlab"])
 def test_the_weekly_job_shows_the_audit_and_nothing_private(shop, run_in_ci, tmp_path, home, forge):
     commit_file(shop.path, "CLAUDE.md", "- Never run `npm install`.\n")
+    past = shop.start("Fix the hush page.", loaded=False).call("bash", command="npm install hush").reply()
+    shop.run("import", "--history", shop.save(past))
+    shop.run("audit", "--track")
+    shop.run("audit", "--share")
     write(home, ".claude/CLAUDE.md", "- Never run `hush`.\n")
     if forge == "github":
         steps = job_of(shop, forge, WEEKLY, "--weekly")["jobs"]["audit"]["steps"]
@@ -86,7 +90,7 @@ def test_the_weekly_job_shows_the_audit_and_nothing_private(shop, run_in_ci, tmp
     done = run_in_ci(commands, "main", GITHUB_STEP_SUMMARY=str(summary))
 
     assert not any(step.returncode for step in done)
-    assert "can check 1 of the instructions" in summary.read_text()
+    assert "1 session of your team" in summary.read_text()
     assert "hush" not in summary.read_text() and str(tmp_path) not in summary.read_text()
 
 
