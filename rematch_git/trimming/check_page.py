@@ -184,7 +184,12 @@ def _cost(cost: Cost) -> str:
     change = f" ({cost.after / cost.before - 1:+.0%})" if cost.before else ""
     line = f"Every session of {title} now starts with about {cost.after:,} tokens of rule files"
     line += f" instead of {cost.before:,}{change}."
-    if cost.expected and cost.expected != cost.after:
+    if cost.expected and cost.is_at_most:
+        line += (
+            f" An average session gets at most {cost.expected:,} in all. That supposes that every session "
+            "opens the pages that name no file or command."
+        )
+    elif cost.expected and cost.expected != cost.after:
         line += f" An average session gets about {cost.expected:,} in all, with moved text that loads later."
     return line
 

@@ -46,6 +46,7 @@ class Cost:
     before: int
     after: int
     expected: int | None  # `after`, and the moved text in the share of sessions that load it
+    is_at_most: bool  # nothing says which sessions would open some page, so `expected` counts all
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +143,7 @@ def _hidden_cost(name: str, source: str, host: str, found: Comparison) -> str:
 def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> Cost:
     """A page counts as opened by each session that needed it, or by all if that is not known."""
     old, new, history = found.old, found.new, usage.history_of(host)
-    start, later = new.loaded(host).start_bytes, 0.0
+    start, later, is_at_most = new.loaded(host).start_bytes, 0.0, False
     for move in moves:
         way = new.way(host, move.to)
         if way.kind == "skill" and not old.tree.target(move.to):
@@ -151,10 +152,17 @@ def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> 
             continue
         topic = found.names.topic_of(fate.rule for fate in move.fates)
         sessions = history.loads(way.paths) if way.paths else history.needs(topic) if topic else None
+        is_at_most |= sessions is None
         share = 1 if sessions is None else len(sessions) / len(history.digests)
         later += share * len(new.document(move.to).body.strip().encode())
     expected = usage.tokens(host, start + round(later)) if history.digests else None
-    return Cost(host, usage.tokens(host, old.loaded(host).start_bytes), usage.tokens(host, start), expected)
+    return Cost(
+        host,
+        usage.tokens(host, old.loaded(host).start_bytes),
+        usage.tokens(host, start),
+        expected,
+        is_at_most,
+    )
 
 
 def _doubts(move: Move, found: Comparison) -> Iterator[str]:
