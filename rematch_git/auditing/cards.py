@@ -23,12 +23,14 @@ from rematch_git.rules.rule import Rule
 _LONG_LEAD = 48  # characters
 _LONG_RULE = 240
 _AUTHORS = {"model": " (written by a model)", "user": " (written by you)"}
+VERDICTS = ("ignored", "works")  # each of these has a card of its own, which no list leaves out
 _ORDER = {name: at for at, name in enumerate(FINDINGS)}
 _ALWAYS_SHOWN = (
     "but",
     "team",
     "changed",
     "also",
+    "checks",
     "failed",
     "tracked",
     "do",
@@ -52,6 +54,10 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
             )
         if result.expects.same_as:  # it has a card only for a finding of its own, such as a stale name
             return result.finding.tone != "quiet"
+        # Two rules that ask the same can have different findings if they were written on different days.
+        original = by_id[result.repeats or result.id]
+        if result.finding.name in VERDICTS and result.finding is not original.finding:
+            return True
         # A shared document leaves private cards out, so one of them cannot stand for a team's rule.
         if result.repeats and (is_private(result) or not is_private(by_id[result.repeats])):
             return False
@@ -62,13 +68,16 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
 
     shown = sorted(filter(is_shown, audit.results), key=_worst_first)
     by_rule: dict[str, list[Result]] = defaultdict(list)
-    for result in sorted(shown, key=lambda result: _ORDER[result.finding.name]):
+    for result in sorted(shown, key=_most_telling_first):
         by_rule[result.rule.id].append(result)
     failing = _failing_commands(audit)
     cards = [
         _rule_card(audit, by_rule[rule] or [by_id[rule]], failing.get(rule, ()), examples)
         for rule in dict.fromkeys([*by_rule, *failing])
     ]
+    labelled = {(card.label, card.place) for card in cards}
+    verdicts = (card_of(audit, result, examples) for result in shown if result.finding.name in VERDICTS)
+    cards += [card for card in verdicts if (card.label, card.place) not in labelled]
     cards += [card for search in _OTHER_FINDINGS for card in search(audit)]
     cards += mistake_cards(audit, everything=everything)
     return sorted(cards, key=lambda card: _ORDER[card.label])
@@ -77,7 +86,14 @@ def cards_of(audit: Audit, *, everything: bool = False, examples: int = 1) -> li
 def _rule_card(audit: Audit, results: Sequence[Result], failing: Sequence[Failing], examples: int) -> Card:
     """A rule's first result has the most urgent finding, and gives the card its label and its advice."""
     first, *others = results
+    others = [other for other in others if other.finding.name not in VERDICTS]
     more = [*map(_failure, failing), *(fact for other in others for fact in _further_demand(other))]
+    checks = [
+        each.finding.name for each in audit.results if each.rule.id == first.rule.id and each.expectation
+    ]
+    if len(checks) > 1 + len(others):
+        findings = ", ".join(f"{count} {name}" for name, count in Counter(checks).most_common())
+        more.append(Fact("checks", f"The rule has {len(checks)}: {findings}."))
     if places := [each.rule.place for each in audit.results if each.expects.same_as == first.rule.id]:
         more.append(Fact("repeated", f"at {', '.join(places)}"))
     for result in results:
@@ -103,6 +119,16 @@ def _further_demand(result: Result) -> Iterator[Fact]:
     else:
         outcome = "no occasion yet"
     yield Fact("also", f"{result.id}, {outcome}: {result.expect_words}".removesuffix(": "))
+
+
+def _most_telling_first(result: Result) -> tuple[int, int, int]:
+    """Among one rule's checks. Of those without a serious finding, one that sessions tested says most."""
+    since = (
+        result.figures.since if result.record.sees_obeying or result.figures.since.broken else Breaks(0, 0)
+    )
+    if result.finding.tone in ("bad", "good"):
+        return _ORDER[result.finding.name], 0, 0
+    return len(_ORDER), -since.broken, -since.sessions
 
 
 def _worst_first(result: Result) -> tuple[bool, float, int]:
@@ -209,12 +235,13 @@ def _advice(remedy: Remedy) -> Iterator[Fact]:
 def _counts(result: Result) -> Iterator[Fact]:
     figures = result.figures
     since = f"since {day(figures.split)}" if figures.split else "since"
+    written = "reworded" if figures.first_asked else "written"
     if figures.clean_edits:
         have = result.git.breaking if result.git else 0
         now = f"; {counted(have, 'file')} {'has' if have == 1 else 'have'} it now" if have else ""
         yield Fact("seen", f"It was never added in {counted(figures.clean_edits, 'such edit')} {since}{now}.")
         if figures.before.broken:
-            yield Fact("broken", f"in {figures.before} sessions before it was written")
+            yield Fact("broken", f"in {figures.before} sessions before it was {written}")
     elif figures.since.sessions:
         before = f", and in {figures.before} before" if figures.before.sessions else ""
         yield Fact("broken", f"in {figures.since} sessions {since}{before}")
@@ -224,7 +251,7 @@ def _counts(result: Result) -> Iterator[Fact]:
         else:
             yield Fact("seen", "No session has run with this rule yet.")
         if figures.before.sessions:
-            yield Fact("broken", f"in {figures.before} sessions before it was written")
+            yield Fact("broken", f"in {figures.before} sessions before it was {written}")
     total = figures.before.sessions + figures.since.sessions
     if figures.own.sessions < total:
         yield Fact("team", f"This clone has {figures.own.sessions:,} of these {counted(total, 'session')}.")

@@ -124,7 +124,11 @@ class Examination:
 
     def _measured(self, rule: Rule, expects: RuleExpectation) -> Result:
         expectation = expects.expectation
-        kind = "instruction" if expectation or expects.same_as else kind_of(rule.text, rule.headings)
+        kind = (
+            "instruction"
+            if expectation or expects.same_as
+            else kind_of(rule.text, rule.headings, rule.source)
+        )
         result = Result(rule, expects, kind, rule.tokens, self._ages.written(rule))
         if not expectation:
             return result
@@ -173,7 +177,8 @@ def _with_repeats(results: Sequence[Result], book: Rulebook) -> Iterator[Result]
         if expectation := result.expectation:
             file = book.file(result.rule.source)
             cause = expectation.patterns.get("after") if expectation.settled_at_end else None
-            key = (expectation.demand(), cause, result.rule.paths, file and file.hosts, bool(result.gone))
+            demand = expectation.demand_with_exceptions()
+            key = (demand, cause, result.rule.paths, file and file.hosts, bool(result.gone))
             first = firsts.setdefault(key, result.id)
         yield result if first == result.id else replace(result, repeats=first)
 

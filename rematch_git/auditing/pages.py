@@ -1,10 +1,10 @@
 """What the audit says, as blocks. The same blocks are shown in a terminal, as Markdown and in the report."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from rematch_git.auditing.cards import by_urgency, card_of, cards_of, shortened_card, text_of
+from rematch_git.auditing.cards import VERDICTS, by_urgency, card_of, cards_of, shortened_card, text_of
 from rematch_git.auditing.changes_table import changes_table
 from rematch_git.auditing.costs import cost_table, per_session
 from rematch_git.auditing.results import Audit, Result
@@ -15,7 +15,7 @@ from rematch_git.expectations.wording import in_words
 from rematch_git.output import terminal
 from rematch_git.output.blocks import Block, Card, Cell, Document, Lines, Prose, Section, Table
 from rematch_git.output.numbers import counted
-from rematch_git.output.spans import Private, Text
+from rematch_git.output.spans import Private, Text, line_of
 
 SCREEN_LINES, SCREEN_COLUMNS = 60, 80
 _FILES_NAMED = 3
@@ -174,7 +174,14 @@ def _overview(audit: Audit) -> Prose:
 
 def _left_out(audit: Audit, cards: Sequence[Card], shown: Sequence[Card]) -> Iterator[Prose]:
     if left := Counter(card.label for card in cards) - Counter(card.label for card in shown):
-        yield Prose(f"Not shown: {', '.join(f'{count} {finding}' for finding, count in left.items())}.")
+        on_screen = {(card.label, card.place) for card in shown}
+        ids = defaultdict(list)
+        for card in cards:
+            if card.label in VERDICTS and not card.private and (card.label, card.place) not in on_screen:
+                ids[card.label].append(line_of(card.place).split()[-1])
+        named = {finding: f" ({', '.join(each)})" for finding, each in ids.items()}
+        counts = (f"{count} {finding}{named.get(finding, '')}" for finding, count in left.items())
+        yield Prose(f"Not shown: {', '.join(counts)}.")
     elif not cards and (audit.sessions or audit.team.others):
         yield Prose("No rule is stale, and these sessions show nothing yet about the others.")
 

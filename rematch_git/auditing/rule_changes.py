@@ -70,8 +70,9 @@ class RuleChanges:
         edited = (name for name, blob in earlier.items() if versions[-1].blobs.get(name) != blob)
         if any(has_it(first - 1, name) and not has_it(-1, name) for name in edited):
             return version.at, "moved", version.commit
-        is_copy = any(has_it(first - 1, name) for name in earlier) if age.asked < version.at else True
-        return None if is_copy else (version.at, "reworded", version.commit)
+        is_new = (age.arrived or age.asked) >= version.at
+        is_copy = any(has_it(first - 1, name) for name in earlier)
+        return None if is_new or is_copy else (version.at, "reworded", version.commit)
 
     def _enforcement(self, rule: Rule, expectation: Expectation) -> _Commit | None:
         path = self._enforcing and self._enforcing.get((rule.place, expectation.demand()))

@@ -129,7 +129,8 @@ class Measurement:
         return any(self._shows(Pattern(each.action, each.values)) for each in narrowed)
 
     def _shows(self, pattern: Pattern) -> bool:
-        return any(each.digest.steps and pattern.among(each.digest.steps) for each in self)
+        sessions = (each.digest.steps for each in self if each.digest.steps)
+        return any(choice.among(steps) for steps in sessions for choice in pattern.choices)
 
     def _of(self, sessions: Iterable[JudgedSession]) -> "Measurement":
         return Measurement(self.expectation, tuple(sessions))

@@ -22,6 +22,7 @@ class Age:
     worded: datetime  # when the rule got its present wording
     asked: datetime  # when any wording first asked for the same
     is_sure: bool  # False if Git cannot tell, so that the rule may be older
+    arrived: datetime | None = None  # when this branch first asked for it; after `asked` if by a merge
 
 
 class Ages:
@@ -73,7 +74,8 @@ class Ages:
             return Age(asked, asked, is_sure=False)
         if written:
             worded = max(written, asked or written)
-            return Age(worded, asked or written, not (cut_off and first == 0))
+            arrived = versions[first].at if asked else None
+            return Age(worded, asked or written, not (cut_off and first == 0), arrived)
         if asked and cut_off and first == 0:
             return Age(cut_off, cut_off, is_sure=False)
         # It is not committed. Sessions since the file was last saved have surely had it.

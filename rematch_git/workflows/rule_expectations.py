@@ -99,7 +99,9 @@ class RuleExpectations:
     def is_open(self, rule: Rule) -> bool:
         """Whether it is an instruction that has no expectation, and that nobody has skipped or rejected."""
         is_known = self._plain[rule.id] or rule.id in self._corrected or self._saved.is_settled(rule)
-        return not (is_known or self.original_of(rule)) and kind_of(rule.text, rule.headings) == "instruction"
+        if is_known or self.original_of(rule):
+            return False
+        return kind_of(rule.text, rule.headings, rule.source) == "instruction"
 
     def uncompiled(self) -> list[Rule]:
         """The instructions that have no expectation, and that no model was asked about yet."""

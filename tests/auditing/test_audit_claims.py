@@ -32,15 +32,16 @@ def test_a_rule_that_is_broken_less_works_and_shows_what_is_left(shop):
     assert first(shop)["examples"][0]["session_id"] in output
 
 
-def test_a_rule_with_two_demands_has_one_card_with_one_finding(shop):
+def test_a_rule_with_two_demands_has_a_card_for_each_verdict(shop):
     work(shop, *[BREAKS] * 4)
     write_rules(shop, "- Run `make lint` and `make test` before committing.\n")
     work(shop, *[KEEPS] * 4)
     assert [rule["finding"] for rule in shop.json("audit")["rules"]] == ["works", "ignored"]
     output = shop.run("audit").stdout
-    assert labels(shop) == ["ignored"]
-    assert "broken in 0 of 4 sessions, and in 4 of 4 before" in output
-    assert "less often" not in output
+    assert labels(shop) == ["ignored", "works"]
+    ignored, works = output.split("\nworks")
+    assert ("run `make test`" in ignored, "less often" in ignored) == (True, False)
+    assert ("run `make lint`" in works, "less often" in works) == (True, True)
 
 
 @pytest.mark.parametrize(

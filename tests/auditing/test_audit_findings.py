@@ -137,7 +137,7 @@ def test_a_rule_dates_from_its_commit_on_a_branch_and_not_from_the_merge(shop, m
     monkeypatch.setenv("GIT_AUTHOR_DATE", clock.now().isoformat())
     shop.git("merge", "--no-ff", "-m", "Merge", "rules")
     rule = first(shop)
-    assert (rule["split"], rule["before"]["sessions"]) == (rule["written"], 0)
+    assert (rule["split"], rule["before"]["sessions"], rule["change"]) == (rule["written"], 0, None)
 
 
 def test_a_copy_of_a_loaded_rule_in_an_unloaded_file_is_not_measured_again(shop):

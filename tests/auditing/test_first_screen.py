@@ -10,4 +10,4 @@ def test_a_mild_finding_does_not_take_the_place_of_a_serious_one(shop, monkeypat
     monkeypatch.setattr(pages, "cards_of", lambda _: [*tall, mild])
     text = shop.run("audit").stdout
     assert "tall-0" in text
-    assert "Not shown: 2 ignored, 1 followed." in text
+    assert "Not shown: 2 ignored (tall-1, tall-2), 1 followed." in text
