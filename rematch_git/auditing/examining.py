@@ -87,7 +87,7 @@ class Examination:
                 {r.wording for r in instructions if r.source in shared and self._expectations.is_open(r)}
             ),
             problems=book.problems,
-            mistakes=tuple(repeated_mistakes(digests[-PAST_SESSIONS:], lambda: book.rules)),
+            mistakes=tuple(repeated_mistakes(digests[-PAST_SESSIONS:], lambda: book.rules, self._repo.top)),
             notes=(*book.notes, *self._gaps(), *self._stale.notes),
             main_host=main,
             start_files=tuple(start_files(main, today[main], in_use[main], shared)),

@@ -12,13 +12,8 @@ from rematch_git.hosts import all_hosts
 from rematch_git.hosts.host import Host
 from rematch_git.hosts.settings_files import read_text
 from rematch_git.rules.files.documents import read_document
+from rematch_git.rules.files.extension_folders import extension_folders
 from rematch_git.sessions.extensions import ExtensionKind, server_name
-
-_FOLDERS: dict[ExtensionKind, tuple[str, str]] = {
-    "skill": ("skills", "*/SKILL.md"),
-    "command": ("commands", "**/*.md"),
-    "agent": ("agents", "**/*.md"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +28,7 @@ class ExtensionFile:
 
 def extension_files(host: Host, top: Path) -> Iterator[ExtensionFile]:
     """The project's come first. A file that cannot be read is left out."""
-    for kind, owner, folder, pattern in _folders(host, top):
+    for kind, owner, folder, pattern in extension_folders(host, top):
         for path in sorted(folder.glob(pattern)):
             with suppress(RematchError, OSError):
                 yield _described(kind, owner, folder, path)
@@ -46,24 +41,10 @@ def extension_files(host: Host, top: Path) -> Iterator[ExtensionFile]:
 def extension_places(top: Path) -> Iterator[str]:
     """The paths that a cache must watch."""
     for host in all_hosts():
-        for _, _, folder, pattern in _folders(host, top):
+        for _, _, folder, pattern in extension_folders(host, top):
             yield from map(str, (folder, *folder.glob("*/"), *folder.glob(pattern)))
         if name := host.instructions.LOADING.servers_file:
             yield str(top / name)
-
-
-def _folders(host: Host, top: Path) -> Iterator[tuple[ExtensionKind, Owner, Path, str]]:
-    loading = host.instructions.LOADING
-    homes = [host.setup.skills_folder().parent, *(Path.home() / each for each in loading.home_skill_folders)]
-    places: dict[Owner, list[Path]] = {
-        "project": [top / each for each in loading.skill_folders],
-        "user": homes,
-    }
-    for owner, parents in places.items():
-        for parent in dict.fromkeys(parents):
-            for kind, (name, pattern) in _FOLDERS.items():
-                if kind == "skill" or loading.has_commands_and_agents:
-                    yield kind, owner, parent / name, pattern
 
 
 def _described(kind: ExtensionKind, owner: Owner, folder: Path, path: Path) -> ExtensionFile:

@@ -1,5 +1,6 @@
 """A card for each mistake that the agent repeats."""
 
+import shlex
 from collections.abc import Iterator
 
 from rematch_git.auditing.results import Audit
@@ -61,6 +62,10 @@ def _remedy(audit: Audit, mistake: Mistake) -> Remedy:
         return Remedy("see how its entry is doing", show)
     if rule := mistake.rule:
         show = f"rematch audit --rule {rule.id}"
+        if rule.is_in_skill:
+            home = "~/" if rule.source.startswith("~/") else ""  # a shell would not expand it in quotes
+            edit = f"$EDITOR {home}{shlex.quote(rule.source.removeprefix(home))}"
+            return Remedy(f"correct line {rule.line}, which names what fails", edit)
         if rule.role == "causes":
             return Remedy("correct the rule, which names what fails", show)
         if _hosts_without(audit, rule):

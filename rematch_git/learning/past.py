@@ -64,7 +64,7 @@ class Past:
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
-        found = repeated_mistakes(self.digests, lambda: self._rule_files.book.rules)
+        found = repeated_mistakes(self.digests, lambda: self._rule_files.book.rules, self.repo.top)
         return with_answers(found, self.view.library, self.proposals)
 
     def candidate(self, motives: Sequence[Motive], text: str) -> Entry:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from math import comb
+from pathlib import Path
 
 from rematch_git.base.plain import plain_line
 from rematch_git.entries.entry import Evidence
@@ -12,6 +13,7 @@ from rematch_git.expectations.judge import judge
 from rematch_git.mistakes.attempts import Attempts
 from rematch_git.mistakes.causes import Cause, causes_in
 from rematch_git.mistakes.in_rules import rule_about
+from rematch_git.mistakes.in_skills import skill_causing
 from rematch_git.mistakes.known_errors import Kind
 from rematch_git.mistakes.lessons import drafts_for, lesson_for
 from rematch_git.mistakes.mistake import Mistake
@@ -26,18 +28,20 @@ _LONG_AGO, _MANY_SESSIONS = timedelta(days=30), 20
 _EVIDENCE = 1
 
 
-def repeated_mistakes(digests: Sequence[Digest], rules: Callable[[], Sequence[Rule]]) -> list[Mistake]:
+def repeated_mistakes(
+    digests: Sequence[Digest], rules: Callable[[], Sequence[Rule]], top: Path
+) -> list[Mistake]:
     """Those that a rule causes come first, and then the most frequent. `digests` are oldest first."""
     found: dict[str, Mistake] = {}
     attempts = Attempts(digests)
     for cause in sorted(causes_in(digests), key=lambda cause: -len(cause.sessions)):
-        for mistake in _measured(cause, digests, attempts, rules()):
+        for mistake in _measured(cause, digests, attempts, rules(), top):
             found.setdefault(mistake.id, mistake)
     return sorted(found.values(), key=lambda each: not (each.rule and each.rule.role == "causes"))
 
 
 def _measured(
-    cause: Cause, digests: Sequence[Digest], attempts: Attempts, rules: Sequence[Rule]
+    cause: Cause, digests: Sequence[Digest], attempts: Attempts, rules: Sequence[Rule], top: Path
 ) -> Iterator[Mistake]:
     """Yields nothing if no expectation describes the mistake, or if its lesson would not be safe to give."""
     if not (expectation := _expectation(cause, digests)):
@@ -51,6 +55,9 @@ def _measured(
     tried = attempts.of(cause, expectation)
     slip = example.slip
     command = slip.command.text if slip.command else example.call.command or f"{slip.head} {slip.culprit}"
+    rule = rule_about(cause, rules)
+    if not rule or rule.role != "causes":
+        rule = skill_causing(cause, digests, top) or rule
     yield Mistake(
         command=plain_line(cause.masked(command), _QUOTED),
         error=plain_line(cause.masked(slip.line), _QUOTED),
@@ -61,7 +68,7 @@ def _measured(
         session=latest.session,
         stopped=_has_stopped(cause, tried, digests),
         lesson=lesson,
-        rule=rule_about(cause, rules),
+        rule=rule,
     )
 
 

@@ -16,6 +16,7 @@ class RuleAbout:
     line: int
     text: str
     role: Literal["causes", "warns"]
+    is_in_skill: bool = False  # or in a command or a subagent, none of which the audit measures
 
 
 @dataclass(frozen=True, slots=True)

@@ -166,6 +166,21 @@ def test_rewording_needs_a_model_and_keeps_to_the_daily_limit(shop):
     assert model.purposes == ["reword"]
 
 
+@pytest.mark.parametrize(
+    ("opened", "place"), [("review", ".agents/skills/review/SKILL.md:6"), ("other", None)]
+)
+def test_a_skill_that_the_sessions_opened_can_be_the_cause(shop, opened, place):
+    skill = "---\nname: review\ndescription: Reviews.\n---\n\nStart with `gh pr diff --stat`.\n"
+    commit_file(shop.path, ".agents/skills/review/SKILL.md", skill)
+    work(shop, {"command": f"cat .agents/skills/{opened}/SKILL.md"}, WRONG)
+
+    (mistake,) = shop.json("audit")["mistakes"]
+
+    assert mistake["rule_place"] == place
+    assert ("$EDITOR .agents/skills/review/SKILL.md" in shop.run("audit").stdout) is bool(place)
+    assert len(shop.json("proposals")) == (0 if place else 1)
+
+
 def test_the_log_has_personal_entries_and_the_report_says_that_it_has_not(shop):
     shop.add_lesson()
     shop.run("add", "mine", "--personal", "--text", "Use gsed.", "--never", "sed -i", "--instead", "gsed")

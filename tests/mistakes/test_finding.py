@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from rematch_git.expectations.judge import Conduct, judge
@@ -19,7 +21,9 @@ def sessions(*steps, times=3, first=0):
 
 
 def found(digests, *rules):
-    return repeated_mistakes(digests, lambda: [Rule(text, source="CLAUDE.md", id="r1") for text in rules])
+    return repeated_mistakes(
+        digests, lambda: [Rule(text, source="CLAUDE.md", id="r1") for text in rules], Path("/shop")
+    )
 
 
 @pytest.mark.parametrize(
