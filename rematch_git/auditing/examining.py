@@ -151,6 +151,9 @@ class Examination:
     def _priced(self, result: Result) -> Result:
         """Adds the price of a replay, for a rule about which past sessions say too little."""
         has_moments = result.figures.before.sessions or result.figures.since.sessions
+        file = self._files.book.file(result.rule.source)
+        if file and file.is_page:  # a replay cannot make the agent open it
+            return result
         if result.expectation and has_moments and result.finding.name in ("too-few", "no-occasion"):
             return replace(result, replay_tokens=usual_price(result.expectation, self._digests))
         return result

@@ -37,7 +37,7 @@ class Extensions:
             for each in self._of(host):
                 known = found.setdefault((each.kind, each.name), each)
                 found[each.kind, each.name] = replace(known, hosts=(*known.hosts, host))
-        in_use = [file.text for key, file in self._files.items() if found[key].sessions]
+        in_use = [file.text for key, file in self._files.items() if found[key].sessions != 0]
         text = "\n".join([*(rule.text for rule in rules), *in_use])
         # A plugin's text is not read, so a part that is in use may refer to any other.
         plugins = tuple(
@@ -59,7 +59,8 @@ class Extensions:
         for key, file in files.items():
             size = listed.pop(_as_seen(key), file.size)
             tokens = None if size is None else tokens_of(size, rate)
-            yield Extension(*key, tokens, self._uses(key, file), file.owner)
+            is_counted = key[0] == "skill" or host_named(host).instructions.LOADING.shows_calls
+            yield Extension(*key, tokens, self._uses(key, file) if is_counted else None, file.owner)
         for key, size in listed.items():
             owner: Owner = "user" if ":" in key[1] or key[0] == "mcp" else "other"
             yield Extension(*key, tokens_of(size, rate), self._uses(key, None), owner)
@@ -77,7 +78,7 @@ class Extensions:
 
     def _is_unused(self, extension: Extension, text_in_use: str) -> bool:
         """Enough sessions, over enough days, must surely have had it, and nothing in use may name it."""
-        if extension.sessions or extension.owner == "other" or len(self._sessions) < IDLE_SESSIONS:
+        if extension.sessions != 0 or extension.owner == "other" or len(self._sessions) < IDLE_SESSIONS:
             return False
         if re.search(
             rf"(?i)(?<![a-z-]){re.escape(extension.name.rpartition(':')[2])}(?![a-z-])", text_in_use

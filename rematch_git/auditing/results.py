@@ -113,7 +113,7 @@ class Extension:
     kind: ExtensionKind
     name: str
     tokens: int | None  # what listing it costs every session; None for a server that no transcript describes
-    sessions: int  # that used it
+    sessions: int | None  # that used it; None if its host's transcripts do not tell
     owner: Owner
     hosts: tuple[str, ...] = ()
     unused: bool = False

@@ -59,7 +59,9 @@ def _items(audit: Audit) -> list[StartFile | Extension]:
 
 
 def _row(audit: Audit, item: StartFile | Extension) -> list[Cell]:
-    used = "loaded in all" if isinstance(item, StartFile) else f"{item.sessions:,} of {audit.sessions:,}"
+    used = "loaded in all"
+    if isinstance(item, Extension):
+        used = "unknown" if item.sessions is None else f"{item.sessions:,} of {audit.sessions:,}"
     is_unused = isinstance(item, Extension) and item.unused
     return [
         Cell(item.name if item.owner == "project" else Private(item.name, "(not shown)")),

@@ -31,8 +31,15 @@ class Loading:
     local_settings: tuple[str, ...] = ()  # in the project, but not shared through Git
     skill_folders: tuple[str, ...] = ()  # the project's folders in which it reads `skills/`
     home_skill_folders: tuple[str, ...] = ()  # the same in the home folder
-    has_commands_and_agents = False  # it also reads `commands/` and `agents/` there
-    servers_file = ""  # the project's list of MCP servers
+    command_folders: tuple[str, ...] = ()  # the project's folders of commands that it describes to the model
+    personal_command_folders: tuple[str, ...] = ()  # in its settings folder
+    agent_folders: tuple[str, ...] = ()  # the project's folders of subagents
+    personal_agent_folders: tuple[str, ...] = ()  # in its settings folder
+    agent_files = "**/*.md"
+    server_files: tuple[str, ...] = ()  # the project's files that list MCP servers
+    personal_server_files: tuple[str, ...] = ()  # in its settings folder
+    servers_key = "mcpServers"
+    shows_calls = False  # rematch can tell from its transcripts which subagents and servers were called
 
     def rule_files(self, present: Sequence[str], at_start: Sequence[str], version: str) -> list[str]:
         """Which of a folder's files it loads. `at_start` are the files where it started, and above."""

@@ -48,6 +48,16 @@ def test_a_rule_that_moved_to_a_page_stays_in_the_audit_and_is_followed(shop, pa
         assert f"git revert {commit[:12]}" in shop.run(command).stdout
 
 
+def test_no_replay_is_advised_for_a_rule_on_a_page(shop):
+    write_rules(shop, LINT)
+    work(shop, BREAKS)
+    (shop.path / "AGENTS.md").write_text("See testing.md.\n")
+    shop.git("add", "AGENTS.md")
+    write_rules(shop, LINT, "testing.md")
+    said = shop.run("audit", "--all").stdout
+    assert "testing.md:1" in said and "rematch replay" not in said
+
+
 def test_a_rewording_has_held_only_after_enough_sessions(shop):
     write_rules(shop, LINT)
     work(shop, KEEPS, BREAKS)

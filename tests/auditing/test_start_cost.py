@@ -64,3 +64,25 @@ def test_a_skill_is_unused_only_after_weeks_and_if_nothing_in_use_names_it(shop)
     shop.wait(days=15)
     work(shop, ["ls"])
     assert [name for (_, name), each in extensions(shop).items() if each["unused"]] == ["idle"]
+
+
+def test_other_hosts_have_subagents_and_servers_whose_uses_are_unknown(shop):
+    write_rules(shop, "- Be brief.\n")
+    files = {
+        ".codex/agents/a.toml": 'name = "critic"\ndescription = "Reviews."\n',
+        ".codex/config.toml": "[mcp_servers.docs]\n[mcp_servers.off]\nenabled = false\n",
+        ".opencode/agent/planner.md": "---\ndescription: Plans.\n---\n",
+        "opencode.jsonc": '{"mcp": {"search": {},}} // ours',
+        ".github/agents/tester.agent.md": "---\ndescription: Tests.\n---\n",
+        ".omp/mcp.json": '{"mcpServers": []}',
+    }
+    for name, text in files.items():
+        (file := shop.path / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    assert {key: (each["hosts"], each["sessions"]) for key, each in extensions(shop).items()} == {
+        ("agent", "critic"): (["codex"], None),
+        ("mcp", "docs"): (["codex"], None),
+        ("agent", "planner"): (["opencode"], None),
+        ("mcp", "search"): (["opencode"], None),
+        ("agent", "tester"): (["copilot"], None),
+    }

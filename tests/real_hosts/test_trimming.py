@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from rematch_git.auditing.extension_files import extension_files
+from rematch_git.hosts import host_named
 from tests.plain_git import write
 
 pytestmark = pytest.mark.real
@@ -38,7 +40,8 @@ def test_moved_text_arrives_when_the_check_says(host, project, as_user, main, wa
     write(project.path, main, "@docs/included.md\n\nBefore a release, read `docs/page.md`.\n")
     for name, front in FRONT.items():
         write(project.path, name, f"{front}- The word is {MARKS[name]}.\n")
-    moves = json.loads(project.rematch("trim", "--check", "--json"))["moved"]
+    costly = ("--accept", "docs/included.md", "--accept", ".claude/rules/always.md")
+    moves = json.loads(project.rematch("trim", "--check", "--json", *costly))["moved"]
     said = {MARKS[move["to"]]: move["arrives"][host.name] for move in moves}
     assert (len(said), set(said.values())) == (len(MARKS), ways)
 
@@ -48,3 +51,18 @@ def test_moved_text_arrives_when_the_check_says(host, project, as_user, main, wa
     assert first == {mark for mark, way in said.items() if way == "start"}
     assert second - first == {mark for mark, way in said.items() if way == "paths"}
     assert (last - second, said[MARKS["docs/page.md"]]) == ({MARKS["docs/page.md"]}, "link")
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex", "copilot", "omp", "opencode"], indirect=True)
+def test_the_subagents_and_commands_that_rematch_counts_are_those_that_the_model_is_told_of(
+    host, project, as_user
+):
+    folders = [".claude/agents", ".github/agents", ".omp/agents", ".opencode/agent", ".opencode/agents"]
+    for number, folder in enumerate([*folders, ".claude/commands", ".omp/commands", ".opencode/commands"]):
+        text = f"---\nname: n{number}\ndescription: MARK{number} does a job.\n---\nWork.\n"
+        write(project.path, f"{folder}/n{number}.md", text)
+    text = 'name = "n9"\ndescription = "MARK9 does a job."\ndeveloper_instructions = "Work."\n'
+    write(project.path, ".codex/agents/n9.toml", text)
+    counted = {f"MARK{file.name[1:]}" for file in extension_files(host_named(host.name), project.path)}
+    (request,) = host.converse(project.path, "Hello.", "Done.")
+    assert set(re.findall(r"MARK\d", request.text)) == counted

@@ -24,8 +24,12 @@ _MEMORY_LINES, _MEMORY_CHARACTERS = 200, 25_000
 
 class _Loading(Loading):
     skill_folders = (".claude",)
-    has_commands_and_agents = True
-    servers_file = ".mcp.json"
+    shows_calls = True
+    command_folders = (".claude/commands",)
+    personal_command_folders = ("commands",)
+    agent_folders = (".claude/agents",)
+    personal_agent_folders = ("agents",)
+    server_files = (".mcp.json",)
     most_hops = 4
     asks_to_leave = True
     files_above = (*_OWN_FILES, AGENTS_MD)

@@ -21,8 +21,12 @@ class _Loading(Loading):
     skill_folders = (".agents", ".codex")
     home_skill_folders = (".agents", ".codex")
     rivals = RIVALS
-    personal_settings = ("config.toml",)
-    project_settings = (".codex/config.toml",)
+    personal_settings = personal_server_files = ("config.toml",)
+    project_settings = server_files = (".codex/config.toml",)
+    servers_key = "mcp_servers"
+    agent_folders = (".codex/agents",)
+    personal_agent_folders = ("agents",)
+    agent_files = "*.toml"
 
     def personal_files(self, folder: str) -> list[str]:
         return exports.existing(folder, RIVALS)[:1]

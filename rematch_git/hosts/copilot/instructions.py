@@ -20,6 +20,10 @@ _FILES = (".github/copilot-instructions.md", AGENTS_MD, CLAUDE_MD, "GEMINI.md")
 class _Loading(Loading):
     skill_folders = (".agents", ".claude", ".github")
     home_skill_folders = (".agents", ".copilot")
+    command_folders = (".claude/commands",)
+    agent_folders = (".claude/agents", ".github/agents")
+    personal_agent_folders = ("agents",)
+    personal_server_files = ("mcp-config.json",)
     most_hops = 8  # at least
     scope_fields = ("applyTo", "paths")
 

@@ -23,6 +23,11 @@ _RULE_PLACES = (".omp/RULES.md", f"{RULES}/", ".agents/rules/", ".cursor/rules/"
 class _Loading(Loading):
     skill_folders = (".agents", ".claude", ".codex", ".github", ".omp", ".opencode")
     home_skill_folders = (".agents", ".omp/agent")
+    agent_folders = (".omp/agents",)
+    personal_agent_folders = ("agents",)
+    agent_files = "*.md"
+    server_files = (".omp/mcp.json", ".omp/.mcp.json", "mcp.json", ".mcp.json")
+    personal_server_files = ("mcp.json", ".mcp.json")
     rivals = files_above = RIVALS
     stays_in_home = True
     most_hops = 5

@@ -22,6 +22,10 @@ class _Loading(Loading):
     rivals = RIVALS
     reads_below = True
     personal_settings = project_settings = ("opencode.json", "opencode.jsonc")
+    personal_server_files = server_files = project_settings
+    servers_key = "mcp"
+    agent_folders = (".opencode/agent", ".opencode/agents")
+    personal_agent_folders = ("agent", "agents")
 
     def personal_files(self, folder: str) -> list[str]:
         claudes = os.path.expanduser("~/.claude")
