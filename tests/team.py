@@ -304,7 +304,7 @@ class Team:
         self.forge.git("fetch", "-q")
         if errors := [found for found in check(self.forge.repo, "main", "origin/request") if found.is_error]:
             # Only a commit that was picked without those before it can lack what it rests on.
-            assert all(re.search("in no sidecar|has decisions but no file", e.cause) for e in errors), errors
+            assert all(re.search("in no counter file|has decisions but no", e.cause) for e in errors), errors
             assert "cherry picked from" in self.forge.git("log", "main..origin/request"), errors
             self.refusals["request refused by check"] += 1
             return

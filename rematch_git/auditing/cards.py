@@ -248,13 +248,15 @@ def _counts(result: Result) -> Iterator[Fact]:
     else:
         if figures.given_to:
             yield Fact("seen", f"It never applied in the {counted(figures.given_to, 'session')} {since}.")
+        elif result.entry:  # a teammate's row names a tracked rule only where it applied
+            yield Fact("seen", "This clone knows of no session that ran with this rule.")
         else:
             yield Fact("seen", "No session has run with this rule yet.")
         if figures.before.sessions:
             yield Fact("broken", f"in {figures.before} sessions before it was {written}")
     total = figures.before.sessions + figures.since.sessions
     if figures.own.sessions < total:
-        yield Fact("team", f"This clone has {figures.own.sessions:,} of these {counted(total, 'session')}.")
+        yield Fact("team", figures.own.of(total))
     if result.finding.name == "works" and figures.same_models:
         yield Fact("effect", "The same models break it less often since it was written.")
     elif result.finding.name == "works":

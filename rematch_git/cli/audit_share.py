@@ -26,7 +26,8 @@ def run(repo: Repository, *, commit: bool, as_json: bool) -> None:
 
 def _lines(shared: Shared, commit: bool) -> Iterator[str]:
     if shared.first and shared.last:
-        sessions = f"{counted(shared.sessions, 'session')}, from {day(shared.first)} to {day(shared.last)},"
+        days = " to ".join(dict.fromkeys(map(day, (shared.first, shared.last))))
+        sessions = f"{counted(shared.sessions, 'session')}, from {days},"
         yield f"Added what {sessions} showed about {counted(shared.rules, 'tracked rule')}:"
         yield from (f"  {path}" for path in shared.files)
         if shared.known:

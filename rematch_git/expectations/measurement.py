@@ -59,6 +59,11 @@ class OwnPart:
     def sessions(self) -> int:
         return self.before.sessions + self.since.sessions
 
+    def of(self, total: int) -> str:
+        if total == 1:
+            return "This clone has that session." if self.sessions else "That session is from another clone."
+        return f"This clone has {self.sessions:,} of these {total:,} sessions."
+
 
 @dataclass(frozen=True, slots=True)
 class JudgedSession:

@@ -30,7 +30,7 @@ def _line(record: TeamRecord) -> Text:
             f" Broken in {record.before} sessions before it was written." if record.before.sessions else ""
         )
     if total := record.before.sessions + record.since.sessions:
-        figures += f" This clone has {record.own.sessions:,} of these {counted(total, 'session')}."
+        figures += f" {record.own.of(total)}"
     return (
         Code(f"{record.source}:{record.line}"),
         f" ({record.entry}): ",

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.files.layout import Layout
 from rematch_git.rules.files.rulebook import RuleFiles
-from rematch_git.rules.rule import Rule
+from rematch_git.rules.in_place import copies_of_each
+from rematch_git.rules.rule import Rule, Rulebook
 from rematch_git.sessions.delivery import trials_in
 from rematch_git.store.file_history import FileHistory
 from rematch_git.store.git import GitError
@@ -16,7 +17,24 @@ _TELLING = 20  # bytes; a shorter line could stand in any page
 
 
 def with_moved_rules(repo: Repository, files: RuleFiles) -> RuleFiles:
-    return files.with_page_rules(rules_moved_to_pages(repo, Layout(files)))
+    layout = Layout(files)
+    moved = rules_moved_to_pages(repo, layout)
+    return files.with_page_rules(
+        [*moved, *(rule for rule in _tracked_on_pages(repo, layout) if rule not in moved)]
+    )
+
+
+def _tracked_on_pages(repo: Repository, layout: Layout) -> list[Rule]:
+    """A clone that lacks Git's history cannot see a rule move, but knows it by the entry that tracks it."""
+    entries = [t.entry for t in repo.view().library if t.entry.in_place and not t.status.archived]
+    if not entries or not (repo.git.is_partial_clone or FileHistory(repo.location).shallow):
+        return []
+    missing = [entry for entry, rules in copies_of_each(entries, layout.files.book).items() if not rules]
+    pages = {page for host in layout.hosts for page in layout.pages(host)} if missing else set()
+    book = Rulebook(
+        tuple(rule for page in sorted(pages - {*layout.rule_files}) for rule in layout.rules_of(page))
+    )
+    return list(dict.fromkeys(rule for rules in copies_of_each(missing, book).values() for rule in rules))
 
 
 def rules_moved_to_pages(repo: Repository, layout: Layout) -> list[Rule]:

@@ -105,7 +105,7 @@ def test_nothing_private_is_committed_no_counter_moves_and_the_users_work_stays(
     origin.git("commit", "-qm", "Add the app")
     start_work(origin.path)
     before = work_of(origin.path), origin.json("ls")
-    assert "Added what 2 sessions, from 2026-11-02 to 2026-11-02, showed" in said(origin, "audit", "--share")
+    assert "Added what 2 sessions, from 2026-11-02, showed" in said(origin, "audit", "--share")
     assert (work_of(origin.path), origin.json("ls")) == before
     [path] = changed_by(origin.path)
     commit = origin.git("show", "--format=%B")
@@ -211,6 +211,26 @@ def test_old_outcomes_do_not_pass_for_those_of_a_changed_rule(origin, change):
     assert figures(origin) == figures(mate) and first(origin)["outdated"] == 0
 
 
+def test_a_rule_in_a_named_file_is_shared_too(shop):
+    write_rules(shop, LINT, "conventions.md")
+    shop.run("audit", "conventions.md", "--track")
+    had(shop, {2: BREAKS})
+    shop.run("audit", "--share")
+    assert arms(first(clone(shop, "other"), "conventions.md")) == [(0, 0), (1, 1)]
+
+
+def test_a_shallow_clone_has_the_figures_of_a_rule_that_moved_to_a_linked_page(origin):
+    (origin.path / "testing.md").write_text(LINT)
+    origin.git("add", "testing.md")
+    write_rules(origin, "Before you commit, read [the checks](testing.md).\n")
+    origin.run("audit", "--track")
+    had(origin, {-2: BREAKS, 2: KEEPS})
+    assert origin.json("audit", "--share")["sessions"] == 2
+    for shop in (origin, clone(origin, "shallow", "--depth=1")):
+        [rule] = (rule for rule in shop.json("audit")["rules"] if rule["source"] == "testing.md")
+        assert arms(rule) == [(1, 1), (0, 1)]
+
+
 def test_enforcing_keeps_the_record_and_retiring_ends_it(origin):
     shared_by(origin, "mate", {2: BREAKS})
     origin.run("audit", "--track", "--enforce", "warn")
@@ -264,7 +284,7 @@ def test_a_damaged_file_counts_for_nothing_and_fails_the_check(origin, damage, k
 def test_windows_line_ends_change_nothing_and_a_deletion_is_noticed(origin):
     shared_by(origin, "mate", {2: BREAKS})
     [file] = (origin.path / ".rematch/history").iterdir()
-    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert arms(first(origin)) == [(0, 0), (1, 1)] and "No errors" in said(origin, "check")
     file.unlink()
     assert "shared history was deleted" in said(origin, "check")

@@ -142,7 +142,7 @@ def parse_history(data: bytes, path: str) -> HistoryFile:
     """Raises `BadFile` at the first fault, so that no part of a damaged file counts."""
     if is_lfs_pointer(data):
         raise BadFile(Problem(path, 1, "is a Git LFS pointer", f"keep {HISTORY} out of LFS, and share again"))
-    lines = data.removeprefix(codecs.BOM_UTF8).splitlines()
+    lines = data.removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
     head = _parsed(lines[0] if lines else b"", path, 1)
     if not isinstance(head, Head):
         raise BadFile(Problem(path, 1, "does not begin with its head", _RESTORE))
