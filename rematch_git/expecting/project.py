@@ -11,6 +11,7 @@ from rematch_git.store.repository import Repository
 from rematch_git.store.shared_files import shared_files
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.in_place import rule_files_for
+from rematch_git.workflows.moved_rules import with_moved_rules
 from rematch_git.workflows.rule_expectations import RuleExpectations
 from rematch_git.workflows.saved_expectations import SavedExpectations
 
@@ -19,7 +20,7 @@ class Project:
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         self.view = repo.view()
-        self.files = rule_files_for(repo, self.view.library.entries)
+        self.files = with_moved_rules(repo, rule_files_for(repo, self.view.library.entries))
         self.saved = SavedExpectations(self.view, self.files.book)
         self._by_id = {rule.id: rule for rule in self.files.book.rules}
         self._shared = shared_files(repo.git)

@@ -69,3 +69,15 @@ def test_a_saved_expectation_follows_its_rule(shop, to):
     commit(shop, {"AGENTS.md": f"For the site, read `{to}`.\n", to: rule})
     (after,) = (each for each in shop.json("audit")["rules"] if each["id"] == before["id"])
     assert after["expect"] and after["tracked_as"]
+
+
+def test_a_rule_on_a_page_can_still_get_an_expectation(shop):
+    rule = "- Always leave the landing page to the designers.\n"
+    commit(shop, {"AGENTS.md": rule})
+    commit(
+        shop,
+        {"AGENTS.md": "The site is described in `web.md`.\n", "web.md": f"Never shout at users.\n\n{rule}"},
+    )
+    assert [(each["source"], each["line"]) for each in shop.json("expect", "todo")["rules"]] == [
+        ("web.md", 3)
+    ]
