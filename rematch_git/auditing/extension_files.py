@@ -33,11 +33,11 @@ def extension_files(host: Host, top: Path) -> Iterator[ExtensionFile]:
         for path in sorted(folder.glob(pattern)):
             with suppress(RematchError, OSError):
                 yield _described(kind, owner, folder, path)
-    for owner, path in _server_files(host, top):
+    for whose, path in _server_files(host, top):
         with suppress(RematchError, AttributeError):
             for name, server in _settings(path).get(host.instructions.LOADING.servers_key, {}).items():
                 if server.get("enabled") is not False:
-                    yield ExtensionFile("mcp", server_name(name), owner, path)
+                    yield ExtensionFile("mcp", server_name(name), whose, path)
 
 
 def extension_places(top: Path) -> Iterator[str]:
