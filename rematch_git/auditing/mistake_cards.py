@@ -1,12 +1,14 @@
 """A card for each mistake that the agent repeats."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rematch_git.auditing.results import Audit
 from rematch_git.base.plain import plain_line
 from rematch_git.base.private_text import private
 from rematch_git.base.times import day
+from rematch_git.expectations.wording import in_words
 from rematch_git.hosts import host_named
 from rematch_git.mistakes.mistake import Mistake, RuleAbout
 from rematch_git.output.blocks import Card, Fact
@@ -22,25 +24,43 @@ def mistake_cards(audit: Audit, *, everything: bool) -> Iterator[Card]:
     The cards are private, since they quote sessions.
     """
     for mistake in audit.mistakes:
-        is_open = not (mistake.stopped or mistake.answer)
-        if not (is_open or everything):
-            continue
-        rule = mistake.rule
-        name = (
-            "past-mistake" if not is_open else "misleading" if rule and rule.role == "causes" else "mistake"
-        )
-        tried = f"in {mistake.sessions} of the {mistake.attempts} sessions that tried"
-        facts = [Fact("error", Code(mistake.error)), Fact("seen", f"{tried}, last on {day(mistake.last)}")]
-        facts += [Fact("worked", Code(mistake.next))] if mistake.next else []
-        place, text = mistake.id, Code(mistake.command)
-        if rule and rule.role == "causes":
-            place = f"{rule.source}:{rule.line} {rule.id}"
-            facts.insert(0, Fact("rule", plain_line(private(rule.text), _LONG_RULE)))
-        elif rule:
-            facts.append(Fact("rule", _warning(audit, rule)))
-        remedy = FINDINGS[name].advice(_remedy(audit, mistake))
-        facts += [Fact("do", remedy.words), Fact("command", Code(remedy.command))]
-        yield Card(name, FINDINGS[name].tone, place, text, facts, private=True)
+        if everything or not (mistake.stopped or mistake.answer):
+            yield _card(audit, mistake)
+
+
+def mistakes_named(audit: Audit, name: str) -> list[Mistake]:
+    """The mistake with this id, or those that the rule with this id causes or warns of."""
+    rule_id = next((result.rule.id for result in audit.results if result.id == name), name)
+    return [each for each in audit.mistakes if each.id == name or (each.rule and each.rule.id == rule_id)]
+
+
+def explained_cards(audit: Audit, mistakes: Sequence[Mistake], name: str) -> Iterator[Card]:
+    """For `audit --rule NAME`. Each has the drafted lesson too, and no command that leads back there."""
+    for mistake in mistakes:
+        card, lesson = _card(audit, mistake), mistake.lesson
+        facts = [fact for fact in card.facts if fact.text != Code(f"rematch audit --rule {name}")]
+        draft = [Fact("lesson", lesson.text)]
+        draft += [Fact("expects", in_words(lesson.expect))] if lesson.expect else []
+        at = [fact.label for fact in facts].index("do")
+        yield replace(card, facts=[*facts[:at], *draft, *facts[at:]])
+
+
+def _card(audit: Audit, mistake: Mistake) -> Card:
+    is_open = not (mistake.stopped or mistake.answer)
+    rule = mistake.rule
+    name = "past-mistake" if not is_open else "misleading" if rule and rule.role == "causes" else "mistake"
+    tried = f"in {mistake.sessions} of the {mistake.attempts} sessions that tried"
+    facts = [Fact("error", Code(mistake.error)), Fact("seen", f"{tried}, last on {day(mistake.last)}")]
+    facts += [Fact("worked", Code(mistake.next))] if mistake.next else []
+    place, text = mistake.id, Code(mistake.command)
+    if rule and rule.role == "causes":
+        place = f"{rule.source}:{rule.line} {rule.id}"
+        facts.insert(0, Fact("rule", plain_line(private(rule.text), _LONG_RULE)))
+    elif rule:
+        facts.append(Fact("rule", _warning(audit, rule)))
+    remedy = FINDINGS[name].advice(_remedy(audit, mistake))
+    facts += [Fact("do", remedy.words), Fact("command", Code(remedy.command))]
+    return Card(name, FINDINGS[name].tone, place, text, facts, private=True)
 
 
 def _hosts_without(audit: Audit, rule: RuleAbout) -> list[str]:
@@ -65,7 +85,7 @@ def _remedy(audit: Audit, mistake: Mistake) -> Remedy:
         if rule.is_in_skill:
             home = "~/" if rule.source.startswith("~/") else ""  # a shell would not expand it in quotes
             edit = f"$EDITOR {home}{shlex.quote(rule.source.removeprefix(home))}"
-            return Remedy(f"correct line {rule.line}, which names what fails", edit)
+            return Remedy(f"correct line {rule.line}, which {rule.fault}", edit)
         if rule.role == "causes":
             return Remedy("correct the rule, which names what fails", show)
         if _hosts_without(audit, rule):
@@ -77,5 +97,7 @@ def _remedy(audit: Audit, mistake: Mistake) -> Remedy:
     if mistake.stopped:
         return Remedy("nothing, since it has stopped; if it comes back", accept)
     if mistake.lesson.personal:
-        return Remedy("put a lesson on trial for yourself, as the cause seems to be your machine", accept)
+        return Remedy(
+            "put a lesson on trial for yourself, as the cause seems to be your machine or plugins", accept
+        )
     return Remedy("put a lesson on trial", accept)

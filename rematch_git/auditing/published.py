@@ -139,13 +139,13 @@ def published(audit: Audit) -> PublishedAudit:
         last=audit.last,
         uncompiled=audit.uncompiled,
         notes=audit.notes,
-        mistakes=tuple(map(_published_mistake, audit.mistakes)),
+        mistakes=tuple(map(published_mistake, audit.mistakes)),
         extensions=audit.extensions,
         team_sessions=audit.sessions + audit.team.others,
     )
 
 
-def _published_mistake(mistake: Mistake) -> PublishedMistake:
+def published_mistake(mistake: Mistake) -> PublishedMistake:
     rule, lesson = mistake.rule, mistake.lesson
     return PublishedMistake(
         command=mistake.command,

@@ -5,14 +5,16 @@ from typing import Any
 
 import click
 
-from rematch_git.auditing.published import published, published_rule
+from rematch_git.auditing.published import published, published_mistake, published_rule
 from rematch_git.auditing.results import Audit
 from rematch_git.auditing.running import run_audit
+from rematch_git.base.errors import RematchError
 from rematch_git.cli import audit_model
 from rematch_git.cli.expect_options import expect_options, expectation_from
 from rematch_git.cli.options import commit_option, json_option, private_option, repository
 from rematch_git.cli.output import print_json, report_commits, warn
 from rematch_git.cli.progress import progress_bar
+from rematch_git.mistakes.mistake import Mistake
 from rematch_git.store.repository import Repository
 
 
@@ -36,7 +38,9 @@ from rematch_git.store.repository import Repository
 @click.option(
     "--no-model", is_flag=True, help="Do not ask a model to write expectations, and do not offer to."
 )
-@click.option("--rule", "rule_id", metavar="ID", help="Show one rule. Add the flags below to correct it.")
+@click.option(
+    "--rule", "rule_id", metavar="ID", help="Show one rule or mistake. Add the flags below to correct a rule."
+)
 @click.option("--reject", is_flag=True, help="With --rule: remove the rule's expectation.")
 @click.option("--reset", is_flag=True, help="With --rule: undo your correction.")
 @click.option(
@@ -122,6 +126,13 @@ def audit(
     if ask_model:
         audit_model.ask_model(repo, found, commit=not no_commit, quiet=as_json or layout == "markdown")
         found = _run(repo, files, ask_model=False)
+    is_rule = any(result.id == rule_id for result in found.results)
+    mistakes = _mistakes_named(found, rule_id) if rule_id else []
+    if mistakes and not is_rule and (amends or reject or reset or track):
+        raise RematchError(
+            f"{rule_id} names a mistake, and no rule that the audit checks; "
+            f"`rematch audit --rule {rule_id}` says what to do about it"
+        )
     if rule_id and (amends or reject or reset):
         from rematch_git.workflows.rule_expectations import correct, uncorrect
 
@@ -133,6 +144,8 @@ def audit(
         found = _run(repo, files, ask_model=False)
     if track:
         _track(repo, found, [*names, *filter(None, [rule_id])], enforce, no_commit, as_json)
+    elif as_json and mistakes and not is_rule:
+        print_json(published_mistake(mistakes[0]))
     elif as_json:
         print_json(published_rule(found.named(rule_id)) if rule_id else published(found))
     elif brief:
@@ -141,11 +154,15 @@ def audit(
         click.echo(brief_audit(found))
     else:
         from rematch_git.auditing import pages
+        from rematch_git.auditing.mistake_cards import explained_cards
+        from rematch_git.output.blocks import Document
         from rematch_git.output.markdown import markdown_of
         from rematch_git.output.terminal import print_document
 
         if rule_id:
-            document = pages.one_rule(found, found.named(rule_id))
+            cards = list(explained_cards(found, mistakes, rule_id))
+            page = pages.one_rule(found, found.named(rule_id)) if is_rule or not cards else Document("", [])
+            document = Document(page.title, [*page.blocks, *cards])
         elif everything or explain or layout == "markdown":
             document = pages.whole_audit(found, everything=everything or explain, explain=explain)
         else:
@@ -167,6 +184,12 @@ def print_first_screen(repo: Repository) -> None:
     from rematch_git.output.terminal import print_document
 
     print_document(first_screen(_run(repo, (), ask_model=False)))
+
+
+def _mistakes_named(found: Audit, name: str) -> list[Mistake]:
+    from rematch_git.auditing.mistake_cards import mistakes_named
+
+    return mistakes_named(found, name)
 
 
 def _run(repo: Repository, files: tuple[str, ...], *, ask_model: bool) -> Audit:

@@ -18,8 +18,10 @@ class Attempts:
     def of(self, cause: Cause, expectation: Expectation) -> list[int]:
         """The numbers of those sessions, in order."""
         made, numbers = set(cause.sessions), range(len(self._digests))
-        if cause.kind is Kind.PATH and not cause.example.slip.command and isinstance(expectation, ErrorCheck):
-            paths = [path for path in (cause.culprit, cause.fix) if path]  # outside the repository
+        if cause.missing_files and not cause.example.slip.command and isinstance(expectation, ErrorCheck):
+            ending = cause.culprit if cause.kind is Kind.ENDING else ""
+            paths = {path + end for path in cause.missing_files for end in ("", ending)}
+            paths.update(filter(None, [cause.fix]))
             return [n for n in numbers if n in made or any(f"{p.lower()}\n" in self._names[n] for p in paths)]
         patterns = (
             expectation.openers if isinstance(expectation, Ban) else [*expectation.patterns.values()][-1:]

@@ -1,8 +1,9 @@
 """Groups the slips of all sessions by their cause."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rematch_git.mistakes.fixes import calls_after, fix_for, second_try
@@ -57,8 +58,16 @@ class Cause:
         return self.example.slip.culprit
 
     @cached_property
+    def missing_files(self) -> list[str]:
+        if self.kind is Kind.ENDING:
+            return list(dict.fromkeys(each.slip.named for each in self.occurrences))
+        return [self.culprit] if self.kind is Kind.PATH else []
+
+    @cached_property
     def fix(self) -> str | None:
         """What worked next, if two sessions agree on it."""
+        if self.kind is Kind.ENDING:
+            return self.example.slip.named + self.culprit
         by_session = {(each.fix, each.number): 0 for each in reversed(self.occurrences) if each.fix}
         counts = Counter(fix for fix, _ in by_session)
         return next((fix for fix, count in counts.most_common(1) if count >= _AGREEING), None)
@@ -67,11 +76,34 @@ class Cause:
 def causes_in(digests: Sequence[Digest]) -> list[Cause]:
     """The causes that were seen in enough sessions. `digests` are oldest first."""
     found: dict[tuple[Kind, str, str], list[Occurrence]] = defaultdict(list)
-    for number, digest in enumerate(digests):
-        for each in _occurrences(digest, number):
-            found[each.slip.kind, each.slip.group, each.slip.culprit].append(each)
-    causes = (Cause(tuple(occurrences)) for occurrences in found.values())
+    occurrences = [each for number, digest in enumerate(digests) for each in _occurrences(digest, number)]
+    for each in _with_endings(occurrences):
+        found[each.slip.kind, each.slip.group, each.slip.culprit].append(each)
+    causes = (Cause(tuple(alike)) for alike in found.values())
     return [cause for cause in causes if len(cause.sessions) >= SESSIONS]
+
+
+def _with_endings(occurrences: Sequence[Occurrence]) -> Iterable[Occurrence]:
+    """If several missing files lack only the same ending, that ending is the culprit of them all."""
+    endings = {each.slip.culprit: ending for each in occurrences if (ending := _ending_left_out(each))}
+    files = Counter(endings.values())
+    for each in occurrences:
+        slip = each.slip
+        if slip.kind is Kind.PATH and files[ending := endings.get(slip.culprit, "")] > 1:
+            each = replace(each, slip=replace(slip, kind=Kind.ENDING, culprit=ending, named=slip.culprit))
+        yield each
+
+
+def _ending_left_out(occurrence: Occurrence) -> str:
+    """`.md`, if `notes` was missing, and `notes.md` was suggested or read next."""
+    if occurrence.slip.kind is not Kind.PATH:
+        return ""
+    path = occurrence.slip.culprit
+    name = re.escape(path.rpartition("/")[2])
+    found = re.search(rf"Did you mean {name}(\.\w+)\?", occurrence.call.error) or re.fullmatch(
+        rf"{re.escape(path)}(\.\w+)", occurrence.fix or ""
+    )
+    return found[1] if found else ""
 
 
 def _occurrences(digest: Digest, number: int) -> Iterator[Occurrence]:

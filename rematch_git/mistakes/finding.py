@@ -20,6 +20,8 @@ from rematch_git.mistakes.mistake import Mistake
 from rematch_git.rules.rule import Rule
 from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.session import Ending
+from rematch_git.sessions.steps import is_inside
+from rematch_git.store.git import Git
 
 _QUOTED = 160  # characters
 _BY_CHANCE = 0.02
@@ -54,7 +56,8 @@ def _measured(
         return
     tried = attempts.of(cause, expectation)
     slip = example.slip
-    command = slip.command.text if slip.command else example.call.command or f"{slip.head} {slip.culprit}"
+    call = example.call.command or f"{slip.head} {slip.named or slip.culprit}"
+    command = slip.command.text if slip.command else call
     rule = rule_about(cause, rules)
     if not rule or rule.role != "causes":
         rule = skill_causing(cause, digests, top) or rule
@@ -66,7 +69,7 @@ def _measured(
         next=cause.fix and plain_line(cause.masked(cause.fix)),
         last=latest.at,
         session=latest.session,
-        stopped=_has_stopped(cause, tried, digests),
+        stopped=_is_put_right(cause, top) or _has_stopped(cause, tried, digests),
         lesson=lesson,
         rule=rule,
     )
@@ -98,6 +101,17 @@ def _mostly_fails(expectation: Expectation, cause: Cause, digests: Sequence[Dige
         for digest in digests[cause.sessions[0] :]
     )
     return len(cause.sessions) >= 2 * worked
+
+
+def _is_put_right(cause: Cause, top: Path) -> bool:
+    """Whether the repository has changed since: the path is no longer ignored, or the file is there now."""
+    path = cause.culprit
+    if not is_inside(path) or cause.kind not in (Kind.IGNORED, Kind.PATH):
+        return False
+    if cause.kind is Kind.PATH and not (top / path).exists():
+        return False
+    # A file that is there but ignored is built or copied into place, and so can be missing again.
+    return not Git(top).ignored([path, f"{path}/"])
 
 
 def _has_stopped(cause: Cause, tried: Sequence[int], digests: Sequence[Digest]) -> bool:

@@ -33,7 +33,7 @@ def _is_anywhere(wrong: str, text: str) -> bool:
 
 
 def _about(cause: Cause, wrong: str, rule: Rule) -> RuleAbout | None:
-    denials = list(_denials(wrong, rule, in_code=cause.kind is not Kind.PATH)) if wrong else []
+    denials = list(_denials(wrong, rule, in_code=not cause.missing_files)) if wrong else []
     if any(denials) or _gives_the_fix(cause, rule):
         return RuleAbout(rule.id, rule.source, rule.line, rule.text, "warns")
     return RuleAbout(rule.id, rule.source, rule.line, rule.text, "causes") if denials else None
@@ -43,10 +43,13 @@ def _wrong(cause: Cause) -> str:
     """A regular expression for what fails, as a rule would write it. Empty if a rule would not."""
     head, culprit = re.escape(cause.heads[0]), re.escape(cause.culprit)
     match cause.kind:
-        case Kind.PATH if re.search(r"[./]", cause.culprit):
+        case Kind.PATH | Kind.ENDING if paths := [p for p in cause.missing_files if re.search(r"[./]", p)]:
             # A rule may leave out the first folders of a long path.
-            parts = cause.culprit.split("/")
-            endings = "|".join(re.escape("/".join(parts[at:])) for at in range(max(1, len(parts) - 1)))
+            endings = "|".join(
+                re.escape("/".join(parts[at:]))
+                for parts in (path.split("/") for path in paths)
+                for at in range(max(1, len(parts) - 1))
+            )
             return rf"(?<![\w./-])(?:\./)?(?:{endings})(?![\w-]|[./]\w)"
         case Kind.PROGRAM | Kind.TASK | Kind.LAUNCHER:
             return rf"^{head}(?!\S)"

@@ -30,6 +30,7 @@ class Kind(StrEnum):
     IGNORED = "ignored"  # Git ignores the path
     DENIED = "denied"
     PATH = "path"  # there is no such file
+    ENDING = "ending"  # several files were named without the same ending, such as `.md`
     FOLDER = "folder"  # a path from the top was used in a subfolder
     LAUNCHER = "launcher"  # the command works only if it is started in another way
     PREPARATION = "preparation"  # the command works only after another one
@@ -58,6 +59,7 @@ class KnownErrors:
     selecting: re.Pattern[str]
     preparing: re.Pattern[str]
     host_tools: frozenset[str]
+    built_in_tools: frozenset[str]
     subcommands: dict[str, int]
 
 
@@ -102,6 +104,7 @@ def known_errors() -> KnownErrors:
         selecting=re.compile(data["selecting"]),
         preparing=re.compile(data["preparing"]),
         host_tools=frozenset(data["host_tools"]),
+        built_in_tools=frozenset(data["built_in_tools"]),
         subcommands={
             name: int(count) for count, names in data["subcommands"].items() for name in names.split()
         },

@@ -2,11 +2,11 @@
 
 import re
 import shlex
+import textwrap
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from rematch_git.base.hashes import short_hash
 from rematch_git.base.plain import plain_line
 from rematch_git.entries.entry import Entry, Evidence
 from rematch_git.expectations.forms import Expectation
@@ -16,12 +16,14 @@ from rematch_git.mistakes.masking import PLACEHOLDER
 from rematch_git.mistakes.slips import ANY_COMMAND, PARTICULARS, Slip
 from rematch_git.sessions.steps import is_inside
 
-_OF_ONE_MACHINE = (Kind.PROGRAM, Kind.MODULE, Kind.GLOB, Kind.SHELL, Kind.DENIED, Kind.ARGUMENTS)
+_OF_ONE_MACHINE = (Kind.PROGRAM, Kind.MODULE, Kind.GLOB, Kind.SHELL, Kind.DENIED)
 _OF_THE_SYSTEM = re.compile(
     r"option -- |matches parameter name|^(?:sed|grep|date|stat|find|ls|xargs|head|readlink|awk|declare):"
 )
 # These programs take further subcommands from plugins, which each person installs.
 _PLUGIN_MISSING = re.compile(r"no such command: `|is not a (?:git|docker) command|but dotnet-")
+_MOST_ERRORS = 5  # the wordings in one expectation
+_ID_LENGTH, _ID_WORDS = 60, 8
 _advice = cache(lambda: data_file("advice.toml"))
 
 
@@ -37,6 +39,8 @@ def _text(cause: Cause) -> str:
     template: str = advice.get("fixed", advice["plain"]) if cause.fix else advice["plain"]
     # An error is not a teammate's text, so little of it is kept.
     error = plain_line("…".join(_general_parts(slip.line, slip, cause)), 100)
+    if cause.kind is Kind.ARGUMENTS:  # the advice names the tool already, and its schema lists the values
+        error = error.split(": ", 1)[-1].partition(". ")[0]
     call = f"{slip.head} {slip.culprit}".strip() if cause.kind is Kind.OTHER else slip.head
     return template.format(call=call, wrong=slip.culprit, right=cause.fix, error=error)
 
@@ -78,8 +82,9 @@ def _drafts(cause: Cause) -> Iterator[dict[str, Any]]:
     elif cause.kind in (Kind.PROGRAM, Kind.TASK, Kind.LAUNCHER):
         yield {"never": {"run": [head]}} | instead
     if cause.kind is not Kind.LAUNCHER:
-        errors = dict.fromkeys(_error_pattern(each.slip, cause) for each in reversed(cause.occurrences))
-        yield {"when": _tried(cause), "without_error": "|".join([*errors][:3])}
+        counted = (each for each in reversed(cause.occurrences) if each.slip.head in cause.heads)
+        errors = dict.fromkeys(_error_pattern(each.slip, cause) for each in counted)
+        yield {"when": _tried(cause), "without_error": "|".join([*errors][:_MOST_ERRORS])}
 
 
 def _pattern_for_fix(cause: Cause) -> str | None:
@@ -106,6 +111,10 @@ def _error_pattern(slip: Slip, cause: Cause) -> str:
     """A regular expression for the error. It has a wildcard for whatever differs between occurrences."""
     if cause.kind is Kind.MESSAGE:
         return known_errors().messages[cause.culprit].error.pattern
+    if cause.kind is Kind.ENDING:  # a host's suggestion also shows the mistake with any further file
+        is_suggested = "Did you mean " in slip.line
+        name = cause.masked(slip.named.rpartition("/")[2])
+        return rf"Did you mean \S+{_literal(cause.culprit)}\?" if is_suggested else _literal(name)
     if cause.kind in (Kind.OTHER, Kind.ARGUMENTS):
         pieces = _general_parts(slip.wording, slip, cause)
         return ".*".join(_literal(piece[:80]) for piece in pieces[:3]).removeprefix(".*").removesuffix(".*")
@@ -133,8 +142,10 @@ def _is_personal(cause: Cause) -> bool:
         return known_errors().messages[cause.culprit].personal
     if _PLUGIN_MISSING.search(slip.line):
         return True
-    if cause.kind in _OF_ONE_MACHINE or (cause.kind is Kind.OTHER and not slip.command):
+    if cause.kind in _OF_ONE_MACHINE:
         return True
+    if cause.kind in (Kind.OTHER, Kind.ARGUMENTS) and not slip.command:
+        return slip.head not in known_errors().built_in_tools
     named = [slip.culprit, *(cause.fix or "").split()]
     if not all(map(is_inside, named)) or any(cause.masked(each) != each for each in (slip.head, *named)):
         return True
@@ -146,8 +157,6 @@ def _id_of(cause: Cause) -> str:
     """A name that stays the same as sessions are added, so that the user's answer to it still holds."""
     slip = cause.example.slip
     program = slip.group.partition(" ")[0].rpartition("__")[2]  # of a plugin's tool, its own name
-    # Mixed with letters, it would look like a token, and the search for those is slow.
-    number = int(short_hash(slip.group + slip.culprit, 8), 16) % 10_000
     named = {
         Kind.PROGRAM: f"no {slip.culprit}",
         Kind.OPTION: f"no {slip.head} {slip.culprit}",
@@ -156,12 +165,22 @@ def _id_of(cause: Cause) -> str:
         Kind.BRANCH: f"no branch {slip.culprit}",
         Kind.MESSAGE: slip.culprit,
         Kind.PATH: f"no {' '.join(slip.culprit.split('/')[-2:])}",
-        Kind.FOLDER: f"{slip.group or 'paths'} from the top",
+        Kind.ENDING: f"file ending {slip.culprit}",
+        Kind.FOLDER: "paths from the top",
         Kind.GLOB: f"quote {({'?': 'urls', '[…]': 'brackets'}).get(slip.culprit, slip.culprit)}",
         Kind.VARIABLE: f"set {slip.culprit}",
         Kind.ARGUMENTS: f"{program} arguments",
         Kind.LAUNCHER: f"start {slip.head}",
         Kind.PREPARATION: f"{slip.culprit} before {slip.head}",
-        Kind.OTHER: f"{program} error {number}",
+        Kind.OTHER: _named_by_error(program, cause),
     }.get(cause.kind, f"{cause.kind} {slip.group} {slip.culprit}")
-    return "-".join(re.findall(r"[a-z\d]+", cause.masked(named).lower()))[:60].rstrip("-")
+    return "-".join(re.findall(r"[a-z\d]+", cause.masked(named).lower()))[:_ID_LENGTH].rstrip("-")
+
+
+def _named_by_error(program: str, cause: Cause) -> str:
+    """The program, what it was asked for if that tells causes apart, and the first words of the error."""
+    slip = cause.example.slip
+    asked = re.findall(r"[a-z][\w-]*", slip.culprit)[-2:]
+    said = re.findall("[a-z]+", " ".join(_general_parts(slip.line, slip, cause)).lower())
+    words = [word for word in said if word not in (program, "error", "fatal", "a", "an", "the")]
+    return textwrap.shorten(" ".join([program, *asked, *words[:_ID_WORDS]]), _ID_LENGTH, placeholder="")

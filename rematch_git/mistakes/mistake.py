@@ -17,6 +17,7 @@ class RuleAbout:
     text: str
     role: Literal["causes", "warns"]
     is_in_skill: bool = False  # or in a command or a subagent, none of which the audit measures
+    fault: str = "names what fails"  # how it causes the mistake
 
 
 @dataclass(frozen=True, slots=True)

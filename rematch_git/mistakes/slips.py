@@ -195,8 +195,7 @@ def _missing_path(slip: Slip, command: Command, call: ToolCall) -> Slip | None:
     where = call.where if command.program == "cd" else where_of(command, call)
     folder, path = where.folder or "", slip.culprit.replace("\\", "/").removeprefix("./")
     if folder and is_inside(folder) and f"{path}/".startswith(f"{folder.partition('/')[0]}/"):
-        group = command.program if command.program in ("git", "cd") else ""
-        return replace(slip, kind=Kind.FOLDER, group=group, culprit="")
+        return replace(slip, kind=Kind.FOLDER, culprit="")
     # `ls`, and a command with a fallback, are ways to ask whether the file exists.
     if command.program in ("ls", "git", "rm", "test") or "||" in call.command or where.folder is None:
         return None
@@ -226,7 +225,10 @@ def _of_another_tool(call: ToolCall) -> Iterator[Slip]:
         if paths and _NO_FILE.search(lines[0]) and (missing := _of_path(slip, paths[0])):
             yield missing
     elif miscalled := known.miscalled.search(lines[0]):
-        yield replace(slip, kind=Kind.ARGUMENTS, group=call.tool, wording=miscalled[0])
+        # The wrong argument stands after the last of these announcements, or on the lines below.
+        *_, last = known.miscalled.finditer(lines[0])
+        line = " ".join([lines[0][last.start() :], *lines[1:3]])
+        yield replace(slip, kind=Kind.ARGUMENTS, group=call.tool, line=line, wording=miscalled[0])
     elif _is_announced(lines) and len(call.error.splitlines()) < ERROR_LINES:
         skill = next((path.split("/")[2] for path in call.reads if path.startswith(SKILL_ADDRESS)), "")
         yield replace(slip, kind=Kind.OTHER, group=f"{call.tool} {_gist(lines[0])}", culprit=skill)

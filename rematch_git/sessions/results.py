@@ -1,7 +1,9 @@
 """Whether one command of a shell call succeeded. A pipe or a later command can hide its exit code."""
 
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import StrEnum
 
 from rematch_git.sessions.shell import Command
@@ -19,6 +21,8 @@ _SIDE_PROGRAMS = frozenset(
 _PARTIAL = frozenset({"head", "grep", "egrep", "rg", "sed", "awk"})
 # Claude Code prints this before every output if it could not restore one of the user's aliases.
 _SHELL_NOISE = re.compile(r"(?m)^\S*/shell-snapshots/\S+ line \d+: alias: .*\n?")
+# An MCP server lists what is wrong with a call's arguments as JSON, with a line for each field.
+_ARGUMENT_FAULTS = re.compile(r"(?i).*(?:invalid arguments|validation error).*: (?=\[\s*\{)")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FAILED = re.compile(
     r"\n(?:--- )?FAIL(?:ED)?\b|\nFAILURES?!|\nnpm (?:ERR!|error) |\nmake\S*: \*\*\* "
@@ -125,6 +129,8 @@ def shown_by(output: str, commands: Sequence[Command]) -> Result:
 
 def error_in(output: str, *, failed: bool) -> str:
     """The first lines of an error. If the call did not fail, most must stand near the output's start."""
+    if failed and (faults := _argument_faults(output)):
+        return faults
     start, output = 0, _SHELL_NOISE.sub("", output) if "/shell-snapshots/" in output[:_START] else output
     found = None if failed else _ERROR.search(f"\n{output[:_START].lower()}")
     if found:
@@ -137,6 +143,16 @@ def error_in(output: str, *, failed: bool) -> str:
         return ""
     lines = output[start:].lstrip("\n").split("\n", ERROR_LINES)[:ERROR_LINES]
     return _COLOUR.sub("", "\n".join(lines)).strip()
+
+
+def _argument_faults(output: str) -> str:
+    """On one line, since the first lines of the JSON do not reach the argument's name."""
+    if start := _ARGUMENT_FAULTS.match(output[:_START]):
+        with suppress(ValueError, LookupError, TypeError):
+            faults, _ = json.JSONDecoder().raw_decode(output, start.end())
+            said = (f"{'.'.join(map(str, fault['path']))}: {fault['message']}" for fault in faults)
+            return start[0] + "; ".join(said)
+    return ""
 
 
 def _places(phrases: Sequence[str], text: str) -> list[int]:

@@ -214,3 +214,57 @@ def test_a_purge_keeps_personal_entries_and_their_decisions(shop):
     assert [path.name for path in (shop.path / ".git/rematch").iterdir()] == ["personal"]
     shop.run("init", "--no-hooks")
     assert shop.entry("mine")["status"] == "kept"
+
+
+def test_a_mistake_has_stopped_once_its_path_is_no_longer_ignored(shop):
+    commit_file(shop.path, ".gitignore", "plans/\n")
+    error = "The following paths are ignored by one of your .gitignore files:\nplans"
+    work(shop, {"command": "git add plans/a.md", "error": error})
+    assert [each["stopped"] for each in shop.json("audit")["mistakes"]] == [False]
+
+    commit_file(shop.path, ".gitignore", "build/\n")
+
+    assert [each["stopped"] for each in shop.json("audit")["mistakes"]] == [True]
+    assert shop.json("proposals") == []
+
+
+def test_a_mistake_has_stopped_once_its_file_is_there(shop):
+    work(shop, {"command": "cat docs/a.md", "error": "cat: docs/a.md: No such file or directory"})
+    assert [each["stopped"] for each in shop.json("audit")["mistakes"]] == [False]
+    commit_file(shop.path, "docs/a.md", "Here.\n")
+    assert [each["stopped"] for each in shop.json("audit")["mistakes"]] == [True]
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_cause"),
+    [
+        ("cd /home/x/shop/cli && make", True),
+        ("cd cli && make && cd ..", False),
+        ("(cd cli && make)", False),
+        ("cd web", False),
+    ],
+)
+def test_a_skill_that_leaves_the_shell_in_a_subfolder_is_the_cause(shop, steps, is_cause):
+    skill = f"Test:\n```sh\n{steps}\n```\n\nStage:\n```sh\ngit add cli/a.ts\n```\n"
+    commit_file(shop.path, ".agents/skills/release/SKILL.md", skill)
+    wrong = {"command": "cd cli && git add cli/a.ts", "error": "fatal: pathspec 'cli/a.ts' did not match"}
+    work(shop, {"command": "cat .agents/skills/release/SKILL.md"}, wrong)
+
+    (mistake,) = shop.json("audit")["mistakes"]
+
+    assert mistake["rule_place"] == (".agents/skills/release/SKILL.md:8" if is_cause else None)
+    shown = shop.run("audit", "--rule", mistake["rule"] or mistake["id"]).stdout
+    assert ("`cd` on line 3" in " ".join(shown.split())) is is_cause
+
+
+def test_one_mistake_is_shown_by_its_own_id_or_by_that_of_its_rule(shop):
+    commit_file(shop.path, "AGENTS.md", "- There is no `python` on this machine.\n")
+    work(shop, NO_PYTHON, VENV)
+    (mistake,) = shop.json("audit")["mistakes"]
+
+    for name in (mistake["id"], mistake["rule"]):
+        shown = shop.run("audit", "--rule", name).stdout
+        assert "python: command not found" in shown
+        assert "Run `.venv/bin/python`" in shown
+    assert shop.json("audit", "--rule", "no-python") == mistake
+    assert "names a mistake" in shop.run("audit", "--rule", "no-python", "--reject", code=1).stderr

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -47,7 +48,7 @@ def found(digests, *rules):
         ),
         (
             [failed("cd cli && git add cli/a.ts", "fatal: pathspec 'cli/a.ts' did not match any files")],
-            "git-from-the-top",
+            "paths-from-the-top",
             None,
             False,
         ),
@@ -169,3 +170,54 @@ def test_no_home_path_user_name_or_secret_is_in_a_lesson():
 
     assert not [word for word in ("mwilke", "/Users", token) if word in repr(mistake)]
     assert judge(mistake.lesson.expect, sessions(failed("tool sync", error))[0].steps).broken
+
+
+def without_ending(path, hint=True):
+    message = "File does not exist." + (f" Did you mean {Path(path).name}.md?" if hint else "")
+    return Call("read", Ending.ERROR, read=(path,), message=message)
+
+
+def test_files_that_lack_the_same_ending_are_one_mistake_whose_check_sees_further_files():
+    past = [digest(n, TASK, without_ending(f"guides/{name}")) for n, name in enumerate(["aa", "bb", "cc"])]
+
+    (mistake,) = found(past)
+
+    assert (mistake.id, mistake.sessions, mistake.next) == ("file-ending-md", 3, "guides/cc.md")
+    assert mistake.command == "read guides/cc"
+    assert judge(mistake.lesson.expect, digest(4, TASK, without_ending("other/dd")).steps).broken
+    assert not judge(mistake.lesson.expect, digest(5, TASK, without_ending("ee", hint=False)).steps).broken
+    assert found(past, "Read `guides/bb` first.")[0].rule.role == "causes"
+    assert [each.id for each in found(sessions(without_ending("guides/aa")))] == ["no-guides-aa"]
+
+
+def test_paths_from_the_wrong_folder_are_one_mistake_whatever_the_program():
+    add = failed("cd cli && git add cli/a.ts", "fatal: pathspec 'cli/a.ts' did not match any files")
+    grep = failed("cd cli && grep x cli/a.ts", "grep: cli/a.ts: No such file or directory")
+    past = [*sessions(add), *sessions(grep, first=3)]
+
+    (mistake,) = found(past)
+
+    assert all(judge(mistake.lesson.expect, each.steps).broken for each in past)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "MCP error -32602: Input validation error: Invalid arguments for tool run: "
+        + json.dumps(
+            [{"code": "type", "a": 1, "b": 2, "path": ["queries"], "message": "Required"}], indent=2
+        ),
+        "InputValidationError: run failed due to the following issue:\nThe parameter queries is missing",
+        "1 validation error for call[run]\nqueries\n  Input should be a valid list",
+    ],
+)
+def test_a_refused_call_of_a_plugin_names_the_wrong_argument(message):
+    (mistake,) = found(sessions(Call("mcp__box__run", Ending.ERROR, message=message)))
+    assert "queries" in mistake.error
+    assert "queries" in mistake.lesson.text
+
+
+@pytest.mark.parametrize(("tool", "is_personal"), [("sendmessage", False), ("mcp__chat__sendmessage", True)])
+def test_misuse_of_a_hosts_own_tool_is_the_teams_and_is_named_after_its_error(tool, is_personal):
+    (mistake,) = found(sessions(Call(tool, Ending.ERROR, message='error: a poll cannot be broadcast: "*"')))
+    assert (mistake.id, mistake.lesson.personal) == ("sendmessage-poll-cannot-be-broadcast", is_personal)
