@@ -4,7 +4,7 @@
 """
 
 # ruff: noqa: F405
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Entry",

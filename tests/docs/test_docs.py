@@ -23,6 +23,8 @@ def test_the_command_reference_is_current():
 def test_the_readmes_commands_work(plain_shop, home):
     (home / ".claude").mkdir()
     (plain_shop.path / "CLAUDE.md").write_text("- Never force push.\n")
+    plain_shop.git("add", "CLAUDE.md")
+    plain_shop.git("commit", "--message=Add a rule")
     starting, making, *using = blocks("README.md", "sh")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
