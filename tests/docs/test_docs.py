@@ -27,9 +27,10 @@ def test_the_readmes_commands_work(plain_shop, home):
     plain_shop.git("commit", "--message=Add a rule")
     starting, making, *using = blocks("README.md", "sh")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    in_place_of_the_agent = "rematch audit --track\n"
 
     done = subprocess.run(
-        ["sh", "-ec", starting + "".join(using)],
+        ["sh", "-ec", starting + in_place_of_the_agent + "".join(using)],
         cwd=plain_shop.path,
         env=environment,
         capture_output=True,
@@ -37,7 +38,7 @@ def test_the_readmes_commands_work(plain_shop, home):
     )
 
     assert done.returncode == 0, done.stdout + done.stderr
-    assert plain_shop.subjects()[:2] == ["rematch: admit use-pnpm", "rematch: set up"]
+    assert [subject.split()[1] for subject in plain_shop.subjects()[:3]] == ["admit", "track", "set"]
     # This test runs inside one of them, so they are left to .ci/run.
     for line in making.splitlines():
         assert line.partition("#")[0].strip() in (TOP / ".ci/run").read_text().splitlines()
