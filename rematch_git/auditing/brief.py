@@ -36,12 +36,9 @@ def brief_audit(audit: Audit) -> str:
 
 
 def _totals(audit: Audit) -> list[str]:
-    checked = len({result.rule.id for result in audit.results if result.expectation})
-    repeats = sum(bool(result.expects.same_as) for result in audit.results)
-    rest = sum(r.kind == "instruction" and not (r.expectation or r.expects.same_as) for r in audit.rules)
     tokens = max(audit.tokens_per_session.values(), default=0)
     return [
-        f"Instructions: {checked:,} checked, {repeats:,} that repeat a checked one, and {rest:,} unchecked.",
+        str(audit.coverage),
         f"rematch read {counted(audit.sessions, 'session')}. Rule files cost each up to {tokens:,} tokens."
         + team_sentence(audit),
         *team_notes(audit),
@@ -60,12 +57,19 @@ def _lines(card: Card, only: Container[str] | None = None) -> list[str]:
 
 
 def _mild_findings(audit: Audit) -> Iterator[str]:
+    checks = _without_idle_copies([each for each in audit.results if each.expectation])
     for name in _MILD:
-        results = [each for each in audit.results if each.finding.name == name and each.expectation]
+        results = [each for each in checks if each.finding.name == name]
         results.sort(key=lambda each: (-each.figures.since.broken, -each.figures.since.sessions))
         if results:
             listed = "; ".join(f"{each.rule.place} {each.id}{_count(each)}" for each in results)
             yield from ("", plain_line(f"{name}, {counted(len(results), 'check')}: {listed}", _SUMMARY_WIDTH))
+
+
+def _without_idle_copies(checks: Sequence[Result]) -> list[Result]:
+    """Of a rule's copies in several files, keeps those that sessions had, or else the first."""
+    given = {each.copy_of or each.rule.id for each in checks if each.figures.given_to}
+    return [each for each in checks if each.figures.given_to or not (each.copy_of or each.rule.id in given)]
 
 
 def _count(result: Result) -> str:

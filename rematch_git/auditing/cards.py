@@ -29,6 +29,8 @@ _ALWAYS_SHOWN = (
     "but",
     "team",
     "changed",
+    "counted",
+    "cost",
     "also",
     "checks",
     "failed",
@@ -94,7 +96,7 @@ def _rule_card(audit: Audit, results: Sequence[Result], failing: Sequence[Failin
     if len(checks) > 1 + len(others):
         findings = ", ".join(f"{count} {name}" for name, count in Counter(checks).most_common())
         more.append(Fact("checks", f"The rule has {len(checks)}: {findings}."))
-    if places := [each.rule.place for each in audit.results if each.expects.same_as == first.rule.id]:
+    if places := [each.rule.place for each in audit.results if _is_repeat(each, first.rule.id)]:
         more.append(Fact("repeated", f"at {', '.join(places)}"))
     for result in results:
         if result.change and result.change.revert:
@@ -104,6 +106,10 @@ def _rule_card(audit: Audit, results: Sequence[Result], failing: Sequence[Failin
         remedy = FINDINGS["failing"].advice(failing[0].session[:8])
         return _card(audit, first, "failing", [*more, *_evidence(first, examples)], remedy)
     return card_of(audit, first, examples, more)
+
+
+def _is_repeat(result: Result, rule_id: str) -> bool:
+    return result.id == result.rule.id and rule_id in (result.expects.same_as, result.copy_of)
 
 
 def _further_demand(result: Result) -> Iterator[Fact]:
@@ -171,14 +177,11 @@ def card_of(audit: Audit, result: Result, examples: int = 1, more: Sequence[Fact
 
 
 def _evidence(result: Result, examples: int) -> list[Fact]:
-    gone = [f"`{each.name}` ({each.fate})" if each.fate else f"`{each.name}`" for each in result.stale]
-    facts = [Fact("gone", ", ".join(gone))] if gone else []
+    facts = [Fact("gone", ", ".join(_gone(result)))] if result.stale else []
     if result.dead_globs:
         globs = " or ".join(f"`{glob}`" for glob in result.dead_globs)
         facts.append(Fact("glob", f"No file has ever matched {globs}, in Git or in a session."))
-    if change := result.change:
-        figures = f"broken in {change.before} sessions before, and in {change.since} since ({change.outcome})"
-        facts.append(Fact("changed", f"{change.kind} in {change.commit[:8]}: {figures}"))
+    facts += _change(result)
     facts += [Fact("replayed", each.summary) for each in result.replays]
     if result.expectation:
         facts.append(Fact("expects", result.expect_words + _AUTHORS.get(result.expects.author or "", "")))
@@ -191,6 +194,34 @@ def _evidence(result: Result, examples: int) -> list[Fact]:
         enforced = f" (enforce: {entry.enforced})" if entry.enforced else ""
         facts.append(Fact("tracked", f"as {entry.id}{enforced}"))
     return facts
+
+
+def _gone(result: Result) -> Iterator[str]:
+    for each in result.stale:
+        line = f" on line {each.line}" if each.line not in (None, _line_of(result)) else ""
+        yield f"`{each.name}`{line}" + (f" ({each.fate})" if each.fate else "")
+
+
+def _line_of(result: Result) -> int:
+    """The line to look at. In a stale rule, that is the first with a name that is gone."""
+    return min((each.line for each in result.stale if each.line), default=result.rule.line)
+
+
+def _change(result: Result) -> Iterator[Fact]:
+    """A change has counts of its own. They are left out where they would only seem to contradict `broken`."""
+    if not (change := result.change):
+        return
+    figures, what = result.figures, f"{change.kind} in {change.commit[:8]}"
+    is_same = (change.before, change.since) == (figures.before, figures.since)
+    is_at_split = figures.split and day(change.at) == day(figures.split)
+    if not is_same and is_at_split and change.outcome != "worse":
+        yield Fact("changed", f"{what} ({change.outcome})")
+        return
+    counts = f"broken in {change.before} sessions before, and in {change.since} since ({change.outcome})"
+    yield Fact("changed", f"{what}: {counts}")
+    if not is_same:
+        which = "every session since the rule's first wording, also those that never got it"
+        yield Fact("counted", f"Those two counts are split at {day(change.at)}, and have {which}.")
 
 
 def text_of(rule: Rule) -> str:
@@ -206,7 +237,7 @@ def _card(audit: Audit, result: Result, finding: str, facts: Sequence[Fact], rem
     return Card(
         finding,
         FINDINGS[finding].tone,
-        f"{rule.place} {result.id}",
+        f"{rule.source}:{_line_of(result)} {result.id}",
         text_of(rule),
         [*facts, *_advice(remedy)],
         private=rule.source in audit.private_files,
@@ -236,6 +267,8 @@ def _counts(result: Result) -> Iterator[Fact]:
     figures = result.figures
     since = f"since {day(figures.split)}" if figures.split else "since"
     written = "reworded" if figures.first_asked else "written"
+    if figures.first_asked and result.change and result.change.kind == "moved":
+        written = "moved"
     if figures.clean_edits:
         have = result.git.breaking if result.git else 0
         now = f"; {counted(have, 'file')} {'has' if have == 1 else 'have'} it now" if have else ""
@@ -258,9 +291,12 @@ def _counts(result: Result) -> Iterator[Fact]:
     if figures.own.sessions < total:
         yield Fact("team", figures.own.of(total))
     if result.finding.name == "works" and figures.same_models:
-        yield Fact("effect", "The same models break it less often since it was written.")
+        yield Fact("effect", f"The same models break it less often since it was {written}.")
     elif result.finding.name == "works":
         yield Fact("effect", "It is broken less often now, but the model changed too.")
+    elif figures.forerunner:
+        doubt = f"{figures.forerunner} may have asked the same, so the fall may have another cause"
+        yield Fact("effect", f"It is broken less often now, but {doubt}.")
     elif figures.since.sessions and not result.record.sees_obeying and result.finding.tone != "bad":
         yield Fact("note", "Sessions show when this ban is broken, but not when the agent holds back.")
     if figures.not_loaded_by:
@@ -288,12 +324,16 @@ def _in_git(result: Result) -> Iterator[Fact]:
 def _examples(result: Result, most: int) -> Iterator[Fact]:
     """Steps that bear out the finding, or what is left of the breaches if the rule works.
 
-    With room for several, it also gives steps that went the other way.
+    With room for several, it also gives steps that went the other way. So it does if a rule works and no
+    breach is left, since that finding rests on the earlier breaches.
     """
-    breaches_first = bool(result.figures.since.broken) and result.finding.name != "followed"
-    for broken in (breaches_first, not breaches_first) if most > 1 else (breaches_first,):
-        for each in [each for each in result.figures.examples if each.broken == broken][:most]:
-            yield Fact("broke it" if broken else "kept it", each.step, private=True)
+    figures, finding = result.figures, result.finding.name
+    breaches_first = bool(figures.since.broken) and finding != "followed"
+    has_both = most > 1 or (finding == "works" and not breaches_first)
+    for broken in (breaches_first, not breaches_first) if has_both else (breaches_first,):
+        for each in [each for each in figures.examples if each.broken == broken][:most]:
+            when = f"before {day(figures.split)}: " if figures.split and each.at < figures.split else ""
+            yield Fact("broke it" if broken else "kept it", when + each.step, private=True)
             if each.line not in each.step:
                 yield Fact("line", Code(plain_line(each.line)), private=True)
             where = f"{plain_line(each.session_id)} in {host_named(each.host).title}, {day(each.at)}"
@@ -355,7 +395,7 @@ def _failure(failing: Failing) -> Fact:
     return Fact("failed", (Code(masked(failing.command)), when))
 
 
-def _unread_files(audit: Audit) -> Iterator[Card]:
+def unread_cards(audit: Audit) -> Iterator[Card]:
     finding = FINDINGS["unread"]
     for each in audit.unread:
         title = host_named(each.host).title
@@ -366,6 +406,9 @@ def _unread_files(audit: Audit) -> Iterator[Card]:
             opened += f" that worked in {each.folder}/" if each.folder else ""
             mention = f", although {each.mentioned_in} names it" if each.mentioned_in else ""
             facts.append(Fact("opened", f"{opened}{mention}."))
+        if each.tokens:
+            sessions = f"each session that works in {each.folder}/" if each.folder else "every session"
+            facts.append(Fact("cost", f"Loading it adds about {each.tokens:,} tokens to {sessions}."))
         is_private = not audit.private_files.isdisjoint((each.source, each.mentioned_in))
         where = f"{each.source}:{each.line}" if each.reason == "cut" else each.source
         facts += _advice(finding.advice(each))
@@ -373,4 +416,4 @@ def _unread_files(audit: Audit) -> Iterator[Card]:
 
 
 # A function for each finding in the table that is no verdict on a rule.
-_OTHER_FINDINGS: tuple[Callable[[Audit], Iterator[Card]], ...] = (_unread_files,)
+_OTHER_FINDINGS: tuple[Callable[[Audit], Iterator[Card]], ...] = (unread_cards,)

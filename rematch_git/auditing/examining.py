@@ -17,9 +17,8 @@ from rematch_git.expectations.wording import in_words
 from rematch_git.mistakes.finding import repeated_mistakes
 from rematch_git.output.numbers import counted
 from rematch_git.replaying.moments import usual_price
-from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
-from rematch_git.rules.rule import Rule, Rulebook
+from rematch_git.rules.rule import Kind, Rule, Rulebook
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
 from rematch_git.rules.stale.name import StaleName
@@ -61,13 +60,15 @@ class Examination:
             model
         )
         results: list[Result] = []
+        found = {rule: self._expectations.of(rule, digests) for rule in book.rules}
+        copies = self._expectations.copies(found)
         for done, rule in enumerate(book.rules, 1):
-            results += self._results(rule)
+            results += self._results(rule, found[rule], copies.get(rule.id))
             if progress:
                 progress(done, len(book.rules))
         results = with_git_figures(self._repo, results, (file.source for file in book.files))
         instructions = list(dict.fromkeys(each.rule for each in results if each.kind == "instruction"))
-        unread = never_loaded(self._files, self._past, instructions, digests)
+        unread = never_loaded(self._files, self._past, instructions, digests, models)
         shared = {file.source for file in book.files if self._is_shared(file.source)}
         main = next(iter(hosts), None) or max(today, key=book.tokens_per_session)
         in_use = {host: models.get(host, "") for host in (main, *(hosts or today))}
@@ -93,6 +94,7 @@ class Examination:
             start_files=tuple(start_files(main, today[main], in_use[main], shared)),
             extensions=Extensions(self._repo, digests, in_use).all(book.rules),
             team=self._team(),
+            coverage=self._expectations.coverage(found),
         )
 
     def _team(self) -> Team:
@@ -106,29 +108,25 @@ class Examination:
             files = counted(len(problems), "file")
             yield f"The team's figures leave out {files} of shared history. `rematch check` says why."
 
-    def _results(self, rule: Rule) -> Iterator[Result]:
+    def _results(self, rule: Rule, found: Sequence[RuleExpectation], copy_of: str | None) -> Iterator[Result]:
         """The results share the rule's tokens. What is true of the whole rule goes to the first of them."""
-        found = self._expectations.of(rule, self._digests)
+        kind = self._expectations.kind_of(rule, found)
         kept = [each for each in found if each.expectation] or found[:1]
         # A rejected expectation keeps its result, so that the user can find it again.
         found = [each for each in found if each in kept or each.dropped]
         stale = self._stale.names.get(rule.id, ())
         for at, expects in enumerate(found):
-            result = self._priced(self._measured(self._expectations.as_meant(rule), expects))
+            result = self._priced(self._measured(self._expectations.as_meant(rule), expects, kind))
             yield replace(
                 result,
                 tokens=rule.tokens // len(found) + (at < rule.tokens % len(found)),
                 stale=stale if len(found) == 1 else _share_of(stale, result, is_first=not at),
+                copy_of=copy_of,
                 failing=() if at else tuple(self._runs.failing(rule)),
             )
 
-    def _measured(self, rule: Rule, expects: RuleExpectation) -> Result:
+    def _measured(self, rule: Rule, expects: RuleExpectation, kind: Kind) -> Result:
         expectation = expects.expectation
-        kind = (
-            "instruction"
-            if expectation or expects.same_as
-            else kind_of(rule.text, rule.headings, rule.source)
-        )
         result = Result(rule, expects, kind, rule.tokens, self._ages.written(rule))
         if not expectation:
             return result

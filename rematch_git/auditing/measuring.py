@@ -7,15 +7,15 @@ from rematch_git.expectations.matched_lines import matched_line
 from rematch_git.expectations.measurement import (
     Measurement,
     OwnPart,
-    has_fallen,
     has_fallen_for_the_same_models,
     sees_obeying,
 )
 from rematch_git.expectations.patterns import Pattern
+from rematch_git.expectations.telling import most_telling_first
 from rematch_git.expectations.wording import quote
 from rematch_git.hosts import HOSTS
 from rematch_git.rules.shortening import shortened
-from rematch_git.workflows.before_and_since import Division, divide
+from rematch_git.workflows.before_and_since import Division, divide, effect_of
 from rematch_git.workflows.rule_evidence import Evidence, RuleEvidence
 
 _EXAMPLES = 3
@@ -30,6 +30,7 @@ def figures_of(found: RuleEvidence, evidence: Evidence, *, is_guess: bool) -> Fi
     untold, models = outcomes.between(split).untold(), division.by_model(outcomes)
     own_before, own_since = _own_sessions(found, division)
     occasions = Measurement(own_since.expectation, (*own_before, *own_since)).with_occasion()
+    effect = effect_of(found, evidence, division)
     return Figures(
         split=split,
         split_is_sure=age.is_sure,
@@ -43,7 +44,8 @@ def figures_of(found: RuleEvidence, evidence: Evidence, *, is_guess: bool) -> Fi
         untold=untold.breaks,
         not_loaded_by=tuple(host for host in untold.hosts if host in HOSTS and not reach.is_loaded_by(host)),
         may_miss=is_guess and not since.sessions and found.came_close(),
-        improved=age.is_sure and has_fallen(before, since),
+        improved=effect.improved,
+        forerunner=effect.doubt,
         same_models=has_fallen_for_the_same_models(models),
         models=models,
         examples=(*_examples(occasions, broken=True), *_examples(occasions, broken=False)),
@@ -70,11 +72,14 @@ def _clean_edits(since: Measurement) -> int:
 
 
 def _examples(sessions: Measurement, *, broken: bool) -> list[ExampleStep]:
-    """The last occasion of each of the latest sessions that broke the rule, or that kept it."""
+    """An occasion from each of the latest sessions that broke the rule, or that kept it."""
     expectation, examples = sessions.expectation, list[ExampleStep]()
     for each in reversed(sessions.sessions if broken or sees_obeying(expectation) else ()):
-        digest, occasion = each.digest, (each.judgement.broken or each.judgement.occasions)[-1]
-        if bool(each.judgement.broken) == broken and occasion.step and len(examples) < _EXAMPLES:
+        digest, occasions = each.digest, each.judgement.broken or each.judgement.occasions
+        if bool(each.judgement.broken) != broken or not digest.steps or len(examples) == _EXAMPLES:
+            continue
+        occasion = next(most_telling_first(expectation, occasions[::-1], digest.steps))
+        if occasion.step:
             step = private(quote(shortened(expectation), occasion))
             line = matched_line(expectation, occasion.step)
             examples.append(

@@ -4,7 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from rematch_git.auditing.cards import VERDICTS, by_urgency, card_of, cards_of, shortened_card, text_of
+from rematch_git.auditing.cards import (
+    VERDICTS,
+    by_urgency,
+    card_of,
+    cards_of,
+    shortened_card,
+    text_of,
+    unread_cards,
+)
 from rematch_git.auditing.changes_table import changes_table
 from rematch_git.auditing.costs import cost_table, per_session
 from rematch_git.auditing.results import Audit, Result
@@ -71,18 +79,24 @@ def whole_audit(audit: Audit, *, everything: bool, explain: bool) -> Document:
 
 
 def one_rule(audit: Audit, result: Result) -> Document:
+    """The rule's own id shows all of its checks, and an id such as r3fa9c-2 only that one."""
     rule, is_private = result.rule, result.rule.source in audit.private_files
-    blocks: list[Block] = [
-        Lines(rule.text.splitlines(), private=is_private),
-        replace(card_of(audit, result, examples=3), text=""),
-    ]
-    if result.expectation:
-        blocks.append(Prose(f"The whole expectation: {in_words(result.expectation)}", private=is_private))
+    own = [each for each in audit.results if each.rule.id == rule.id]
+    shown = own if result.id == rule.id else [result]
+    blocks: list[Block] = [Lines(rule.text.splitlines(), private=is_private)]
+    for each in shown:
+        blocks.append(replace(card_of(audit, each, examples=3 if each is result else 1), text=""))
+        if each.expectation:
+            blocks.append(Prose(f"The whole expectation: {in_words(each.expectation)}", private=is_private))
+    if len(shown) < len(own):
+        blocks.append(Prose(f"`rematch audit --rule {rule.id}` shows all {len(own)} checks of this rule."))
+    unread = (each for each in audit.unread if each.source == rule.source and each.line <= rule.line)
+    blocks += unread_cards(replace(audit, unread=tuple(unread)))
     correcting = (
         f"If it should expect something else, run `rematch audit --rule {result.id}` with --never, --must or "
         "the other flags of an expectation. --reject removes the expectation, and --reset undoes your change."
     )
-    title = f"The {result.kind} at {rule.place}, about {counted(result.tokens, 'token')}"
+    title = f"The {result.kind} at {rule.place}, about {counted(sum(each.tokens for each in own), 'token')}"
     return Document(Private(title, "A private rule") if is_private else title, [*blocks, Prose(correcting)])
 
 
@@ -155,14 +169,13 @@ def _without_rules(audit: Audit, most: int | None, *, everything: bool = False) 
 
 
 def _overview(audit: Audit) -> Prose:
-    instructions = sum(result.kind == "instruction" for result in audit.rules)
+    instructions, checkable = audit.coverage.instructions, audit.coverage.checked
     descriptions = len(audit.rules) - instructions
-    checkable = len({result.rule.id for result in audit.results if result.expectation})
     found = (
         f"Found {counted(instructions, 'instruction')} and {counted(descriptions, 'description')}. "
         f"rematch can check {checkable or 'none'} of the instructions."
     )
-    if repeats := sum(bool(result.expects.same_as) for result in audit.results):
+    if repeats := audit.coverage.repeats:
         found += f" Those checks also cover {counted(repeats, 'repeat')}."
     if not audit.sessions and audit.team.others:
         return Prose(f"{found} This clone has no sessions of its own.{team_sentence(audit)}")

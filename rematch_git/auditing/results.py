@@ -6,10 +6,11 @@ from difflib import get_close_matches
 from typing import Literal
 
 from rematch_git.base.errors import RematchError
-from rematch_git.expectations.forms import Ban, Expectation
+from rematch_git.expectations.forms import Ban, Expectation, Requirement
 from rematch_git.expectations.measurement import Breaks, ModelBreaks, OwnPart, sees_obeying
 from rematch_git.mistakes.mistake import Mistake
 from rematch_git.replaying.shown_result import Shown
+from rematch_git.rules.coverage import Coverage
 from rematch_git.rules.findings import Finding, RuleRecord, finding_of
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import Kind, Rule, RuleFile
@@ -17,6 +18,7 @@ from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.rules.team_record import TeamRecord
 from rematch_git.sessions.extensions import ExtensionKind
+from rematch_git.sessions.steps import Action
 
 Owner = Literal["project", "user", "other"]  # "other" is built into the host, or no longer on this disk
 ChangeKind = Literal["moved", "reworded", "enforced"]
@@ -51,6 +53,7 @@ class Figures:
     given_to: int = 0  # sessions since that had the rule, with or without an occasion
     may_miss: bool = False  # a model wrote the expectation so narrowly that it may overlook occasions
     improved: bool = False  # it is broken less often since, by more than chance would explain
+    forerunner: str = ""  # breaches fell, but this earlier rule may have asked the same
     same_models: bool = False  # that also holds among the models that ran both before and since
     models: tuple[ModelBreaks, ...] = ()
     examples: tuple[ExampleStep, ...] = ()  # the latest that broke it, then the latest that kept it
@@ -141,6 +144,7 @@ class Result:
     failing: tuple[Failing, ...] = ()
     git: InGit | None = None
     repeats: str | None = None  # an earlier result that asks the same of the same sessions
+    copy_of: str | None = None  # an earlier checked rule in the same words
     replays: tuple[Shown, ...] = ()  # the latest for each host and model
     entry: TrackingEntry | None = None
     change: RuleChange | None = None
@@ -159,6 +163,12 @@ class Result:
         return tuple(each.name for each in self.stale)
 
     @property
+    def _may_lack_tool(self) -> bool:
+        wanted = self.expectation.must.choices if isinstance(self.expectation, Requirement) else ()
+        is_tool = bool(wanted) and all(each.action is Action.TOOL for each in wanted)
+        return is_tool and self.figures.since.broken == self.figures.since.sessions
+
+    @property
     def record(self) -> RuleRecord:
         return RuleRecord(
             self.id,
@@ -169,6 +179,7 @@ class Result:
             may_miss=self.figures.may_miss,
             is_ban=isinstance(self.expectation, Ban),
             sees_obeying=not self.expectation or sees_obeying(self.expectation),
+            may_lack_tool=self._may_lack_tool,
             dead_globs=self.dead_globs,
             replay_tokens=self.replay_tokens,
             is_stale=bool(self.gone),
@@ -209,6 +220,7 @@ class Audit:
     start_files: tuple[StartFile, ...] = ()  # of that host
     extensions: tuple[Extension, ...] = ()  # of all hosts in use, the most costly first
     team: Team = Team()
+    coverage: Coverage = field(default_factory=Coverage)
 
     @property
     def sessions(self) -> int:

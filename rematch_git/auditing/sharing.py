@@ -157,6 +157,7 @@ class _Sharer:
             first_obeyed=min(filter(None, obeyed), default=None),
             came_close=found.came_close(),
             globs_match=found.globs_match or not self._globs.of(rule.text, rule.paths, expectation),
+            may_be_older=bool(self._evidence.forerunner(found)),
         )
         return None if facts in found.facts[-1:] else facts
 

@@ -7,11 +7,12 @@ from rematch_git.auditing.unread_fixes import explained
 from rematch_git.hosts import host_named
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.files.host_text import host_text
-from rematch_git.rules.files.loading import Loaded, Skip
+from rematch_git.rules.files.loading import Load, Loaded, Skip
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.files.source import folder_ruled
 from rematch_git.rules.never_loaded import NeverLoaded
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.tokens import bytes_per_token, tokens_of
 from rematch_git.rules.told import RuleSearch, is_recorded
 from rematch_git.sessions.digest import Digest
 from rematch_git.workflows.past_rule_files import PastRuleFiles, start_folder
@@ -20,7 +21,11 @@ _DOCS_FOLDERS = frozenset({"doc", "docs", "documentation", "wiki"})
 
 
 def never_loaded(
-    files: RuleFiles, past: PastRuleFiles, instructions: Sequence[Rule], digests: Sequence[Digest]
+    files: RuleFiles,
+    past: PastRuleFiles,
+    instructions: Sequence[Rule],
+    digests: Sequence[Digest],
+    models: Mapping[str, str],
 ) -> Iterator[NeverLoaded]:
     """A file is no finding if the agent gets it by other means in at least half of its sessions."""
     by_file: dict[str, list[Rule]] = {}
@@ -59,7 +64,21 @@ def never_loaded(
                 opened_in=sum(map(search.opens_any_part, sessions)),
                 mentioned_in=mentioned_in,
                 folder=folder,
+                tokens=tokens_of(_missing_bytes(source, host, loaded, files), bytes_per_token(models[host])),
             )
+
+
+def _missing_bytes(source: str, host: str, loaded: Loaded, files: RuleFiles) -> int:
+    """How much more the host would load of the file, and of the files that it pulls in."""
+    names, size = [files.tree.target(source) or source], 0
+    for name in names:  # it grows
+        text = host_text(files.tree.content(name))
+        size += max(0, Load(text.stripped).size - (loaded.files[name].size if name in loaded.files else 0))
+        for include in text.includes if host_named(host).instructions.LOADING.most_hops else ():
+            real = files.tree.target(posixpath.normpath(posixpath.join(posixpath.dirname(name), include)))
+            if real and real not in names:
+                names.append(real)
+    return size
 
 
 def _meant_for_it(loaded: Loaded, files: RuleFiles) -> Mapping[str, Skip]:

@@ -107,7 +107,7 @@ def save(file: IO[bytes], no_commit: bool, as_json: bool) -> None:
       rematch expect save /tmp/drafts.yaml
     """
     from rematch_git.expecting import pages
-    from rematch_git.expecting.saving import Refused, save_drafts
+    from rematch_git.expecting.saving import Refused, coverage_now, save_drafts
 
     try:
         saved = save_drafts(repository(), _drafts(file), commit=not no_commit)
@@ -122,7 +122,7 @@ def save(file: IO[bytes], no_commit: bool, as_json: bool) -> None:
     if as_json:
         print_json(saved.rules)
     else:
-        say(pages.saved_page(saved.rules))
+        say(pages.saved_page(saved.rules, coverage_now(repository())))
 
 
 def _drafts(file: IO[bytes]) -> "list[Draft]":

@@ -154,12 +154,16 @@ def sees_obeying(expectation: Expectation) -> bool:
     """Whether a kept occasion shows that the agent had the choice, and obeyed.
 
     A ban shows that only through its `when`. For a ban on text, `when` must name the approved text, since
-    most edits of a file have nothing to do with the ban.
+    most edits of a file have nothing to do with the ban. Where the two name different files, the ban is
+    about where a new file goes, and creating one in the right place is obeying.
     """
     if not isinstance(expectation, Ban):
         return True
     never, when = expectation.never, expectation.when
-    return when is not None and not (never.adds and when.action is never.action and not when.adds)
+    if when is None:
+        return False
+    is_about_place = bool(when.new) and set(when.included).isdisjoint(never.included)
+    return is_about_place or not (never.adds and when.action is never.action and not when.adds)
 
 
 def has_fallen(before: Breaks, since: Breaks) -> bool:

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import PurePosixPath
 
 from rematch_git.base.hashes import short_hash
 from rematch_git.base.plain import plain_line
 from rematch_git.base.private_text import private
-from rematch_git.expectations.forms import Requirement
+from rematch_git.expectations.forms import Ban, Requirement
 from rematch_git.expectations.judge import Conduct
 from rematch_git.expectations.matched_lines import matched_line
 from rematch_git.expectations.measurement import Measurement
+from rematch_git.expectations.telling import most_telling_first
 from rematch_git.expectations.wording import quote
 from rematch_git.rules.shortening import shortened
 from rematch_git.sessions.results import is_side_program
@@ -37,14 +38,17 @@ def examples_of(sessions: Measurement, conduct: Conduct, most: int) -> tuple[Exa
     """Examples that differ, each from another session. A hash chooses the sessions, so age plays no part."""
     expectation, found = sessions.expectation, dict[str, Example]()
     having = [
-        (each.digest.session, occasions)
+        (each.digest, occasions)
         for each in sessions
         if (occasions := [o for o in each.judgement.occasions if o.conduct is conduct and o.step])
     ]
-    for _, occasions in sorted(having, key=lambda pair: short_hash(pair[0], 8))[:_SESSIONS_READ]:
-        for occasion in occasions[:3]:
+    for digest, occasions in sorted(having, key=lambda pair: short_hash(pair[0].session, 8))[:_SESSIONS_READ]:
+        assert digest.steps
+        for occasion in islice(most_telling_first(expectation, occasions, digest.steps), 3):
             assert occasion.step
             step = private(quote(shortened(expectation), occasion))
+            if conduct is Conduct.BROKEN and isinstance(expectation, Ban) and expectation.never.unless:
+                step += ", with no match of `unless` in all its text"
             line = plain_line(matched_line(expectation, occasion.step))
             if (line or step) not in found:
                 found[line or step] = Example(step, line)

@@ -13,7 +13,9 @@ from rematch_git.expecting.examples import Example
 from rematch_git.expecting.saving import SavedRule
 from rematch_git.expecting.todo import OpenRule, Todo
 from rematch_git.expecting.trying import Tried
+from rematch_git.hosts import host_named
 from rematch_git.output.numbers import counted
+from rematch_git.rules.coverage import Coverage
 
 # Of the hosts, Copilot CLI passes the least of a command's output to its model: 20 KiB.
 PAGE_BYTES = 19_000
@@ -34,7 +36,8 @@ def grammar() -> str:
 
 def todo_page(work: Todo, number: int = 1) -> str:
     if not work.rules:
-        return "Every instruction has an expectation, or was skipped. `rematch audit` shows the findings."
+        done = "Every instruction has an expectation, or was skipped. `rematch audit` shows the findings."
+        return f"{done}\n{work.coverage}"
     pages = _todo_pages(work)
     if number > len(pages):
         raise RematchError(f"there is no page {number}; the list has {counted(len(pages), 'page')}")
@@ -44,9 +47,10 @@ def todo_page(work: Todo, number: int = 1) -> str:
         else "Write the drafts to a file outside the repository, and run `rematch expect try FILE`."
     )
     title = f"Rules to give an expectation or to skip: {len(work.rules):,}. Page {number} of {len(pages)}."
-    if others := work.instructions - len(work.rules) if number == 1 else 0:
-        rest = f"The other {others:,} of {work.instructions:,} are checked, skipped, copies or personal."
-        title += f" {rest}" if others > 0 else ""
+    if number == 1:
+        title += f"\n{work.coverage}"
+        if len(work.rules) < work.coverage.open:
+            title += " The list leaves out copies, and personal, retired or rejected rules."
     return "\n".join([title, *pages[number - 1], "", ending])
 
 
@@ -103,18 +107,30 @@ def _facts(work: Todo) -> Iterator[str]:
 
 
 def _checked(work: Todo) -> Iterator[str]:
-    lines = [
-        plain_line(f"{rule.id} {rule.place}: {each}", 150) for rule in work.checked for each in rule.expects
-    ]
+    lines, shown = list[str](), 0
+    for rule in sorted(work.checked, key=lambda rule: not rule.text):
+        if len(lines) < _MOST_CHECKED:
+            lines += [
+                plain_line(f"{rule.id} {rule.place}: {each}", 150) for each in rule.expects[:_MOST_CHECKED]
+            ]
+            lines += [f"  Its words: {plain_line(rule.text, 250)}"] if rule.text else []
+            shown += 1
     if lines:
-        yield '\n# Checked already. Give a rule that only repeats one of these "same_as", and no draft'
-        yield from lines[:_MOST_CHECKED]
-    if more := len(lines[_MOST_CHECKED:]):
-        yield f"And {more} more. `try` says when a draft asks the same as one of them."
+        yield '\n# Checks that exist. Give a rule that only repeats one of these "same_as", and no draft'
+    if any(rule.text for rule in work.checked):
+        yield (
+            "Where a rule's words are shown, rematch may have read only a part of them. If they ask for "
+            "more, draft all that they ask, since drafts replace a rule's checks."
+        )
+    yield from lines
+    if more := len(work.checked) - shown:
+        yield f"And {counted(more, 'more rule')}. `try` says when a draft asks the same as one of them."
 
 
 def _heading(rule: OpenRule) -> str:
     scope = f" (only for {', '.join(rule.only_for)})" if rule.only_for else ""
+    if hosts := " or ".join(host_named(name).title for name in rule.not_loaded_by):
+        scope += f" (not loaded by {hosts}, so only sessions that open it will count)"
     return "\n" + plain_line(f"## {' > '.join([rule.source, *rule.headings[-2:]])}{scope}", _LONGEST_NOTE)
 
 
@@ -164,8 +180,8 @@ def try_page(results: Sequence[Tried]) -> tuple[str, list[Tried]]:
 
 
 def _tried_lines(result: Tried, most_kept: int | None) -> Iterator[str]:
-    about = result.expects or (result.skip and f"skipped, {result.skip}") or "not tried"
-    yield plain_line(f"{result.rule}: {about}", 200)
+    about = result.heading or (result.skip and f"skipped, {result.skip}") or "not tried"
+    yield plain_line(f"{result.rule}: {about}", _LONGEST_NOTE if result.heading else 200)
     yield from (f"  Problem: {plain_line(each, _LONGEST_NOTE)}" for each in result.problems)
     yield from (f"  Warning: {plain_line(each, _LONGEST_NOTE)}" for each in result.warnings)
     yield from (f"  | broken: {_quoted(each)}" for each in result.broken)
@@ -181,7 +197,7 @@ def _quoted(example: Example) -> str:
     return f"{step} | line: {example.line}"
 
 
-def saved_page(rules: Sequence[SavedRule]) -> str:
+def saved_page(rules: Sequence[SavedRule], coverage: Coverage) -> str:
     counts: Counter[str] = Counter(each.outcome for each in rules)
     labels = {
         "tracked": "New expectations",
@@ -192,7 +208,12 @@ def saved_page(rules: Sequence[SavedRule]) -> str:
         "unchanged": "Saved already",
     }
     summary = " ".join(f"{label}: {counts[name]}." for name, label in labels.items() if name in counts)
-    return f"{summary or 'There was nothing to save.'}\n`rematch audit --brief` lists the findings."
+    drafted = [each.rule for each in rules if each.outcome in ("tracked", "changed")]
+    if len(set(drafted)) < len(drafted):
+        summary += f" Those expectations belong to {counted(len(set(drafted)), 'rule')}."
+    return (
+        f"{summary or 'There was nothing to save.'}\n{coverage}\n`rematch audit --brief` lists the findings."
+    )
 
 
 def _size(lines: Sequence[str]) -> int:

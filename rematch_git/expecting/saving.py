@@ -16,6 +16,7 @@ from rematch_git.expecting.drafts import Draft, Skips
 from rematch_git.expecting.memory import Memory, key_of
 from rematch_git.expecting.project import Project
 from rematch_git.output.numbers import counted
+from rematch_git.rules.coverage import Coverage
 from rematch_git.rules.rule import rule_id
 from rematch_git.store.committing import waiting
 from rematch_git.store.formats.expectations import expectation_fields
@@ -72,6 +73,10 @@ def save_drafts(repo: Repository, drafts: Sequence[Draft], *, commit: bool = Tru
         if not commit or not (written or paths):
             return Saved(rules, None)
         return Saved(rules, commit_entries(repo, written, _message(rules), paths))
+
+
+def coverage_now(repo: Repository) -> Coverage:
+    return Project(repo).expectations.coverage()
 
 
 def _problems(change: Change, memory: Memory) -> Sequence[str]:

@@ -10,14 +10,16 @@ from typing import Any
 from rematch_git.base.private_text import private
 from rematch_git.expectations.wording import in_words
 from rematch_git.expecting.project import Project
-from rematch_git.rules.english.reader import kind_of
+from rematch_git.rules.coverage import Coverage
 from rematch_git.rules.files.finding import ONLY_COUNTED
 from rematch_git.rules.rule import Rule
-from rematch_git.rules.shortening import shortened
+from rematch_git.rules.shortening import shortened, with_few_globs
+from rematch_git.rules.told import RuleSearch
 from rematch_git.sessions.results import is_side_program
 from rematch_git.sessions.shell import Command
 from rematch_git.sessions.steps import Action, Step
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.past_rule_files import PastRuleFiles
 
 _FOLDERS, _ENDINGS, _TASKS, _COMMANDS, _TOOLS, _HOOKS = 50, 8, 30, 70, 25, 10
 _PLAIN_WORD = re.compile(r"[A-Za-z][\w:-]{0,24}")
@@ -35,15 +37,17 @@ class OpenRule:
     drafts: tuple[dict[str, Any], ...]  # the expectations that it had before it was reworded, or has now
     reworded: bool
     skipped: str | None  # the reason
+    not_loaded_by: tuple[str, ...]  # the hosts of past sessions that get it from no file
 
 
 @dataclass(frozen=True, slots=True)
 class CheckedRule:
-    """A rule that needs no draft. Another rule may only repeat it."""
+    """A rule that has checks. Another rule may only repeat it."""
 
     id: str
     place: str
     expects: list[str]  # in words
+    text: str | None  # given if no one has tracked the rule, so that code may have read only a part of it
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +78,7 @@ class Todo:
     history: Habits
     problems: list[str]  # files that could not be read
     checked: list[CheckedRule]
-    instructions: int  # in all, as the audit counts them
+    coverage: Coverage
     notes: list[str]  # on files that were left out
 
 
@@ -85,22 +89,29 @@ def todo(repo: Repository, *, everything: bool = False) -> Todo:
     for rule in project.rules:
         if everything or _is_open(project, rule):
             firsts.setdefault((rule.wording, rule.paths), rule)
-    rules = [_described(project, rule) for rule in firsts.values()]
+    past = PastRuleFiles(repo, project.files, project.all_sessions)
+    rules = [_described(project, rule, past) for rule in firsts.values()]
     problems = [*project.files.book.problems, *map(str, project.saved.problems)]
     checks, book = project.expectations.checks, project.files.book
     checked = [
-        CheckedRule(rule.id, rule.place, [private(in_words(shortened(each))) for each in checks(rule)])
+        CheckedRule(
+            rule.id,
+            rule.place,
+            [private(in_words(with_few_globs(shortened(each)))) for each in checks(rule)],
+            None if project.saved.tracking(rule) else private(rule.text),
+        )
         for rule in project.rules
         if checks(rule)
     ]
-    total = sum(bool(checks(r)) or kind_of(r.text, r.headings, r.source) == "instruction" for r in book.rules)
     notes = [*book.notes]
     for name in ONLY_COUNTED:
         if name in project.files.tree.names and not book.file(project.files.tree.target(name) or name):
             notes.append(
                 f"{name} is left out, because it is for an agent whose sessions rematch cannot read."
             )
-    return Todo(rules, _layout(project), _habits(project), problems, checked, total, notes)
+    return Todo(
+        rules, _layout(project), _habits(project), problems, checked, project.expectations.coverage(), notes
+    )
 
 
 def _is_open(project: Project, rule: Rule) -> bool:
@@ -109,7 +120,9 @@ def _is_open(project: Project, rule: Rule) -> bool:
     return project.expectations.is_open(rule)
 
 
-def _described(project: Project, rule: Rule) -> OpenRule:
+def _described(project: Project, rule: Rule, past: PastRuleFiles) -> OpenRule:
+    search = RuleSearch(rule, project.files)
+    loaded = past.today if project.all_sessions else {}
     earlier = project.saved.reworded(rule)
     known = [entry.expect for entry in earlier or project.saved.tracking(rule)]
     known = known or [each.expectation for each in project.expectations.of(rule, ())]
@@ -123,6 +136,11 @@ def _described(project: Project, rule: Rule) -> OpenRule:
         drafts=tuple(each.replacing(enforce=None).fields() for each in known if each),
         reworded=bool(earlier),
         skipped=None if any(known) else project.saved.skip_reason(rule),
+        not_loaded_by=tuple(
+            host
+            for host, each in loaded.items()
+            if not (search.is_in_own_file(each) or search.loads_in(each))
+        ),
     )
 
 

@@ -19,7 +19,7 @@ from rematch_git.expecting.project import Project
 from rematch_git.hosts.transcripts import no_garbage_collection
 from rematch_git.output.numbers import counted
 from rematch_git.rules.rule import Rule
-from rematch_git.rules.shortening import shortened
+from rematch_git.rules.shortening import shortened, with_few_globs
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.content_in_git import ContentInGit
@@ -42,6 +42,7 @@ class Tried:
     kept: tuple[Example, ...] = ()
     sessions: int = 0  # in which the agent could follow or break it
     expects: str | None = None  # the draft in words
+    heading: str | None = None  # the same, without long lists of globs
     skip: str | None = None
     key: str | None = None  # the same for the same draft of the same rule
     shown: bool = False  # an earlier page of text has had this draft's examples
@@ -66,7 +67,9 @@ def try_drafts(repo: Repository, drafts: Sequence[Draft], project: Project | Non
                     known = Remembered(trial.of(change.rule, expectation), stamp, bool(known and known.shown))
                 latest[key] = known
                 result = replace(_with(result, known.evidence), expects=in_words(expectation))
-                result = replace(result, key=key, shown=known.shown)
+                result = replace(
+                    result, heading=in_words(with_few_globs(expectation)), key=key, shown=known.shown
+                )
             results.append(result)
     memory.add(latest)
     return results

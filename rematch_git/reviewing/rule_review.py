@@ -200,7 +200,9 @@ def _stale(settled: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:
             what = f"was {stale.fate}" if stale.fate else "the repository does not have"
             cause = f"this rule names `{stale.name}`, which {what}"
             finding, remedy = new.finding_about(rule.source), "correct the rule or delete it"
-            yield finding(Level.NOTICE, FindingKind.STALE_RULE, rule.source, rule.line, cause, remedy)
+            yield finding(
+                Level.NOTICE, FindingKind.STALE_RULE, rule.source, stale.line or rule.line, cause, remedy
+            )
 
 
 def _lost(settled: RuleSide | None, new: RuleSide) -> Iterator[CheckFinding]:

@@ -12,7 +12,8 @@ from rematch_git.rules.contents import ProjectContents
 from rematch_git.rules.english.reader import expectations_for
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.markdown import rules_in
-from rematch_git.rules.rule import Rule
+from rematch_git.rules.forerunners import may_have_asked
+from rematch_git.rules.rule import Rule, wording
 
 _HEADING = re.compile(rf"{FENCE.pattern}|^(?P<level>#+) .*", re.MULTILINE)
 _ALIKE = 0.6  # the share of their words that two wordings of one rule have in common
@@ -43,6 +44,20 @@ class EarlierWordings:
             ):
                 return True
         return False
+
+    def forerunner(
+        self, markdown: str, rule: Rule, expectation: Expectation, is_plain: bool, later: str
+    ) -> Rule | None:
+        """A rule in the text that may have asked the same. `later` is the `wording` of the next files."""
+        own = self._words(rule)[0]
+        for section, _ in self._sections(markdown):
+            for other, said in self._rules(section):
+                is_gone = wording(other.own_words) not in later
+                is_alike = said & own and may_have_asked(other, rule, expectation, is_gone=is_gone)
+                # Where code reads both rules, it knows that they differ.
+                if is_alike and not (is_plain and self._demands(other.text, other.headings, rule.paths)):
+                    return other
+        return None
 
     def _likeliest(self, markdown: str, own: Words, keys: Words) -> Iterator[tuple[Rule, Words]]:
         """The rules of the sections that have enough of the keys. Those with most of the words come first."""

@@ -27,6 +27,7 @@ class RuleRecord:
     may_miss: bool = False  # its expectation is so narrow that it may overlook occasions
     is_ban: bool = False
     sees_obeying: bool = True  # False if a session in which the agent was never tempted also counts as kept
+    may_lack_tool: bool = False  # it asks for a skill or tool, and no session has obeyed
     dead_globs: tuple[str, ...] = ()  # they match no file
     is_stale: bool = False
     is_loaded: bool = True  # False if a host that the user works with does not load it
@@ -62,6 +63,8 @@ def _when_ignored(rule: RuleRecord) -> Remedy:
         return Remedy("reword it, since the agent breaks it although it is blocked", _history(rule))
     if rule.enforced:
         return Remedy("if warnings do not help, block it", f"{enforce} --enforce block")
+    if rule.may_lack_tool:
+        return Remedy("no session obeyed, so check that every agent has that skill or tool, or drop the rule")
     first = "reword it" if rule.is_loaded else "have the agent load its file"
     return Remedy(f"{first}, or enforce it", f"{enforce} --enforce warn")
 
@@ -78,6 +81,13 @@ def _keep(rule: RuleRecord) -> Remedy:
     return Remedy("keep it, and track it in new sessions", f"rematch audit --track {rule.id}")
 
 
+def _when_working(rule: RuleRecord) -> Remedy:
+    if not _is_often_broken(rule):
+        return _keep(rule)
+    remedy = _when_ignored(rule)
+    return Remedy(f"it is still broken often; {remedy.words}", remedy.command)
+
+
 def _when_idle(rule: RuleRecord) -> Remedy:
     if rule.is_ban:  # the ban itself may be why the agent never came near
         return _or_replay("keep it", rule)
@@ -86,7 +96,7 @@ def _when_idle(rule: RuleRecord) -> Remedy:
 
 def _when_too_few(rule: RuleRecord) -> Remedy:
     if not rule.is_loaded:
-        return Remedy("have the agent load its file, as the finding `unread` explains")
+        return Remedy("have the agent load its file, or move the rule to a file that it loads")
     if rule.since.broken and not rule.sees_obeying and not rule.enforced:
         return Remedy("to stop these breaches, enforce it", f"{_enforcing(rule)} --enforce warn")
     return _or_replay("wait for more sessions", rule)
@@ -131,9 +141,13 @@ def _has_enough(rule: RuleRecord) -> bool:
     return rule.since.sessions >= ENOUGH_SESSIONS
 
 
+def _is_often_broken(rule: RuleRecord) -> bool:
+    return rule.since.broken >= FEWEST_BROKEN and 4 * rule.since.broken >= rule.since.sessions
+
+
 def _is_ignored(rule: RuleRecord) -> bool:
-    is_often = rule.since.broken >= FEWEST_BROKEN and 4 * rule.since.broken >= rule.since.sessions
-    return _has_enough(rule) and is_often and not (rule.improved or rule.is_stale or rule.dead_globs)
+    is_explained = rule.improved or rule.is_stale or rule.dead_globs
+    return _has_enough(rule) and _is_often_broken(rule) and not is_explained
 
 
 def _is_followed(rule: RuleRecord) -> bool:
@@ -155,7 +169,7 @@ _TABLE: tuple[Finding[Any], ...] = (
     Finding("error", "bad", _when_wrong, lambda rule: bool(rule.dead_globs)),
     Finding("failing", "bad", _when_failing),
     Finding("mistake", "bad", _as_given),
-    Finding("works", "good", _keep, lambda rule: rule.improved),
+    Finding("works", "good", _when_working, lambda rule: rule.improved),
     Finding("no-occasion", "open", _when_idle, _is_idle),
     Finding("followed", "open", _keep, _is_followed),
     Finding("past-mistake", "quiet", _as_given),

@@ -17,3 +17,4 @@ class NeverLoaded:
     opened_in: int  # those of them in which the agent opened it by itself
     mentioned_in: str = ""  # a loaded file that names it
     folder: str = ""  # for a nested file, the folder to which it applies
+    tokens: int = 0  # what the fix adds to a session that then loads the file

@@ -11,6 +11,7 @@ from rematch_git.sessions.steps import Action
 
 _LONG_EXCEPTION = 60  # characters
 _MOST_REQUIRED = 2  # commands that are all named
+_MOST_GLOBS = 2
 _MANY = re.compile(r"([^\s|]+)(?:\|[^\s|]+){4,}")
 
 
@@ -26,4 +27,17 @@ def shortened(expectation: Expectation) -> Expectation:
             values = [values[0], MORE] if key == "must" and len(values) > _MOST_REQUIRED else values
             jobs = [f"any {name} command" for name in purposes() if [*pattern.values] == for_purpose(name)]
             parts[key] = replace(pattern, values=tuple(jobs or values))
+    return expectation.replacing(**parts)
+
+
+def with_few_globs(expectation: Expectation) -> Expectation:
+    """Cuts long lists of globs, so that a heading has room for the regular expressions. Only for showing."""
+    parts = {}
+    for key, pattern in expectation.patterns.items():
+        if pattern.action in (Action.EDIT, Action.READ):
+            included, excluded = (
+                [each[0], MORE] if len(each) > _MOST_GLOBS else each
+                for each in (pattern.included, pattern.excluded)
+            )
+            parts[key] = replace(pattern, values=(*included, *(f"!{glob}" for glob in excluded)))
     return expectation.replacing(**parts)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from rematch_git.expectations.measurement import Breaks, ModelBreaks
+from rematch_git.expectations.measurement import Breaks, ModelBreaks, has_fallen
 from rematch_git.expectations.outcomes import Outcomes
 from rematch_git.rules.findings import ENOUGH_SESSIONS
 from rematch_git.workflows.baselines import Means
@@ -40,6 +40,21 @@ class Division:
             ModelBreaks(name, before.by(name).breaks, since.by(name).breaks_once_told) for name in models
         )
         return tuple(each for each in found if each.before.sessions or each.since.sessions)
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    improved: bool = False  # the rule is broken less often since it was written or reworded
+    doubt: str = ""  # if breaches fell, names an earlier rule that may have asked the same
+
+
+def effect_of(found: RuleEvidence, evidence: Evidence, division: Division) -> Effect:
+    """A fall is put down to a rule only if rematch knows what changed at the split."""
+    age = found.reach.age
+    if not (age.is_sure and has_fallen(*division.breaks(found.outcomes))):
+        return Effect()
+    doubt = evidence.forerunner(found) if division.split <= age.asked else ""
+    return Effect(not doubt, doubt)
 
 
 def divide(found: RuleEvidence, evidence: Evidence) -> Division:

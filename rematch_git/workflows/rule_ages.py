@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, cached_property
 
@@ -11,7 +11,7 @@ from rematch_git.expectations.forms import Expectation
 from rematch_git.hosts.exports import AGENTS_MD, CLAUDE_MD
 from rematch_git.rules.earlier_wordings import EarlierWordings
 from rematch_git.rules.files.rulebook import RuleFiles
-from rematch_git.rules.rule import Rule
+from rematch_git.rules.rule import Rule, wording
 from rematch_git.store import clock
 from rematch_git.store.file_history import FileHistory, Version
 from rematch_git.store.repository import Repository
@@ -33,8 +33,10 @@ class Ages:
         self._blame = cache(self._blame_of)
         self._merged_by = cache(lambda commit: self.history.versions(self._names, merged_by=commit))
         self.text_of = cache(self.history.blob)
+        self._wording = cache(lambda blob: wording(self.text_of(blob)))
         self._cut_off_at = cache(self.history.cut_off_at)
-        self.asks = EarlierWordings(files.contents).asks
+        self._earlier = EarlierWordings(files.contents)
+        self.asks = self._earlier.asks
 
     def written(self, rule: Rule) -> datetime | None:
         """When a commit last changed the rule's first line."""
@@ -82,6 +84,21 @@ class Ages:
         path = self._files.project.top / rule.source
         saved = from_epoch(path.stat().st_mtime) if path.is_file() else clock.now()
         return Age(saved, asked or saved, is_sure=rule.source in self._tracked and bool(versions))
+
+    def forerunner(self, rule: Rule, expectation: Expectation, age: Age, *, is_plain: bool) -> Rule | None:
+        """A rule that stood in the files until this one came, and that may have asked the same."""
+        last = next((each for each in reversed(self.versions) if each.at < age.asked), None)
+        arrived, names = age.arrived or age.asked, self._files_for(rule)
+        if following := next((each for each in self.versions if each.at >= arrived), None):
+            later = "".join(self._wording(following.blobs[name]) for name in names if name in following.blobs)
+        else:  # it is not committed
+            later = "".join(each.wording for each in self._files.book.rules)
+        for name in names:
+            if last and name in last.blobs:
+                text = self.text_of(last.blobs[name])
+                if found := self._earlier.forerunner(text, rule, expectation, is_plain, later):
+                    return replace(found, source=name)
+        return None
 
     @cached_property
     def versions(self) -> list[Version]:

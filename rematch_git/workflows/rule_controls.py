@@ -33,7 +33,7 @@ class RuleControls:
             plain = expectations_in(rule, files.contents)
             is_plain = entry.expect.demand() in (each.demand() for each in plain)
             age = ages.of(rule, entry.expect, is_plain=is_plain)
-            if not age.is_sure:
+            if not age.is_sure or ages.forerunner(rule, entry.expect, age, is_plain=is_plain):
                 return []
             firsts.append(age.asked)
         before = [digest for digest in past if firsts and digest.start < min(firsts)]

@@ -44,6 +44,7 @@ class RuleEvidence:
     outcomes: Outcomes  # those and the team's, each session once
     own_outcomes: Outcomes  # the part of them that this clone has too
     facts: Sequence[CheckFacts]  # what the clones that shared sessions knew, the oldest first
+    is_plain: bool  # code read the expectation from the rule's words
     sessions: tuple[Collection[str], ...] = ()  # for a tracked rule, these together are all in `outcomes`
     shared: int = 0  # how many are in the shared history
     unshared: frozenset[str] = frozenset()  # this clone's sessions that it lacks, or has only the start of
@@ -89,12 +90,22 @@ class Evidence:
         reach = Reach(rule, age, RuleSearch(rule, self._files, asks), self.past)
         whole, told, own = self._judged(expectation, reach)
         outcomes = Outcomes.of(own.values())
-        found = RuleEvidence(check, entry, reach, whole, told, own, outcomes, outcomes, facts)
+        found = RuleEvidence(check, entry, reach, whole, told, own, outcomes, outcomes, facts, is_plain)
         if entry:
             return self._with_team(found, entry, expectation)
         if earlier := self._saved.reworded(rule):
             return replace(found, outdated=len(self._shared_otherwise(check, rule, earlier) - own.keys()))
         return found
+
+    def forerunner(self, evidence: RuleEvidence) -> str:
+        """Names an earlier rule that may have asked the same. Empty if the rule seems to have been new."""
+        rule, age, expectation = evidence.reach.rule, evidence.reach.age, evidence.whole.expectation
+        if found := self.ages.forerunner(rule, expectation, age, is_plain=evidence.is_plain):
+            return f"an earlier rule in {found.source}"
+        for repeat in self._saved.repeats_of(rule):
+            if self.ages.of(repeat, expectation, is_plain=False).asked < age.asked:
+                return f"its older repeat at {repeat.place}"
+        return "an earlier rule" if evidence.facts and evidence.facts[-1].may_be_older else ""
 
     def lacked(self, evidence: RuleEvidence) -> Means | None:
         """What a session needed in order to obey, with the time from which it surely had that."""

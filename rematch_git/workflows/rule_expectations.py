@@ -3,7 +3,7 @@
 The user's correction in this clone comes first, then what is saved in Git, what code reads, and a model's.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,10 +13,11 @@ from rematch_git.base.errors import RematchError
 from rematch_git.base.hashes import short_hash
 from rematch_git.entries.lint import MODEL_SOURCE
 from rematch_git.expectations.forms import Expectation
+from rematch_git.rules.coverage import Coverage
 from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_in, kind_of
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.folders import Folders
-from rematch_git.rules.rule import Rule
+from rematch_git.rules.rule import Kind, Rule
 from rematch_git.rules.rule_expectation import Author, RuleExpectation
 from rematch_git.rules.trial import trial_fault
 from rematch_git.sessions.digest import Digest
@@ -102,6 +103,43 @@ class RuleExpectations:
         if is_known or self.original_of(rule):
             return False
         return kind_of(rule.text, rule.headings, rule.source) == "instruction"
+
+    def kind_of(self, rule: Rule, found: Sequence[RuleExpectation]) -> Kind:
+        """Whoever checked, repeated or skipped a line took it for an instruction. `found` is from `of`."""
+        is_named = any(each.expectation or each.same_as for each in found) or self._is_skipped(rule)
+        return "instruction" if is_named else kind_of(rule.text, rule.headings, rule.source)
+
+    def copies(self, found: Mapping[Rule, Sequence[RuleExpectation]]) -> dict[str, str]:
+        """For each rule that has the words and the checks of an earlier one, that rule. Both are ids."""
+        firsts: dict[object, str] = {}
+        copies = {}
+        for rule, own in found.items():
+            if checks := frozenset(each.expectation for each in own if each.expectation):
+                words = frozenset(entry.id for entry in self._saved.tracking(rule)) or rule.wording
+                copies[rule.id] = firsts.setdefault((words, self.as_meant(rule).paths, checks), rule.id)
+        return {copy: first for copy, first in copies.items() if copy != first}
+
+    def coverage(self, found: Mapping[Rule, Sequence[RuleExpectation]] | None = None) -> Coverage:
+        """`found` has what `of` gave for each rule, if the caller has that."""
+        found = {rule: self.of(rule, ()) for rule in self._files.book.rules} if found is None else found
+        copies, counts = self.copies(found), Counter[str]()
+        for rule, own in found.items():
+            if self.kind_of(rule, own) != "instruction":
+                continue
+            if rule.id in copies or own[0].same_as:
+                counts["repeats"] += 1
+            elif any(each.expectation for each in own):
+                counts["checked"] += 1
+            else:
+                counts["skipped" if self._is_skipped(rule) else "open"] += 1
+            is_listed = (
+                self._plain[rule.id] or kind_of(rule.text, rule.headings, rule.source) == "instruction"
+            )
+            counts["added"] += not is_listed
+        return Coverage(**counts)
+
+    def _is_skipped(self, rule: Rule) -> bool:
+        return self._saved.skip_reason(rule) is not None
 
     def uncompiled(self) -> list[Rule]:
         """The instructions that have no expectation, and that no model was asked about yet."""

@@ -46,6 +46,12 @@ class SavedExpectations:
         skip = None if self.tracking(rule) else self.skip_of(rule)
         return self._by_words.get(skip.same_as, []) if skip and skip.same_as else []
 
+    def repeats_of(self, rule: Rule) -> list[Rule]:
+        """The rules that were said to repeat this one."""
+        own = rule_id(rule.text)
+        names = (name for name, skip in self._skips[0].items() if skip.same_as == own != name)
+        return [each for name in names for each in self._by_words.get(name, ())]
+
     def holds_everywhere(self, rule: Rule) -> bool:
         """Whether a draft has freed the rule from the folder or the globs of its file."""
         entries = (self.tracking(rule) or self.reworded(rule)) if rule.paths else []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rematch_git.expectations.forms import Ban
-from rematch_git.expectations.measurement import OwnPart, has_fallen, sees_obeying
+from rematch_git.expectations.measurement import OwnPart, sees_obeying
 from rematch_git.rules.findings import RuleRecord, finding_of
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.team_record import TeamRecord
@@ -11,7 +11,7 @@ from rematch_git.sessions.digest import Digest
 from rematch_git.store.repository import Repository
 from rematch_git.store.team_history import TeamHistory
 from rematch_git.store.view import View
-from rematch_git.workflows.before_and_since import divide
+from rematch_git.workflows.before_and_since import divide, effect_of
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.in_place import rule_files_for, tracked
 from rematch_git.workflows.rule_evidence import Evidence
@@ -56,7 +56,7 @@ def _records(
                 found.entry.id,
                 since=since,
                 given_to=len(division.since(found.outcomes)),
-                improved=found.reach.age.is_sure and has_fallen(before, since),
+                improved=effect_of(found, evidence, division).improved,
                 may_miss=author == "model" and not since.sessions and found.came_close(),
                 is_ban=isinstance(expectation, Ban),
                 sees_obeying=sees_obeying(expectation),

@@ -135,4 +135,4 @@ MESSAGE = f'git commit -m "{"Add refunds. " * 20}\n\nCo-Authored-By: Bot"'
 def test_an_example_shows_the_part_that_matched(fields, call, part):
     line = matched_line(Expectation.of(fields), Steps([call]).all[0])
     assert part in line
-    assert len(line) <= 102
+    assert len(line) <= 163

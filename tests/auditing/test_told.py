@@ -44,6 +44,20 @@ def test_a_file_that_never_loads_is_the_first_finding_and_its_rule_is_not_ignore
     assert "does not load CLAUDE.md" in shop.run("audit", "--track").stdout
 
 
+def test_an_unread_file_shows_its_cost_with_the_rule_and_is_marked_in_todo(shop):
+    hide_the_rule(shop)
+    write_rules(shop, "word " * 4_000, "notes.md")
+    write_rules(shop, f"{LINT}- Keep functions small.\n\n@notes.md\n", "CLAUDE.md")
+    work(shop, BREAKS)
+    tokens = shop.json("audit")["never_loaded"][0]["tokens"]
+    text = " ".join(shop.run("audit", "--rule", lint_rule(shop)["id"]).stdout.split())
+    assert f"adds about {tokens:,} tokens to every session" in text
+    assert "## CLAUDE.md (not loaded by " in shop.run("expect", "todo").stdout
+    before = shop.json("audit")["tokens_per_session"]["omp"]
+    write_rules(shop, (shop.path / "AGENTS.md").read_text() + "\n@CLAUDE.md\n")
+    assert tokens == pytest.approx(shop.json("audit")["tokens_per_session"]["omp"] - before, abs=10)
+
+
 def test_an_include_counts_only_for_later_sessions(shop):
     hide_the_rule(shop)
     work(shop, *[BREAKS] * 4)

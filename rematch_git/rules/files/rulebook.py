@@ -101,7 +101,9 @@ class RuleFiles:
         The result's `names` has, for each rule's id, each name with its `commit` and `new_name`.
         `also` are more rules to search, from other files.
         """
-        return StaleSearch(self._repo, (*self.book.rules, *also), self.contents, self.revision, since)
+        return StaleSearch(
+            self._repo, (*self.book.rules, *also), self.contents, self._text, self.revision, since
+        )
 
     def _text(self, name: str) -> str:
         with suppress(RematchError):

@@ -5,7 +5,8 @@ So a name is stale only if a commit removed it, or if it is so plainly the proje
 """
 
 import posixpath
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +25,7 @@ from rematch_git.store.repository import Repository
 class StaleSearch:
     """`names` has the stale names of each rule that has any, by its id. `notes` says what could not be seen.
 
-    With `since`, only the commits after that one are read.
+    `text_of` gives the text of a rule file. With `since`, only the commits after that one are read.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class StaleSearch:
         repo: Repository,
         rules: Sequence[Rule],
         contents: ProjectContents,
+        text_of: Callable[[str], str],
         revision: str | None = None,
         since: str | None = None,
     ) -> None:
@@ -42,7 +44,8 @@ class StaleSearch:
         self._paths = RemovedPaths(self._history, contents)
         found: dict[str, dict[str, StaleName]] = {}
         for rule, stale in (*self._stale_paths(), *self._stale_definitions()):
-            found.setdefault(rule.id, {}).setdefault(stale.name, stale)
+            line = _line_with(stale.name, rule, text_of(rule.source))
+            found.setdefault(rule.id, {}).setdefault(stale.name, replace(stale, line=line))
         self.names = {rule: tuple(names.values()) for rule, names in found.items()}
 
     @cached_property
@@ -125,6 +128,13 @@ class StaleSearch:
             for name, removal in found.items()
             if name not in present
         }
+
+
+def _line_with(name: str, rule: Rule, text: str) -> int:
+    """The rule's first line stands in if the name is wrapped, or comes from a lead-in."""
+    alone = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-]|:[^\W\d])")
+    lines = enumerate(text.split("\n")[rule.line - 1 : rule.last_line], rule.line)
+    return next((number for number, line in lines if alone.search(line)), rule.line)
 
 
 def _stale(stale: StaleName, word: str, removal: Removal | None) -> StaleName:

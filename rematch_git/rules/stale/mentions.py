@@ -24,6 +24,7 @@ _COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Za-z\d][_-][A-Za-z]|^_[a-z]|[A-Z]{2}[a-
 # `UserName.ts` may be a real file, so these are placeholders only if no commit removed them.
 _PATTERN_NAME = re.compile(r"(?:Name|Thing|Example|Foo|Xyz|Something)(?![a-z])")
 _MAKES_FILES = re.compile(r"\b(?:mkdir|touch|cp|mv|rm|clone|init|new)\b| -o | --out|>")
+_NOT_ONLY = re.compile(r"(?i)\bnot (?:just|only|merely)\b")  # it adds to what is said, and denies nothing
 _SHORTEST = 3
 _LONGEST_ENDING = 4
 
@@ -52,7 +53,8 @@ def absent_paths(rule: Rule, contents: ProjectContents) -> Iterator[tuple[str, s
         return
     code = list(_code_said_to_exist(rule))
     words = [(link, "") for part in _parts_that_assert(rule) for link in _LINK.findall(part)]
-    if not phrases("not-there").search(CODE_SPAN.sub("", prose_of(rule.text)).rpartition(". ")[2]):
+    lead_in = CODE_SPAN.sub("", prose_of(rule.text)).rpartition(". ")[2]
+    if not phrases("not-there").search(_NOT_ONLY.sub("", lead_in)):
         for block in FENCE.finditer(rule.text):
             drawn = list(items_in(block["code"]))
             # A tree may show another repository, or one that the program makes.
@@ -116,7 +118,7 @@ def _parts_that_assert(rule: Rule) -> Iterator[str]:
     """
     for sentence in sentences_in(prose_of(rule.text).replace("。", "。\n")):
         for part in sentence.split("; ") if "`" in sentence or "](" in sentence else ():
-            said = _LINK.sub("]", CODE_SPAN.sub("", part))
+            said = _NOT_ONLY.sub("", _LINK.sub("]", CODE_SPAN.sub("", part)))
             is_understood = _is_english(said) or phrases("pointing").search(said)
             if is_understood and not phrases("not-there").search(said):
                 yield part

@@ -14,6 +14,7 @@ class StaleName:
     new_name: str | None = (
         None  # what can replace `name` in the rule's text, after a rename or in the right case
     )
+    line: int | None = None  # of the rule's file, on which the name stands
 
     @property
     def fate(self) -> str:

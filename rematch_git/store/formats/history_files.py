@@ -72,6 +72,7 @@ class CheckFacts(_Line, frozen=True, tag="check"):
     first_obeyed: Moment | None = None
     came_close: bool = False
     globs_match: bool = False
+    may_be_older: bool = False
 
 
 class SessionLine(_Line, frozen=True, tag="session"):
