@@ -17,7 +17,9 @@ _NOT_CODE = "md mdc mdx markdown rst txt jsonl lock sum snap svg map min.js patc
 _CODE = ("--", ".", ":!.rematch", ":!*-lock.*", ":!*.cursorrules", *(f":!*.{e}" for e in _NOT_CODE.split()))
 _PLAIN = ("--no-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative")
 _PATCH = ("-p", "-U0", "--no-prefix", "--diff-filter=DM", "--ignore-submodules", *_PLAIN)
-_LOG = ("log", "--no-show-signature", "--no-follow", "--no-merges", "--full-history", "--format=%x01%H")
+# Without --sparse, Git compares each commit's trees once more, only to decide whether to list it.
+_EVERY_COMMIT = ("--no-follow", "--no-merges", "--full-history", "--sparse")
+_LOG = ("log", "--no-show-signature", *_EVERY_COMMIT, "--format=%x01%H")
 _ONLY_WORDS = bytes(c if c < 128 and (chr(c).isalnum() or c == ord("_")) else ord(" ") for c in range(256))
 _REMOVED_LINE = re.compile(rb"\n-(.*)")
 
