@@ -182,5 +182,7 @@ def _named_by_error(program: str, cause: Cause) -> str:
     slip = cause.example.slip
     asked = re.findall(r"[a-z][\w-]*", slip.culprit)[-2:]
     said = re.findall("[a-z]+", " ".join(_general_parts(slip.line, slip, cause)).lower())
-    words = [word for word in said if word not in (program, "error", "fatal", "a", "an", "the")]
+    words = [
+        word for word in said if word not in (program, *asked, "error", "fatal", "http", "a", "an", "the")
+    ]
     return textwrap.shorten(" ".join([program, *asked, *words[:_ID_WORDS]]), _ID_LENGTH, placeholder="")

@@ -1,6 +1,6 @@
 """What a reviewer should know of a change to rule files and entries: cost, stale names, contradictions."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ from rematch_git.rules.changes import RuleFileChange, file_changes, session_cost
 from rematch_git.rules.contradictions import Contradiction, contradictions
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.rulebook import RuleFiles
-from rematch_git.rules.files.source import folder_ruled
 from rematch_git.rules.in_place import RuleLocation
 from rematch_git.rules.meaning import Meaning, meanings_in
 from rematch_git.rules.rule import Rule, Rulebook
@@ -41,7 +40,7 @@ class PrivateFinding(CheckFinding):
 class RuleSide:
     """The rules and entries of a revision, or else of the working tree, as far as Git would share them.
 
-    With `folders`, it has only the rule files that apply to those folders. `like` is the other side,
+    With `is_wanted`, it has only the rule files whose names that accepts. `like` is the other side,
     which saves time.
     """
 
@@ -50,26 +49,28 @@ class RuleSide:
         repo: Repository,
         view: View,
         revision: str | None,
-        folders: Container[str] | None = None,
+        is_wanted: Callable[[str], bool] | None = None,
         like: "RuleSide | None" = None,
     ) -> None:
         self._repo = repo
         self.view = view
         self.revision = revision
         self._tracked = [trial.entry for trial in tracked(view.library)]
-        if folders is None:
-            self._files = rule_files_for(repo, self._tracked, revision)
+        if is_wanted is None:
+            self.files = rule_files_for(repo, self._tracked, revision)
         else:
-            self._files = RuleFiles(repo, revision, folders=folders, like=like._files if like else None)
-            self._tracked = [entry for entry in self._tracked if folder_ruled(entry.in_place) in folders]
-        book = self._files.book
+            self.files = RuleFiles(repo, revision, is_wanted=is_wanted, like=like.files if like else None)
+            self._tracked = [entry for entry in self._tracked if is_wanted(entry.in_place or "")]
+        book = self.files.book
         sources = frozenset(file.source for file in book.files) | {file.source for file in book.unread}
-        shared = sources.union(rule.source for rule in book.rules).intersection(self._files.project.files)
+        shared = sources.union(rule.source for rule in book.rules).intersection(self.files.project.files)
         self.book = Rulebook(
             tuple(rule for rule in book.rules if rule.source in shared),
             tuple(file for file in book.files if file.source in shared),
             unread=tuple(file for file in book.unread if file.source in shared),
         )
+        # Those that are searched for stale names and contradictions. A caller may narrow them beforehand.
+        self.examined: Sequence[Rule] = self.book.rules
         sources &= shared
         self.untracked = frozenset() if revision else sources - working_tree.tracked_files(repo.git)
 
@@ -81,20 +82,24 @@ class RuleSide:
 
         if not old.revision or old.book.unread or self.book.unread:
             return None
-        found = compare(self._repo, old._files, self._files, old.revision, self.revision)
+        found = compare(self._repo, old.files, self.files, old.revision, self.revision)
         return check(found, Usage(), newly_accepted(old.view.tree, self.view.tree))
 
     def finding_about(self, *paths: str) -> type[CheckFinding]:
         return CheckFinding if self.untracked.isdisjoint(paths) else PrivateFinding
 
     def stale(self, since: str | None) -> list[tuple[Rule, StaleName]]:
-        gone = self._files.stale(since).names if self.book.rules else {}
-        return [(rule, name) for rule in self.book.rules for name in gone.get(rule.id, ())]
+        gone = self.files.with_only(self.examined).stale(since).names if self.examined else {}
+        return [(rule, name) for rule in self.examined for name in gone.get(rule.id, ())]
 
     @cached_property
     def contradictions(self) -> list[Contradiction]:
+        return contradictions(self.meanings(self.examined))
+
+    def meanings(self, rules: Sequence[Rule]) -> list[Meaning]:
+        """Those of these rules, and then those of the entries in use."""
         in_use = [trial.entry for trial in self.view.library if not trial.status.archived]
-        return contradictions(meanings_in(self.book, in_use, Scope(self._files.contents)))
+        return meanings_in(replace(self.book, rules=tuple(rules)), in_use, Scope(self.files.contents))
 
     def place_of(self, meaning: Meaning) -> tuple[str, int]:
         """The file and line of a rule or an entry."""
@@ -107,7 +112,7 @@ class RuleSide:
 
     @cached_property
     def places(self) -> dict[str, RuleLocation]:
-        return locate_in(self._files, self._tracked, self.book)
+        return locate_in(self.files, self._tracked, self.book)
 
 
 @dataclass(frozen=True, slots=True)

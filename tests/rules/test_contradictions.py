@@ -4,6 +4,7 @@ import pytest
 
 from rematch_git.entries.entry import Entry
 from rematch_git.expectations.forms import Expectation
+from rematch_git.rules.contradiction_words import may_contradict
 from rematch_git.rules.contradictions import contradictions
 from rematch_git.rules.english.scope import Scope
 from rematch_git.rules.files.markdown import rules_in
@@ -30,12 +31,33 @@ def things(markdown, *entries):
         ("Run `make lint` before committing.", "Never run `make lint`."),
         ("Run `npm test` before you commit.", "Use pnpm, never npm."),
         ("Always run `git push --force`.", "Never force-push."),
+        ("Always run `git commit --no-verify`.", "Never skip hooks."),
+        ("Always run `python3 manage.py check`.", "Never run `python manage.py check`."),
+        ("Always run `npm run dev`.", "Never start the dev server."),
         ("Always use yarn.", "Package manager: pnpm"),
         ("Use pip to install packages.", "Always use uv for dependencies."),
     ],
 )
 def test_these_contradict_each_other_in_either_order(one, other):
     assert len(things(f"- {one}\n- {other}\n")) == len(things(f"- {other}\n- {one}\n")) == 1
+    assert suspects(one, other)
+    assert suspects(other, one)
+
+
+def suspects(rule, text):
+    return may_contradict(meanings_in(Rulebook(tuple(rules_in(rule))), [], Scope()))(text)
+
+
+@pytest.mark.parametrize(
+    ("rule", "text"),
+    [
+        ("Never run `make clean`.", "Run `make lint` before committing. Never run `cargo clean`."),
+        ("Run `cargo test` before committing.", "Never run `make clean`."),
+        ("Keep functions short.", "Keep functions long."),
+    ],
+)
+def test_a_text_without_the_words_of_an_opposing_rule_need_not_be_read(rule, text):
+    assert not suspects(rule, text)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -23,7 +23,7 @@ from rematch_git.rules.files.finding import (
 from rematch_git.rules.files.loading import loaded_by
 from rematch_git.rules.files.project import Project, project_of
 from rematch_git.rules.files.sizes import describe_files
-from rematch_git.rules.files.source import RuleSource, folder_ruled
+from rematch_git.rules.files.source import RuleSource
 from rematch_git.rules.files.trees import Tree
 from rematch_git.rules.removed.search import StaleSearch
 from rematch_git.rules.rule import Rule, Rulebook, UnreadFile, rule_id
@@ -36,7 +36,7 @@ class RuleFiles:
     """The rule files of a `revision`, or else of the working tree. `book` holds their rules.
 
     By default these are the usual files. `sources` names others in their place, which `lookup` finds.
-    With `folders`, only the usual files that apply to those folders are read. `pages` are read as well:
+    With `is_wanted`, only those of the usual files are read whose names it accepts. `pages` are read as well:
     skills and linked pages, which an agent has only once it opens them. `like` is a revision with
     mostly the same files, which saves time.
     """
@@ -48,7 +48,7 @@ class RuleFiles:
         sources: Sequence[str] = (),
         cwd: Path | None = None,
         lookup: Lookup = RULE_FILES,
-        folders: Container[str] | None = None,
+        is_wanted: Callable[[str], bool] | None = None,
         pages: Sequence[str] = (),
         like: "RuleFiles | None" = None,
     ) -> None:
@@ -60,8 +60,8 @@ class RuleFiles:
             self.project = Project(repo.top.resolve(), past.names, revision=past)
         else:
             self.project = project_of(repo)
-        if folders is not None:
-            self.project = replace(self.project, is_wanted=lambda name: folder_ruled(name) in folders)
+        if is_wanted:
+            self.project = replace(self.project, is_wanted=is_wanted)
         self.tree = tree_of(self.project)
         if self._past:
             self._past.read_ahead(name for name in self.tree.names if not is_fixture(name))
@@ -83,6 +83,28 @@ class RuleFiles:
         files = (*book.files, *describe_files(pages, self.project, self.tree, {}))
         more.book = replace(book, rules=tuple(taken.values()), files=files)
         return more
+
+    def with_only(self, rules: Sequence[Rule]) -> "RuleFiles":
+        """The same files, and only these of their rules."""
+        fewer = copy(self)
+        fewer.contents, fewer.book = self.contents, replace(self.book, rules=tuple(rules))
+        return fewer
+
+    @property
+    def unwanted(self) -> list[str]:
+        """The Markdown files that `is_wanted` turned down."""
+        wanted = set(self.project.markdown_files)
+        return [name for name in self.project.files if name.endswith((".md", ".mdc")) and name not in wanted]
+
+    def plain_texts(self, names: Sequence[str]) -> dict[str, str]:
+        """The unparsed text of these files at the revision. Links and unreadable files are left out."""
+        texts = {}
+        if self._past:
+            self._past.read_ahead(names)
+            for name in (name for name in names if self._past.target(name) == name):
+                with suppress(RematchError):
+                    texts[name] = self._past.text(name)
+        return texts
 
     def links_to(self, name: str) -> list[str]:
         """The rule files that are this file, or links to it."""

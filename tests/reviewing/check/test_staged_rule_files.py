@@ -3,6 +3,7 @@
 import pytest
 
 from rematch_git.reviewing.check import check_staged
+from rematch_git.reviewing.check.rules import findings
 
 BAN = "- Never run `make clean`.\n"
 
@@ -42,3 +43,31 @@ def test_a_tracked_rule_that_another_folder_still_has_is_not_gone(packages):
     packages.run("audit", "--track", rule["id"])
     stage(packages, {"web/AGENTS.md": "- Be brief.\n"})
     assert notices(packages) == [("rules-changed", "web/AGENTS.md")]
+
+
+@pytest.mark.parametrize(
+    ("files", "added", "kind"),
+    [
+        ({".claude/rules/a.md": BAN}, "- Always run `make clean`.\n", "contradiction"),
+        ({".claude/rules/a.md": "Always use yarn.\n"}, "- Package manager: pnpm\n", "contradiction"),
+        (
+            {".claude/rules/a.md": "@../../a.md\n", "a.md": BAN},
+            "- Always run `make clean`.\n",
+            "contradiction",
+        ),
+        ({".claude/rules/a.md": BAN, "src/a.py": ""}, "- The routes are in `src/routes.py`.\n", "stale-rule"),
+        ({".claude/rules/a.md": BAN}, "- Keep every function short, and name it well.\n", "rules-changed"),
+    ],
+)
+def test_a_new_rule_beside_a_folder_of_rules_gets_the_notices_of_a_whole_reading(shop, files, added, kind):
+    stage(shop, {"AGENTS.md": "- Be brief.\n", **files})
+    shop.git("commit", "-m", "Add rules")
+    stage(shop, {"AGENTS.md": f"- Be brief.\n{added}"})
+    repo, tree = shop.repo, shop.git("write-tree")
+
+    found = check_staged(repo)
+
+    assert kind in [finding.kind for finding in found]
+    assert found == list(
+        findings(repo, shop.git("rev-parse", "HEAD"), repo.at(tree), tree, follow_moves=False)
+    )
