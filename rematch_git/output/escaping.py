@@ -4,13 +4,23 @@ import re
 
 from rematch_git.base.plain import plain_text
 
+_MARKUP = re.compile(
+    r"""[\\`*\[\]|~$]
+    | (?<![^\W_])_ | _(?![^\W_])  # inside a word, it is no emphasis
+    | \{(?=[-+])                  # GitLab's inline diff
+    | ^[-+=](?!\w) | ^[#>]        # a list, a ruler, a heading or a quote
+    | (?<=[ ])\#(?=\#*$)          # the end of a heading""",
+    re.VERBOSE,
+)
+_REFERENCE = re.compile(r"[@#!](?=[\w/.])|&(?=\d)|:(?=/|[\w+-]+:)|\bwww(?=\.)")
+
 
 def markdown_text(line: str) -> str:
     """Text that renders as typed, also in a table cell, and that mentions or links nothing."""
-    escaped = re.sub(r"[\\`*_{}\[\]|~$!#+]|^[-=]|(?<=\d)[.)](?= |$)", r"\\\g<0>", line)
-    escaped = escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    escaped = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", line))
+    escaped = re.sub(r"<(?! )", "&lt;", re.sub(r"&(?=#?\w+;)", "&amp;", escaped))
     # Forges find mentions, references, addresses and emoji after they resolve escapes. A comment splits them.
-    return re.sub(r"(@|\\#|\\!|:|\bwww)(?=[\w/.])", r"\1<!-- -->", escaped)
+    return _REFERENCE.sub(r"\g<0><!-- -->", escaped)
 
 
 def markdown_code(line: str) -> str:

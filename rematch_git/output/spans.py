@@ -1,7 +1,7 @@
 """The text inside a block. Wherever a block takes `Text`, give a string, a span, or a tuple of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -37,6 +37,11 @@ class Private:
 
 Text = str | Code | Strong | Verbatim | Private | tuple["Text", ...]
 Style = Literal["plain", "code", "strong"]
+
+
+def codes(names: Iterable[str]) -> Text:
+    """The names as code, with commas between them."""
+    return tuple(part for name in names for part in (", ", Code(name)))[1:]
 
 
 def pieces(text: Text, *, backticks: bool = True) -> list[tuple[str, Style]]:

@@ -80,11 +80,33 @@ def test_shared_formats_mask_home_paths_and_secrets_that_nobody_marked(render, m
 
 @pytest.mark.parametrize("render", [page_of, rendered_markdown])
 @pytest.mark.parametrize("span", [Verbatim, Code, Strong])
-@pytest.mark.parametrize("text", ["<img src=x> a|b", "`a` ``b`` *c* [d](e)", "# 1. - > &amp;"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<img src=x> a|b",
+        "`a` ``b`` *c* [d](e)",
+        "# 1. - > &amp;",
+        "1) _a_ __b__ c_",
+        "+ a #",
+        "---",
+        "> &#35; <3@a.b>",
+        "![a](b) ~~c~~",
+    ],
+)
 def test_markup_stays_text_in_every_block(render, span, text):
     page, plain = Page(render(every_block(span(text)))), Page(render(every_block(span("harmless"))))
     assert page.tags == plain.tags
     assert page.text.count(text) == plain.text.count("harmless")
+
+
+def test_markdown_escapes_nothing_that_would_be_text_anyway():
+    line = "-14: Q & A, KNN + WHERE (BM25), C# in a_b.md:3 {x} is 1. Wow! a < b > c"
+    assert markdown_of(b.Document("", [b.Prose(line)])) == f"{line}\n"
+
+
+@pytest.mark.parametrize("text", ["@maria", "#12", "!12", "&12", ":tada:", "https://a.b", "www.a.b"])
+def test_markdown_mentions_and_links_nothing(text):
+    assert text not in markdown_of(b.Document("", [b.Prose(f"See {text} now")]))
 
 
 @pytest.mark.parametrize("render", [*SHARED, text_of])
