@@ -5,12 +5,16 @@ import io
 import os
 import sys
 
+from rematch_git.store.hook_events import NEVER_FETCH
+
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's own 700 makes a command spend a tenth of its time on them
 
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     folder, arguments = _without_folder(sys.argv[1:])
+    if arguments[:1] == ["hook"]:
+        os.environ[NEVER_FETCH] = "1"
     if arguments[:2] == ["hook", "git"]:
         from rematch_git.hook import git_events
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rematch_git.base.errors import RematchError
-from rematch_git.store.hook_events import NO_HOOKS
+from rematch_git.store.hook_events import NEVER_FETCH, NO_HOOKS
 
 # Git sets these for its hooks. If our Git calls inherited them, they could use the wrong index or repository.
 _INHERITED = {
@@ -23,6 +23,7 @@ _INHERITED = {
     "GIT_WORK_TREE",
 }
 _FIXED = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}  # older Gits know only the second
 _PIECE = 1 << 18  # bytes
 
 
@@ -43,11 +44,11 @@ class Git:
 
     def offline(self) -> "Git":
         """The same worktree, where a partial clone fails to read what it lacks instead of fetching it."""
-        return self.using(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")  # older Gits know only the second
+        return self.using(**_OFFLINE)
 
     def _environment(self) -> dict[str, str]:
         own = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-        return own | _FIXED | self._variables
+        return own | _FIXED | (_OFFLINE if NEVER_FETCH in own else {}) | self._variables
 
     def pieces(self, *arguments: str, end: bytes, fine: tuple[int, ...] = (0,)) -> Iterator[bytes]:
         """Git's output, a piece at a time, cut only before `end`. Git is stopped if the caller stops reading.

@@ -13,3 +13,5 @@ NO_HOOKS = [
     for setting in (f"core.hooksPath={os.devnull}", *(f"hook.{event}.enabled=false" for event in HOOK_EVENTS))
     for word in ("-c", setting)
 ]
+# rematch's hooks set this variable, for their workers too. A partial clone then fetches nothing.
+NEVER_FETCH = "REMATCH_NEVER_FETCH"
