@@ -15,7 +15,9 @@ from rematch_git.store import working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.trimming import sure_edits
 from rematch_git.trimming.accepting import check_and_accept
-from rematch_git.trimming.check_page import check_json, check_page
+from rematch_git.trimming.audit_notes import AuditNotes
+from rematch_git.trimming.check_json import check_json
+from rematch_git.trimming.check_page import check_page
 from rematch_git.trimming.survey import survey
 from rematch_git.trimming.survey_page import edit_line, survey_json, survey_page
 from rematch_git.trimming.usage import Usage
@@ -100,12 +102,26 @@ def _survey(repo: Repository, usage: Usage, *, write: bool) -> tuple[dict[str, o
     layout = Layout(RuleFiles(repo))
     for file in layout.files.book.unread:
         raise RematchError(file.message)
-    found = survey(layout, usage)
+    notes = _audit_notes(repo) if usage.hosts else AuditNotes()
+    found = survey(layout, usage, {rule.id for rule, _ in notes.ignored})
     edits = sure_edits.sure_edits(repo, layout, found)
     if not write:
-        return survey_json(found, edits), survey_page(found, edits, working_tree.tracked_files(repo.git))
+        return survey_json(found, edits, notes), survey_page(
+            found, edits, notes, working_tree.tracked_files(repo.git)
+        )
     sure_edits.write(repo, layout, edits)
     done = "These edits are in your working tree. `rematch trim --check` gives the evidence for them."
     nothing = "There is no edit that code is sure of. `rematch trim` shows what you could move by hand."
     page = Document("", [Bullets([*map(edit_line, edits)]), Prose(done if edits else nothing)])
-    return survey_json(found, edits), page
+    return survey_json(found, edits, notes), page
+
+
+def _audit_notes(repo: Repository) -> AuditNotes:
+    from rematch_git.auditing.running import run_audit  # slow to import, and `--check` does not need it
+
+    audit = run_audit(repo)
+    ignored = (each for each in audit.results if each.finding.name == "ignored")
+    # Of a rule's several expectations, the one that is broken most stands for it.
+    worst = {each.rule: each.figures.since for each in sorted(ignored, key=lambda e: e.figures.since.broken)}
+    caused = (m for m in audit.mistakes if m.rule and m.rule.role == "causes" and not m.rule.is_in_skill)
+    return AuditNotes(tuple(worst.items()), tuple(each for each in caused if not each.stopped))

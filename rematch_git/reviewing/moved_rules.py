@@ -6,8 +6,9 @@ from dataclasses import replace
 from rematch_git.output.spans import line_of
 from rematch_git.reviewing.findings import CheckFinding, FindingKind, Level
 from rematch_git.rules.changes import RuleFileChange
-from rematch_git.trimming.check_page import hidden_line, move_line, quoted, reason
+from rematch_git.trimming.check_page import hidden_line, move_line, reason
 from rematch_git.trimming.checking import Check
+from rematch_git.trimming.quoting import quoted
 
 
 def without_moves(changes: Sequence[RuleFileChange], found: Check) -> tuple[RuleFileChange, ...]:

@@ -7,17 +7,20 @@ from dataclasses import dataclass, field
 from rematch_git.expectations.measurement import Breaks
 from rematch_git.hosts import host_named
 from rematch_git.output.numbers import counted
+from rematch_git.rules.english.reader import kind_of
 from rematch_git.rules.files.layout import Way
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.team_record import TeamRecord
 from rematch_git.rules.tokens import BYTES_PER_TOKEN
 from rematch_git.trimming.comparing import Comparison, Fate
 from rematch_git.trimming.side_effects import side_effects
+from rematch_git.trimming.staying import is_instruction, why_it_stays
 from rematch_git.trimming.usage import Usage
 
 MOST_SESSIONS = 0.8  # a move saves little if this share of sessions load the text anyway
 OFTEN_LATE = 0.25  # of the sessions that needed it
 FEWEST_SESSIONS = 4  # from which a share means anything
+_HEADINGS = 6  # that one line names
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,8 @@ class Move:
     late: int | None
     has_topic: bool  # False if it names no file or command, so that `uses` says nothing
     hides_cost: str  # why every session still loads the text, if the move only looks like a saving
+    pointers: tuple[str, ...]  # the lines that lead to it, or a skill's description, if a host needs them
+    left_to_the_agent: tuple[Fate, ...]  # the instructions that a host loaded, and that it now has to look up
 
     @property
     def way(self) -> Way:
@@ -46,7 +51,8 @@ class Cost:
     before: int
     after: int
     expected: int | None  # `after`, and the moved text in the share of sessions that load it
-    is_at_most: bool  # nothing says which sessions would open some page, so `expected` counts all
+    always_opened: tuple[str, ...]  # nothing says which sessions would open these, so `expected` counts all
+    was_cut: tuple[str, ...]  # the files whose end the host did not read before
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +103,8 @@ def check(found: Comparison, usage: Usage, accepted: Mapping[str, str] | None = 
             by_file[fate.now[0].source].append(fate)
     moves = [_move(name, fates, found, usage) for name, fates in by_file.items()]
     costs = (_cost(host, moves, found, usage) for host in (*found.hosts, *found.other_hosts))
-    warnings = [*(line for move in moves for line in _doubts(move, found)), *side_effects(found)]
+    doubts = (line for move in moves for line in (*_lateness(move, found, usage), *_doubts(move, found)))
+    warnings = [*doubts, *_for_other_hosts(moves, found), *side_effects(found)]
     return Check(
         tuple(costs),
         tuple(found.fates),
@@ -120,7 +127,26 @@ def _move(name: str, fates: Sequence[Fate], found: Comparison, usage: Usage) -> 
         loaded, late = len(history.loads(way.paths)), history.late(topic, way.paths)
     tokens = usage.tokens(host, BYTES_PER_TOKEN * sum(fate.rule.tokens for fate in fates))
     hides_cost = _hidden_cost(name, fates[0].rule.source, host, found)
-    return Move(name, tuple(fates), ways, tokens, sessions, loaded, uses, late, bool(topic), hides_cost)
+    pointers, left = dict[str, None](), dict[Fate, None]()
+    for host, way in ((host, way) for host, way in ways if way.kind in ("link", "skill")):
+        pointers |= dict.fromkeys((way.kind == "link" and found.new_pointers(host, name)) or [way.detail])
+        had = (fate for fate in fates if found.old.way(host, fate.rule.source, fate.rule.line).is_automatic)
+        left |= dict.fromkeys(fate for fate in had if _orders(fate.rule) and not fate.buried)
+    figures = (tokens, sessions, loaded, uses, late)
+    return Move(name, tuple(fates), ways, *figures, bool(topic), hides_cost, tuple(pointers), tuple(left))
+
+
+def _orders(rule: Rule) -> bool:
+    """What a README tells the project's users is no order to an agent."""
+    return kind_of(rule.text, rule.headings, rule.source) == "instruction" or bool(why_it_stays(rule))
+
+
+def sections_of(fates: Sequence[Fate]) -> str:
+    """The outermost headings above these rules, in quotes. Empty if they have none."""
+    paths = dict.fromkeys(fate.rule.headings for fate in fates if fate.rule.headings)
+    outer = [path for path in paths if not any(path[:end] in paths for end in range(2, len(path)))]
+    names = [f'"{name}"' for name in dict.fromkeys(path[-1].replace("`", "") for path in outer)]
+    return ", ".join(names[:_HEADINGS]) + (f" and {len(names) - _HEADINGS} more" if names[_HEADINGS:] else "")
 
 
 def _hidden_cost(name: str, source: str, host: str, found: Comparison) -> str:
@@ -143,7 +169,7 @@ def _hidden_cost(name: str, source: str, host: str, found: Comparison) -> str:
 def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> Cost:
     """A page counts as opened by each session that needed it, or by all if that is not known."""
     old, new, history = found.old, found.new, usage.history_of(host)
-    start, later, is_at_most = new.loaded(host).start_bytes, 0.0, False
+    start, later, always_opened = new.loaded(host).start_bytes, 0.0, []
     for move in moves:
         way = new.way(host, move.to)
         if way.kind == "skill" and not old.tree.target(move.to):
@@ -152,7 +178,7 @@ def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> 
             continue
         topic = found.names.topic_of(fate.rule for fate in move.fates)
         sessions = history.loads(way.paths) if way.paths else history.needs(topic) if topic else None
-        is_at_most |= sessions is None
+        always_opened += [move.to] if sessions is None else []
         share = 1 if sessions is None else len(sessions) / len(history.digests)
         later += share * len(new.document(move.to).body.strip().encode())
     expected = usage.tokens(host, start + round(later)) if history.digests else None
@@ -161,36 +187,72 @@ def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> 
         usage.tokens(host, old.loaded(host).start_bytes),
         usage.tokens(host, start),
         expected,
-        is_at_most,
+        tuple(always_opened),
+        tuple(name for name, skip in old.loaded(host).skipped.items() if skip.reason == "cut"),
     )
+
+
+def _lateness(move: Move, found: Comparison, usage: Usage) -> Iterator[str]:
+    """For an instruction, even one session counts."""
+    if move.way.kind != "paths" or not move.late:
+        return
+    history, sections = usage.history_of(move.ways[0][0]), defaultdict(list)
+    for fate in move.fates:
+        sections[fate.rule.headings].append(fate)
+    late = [
+        fate
+        for fates in sections.values()
+        if history.late(found.names.topic_of(each.rule for each in fates), move.way.paths)
+        for fate in fates
+    ] or [*move.fates]
+    is_often = move.late >= max(FEWEST_SESSIONS, OFTEN_LATE * move.uses)
+    if is_often or any(is_instruction(fate.rule) for fate in late):
+        yield (
+            f"`{move.to}` would have loaded too late, or not at all, in {move.late:,} of the "
+            f"{counted(move.uses, 'past session')} that needed it."
+            + (f" That concerns {names}." if (names := sections_of(late)) else "")
+        )
 
 
 def _doubts(move: Move, found: Comparison) -> Iterator[str]:
     """What a reviewer should know of a move, although no instruction is lost by it."""
-    way, old, new = move.way, found.old, found.new
+    way, old, new, to = move.way, found.old, found.new, f"`{move.to}`"
     host, first = move.ways[0][0], move.fates[0].rule
     was = old.way(host, first.source)
     if was.paths and way.paths and (left_out := {*new.matches(was.paths)} - {*new.matches(way.paths)}):
         files = counted(len(left_out), "file")
-        yield f"The text in {move.to} no longer loads for {files} that had it, such as {min(left_out)}."
+        yield f"The text in {to} no longer loads for {files} that had it, such as `{min(left_out)}`."
     if way.kind == was.kind == "start" and not move.hides_cost:
-        yield f"The move to {move.to} saves nothing, since every session loads that file too."
+        yield f"The move to {to} saves nothing, since every session loads that file too."
     elif way.kind == "paths" and move.sessions >= FEWEST_SESSIONS:
         if (move.loaded or 0) >= MOST_SESSIONS * move.sessions:
-            yield f"The move to {move.to} saves little: {move.loaded} of {move.sessions} sessions load it."
-        if move.late and move.late >= max(FEWEST_SESSIONS, OFTEN_LATE * move.uses):
-            yield f"{move.to} would come late in {move.late} of the {move.uses} sessions that needed it."
+            yield f"The move to {to} saves little: {move.loaded} of {move.sessions} sessions would load it."
     elif way.kind == "paths" and len(new.matches(way.paths)) >= MOST_SESSIONS * len(new.shared):
-        yield f"The move to {move.to} saves little: its globs match most of the project's files."
+        yield f"The move to {to} saves little: its globs match most of the project's files."
     elif way.kind == "never" and not any(fate.buried for fate in move.fates):
-        yield f"The text in {move.to} reaches no session: {way.detail}."
+        yield f"The text in {to} reaches no session: {way.detail}."
     for host, each in move.ways:
-        if each.kind == "link" and each == old.pages(host).get(move.to):
-            yield f"No new line says when to read {move.to}, so agents may not look for the moved text there."
+        if each.kind == "link" and not found.new_pointers(host, move.to):
+            yield f"No new line says when to read {to}, so agents may not look for the moved text there."
+
+
+def _for_other_hosts(moves: Sequence[Move], found: Comparison) -> Iterator[str]:
+    """The project has files for these hosts, although this clone has no session of theirs."""
     for host in found.other_hosts:
-        had = [fate for fate in move.fates if old.way(host, fate.rule.source, fate.rule.line).is_automatic]
-        if had and host not in dict(move.ways) and new.way(host, move.to).kind == "never":
+        title, by_pointer = host_named(host).title, []
+        for move in (move for move in moves if host not in dict(move.ways)):
+            rules = (fate.rule for fate in move.fates)
+            had = [rule for rule in rules if found.old.way(host, rule.source, rule.line).is_automatic]
+            kind = found.new.way(host, move.to).kind
+            if had and kind == "never":
+                yield (
+                    f"A teammate who uses {title} would no longer get the text in `{move.to}`. "
+                    f"Point to it from `{had[0].source}`."
+                )
+            elif had and kind == "link" and move.way.is_automatic:
+                by_pointer.append(f"`{move.to}`")
+        if by_pointer:
             yield (
-                f"A teammate who uses {host_named(host).title} would no longer get the text in {move.to}. "
-                f"Point to it from {had[0].rule.source}."
+                f"{title} does not load {', '.join(by_pointer)} by itself. A teammate who uses it gets that "
+                "text only if the agent follows a pointer."
             )

@@ -11,8 +11,14 @@ from rematch_git.rules.files.layout import Layout, Way
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.trimming.burial import why_buried
-from rematch_git.trimming.matching import NewWordings, exact_words
-from rematch_git.trimming.staying import is_instruction, managed_lines, outlives
+from rematch_git.trimming.matching import (
+    NewWordings,
+    Words,
+    differ_only_in_lead,
+    exact_words,
+    words_from_anywhere,
+)
+from rematch_git.trimming.staying import is_instruction, is_only_a_label, managed_lines, outlives
 from rematch_git.trimming.topics import Names
 
 # A rule is "removed" if it only describes something, and "lost" if it is an instruction.
@@ -67,7 +73,7 @@ class Comparison:
         for rule in self._rules_before:
             said = exact_words(rule)
             seen[rule.source, said] += 1
-            fates.append(self._fate(rule, self._copies.get(said, []), seen[rule.source, said]))
+            fates.append(self._fate(rule, self.copies_of(rule), seen[rule.source, said]))
         return fates
 
     @cached_property
@@ -98,16 +104,29 @@ class Comparison:
         return [page for host in (*self.hosts, *self.other_hosts) for page in self.new.pages(host)]
 
     @cached_property
-    def _copies(self) -> dict[tuple[str, ...], list[Rule]]:
+    def _copies(self) -> dict[Words, list[Rule]]:
         copies = defaultdict(list)
         for name in self._places:
             for rule in self.new.rules_of(name):
                 copies[exact_words(rule)].append(rule)
+        for rule, old in self._relinked.items():
+            copies[exact_words(old)].append(rule)
         return copies
 
     @cached_property
+    def _relinked(self) -> dict[Rule, Rule]:
+        """The new rules that differ from an old one only in how a link reaches the same file."""
+        linking = {words_from_anywhere(rule): rule for rule in self._rules_before if "](" in rule.text}
+        unknown = (rule for rule in self._in_new_words if "](" in rule.text)
+        return {rule: old for rule in unknown if (old := linking.get(words_from_anywhere(rule)))}
+
+    @cached_property
     def _fresh(self) -> list[Rule]:
-        """The rules in new words. A personal file's are left out, since they must not be quoted."""
+        return [rule for rule in self._in_new_words if rule not in self._relinked]
+
+    @cached_property
+    def _in_new_words(self) -> list[Rule]:
+        """A personal file's are left out, since they must not be quoted."""
         known = set(map(exact_words, self._rules_before))
         return [
             rule
@@ -133,21 +152,60 @@ class Comparison:
         if arrived := [copy for copy in copies if said not in self._words_before(copy.source)]:
             arrived.sort(key=lambda copy: copy.headings[-1:] != rule.headings[-1:])
             return self._placed(rule, "moved", [*arrived, *copies])
-        repeat = self._placed(rule, "repeat", copies) if copies else None
         # If one of two copies was edited, that is a rewording, although the other still has the old words.
         parts = self._new_wordings.of(rule)
-        if parts and (not repeat or parts[0].source == rule.source):
-            placed = [self._placed(rule, "reworded", [part]) for part in parts]
-            worst = max(placed, key=lambda fate: (bool(fate.buried), fate.is_elsewhere))
-            parts = tuple(dict.fromkeys([*worst.now, *parts]))
-            said_now = " ".join(part.text for part in parts)
-            mended = tuple(each for each in self.stale.get(rule.id, ()) if each.name not in said_now)
-            return replace(worst, now=parts, gone=mended)
-        if repeat:
-            return repeat
+        other = self._left_to(rule, copies) if copies else None
+        is_covered = other and not other.buried
+        if parts and (not is_covered or parts[0].source == rule.source):
+            return self._reworded(rule, parts)
+        if other and other.outcome == "repeat" and is_covered:
+            return other
         if (gone := self._removed_with(rule) or self.stale.get(rule.id)) and not outlives(rule, gone):
             return Fate(rule, "stale", gone=gone)
-        return Fate(rule, "lost" if is_instruction(rule) else "removed")
+        return other or Fate(rule, "lost" if is_instruction(rule) else "removed")
+
+    def _reworded(self, rule: Rule, parts: Sequence[Rule]) -> Fate:
+        are_labels = is_only_a_label(rule.lead) and is_only_a_label(parts[0].lead)
+        if are_labels and rule.lead != parts[0].lead and differ_only_in_lead(rule, parts[0]):
+            return self._placed(rule, "kept", parts[:1])
+        placed = [self._placed(rule, "reworded", [part]) for part in parts]
+        worst = max(placed, key=lambda fate: (bool(fate.buried), fate.is_elsewhere))
+        now = tuple(dict.fromkeys([*worst.now, *parts]))
+        said_now = " ".join(part.text for part in now)
+        mended = tuple(each for each in self.stale.get(rule.id, ()) if each.name not in said_now)
+        return replace(worst, now=now, gone=mended)
+
+    def _left_to(self, rule: Rule, copies: Sequence[Rule]) -> Fate | None:
+        """The fate of a deleted rule whose words stood in another place already.
+
+        It is a repeat only if each host that had it gets them as surely as before. If they come later, it
+        was in effect moved. None if it is a description, and some host no longer gets it.
+        """
+        fate = self._placed(rule, "repeat", copies)
+        pairs = zip(self._had(rule), fate.ways, strict=True)
+        later = [(host, now) for (host, was), (_, now) in pairs if not self._is_as_sure(was, now)]
+        if not later or fate.buried:
+            return fate
+        for host, now in later:
+            is_unannounced = now.kind == "link" and not self.new_pointers(host, fate.now[0].source)
+            if now.kind == "never" or is_unannounced:
+                why = "it stood there before, and no new line says when to read that file"
+                return replace(fate, buried=why) if is_instruction(rule) else None
+        return replace(fate, outcome="moved")
+
+    def _is_as_sure(self, was: Way, now: Way) -> bool:
+        if was.kind == now.kind == "paths":
+            return {*self.new.matches(was.paths)} <= {*self.new.matches(now.paths)}
+        return now.rank <= was.rank
+
+    def copies_of(self, rule: Rule) -> list[Rule]:
+        """All the places that have an old rule's words now."""
+        return self._copies.get(exact_words(rule), [])
+
+    def new_pointers(self, host: str, page: str) -> list[str]:
+        """The lines that lead the host to the page, and that this change wrote."""
+        known = self.old.pointers(host).get(page, ())
+        return [line for line in self.new.pointers(host).get(page, ()) if line not in known]
 
     def _removed_with(self, rule: Rule) -> tuple[StaleName, ...]:
         """The paths that the rule names, if this same change removes them all."""

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
@@ -11,9 +11,9 @@ from rematch_git.output.numbers import counted
 from rematch_git.rules.code_blocks import CODE_SPAN, prose_of
 from rematch_git.rules.files.blocks import includes_in
 from rematch_git.rules.files.layout import Layout
-from rematch_git.rules.rule import Rule
+from rematch_git.rules.rule import Rule, wording
 from rematch_git.trimming.comparing import Comparison, Fate
-from rematch_git.trimming.staying import is_instruction
+from rematch_git.trimming.staying import is_instruction, is_only_a_label
 
 _NAMED = 5  # files in one line
 _RELATIVE_LINK = re.compile(r"\]\((?!\w+:|/)([^\s)#]+)")
@@ -22,6 +22,8 @@ _NUMBERED = re.compile(r"\s*\d+[.)] ")
 
 def side_effects(found: Comparison) -> Iterator[str]:
     yield from _new_headings(found.fates)
+    yield from _new_leads(found.fates)
+    yield from _repeats_that_others_lack(found)
     yield from _reordered_steps(found)
     yield from _broken_links(found)
     yield from _unreachable_pages(found)
@@ -39,7 +41,32 @@ def _new_headings(fates: Sequence[Fate]) -> Iterator[str]:
                 counts[was, now.headings[-1], now.source] += 1
     for (was, heading, name), count in counts.items():
         before = f'"{was}"' if was else "no heading"
-        yield f'In {name}, "{heading}" now heads {counted(count, "instruction")} that had {before}.'
+        yield f'In `{name}`, "{heading}" now heads {counted(count, "instruction")} that had {before}.'
+
+
+def _new_leads(fates: Sequence[Fate]) -> Iterator[str]:
+    pairs = ((fate.rule, fate.now[0]) for fate in fates if fate.outcome in ("kept", "moved"))
+    counts = Counter(
+        (old.lead, new.lead, new.source) for old, new in pairs if is_only_a_label(old.lead + new.lead)
+    )
+    for (was, now, name), count in counts.items():
+        if wording(was) != wording(now):
+            before, after = (f'"{each.replace("*", "")}"' if each else "no lead-in" for each in (was, now))
+            yield f"In `{name}`, {counted(count, 'list item')} went from {before} to {after}."
+
+
+def _repeats_that_others_lack(found: Comparison) -> Iterator[str]:
+    """The hosts in use get the copy that is left, but a teammate's host may not."""
+    for fate in (fate for fate in found.fates if fate.outcome == "repeat" and not fate.buried):
+        rule = fate.rule
+        for host in found.other_hosts:
+            ways = (found.new.way(host, copy.source, copy.line) for copy in found.copies_of(rule))
+            had = found.old.way(host, rule.source, rule.line).is_automatic
+            if had and not any(way.is_automatic for way in ways):
+                yield (
+                    f"A teammate who uses {host_named(host).title} would no longer get the text of "
+                    f"`{rule.place}`, since it does not load the copy at `{fate.now[0].place}`."
+                )
 
 
 def _reordered_steps(found: Comparison) -> Iterator[str]:
@@ -74,11 +101,11 @@ def _unreachable_pages(found: Comparison) -> Iterator[str]:
         cut_off = [
             name for name in found.old.pages(host) if name not in reachable and name in found.new.shared
         ]
-        if cut_off:
+        if cut_off := cut_off and sorted({*cut_off} - found.new.within_reach(host)):
             more = f" and {len(cut_off) - _NAMED} more" if cut_off[_NAMED:] else ""
             yield (
                 f"No pointer or skill description leads {host_named(host).title} to "
-                f"{', '.join(cut_off[:_NAMED])}{more} any more."
+                f"`{'`, `'.join(cut_off[:_NAMED])}`{more} any more. Add a pointer if that is still needed."
             )
 
 
@@ -96,4 +123,4 @@ def _dropped_includes(found: Comparison) -> Iterator[str]:
 
     still = outside(found.new)
     for name in dict.fromkeys(name for path, name in outside(found.old).items() if path not in still):
-        yield f"{name} no longer includes a file outside the repository, whose text rematch does not read."
+        yield f"`{name}` no longer includes a file outside the repository, whose text rematch does not read."

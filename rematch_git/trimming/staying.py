@@ -16,6 +16,7 @@ from rematch_git.rules.stale.name import StaleName
 WORDS = WordLists(__package__, "words.txt")
 GATE = "a check before a commit or pull request"
 BAN = "a ban on a command"
+ROUTINE = "a step of every task"
 _PROGRAMS = ("js", "py", "go", "rs", "jvm", "rb", "php", "other-programs")
 _BEGINS = re.compile(r"(?i)<!--[^>]*(?<![a-z])(?:begin|start)(?![a-z])[^>]*-->")
 _ENDS = re.compile(r"(?i)<!--[^>]*(?<![a-z])end(?![a-z])[^>]*-->")
@@ -26,20 +27,45 @@ def is_instruction(rule: Rule) -> bool:
     """A bare command counts too if it stands under a heading such as "Before you commit"."""
     if kind_of(rule.text, rule.headings) == "instruction":
         return True
-    return "`" in rule.text and _is_under_a_gate(rule)
+    is_stated = WORDS.phrases("stated-gates").search(prose_of(rule.own_words).replace("`", ""))
+    return bool(is_stated) or ("`" in rule.text and _is_under_a_gate(rule))
+
+
+def is_only_a_label(lead: str) -> bool:
+    """Such as "Design notes:". Unlike "Never:" or "In tests:", it does not change what its items ask."""
+    signs = (phrases(name) for name in ("forbidding", "obliging", "before-an-order"))
+    is_loaded = any(each.search(lead) for each in (*signs, WORDS.phrases("weighing")))
+    return not (is_loaded or re.search(r"[^A-Za-z *:-]", lead) or _gate().search(lead))
 
 
 def why_it_stays(rule: Rule) -> str:
-    """`GATE` or `BAN` for an instruction that is due at a moment when no file is opened, or else nothing."""
+    """What it is, if it is an instruction that is due at a moment when no file is opened."""
     if not is_instruction(rule):
         return ""
     prose = prose_of(rule.text).replace("*", "")
     if _is_under_a_gate(rule) or _gate().search(prose.replace("`", "")):
         return GATE
+    if WORDS.phrases("stated-gates").search(prose.replace("`", "")):
+        return GATE
+    if WORDS.phrases("every-task").search(prose):
+        return ROUTINE
     first_code = next(iter(CODE_SPAN.findall(rule.own_words)), "")
     if phrases("forbidding").search(rule.lead) and is_command(first_code):
         return BAN
     return BAN if any(map(_bans_a_command, sentences_in(prose))) else ""
+
+
+def is_best_kept(rule: Rule) -> bool:
+    """An order about Git or reviews, or the everyday commands. The check would let some of these move."""
+    code = [*CODE_SPAN.findall(prose_of(rule.text))]
+    code += (line for block in FENCE.finditer(rule.text) for line, _ in block_lines(block))
+    commands = [each for each in code if " " in each and is_command(each)]
+    if is_instruction(rule):
+        is_git = is_about_git(rule) or WORDS.phrases("git-words").search(prose_of(rule.text))
+        if is_git or any(each.startswith(("git ", "gh ")) for each in commands):
+            return True
+    everyday = WORDS.phrases("everyday")
+    return any(map(everyday.search, commands)) and any(map(everyday.search, rule.headings[-1:]))
 
 
 def outlives(rule: Rule, gone: Sequence[StaleName]) -> bool:
@@ -97,7 +123,9 @@ def _is_under_a_gate(rule: Rule) -> bool:
 
 
 def _bans_a_command(sentence: str) -> bool:
-    if re.search(rf"\b{FORBIDS}:? {WORDS.any_of('command-verbs')}\b", with_never(sentence.lower())):
+    if re.search(
+        rf"\b{FORBIDS}:? (?:\w+ly )?{WORDS.any_of('command-verbs')}\b", with_never(sentence.lower())
+    ):
         return True
     refusal = rf"\b(?:{FORBIDS}(?: \w+){{0,3}}|{WORDS.any_of('not-this')}):? (?:`([^`]+)`|([\w-]+))"
     for found in re.finditer(f"(?i)(?={refusal})", sentence):

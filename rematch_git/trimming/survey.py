@@ -2,9 +2,10 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from wcmatch import glob
 
@@ -15,12 +16,13 @@ from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.rules.tokens import BYTES_PER_TOKEN
 from rematch_git.trimming.checking import FEWEST_SESSIONS, MOST_SESSIONS, OFTEN_LATE
-from rematch_git.trimming.staying import is_instruction, managed_lines, why_it_stays
+from rematch_git.trimming.staying import WORDS, is_best_kept, is_instruction, managed_lines, why_it_stays
 from rematch_git.trimming.topics import Names, Topic
 from rematch_git.trimming.usage import Usage
 
 SMALL = 100  # tokens; a pointer to a smaller section would cost nearly as much
 _SHORT_FILE = 500  # tokens
+_MOST_FOLDERS = 4  # in one suggestion
 _ENDINGS = {
     "python": "py",
     "typescript": "ts",
@@ -31,6 +33,9 @@ _ENDINGS = {
 }
 _NOT_SOURCE = ("sh", "json", "yaml", "yml", "toml", "md", "txt")
 
+# Why a section should stay, or else where it could go: under its `paths`, or to a page.
+Advice = Literal["small", "kept-lines", "any-task", "most-sessions", "orders", "paths", "page"]
+
 
 @dataclass(frozen=True, slots=True)
 class SectionUse:
@@ -40,10 +45,11 @@ class SectionUse:
     heading: str
     tokens: int
     instructions: int
-    stays: tuple[int, ...]  # the lines of the rules that must not move
+    stays: tuple[int, ...]  # the lines of the rules that should not move
     needed: int | None  # None if it names no file or command
     paths: tuple[str, ...]  # globs under which it could load; none if no good ones were found
     loaded: int | None  # how many past sessions would have loaded it there
+    advice: Advice
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +61,8 @@ class Survey:
     stale: tuple[tuple[Rule, tuple[StaleName, ...]], ...]
 
 
-def survey(layout: Layout, usage: Usage) -> Survey:
+def survey(layout: Layout, usage: Usage, ignored: Container[str] = ()) -> Survey:
+    """`ignored` are the ids of the rules that agents often break. Out of sight, they would fare worse."""
     hosts = [*dict.fromkeys([*usage.hosts, *layout.hosts])]
     names, sections = Names(layout.shared), dict[str, list[SectionUse]]()
     tokens = {host: usage.tokens(host, layout.loaded(host).start_bytes) for host in hosts}
@@ -63,7 +70,7 @@ def survey(layout: Layout, usage: Usage) -> Survey:
     for host in usage.hosts if any(tokens[each] > _SHORT_FILE for each in usage.hosts) else hosts:
         for name, load in layout.loaded(host).files.items():
             if not load.paths and name not in sections:
-                sections[name] = [*_sections(name, load.text, host, layout, usage, names)]
+                sections[name] = [*_sections(name, load.text, host, layout, usage, names, ignored)]
     gone = layout.files.stale().names
     rules = (rule for name in layout.rule_files for rule in layout.rules_of(name))
     return Survey(
@@ -76,11 +83,12 @@ def survey(layout: Layout, usage: Usage) -> Survey:
 
 
 def folder_glob(folder: str) -> str:
-    return f"{glob.escape(folder.rstrip('/'), unix=True)}/**"
+    """A hyphen needs no escape outside brackets."""
+    return glob.escape(folder.rstrip("/"), unix=True).replace(r"\-", "-") + "/**"
 
 
 def _sections(
-    name: str, text: str, host: str, layout: Layout, usage: Usage, names: Names
+    name: str, text: str, host: str, layout: Layout, usage: Usage, names: Names, ignored: Container[str]
 ) -> Iterator[SectionUse]:
     managed, history = managed_lines(layout.document(name).whole), usage.history
     for section, following in pairwise([*sections_in(text), None]):
@@ -90,26 +98,67 @@ def _sections(
         topic = names.topic_of(rules)
         candidates = _candidates(section.heading, rules, topic, names)
         paths = next((globs for globs in candidates if is_good_place(globs, topic, layout, usage)), ())
+        tokens = usage.tokens(host, section.tokens * BYTES_PER_TOKEN)
+        needed = len(history.needs(topic)) if topic and history.digests else None
+        is_general = not names.paths_in(section.heading)
+        stays = [
+            rule
+            for rule in rules
+            if rule.line in managed
+            or rule.id in ignored
+            or why_it_stays(rule)
+            or (is_general and is_best_kept(rule))
+        ]
+        others = [rule for rule in rules if rule not in stays]
+        sessions = len(history.digests)
+        # The first that holds is the advice.
+        reasons: dict[Advice, object] = {
+            "small": tokens < SMALL,
+            "kept-lines": stays and _share(others, rules) * tokens < SMALL,
+            "any-task": is_general and WORDS.phrases("any-task-headings").search(section.heading),
+            "paths": paths,
+            "most-sessions": sessions >= FEWEST_SESSIONS and (needed or 0) >= MOST_SESSIONS * sessions,
+            "orders": _are_mostly_orders(others),
+            "page": True,
+        }
         yield SectionUse(
             name,
             section.line,
             end,
             section.heading,
-            usage.tokens(host, section.tokens * BYTES_PER_TOKEN),
+            tokens,
             sum(map(is_instruction, rules)),
-            tuple(rule.line for rule in rules if rule.line in managed or why_it_stays(rule)),
-            len(history.needs(topic)) if topic and history.digests else None,
+            tuple(rule.line for rule in stays),
+            needed,
             paths,
             len(history.loads(paths)) if paths and history.digests else None,
+            next(advice for advice, holds in reasons.items() if holds),
         )
 
 
+def _are_mostly_orders(rules: Sequence[Rule]) -> bool:
+    return _share([*filter(is_instruction, rules)], rules) >= 1 / 2
+
+
+def _share(part: Sequence[Rule], whole: Sequence[Rule]) -> float:
+    return sum(rule.tokens for rule in part) / max(1, sum(rule.tokens for rule in whole))
+
+
 def _candidates(heading: str, rules: Sequence[Rule], topic: Topic, names: Names) -> Iterator[tuple[str, ...]]:
-    """The folder in its heading, the folder of all that it names, and the language of its examples."""
+    """Globs from its heading, from the paths that it names, and from the language of its examples."""
     if folders := [path for path in sorted(names.paths_in(heading)) if path.endswith("/")]:
         yield tuple(map(folder_glob, folders))
     if len(topic.paths) > 1 and (common := posixpath.commonpath([*map(posixpath.dirname, topic.paths)])):
         yield (folder_glob(common),)
+    # Orders under "Logging" are for the callers of `logging/`, so only explanations are placed by a name.
+    called = names.folders_called(heading) if not _are_mostly_orders(rules) else []
+    named = sorted({*called, *(f"{posixpath.dirname(path)}/" for path in topic.paths if "/" in path)})
+    outermost = [
+        each for each in named if not any(each != other and each.startswith(other) for other in named)
+    ]
+    for folders in (called, outermost) if called else ():
+        if len(folders) <= _MOST_FOLDERS:
+            yield tuple(map(folder_glob, folders))
     languages = Counter(block["language"].strip() for rule in rules for block in FENCE.finditer(rule.text))
     for language, _ in languages.most_common(1):
         if language.isalnum() and language not in _NOT_SOURCE:
@@ -122,4 +171,4 @@ def is_good_place(globs: tuple[str, ...], topic: Topic, layout: Layout, usage: U
     if len(history.digests) < FEWEST_SESSIONS:
         return 0 < len(files) < MOST_SESSIONS * len(layout.shared)
     is_in_time = history.late(topic, globs) <= OFTEN_LATE * len(history.needs(topic))
-    return bool(files) and is_in_time and len(history.loads(globs)) < MOST_SESSIONS * len(history.digests)
+    return bool(files) and is_in_time and 0 < len(history.loads(globs)) < MOST_SESSIONS * len(history.digests)

@@ -1,27 +1,38 @@
 """What `rematch trim` says before anything is edited."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rematch_git.hosts import host_named
 from rematch_git.output.blocks import Bullets, Cell, Document, Prose, Section, Table
 from rematch_git.output.numbers import counted
-from rematch_git.output.spans import Code, Text
-from rematch_git.trimming.check_page import stale_line
+from rematch_git.output.spans import Code, Private, Text
+from rematch_git.trimming.audit_notes import AuditNotes
 from rematch_git.trimming.line_edits import SureEdit
-from rematch_git.trimming.survey import SMALL, SectionUse, Survey
+from rematch_git.trimming.rewordings import stale_line
+from rematch_git.trimming.survey import SectionUse, Survey
 
 _METHOD = (
-    '"Needed" counts the sessions that edited a file or ran a command that the section names. Use it to '
-    "choose a place, and never as a reason to delete. Lines that must stay are checks before a commit, "
-    "bans on commands, and blocks that another tool manages."
+    '"Needed" counts the sessions that edited a file or ran a command that the section names, and is "?" if '
+    "it names none or there are no sessions. Use it to choose a place, and never as a reason to delete. The "
+    "lines to keep are checks before a commit or review, rules about Git, bans on commands, everyday "
+    "commands, rules that agents often break, and blocks that another tool manages. Globs are a first "
+    "guess: widen them to every file where the text applies."
 )
+_WHY_IT_STAYS = {
+    "small": "stay: too small to move",
+    "kept-lines": "stay: mostly lines to keep",
+    "any-task": "stay: it concerns any task",
+    "most-sessions": "stay: most sessions need it",
+}
 _NEXT = (
     "Move text by hand, or type `/rematch trim` in your agent. Then `rematch trim --check` says whether an "
     "instruction was lost."
 )
 
 
-def survey_page(found: Survey, edits: Sequence[SureEdit], tracked: Container[str]) -> Document:
+def survey_page(
+    found: Survey, edits: Sequence[SureEdit], notes: AuditNotes, tracked: Container[str]
+) -> Document:
     if not found.sections:
         return Document(
             "", [Prose("Git has no rule file that every session loads, so there is nothing to trim.")]
@@ -33,11 +44,11 @@ def survey_page(found: Survey, edits: Sequence[SureEdit], tracked: Container[str
     basis = f"This clone has {counted(found.sessions, 'past session')}, of {hosts}."
     if not found.sessions:
         basis = "This clone has no past sessions; `rematch import --history` reads them."
-    columns = ("Lines", "Tokens", "Needed", "Section", "Could go to")
+    columns = ("Lines", "Tokens", "Needed", "Section", "Suggestion")
     tables = [
         Section(
             name,
-            [Table(columns, [_row(s) for s in found.sections if s.source == name], "<>><<")],
+            [Table(columns, [_row(s, found.hosts) for s in found.sections if s.source == name], "<>><<")],
             private=name not in tracked,
         )
         for name in dict.fromkeys(section.source for section in found.sections)
@@ -47,6 +58,11 @@ def survey_page(found: Survey, edits: Sequence[SureEdit], tracked: Container[str
         for rule, gone in found.stale
         if rule.source in tracked
     ]
+    ignored = [
+        (Code(rule.place), f" ({rule.id}) was broken in {breaks} sessions.")
+        for rule, breaks in notes.ignored
+        if rule.source in tracked
+    ]
     return Document(
         "",
         [
@@ -54,18 +70,26 @@ def survey_page(found: Survey, edits: Sequence[SureEdit], tracked: Container[str
             *tables,
             Prose(_METHOD, method=True),
             Section("Names that the repository no longer has", [Bullets(stale)]),
+            Section("Rules that name something which fails: correct them", [Bullets([*_misleading(notes)])]),
+            Section("Rules that agents often break: keep them in the main file", [Bullets(ignored)]),
             Section("Edits that `rematch trim --write` would make", [Bullets([*map(edit_line, edits)])]),
             Prose(_NEXT),
         ],
     )
 
 
-def survey_json(found: Survey, edits: Sequence[SureEdit]) -> dict[str, object]:
+def survey_json(found: Survey, edits: Sequence[SureEdit], notes: AuditNotes) -> dict[str, object]:
     return {
         "tokens": found.tokens,
         "sessions": found.sessions,
         "sections": found.sections,
         "stale": [{"source": rule.source, "line": rule.line, "names": gone} for rule, gone in found.stale],
+        "ignored": [{"source": r.source, "line": r.line, "breaches": breaks} for r, breaks in notes.ignored],
+        "misleading": [
+            {"source": each.rule.source, "line": each.rule.line, "command": each.command, "next": each.next}
+            for each in notes.misleading
+            if each.rule
+        ],
         "edits": [{"source": edit.source, "line": edit.line, "what": edit.what} for edit in edits],
     }
 
@@ -74,18 +98,33 @@ def edit_line(edit: SureEdit) -> Text:
     return (Code(f"{edit.source}:{edit.line}"), " ", edit.what)
 
 
-def _row(section: SectionUse) -> list[Cell]:
-    place = "a page or skill"
-    if section.paths:
-        place = ", ".join(section.paths) + (
-            "" if section.loaded is None else f" (loads in {section.loaded:,})"
-        )
-    if section.tokens < SMALL or len(section.stays) >= max(section.instructions, 1):
-        place = "stay"
-    elif section.stays:
-        place += (
-            f"; keep {'line' if len(section.stays) == 1 else 'lines'} {', '.join(map(str, section.stays))}"
-        )
+def _misleading(notes: AuditNotes) -> Iterator[Text]:
+    """The lines are private, since they quote sessions."""
+    for each in notes.misleading:
+        if rule := each.rule:
+            failed = f" failed in {each.sessions:,} of the {each.attempts:,} sessions that tried it."
+            worked = (" ", Code(each.next), " worked.") if each.next else ""
+            yield Private((Code(f"{rule.source}:{rule.line}"), " ", Code(each.command), failed, worked))
+
+
+def _suggestion(section: SectionUse, hosts: Sequence[str]) -> str:
+    scoped = ".claude/rules/" if [*hosts] == ["claude-code"] else "a nested AGENTS.md"
+    place = "a page"
+    if section.advice in _WHY_IT_STAYS:
+        place = _WHY_IT_STAYS[section.advice]
+    elif section.advice == "paths":
+        place = f"{scoped} for {', '.join(section.paths)}"
+        place += "" if section.loaded is None else f" (loads in {section.loaded:,})"
+    elif section.advice == "orders":
+        place = f"stay: mostly orders; or {scoped} if only some files need them"
+    elif section.instructions > len(section.stays):
+        place += f", but its orders stay or go to {scoped}"
+    lines = ", ".join(map(str, section.stays))
+    return f"{place}; keep {'lines' if section.stays[1:] else 'line'} {lines}" if lines else place
+
+
+def _row(section: SectionUse, hosts: Sequence[str]) -> list[Cell]:
+    place = _suggestion(section, hosts)
     needed = "?" if section.needed is None else f"{section.needed:,}"
     heading = section.heading or "(before the first heading)"
     return [

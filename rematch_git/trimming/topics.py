@@ -9,7 +9,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 
 from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, block_lines, prose_of
 from rematch_git.rules.rule import Rule
@@ -19,6 +20,7 @@ from rematch_git.sessions.session import Ending
 from rematch_git.trimming.staying import is_command
 
 _BARE_PATH = re.compile(r"(?<![\w/.`-])[\w.-]+/[\w./-]*")
+_NO_CODE = re.compile(r"(?i)(?:^|/)(?:\.|(?:docs?|documentation)/)")
 _COMMAND_WORDS = 3
 
 
@@ -48,6 +50,25 @@ class Names:
         prose = prose_of(text)
         names = [*CODE_SPAN.findall(prose), *_BARE_PATH.findall(CODE_SPAN.sub("", prose))]
         return set(filter(None, map(self._path, names)))
+
+    def folders_called(self, heading: str) -> list[str]:
+        """The outermost folders with a name from the heading, as `src/billing/` for "Billing rules"."""
+        said = re.findall(r"[^\W_]+", heading.lower())
+        pairs = [mark.join(pair) for pair in pairwise(said) for mark in "-_"]
+        for names in (pairs, said):
+            found = {path for name in names for path in self._folders.get(name, ())}
+            if found:
+                depth = min(path.count("/") for path in found)
+                return sorted(path for path in found if path.count("/") == depth)
+        return []
+
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        """By their names in lower case. Hidden folders and those of documents are left out."""
+        folders: dict[str, list[str]] = defaultdict(list)
+        for name, paths in self._by_name.items():
+            folders[name.lower()] += (p for p in paths if p.endswith("/") and not _NO_CODE.search(p))
+        return folders
 
     def below(self, paths: Iterable[str]) -> list[str]:
         """These files, and the files in these folders."""

@@ -29,7 +29,9 @@ def test_a_move_is_replayed_on_past_sessions(project):
     tokens = found["tokens"]
     assert tokens["after"] < tokens["expected"] < tokens["before"]
     text = project.shop.run("trim", "--check", "--format", "markdown").stdout
-    assert "Of 4 past sessions, 3 would have loaded it. 2 needed it, and 1 of those" in text
+    assert "3 of 4 would have loaded it. In time for 1 of the 2 that needed it." in text
+    assert 'in 1 of the 2 past sessions that needed it. That concerns "The frontend (web/)".' in text
+    assert "transcripts of 4 past sessions" in text
     assert "secret launch" not in text
 
 

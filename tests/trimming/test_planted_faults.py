@@ -112,17 +112,17 @@ SIDE_EFFECTS = {
     "a dropped pointer": (
         {"CLAUDE.md": f"{RULES}\n- [API](docs/api.md)\n", "docs/api.md": "Always version the API."},
         {"CLAUDE.md": RULES},
-        "to docs/api.md any more",
+        "to `docs/api.md` any more",
     ),
     "a skill that lost its trigger": (
         {SKILL: skill("Always version the API.")},
         {SKILL: skill("Always version the API.", "version: 1")},
-        f"to {SKILL} any more",
+        f"to `{SKILL}` any more",
     ),
     "narrower globs": (
         {RULE: scoped("{api,web}/**", "Always be brief.")},
         {RULE: scoped("web/**", "Always be brief.")},
-        "such as api/main.py",
+        "such as `api/main.py`",
     ),
     "a dropped include from outside": (
         {"CLAUDE.md": f"{RULES}\n@~/team/rules.md\n"},

@@ -27,7 +27,7 @@ def test_diff_does_not_call_a_moved_rule_removed(project):
     assert "1 rule removed, 3 rules moved to other files" in text
     assert HOOKS not in text
     own = project.shop.run("trim", "--check", "--base", "HEAD~", "--format", "markdown", code=1).stdout
-    assert own[own.index("## Lost") : own.index("*`rematch trim")] in text + "\n"
+    assert own[own.index("## Lost") : own.index("*A passage")] in text + "\n"
 
 
 def test_ci_sees_that_a_loss_was_accepted_but_not_in_a_later_change(project):

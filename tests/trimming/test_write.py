@@ -11,7 +11,7 @@ LONG = RULES.replace(WEB, LONG_WEB)
 def test_each_section_is_listed_with_a_place_and_the_lines_that_must_stay(project):
     sections = {each["heading"]: each for each in project.shop.json("trim")["sections"]}
     assert sections["The frontend (`web/`)"]["paths"] == ["web/**"]
-    assert sections["Work"]["stays"] == [7, 8, 9, 10]
+    assert sections["Work"]["stays"] == [7, 8, 9, 10, 11]
     assert project.shop.git("status", "--porcelain") == ""
 
 

@@ -69,6 +69,7 @@ class Layout:
         self.rules_of = cache(self._read)
         self.lines_of = cache(lambda name: self.document(name).whole.split("\n"))
         self.pages = cache(self._pages)
+        self.pointers = cache(self._all_pointers)
         self._leaves_the_repository = cache(self._leaves)
         self.matches = cache(lambda globs: matching_paths(globs, self.shared))
 
@@ -136,14 +137,36 @@ class Layout:
     def _pages(self, host: str) -> dict[str, Way]:
         """The skills and linked pages, which the agent has to open by itself."""
         found = dict(self._skills(host))
+        for page, lines in self.pointers(host).items():
+            found.setdefault(page, Way("link", detail=lines[0]))
+        return found
+
+    def _all_pointers(self, host: str) -> dict[str, list[str]]:
+        """For each page, the lines that lead the host to it. Those that it loads by itself come first."""
+        found: dict[str, list[str]] = {}
+        skills = dict(self._skills(host))
         loads = self.loaded(host).files.items()
         texts = {name: load.text for name, load in loads if not load.paths or self.matches(load.paths)}
         for _ in range(_MOST_LINKS):
             for name, text in texts.items():
-                for page, line in self._pointers(name, text):
-                    found.setdefault(page, Way("link", detail=line))
-            texts = {name: host_text(self.tree.content(name)).stripped for name in found if name not in texts}
+                for page, line in dict.fromkeys(self._pointers(name, text)):
+                    found.setdefault(page, []).append(line)
+            texts = {name: self._stripped(name) for name in (*skills, *found) if name not in texts}
         return found
+
+    def within_reach(self, host: str) -> set[str]:
+        """All that pointers lead to, however many it takes. A skill that a person must call leads on too."""
+        reached = {*self.pages(host), *self.loaded(host).files}
+        waiting = [*self.pages(host), *filter(_SKILL.fullmatch, self.shared)]
+        while waiting:
+            name = waiting.pop()
+            named = {page for page, _ in self._pointers(name, self._stripped(name))} - reached
+            reached |= named
+            waiting += named
+        return reached
+
+    def _stripped(self, name: str) -> str:
+        return host_text(self.tree.content(name)).stripped
 
     def _skills(self, host: str) -> Iterator[tuple[str, Way]]:
         folders = host_named(host).instructions.LOADING.skill_folders

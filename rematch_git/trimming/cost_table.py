@@ -1,0 +1,46 @@
+"""What sessions load before and after an edit, with the reasons for figures that could surprise."""
+
+from collections.abc import Iterator, Sequence
+
+from rematch_git.hosts import host_named
+from rematch_git.output.blocks import Block, Bullets, Cell, Table
+from rematch_git.output.spans import Text, codes
+from rematch_git.trimming.checking import Cost
+
+
+def cost_blocks(costs: Sequence[Cost]) -> list[Block]:
+    costs = [cost for cost in costs if cost.before or cost.after]
+    columns = ["Agent", "Tokens at the start, before", "After"]
+    if any(cost.expected and cost.expected != cost.after for cost in costs):
+        columns.append("With what an average session loads later")
+    rows = [[*map(Cell, _row(cost))][: len(columns)] for cost in costs]
+    return [Table(columns, rows, "<>>>"[: len(columns)]), Bullets([*_notes(costs)])]
+
+
+def _row(cost: Cost) -> list[str]:
+    change = f" ({cost.after / cost.before - 1:+.0%})" if cost.before and cost.before != cost.after else ""
+    average = "no past sessions"
+    if cost.expected is not None:
+        average = f"{'at most ' if cost.always_opened else ''}{cost.expected:,}"
+    return [host_named(cost.host).title, f"{cost.before:,}", f"{cost.after:,}{change}", average]
+
+
+def _notes(costs: Sequence[Cost]) -> Iterator[Text]:
+    if pages := [*dict.fromkeys(page for cost in costs for page in cost.always_opened)]:
+        yield (
+            '"At most" supposes that every session opens ',
+            codes(pages),
+            ", because past sessions do not show how many would.",
+        )
+    if any(cost.after < cost.before < (cost.expected or 0) for cost in costs):
+        yield "A session that opens the moved text pays more than before, since it also loads the new lines."
+    changed = [cost for cost in costs if cost.before != cost.after]
+    for cost in (cost for cost in changed if cost.was_cut):
+        title = host_named(cost.host).title
+        yield (
+            f"{title} has a size limit, and did not read the end of ",
+            codes(cost.was_cut),
+            " before. So it may save less than was moved.",
+        )
+    if len({cost.before - cost.after for cost in changed}) > 1:
+        yield "The savings differ because models count tokens differently, or agents load different files."
