@@ -51,7 +51,8 @@ def diagnose(repo: Repository) -> list[str]:
 
 def approval_of(repo: Repository, entry_id: str) -> Approval:
     if repo.git.is_partial_clone:
-        refresh_briefing(repo)  # a hook may have held the block only because it could not fetch
+        repo.changed()  # a hook may have held the block only because it could not fetch
+        refresh_briefing(repo)
     if found := _approvals(repo, [repo.view().library[entry_id].entry]):
         return found[0]
     raise RematchError(
