@@ -18,7 +18,8 @@ def cost_blocks(costs: Sequence[Cost]) -> list[Block]:
 
 
 def _row(cost: Cost) -> list[str]:
-    change = f" ({cost.after / cost.before - 1:+.0%})" if cost.before and cost.before != cost.after else ""
+    percent = round(100 * (cost.after / cost.before - 1)) if cost.before else 0
+    change = f" ({percent:+}%)" if percent else ""
     average = "no past sessions"
     if cost.expected is not None:
         average = f"{'at most ' if cost.always_opened else ''}{cost.expected:,}"

@@ -83,6 +83,7 @@ audit:
 - .never_loaded[].reason str
 - .never_loaded[].sessions int
 - .never_loaded[].source str
+- .never_loaded[].tokens int
 - .notes[] str
 - .problems list
 - .rules[].before.broken int
@@ -359,11 +360,16 @@ expect todo --all:
 - .checked[].expects[] str
 - .checked[].id str
 - .checked[].place str
+- .checked[].text str
+- .coverage.added int
+- .coverage.checked int
+- .coverage.open int
+- .coverage.repeats int
+- .coverage.skipped int
 - .history.commands.yarn add date int
 - .history.hooks dict
 - .history.sessions int
 - .history.tools dict
-- .instructions int
 - .notes list
 - .problems list
 - .project.file_endings[] str
@@ -377,6 +383,8 @@ expect todo --all:
 - .rules[].headings[] str
 - .rules[].id str
 - .rules[].line int
+- .rules[].not_loaded_by list
+- .rules[].not_loaded_by[] str
 - .rules[].only_for list
 - .rules[].reworded bool
 - .rules[].skipped null
@@ -386,6 +394,7 @@ expect try {drafts}:
 - '[].broken[].line str'
 - '[].broken[].step str'
 - '[].expects str'
+- '[].heading str'
 - '[].kept list'
 - '[].key str'
 - '[].problems list'
@@ -1023,6 +1032,9 @@ trace {yarn}:
 - .turns int
 trim:
 - .edits list
+- .ignored list
+- .misleading list
+- .sections[].advice str
 - .sections[].heading str
 - .sections[].instructions int
 - .sections[].last_line int
