@@ -179,6 +179,7 @@ class Result:
             may_miss=self.figures.may_miss,
             is_ban=isinstance(self.expectation, Ban),
             sees_obeying=not self.expectation or sees_obeying(self.expectation),
+            can_be_enforced=not self.expectation or self.expectation.can_be_enforced,
             may_lack_tool=self._may_lack_tool,
             dead_globs=self.dead_globs,
             replay_tokens=self.replay_tokens,

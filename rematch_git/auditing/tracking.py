@@ -55,7 +55,10 @@ def track(
         results = [tracker.named(name) for name in dict.fromkeys(names)] or list(tracker.trackable())
         if not results:
             raise RematchError("no rule has an expectation to count; `rematch audit --all` lists the rules")
-        return [tracker.take(result) for result in {result.id: result for result in results}.values()]
+        return [
+            tracker.take(result, is_named=bool(names))
+            for result in {result.id: result for result in results}.values()
+        ]
 
 
 def commit_tracked(repo: Repository, outcomes: Sequence[Tracked]) -> Committed | None:
@@ -107,13 +110,15 @@ class _Tracker:
         self._entries[result.id] = entry
         return result
 
-    def take(self, result: Result) -> Tracked:
+    def take(self, result: Result, *, is_named: bool) -> Tracked:
         rule, entry = result.rule, self._entries.get(result.id)
         refused = Tracked("refused", None, result.id, rule.place)
         if not self._is_shared(rule):
             return replace(
                 refused, message=f"Git does not share {rule.source}, and an entry would publish it"
             )
+        if is_named and self._enforce in ("warn", "block") and not result.record.can_be_enforced:
+            return replace(refused, message="a hook cannot enforce its expectation; leave out --enforce")
         try:
             tracked = self._update(entry, result) if entry else self._add(result)
         except RematchError as error:

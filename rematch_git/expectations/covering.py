@@ -20,7 +20,7 @@ _run_pattern = cache(RunPattern)
 def banned(wanted: Pattern, banning: Expectation) -> str | None:
     """If every way of doing what is wanted is banned, returns the first of them."""
     never = banning.never if isinstance(banning, Ban) else None
-    if not never or never.action is not wanted.action or never.adds:
+    if not never or never.action is not wanted.action or never.adds or never.by:
         return None
     if isinstance(banning, Ban) and wanted.values[0].split()[0] in banning.spared:
         return None

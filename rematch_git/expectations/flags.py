@@ -29,7 +29,8 @@ def amended(present: Expectation | None, flags: Mapping[str, Any]) -> Expectatio
     fields = {key: part for key, part in fields.items() if part}
     for name in (name for name in _CONDITIONS if name in flags):
         key = _subject(fields, name)
-        fields[key] = {part: text for part, text in {**fields[key], name: flags[name]}.items() if text}
+        others = {part: given for part, given in fields[key].items() if part != name}
+        fields[key] = {**fields[key], name: flags[name]} if flags[name] else others
     if not fields or (fields.keys() == {"enforce"} and "enforce" not in flags):
         return None
     if fields.keys() == {"enforce"}:

@@ -14,9 +14,9 @@ from rematch_git.base.regexes import found, matches_in
 from rematch_git.sessions.meanings import Meaning, Reach, meanings_of
 from rematch_git.sessions.predicate import matching_paths
 from rematch_git.sessions.run_patterns import RunPattern
-from rematch_git.sessions.session import Ending
+from rematch_git.sessions.session import SUBAGENT_TOOLS, Ending
 from rematch_git.sessions.shell import Command, base_name
-from rematch_git.sessions.steps import Action, Step, Steps, is_inside
+from rematch_git.sessions.steps import SUBAGENT, Action, Step, Steps, is_inside
 from rematch_git.sessions.touches import How
 
 SECONDS_PER_SEARCH = 0.25
@@ -43,11 +43,21 @@ class Pattern:
     passes: bool = False  # for a `must`: the command has to succeed
     new: bool | None = None  # for an edit: True if it has to create the file, False if the file has to exist
     others: "tuple[Pattern, ...]" = ()  # for a `must`: other steps that meet it too, written under `or`
+    by: str | None = None  # "main" or "subagent", if it matters who took the step
 
     @property
     def needs_format_3(self) -> bool:
         is_narrowed = self.within or self.outside or self.passes or self.excluded or self.new is not None
-        return bool(is_narrowed or self.others)
+        return bool(is_narrowed or self.others or self.is_about_who)
+
+    @property
+    def is_about_who(self) -> bool:
+        """Whether it, or a pattern under its `or`, says who takes a step or which subagent is started."""
+        return any(each.by or each._names_subagent for each in self.choices)
+
+    @property
+    def _names_subagent(self) -> bool:
+        return self.action is Action.TOOL and any(value.lower().startswith(SUBAGENT) for value in self.values)
 
     @property
     def choices(self) -> "tuple[Pattern, ...]":
@@ -69,6 +79,7 @@ class Pattern:
         """Ignores how the step ended. If `adds` or `unless` takes too long, the step does not match."""
         return (
             self._names(step)
+            and (self.by is None or bool(step.thread) is (self.by == "subagent"))
             and (self.new is None or step.creates is self.new)
             and (self.adds is None or _adds(self.adds, step))
             and (not (self.within or self.outside) or self._is_placed(step))
@@ -113,8 +124,12 @@ class Pattern:
         """Steps that may or may not match, because the session does not show enough of them.
 
         They are commands that could not be parsed and that name one of its programs, pushes to an unknown
-        branch, commits with an unseen message, and edits or reads of files that cannot be named.
+        branch, commits with an unseen message, edits or reads of files that cannot be named, and
+        subagents of an unknown type.
         """
+        if self._names_subagent:
+            calls = (step for step in steps.by_action[Action.TOOL] if step.call.tool in SUBAGENT_TOOLS)
+            return [step for step in calls if step.done and not step.subagent]
         if self.action in (Action.EDIT, Action.READ):
             return [step for step in self._maybe_touched(steps) if step.done]
         patterns = [_run_pattern(value) for value in self.values if self.action is Action.RUN]
@@ -165,7 +180,7 @@ class Pattern:
         value = self.values[0] if len(self.values) == 1 and "," not in self.values[0] else list(self.values)
         given: dict[str, object] = {self.action.value: value, "adds": self.adds, "unless": self.unless}
         given |= {"within": list(self.within) or None, "outside": list(self.outside) or None}
-        given |= {"passes": self.passes or None, "new": self.new}
+        given |= {"passes": self.passes or None, "new": self.new, "by": self.by}
         given["or"] = [each.fields() for each in self.others] or None
         return {key: part for key, part in given.items() if part is not None}
 
@@ -178,7 +193,7 @@ class Pattern:
 
     def _names(self, step: Step) -> bool:
         if self.action is Action.TOOL:
-            names = [name.lower() for name in (step.call.tool, step.skill) if name]
+            names = [name.lower() for name in (step.call.tool, step.skill, step.subagent) if name]
             return any(fnmatchcase(name, value.lower()) for name in names for value in self.values)
         if self.action is not step.action:
             return False

@@ -39,6 +39,7 @@ def doing(pattern: Pattern, *, ing: bool = False) -> str:
         for folders in (pattern.within, pattern.outside)
     )
     words += (f" in {within}" if within else "") + (f" outside {outside}" if outside else "")
+    words += {"main": " as the main agent", "subagent": " in a subagent"}.get(pattern.by or "", "")
     return words + (" successfully" if pattern.passes else "")
 
 

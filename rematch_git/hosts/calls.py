@@ -75,6 +75,16 @@ def in_powershell(tool: str, arguments: object) -> bool:
     return shell.lower().removesuffix(".exe").endswith(("powershell", "pwsh"))
 
 
+def subagent_type(arguments: object) -> str:
+    """The type of subagent that a call's arguments ask for. Empty if they name none."""
+    names = (
+        map(arguments.get, ("subagent_type", "agent_type", "agent")) if isinstance(arguments, dict) else ()
+    )
+    return next(
+        (name for name in names if isinstance(name, str) and re.fullmatch(r"\w[\w .:-]{0,79}", name)), ""
+    )
+
+
 def folder_in(arguments: object) -> str:
     """The folder in which a shell call asks to start."""
     folder = (arguments.get("workdir") or arguments.get("cwd")) if isinstance(arguments, dict) else None

@@ -22,6 +22,7 @@ from rematch_git.hosts.calls import (
     describe,
     folder_in,
     in_powershell,
+    subagent_type,
     tool_name,
 )
 from rematch_git.hosts.endings import shortened
@@ -29,6 +30,7 @@ from rematch_git.hosts.human_words import human_words
 from rematch_git.sessions.delivery import trials_in
 from rematch_git.sessions.given_rules import RuleText
 from rematch_git.sessions.session import (
+    SUBAGENT_TOOLS,
     ApprovedPlan,
     Call,
     Compaction,
@@ -66,6 +68,7 @@ class OpenCall:
     powershell: bool = False
     removed: dict[str, str] = field(default_factory=dict)  # like `added`
     creates: dict[str, bool] = field(default_factory=dict)  # as `creations_by` gives it
+    starts: str = ""
 
     def take_diff(self, diff: str) -> None:
         """An edit may give part of a line, or repeat old ones. The host's diff has whole lines, and knows.
@@ -170,6 +173,7 @@ class Thread:
             powershell=powershell,
             removed={} if tool == "write" else removed,
             creates=creations_by(arguments) if changed else {},
+            starts=subagent_type(arguments) if tool in SUBAGENT_TOOLS else "",
         )
         return call
 
@@ -197,6 +201,7 @@ class Thread:
             call.powershell,
             tuple([None if call.overwrites else added_to(path, call.removed) for path in changed]),
             tuple([said_of(path, call.creates) for path in changed]),
+            call.starts,
             at=call.at,
             thread=self.number,
         )

@@ -83,7 +83,7 @@ def _hashed_text(expectation: Expectation) -> str:
         action = f"<Action.{part.action.name}: {part.action.value!r}>"
         text = f"action={action}, values={part.values!r}, adds={part.adds!r}, unless={part.unless!r}"
         text += f", {(part.within, part.outside, part.passes)}" if part.needs_format_3 else ""
-        text += f", {part.fields()}" if part.others or part.new is not None else ""
+        text += f", {part.fields()}" if part.others or part.by or part.new is not None else ""
         return f"Pattern({text})"
 
     parts = dict.fromkeys(_HASHED_KEYS) | expectation.fields() | expectation.patterns

@@ -34,6 +34,7 @@ class RuleRecord:
     replay_tokens: int = 0  # what a replay would cost; without a price, none is advised
     entry: str | None = None  # the entry that tracks it
     enforced: str | None = None  # warn or block
+    can_be_enforced: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,8 @@ def _when_ignored(rule: RuleRecord) -> Remedy:
     if rule.may_lack_tool:
         return Remedy("no session obeyed, so check that every agent has that skill or tool, or drop the rule")
     first = "reword it" if rule.is_loaded else "have the agent load its file"
+    if not rule.can_be_enforced:
+        return Remedy(f"{first}, since this check cannot be enforced")
     return Remedy(f"{first}, or enforce it", f"{enforce} --enforce warn")
 
 
@@ -97,7 +100,7 @@ def _when_idle(rule: RuleRecord) -> Remedy:
 def _when_too_few(rule: RuleRecord) -> Remedy:
     if not rule.is_loaded:
         return Remedy("have the agent load its file, or move the rule to a file that it loads")
-    if rule.since.broken and not rule.sees_obeying and not rule.enforced:
+    if rule.since.broken and not rule.sees_obeying and rule.can_be_enforced and not rule.enforced:
         return Remedy("to stop these breaches, enforce it", f"{_enforcing(rule)} --enforce warn")
     return _or_replay("wait for more sessions", rule)
 

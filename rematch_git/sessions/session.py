@@ -63,6 +63,9 @@ class Reply(Event, frozen=True):
     text: str = ""  # the end of what the model said
 
 
+SUBAGENT_TOOLS = frozenset({"agent", "task", "subagent", "spawn_agent"})  # each host has one of these
+
+
 class Call(Event, frozen=True):
     """A tool call together with its result."""
 
@@ -82,6 +85,7 @@ class Call(Event, frozen=True):
     creates: tuple[
         bool | None, ...
     ] = ()  # for each of `changed`, whether it is a new file; None if not known
+    starts: str = ""  # the type of the subagent that it starts, if the call names one
 
 
 class Interrupt(Event, frozen=True):

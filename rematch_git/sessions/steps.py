@@ -16,6 +16,7 @@ from rematch_git.sessions.shell import UNSEEN, Command, base_name
 from rematch_git.sessions.touches import How, Touch, given, needs_the_file
 
 SKILL_ADDRESS = "skill://"
+SUBAGENT = "subagent:"  # with a type after it, this names the call that starts such a subagent
 RAN = (Ending.OK, Ending.ERROR, Ending.NOTHING_FOUND)
 
 
@@ -69,6 +70,7 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     # The commands in the project's scripts and tasks, each with the index of the command that calls it.
     scripted: tuple[tuple[int, tuple[str, ...]], ...] = ()
     hooks: tuple[HookRun, ...] = ()
+    starts: str = ""  # the type of the subagent that it starts, if the call names one
 
     @property
     def edited(self) -> tuple[str, ...]:
@@ -196,11 +198,16 @@ class Step(Struct, frozen=True, gc=False):
         folder, _, name = self.path.rpartition("/")
         return folder.rpartition("/")[2] if name == "SKILL.md" and self.action is not Action.EDIT else ""
 
+    @property
+    def subagent(self) -> str:
+        """Such as `subagent:reviewer`, if the step starts one. Empty otherwise."""
+        return self.call.starts and SUBAGENT + self.call.starts
+
     def __str__(self) -> str:
         if self.action is Action.RUN:
             return self.text
         if self.action is Action.TOOL:
-            return f"skill {self.skill}" if self.skill else self.call.tool
+            return f"skill {self.skill}" if self.skill else self.subagent or self.call.tool
         return f"{self.action} {self.path}"
 
 

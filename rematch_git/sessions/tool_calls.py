@@ -86,6 +86,7 @@ def recorded(
         error=error_in(call.output or call.message, failed=failed) if may_have_error else "",
         powershell=call.powershell,
         touches=touches_of(commands, locate) if commands else (),
+        starts=call.starts and masked(call.starts),
     )
     if "git" in call.command and ("commit" in call.command or "push" in call.command):
         return structs.replace(made, hooks=tuple(hook_runs(made, call.output, hooks)))

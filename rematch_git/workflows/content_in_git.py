@@ -33,7 +33,8 @@ class FilesNow:
 
 
 def is_about_content(expectation: Expectation) -> bool:
-    if expectation.subject.new is not None:  # today's files do not show how their lines came in
+    # Today's files do not show how their lines came in, or who wrote them.
+    if expectation.subject.new is not None or expectation.subject.by:
         return False
     if isinstance(expectation, Ban):
         return expectation.never.action is Action.EDIT and bool(expectation.never.adds)

@@ -47,3 +47,12 @@ def test_a_stale_card_gives_the_line_of_the_name(shop):
     block = "Check the code:\n```sh\nnpm run lint:all\nnpm run lint\n```\n"
     write_rules(shop, f"{block}\nRun `npm run lint` to check all code (not just new issues).\n")
     assert re.findall(r"stale (\S+)", said(shop, "--brief")) == ["AGENTS.md:4", "AGENTS.md:7"]
+
+
+def test_a_check_that_no_hook_can_enforce_is_not_offered_for_that(shop):
+    write_rules(shop, rules(TASTE))
+    work(shop, *[["@a.py"]] * 4)
+    save(shop, [{"rule": rule_id(TASTE), "expect": {"never": {"edit": "*.py", "by": "main"}}}])
+    assert (first(shop)["finding"], "--enforce" in said(shop, "--brief")) == ("ignored", False)
+    refusal = shop.run("audit", "--track", rule_id(TASTE), "--enforce", "warn", code=1).stderr
+    assert "cannot enforce" in refusal

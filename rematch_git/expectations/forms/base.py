@@ -45,6 +45,9 @@ class Expectation(ABC):
             raise Faulty(("enforce",), "must be warn or block")
         parts["enforce"] = fields.get("enforce")
         made = form(**parts)
+        if made.enforce and any(pattern.is_about_who for pattern in made.patterns.values()):
+            cause = "cannot go with `by` or `subagent:`, since not every host tells a hook who acts"
+            raise Faulty(("enforce",), f"{cause}; remove it")
         if made.enforce and not made.can_be_enforced:
             raise Faulty(("enforce",), "cannot go with `new`, which shows only after the call; remove it")
         return made
@@ -109,8 +112,8 @@ class Expectation(ABC):
 
     def demand_with_exceptions(self) -> tuple[object, ...]:
         """Like `demand`, but "commit only with -s" and "commit only with -n" get different keys."""
-        narrowed = ((key, each.unless, each.new) for key, each in self.patterns.items())
-        return self.demand(), tuple(each for each in narrowed if each[1:] != (None, None))
+        narrowed = ((key, each.unless, each.new, each.by) for key, each in self.patterns.items())
+        return self.demand(), tuple(each for each in narrowed if each[1:] != (None, None, None))
 
     # Judging
 
@@ -136,8 +139,8 @@ class Expectation(ABC):
 
     @property
     def can_be_enforced(self) -> bool:
-        """Only a call's result shows whether a file was new, and a hook is asked before the call."""
-        return all(pattern.new is None for pattern in self.patterns.values())
+        """A hook is asked before a call shows whether its file was new, and is not always told who acts."""
+        return all(each.new is None and not each.is_about_who for each in self.patterns.values())
 
     @property
     @abstractmethod

@@ -53,6 +53,10 @@ def read_pattern(key: str, fields: Any) -> Pattern:
         raise Faulty((key, "passes"), "works only with a `must` that is a command; remove it")
     if fields.get("new") is not None and action is not Action.EDIT:
         raise Faulty((key, "new"), "works only with edit; remove it")
+    if "by" in fields:
+        if fields["by"] not in ("main", "subagent"):
+            raise Faulty((key, "by"), "must be main or subagent")
+        conditions["by"] = fields["by"]
     if "or" in fields:
         conditions["others"] = _others(key, fields["or"])
     return Pattern(action, values, **conditions, passes=bool(fields.get("passes")), new=fields.get("new"))
