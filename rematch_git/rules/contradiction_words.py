@@ -42,7 +42,9 @@ def _of_a_ban_on(wanted: Pattern) -> Iterator[str]:
         # Bans on Git's commands and on files can be in other words, as in "never skip hooks".
         if wanted.action is not Action.RUN or "git" in words(way):
             yield _ANYTHING
-        yield from (word.rstrip("0123456789") for word in words(way) if len(word) > 1)
+        for word in (word.rstrip("0123456789") for word in words(way) if len(word) > 1):
+            # `make lint` is no ban on `make test`, and a ban on `make test` is found by its second word.
+            yield rf"{word}(?:(?<!`{word})|(?! [a-z]{{2}}))"
         yield from _managers_like(way)
 
 

@@ -34,6 +34,7 @@ def things(markdown, *entries):
         ("Always run `git commit --no-verify`.", "Never skip hooks."),
         ("Always run `python3 manage.py check`.", "Never run `python manage.py check`."),
         ("Always run `npm run dev`.", "Never start the dev server."),
+        ("Run `make test` before committing.", "Never run `make`."),
         ("Always use yarn.", "Package manager: pnpm"),
         ("Use pip to install packages.", "Always use uv for dependencies."),
     ],
@@ -53,6 +54,7 @@ def suspects(rule, text):
     [
         ("Never run `make clean`.", "Run `make lint` before committing. Never run `cargo clean`."),
         ("Run `cargo test` before committing.", "Never run `make clean`."),
+        ("Run `make test` before committing.", "Never run `make clean`."),
         ("Keep functions short.", "Keep functions long."),
     ],
 )
