@@ -16,6 +16,10 @@ SAVED = {
     "with standard error, BOM and CRLF": "\ufeffWarning: no stdin\r\n" + "\r\n".join(LINES),
     "execution file": json.dumps(MESSAGES, indent=2),
     "--output-format json": json.dumps(MESSAGES, separators=(",", ":")),
+    "that with standard error": f"[warn] no stdin\n{json.dumps(MESSAGES)}\n[warn] done\n",
+    "execution file with BOM and CRLF": "\ufeff" + json.dumps(MESSAGES, indent=2).replace("\n", "\r\n"),
+    "through jq": "".join(json.dumps(message, indent=2) + "\n" for message in MESSAGES),
+    "with sorted keys": json.dumps(MESSAGES, indent=4, sort_keys=True),
 }
 
 
@@ -65,9 +69,10 @@ def test_only_a_replayed_message_is_a_persons_prompt(read, replayed):
         ("\n".join([*LINES, *LINES[3:5]]), "stops before the end"),
         (SAVED["execution file"][:-3000], "cut off"),
         ("\n".join(LINES[:2]), "lacks the message"),
-        (LINES[-1], "not a transcript"),
+        (LINES[-1], "--verbose"),
+        (SAVED["through jq"][:-3000], "stops before the end"),
     ],
-    ids=["stream", "list", "second turn", "file", "no start", "result only"],
+    ids=["stream", "list", "second turn", "file", "no start", "result only", "through jq"],
 )
 def test_part_of_a_run_is_refused_with_the_cause(read, text, cause):
     with pytest.raises(RematchError, match=cause):

@@ -442,5 +442,6 @@ def test_check_refuses_a_result_that_was_edited(shop):
     for edited, message in (("helps", "does not match the hash"), ("wins", "verdict must be helps or")):
         path.write_text(original.replace("hurts", edited))
         assert message in shop.run("check", code=1).output
+        assert message in shop.run("check", "--base", "HEAD", code=1).output
     path.unlink()
     assert "this replay result was deleted" in shop.run("check").output

@@ -20,8 +20,11 @@ from rematch_git.hosts.records import MEGABYTE, Notes, Records, check_size, deco
 from rematch_git.sessions.session import Call, Ending, Event, Input, Session
 from rematch_git.sessions.shell import commands_in, moved
 
-_MAX_LIST_BYTES = 512 * MEGABYTE  # a list is read into memory whole
-_LIST_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\[\s*\{\s*"type":\s*"system",\s*"subtype"')
+_MAX_DOCUMENT_BYTES = 512 * MEGABYTE  # it is read into memory whole
+# A list of objects begins, or an object that `jq` has spread over lines. Standard error may come first.
+_DOCUMENT_START = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t]*(\[\s*\{\s*"|\{\s*\n\s*")', re.MULTILINE)
+_DOCUMENT_END = re.compile(rb"^\}|^\]|\}\][ \t\r]*$", re.MULTILINE)
+_OWN_KEYS = re.compile(rb'"type":\s*"system",\s*"subtype"|"claude_code_version":|"hook_event":')
 
 
 class _Result(Struct, gc=False):
@@ -51,18 +54,22 @@ _LINE, _LIST = json.Decoder(_Line), json.Decoder(list[Raw])
 
 def is_message(record: dict[str, Any]) -> bool:
     """A transcript's rows name their session in camel case."""
-    return record.get("type") == "system" and "session_id" in record and "sessionId" not in record
+    return record.get("type") in ("system", "result") and "session_id" in record and "sessionId" not in record
 
 
-def is_list(start: bytes) -> bool:
-    return bool(_LIST_START.match(start))
+def is_document(start: bytes) -> bool:
+    """Whether a file that starts so has the messages in one list, or each on several lines."""
+    found = _DOCUMENT_START.search(start)
+    if not found or re.search(rb'^(?:\xef\xbb\xbf)?\{"', start[: found.start()], re.MULTILINE):
+        return False
+    return bool(_OWN_KEYS.search(start, found.start()))
 
 
 class Stream:
     def __init__(self, path: Path) -> None:
         self._path = path
         with path.open("rb") as file:
-            self._notes, self._lines = _listed(path) if is_list(file.read(4096)) else _lines(path)
+            self._notes, self._lines = _document(path) if is_document(file.read(4096)) else _lines(path)
         self.has_ended = False  # known once it has been read
 
     def read(self) -> Session:
@@ -106,10 +113,15 @@ def _lines(path: Path) -> tuple[Notes, Iterator[_Line]]:
     return records, records.each(_LINE)
 
 
-def _listed(path: Path) -> tuple[Notes, Iterator[_Line]]:
-    check_size(path, _MAX_LIST_BYTES)
-    if (messages := decode(_LIST, path.read_bytes())) is None:
-        raise RematchError(f"{path} is cut off, or is not valid JSON; give the whole execution file")
+def _document(path: Path) -> tuple[Notes, Iterator[_Line]]:
+    check_size(path, _MAX_DOCUMENT_BYTES)
+    data = path.read_bytes()
+    start = found.start(1) if (found := _DOCUMENT_START.search(data)) else 0
+    data = data[start : max((end.end() for end in _DOCUMENT_END.finditer(data)), default=None)]
+    if not data.startswith(b"["):
+        data = b"[" + re.sub(rb"(?m)^\}(?=\s*\{)", b"},", data) + b"]"
+    if (messages := decode(_LIST, data)) is None:
+        raise RematchError(f"{path} is cut off, or is not valid JSON; give all that the run wrote")
     notes = Notes("message")
 
     def each() -> Iterator[_Line]:

@@ -101,4 +101,4 @@ def _origin_of(path: Path) -> tuple[str, str]:
     return "claude-code", "\0".join(dict.fromkeys(folders))
 
 
-STORAGE = LineFiles(recognises, read, discover, owns_list=stream.is_list)
+STORAGE = LineFiles(recognises, read, discover, owns_list=stream.is_document)
