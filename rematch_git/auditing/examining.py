@@ -21,7 +21,7 @@ from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.rule import Kind, Rule, Rulebook
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
-from rematch_git.rules.stale.name import StaleName
+from rematch_git.rules.stale.name import share_of
 from rematch_git.rules.tokens import models_in_use
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import revisions
@@ -120,7 +120,7 @@ class Examination:
             yield replace(
                 result,
                 tokens=rule.tokens // len(found) + (at < rule.tokens % len(found)),
-                stale=stale if len(found) == 1 else _share_of(stale, result, is_first=not at),
+                stale=stale if len(found) == 1 else share_of(stale, result.expect_words, is_first=not at),
                 copy_of=copy_of,
                 failing=() if at else tuple(self._runs.failing(rule)),
             )
@@ -135,14 +135,11 @@ class Examination:
         self._team_sessions.update(*found.sessions)
         if result.written and found.unshared and expectation in self._expectations.checks(rule):
             self._unshared |= found.unshared
-        # Code takes its globs from the rule's words and the repository's files, so it misspells none.
-        drafted = None if expects.author == "code" else expectation
-        dead = () if found.globs_match else self._globs.of(rule.text, rule.paths, drafted)
         return replace(
             result,
             expect_words=in_words(shortened(expectation)),
             figures=figures,
-            dead_globs=dead,
+            dead_globs=found.dead_globs(self._globs),
             change=self._changes.latest(rule, expectation, found.reach.age, found.outcomes),
         )
 
@@ -161,13 +158,6 @@ class Examination:
         project = self._files.project
         real = project.real(project.top / source) if source in self._tracked else None
         return real is not None and project.relative(real) in self._tracked
-
-
-def _share_of(stale: Sequence[StaleName], result: Result, *, is_first: bool) -> tuple[StaleName, ...]:
-    """The stale names that this one of several expectations uses. Failing that, the first takes the rest."""
-    used = result.expect_words.replace("`", " ").split()
-    own = tuple(each for each in stale if each.name.split()[-1] in used)
-    return own if own or not is_first else tuple(each for each in stale if each.kind != "script")
 
 
 def _with_repeats(results: Sequence[Result], book: Rulebook) -> Iterator[Result]:

@@ -10,6 +10,7 @@ from rematch_git.auditing.last_audit import remember
 from rematch_git.auditing.published import PublishedAudit, published
 from rematch_git.auditing.results import Audit
 from rematch_git.replaying.shown_result import Shown
+from rematch_git.rules.team_record import TeamRecord
 from rematch_git.store.location import REPLAYS
 from rematch_git.store.repository import Repository
 
@@ -47,6 +48,15 @@ def run_audit(
         remember(repo, found)
     # Entries and replays are added afterwards, because the cache does not watch their files.
     return _with_replays(repo, _with_entries(repo, _with_answers(repo, found)))
+
+
+def tracked_records(repo: Repository, revision: str | None = None) -> list[TeamRecord]:
+    """The audit's figures and finding for each tracked rule of the working tree, or of a revision."""
+    if revision:
+        from rematch_git.workflows.team_records import records_at
+
+        return records_at(repo, repo.at(revision), revision)
+    return _with_entries(repo, AuditCache(repo).read() or _audit_afresh(repo, (), None, None)).team_records
 
 
 def _with_answers(repo: Repository, found: Audit) -> Audit:

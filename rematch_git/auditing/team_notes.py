@@ -18,7 +18,7 @@ def team_sentence(audit: Audit) -> str:
 def team_notes(audit: Audit) -> Iterator[str]:
     if outdated := len({result.rule.id for result in audit.results if result.figures.outdated}):
         yield (
-            f"Some shared sessions no longer count for {counted(outdated, 'rule')}, whose wording, file or "
+            f"Some shared sessions no longer count for {counted(outdated, 'rule')}, whose wording or "
             f"expectation has changed. Ask your teammates to run {SHARE} again."
         )
     if audit.team.unshared:

@@ -1,11 +1,13 @@
 """`rematch ls`"""
 
 import sys
+from functools import partial
 
 import click
 
 from rematch_git.cli.options import json_option, repository
 from rematch_git.cli.output import print_json, print_table, say, warn, warn_of
+from rematch_git.rules.team_record import TeamRecord
 from rematch_git.store.repository import Repository
 from rematch_git.workflows.listing import QUIET_SHOWN, Listed, listing, located
 
@@ -31,7 +33,9 @@ def ls(rev: str | None, everything: bool, as_json: bool) -> None:
     """
     repo = Repository.open() if rev else repository()
     view = repo.at(rev) if rev else repo.view()
-    entries = located(repo, view, listing(view, branches=as_json), rev)
+    # The table names no finding, since that takes an audit.
+    records = partial(_records, repo, rev) if as_json else tuple
+    entries = located(repo, view, listing(view, branches=as_json), records, rev)
     warn_of([*view.problems, *view.ledger.problems()])
     if as_json:
         print_json(entries)
@@ -61,6 +65,12 @@ def ls(rev: str | None, everything: bool, as_json: bool) -> None:
             warn(trouble)
 
 
+def _records(repo: Repository, revision: str | None) -> list[TeamRecord]:
+    from rematch_git.auditing.running import tracked_records  # the table does without this slow import
+
+    return tracked_records(repo, revision)
+
+
 def print_entries(entries: list[Listed], muted: list[str]) -> None:
     print_table(
         ["entry", "status", "matched", "recurrence", "harm", "missed", "text"],
@@ -73,7 +83,8 @@ def _about(entry: Listed, muted: list[str]) -> str:
     rule, advice = entry.rule, entry.advice
     notes = {
         f"in {rule.place if rule else entry.in_place}": entry.in_place,
-        f"{rule.state if rule and rule.state != 'held' else advice and advice.finding}": advice,
+        rule.state if rule else "": rule and rule.state != "held",
+        "its glob matches no file": advice and advice.finding == "error",
         "disabled": entry.id in muted,
         "personal": entry.personal,
         "pinned": entry.pinned,

@@ -3,6 +3,7 @@
 import click
 import msgspec
 
+from rematch_git.auditing.running import tracked_records
 from rematch_git.base.times import day
 from rematch_git.cli.options import entry_argument, json_option, repository
 from rematch_git.cli.output import print_json, print_table, say
@@ -29,7 +30,7 @@ def show(entry_id: str, rev: str | None, as_json: bool) -> None:
     view = repo.at(rev) if rev else repo.view()
     trial = view.library[entry_id]
     entry, life = trial.entry, view.library.life_of(entry_id)
-    (row,) = located(repo, view, [listed(view, trial)], rev)
+    (row,) = located(repo, view, [listed(view, trial)], lambda: tracked_records(repo, rev), rev)
     if as_json:
         fields = ("status", "at", "version", "round", "by", "because", "counters")
         written = msgspec.to_builtins(entry)

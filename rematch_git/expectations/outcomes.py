@@ -91,6 +91,14 @@ class Outcomes:
         """Without any hosts, all sessions stay."""
         return self._only(group for group in self.starts if not hosts or group.host in hosts)
 
+    def outside_for(self, hosts: Collection[str]) -> "Outcomes":
+        """The same sessions, with those of these hosts outside the rule."""
+        starts: dict[Group, list[float]] = defaultdict(list)
+        for (host, model, outcome), times in self.starts.items():
+            told = "outside" if host in hosts else outcome.told
+            starts[Group(host, model, Outcome(outcome.whole, told))] += times
+        return Outcomes({group: sorted(times) for group, times in starts.items()})
+
     def by(self, model: str) -> "Outcomes":
         return self._only(group for group in self.starts if group.model == model)
 

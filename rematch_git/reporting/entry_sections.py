@@ -95,44 +95,26 @@ def breakdown(title: str, groups: Sequence[Group]) -> Iterator[Block]:
 
 
 def tracked_rules(report: Report) -> Iterator[Block]:
-    is_shared = any(record.shared for record in report.team)
-    return _team_figures(report) if is_shared else _counted_rules(report)
-
-
-def _team_figures(report: Report) -> Iterator[Block]:
     records = {(record.entry, record.source): record for record in report.team}
+    is_shared = any(record.shared for record in report.team)
     rows = []
     for name, each in report.in_place.items():
-        state = each.rule.state if each.rule.state != "held" else each.advice.finding
-        cells = [Cell(""), Cell(str(each.advice.since)), Cell("")]
-        if record := records.get((name, each.rule.file)):
-            state, total = record.finding, record.before.sessions + record.since.sessions
-            before = str(record.before) if record.before.sessions else ""
-            cells = [Cell(before), Cell(str(record.since)), Cell(f"{record.own.sessions:,} of {total:,}")]
-        tone = _FINDING_TONES.get(state, "open") if each.rule.state == "held" else "bad"
-        rows.append([Cell(name, each.rule.place), *cells, Cell(state, tone=tone)])
-    yield Table(("Entry", "Broken before", "Broken since", "In this clone", "Finding"), rows, "<>>><")
-    yield Prose(
-        "These are the whole team's sessions in which a rule applied, before and since it was written: those "
-        "that were counted, those shared with `rematch audit --share`, and this clone's. Each counts once.",
-        method=True,
-    )
-
-
-def _counted_rules(report: Report) -> Iterator[Block]:
-    rows = []
-    for name, each in report.in_place.items():
-        rule, advice = each.rule, each.advice
+        rule, advice, record = each.rule, each.advice, records.get((name, each.rule.file))
         finding = Cell(advice.finding, tone=_FINDING_TONES.get(advice.finding, "open"))
-        before = Cell(str(advice.before) if advice.before.sessions else "")
+        before, since = (record.before, record.since) if record else (advice.before, advice.since)
+        cells = [Cell(str(before) if before.sessions else ""), Cell(str(since))]
+        if is_shared:
+            total = before.sessions + since.sessions
+            cells.append(Cell(f"{record.own.sessions:,} of {total:,}" if record else ""))
         state = finding if rule.state == "held" else Cell(rule.state, tone="bad")
-        rows.append([Cell(name, rule.place), before, Cell(str(advice.since)), state])
+        rows.append([Cell(name, rule.place), *cells, state])
     if rows:
-        yield Table(("Entry", "Broken before", "Broken since tracked", "Finding"), rows, "<>><")
+        counts = ("Broken before", "Broken since", *(["In this clone"] if is_shared else []))
+        yield Table(("Entry", *counts, "Finding"), rows, f"<{'>' * len(counts)}<")
         yield Prose(
-            "These rules stay in your rule files, and rematch counts the sessions that break them. The first "
-            "count is from before the rule was written, when models and tasks may have been different. "
-            "rematch only advises on such a rule: `rematch why ID` says what to do.",
+            "These are the sessions in which a rule applied, before and since it was written: those that "
+            "were counted, those shared with `rematch audit --share`, and this clone's. Each counts once. "
+            "Models and tasks may have changed too. `rematch why ID` says what to do about a rule.",
             method=True,
         )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from rematch_git.auditing.running import tracked_records
 from rematch_git.entries.counters import Flag, Outcome
 from rematch_git.entries.deciding.arms import count_arms
 from rematch_git.entries.decision import Status
@@ -59,7 +60,7 @@ def explain_entry(repo: Repository, entry_id: str, latest: int | None = None) ->
     matched = [outcome for outcome in outcomes if outcome.matched]
     missed = [o for o in outcomes if Flag.RECURRENCE in o.flags and Flag.HIT not in o.flags]
     start = -latest if latest else 0
-    (row,) = located(repo, view, [listed(view, trial)])
+    (row,) = located(repo, view, [listed(view, trial)], lambda: tracked_records(repo))
     return EntryStory(
         entry=row,
         because=trial.standing.because

@@ -98,7 +98,7 @@ def _steps(repo: Repository, view: View, rows: list[Listed], has_rules: bool) ->
         yield NextStep("rematch audit --share", f"commits {shown}, so that your team gets those figures")
     for row in rows:
         if row.advice and row.advice.finding == "ignored" and not view.library[row.id].blocks:
-            yield NextStep(f"rematch why {row.id}", "shows where the agent ignored this rule")
+            yield NextStep(f"rematch why {row.id}", "shows where the agent broke this rule")
             break
 
 

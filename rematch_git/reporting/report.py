@@ -53,18 +53,19 @@ def report(repo: Repository, *, local: bool = True) -> Report:
         if personal := len(repo.view().personal_ids):
             warnings.append(f"This leaves out personal entries ({personal} in all). `rematch ls` shows them.")
     found = replace(found, warnings=tuple(warnings), replays=tuple(standing(view)))
-    rows = located(repo, view, listing(view, branches=False))
+    audited = run_audit(repo) if local else None
+    team = audited.team_records if audited else records_in_git(repo, view)
+    rows = located(repo, view, listing(view, branches=False), lambda: team)
     found = replace(
         found,
+        team=tuple(team),
         in_place={row.id: RuleInPlace(row.rule, row.advice) for row in rows if row.rule and row.advice},
         model_names={row.id: row.model_names for row in rows if row.model_names},
     )
-    if not local:
+    if not audited:
         book = RuleFiles(repo).book
         tokens = {host: book.tokens_per_session(host) for host in HOSTS}
-        return replace(found, rule_tokens=tokens, team=tuple(records_in_git(repo, view)))
-    audited = run_audit(repo)
-    found = replace(found, team=tuple(audited.team_records))
+        return replace(found, rule_tokens=tokens)
     return replace(found, local=_local(repo, view), audit=audited, rule_tokens=audited.tokens_per_session)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from pathlib import PurePosixPath
 
 from rematch_git.base.errors import RematchError
@@ -14,8 +15,8 @@ from rematch_git.store import revisions
 from rematch_git.store.replays import read_results
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
-from rematch_git.workflows.listing import Listed, listed
-from rematch_git.workflows.team_records import records_before
+from rematch_git.workflows.listing import Listed, listed, located
+from rematch_git.workflows.team_records import records_at, records_before
 
 WORKING = "this clone"
 
@@ -86,7 +87,17 @@ def diff(repo: Repository, a: str | None = None, b: str | None = None, *, workin
     if followed := review.followed:
         records = records_before(repo, start, followed.ended, sides[1].view)
         review = replace(review, followed=replace(followed, records=tuple(records)))
-    return replace(between(*sides), rules=review)
+    found = between(*sides)
+    were = _with_findings(repo, sides[0], [each.a for each in found.entries if each.a])
+    are = _with_findings(repo, sides[1], [each.b for each in found.entries if each.b])
+    entries = tuple(replace(each, a=were.get(each.id), b=are.get(each.id)) for each in found.entries)
+    return replace(found, entries=entries, rules=review)
+
+
+def _with_findings(repo: Repository, side: Side, rows: list[Listed]) -> dict[str, Listed]:
+    """By id. Each tracked rule gets the finding that the audit would give it on this side."""
+    records = partial(records_at, repo, side.view, side.commit, {row.id for row in rows})
+    return {row.id: replace(row, rule=None) for row in located(repo, side.view, rows, records, side.commit)}
 
 
 def between(a: Side, b: Side) -> Diff:

@@ -1,6 +1,6 @@
-"""The finding for a tracked rule, from its entry's counters. It is only advice, and changes no status."""
+"""The finding for a tracked rule, in words. It is only advice, and changes no status."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Protocol
 
@@ -8,8 +8,9 @@ from rematch_git.entries.counters import Flag, Tally
 from rematch_git.entries.library import Trial
 from rematch_git.expectations.forms import Ban
 from rematch_git.expectations.measurement import Breaks, has_fallen, sees_obeying
-from rematch_git.rules.findings import RuleRecord, finding_of
+from rematch_git.rules.findings import FINDINGS, RuleRecord, finding_of
 from rematch_git.rules.in_place import RuleLocation
+from rematch_git.rules.team_record import TeamRecord
 
 
 class Ledger(Protocol):
@@ -25,7 +26,7 @@ class Advice:
     finding: str
     before: Breaks  # the sessions from before the rule was written
     since: Breaks  # the sessions since this version of it is tracked
-    words: str  # those figures, and what to do
+    words: str  # the figures behind the finding, which may know more sessions, and what to do
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,10 @@ class RuleInPlace:
     advice: Advice
 
 
-def advice_on(trial: Trial, ledger: Ledger, dead_globs: tuple[str, ...] = ()) -> Advice:
+def advice_on(
+    trial: Trial, ledger: Ledger, dead_globs: tuple[str, ...] = (), team: TeamRecord | None = None
+) -> Advice:
+    """The finding and its words come from `team`, the rule's record, or else from the counters."""
     tally = ledger.tally(trial.key)
     entry, past = trial.entry, trial.admission.without if trial.admission else ()
     before = Breaks(sum(stratum.sessions for stratum in past), sum(stratum.recurrence for stratum in past))
@@ -53,8 +57,11 @@ def advice_on(trial: Trial, ledger: Ledger, dead_globs: tuple[str, ...] = ()) ->
             entry=entry.id,
             enforced=entry.enforcement,
         )
-    finding = finding_of(record)
-    return Advice(finding.name, before, since, f"{_figures(record, before)}; {finding.advice(record)}")
+    finding = FINDINGS[team.finding] if team else finding_of(record)
+    if team:
+        record = replace(record, since=team.since, given_to=team.given_to)
+    figures = _figures(record, team.before if team else before)
+    return Advice(finding.name, before, since, f"{figures}; {finding.advice(record)}")
 
 
 def sessions_with(trial: Trial, ledger: Ledger) -> int:

@@ -63,22 +63,38 @@ def read_history(tree: Tree, listing: dict[str, str]) -> Iterator[tuple[str, His
             yield path, error
 
 
+def outcome_in(copy: SharedSession, checks: Collection[str]) -> Outcome:
+    """A session's outcome for the rule that has had these checks.
+
+    It has several if the rule stood in two files that have since become one. Then either gave it the rule.
+    """
+    outcomes = [copy.others.get(check, copy.usual) for check in checks if check in copy.checks]
+    return max(outcomes, key=lambda outcome: (outcome.had_rule, outcome.told != "outside"))
+
+
 class SharedSessions:
     """The last of the given copies of each session."""
 
     def __init__(self, copies: Iterable[SharedSession]) -> None:
         self.by_id = {each.seen.session: each for each in copies}
-        self._groups: dict[Group, list[tuple[float, str, dict[str, Outcome]]]] = defaultdict(list)
-        for seen, _, usual, others in sorted(self.by_id.values(), key=lambda each: each.seen.start):
-            self._groups[Group(seen.host, seen.model, usual)].append((seen.start, seen.session, others))
+        self._groups: dict[tuple[Group, frozenset[str]], list[tuple[float, str, dict[str, Outcome]]]]
+        self._groups = defaultdict(list)
+        for seen, checks, usual, others in sorted(self.by_id.values(), key=lambda each: each.seen.start):
+            group = Group(seen.host, seen.model, usual)
+            self._groups[group, checks].append((seen.start, seen.session, others))
 
-    def outcomes(self, check: str, instead: Judged) -> Outcomes:
-        """Their outcomes for the check. The sessions in `instead` are added, or replace their copies."""
+    def outcomes(self, checks: Collection[str], instead: Judged) -> Outcomes:
+        """Their outcomes for one rule. The sessions in `instead` are added, or replace their copies."""
         starts: dict[Group, list[float]] = defaultdict(list)
-        for group, sessions in self._groups.items():
+        for (group, in_file), sessions in self._groups.items():
+            check, *more = in_file.intersection(checks)
             by_outcome, usual = defaultdict[Outcome, list[float]](list), list[float]()
             for start, session, others in sessions:
-                if session not in instead:
+                if session in instead:
+                    continue
+                if more:
+                    by_outcome[outcome_in(self.by_id[session], checks)].append(start)
+                else:
                     (by_outcome[others[check]] if check in others else usual).append(start)
             for outcome, times in (*by_outcome.items(), (group.outcome, usual)):
                 starts[group._replace(outcome=outcome)] += times
@@ -108,16 +124,20 @@ class TeamHistory:
             for facts in file.facts:
                 self._facts[facts.check].append(facts)
 
-    def shared(self, check: str) -> SharedSessions:
-        """Checks that were always shared together get the same object, which saves most of the work."""
-        key = frozenset(checks for checks in self._by_checks if check in checks)
+    def checks_of(self, entry: str) -> list[str]:
+        """Every check that was shared for the entry with this hash, in the order of their first files."""
+        return [check for check, facts in self._facts.items() if any(each.entry == entry for each in facts)]
+
+    def shared(self, checks: Collection[str]) -> SharedSessions:
+        """The sessions that have any of these. Rules that were always shared together get the same object."""
+        key = frozenset(in_file for in_file in self._by_checks if not in_file.isdisjoint(checks))
         if key not in self._selections:
             self._selections[key] = SharedSessions(each for each in self._shared if each.checks in key)
         return self._selections[key]
 
-    def facts(self, check: str) -> list[CheckFacts]:
-        """The oldest first."""
-        return self._facts.get(check, [])
+    def facts(self, checks: Iterable[str]) -> list[CheckFacts]:
+        """Check by check, the oldest first."""
+        return [each for check in checks for each in self._facts.get(check, ())]
 
     def shared_otherwise(self, check: str, entries: Collection[str], wording: str) -> set[str]:
         """The sessions in files that lack this check, but have another of these entries or this wording."""

@@ -60,7 +60,7 @@ def _ask_the_user(repo: Repository, library: Library, decisions: list[Decision])
 
 
 def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
-    """Tell the user of each tracked rule that the agent ignores.
+    """Tell the user of each tracked rule that new sessions often break.
 
     It is told once, though the figures keep changing.
     """
@@ -73,7 +73,10 @@ def _tell_of_ignored_rules(repo: Repository, library: Library) -> None:
         from rematch_git.workflows.briefing import ask
 
         if (advice := advice_on(trial, ledger())).finding == "ignored":
-            ask(repo, trial, f"{trial.entry.id} in {trial.entry.in_place} is ignored: {advice.words}")
+            # It names no finding, since the audit knows more sessions and is too slow to ask here.
+            name, figures = trial.entry.id, f"{advice.since} sessions since you began to track it"
+            news = f"{name} in {trial.entry.in_place} was broken in {figures}"
+            ask(repo, trial, f"{news}; `rematch why {name}` says what to do")
             repo.journal.put(_TOLD_IGNORED, trial.key, True)
 
 

@@ -1,5 +1,6 @@
 """An entry with its status and raw counters, as `ls`, `show` and `diff` give it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from rematch_git.entries.counters import Counters
@@ -8,6 +9,7 @@ from rematch_git.entries.library import Trial
 from rematch_git.rules.advice import Advice, advice_on
 from rematch_git.rules.findings import FINDINGS
 from rematch_git.rules.in_place import RuleLocation
+from rematch_git.rules.team_record import TeamRecord
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 
@@ -77,16 +79,27 @@ def listing(view: View, *, branches: bool = True) -> list[Listed]:
     return [listed(view, trial, branches=branches) for trial in view.library]
 
 
-def located(repo: Repository, view: View, rows: list[Listed], revision: str | None = None) -> list[Listed]:
-    """The rows, with the place of each tracked rule. `revision` is that of the view, if it has one."""
+def located(
+    repo: Repository,
+    view: View,
+    rows: list[Listed],
+    records: Callable[[], Iterable[TeamRecord]],
+    revision: str | None = None,
+) -> list[Listed]:
+    """The rows, with the place of each tracked rule, and the finding of its record.
+
+    `records` is slow, so it is called only if a rule is tracked. `revision` is that of the view, if any.
+    """
     if not any(row.advice for row in rows):
         return rows
     from rematch_git.workflows.rule_places import rule_places
 
     places = rule_places(repo, [view.library[row.id].entry for row in rows if row.advice], revision)
-    errors = {
-        name: advice_on(view.library[name], view.ledger, dead) for name, dead in places.dead_globs.items()
-    }
-    return [
-        replace(row, rule=places.locations.get(row.id), advice=errors.get(row.id, row.advice)) for row in rows
-    ]
+    by_place = {(record.entry, record.source): record for record in records()}
+
+    def placed(row: Listed) -> Listed:
+        place, dead = places.locations[row.id], places.dead_globs.get(row.id, ())
+        advice = advice_on(view.library[row.id], view.ledger, dead, by_place.get((row.id, place.file)))
+        return replace(row, rule=place, advice=advice)
+
+    return [placed(row) if row.advice else row for row in rows]

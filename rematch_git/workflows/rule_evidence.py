@@ -1,7 +1,8 @@
 """Gathers what sessions showed about a rule: this clone's own and, for a tracked rule, the team's.
 
 A *check* is a rule in one wording and one file, with one expectation. Shared outcomes are filed under its
-hash, so they never pass for those of a rule that has changed since.
+hash, so they never pass for those of a rule that has changed since. A rule that has only moved keeps the
+outcomes of its earlier checks.
 """
 
 import json
@@ -24,13 +25,16 @@ from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.families import UNKNOWN, model_name
 from rematch_git.store.formats.history_files import NAME, CheckFacts
 from rematch_git.store.repository import Repository
-from rematch_git.store.team_history import Judged, TeamHistory
+from rematch_git.store.team_history import Judged, TeamHistory, outcome_in
 from rematch_git.store.view import View
 from rematch_git.workflows.baselines import Baselines, Means, first_obeyed
+from rematch_git.workflows.dead_globs import DeadGlobs
 from rematch_git.workflows.past_rule_files import PastRuleFiles
 from rematch_git.workflows.reach import Reach
 from rematch_git.workflows.rule_ages import Age, Ages
 from rematch_git.workflows.saved_expectations import SavedExpectations
+
+_ASKING = 10  # characters of a check say what the rule asks, and the rest where it stands
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,11 @@ class RuleEvidence:
         """Whether a teammate saw files for all of its globs, perhaps in a session that this clone lacks."""
         return any(each.globs_match for each in self.facts)
 
+    def dead_globs(self, globs: DeadGlobs) -> tuple[str, ...]:
+        """Code takes its globs from the rule's words and the repository's files, so it misspells none."""
+        rule, drafted = self.reach.rule, None if self.is_plain else self.whole.expectation
+        return () if self.globs_match else globs.of(rule.text, rule.paths, drafted)
+
 
 class Evidence:
     """`files` and `view` are of the same tree. So is the team's `history`, by default."""
@@ -71,7 +80,7 @@ class Evidence:
         digests: Sequence[Digest],
         history: TeamHistory | None = None,
     ) -> None:
-        self._files, self._view, self._digests = files, view, digests
+        self._files, self._view, self.digests = files, view, digests
         self._git = repo.git
         self.history = history or TeamHistory(view.tree)
         self.past = PastRuleFiles(repo, files, digests)
@@ -82,7 +91,8 @@ class Evidence:
     def of(self, rule: Rule, expectation: Expectation, *, is_plain: bool) -> RuleEvidence:
         """`is_plain` says that code read the expectation from the rule's words."""
         check, entry = check_of(rule, expectation), self._entry_for(rule, expectation)
-        facts = self.history.facts(check) if entry else []
+        checks = [*self._before_moves(check, rule, entry), check] if entry else []
+        facts = self.history.facts(checks)
         age = self.ages.of(rule, expectation, is_plain=is_plain)
         if facts and not age.is_sure:
             age = Age(facts[-1].worded, facts[-1].asked, is_sure=True)
@@ -92,7 +102,7 @@ class Evidence:
         outcomes = Outcomes.of(own.values())
         found = RuleEvidence(check, entry, reach, whole, told, own, outcomes, outcomes, facts, is_plain)
         if entry:
-            return self._with_team(found, entry, expectation)
+            return self._with_team(found, entry, checks)
         if earlier := self._saved.reworded(rule):
             return replace(found, outdated=len(self._shared_otherwise(check, rule, earlier) - own.keys()))
         return found
@@ -124,6 +134,15 @@ class Evidence:
         whole = evidence.whole
         return first_obeyed(whole.expectation, [each.digest for each in whole.with_occasion()])
 
+    def _before_moves(self, check: str, rule: Rule, entry: Entry) -> list[str]:
+        """The shared checks that differ from this one only in a place where the rule no longer stands."""
+        shared = self.history.checks_of(entry_hash(entry))
+        alike = [each for each in shared if each != check and each.startswith(check[:_ASKING])]
+        copies = [each for each in copies_of(entry, self._files.book) if each.id != rule.id] if alike else []
+        # A draft may have freed a copy from the globs of its file.
+        taken = {_place_hash(each.source, paths) for each in copies for paths in (each.paths, ())}
+        return [each for each in alike if each[_ASKING:] not in taken]
+
     def _entry_for(self, rule: Rule, expectation: Expectation) -> Entry | None:
         entries = (entry for entry in self._saved.tracking(rule) if entry.expect and not entry.personal)
         alike = [entry for entry in entries if entry.expect and entry.expect.demand() == expectation.demand()]
@@ -132,7 +151,7 @@ class Evidence:
 
     def _judged(self, expectation: Expectation, reach: Reach) -> tuple[Measurement, Measurement, Judged]:
         whole, told, outcomes = list[JudgedSession](), list[JudgedSession](), Judged()
-        for each in measure(expectation, self._digests).known():
+        for each in measure(expectation, self.digests).known():
             digest, verdict = each.digest, verdict_of(each.judgement)
             outcome = Outcome(verdict, "outside")
             if reach.covers(digest) and reach.concerns(digest):
@@ -148,20 +167,24 @@ class Evidence:
 
     @cached_property
     def _seen(self) -> dict[str, Seen]:
-        return {digest.session: _seen(digest) for digest in self._digests}
+        return {digest.session: _seen(digest) for digest in self.digests}
 
-    def _with_team(self, found: RuleEvidence, entry: Entry, expectation: Expectation) -> RuleEvidence:
+    def _with_team(self, found: RuleEvidence, entry: Entry, checks: Sequence[str]) -> RuleEvidence:
         """The copy of a session that goes on longest counts. In a tie it is this clone's, then the shared."""
-        rule, own, shared = found.reach.rule, found.own, self.history.shared(found.check)
+        rule, own, shared = found.reach.rule, found.own, self.history.shared(checks)
         copies, better, unshared = shared.by_id, Judged(), set()
+        has_moved = len(checks) > 1
         for session, (seen, outcome) in own.items():
             if not (copy := copies.get(session)) or seen.extent > copy.seen.extent:
                 unshared.add(session)
             # A shallow clone has to guess which rules an old session had.
             elif seen.extent < copy.seen.extent or self.ages.history.shallow:
-                seen, outcome = copy.seen, copy.others.get(found.check, copy.usual)
+                seen, outcome = copy.seen, outcome_in(copy, checks)
+            # In its new place the rule may concern other sessions, as when it is now for some files only.
+            elif has_moved and outcome != outcome_in(copy, checks):
+                unshared.add(session)
             better[session] = seen, outcome
-        counted = self._counted(rule, entry, expectation)
+        counted = self._counted(rule, entry, found.whole.expectation)
         longer = [row for row in counted if not (c := copies.get(row[0].session)) or row[0].end > c.seen.end]
         for seen, outcome in sorted(longer):
             copy = copies.get(seen.session)
@@ -171,9 +194,12 @@ class Evidence:
             elif outcome.had_rule and seen.end > known.end:
                 better[seen.session] = seen._replace(start=known.start), outcome
         earlier = self._shared_otherwise(found.check, rule, [entry])
+        outcomes = shared.outcomes(checks, better)
+        if has_moved and (elsewhere := self._hosts_of_copies(rule, entry)):
+            outcomes = outcomes.outside_for(elsewhere)
         return replace(
             found,
-            outcomes=shared.outcomes(found.check, better),
+            outcomes=outcomes,
             own_outcomes=Outcomes.of(better[session] for session in own),
             sessions=(copies.keys(), better.keys()),
             shared=len(copies),
@@ -188,30 +214,38 @@ class Evidence:
 
     def _counted(self, rule: Rule, entry: Entry, expectation: Expectation) -> list[tuple[Seen, Outcome]]:
         """The rows of each version of the entry that asked the same, whether it was enforced or not."""
-        wanted = wording(entry.text), set(rule.paths), _unenforced(expectation)
+        wanted = wording(entry.text), _unenforced(expectation)
         versions = {
             each.version
             for each in self._view.library.life_of(entry.id)
             if each.expect and not each.trigger.stems
-            if (wording(each.text), set(each.trigger.paths), _unenforced(each.expect)) == wanted
+            if (wording(each.text), _unenforced(each.expect)) == wanted
+            # An entry keeps its own globs when its rule moves to a file that has others.
+            if set(each.trigger.paths) in (set(rule.paths), set(entry.trigger.paths))
         }
         rows = [row for version in versions for row in self.history.counted(entry.id, version)]
-        book = self._files.book
-        copies = copies_of(entry, book) if rows else []
-        # A host that loads a copy of the rule counts for that copy, as its transcripts would.
-        elsewhere = {host for copy in copies for host in book.hosts_given(copy)} - book.hosts_given(rule)
-        if not elsewhere:
+        if not rows or not (elsewhere := self._hosts_of_copies(rule, entry)):
             return rows
         return [
             (seen, outcome._replace(told="outside") if seen.host in elsewhere else outcome)
             for seen, outcome in rows
         ]
 
+    def _hosts_of_copies(self, rule: Rule, entry: Entry) -> set[str]:
+        """A host that loads only a copy of the rule counts for that copy, as its transcripts would."""
+        book = self._files.book
+        hosts = {host for copy in copies_of(entry, book) for host in book.hosts_given(copy)}
+        return hosts - book.hosts_given(rule)
+
 
 def check_of(rule: Rule, expectation: Expectation) -> str:
     """Users' files hold this hash, so what goes into it can never change."""
-    parts = [rule.wording, rule.source, sorted(rule.paths), _unenforced(expectation)]
-    return short_hash(json.dumps(parts, sort_keys=True), 12)
+    asking = json.dumps([rule.wording, _unenforced(expectation)], sort_keys=True)
+    return short_hash(asking, _ASKING) + _place_hash(rule.source, rule.paths)
+
+
+def _place_hash(source: str, paths: Sequence[str]) -> str:
+    return short_hash(json.dumps([source, sorted(paths)]), 6)
 
 
 def entry_hash(entry: Entry) -> str:

@@ -51,9 +51,9 @@ def test_rematch_does_not_deliver_it_but_counts_and_advises(tracking):
     row = tracking.entry(NO_NPM)
     assert (row["matched"], row["recurrence"], row["status"]) == (4, 3, "provisional")
     assert row["advice"]["finding"] == "ignored"
-    assert f"`rematch edit {NO_NPM} --enforce warn`" in " ".join(
-        refresh_briefing(tracking.repo)["news"].values()
-    )
+    assert f"`rematch edit {NO_NPM} --enforce warn`" in row["advice"]["words"]
+    [news] = refresh_briefing(tracking.repo)["news"].values()
+    assert f"broken in 3 of 4 sessions since you began to track it; `rematch why {NO_NPM}`" in news
     tracking.run("count", session(tracking))
     assert tracking.counters(NO_NPM) == (5, 4, 0)
 

@@ -194,12 +194,7 @@ def reword(shop):
     shop.run("audit", "--track", entry)
 
 
-def move(shop):
-    shop.git("rm", "-q", "AGENTS.md")
-    write_rules(shop, LINT, "CLAUDE.md")
-
-
-@pytest.mark.parametrize("change", [change_expectation, reword, move])
+@pytest.mark.parametrize("change", [change_expectation, reword])
 def test_old_outcomes_do_not_pass_for_those_of_a_changed_rule(origin, change):
     mate = shared_by(origin, "mate", {2: KEEPS, 3: KEEPS})
     change(origin)
@@ -209,6 +204,82 @@ def test_old_outcomes_do_not_pass_for_those_of_a_changed_rule(origin, change):
     assert mate.json("audit", "--share")["sessions"] == 2
     mate.git("push", "-q")
     assert figures(origin) == figures(mate) and first(origin)["outdated"] == 0
+
+
+def move(shop, name, text=LINT, rest="- Be brief.\n"):
+    (shop.path / name).parent.mkdir(parents=True, exist_ok=True)
+    (shop.path / name).write_text(text)
+    shop.git("add", name)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GIT_AUTHOR_DATE", (START + timedelta(days=5)).isoformat())
+        write_rules(shop, rest)
+
+
+def tracked_arms(shop):
+    return [arms(rule) for rule in shop.json("audit")["rules"] if rule["tracked_as"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "rest"), [("rules.md", "@rules.md\n"), ("testing.md", "Read [the checks](testing.md) first.\n")]
+)
+def test_a_moved_rule_keeps_its_shared_outcomes(origin, name, rest):
+    mate = shared_by(origin, "mate", {-2: BREAKS, 2: KEEPS, 3: BREAKS})
+    move(origin, name, rest=rest)
+    mate.git("pull", "-q")
+    for shop in (origin, mate, clone(origin, "shallow", "--depth=1")):
+        assert tracked_arms(shop) == [[(1, 1), (1, 2)]]
+        assert "--share" not in said(shop, "audit")
+    had(mate, {3: BREAKS + KEEPS, 4: KEEPS})
+    assert mate.json("audit", "--share")["sessions"] == 2
+    mate.git("push", "-q")
+    assert tracked_arms(origin) == tracked_arms(mate) == [[(1, 1), (1, 3)]]
+
+
+def test_sessions_that_a_moved_rule_no_longer_concerns_are_shared_again(origin):
+    mate = shared_by(origin, "mate", {2: ["@src/a.py", *BREAKS], 3: BREAKS})
+    mate.run("count", transcript(mate, 300, BREAKS))
+    mate.run("sync")
+    mate.git("push", "-q")
+    move(origin, ".omp/rules/lint.md", f"---\nglobs: src/**\n---\n{LINT}")
+    assert tracked_arms(origin) == [[(0, 0), (3, 3)]]
+    mate.git("pull", "-q")
+    assert mate.json("audit", "--share")["sessions"] == 2
+    mate.git("push", "-q")
+    assert tracked_arms(origin) == tracked_arms(mate) == [[(0, 0), (1, 1)]]
+
+
+def test_a_copy_of_a_rule_takes_its_outcomes_only_once_the_original_is_gone(origin):
+    shared_by(origin, "mate", {2: BREAKS})
+    write_rules(origin, LINT, "CLAUDE.md")
+    since = {rule["source"]: arms(rule)[1] for rule in origin.json("audit")["rules"]}
+    assert since == {"AGENTS.md": (1, 1), "CLAUDE.md": (0, 0)}
+    origin.git("rm", "-q", "AGENTS.md")
+    origin.git("commit", "-qm", "Keep one file")
+    assert tracked_arms(origin) == [[(0, 0), (1, 1)]]
+
+
+@pytest.mark.parametrize("finding", ["works", "stale"])
+def test_every_command_gives_the_audits_finding_although_the_counters_alone_say_ignored(origin, finding):
+    shared_by(origin, "mate", dict.fromkeys(range(-9, 0), BREAKS) | dict.fromkeys(range(2, 14), KEEPS))
+    if finding == "stale":
+        for task in ("lint", "test"):
+            (origin.path / "Makefile").write_text(f"{task}:\n\ttrue\n")
+            origin.git("add", "Makefile")
+            origin.git("commit", "-qm", "Change the tasks")
+    start = origin.git("rev-parse", "HEAD")
+    origin.run("count", *(transcript(origin, hour, BREAKS) for hour in range(20, 24)))
+    origin.run("sync")
+    rule = first(origin)
+    entry = rule["tracked_as"]
+    assert rule["finding"] == finding
+    advice = [origin.entry(entry)["advice"], origin.json("report")["in_place"][entry]["advice"]]
+    advice += [row["advice"] for row in origin.json("ls", "--rev", "HEAD") if row["id"] == entry]
+    assert [(each["finding"], arms(each)[1]) for each in advice] == [(finding, (4, 4))] * 3
+    assert f"{finding}: broken in 4 of 16" in said(origin, "why", entry)
+    assert f"{finding}: broken in 4 of 16" in said(origin, "show", entry)
+    assert f"{finding} (in AGENTS.md)" in said(origin, "diff", start, "HEAD")
+    for command in (["ls"], [], ["diff", start, "HEAD"], ["report", "--no-local"]):
+        assert "ignored" not in said(origin, *command).replace("which are ignored", "")
 
 
 def test_a_rule_in_a_named_file_is_shared_too(shop):

@@ -1,5 +1,6 @@
 """A name that a rule uses and the repository does not have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,3 +24,10 @@ class StaleName:
             return f"written in the wrong case; Git has `{self.new_name}`" if self.new_name else ""
         what = f"renamed to `{self.new_name}`" if self.new_name else "removed"
         return f"{what} in {self.commit[:8] or 'an uncommitted change'}"
+
+
+def share_of(stale: Sequence[StaleName], expect_words: str, *, is_first: bool) -> tuple[StaleName, ...]:
+    """The names that one of a rule's several expectations uses. Failing that, the first takes the rest."""
+    used = expect_words.replace("`", " ").split()
+    own = tuple(each for each in stale if each.name.split()[-1] in used)
+    return own if own or not is_first else tuple(each for each in stale if each.kind != "script")
