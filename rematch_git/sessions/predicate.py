@@ -1,9 +1,11 @@
 """The predicate: does an entry apply to a session?"""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from os.path import commonprefix
 from typing import Any
 
 from rematch_git.base.words import Vocabulary, stem_phrase
@@ -70,6 +72,17 @@ def matching_paths(globs: tuple[str, ...], paths: Iterable[str]) -> tuple[str, .
     return (
         tuple(path for path in found if not _matcher(left_out).match(_composed(path))) if left_out else found
     )
+
+
+def common_start(globs: tuple[str, ...]) -> str:
+    """What every path that matches the globs starts with, as far as that is plain from their first words."""
+    rooted = [
+        glob.removeprefix("./").lstrip("/") if "/" in glob.rstrip("/") else ""
+        for glob in globs
+        if not glob.startswith("!")
+    ]
+    shared = commonprefix(rooted)  # noqa: RUF071  # a part of a name will do
+    return re.split(r"[^A-Za-z\d_./-]", shared)[0].rstrip("/")
 
 
 def _composed(path: str) -> str:

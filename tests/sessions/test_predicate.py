@@ -1,6 +1,6 @@
 import pytest
 
-from rematch_git.sessions.predicate import Match, Task, Trigger, match, matching_paths
+from rematch_git.sessions.predicate import Match, Task, Trigger, common_start, match, matching_paths
 
 STEMS = ("install", "dependency", "package")
 
@@ -95,3 +95,20 @@ def test_braces_that_would_never_finish_expanding_are_taken_as_text():
 def test_triggers_with_equal_sorted_stems_and_globs_are_one_predicate():
     assert Trigger(("tests", "Lint"), ("b", "a")).key == Trigger(("lint", "testing"), ("a", "b")).key
     assert Trigger(("a",)).key != Trigger(paths=("a",)).key
+
+
+@pytest.mark.parametrize(
+    ("globs", "start"),
+    [
+        (("web/src/**", "!web/src/gen/**"), "web/src"),
+        (("./web/a/*.ts", "/web/b/"), "web"),
+        (("web/**", "*.md"), ""),
+        (("web/",), ""),
+        (("web/{a,b}/**",), "web"),
+        (("!web/**",), ""),
+    ],
+)
+def test_every_path_that_globs_match_has_their_common_start(globs, start):
+    paths = ["web/src/a.ts", "web/a/a.ts", "web/b/c", "app/web/a.md", "README.md"]
+    assert common_start(globs) == start
+    assert {path.startswith(start) for path in matching_paths(globs, paths)} == {True}

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -18,7 +19,7 @@ from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.files.source import MARKDOWN_SUFFIXES
 from rematch_git.rules.files.trees import EditedTree
 from rematch_git.rules.rule import Rule, rule_id
-from rematch_git.sessions.predicate import matching_paths
+from rematch_git.sessions.predicate import common_start, matching_paths
 
 WayKind = Literal["start", "paths", "skill", "link", "never"]
 BEST_FIRST: tuple[WayKind, ...] = ("start", "paths", "skill", "link", "never")
@@ -71,7 +72,7 @@ class Layout:
         self.pages = cache(self._pages)
         self.pointers = cache(self._all_pointers)
         self._leaves_the_repository = cache(self._leaves)
-        self.matches = cache(lambda globs: matching_paths(globs, self.shared))
+        self.matches = cache(self._matches)
 
     @cached_property
     def rule_files(self) -> list[str]:
@@ -109,6 +110,16 @@ class Layout:
             why = "it has no description, only a person may call it, or it is in another host's folder"
             return Way("never", detail=f"{title} does not offer that skill to the model ({why})")
         return Way("never", detail=f"{title} does not load that file, and nothing that it loads points to it")
+
+    def _matches(self, globs: tuple[str, ...]) -> tuple[str, ...]:
+        """Each nested rule file has its own globs, so trying every path would take files times paths."""
+        start, names = common_start(globs), self._in_order
+        first, end = bisect_left(names, start), bisect_left(names, f"{start}\U0010ffff")
+        return matching_paths(globs, names[first:end])
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.shared)
 
     def _leaves(self, name: str) -> bool:
         """Whether it is a link to a file outside the repository."""
