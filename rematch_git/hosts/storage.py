@@ -20,7 +20,7 @@ class LineFiles:
     locate: Callable[[str], str | None] = lambda session_id: None
     # Lists other files that change with the session. It may be called with another host's file.
     companions: Callable[[Path], list[Path]] = lambda path: []
-    # Given a file's first bytes, whether it holds the host's records in one JSON list.
+    # Given a file's first bytes, whether it holds the host's records in a form other than JSON Lines.
     owns_list: Callable[[bytes], bool] = lambda start: False
 
 

@@ -140,6 +140,19 @@ def test_no_commit_holds_it_back_until_the_next_share(origin):
     assert changed_by(origin.path) == [path]
 
 
+def test_a_file_that_is_held_back_joins_no_commit_of_the_users_and_can_be_deleted(origin):
+    mate = clone(origin, "mate")
+    mate.run("init", "--no-history")
+    had(mate, {2: KEEPS})
+    [path] = mate.json("audit", "--share", "--no-commit")["files"]
+    (mate.path / "app.txt").write_text("one\n")
+    mate.git("add", "app.txt")
+    mate.git("commit", "-qm", "Add the app")
+    assert changed_by(mate.path) == ["app.txt"]
+    (mate.path / path).unlink()
+    assert "Nothing is waiting" in said(mate, "sync") and not (mate.path / path).exists()
+
+
 def test_counted_sessions_join_the_shared_ones_and_count_once(origin):
     mate = shared_by(origin, "mate", {2: KEEPS})
     mate.run("count", transcript(mate, 3, BREAKS))

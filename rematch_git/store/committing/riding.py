@@ -7,6 +7,7 @@ from rematch_git.store.committing.branch_names import without_private_names
 from rematch_git.store.committing.next_commit import NextCommit
 from rematch_git.store.committing.open_commit import OpenCommit
 from rematch_git.store.journal import FileKind, OwnFile
+from rematch_git.store.location import HISTORY
 from rematch_git.store.repository import Repository
 
 
@@ -32,7 +33,9 @@ def chosen_for(repo: Repository, upcoming: NextCommit, commit: OpenCommit) -> li
     editable = [file.path for file in upcoming.waiting if file.kind in (FileKind.CHANGE, FileKind.ENTRY)]
     staged = staging.in_index(commit.git, editable)
     theirs = {path for path, _ in staged.items() - staging.in_commit(repo.git, "HEAD", editable).items()}
-    files = [*upcoming.changes, *filter(upcoming.belongs, upcoming.sidecars)]
+    # `audit --share --no-commit` lets the user read what they would publish, so only they commit it.
+    changes = [file for file in upcoming.changes if not file.path.startswith(f"{HISTORY}/")]
+    files = [*changes, *filter(upcoming.belongs, upcoming.sidecars)]
     stranded = []
     for decision in upcoming.decisions:
         files += (grounded := upcoming.with_grounds(decision))
