@@ -52,6 +52,8 @@ def _read(source: str) -> Session:
     check_size(path, MAX_FILE_BYTES)
     if host := _writer_of(path):
         return host.read(path)
+    if not start.strip():  # as when a headless agent fails at its start
+        raise RematchError(f"{source} is empty; check that the agent ran, and wrote its output there")
     if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise RematchError(f"{source} is in UTF-16, which no host writes; save it as UTF-8")
     raise RematchError(f"{source} is not a transcript; give a session file of {', '.join(HOSTS)}")

@@ -111,7 +111,7 @@ def test_an_export_keeps_its_other_messages_when_one_is_unfamiliar(saved):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "is not a transcript"),
+        (b"", "is empty"),
         (b"# Notes\n\nSome prose.\n", "is not a transcript"),
         (b'{"name": "shop", "type": "module"}\n', "is not a transcript"),
         (b'{\n  "info": {"title": "An API"},\n  "paths": {}\n}\n', "is not a transcript"),
