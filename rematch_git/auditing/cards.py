@@ -23,6 +23,11 @@ from rematch_git.rules.rule import Rule
 _LONG_LEAD = 48  # characters
 _LONG_RULE = 240
 _AUTHORS = {"model": " (written by a model)", "user": " (written by you)"}
+_SINCE_THE_CHANGE = {
+    "worse": "it is broken more often since",
+    "held": "it is broken no more often since",
+    "unclear": "the sessions do not show yet whether that made a difference",
+}
 VERDICTS = ("ignored", "works")  # each of these has a card of its own, which no list leaves out
 _ORDER = {name: at for at, name in enumerate(FINDINGS)}
 _ALWAYS_SHOWN = (
@@ -173,7 +178,8 @@ def shortened_card(card: Card) -> Card:
 
 def card_of(audit: Audit, result: Result, examples: int = 1, more: Sequence[Fact] = ()) -> Card:
     card = _card(audit, result, result.finding.name, [*_evidence(result, examples), *more], _remedy(result))
-    return replace(card, bars=[] if result.dead_globs else _bars(result.figures))
+    is_worse = result.change and result.change.revert
+    return replace(card, bars=[] if result.dead_globs or is_worse else _bars(result.figures))
 
 
 def _evidence(result: Result, examples: int) -> list[Fact]:
@@ -185,7 +191,9 @@ def _evidence(result: Result, examples: int) -> list[Fact]:
     facts += [Fact("replayed", each.summary) for each in result.replays]
     if result.expectation:
         facts.append(Fact("expects", result.expect_words + _AUTHORS.get(result.expects.author or "", "")))
-    if result.expectation and not result.dead_globs:
+    if result.change and result.change.revert:
+        facts += _examples(result, examples)
+    elif result.expectation and not result.dead_globs:
         facts += [*_counts(result), *_examples(result, examples), *_remarks(result.figures, examples > 1)]
         facts += _in_git(result)
     if result.expects.dropped:
@@ -208,20 +216,14 @@ def _line_of(result: Result) -> int:
 
 
 def _change(result: Result) -> Iterator[Fact]:
-    """A change has counts of its own. They are left out where they would only seem to contradict `broken`."""
+    """A change has counts of its own. A card gives them only in place of the rule's, if it got worse."""
     if not (change := result.change):
         return
-    figures, what = result.figures, f"{change.kind} in {change.commit[:8]}"
-    is_same = (change.before, change.since) == (figures.before, figures.since)
-    is_at_split = figures.split and day(change.at) == day(figures.split)
-    if not is_same and is_at_split and change.outcome != "worse":
-        yield Fact("changed", f"{what} ({change.outcome})")
-        return
-    counts = f"broken in {change.before} sessions before, and in {change.since} since ({change.outcome})"
-    yield Fact("changed", f"{what}: {counts}")
-    if not is_same:
-        which = "every session since the rule's first wording, also those that never got it"
-        yield Fact("counted", f"Those two counts are split at {day(change.at)}, and have {which}.")
+    what = f"{change.kind} in {change.commit[:8]} on {day(change.at)}"
+    yield Fact("changed", f"{what}; {_SINCE_THE_CHANGE[change.outcome]}")
+    if change.revert:
+        yield Fact("broken", f"in {change.since} sessions since that change, and in {change.before} before")
+        yield Fact("counted", "Sessions that never got the rule count too, since a change can hide it.")
 
 
 def text_of(rule: Rule) -> str:

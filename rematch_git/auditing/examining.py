@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from rematch_git.auditing.extensions import Extensions
 from rematch_git.auditing.failing import CommandRuns
@@ -18,11 +19,13 @@ from rematch_git.mistakes.finding import repeated_mistakes
 from rematch_git.output.numbers import counted
 from rematch_git.replaying.moments import usual_price
 from rematch_git.rules.files.rulebook import RuleFiles
+from rematch_git.rules.pointers import is_pointer
 from rematch_git.rules.rule import Kind, Rule, Rulebook
 from rematch_git.rules.rule_expectation import RuleExpectation
 from rematch_git.rules.shortening import shortened
 from rematch_git.rules.stale.name import share_of
 from rematch_git.rules.tokens import models_in_use
+from rematch_git.rules.told import RuleSearch, Told
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import revisions
 from rematch_git.store.repository import Repository
@@ -49,6 +52,7 @@ class Examination:
         self._changes = RuleChanges(repo, files.book, self._ages)
         self._stale = files.stale()
         self._tracked = tracked_files(repo.git)
+        self._search = cache(lambda rule: RuleSearch(rule, files))
 
     def audit(self, progress: Progress | None = None) -> Audit:
         digests, today = self._digests, self._past.today
@@ -72,6 +76,8 @@ class Examination:
         shared = {file.source for file in book.files if self._is_shared(file.source)}
         main = next(iter(hosts), None) or max(today, key=book.tokens_per_session)
         in_use = {host: models.get(host, "") for host in (main, *(hosts or today))}
+        unchecked = (r for r in instructions if r.source in shared and self._expectations.is_open(r))
+        mistakes = repeated_mistakes(digests[-PAST_SESSIONS:], lambda: book.rules, self._repo.top, self._told)
         return Audit(
             results=tuple(_with_repeats(results, book)),
             files=book.files,
@@ -84,11 +90,9 @@ class Examination:
             },
             unread=tuple(sorted(unread, key=lambda each: -each.instructions * hosts[each.host])),
             uncompiled=len(self._expectations.uncompiled()),
-            open_rules=len(
-                {r.wording for r in instructions if r.source in shared and self._expectations.is_open(r)}
-            ),
+            open_rules=len({rule.wording for rule in unchecked if not is_pointer(rule)}),
             problems=book.problems,
-            mistakes=tuple(repeated_mistakes(digests[-PAST_SESSIONS:], lambda: book.rules, self._repo.top)),
+            mistakes=tuple(mistakes),
             notes=(*book.notes, *self._gaps(), *self._stale.notes),
             main_host=main,
             start_files=tuple(start_files(main, today[main], in_use[main], shared)),
@@ -96,6 +100,9 @@ class Examination:
             team=self._team(),
             coverage=self._expectations.coverage(found),
         )
+
+    def _told(self, rule: Rule, digest: Digest) -> Told | None:
+        return self._search(rule).told(digest, self._past.then(digest))
 
     def _team(self) -> Team:
         others = self._team_sessions - {digest.session for digest in self._digests}

@@ -56,8 +56,10 @@ def _card(audit: Audit, mistake: Mistake) -> Card:
     if rule and rule.role == "causes":
         place = f"{rule.source}:{rule.line} {rule.id}"
         facts.insert(0, Fact("rule", plain_line(private(rule.text), _LONG_RULE)))
+        if rule.told == 0:
+            facts.append(Fact("but", "None of the sessions that failed had the rule in these words."))
     elif rule:
-        facts.append(Fact("rule", _warning(audit, rule)))
+        facts.append(Fact("rule", _warning(audit, rule, mistake.sessions)))
     remedy = FINDINGS[name].advice(_remedy(audit, mistake))
     facts += [Fact("do", remedy.words), Fact("command", Code(remedy.command))]
     return Card(name, FINDINGS[name].tone, place, text, facts, private=True)
@@ -68,11 +70,20 @@ def _hosts_without(audit: Audit, rule: RuleAbout) -> list[str]:
     return [host_named(each.host).title for each in unread]
 
 
-def _warning(audit: Audit, rule: RuleAbout) -> str:
-    hosts = " or ".join(_hosts_without(audit, rule))
-    return f"{rule.source}:{rule.line} warns of it, but " + (
-        f"{hosts} does not load it" if hosts else "in vain"
-    )
+def _warning(audit: Audit, rule: RuleAbout, failed: int) -> str:
+    warns = f"{rule.source}:{rule.line} warns of it"
+    if hosts := " or ".join(_hosts_without(audit, rule)):
+        return f"{warns}, but {hosts} does not load it"
+    if not rule.told:
+        return f"{warns}, but no session had that warning when it failed"
+    if rule.told < failed:
+        return f"{warns}; {rule.told} of the {failed} sessions had that warning, and still failed"
+    return f"{warns}, but in vain"
+
+
+def _is_in_every_session(audit: Audit, rule: RuleAbout) -> bool:
+    own = (file for file in audit.files if file.source == rule.source and not file.paths)
+    return any(audit.main_host in file.hosts for file in own)
 
 
 def _remedy(audit: Audit, mistake: Mistake) -> Remedy:
@@ -91,7 +102,11 @@ def _remedy(audit: Audit, mistake: Mistake) -> Remedy:
         if _hosts_without(audit, rule):
             fixes = (each.command for each in audit.unread if each.source == rule.source and each.command)
             return Remedy("have the agent load that file", next(fixes, show))
-        return Remedy("reword the rule, or enforce it", show)
+        if rule.told:
+            return Remedy("reword the rule, or enforce it", show)
+        if _is_in_every_session(audit, rule):
+            return Remedy("nothing yet, since new sessions get the warning; audit again after a few", show)
+        return Remedy("move the warning to a file that every session loads", show)
     if mistake.answer:
         return Remedy("nothing, since you declined it; to change your mind", accept)
     if mistake.stopped:

@@ -179,8 +179,11 @@ def _overview(audit: Audit) -> Prose:
         found += f" Those checks also cover {counted(repeats, 'repeat')}."
     if not audit.sessions and audit.team.others:
         return Prose(f"{found} This clone has no sessions of its own.{team_sentence(audit)}")
-    if not audit.first or not audit.last:
+    if audit.can_import:
         return Prose(f"{found} It has read no sessions yet; `rematch import --history` reads your past ones.")
+    if not audit.first or not audit.last:
+        later = "Audit again once you have worked with your agent here."
+        return Prose(f"{found} It found no past sessions of this repository. {later}")
     sessions = f"{counted(audit.sessions, 'session')}, from {day(audit.first)} to {day(audit.last)}"
     return Prose(f"{found} It read {sessions}.{team_sentence(audit)}")
 

@@ -213,7 +213,7 @@ class Audit:
     tokens_per_session: dict[str, int]  # by host
     unread: tuple[NeverLoaded, ...]  # the worst first
     uncompiled: int  # instructions that have no expectation, and that no model was asked about yet
-    open_rules: int  # instructions that `rematch expect todo` lists
+    open_rules: int  # instructions that `rematch expect todo` lists, apart from pointers to pages
     problems: tuple[str, ...]  # files that could not be read
     notes: tuple[str, ...]  # what is missing, or was left out on purpose
     mistakes: tuple[Mistake, ...] = ()  # those that a rule causes first, and then the most frequent
@@ -222,6 +222,7 @@ class Audit:
     extensions: tuple[Extension, ...] = ()  # of all hosts in use, the most costly first
     team: Team = Team()
     coverage: Coverage = field(default_factory=Coverage)
+    can_import: bool = False  # it has no sessions, although the hosts have stored some
 
     @property
     def sessions(self) -> int:

@@ -46,6 +46,10 @@ def run_audit(
         found = replace(found, notes=(why_stopped, *found.notes)) if why_stopped else found
     if not sources:
         remember(repo, found)
+    if not found.sessions:
+        from rematch_git.hosts.transcripts import discover
+
+        found = replace(found, can_import=bool(discover(repo.worktrees()).found))
     # Entries and replays are added afterwards, because the cache does not watch their files.
     return _with_replays(repo, _with_entries(repo, _with_answers(repo, found)))
 

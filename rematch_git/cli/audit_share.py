@@ -36,9 +36,11 @@ def _lines(shared: Shared, commit: bool) -> Iterator[str]:
         if not commit:
             yield "It is not committed. `rematch audit --share` or `rematch sync` commits it."
     elif shared.known:
-        yield f"Nothing is new: the shared history has this clone's {counted(shared.known, 'session')}."
+        others = " for the other rules" if shared.left_out else ""
+        sessions = counted(shared.known, "session")
+        yield f"Nothing is new{others}: the shared history has this clone's {sessions}."
         yield "Share again after more sessions, or after a tracked rule has changed."
     elif shared.left_out:
         yield "Nothing was shared."
     else:
-        yield "This clone has no sessions to share. `rematch import --history` reads your past ones."
+        yield "This clone has no sessions to share. `rematch` names the next step."

@@ -1,6 +1,8 @@
 """`rematch why`"""
 
 import os
+import re
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -9,13 +11,30 @@ from rematch_git.base.plain import plain_line
 from rematch_git.base.times import iso
 from rematch_git.cli.options import entry_ids, json_option, repository
 from rematch_git.cli.output import print_json, say, warn
+from rematch_git.cli.preview_text import history_lines
 from rematch_git.entries.decision import trial_key
+from rematch_git.entries.entry import Entry
 from rematch_git.output.numbers import counted
 from rematch_git.reporting.explain_entry import CountedSession, EntryStory, explain_entry
 from rematch_git.reporting.explain_session import Effect, InputStory, SessionStory, explain_session
+from rematch_git.store.repository import Repository
+from rematch_git.workflows.preview import preview
 from rematch_git.workflows.session_lookup import NoSuchSession
 
 _SESSIONS_SHOWN = 20
+_TERMS = {
+    "provisional": "in use, and neither kept nor retired so far",
+    "matched": "sessions in which the agent had the entry, and it applied",
+    "recurrence": "matched sessions in which the mistake happened anyway",
+    "harm": "matched sessions in which the agent got stuck on new errors, or you interrupted it or "
+    "disabled the entry",
+    "round": "`rematch revive` starts a new one, with the counters at zero",
+    "trigger": "the words and paths that say which tasks the entry is for; without any, it is for all",
+    "controls": "sessions that the entry would have applied to, but in which the agent did not have it",
+    "retired": "taken out of use, because it failed or you said so",
+    "shelved": "taken out of use without a verdict; its status is then dormant",
+    "dormant": "out of use without a verdict, or replaced",
+}
 
 
 @click.command()
@@ -40,7 +59,10 @@ def why(subject: str | None, session: str | None, everything: bool, as_json: boo
     library = repo.view().library
     if subject and (library.get(subject) or subject in library.unreadable):
         entry = explain_entry(repo, subject, None if everything or as_json else _SESSIONS_SHOWN)
-        return print_json(entry) if as_json else say(*_entry_lines(entry))
+        if as_json:
+            return print_json(entry)
+        past = [] if entry.entry.matched else [*_before_any_count(repo, library[subject].entry, entry)]
+        return say(*_with_terms(_entry_lines(entry, past)))
     try:
         story = explain_session(repo, subject or session)
     except NoSuchSession:
@@ -128,7 +150,23 @@ def _causes(heading: str, causes: list[str]) -> list[str]:
     return [f"{heading} {cause}" for cause in causes]
 
 
-def _entry_lines(story: EntryStory) -> list[str]:
+def _before_any_count(repo: Repository, entry: Entry, story: EntryStory) -> Iterator[str]:
+    yield ""
+    yield "No session has been counted for it yet. Only new sessions in which it applies are counted."
+    if entry.in_place:  # the audit knows which past sessions had the rule, and a preview does not
+        yield "`rematch audit --all` shows what past sessions say about its rule."
+    elif not story.entry.status.archived and (past := preview(repo, entry)).sessions:
+        yield from ("", "Past sessions, which are only for comparison")
+        yield from (f"  {line}" for line in history_lines(entry, past))
+
+
+def _with_terms(lines: list[str]) -> list[str]:
+    words = set(re.findall("[a-z]+", " ".join(lines)))
+    meanings = (f"  {term}: {meaning}" for term, meaning in _TERMS.items() if term in words)
+    return [*lines, "", "Terms", *meanings]
+
+
+def _entry_lines(story: EntryStory, past: Sequence[str]) -> list[str]:
     entry = story.entry
     lines = [
         f"{entry.id} is {entry.status}" + (f": {story.because}." if story.because else "."),
@@ -160,7 +198,7 @@ def _entry_lines(story: EntryStory) -> list[str]:
             lines += ["", title + cut, *(line for session in sessions for line in _counted_lines(session))]
     for each in story.replays:
         lines += ["", f"Replayed: {plain_line(each.summary)}", f"  {each.next}"]
-    return [*lines, "", "What happens next", *(f"  {line}" for line in story.next)]
+    return [*lines, *past, "", "What happens next", *(f"  {line}" for line in story.next)]
 
 
 def _counted_lines(session: CountedSession) -> list[str]:

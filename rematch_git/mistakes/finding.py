@@ -1,6 +1,7 @@
 """Finds the mistakes that repeat in past sessions, and measures each."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from math import comb
 from pathlib import Path
@@ -18,6 +19,7 @@ from rematch_git.mistakes.known_errors import Kind
 from rematch_git.mistakes.lessons import drafts_for, lesson_for
 from rematch_git.mistakes.mistake import Mistake
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.told import Told
 from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.session import Ending
 from rematch_git.sessions.steps import is_inside
@@ -29,21 +31,28 @@ _LONG_AGO, _MANY_SESSIONS = timedelta(days=30), 20
 # The sessions that an entry names as its evidence are no controls for it, so it names few.
 _EVIDENCE = 1
 
+WhenTold = Callable[[Rule, Digest], Told | None]
+
 
 def repeated_mistakes(
-    digests: Sequence[Digest], rules: Callable[[], Sequence[Rule]], top: Path
+    digests: Sequence[Digest], rules: Callable[[], Sequence[Rule]], top: Path, told: WhenTold | None = None
 ) -> list[Mistake]:
     """Those that a rule causes come first, and then the most frequent. `digests` are oldest first."""
     found: dict[str, Mistake] = {}
     attempts = Attempts(digests)
     for cause in sorted(causes_in(digests), key=lambda cause: -len(cause.sessions)):
-        for mistake in _measured(cause, digests, attempts, rules(), top):
+        for mistake in _measured(cause, digests, attempts, rules(), top, told):
             found.setdefault(mistake.id, mistake)
     return sorted(found.values(), key=lambda each: not (each.rule and each.rule.role == "causes"))
 
 
 def _measured(
-    cause: Cause, digests: Sequence[Digest], attempts: Attempts, rules: Sequence[Rule], top: Path
+    cause: Cause,
+    digests: Sequence[Digest],
+    attempts: Attempts,
+    rules: Sequence[Rule],
+    top: Path,
+    told: WhenTold | None,
 ) -> Iterator[Mistake]:
     """Yields nothing if no expectation describes the mistake, or if its lesson would not be safe to give."""
     if not (expectation := _expectation(cause, digests)):
@@ -59,6 +68,12 @@ def _measured(
     call = example.call.command or f"{slip.head} {slip.named or slip.culprit}"
     command = slip.command.text if slip.command else call
     rule = rule_about(cause, rules)
+    if rule and told:
+        whole = next(each for each in rules if each.id == rule.id)
+        failing = (digests[number] for number in cause.sessions)
+        rule = replace(
+            rule, told=sum(_failed_though(told(whole, each), expectation, each) for each in failing)
+        )
     if not rule or rule.role != "causes":
         rule = skill_causing(cause, digests, top) or rule
     yield Mistake(
@@ -73,6 +88,14 @@ def _measured(
         lesson=lesson,
         rule=rule,
     )
+
+
+def _failed_though(told: Told | None, expectation: Expectation, digest: Digest) -> bool:
+    """Whether the agent made the mistake when it had the rule. It may have opened the file only later."""
+    if not told:
+        return False
+    whole = judge(expectation, digest.steps)
+    return not whole.broken or bool(whole.once_told(told.calls, told.threads, due_by_end=False).broken)
 
 
 def _expectation(cause: Cause, digests: Sequence[Digest]) -> Expectation | None:

@@ -18,6 +18,7 @@ class RuleAbout:
     role: Literal["causes", "warns"]
     is_in_skill: bool = False  # or in a command or a subagent, none of which the audit measures
     fault: str = "names what fails"  # how it causes the mistake
+    told: int | None = None  # the sessions that had the rule when they made the mistake, if that was measured
 
 
 @dataclass(frozen=True, slots=True)

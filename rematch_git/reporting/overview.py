@@ -10,6 +10,7 @@ from rematch_git.entries.decision import Status
 from rematch_git.hosts import HOSTS, setups, transcripts
 from rematch_git.output.numbers import counted
 from rematch_git.rules.files.rulebook import rule_file_names
+from rematch_git.store import revisions, working_tree
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows import approve
@@ -48,7 +49,7 @@ def standing(repo: Repository) -> Standing:
     if blocker := _blocker(repo, view):
         steps = [blocker]
     else:
-        steps = list(islice(_steps(repo, view, rows, bool(rule_files)), _STEPS_SHOWN))
+        steps = list(islice(_steps(repo, view, rows, rule_files), _STEPS_SHOWN))
     return Standing(
         on=repo.settings.enabled and view.has_policy,
         rule_files=rule_files,
@@ -72,12 +73,16 @@ def _blocker(repo: Repository, view: View) -> NextStep | None:
     return None
 
 
-def _steps(repo: Repository, view: View, rows: list[Listed], has_rules: bool) -> Iterator[NextStep]:
+def _steps(repo: Repository, view: View, rows: list[Listed], rule_files: list[str]) -> Iterator[NextStep]:
     """Yield what there is to do, in the order of the main road."""
     audit = last_audit(repo)
+    if edited := _edited(repo, {*rule_files, *(audit.files if audit else ())}):
+        files = edited[0] if len(edited) == 1 else counted(len(edited), "rule file")
+        purpose = f"checks that your edit of {files} lost no instruction; commit it when that passes"
+        yield NextStep("rematch trim --check", purpose)
     if _has_unread_history(repo):
         yield NextStep("rematch import --history", "reads your agents' past sessions, for the audit")
-    if has_rules and not (audit and audit.files):
+    if rule_files and not (audit and audit.files):
         yield NextStep("rematch audit", "says which of your rules work, and which are ignored")
     elif not (audit and audit.had_sessions) and repo.journal.digests(latest=1):
         yield NextStep("rematch audit", "shows what your sessions say, such as mistakes that repeat")
@@ -100,6 +105,13 @@ def _steps(repo: Repository, view: View, rows: list[Listed], has_rules: bool) ->
         if row.advice and row.advice.finding == "ignored" and not view.library[row.id].blocks:
             yield NextStep(f"rematch why {row.id}", "shows where the agent broke this rule")
             break
+
+
+def _edited(repo: Repository, rule_files: set[str]) -> list[str]:
+    """Those that the last commit has in another form. A new file has nothing to lose."""
+    if not rule_files or not revisions.find_commit(repo.git, "HEAD"):
+        return []
+    return sorted(rule_files.intersection(working_tree.edited_since(repo.git, "HEAD")))
 
 
 def _has_unread_history(repo: Repository) -> bool:

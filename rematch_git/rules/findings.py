@@ -13,6 +13,7 @@ from rematch_git.rules.never_loaded import NeverLoaded
 ENOUGH_SESSIONS = 4  # with an occasion, to say that a rule is ignored or followed
 FEWEST_BROKEN = 2  # sessions, to say that it is ignored
 IDLE_SESSIONS = 20  # without one, to say that a rule never comes up
+DEAREST_REPLAY = 5_000_000  # tokens; a replay that would cost more is not advised
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +107,7 @@ def _when_too_few(rule: RuleRecord) -> Remedy:
 
 
 def _or_replay(words: str, rule: RuleRecord) -> Remedy:
-    if not (tokens := rule.replay_tokens):
+    if not 0 < (tokens := rule.replay_tokens) <= DEAREST_REPLAY:
         return Remedy(words)
     price = f"roughly {round(tokens, 2 - len(str(tokens))):,} tokens"
     return Remedy(f"{words}, or test it with a replay for {price}", f"rematch replay {rule.id}")

@@ -19,6 +19,11 @@ def changed_since(git: Git, base: str, end: str | None = None) -> list[str]:
     return changed if end else [*changed, *git.names("ls-files", "-z", "--others", "--exclude-standard")]
 
 
+def edited_since(git: Git, base: str) -> list[str]:
+    """The files of `base` that the working tree has changed or deleted."""
+    return git.names("diff", "-z", "--name-only", "--no-renames", "--diff-filter=a", base, "--")
+
+
 def is_uncommitted(git: Git, path: str) -> bool:
     # Without these options, Git would obey `status.showUntrackedFiles` and skip ignored files.
     return bool(git.names("status", "--porcelain", "-z", "--untracked-files", "--ignored", "--", path))

@@ -40,7 +40,7 @@ def test_an_audit_changes_nothing(shop, rules):
 
 def test_without_sessions_no_rule_is_called_unused(shop, rules):
     output = shop.run("audit").stdout
-    assert "It has read no sessions yet; `rematch import --history`" in output
+    assert "It found no past sessions of this repository." in output and "--history" not in output
     assert "Rule files cost every session about" in output
     assert {rule["finding"] for rule in shop.json("audit")["rules"]} == {"unchecked", "too-few"}
 

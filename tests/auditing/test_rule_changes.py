@@ -1,5 +1,6 @@
 import pytest
 
+from rematch_git.rules.findings import DEAREST_REPLAY, RuleRecord, finding_of
 from rematch_git.store import clock
 from tests.auditing.test_audit_findings import BREAKS, KEEPS, LINT, first, work, write_rules
 
@@ -92,3 +93,9 @@ def test_a_replay_is_advised_only_with_its_price(shop):
     work(shop, BREAKS)
     price = shop.json("replay", first(shop)["id"], "--dry-run")["tokens"]
     assert f"a replay for roughly {price:,} tokens" in " ".join(shop.run("audit", "--all").stdout.split())
+
+
+def test_no_replay_is_advised_at_a_price_that_nobody_would_pay():
+    cheap, dear = (RuleRecord("r1", replay_tokens=price) for price in (DEAREST_REPLAY, 180_000_000))
+    assert finding_of(cheap).advice(cheap).command == "rematch replay r1"
+    assert str(finding_of(dear).advice(dear)) == "wait for more sessions"

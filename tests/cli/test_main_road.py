@@ -151,3 +151,18 @@ def test_sync_makes_one_commit_where_nothing_is_decided(shop):
 
     assert len(shop.subjects()) == len(before) + 1
     assert not shop.git("status", "--porcelain", "--ignored")
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_an_uncommitted_edit_of_a_rule_file_leads_to_its_check(shop, is_deleted):
+    rules = shop.path / "AGENTS.md"
+    rules.write_text("- Never run `npm install`.\n")
+    shop.git("add", "AGENTS.md")
+    assert next_step(shop) == "rematch audit"
+    shop.git("commit", "--message=Add a rule")
+    shop.run("audit")
+
+    rules.unlink() if is_deleted else rules.write_text("- Be brief.\n")
+    assert next_step(shop) == "rematch trim --check"
+    shop.git("commit", "--all", "--message=Trim")
+    assert "trim --check" not in shop.run().stdout

@@ -87,3 +87,16 @@ def test_a_session_of_an_earlier_round_says_that_the_counters_leave_it_out(shop)
     told = shop.run("why").stdout
     assert f"{ENTRY}@{shop.entry()['version']}.2: loaded" in told
     assert "edited or revived since" not in told
+
+
+def test_an_entry_without_a_counted_session_says_so_and_shows_the_past_ones(shop):
+    sample = shop.start(loaded=False).call("bash", command="npm install")
+    shop.run("import", "--history", shop.save(sample.reply()))
+    added = shop.run("add", "no-npm", "--text", "Leave npm alone.", "--never", "npm install").stdout
+
+    said = shop.run("why", "no-npm").stdout
+
+    assert "No session has been counted for it yet." in said
+    (example,) = (line for line in added.splitlines() if " broken: " in line)
+    assert example in said and "broke it in 1 of 1 session" in said
+    assert all(f"\n  {term}: " in said for term in ("harm", "round", "trigger", "shelved"))
