@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from rematch_git.base.words import Vocabulary, stem_phrase
@@ -81,7 +81,8 @@ def common_start(globs: tuple[str, ...]) -> str:
         for glob in globs
         if not glob.startswith("!")
     ]
-    shared = commonprefix(rooted)  # noqa: RUF071  # a part of a name will do
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*rooted, strict=False))
+    shared = "".join(letters[0] for letters in alike)  # a part of a name will do
     return re.split(r"[^A-Za-z\d_./-]", shared)[0].rstrip("/")
 
 
