@@ -55,8 +55,12 @@ def share(repo: Repository) -> Shared:
 
 def commit_shared(repo: Repository) -> Committed:
     """Commit the shared history that waits, also from an earlier run with `--no-commit`."""
-    paths = [file.path for file in waiting.waiting_files(repo) if file.path.startswith(f"{HISTORY}/")]
-    return commit_changes(repo, paths)
+    return commit_changes(repo, uncommitted_history(repo))
+
+
+def uncommitted_history(repo: Repository) -> list[str]:
+    with repo.lock():
+        return [file.path for file in waiting.reconcile(repo) if file.path.startswith(f"{HISTORY}/")]
 
 
 class _Sharer:

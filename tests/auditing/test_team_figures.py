@@ -136,6 +136,7 @@ def test_no_commit_holds_it_back_until_the_next_share(origin):
     head = origin.git("rev-parse", "HEAD")
     [path] = origin.json("audit", "--share", "--no-commit")["files"]
     assert origin.git("rev-parse", "HEAD") == head
+    assert f"which wrote: {path} It is not committed" in said(origin, "audit", "--share", "--no-commit")
     origin.run("audit", "--share")
     assert changed_by(origin.path) == [path]
 
