@@ -18,11 +18,13 @@ from rematch_git.trimming.accepting import check_and_accept
 from rematch_git.trimming.audit_notes import AuditNotes
 from rematch_git.trimming.check_json import check_json
 from rematch_git.trimming.check_page import check_page
+from rematch_git.trimming.ignored_places import ignored_places
 from rematch_git.trimming.survey import survey
 from rematch_git.trimming.survey_page import edit_line, survey_json, survey_page
 from rematch_git.trimming.usage import Usage
 from rematch_git.trimming.versions import compare_with_working_tree
 from rematch_git.workflows.digests import past_sessions
+from rematch_git.workflows.history_import import has_unread_history
 
 
 @click.command()
@@ -102,18 +104,20 @@ def _survey(repo: Repository, usage: Usage, *, write: bool) -> tuple[dict[str, o
     layout = Layout(RuleFiles(repo))
     for file in layout.files.book.unread:
         raise RematchError(file.message)
-    notes = _audit_notes(repo) if usage.hosts else AuditNotes()
+    notes = _audit_notes(repo) if usage.hosts else AuditNotes(can_import=has_unread_history(repo))
     found = survey(layout, usage, {rule.id for rule, _ in notes.ignored})
     edits = sure_edits.sure_edits(repo, layout, found)
+    unusable = ignored_places(repo)
+    fields = survey_json(found, edits, notes) | {
+        "ignored_places": [{"place": p, "by": by} for p, by in unusable.items()]
+    }
     if not write:
-        return survey_json(found, edits, notes), survey_page(
-            found, edits, notes, working_tree.tracked_files(repo.git)
-        )
+        return fields, survey_page(found, edits, notes, working_tree.tracked_files(repo.git), unusable)
     sure_edits.write(repo, layout, edits)
     done = "These edits are in your working tree. `rematch trim --check` gives the evidence for them."
     nothing = "There is no edit that code is sure of. `rematch trim` shows what you could move by hand."
     page = Document("", [Bullets([*map(edit_line, edits)]), Prose(done if edits else nothing)])
-    return survey_json(found, edits, notes), page
+    return fields, page
 
 
 def _audit_notes(repo: Repository) -> AuditNotes:

@@ -11,3 +11,4 @@ from rematch_git.rules.rule import Rule
 class AuditNotes:
     ignored: tuple[tuple[Rule, Breaks], ...] = ()
     misleading: tuple[Mistake, ...] = ()  # each has the rule that names what fails
+    can_import: bool = False  # it has no sessions, although the hosts have stored some

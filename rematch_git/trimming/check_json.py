@@ -24,6 +24,7 @@ def check_json(found: Check) -> dict[str, object]:
         "lost": [entry(fate) for fate in found.lost],
         "buried": [entry(fate, to=fate.now[0].source, why=fate.buried) for fate in found.buried],
         "hidden": [{"to": move.to, "tokens": move.tokens, "why": move.hides_cost} for move in found.hidden],
+        "ignored_files": [{"to": name, "by": line} for name, line in found.ignored.items()],
         "moved": [
             {name: getattr(move, name) for name in figures}
             | {"arrives": {host: way.kind for host, way in move.ways}, "paths": move.way.paths}

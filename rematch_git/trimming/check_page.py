@@ -12,7 +12,8 @@ from rematch_git.output.spans import Code, Private, Text, Verbatim, codes
 from rematch_git.rules.files.layout import Way
 from rematch_git.trimming.checking import Check, Move, sections_of
 from rematch_git.trimming.comparing import Fate
-from rematch_git.trimming.cost_table import cost_blocks
+from rematch_git.trimming.cost_table import cost_blocks, newly_loaded_lines
+from rematch_git.trimming.ignored_places import ignored_line
 from rematch_git.trimming.quoting import LONGEST, quoted, quoted_order, quoted_pointer
 from rematch_git.trimming.rewordings import is_shortened, old_and_new, stale_line
 from rematch_git.trimming.rule_records import records_section
@@ -23,6 +24,10 @@ _METHOD = (
     "wording, and can miss one. Tokens are estimates."
 )
 _NEEDED = 'A session "needed" a text if it edited a file or ran a command that the text names.'
+_IGNORED = (
+    "Your teammates would not get these files. Add each with `git add -f FILE`, or change the line that "
+    "ignores it, or move the text to a file that Git does not ignore. Then check again."
+)
 _BY_POINTER = (
     "The agent used to get these by itself. Now it gets them only if it opens the file, and code cannot tell "
     "whether it will. Would an agent that is about to break one think that the pointer is meant for it?"
@@ -43,13 +48,30 @@ def check_page(found: Check, untracked: Container[str]) -> Document:
         added.append(Private(line) if rule.source in untracked and rule.source not in targets else line)
     blocks = [
         Prose(_introduction(found)),
+        *map(Prose, newly_loaded_lines(found.costs)),
         *cost_blocks(found.costs),
         _verdict(found),
+        *_ignored_files(found),
         *changes,
         Section("Added", [Bullets(added)]),
         Prose(_METHOD, method=True),
     ]
-    return Document("Trim the rule files", blocks)
+    return Document(_title(found), blocks)
+
+
+def _title(found: Check) -> str:
+    gaining = [cost for cost in found.costs if cost.newly_loaded and cost.after > cost.before]
+    if not gaining:
+        return "Trim the rule files"
+    hosts = " and ".join(host_named(cost.host).title for cost in gaining)
+    files = ", ".join(dict.fromkeys(file.name for cost in gaining for file in cost.newly_loaded))
+    return f"Have {hosts} load {files}" + (", and trim the rule files" if found.moves else "")
+
+
+def _ignored_files(found: Check) -> Iterator[Section]:
+    if found.ignored:
+        lines = [ignored_line(name, line) for name, line in found.ignored.items()]
+        yield Section("Git ignores the files that this text moved to", [Bullets(lines), Prose(_IGNORED)])
 
 
 def move_sections(found: Check) -> Iterator[Section]:
@@ -156,10 +178,10 @@ def _introduction(found: Check) -> str:
 
 def _verdict(found: Check) -> Block:
     if found.lost or found.buried:
-        return Notice(
-            f"This fails the check, with {len(found.lost)} lost and {len(found.buried)} buried. Put them "
-            'back, or give one up on purpose with `--accept "ID=the reason"`.'
-        )
+        line = f"This fails the check, with {len(found.lost)} lost and {len(found.buried)} buried."
+        if not found.lost and all(fate.now[0].source in found.ignored for fate in found.buried):
+            return Notice(f"{line} They are in files that Git ignores.")
+        return Notice(f'{line} Put them back, or give one up on purpose with `--accept "ID=the reason"`.')
     if found.hidden:
         return Notice(
             "This fails the check, because moved text still loads in every session. Point to its file "

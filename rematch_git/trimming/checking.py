@@ -46,6 +46,15 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
+class NewlyLoaded:
+    """A file that the project had before, and that a host loads only now."""
+
+    name: str
+    instructions: int  # that stood in it before, and still do
+    tokens: int
+
+
+@dataclass(frozen=True, slots=True)
 class Cost:
     host: str
     before: int
@@ -53,6 +62,7 @@ class Cost:
     expected: int | None  # `after`, and the moved text in the share of sessions that load it
     always_opened: tuple[str, ...]  # nothing says which sessions would open these, so `expected` counts all
     was_cut: tuple[str, ...]  # the files whose end the host did not read before
+    newly_loaded: tuple[NewlyLoaded, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +76,7 @@ class Check:
     accepted: Mapping[str, str] = field(default_factory=dict)  # the user's reason, by a rule's id or a file
     breaches: Mapping[str, Breaks] = field(default_factory=dict)  # by the id of a rule of the base
     records: tuple[TeamRecord, ...] = ()  # of the tracked rules among `ended`
+    ignored: Mapping[str, str] = field(default_factory=dict)  # for a move's file, the line that ignores it
 
     @property
     def ended(self) -> list[Rule]:
@@ -130,7 +141,7 @@ def _move(name: str, fates: Sequence[Fate], found: Comparison, usage: Usage) -> 
     pointers, left = dict[str, None](), dict[Fate, None]()
     for host, way in ((host, way) for host, way in ways if way.kind in ("link", "skill")):
         pointers |= dict.fromkeys((way.kind == "link" and found.new_pointers(host, name)) or [way.detail])
-        had = (fate for fate in fates if found.old.way(host, fate.rule.source, fate.rule.line).is_automatic)
+        had = (fate for fate in fates if found.way_before(host, fate.rule).is_automatic)
         left |= dict.fromkeys(fate for fate in had if _orders(fate.rule) and not fate.buried)
     figures = (tokens, sessions, loaded, uses, late)
     return Move(name, tuple(fates), ways, *figures, bool(topic), hides_cost, tuple(pointers), tuple(left))
@@ -138,7 +149,7 @@ def _move(name: str, fates: Sequence[Fate], found: Comparison, usage: Usage) -> 
 
 def _orders(rule: Rule) -> bool:
     """What a README tells the project's users is no order to an agent."""
-    return kind_of(rule.text, rule.headings, rule.source) == "instruction" or bool(why_it_stays(rule))
+    return _is_instruction(rule) or bool(why_it_stays(rule))
 
 
 def sections_of(fates: Sequence[Fate]) -> str:
@@ -189,7 +200,20 @@ def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> 
         expected,
         tuple(always_opened),
         tuple(name for name, skip in old.loaded(host).skipped.items() if skip.reason == "cut"),
+        tuple(_newly_loaded(host, found, usage)),
     )
+
+
+def _newly_loaded(host: str, found: Comparison, usage: Usage) -> Iterator[NewlyLoaded]:
+    for name in found.newly_loaded(host):
+        before = {rule.wording for rule in found.old.rules_of(name)}
+        count = sum(rule.wording in before and _is_instruction(rule) for rule in found.new.rules_of(name))
+        yield NewlyLoaded(name, count, usage.tokens(host, found.new.loaded(host).files[name].size))
+
+
+def _is_instruction(rule: Rule) -> bool:
+    """As the audit counts them."""
+    return kind_of(rule.text, rule.headings, rule.source) == "instruction"
 
 
 def _lateness(move: Move, found: Comparison, usage: Usage) -> Iterator[str]:
@@ -240,7 +264,7 @@ def _for_other_hosts(moves: Sequence[Move], found: Comparison) -> Iterator[str]:
     """The project has files for these hosts, although this clone has no session of theirs."""
     for host in found.other_hosts:
         title, by_pointer = host_named(host).title, []
-        for move in (move for move in moves if host not in dict(move.ways)):
+        for move in (move for move in moves if host not in dict(move.ways) and move.to in found.new.shared):
             rules = (fate.rule for fate in move.fates)
             had = [rule for rule in rules if found.old.way(host, rule.source, rule.line).is_automatic]
             kind = found.new.way(host, move.to).kind

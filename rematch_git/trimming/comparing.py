@@ -1,7 +1,7 @@
 """What became of each rule between two versions of the rule files. It needs only what Git holds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Literal
@@ -14,6 +14,7 @@ from rematch_git.trimming.burial import why_buried
 from rematch_git.trimming.matching import (
     NewWordings,
     Words,
+    differ_only_in_includes,
     differ_only_in_lead,
     exact_words,
     words_from_anywhere,
@@ -44,6 +45,7 @@ class Comparison:
     """`changed` are the files that differ. Without `hosts` in use, those that the files are for count.
 
     `on_pages` are the rules that an earlier change moved to a page or a skill. They are followed too.
+    `ignored` lists pages that Git ignores. They are searched only for a rule that is nowhere else.
     """
 
     def __init__(
@@ -53,11 +55,14 @@ class Comparison:
         changed: Iterable[str],
         hosts: Sequence[str] = (),
         on_pages: Sequence[Rule] = (),
+        ignored: Callable[[], Iterable[str]] = tuple,
     ) -> None:
+        self._ignored = ignored
         self.old, self.new, self._on_pages = old, new, on_pages
         self._changed = sorted(changed)
         self.hosts = [*hosts] or old.hosts or new.hosts or ["claude-code"]
         self.other_hosts = [host for host in old.hosts if host not in self.hosts]
+        self.newly_loaded = cache(self._newly_loaded)
         self._managed = cache(lambda name: managed_lines(old.document(name).whole))
         self._words_before = cache(lambda name: set(map(exact_words, old.rules_of(name))))
 
@@ -162,11 +167,34 @@ class Comparison:
             return other
         if (gone := self._removed_with(rule) or self.stale.get(rule.id)) and not outlives(rule, gone):
             return Fate(rule, "stale", gone=gone)
-        return other or Fate(rule, "lost" if is_instruction(rule) else "removed")
+        if other:
+            return other
+        if ignored := self._ignored_copies_of(rule):
+            return self._placed(rule, "moved", ignored)
+        return Fate(rule, "lost" if is_instruction(rule) else "removed")
+
+    def _ignored_copies_of(self, rule: Rule) -> list[Rule]:
+        """A description counts as moved only if its file names the page, which may else be a backup."""
+        copies = self._in_ignored_pages.get(words_from_anywhere(rule), [])
+        copies = copies or self._in_ignored_pages.get(exact_words(rule), [])
+        if is_instruction(rule):
+            return copies
+        return [copy for copy in copies if copy.source in self.new.document(rule.source).whole]
+
+    @cached_property
+    def _in_ignored_pages(self) -> dict[Words, list[Rule]]:
+        copies = defaultdict(list)
+        for name in self._ignored():
+            for rule in self.new.rules_of(name):
+                for said in {exact_words(rule), words_from_anywhere(rule)}:
+                    copies[said].append(rule)
+        return copies
 
     def _reworded(self, rule: Rule, parts: Sequence[Rule]) -> Fate:
         are_labels = is_only_a_label(rule.lead) and is_only_a_label(parts[0].lead)
         if are_labels and rule.lead != parts[0].lead and differ_only_in_lead(rule, parts[0]):
+            return self._placed(rule, "kept", parts[:1])
+        if parts[0].source == rule.source and differ_only_in_includes(rule, parts[0]):
             return self._placed(rule, "kept", parts[:1])
         placed = [self._placed(rule, "reworded", [part]) for part in parts]
         worst = max(placed, key=lambda fate: (bool(fate.buried), fate.is_elsewhere))
@@ -251,10 +279,23 @@ class Comparison:
         for hosts in (self.hosts, self.other_hosts):
             had = [host for host in hosts if self._got_before(host, rule)]
             if had:
-                return [(host, self.old.way(host, rule.source, rule.line)) for host in had]
+                return [(host, self.way_before(host, rule)) for host in had]
         return [(self.hosts[0], self.old.way(self.hosts[0], rule.source, rule.line))]
 
     def _got_before(self, host: str, rule: Rule) -> bool:
         if rule.source not in self.old.rule_files:
             return rule.source in self.old.pages(host)
-        return self.old.tree.target(rule.source) in self.old.loaded(host).files
+        real = self.old.tree.target(rule.source)
+        return real in self.old.loaded(host).files or real in self.newly_loaded(host)
+
+    def way_before(self, host: str, rule: Rule) -> Way:
+        """If the host only now loads the rule's file, an edit of that file is judged as if it always had."""
+        if self.old.tree.target(rule.source) in self.newly_loaded(host):
+            return Way("start")
+        return self.old.way(host, rule.source, rule.line)
+
+    def _newly_loaded(self, host: str) -> list[str]:
+        """The files of the old version that the host did not load, and that its sessions now start with."""
+        before, now = self.old.loaded(host).files, self.new.loaded(host).files
+        fresh = (name for name, load in now.items() if not load.paths and name not in before)
+        return [name for name in fresh if name in self.old.shared]

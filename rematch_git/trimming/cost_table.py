@@ -4,17 +4,36 @@ from collections.abc import Iterator, Sequence
 
 from rematch_git.hosts import host_named
 from rematch_git.output.blocks import Block, Bullets, Cell, Table
-from rematch_git.output.spans import Text, codes
+from rematch_git.output.numbers import counted
+from rematch_git.output.spans import Code, Text, codes
 from rematch_git.trimming.checking import Cost
 
 
 def cost_blocks(costs: Sequence[Cost]) -> list[Block]:
     costs = [cost for cost in costs if cost.before or cost.after]
+    costs = [cost for cost in costs if _is_concerned(cost)] or costs
     columns = ["Agent", "Tokens at the start, before", "After"]
     if any(cost.expected and cost.expected != cost.after for cost in costs):
         columns.append("With what an average session loads later")
     rows = [[*map(Cell, _row(cost))][: len(columns)] for cost in costs]
     return [Table(columns, rows, "<>>>"[: len(columns)]), Bullets([*_notes(costs)])]
+
+
+def _is_concerned(cost: Cost) -> bool:
+    return cost.before != cost.after or cost.expected not in (None, cost.after)
+
+
+def newly_loaded_lines(costs: Sequence[Cost]) -> Iterator[Text]:
+    for cost in costs:
+        title = host_named(cost.host).title
+        for file in cost.newly_loaded:
+            what = counted(file.instructions, "instruction") if file.instructions else "text"
+            yield (
+                f"This change gives {title} the {what} in ",
+                Code(file.name),
+                f", a file that it did not load before. That costs about {counted(file.tokens, 'token')} in "
+                "every session.",
+            )
 
 
 def _row(cost: Cost) -> list[str]:
@@ -43,5 +62,5 @@ def _notes(costs: Sequence[Cost]) -> Iterator[Text]:
             codes(cost.was_cut),
             " before. So it may save less than was moved.",
         )
-    if len({cost.before - cost.after for cost in changed}) > 1:
+    if len({cost.before - cost.after for cost in changed if cost.after < cost.before}) > 1:
         yield "The savings differ because models count tokens differently, or agents load different files."

@@ -18,6 +18,7 @@ _EMPHASIS = re.compile(r"(?<![\w/.*])(\*{1,3}|_{1,3})(?![\s*_./])(.+?)(?<![\s/])
 _CODE_OR_LINK = re.compile(
     rf"{FENCE.pattern}|`[^`\n]+`|\[(?P<label>[^\]\n]*)\]\((?!\w+:|//)(?P<path>[^\s)#]*)", re.MULTILINE
 )
+_OUTER_INCLUDES = re.compile(r"\A(?:@\S+\.md\s+)+|(?:\s+@\S+\.md)+\Z")
 
 Words = tuple[str, ...]
 
@@ -53,6 +54,11 @@ def differ_only_in_lead(old: Rule, new: Rule) -> bool:
     first, second = (replace(rule, text=rule.own_words) for rule in (old, new))
     is_same = exact_words(first) == exact_words(second)
     return is_same or words_from_anywhere(first) == words_from_anywhere(second)
+
+
+def differ_only_in_includes(old: Rule, new: Rule) -> bool:
+    """Whether a line such as `@AGENTS.md` was put right below or above the passage, and so became a part."""
+    return exact_words(old) == exact_words(replace(new, text=_OUTER_INCLUDES.sub("", new.text)))
 
 
 class NewWordings:

@@ -1,12 +1,13 @@
 """What `rematch trim` says before anything is edited."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from rematch_git.hosts import host_named
 from rematch_git.output.blocks import Bullets, Cell, Document, Prose, Section, Table
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Code, Private, Text
 from rematch_git.trimming.audit_notes import AuditNotes
+from rematch_git.trimming.ignored_places import SCOPED_RULES, ignored_line
 from rematch_git.trimming.line_edits import SureEdit
 from rematch_git.trimming.rewordings import stale_line
 from rematch_git.trimming.survey import SectionUse, Survey
@@ -24,6 +25,10 @@ _WHY_IT_STAYS = {
     "any-task": "stay: it concerns any task",
     "most-sessions": "stay: most sessions need it",
 }
+_IGNORED = (
+    "Text that you move there would reach no teammate, so `rematch trim --check` would fail. Choose another "
+    "place, or add each new file with `git add -f FILE`."
+)
 _NEXT = (
     "Move text by hand, or type `/rematch trim` in your agent. Then `rematch trim --check` says whether an "
     "instruction was lost."
@@ -31,8 +36,13 @@ _NEXT = (
 
 
 def survey_page(
-    found: Survey, edits: Sequence[SureEdit], notes: AuditNotes, tracked: Container[str]
+    found: Survey,
+    edits: Sequence[SureEdit],
+    notes: AuditNotes,
+    tracked: Container[str],
+    unusable: Mapping[str, str],
 ) -> Document:
+    """`unusable` are the places that Git ignores, each with the line that says so."""
     if not found.sections:
         return Document(
             "", [Prose("Git has no rule file that every session loads, so there is nothing to trim.")]
@@ -43,12 +53,19 @@ def survey_page(
     hosts = ", ".join(host_named(host).title for host in found.hosts)
     basis = f"This clone has {counted(found.sessions, 'past session')}, of {hosts}."
     if not found.sessions:
-        basis = "This clone has no past sessions; `rematch import --history` reads them."
+        basis = "This clone has no past sessions."
+        basis += (
+            " `rematch import --history` reads those that your agents have stored."
+            if notes.can_import
+            else ""
+        )
     columns = ("Lines", "Tokens", "Needed", "Section", "Suggestion")
+    scoped = _scoped_place(found.hosts, unusable)
+    places = Bullets([ignored_line(*each) for each in unusable.items()])
     tables = [
         Section(
             name,
-            [Table(columns, [_row(s, found.hosts) for s in found.sections if s.source == name], "<>><<")],
+            [Table(columns, [_row(s, scoped) for s in found.sections if s.source == name], "<>><<")],
             private=name not in tracked,
         )
         for name in dict.fromkeys(section.source for section in found.sections)
@@ -69,6 +86,7 @@ def survey_page(
             Prose(f"The project's rule files cost every session about {costs}. {basis}"),
             *tables,
             Prose(_METHOD, method=True),
+            Section("Places that Git ignores", [places, Prose(_IGNORED)] if unusable else []),
             Section("Names that the repository no longer has", [Bullets(stale)]),
             Section("Rules that name something which fails: correct them", [Bullets([*_misleading(notes)])]),
             Section("Rules that agents often break: keep them in the main file", [Bullets(ignored)]),
@@ -107,8 +125,16 @@ def _misleading(notes: AuditNotes) -> Iterator[Text]:
             yield Private((Code(f"{rule.source}:{rule.line}"), " ", Code(each.command), failed, worked))
 
 
-def _suggestion(section: SectionUse, hosts: Sequence[str]) -> str:
-    scoped = ".claude/rules/" if [*hosts] == ["claude-code"] else "a nested AGENTS.md"
+def _scoped_place(hosts: Sequence[str], unusable: Container[str]) -> str:
+    """Where text can go that only some files need."""
+    places = {"*/AGENTS.md": "a nested AGENTS.md"}
+    if [*hosts] == ["claude-code"]:
+        places = {SCOPED_RULES: SCOPED_RULES, "*/CLAUDE.md": "a nested CLAUDE.md"}
+    usable = (words for place, words in places.items() if place not in unusable)
+    return next(usable, f"{next(iter(places.values()))} (which Git ignores)")
+
+
+def _suggestion(section: SectionUse, scoped: str) -> str:
     place = "a page"
     if section.advice in _WHY_IT_STAYS:
         place = _WHY_IT_STAYS[section.advice]
@@ -123,8 +149,8 @@ def _suggestion(section: SectionUse, hosts: Sequence[str]) -> str:
     return f"{place}; keep {'lines' if section.stays[1:] else 'line'} {lines}" if lines else place
 
 
-def _row(section: SectionUse, hosts: Sequence[str]) -> list[Cell]:
-    place = _suggestion(section, hosts)
+def _row(section: SectionUse, scoped: str) -> list[Cell]:
+    place = _suggestion(section, scoped)
     needed = "?" if section.needed is None else f"{section.needed:,}"
     heading = section.heading or "(before the first heading)"
     return [

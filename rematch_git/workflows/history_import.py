@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -53,7 +53,7 @@ def import_history(
     read_again(repo)
     known = repo.journal.all(_IMPORTED, str)
     sources = _sources_among(files, result) if files else _sources_in_stores(repo, known, result)
-    due = [each for each in sources if _stamp(transcripts.stamp(each) or "") != known.get(storable(each))]
+    due = _due(sources, known)
     result.unchanged = len(sources) - len(due)
     if not due:
         return result
@@ -72,6 +72,18 @@ def import_history(
         note_late_history(repo)
         result.warnings = late_history(repo, repo.view().library)
     return result
+
+
+def has_unread_history(repo: Repository) -> bool:
+    """Whether this clone has no sessions, and the hosts have stored some that no import has looked at."""
+    if repo.journal.digests(latest=1):
+        return False
+    found = transcripts.discover(repo.worktrees()).found
+    return bool(_due((each.source for each in found), repo.journal.all(_IMPORTED, str)))
+
+
+def _due(sources: Iterable[str], known: Mapping[str, str]) -> list[str]:
+    return [each for each in sources if _stamp(transcripts.stamp(each) or "") != known.get(storable(each))]
 
 
 def _sources_in_stores(repo: Repository, imported: Container[str], result: HistoryImport) -> dict[str, bool]:

@@ -1,5 +1,9 @@
 """What a maintainer reads in the pull request."""
 
+import re
+
+import pytest
+
 from tests.trimming.project import MOCKS, RULES, WEB, scoped, without
 from tests.trimming.test_check import have_sessions
 
@@ -50,3 +54,22 @@ def test_it_says_that_another_host_relies_on_pointers_and_had_cut_the_file(proje
     text = text_of(project, {"AGENTS.md": left, ".omp/rules/web.md": scoped("web/**", WEB, "globs")})
     assert "Codex does not load `.omp/rules/web.md` by itself." in text
     assert "Codex has a size limit, and did not read the end of `AGENTS.md`" in text
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_it_says_that_a_host_now_gets_a_file_and_what_that_costs(project, gap):
+    project.commit({"CLAUDE.md": "The shop has its rules elsewhere.\n", "AGENTS.md": WEB})
+    edit = {"CLAUDE.md": f"The shop has its rules elsewhere.\n{gap}@AGENTS.md\n"}
+    text = text_of(project, edit)
+    assert text.startswith("# Have Claude Code load AGENTS.md\n")
+    said = "gives Claude Code the 2 instructions in `AGENTS.md`, a file that it did not load before."
+    cost = int(re.search(rf"{said} That costs about (\d+) tokens in every session", text)[1])
+    tokens = project.check(edit)["hosts"]["claude-code"]
+    assert 0 <= tokens["after"] - tokens["before"] - cost < 10  # the include itself costs the rest
+    assert "Codex" not in text and "Reworded" not in text
+
+
+def test_a_trim_of_a_file_that_a_host_only_now_loads_is_judged_for_that_host_too(project):
+    project.commit({"CLAUDE.md": "The shop has its rules elsewhere.\n", "AGENTS.md": RULES})
+    edit = {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": f"{without(MOCKS)}\n{POINTER}\n", "docs/data.md": MOCKS}
+    assert project.check(edit)["moved"][0]["arrives"] == {"claude-code": "link", "codex": "link"}

@@ -1033,6 +1033,7 @@ trace {yarn}:
 trim:
 - .edits list
 - .ignored list
+- .ignored_places list
 - .misleading list
 - .sections[].advice str
 - .sections[].heading str
@@ -1066,6 +1067,7 @@ trim --check:
 - .hosts.omp.after int
 - .hosts.omp.before int
 - .hosts.omp.expected int
+- .ignored_files list
 - .lost list
 - .moved list
 - .records list
