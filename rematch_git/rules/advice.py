@@ -56,6 +56,7 @@ def advice_on(
             dead_globs=dead_globs,
             entry=entry.id,
             enforced=entry.enforcement,
+            can_be_enforced=entry.expect.can_be_enforced,
         )
     finding = FINDINGS[team.finding] if team else finding_of(record)
     if team:

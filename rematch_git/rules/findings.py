@@ -61,8 +61,8 @@ class Finding(Generic[About]):
 
 def _when_ignored(rule: RuleRecord) -> Remedy:
     enforce = _enforcing(rule)
-    if rule.enforced == "block":
-        return Remedy("reword it, since the agent breaks it although it is blocked", _history(rule))
+    if rule.enforced == "block":  # the breaches may all be older than the block
+        return Remedy("it is blocked already, so reword it if new sessions still break it", _history(rule))
     if rule.enforced:
         return Remedy("if warnings do not help, block it", f"{enforce} --enforce block")
     if rule.may_lack_tool:

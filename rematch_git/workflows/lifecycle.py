@@ -110,7 +110,9 @@ def promote(repo: Repository, entry_id: str) -> None:
             _share(repo, trial.entry, Path(view.entry_paths[entry_id]))
             return
         if not trial.entry.branch:
-            raise RematchError(f"{entry_id} is shared already; only an entry with a branch can be promoted")
+            raise RematchError(
+                f"{entry_id} is shared already; only a branch's entry or a personal one can be promoted"
+            )
         limit = {Status.KEPT: "kept_general", Status.PROVISIONAL: "provisional_per_branch"}.get(trial.status)
         for refusal in limits_passed(
             replace(trial.entry, branch=None), view.library, view.policy.caps, clock.now()

@@ -1,5 +1,6 @@
 """The audit's advice, for someone who has just followed it or has just begun."""
 
+import json
 import re
 
 import pytest
@@ -111,3 +112,21 @@ def test_the_import_is_advised_only_if_there_is_something_to_import(shop, monkey
     monkeypatch.setenv("PI_CODING_AGENT_DIR", str(tmp_path / "agent"))
     shop.start().reply().save(tmp_path / "agent/sessions/shop/one.jsonl")
     assert "`rematch import --history` reads your past ones" in said(shop, "audit")
+
+
+def test_a_new_block_is_not_blamed_for_the_breaches_before_it(shop):
+    write_rules(shop, LINT)
+    work(shop, *[BREAKS] * 4)
+    shop.run("audit", "--track", "--enforce", "block")
+    assert "it is blocked already, so reword it if new sessions still break it" in said(shop, "audit")
+
+
+def test_enforcing_is_not_advised_for_a_tracked_check_that_cannot_be_enforced(shop, tmp_path):
+    write_rules(shop, "- Leave commits to a subagent.\n")
+    work(shop, *[BREAKS] * 4)
+    drafts = tmp_path / "drafts.yaml"
+    drafts.write_text("- {rule: 'AGENTS.md:1', expect: {never: {run: git commit, by: main}}}\n")
+    shop.run("expect", "try", str(drafts))
+    (saved,) = json.loads(shop.run("expect", "save", str(drafts), "--json").stdout)
+    shown = said(shop, "show", saved["id"])
+    assert "this check cannot be enforced" in shown and "--enforce" not in shown
