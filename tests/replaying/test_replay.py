@@ -196,11 +196,11 @@ def claude(shop, tmp_path, monkeypatch):
 
 def test_the_plan_says_what_a_run_can_read_and_reach(shop, claude, tmp_path, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "made-up-value")
-    more = ["--allow-host", "PyPI.org", "--allow-env", "DATABASE_URL", "--allow-read", str(tmp_path)]
+    more = ["--allow-host", "Example.org", "--allow-env", "DATABASE_URL", "--allow-read", str(tmp_path)]
 
     output = shop.run(*claude, *more, "--setup", "make", "--dry-run").stdout
 
-    assert "connect to its model (api.anthropic.com) and pypi.org, and to nothing else" in output
+    assert "connect to its model (api.anthropic.com) and example.org, and to nothing else" in output
     assert f"It can also read {tmp_path}." in output and "--setup command" in output
     assert "DATABASE_URL" in output and "made-up-value" not in output
 

@@ -37,7 +37,9 @@ class Address:
             if re.fullmatch(r"[\w-]+(\.[\w-]+)*|[0-9a-f:]+", url.hostname or "", re.ASCII):
                 return cls(url.hostname or "", url.port or _PORTS.get(url.scheme))
         shown = text.rpartition("@")[2]
-        raise RematchError(f"{shown!r} is not a host; write it as in pypi.org or localhost:5432, without `*`")
+        raise RematchError(
+            f"{shown!r} is not a host; write it as in example.org or localhost:5432, without `*`"
+        )
 
     @property
     def ports(self) -> tuple[int, ...]:
