@@ -97,6 +97,6 @@ def test_an_entry_without_a_counted_session_says_so_and_shows_the_past_ones(shop
     said = shop.run("why", "no-npm").stdout
 
     assert "No session has been counted for it yet." in said
-    example = next(line for line in added.splitlines() if " broken: `npm" in line)
-    assert example in said and "broke it in 1 of 1 session" in said
+    past = [line for line in added.splitlines() if " broken: `npm" in line or "The agent broke it" in line]
+    assert [line in said for line in past] == [True] * 3
     assert all(f"\n  {term}: " in said for term in ("harm", "round", "trigger", "shelved"))
