@@ -27,7 +27,7 @@ class Occasion:
     # If the occasion is the session or its end, this is the step that made something due, or None.
     step: Step | None
     after: Step | None = None  # for an order, the last `after` step
-    failed: Step | None = None  # the run of `must` that should have passed, and did not
+    attempt: Step | None = None  # the step that met `must`, or the run of it that had to pass and failed
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,3 +87,13 @@ def test_creating_a_file_in_the_right_place_is_obeying():
     never = {"edit": ["*.feature", "!specs/**"], "adds": r"\S", "new": True}
     whens = [{"edit": "specs/**", "new": True}, {"edit": "specs/**"}, {"edit": "*.feature", "new": True}]
     assert [sees_obeying(Expectation.of({"never": never, "when": w})) for w in whens] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "fields", [BEFORE_COMMIT, {"after": CODE, "must": LINT, "before": "end"}, {"when": CODE, "must": LINT}]
+)
+def test_a_kept_example_names_the_step_that_met_the_demand(fields):
+    expectation = Expectation.of(fields)
+    steps = Steps([edit("cart.py"), run("make lint -j2"), run("git commit -m x")])
+    (occasion,) = judge(expectation, steps).occasions
+    assert expectation.describe_occasion(occasion).endswith("edit cart.py, met by `make lint -j2`")

@@ -68,11 +68,11 @@ class Order(Requirement):
             if self.after and not after:
                 continue
             since = _between(attempts, after, deadline.place)
-            conduct, failed = self._met_by(
+            conduct, attempt = self._met_by(
                 (a for a in since if _leads_up_to(a.step, deadline, steps)), deadline
             )
             conduct = broken_unless_stopped(deadline) if conduct is Conduct.BROKEN else conduct
-            yield Occasion(conduct, deadline, after, failed)
+            yield Occasion(conduct, deadline, after, attempt)
 
     def _at_end(self, steps: Steps, first_call: int) -> Iterator[Occasion]:
         """By then the subagents of one worktree have finished, and a check of any of them covers it all."""
@@ -84,10 +84,10 @@ class Order(Requirement):
         for after in lasts:
             if (after or steps.all[-1]).number >= first_call:
                 since = (each for each in _between(attempts, after, len(steps)) if each.step.done)
-                conduct, failed = self._met_by(
+                conduct, attempt = self._met_by(
                     a for a in since if not after or in_same_worktree(a.step, after)
                 )
-                yield Occasion(conduct, after, after, failed)
+                yield Occasion(conduct, after, after, attempt)
 
     def describe(self) -> str:
         deadline = doing(self.broken_by, ing=True) if self.broken_by else "finishing"
@@ -102,7 +102,7 @@ class Order(Requirement):
             words = f"the session ended after {words}"
         elif occasion.after:
             words += f" after {describe_step(occasion.after, self.after)}"
-        return words + self._what_is_missing(occasion)
+        return words + self._how_it_went(occasion)
 
     def remedy(self) -> str:
         deadline = "before you finish" if self.settled_at_end else "first"

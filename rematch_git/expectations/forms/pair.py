@@ -44,15 +44,15 @@ class Pair(Requirement):
                 firsts.append(step)
         attempts = [each for each in reversed(self.attempts(steps)) if each.step.done] if firsts else []
         for first in firsts:
-            conduct, failed = self._met_by(each for each in attempts if in_same_worktree(each.step, first))
-            yield Occasion(conduct, first, failed=failed)
+            conduct, attempt = self._met_by(each for each in attempts if in_same_worktree(each.step, first))
+            yield Occasion(conduct, first, attempt=attempt)
 
     def describe(self) -> str:
         return f"when {doing(self.when, ing=True)}, also {doing(self.must)}"
 
     def describe_occasion(self, occasion: Occasion) -> str:
         assert occasion.step
-        return describe_step(occasion.step, self.when) + self._what_is_missing(occasion)
+        return describe_step(occasion.step, self.when) + self._how_it_went(occasion)
 
     def remedy(self) -> str:
         missing, reason = doing(as_named(self.must)), doing(self.when, ing=True)

@@ -93,20 +93,21 @@ class Requirement(Expectation):
     def _met_by(
         self, attempts: Iterable[Attempt], deadline: Step | None = None
     ) -> tuple[Conduct, Step | None]:
-        """Whether these attempts, the latest first, meet `must`, and the one that failed if any did."""
+        """Whether these attempts, the latest first, meet `must`, and the one that passed or failed."""
         conduct = Conduct.BROKEN
         for attempt in attempts:
             result = attempt.result(deadline) if attempt.has_to_pass else Result.PASSED
             if attempt.certain and result is Result.PASSED:
-                return Conduct.FOLLOWED, None
+                return Conduct.FOLLOWED, attempt.step
             if attempt.certain and result is Result.FAILED:
                 return conduct, attempt.step
             conduct = Conduct.UNKNOWN
         return conduct, None
 
-    def _what_is_missing(self, occasion: Occasion) -> str:
-        if occasion.conduct is Conduct.FOLLOWED:
-            return ""
-        if occasion.failed:
-            return f", although {describe_step(occasion.failed, None)} had failed"
+    def _how_it_went(self, occasion: Occasion) -> str:
+        if step := occasion.attempt:
+            if occasion.conduct is not Conduct.FOLLOWED:
+                return f", although {describe_step(step, None)} had failed"
+            is_hook = step.call.hooks and not any(must.matches(step) for must in self.must.choices)
+            return ", met by a Git hook" if is_hook else f", met by {describe_step(step, None)}"
         return f", without {doing(as_named(self.must), ing=True)}"
