@@ -220,7 +220,8 @@ def _change(result: Result) -> Iterator[Fact]:
     if not (change := result.change):
         return
     what = f"{change.kind} in {change.commit[:8]} on {day(change.at)}"
-    yield Fact("changed", f"{what}; {_SINCE_THE_CHANGE[change.outcome]}")
+    is_said = change.outcome == "held" and result.finding.name == "works"  # the card says "less often"
+    yield Fact("changed", what if is_said else f"{what}; {_SINCE_THE_CHANGE[change.outcome]}")
     if change.revert:
         yield Fact("broken", f"in {change.since} sessions since that change, and in {change.before} before")
         yield Fact("counted", "Sessions that never got the rule count too, since a change can hide it.")
