@@ -20,7 +20,8 @@ class Project:
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         self.view = repo.view()
-        self.files = with_moved_rules(repo, rule_files_for(repo, self.view.library.entries))
+        # Of a page, the audit reads only the rules that moved there. A check of any other would never show.
+        self.files = with_moved_rules(repo, rule_files_for(repo, self.view.library.entries, with_pages=False))
         self.saved = SavedExpectations(self.view, self.files.book)
         self._by_id = {rule.id: rule for rule in self.files.book.rules}
         self._shared = shared_files(repo.git)
@@ -47,10 +48,7 @@ class Project:
     def rule(self, name: str) -> Rule:
         """`name` is a rule's id, or its file and one of its lines, as in `CLAUDE.md:44`."""
         if not (rule := self._by_id.get(name) or self._at(name)):
-            close = get_close_matches(name, self._by_id, 1, 0.8)
-            remedy = f"did you mean {close[0]}?" if close else "`rematch expect todo` lists the ids"
-            remedy = "give the line of its words, and the file's path from the top" if ":" in name else remedy
-            raise RematchError(f"there is no rule {name}; {remedy}")
+            raise RematchError(f"there is no rule {name}; {self._remedy(name)}")
         if rule.source not in self._shared:
             raise RematchError(f"Git does not share {rule.source}, and saving would publish it; leave it out")
         return rule
@@ -61,3 +59,20 @@ class Project:
             return None
         own = (rule for rule in self.files.book.rules if rule.source == source)
         return next((rule for rule in own if rule.line <= int(line) <= rule.last_line), None)
+
+    def _remedy(self, name: str) -> str:
+        source, _, line = name.rpartition(":")
+        if not source:
+            close = get_close_matches(name, self._by_id, 1, 0.8)
+            return f"did you mean {close[0]}?" if close else "`rematch expect todo` lists the ids"
+        file = self.files.book.file(source)
+        own = [rule for rule in self.files.book.rules if rule.source == source]
+        if not (file and own and line.isdecimal() and len(line) < 10):
+            return "give a rule file's path from the top, and the line of the rule's words"
+        nearest = min(own, key=lambda rule: min(abs(rule.line - int(line)), abs(rule.last_line - int(line))))
+        page = (
+            "only the rules that moved to that page from a rule file can be checked, and "
+            if file.is_page
+            else ""
+        )
+        return f"{page}the nearest is {nearest.place}"

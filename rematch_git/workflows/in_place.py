@@ -28,8 +28,13 @@ def tracked(library: Library) -> list[Trial]:
     return [trial for trial in library if trial.entry.in_place and not trial.status.archived]
 
 
-def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | None = None) -> RuleFiles:
-    """Return the usual rule files, and any other file in which one of these entries tracks a rule."""
+def rule_files_for(
+    repo: Repository, entries: Iterable[Entry], revision: str | None = None, *, with_pages: bool = True
+) -> RuleFiles:
+    """Return the usual rule files, and any other file in which one of these entries tracks a rule.
+
+    Without `with_pages`, skills and linked pages are left out.
+    """
     files, entries = RuleFiles(repo, revision), list(entries)
     book, present = files.book, set(files.project.files)
     named = {
@@ -43,6 +48,8 @@ def rule_files_for(repo: Repository, entries: Iterable[Entry], revision: str | N
     named -= {f"./{name}" for name in pages}
     sources = [*RULE_FILE_KINDS, *sorted(named)] if named else []
     files = RuleFiles(repo, revision, sources) if named else files
+    if not with_pages:
+        return files
     missing = [entry for entry, rules in copies_of_each(entries, files.book).items() if not rules]
     pages.update(_pages_with(missing, files))
     return RuleFiles(repo, revision, sources, pages=sorted(pages)) if pages else files

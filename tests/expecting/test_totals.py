@@ -34,3 +34,20 @@ def test_todo_shows_the_words_of_a_rule_that_code_may_have_read_in_part(shop):
     write(shop, rules("Never run `npm install`. Stage explicit paths only.", TASTE))
     text = shop.run("expect", "todo").stdout
     assert ("Its words: Never run `npm install`. Stage" in text, "only a part" in text) == (True, True)
+
+
+def test_tracking_a_rule_that_moved_to_a_page_does_not_list_the_rest_of_that_page(shop):
+    write(shop, rules(HOOKS))
+    write(shop, rules(HOOKS, "Never deploy on a Friday."), "git.md")
+    write(shop, "See git.md.\n")
+    shop.run("import", "--history", session(shop, "git commit -m Fix"))
+    drafts = file_of(shop, [{"rule": "git.md:3", "expect": NO_VERIFY}])
+    shop.run("expect", "try", drafts)
+    saved = shop.run("expect", "save", drafts).stdout
+    assert shop.run("audit", "--brief").stdout.splitlines()[0] in saved
+    assert [rule for rule in shop.json("expect", "todo")["rules"] if rule["source"] == "git.md"] == []
+    (tried,) = shop.json("expect", "try", file_of(shop, [{"rule": "git.md:4", "expect": NO_VERIFY}]))
+    assert tried["problems"] == [
+        "there is no rule git.md:4; only the rules that moved to that page from a rule file can be checked, "
+        "and the nearest is git.md:3"
+    ]
