@@ -22,7 +22,7 @@ from rematch_git.rules.rule import Rule
 
 _LONG_LEAD = 48  # characters
 _LONG_RULE = 240
-_AUTHORS = {"model": " (written by a model)", "user": " (written by you)"}
+_AUTHORS = {"model": " (from a draft)", "user": " (written by you)"}
 _SINCE_THE_CHANGE = {
     "worse": "it is broken more often since",
     "held": "it is broken no more often since",
