@@ -445,3 +445,16 @@ def test_check_refuses_a_result_that_was_edited(shop):
         assert message in shop.run("check", "--base", "HEAD", code=1).output
     path.unlink()
     assert "this replay result was deleted" in shop.run("check").output
+
+
+@pytest.mark.parametrize(("kind", "level"), [("edited-record", "error"), ("removed-rows", "notice")])
+def test_check_finds_a_result_that_a_branch_edited_or_deleted(shop, kind, level):
+    path = record(shop, verdict=ReplayVerdict.HURTS)
+    shop.git("switch", "-qc", "request")
+    if kind == "edited-record":
+        path.write_text(path.read_text().replace("hurts", "helps"))
+    else:
+        path.unlink()
+    shop.git("commit", "-qam", "Improve the result")
+    [found] = shop.json("check", "--base", "main", code=int(level == "error"))
+    assert (found["kind"], found["level"], shop.path / found["path"]) == (kind, level, path)
