@@ -12,6 +12,8 @@ from rematch_git.auditing.loaded_sizes import files_as_loaded, tokens_per_sessio
 from rematch_git.auditing.measuring import figures_of
 from rematch_git.auditing.results import Audit, Result, Team
 from rematch_git.auditing.rule_changes import RuleChanges
+from rematch_git.auditing.shareable import Shareable, entries_to_share
+from rematch_git.auditing.sharing import dry_run
 from rematch_git.auditing.start_files import start_files
 from rematch_git.auditing.unread import never_loaded
 from rematch_git.expectations.wording import in_words
@@ -28,6 +30,7 @@ from rematch_git.rules.tokens import models_in_use
 from rematch_git.rules.told import RuleSearch, Told
 from rematch_git.sessions.digest import Digest
 from rematch_git.store import revisions
+from rematch_git.store.committing.waiting import has_uncommitted_history
 from rematch_git.store.repository import Repository
 from rematch_git.store.working_tree import tracked_files
 from rematch_git.workflows.dead_globs import DeadGlobs
@@ -47,11 +50,11 @@ class Examination:
         self._evidence = Evidence(repo, files, repo.view(), self._digests)
         self._past, self._ages = self._evidence.past, self._evidence.ages
         self._team_sessions: set[str] = set()
-        self._unshared: set[str] = set()
         self._globs = DeadGlobs(repo, files.project.files, lambda: self._digests)
         self._changes = RuleChanges(repo, files.book, self._ages)
         self._stale = files.stale()
         self._tracked = tracked_files(repo.git)
+        self._shareable = Shareable(repo, files, self._ages, self._tracked)
         self._search = cache(lambda rule: RuleSearch(rule, files))
 
     def audit(self, progress: Progress | None = None) -> Audit:
@@ -106,8 +109,13 @@ class Examination:
 
     def _team(self) -> Team:
         others = self._team_sessions - {digest.session for digest in self._digests}
-        can_share = self._unshared and not self._ages.history.shallow and revisions.remotes_of(self._repo.git)
-        return Team(len(others), len(self._unshared) if can_share else 0)
+        entries = entries_to_share(self._repo) if self._digests else []
+        if not entries or self._ages.history.shallow or not revisions.remotes_of(self._repo.git):
+            return Team(len(others))
+        # An audit misses a tracked rule that is in another file, or whose check this clone has corrected.
+        found = self._shareable if all(map(self._shareable.has_seen, entries)) else dry_run(self._repo)
+        left_out, is_waiting = tuple(found.left_out(entries)), has_uncommitted_history(self._repo)
+        return Team(len(others), len(found.unshared), left_out, found.files_to_commit, is_waiting)
 
     def _gaps(self) -> Iterator[str]:
         yield from _gaps(self._digests, self._ages.history.shallow)
@@ -140,8 +148,8 @@ class Examination:
         found = self._evidence.of(rule, expectation, is_plain=expects.author == "code")
         figures = figures_of(found, self._evidence, is_guess=expects.author == "model")
         self._team_sessions.update(*found.sessions)
-        if result.written and found.unshared and expectation in self._expectations.checks(rule):
-            self._unshared |= found.unshared
+        if self._digests and found.entry and expectation in self._expectations.checks(rule):
+            self._shareable.admits(rule, found)
         return replace(
             result,
             expect_words=in_words(shortened(expectation)),

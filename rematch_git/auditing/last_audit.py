@@ -15,6 +15,7 @@ from rematch_git.store.briefing import stamps_of
 from rematch_git.store.location import HISTORY
 from rematch_git.store.repository import Repository
 from rematch_git.store.skipped_rules import SKIPPED
+from rematch_git.store.working_tree import is_uncommitted
 
 
 class LastAudit(msgspec.Struct, frozen=True):
@@ -25,14 +26,17 @@ class LastAudit(msgspec.Struct, frozen=True):
     open_rules: int
     tokens: int  # what every session loads of the project's own rule files
     unshared: int  # this clone's sessions that the team's history lacks
-    history: str  # the state of that history
+    history: str  # the state of that history, and of this clone's sessions
+    files_to_commit: tuple[str, ...] = ()  # sharing holds back some of their rules until then
 
     def is_current(self, repo: Repository) -> bool:
         return self.state == _state(repo, self.files)
 
-    def still_unshared(self, repo: Repository) -> int:
-        """0 once somebody has shared since, because only a new audit could tell what is left."""
-        return self.unshared if self.history == _history(repo) else 0
+    def still_unshared(self, repo: Repository) -> int | None:
+        """None if there may be some, but only a new audit could count them."""
+        if any(not is_uncommitted(repo.git, name) for name in self.files_to_commit):
+            return None
+        return self.unshared if not self.unshared or self.history == _history(repo) else None
 
 
 def last_audit(repo: Repository) -> LastAudit | None:
@@ -52,7 +56,17 @@ def remember(repo: Repository, audit: Audit) -> None:
         tokens=sum(file.tokens for file in audit.start_files if file.owner == "project"),
         unshared=audit.team.unshared,
         history=_history(repo),
+        files_to_commit=audit.team.files_to_commit,
     )
+    _write(repo, facts)
+
+
+def remember_sharing(repo: Repository, files_to_commit: tuple[str, ...]) -> None:
+    if facts := last_audit(repo):
+        _write(repo, msgspec.structs.replace(facts, unshared=0, files_to_commit=files_to_commit))
+
+
+def _write(repo: Repository, facts: LastAudit) -> None:
     with suppress(OSError, ValueError):  # a read-only checkout, or a name that is no UTF-8
         write_whole(_path(repo), msgspec.json.encode(facts))
 
@@ -65,7 +79,7 @@ def _state(repo: Repository, files: tuple[str, ...]) -> str:
 
 
 def _history(repo: Repository) -> str:
-    return short_hash(str(sorted(repo.tree().listing(HISTORY))), 16)
+    return short_hash(str([sorted(repo.tree().listing(HISTORY)), repo.journal.digest_count()]), 16)
 
 
 def _path(repo: Repository) -> Path:

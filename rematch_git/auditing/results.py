@@ -195,11 +195,22 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A tracked rule whose outcomes `audit --share` holds back."""
+
+    entry: str
+    why: str  # "cause; remedy"
+
+
+@dataclass(frozen=True, slots=True)
 class Team:
     """How this clone's sessions stand to what Git holds about the tracked rules."""
 
     others: int = 0  # sessions of which only Git has the outcomes
     unshared: int = 0  # sessions of this clone that `audit --share` would add, if it has a remote
+    left_out: tuple[LeftOut, ...] = ()
+    files_to_commit: tuple[str, ...] = ()  # the rule files for whose commit some of those wait
+    is_waiting: bool = False  # `--share --no-commit` wrote a file that is not committed yet
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,9 +47,9 @@ def run_audit(
     if not sources:
         remember(repo, found)
     if not found.sessions:
-        from rematch_git.hosts.transcripts import discover
+        from rematch_git.workflows.history_import import has_unread_history
 
-        found = replace(found, can_import=bool(discover(repo.worktrees()).found))
+        found = replace(found, can_import=has_unread_history(repo))
     # Entries and replays are added afterwards, because the cache does not watch their files.
     return _with_replays(repo, _with_entries(repo, _with_answers(repo, found)))
 

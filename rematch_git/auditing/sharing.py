@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from rematch_git.auditing.last_audit import remember_sharing
+from rematch_git.auditing.results import LeftOut
+from rematch_git.auditing.shareable import Shareable, entries_to_share
 from rematch_git.base.errors import RematchError
 from rematch_git.base.times import from_epoch
-from rematch_git.entries.entry import Entry
 from rematch_git.output.numbers import counted
-from rematch_git.rules.rule import Rule, wording
 from rematch_git.store import clock, working_tree
 from rematch_git.store.committing import waiting
 from rematch_git.store.formats.history_files import CheckFacts
@@ -20,17 +21,11 @@ from rematch_git.store.team_history import history_file
 from rematch_git.workflows.committing import Committed, commit_changes
 from rematch_git.workflows.dead_globs import DeadGlobs
 from rematch_git.workflows.digests import past_sessions
-from rematch_git.workflows.in_place import locate_in, rule_files_for, tracked
+from rematch_git.workflows.in_place import rule_files_for
 from rematch_git.workflows.rule_evidence import Evidence, RuleEvidence, entry_hash, wording_hash
 from rematch_git.workflows.rule_expectations import RuleExpectations
 
 _SESSIONS_IN_FILE = 2_000
-
-
-@dataclass(frozen=True, slots=True)
-class LeftOut:
-    entry: str
-    why: str  # "cause; remedy"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +45,17 @@ def share(repo: Repository) -> Shared:
     """Write the outcomes that the shared history lacks into the working tree. Nothing is committed."""
     with repo.lock():
         sharer = _Sharer(repo)
-        return sharer.write([*sharer.evidence()])
+        shared = sharer.write([*sharer.evidence()])
+    remember_sharing(repo, sharer.shareable.files_to_commit)
+    return shared
+
+
+def dry_run(repo: Repository) -> Shareable:
+    """What `share` would add and hold back."""
+    sharer = _Sharer(repo)
+    for _ in sharer.evidence():
+        pass
+    return sharer.shareable
 
 
 def commit_shared(repo: Repository) -> Committed:
@@ -67,7 +72,7 @@ class _Sharer:
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
         view = repo.view(personal=False)
-        self._entries = [trial.entry for trial in tracked(view.library) if trial.entry.expect]
+        self._entries = entries_to_share(repo)
         if not self._entries:
             raise RematchError(
                 "no rule is tracked, so there is nothing to share; type /rematch in your agent, or run "
@@ -83,9 +88,9 @@ class _Sharer:
             )
         self._expectations = RuleExpectations(repo, self._files, view)
         self._globs = DeadGlobs(repo, self._files.project.files, lambda: digests)
-        self._in_git = working_tree.tracked_files(repo.git)
-        self._done: set[str] = set()  # ids of entries
-        self._uncommitted: dict[str, str] = {}  # by the id of an entry, its rule's file
+        self.shareable = Shareable(
+            repo, self._files, self._evidence.ages, working_tree.tracked_files(repo.git)
+        )
 
     def evidence(self) -> Iterator[RuleEvidence]:
         """For each check that every clone has. A correction that only this clone has is not used."""
@@ -93,24 +98,9 @@ class _Sharer:
         for rule in filter(expectations.is_tracked, self._files.book.rules):
             for expectation, author in expectations.common(rule):
                 found = self._evidence.of(expectations.as_meant(rule), expectation, is_plain=author == "code")
-                if found.entry and not (found.reach.age.is_sure and self._is_committed(rule)):
-                    self._uncommitted[found.entry.id] = rule.source
-                elif found.entry and found.check not in checks:
-                    self._done.add(found.entry.id)
+                if self.shareable.admits(rule, found) and found.check not in checks:
                     checks.add(found.check)
                     yield found
-
-    def _is_committed(self, rule: Rule) -> bool:
-        """Whether teammates can read these words in Git. A tracked link may lead to a file that they lack."""
-        ages, tree = self._evidence.ages, self._files.tree
-        name = tree.target(rule.source) or ""
-        if rule.source not in self._in_git or name not in self._in_git or not ages.versions:
-            return False
-        if not (blob := ages.versions[-1].blobs.get(name)):
-            return False
-        committed = wording(ages.text_of(blob))
-        now = wording(tree.content(name).decode("utf-8-sig", "replace"))
-        return now == committed or wording(rule.own_words) in committed
 
     def write(self, evidence: Sequence[RuleEvidence]) -> Shared:
         """Sessions that lack the same checks go into one file."""
@@ -134,8 +124,8 @@ class _Sharer:
         own = evidence[0].own if evidence else {}
         ends = [from_epoch(own[session][0].end) for session in lacking]
         first, last = min(ends, default=None), max(ends, default=None)
-        known = len(own) - len(lacking)
-        return Shared(len(lacking), rules, first, last, known, tuple(files), tuple(self._left_out()))
+        known, left_out = len(own) - len(lacking), tuple(self.shareable.left_out(self._entries))
+        return Shared(len(lacking), rules, first, last, known, tuple(files), left_out)
 
     def _write_file(
         self, checks: list[RuleEvidence], sessions: list[str], facts: dict[str, CheckFacts], message: str
@@ -164,16 +154,3 @@ class _Sharer:
             may_be_older=bool(self._evidence.forerunner(found)),
         )
         return None if facts in found.facts[-1:] else facts
-
-    def _left_out(self) -> Iterator[LeftOut]:
-        missed = [entry for entry in self._entries if entry.id not in self._done]
-        places = locate_in(self._files, self._entries) if missed else {}
-        for entry in missed:
-            yield LeftOut(entry.id, places[entry.id].trouble(entry.id) or self._obstacle(entry))
-
-    def _obstacle(self, entry: Entry) -> str:
-        if source := self._uncommitted.get(entry.id):
-            if self._repo.git.is_partial_clone and source in self._in_git:
-                return f"this partial clone cannot date its rule in {source}; share from a full clone"
-            return f"its rule in {source} is not committed; commit that file, and share again"
-        return f"its rule has moved; run `rematch audit --track {entry.id}`, and share again"

@@ -23,7 +23,7 @@ def history_lines(entry: Entry, preview: Preview) -> Iterator[str]:
     past = counted(preview.sessions, "past session")
     if not preview.sessions:
         if entry.expect or entry.guard:
-            yield "There are no past sessions to try it on; `rematch import --history` reads them."
+            yield "There are no past sessions to try it on."
         return
     if entry.expect and preview.expect:
         yield from _conduct(entry, entry.expect, preview.expect, preview.sessions)

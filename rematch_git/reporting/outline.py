@@ -13,6 +13,7 @@ _WITH_HISTORY = (
     "Run `rematch audit` to see which of the rules in your rule files the agent followed in these sessions. "
     "`rematch backtest` shows how rematch would have judged entries in them."
 )
+_NOTHING_TO_READ = "rematch found no past sessions. Work with your agent here, and then run `rematch audit`."
 _WITHOUT_HISTORY = (
     "Run `rematch import --history` to read your past sessions. Do that before you add entries, since an "
     "entry is compared with the past sessions that rematch knew when it was added."
@@ -49,7 +50,8 @@ def _blocks(report: Report, rules: Section, cost: Section) -> list[Block]:
     tracked = Section("Tracked rules", [*entry_sections.tracked_rules(report)])
     changed = report_changes(report.audit)
     if not report.criterion.use.sessions:  # nothing is counted yet, so what past sessions show comes first
-        advice = Section("What to do next", [Prose(_WITH_HISTORY if local else _WITHOUT_HISTORY)])
+        first = _NOTHING_TO_READ if report.audit and not report.audit.can_import else _WITHOUT_HISTORY
+        advice = Section("What to do next", [Prose(_WITH_HISTORY if local else first)])
         from_history = [sessions, corrections, failures]
         return [rules, *opening, changed, tracked, replayed, cost, *from_history, compared, library, advice]
     return [

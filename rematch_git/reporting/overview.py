@@ -7,14 +7,16 @@ from itertools import islice
 
 from rematch_git.auditing.last_audit import LastAudit, last_audit
 from rematch_git.entries.decision import Status
-from rematch_git.hosts import HOSTS, setups, transcripts
+from rematch_git.hosts import HOSTS, setups
 from rematch_git.output.numbers import counted
 from rematch_git.rules.files.rulebook import rule_file_names
 from rematch_git.store import revisions, working_tree
+from rematch_git.store.committing.waiting import has_uncommitted_history
 from rematch_git.store.repository import Repository
 from rematch_git.store.view import View
 from rematch_git.workflows import approve
 from rematch_git.workflows.decide import spared
+from rematch_git.workflows.history_import import has_unread_history
 from rematch_git.workflows.listing import Listed, listing
 from rematch_git.workflows.proposals import inbox
 
@@ -80,7 +82,7 @@ def _steps(repo: Repository, view: View, rows: list[Listed], rule_files: list[st
         files = edited[0] if len(edited) == 1 else counted(len(edited), "rule file")
         purpose = f"checks that your edit of {files} lost no instruction; commit it when that passes"
         yield NextStep("rematch trim --check", purpose)
-    if _has_unread_history(repo):
+    if repo.settings.get("history") != "false" and has_unread_history(repo):
         yield NextStep("rematch import --history", "reads your agents' past sessions, for the audit")
     if rule_files and not (audit and audit.files):
         yield NextStep("rematch audit", "says which of your rules work, and which are ignored")
@@ -98,9 +100,7 @@ def _steps(repo: Repository, view: View, rows: list[Listed], rule_files: list[st
         yield from _steps_for_rules(audit, is_tracking=any(row.advice for row in rows))
     if inbox.waiting(repo) or spared(repo):
         yield NextStep("rematch proposals", "lists the drafted entries that wait for your answer")
-    if audit and (unshared := audit.still_unshared(repo)):
-        shown = f"what {counted(unshared, 'session')} of yours showed"
-        yield NextStep("rematch audit --share", f"commits {shown}, so that your team gets those figures")
+    yield from _sharing(repo, audit)
     for row in rows:
         if row.advice and row.advice.finding == "ignored" and not view.library[row.id].blocks:
             yield NextStep(f"rematch why {row.id}", "shows where the agent broke this rule")
@@ -114,10 +114,13 @@ def _edited(repo: Repository, rule_files: set[str]) -> list[str]:
     return sorted(rule_files.intersection(working_tree.edited_since(repo.git, "HEAD")))
 
 
-def _has_unread_history(repo: Repository) -> bool:
-    if repo.settings.get("history") == "false" or repo.journal.digests(latest=1):
-        return False
-    return bool(transcripts.discover(repo.worktrees()).found)
+def _sharing(repo: Repository, audit: LastAudit | None) -> Iterator[NextStep]:
+    command, unshared = "rematch audit --share", audit.still_unshared(repo) if audit else 0
+    if unshared:
+        shown = f"what {counted(unshared, 'session')} of yours showed"
+        yield NextStep(command, f"commits {shown}, so that your team gets those figures")
+    elif unshared is None or has_uncommitted_history(repo):
+        yield NextStep(command, "commits any outcomes of your sessions that your team still lacks")
 
 
 def _steps_for_rules(audit: LastAudit, *, is_tracking: bool) -> Iterator[NextStep]:

@@ -130,3 +130,26 @@ def test_enforcing_is_not_advised_for_a_tracked_check_that_cannot_be_enforced(sh
     (saved,) = json.loads(shop.run("expect", "save", str(drafts), "--json").stdout)
     shown = said(shop, "show", saved["id"])
     assert "this check cannot be enforced" in shown and "--enforce" not in shown
+
+
+def test_no_import_is_advised_after_init_has_looked_and_found_no_session(shop, monkeypatch, tmp_path):
+    write_rules(shop, LINT + "- Always write a clear summary.\n")
+    monkeypatch.setenv("PI_CODING_AGENT_DIR", str(tmp_path / "agent"))
+    shop.start(loaded=False).save(tmp_path / "agent/sessions/shop/unanswered.jsonl")
+    commands = (["audit"], [], ["trim"], ["report"])
+    assert all("import --history" in said(shop, *command) for command in commands)
+    shop.run("init", "--no-hooks", "--history")
+    assert [command for command in commands if "import --history" in said(shop, *command)] == []
+
+
+def test_nobody_is_told_to_enforce_a_check_that_cannot_be_enforced(shop):
+    write_rules(shop, WARNING)
+    draft = "- {rule: 'AGENTS.md:1', expect: {when: {run: python}, without_error: command not found}}"
+    for step in ("try", "save"):
+        shop.run("expect", step, "-", stdin=draft)
+    for _ in range(4):
+        sample = shop.start(OTHER_TASK).call("bash", error="python: command not found", command="python a.py")
+        shop.run("count", shop.save(sample.reply()))
+    [row] = (row for row in shop.json("ls") if row["advice"])
+    assert row["advice"]["finding"] == "ignored" and "cannot be enforced" in row["advice"]["words"]
+    assert "--enforce" not in row["advice"]["words"] + said(shop, "why", row["id"])

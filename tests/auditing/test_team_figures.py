@@ -340,8 +340,65 @@ def test_a_rule_in_a_file_that_git_lacks_is_not_shared(shop):
     assert not (shop.path / ".rematch/history").exists()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| When | Rule |\n|---|---|\n| Always | Run `make lint` before you commit. |\n",
+        "Before you commit, always run:\n\n```sh\n# the linter\nmake lint\n```\n",
+    ],
+)
+def test_an_uncommitted_edit_elsewhere_in_the_file_holds_no_rule_back(shop, text):
+    write_rules(shop, text)
+    draft = (
+        f"- {{rule: {first(shop)['id']}, expect: {{must: {{run: make lint}}, before: {{run: git commit}}}}}}"
+    )
+    for step in ("try", "save"):
+        shop.run("expect", step, "-", stdin=draft)
+    had(mate := clone(shop, "mate"), {2: KEEPS})
+    (mate.path / "AGENTS.md").write_text(f"{text}\nThe shop sells hats.\n")
+    assert "Your team lacks what 1 session" in said(mate, "audit")
+    added = mate.json("audit", "--share")
+    assert (added["sessions"], added["left_out"]) == (1, [])
+    assert "--share" not in said(mate, "audit")
+
+
+def test_every_command_knows_of_a_rule_that_is_held_back_until_its_file_is_committed(origin):
+    mate = clone(origin, "mate")
+    mate.run("init", "--no-hooks", "--host", "pi")
+    had(mate, {2: KEEPS})
+    mate.git("mv", "AGENTS.md", "CLAUDE.md")
+    cause = "its rule in CLAUDE.md is not committed; commit that file"
+    assert cause in said(mate, "audit") and "team lacks" not in said(mate, "audit")
+    assert cause in said(mate, "audit", "--share") and "--share" not in said(mate)
+    mate.git("commit", "-qm", "Rename the rules")
+    assert "--share" in said(mate) and "Your team lacks what 1 session" in said(mate, "audit")
+    mate.run("audit", "--share", "--no-commit")
+    assert "--share" in said(mate) and "What you last shared is not committed" in said(mate, "audit")
+    mate.run("audit", "--share")
+    assert "--share" not in said(mate) + said(mate, "audit")
+
+
+def test_the_audit_counts_unshared_sessions_for_a_rule_in_a_file_that_it_does_not_read(shop):
+    write_rules(shop, "- Be brief.\n")
+    write_rules(shop, LINT, "conventions.md")
+    shop.run("audit", "conventions.md", "--track")
+    had(mate := clone(shop, "mate"), {2: BREAKS})
+    assert "Your team lacks what 1 session" in said(mate, "audit")
+    assert mate.json("audit", "--share")["sessions"] == 1
+
+
+def test_a_teammates_share_does_not_hide_that_this_clone_has_not_shared(origin):
+    mate = clone(origin, "mate")
+    mate.run("init", "--no-hooks", "--host", "pi")
+    had(mate, {2: KEEPS})
+    mate.run("audit")
+    shared_by(origin, "other", {3: KEEPS})
+    mate.git("pull", "-q", "--rebase")
+    assert "--share" in said(mate)
+
+
 def test_it_says_what_to_do_without_sessions_and_in_a_shallow_clone(origin):
-    assert "rematch import --history" in said(origin, "audit", "--share")
+    assert "has no sessions to share" in said(origin, "audit", "--share")
     had(shallow := clone(origin, "shallow", "--depth=1"), {2: KEEPS})
     assert "git fetch --unshallow" in said(shallow, "audit", "--share", code=1)
 

@@ -16,7 +16,7 @@ def files_of(shop):
 @pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public transcripts are not beside the project")
 def test_history_alone_is_worth_reading(plain_shop):
     plain_shop.run("init", "--no-hooks")
-    assert "rematch import --history" in plain_shop.run("report").stdout
+    assert "found no past sessions" in plain_shop.run("report").stdout
     plain_shop.run("import", "--history", *PUBLIC.glob("*/*.jsonl"))
 
     found, text = plain_shop.json("report"), plain_shop.run("report").stdout

@@ -17,9 +17,11 @@ from rematch_git.store.committing.rename_detection import padded, respaced
 from rematch_git.store.committing.strays import adopt_strays
 from rematch_git.store.formats.sidecars import sidecar_of
 from rematch_git.store.journal import FileKind, OwnFile, own_file
+from rematch_git.store.location import HISTORY
 from rematch_git.store.personal_files import is_personal_path
 from rematch_git.store.repository import Repository
 from rematch_git.store.trees import inside, obstruction
+from rematch_git.store.working_tree import is_uncommitted
 
 FLAG = "waiting"  # while this file is absent from the clone's folder, the pre-commit hook starts no Python
 _OFFERED = "offered-file"  # by path, the process id of the `git commit` in which it is staged
@@ -113,6 +115,12 @@ def discard(repo: Repository, file: OwnFile) -> None:
 def waiting_files(repo: Repository) -> list[OwnFile]:
     """Return the files that the journal lists as waiting. Unlike `reconcile`, this does not ask Git."""
     return repo.journal.files("NOT sealed")
+
+
+def has_uncommitted_history(repo: Repository) -> bool:
+    """Whether a file of `audit --share --no-commit` still waits. Unlike `reconcile`, this changes nothing."""
+    paths = (file.path for file in waiting_files(repo) if file.path.startswith(f"{HISTORY}/"))
+    return any((repo.top / path).exists() and is_uncommitted(repo.git, path) for path in paths)
 
 
 def reconcile(repo: Repository) -> list[OwnFile]:
