@@ -98,7 +98,7 @@ def _facts(work: Todo) -> Iterator[str]:
     for runner, tasks in project.tasks.items():
         yield from listed("Package scripts" if runner == "npm" else f"Tasks of {runner}", tasks)
     if not history.sessions:
-        yield "No session is known, so drafts get no examples. `rematch import --history` reads past ones."
+        yield "No session is known, so drafts get no examples."
         return
     yield f"\n# What agents did, and in how many of {counted(history.sessions, 'session')}\n{_DATA}"
     yield from listed("| Commands", counts(history.commands))

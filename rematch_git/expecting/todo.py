@@ -19,6 +19,7 @@ from rematch_git.sessions.results import is_side_program
 from rematch_git.sessions.shell import Command
 from rematch_git.sessions.steps import Action, Step
 from rematch_git.store.repository import Repository
+from rematch_git.workflows.history_import import has_unread_history
 from rematch_git.workflows.past_rule_files import PastRuleFiles
 
 _FOLDERS, _ENDINGS, _TASKS, _COMMANDS, _TOOLS, _HOOKS = 50, 8, 30, 70, 25, 10
@@ -79,7 +80,7 @@ class Todo:
     problems: list[str]  # files that could not be read
     checked: list[CheckedRule]
     coverage: Coverage
-    notes: list[str]  # on files that were left out
+    notes: list[str]  # on files and sessions that were left out
 
 
 def todo(repo: Repository, *, everything: bool = False) -> Todo:
@@ -104,6 +105,8 @@ def todo(repo: Repository, *, everything: bool = False) -> Todo:
         if checks(rule)
     ]
     notes = [*book.notes]
+    if has_unread_history(repo):
+        notes.insert(0, "`rematch import --history` reads the past sessions that your agents have stored.")
     for name in ONLY_COUNTED:
         if name in project.files.tree.names and not book.file(project.files.tree.target(name) or name):
             notes.append(

@@ -136,7 +136,7 @@ def test_no_import_is_advised_after_init_has_looked_and_found_no_session(shop, m
     write_rules(shop, LINT + "- Always write a clear summary.\n")
     monkeypatch.setenv("PI_CODING_AGENT_DIR", str(tmp_path / "agent"))
     shop.start(loaded=False).save(tmp_path / "agent/sessions/shop/unanswered.jsonl")
-    commands = (["audit"], [], ["trim"], ["report"])
+    commands = (["audit"], [], ["trim"], ["report"], ["expect", "todo"])
     assert all("import --history" in said(shop, *command) for command in commands)
     shop.run("init", "--no-hooks", "--history")
     assert [command for command in commands if "import --history" in said(shop, *command)] == []
