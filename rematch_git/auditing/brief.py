@@ -73,9 +73,11 @@ def _without_idle_copies(checks: Sequence[Result]) -> list[Result]:
 
 
 def _count(result: Result) -> str:
-    """A ban without an approved form shows no session in which it was obeyed, so "0 of 90" would mislead."""
+    """A ban without an approved form shows no session in which it was obeyed, so "1 of 90" would mislead."""
     since = result.figures.since
-    return f" broken in {since}" if since.broken or (since.sessions and result.record.sees_obeying) else ""
+    if result.record.sees_obeying:
+        return f" broken in {since}" if since.sessions else ""
+    return f" broken in {since.broken:,}, and no step could show it obeyed" if since.broken else ""
 
 
 def _size(lines: Sequence[str]) -> int:

@@ -306,7 +306,7 @@ def _counts(result: Result) -> Iterator[Fact]:
         hosts = " or ".join(host_named(name).title for name in figures.not_loaded_by)
         yield Fact("but", f"{hosts} does not load this rule, so only sessions that got it count.")
     if figures.untold.sessions:
-        yield Fact("left out", f"Sessions that never got it, of which {figures.untold} broke it.")
+        yield Fact("left out", f"Sessions that never got the rule. Of those, {figures.untold} broke it.")
 
 
 def _in_git(result: Result) -> Iterator[Fact]:

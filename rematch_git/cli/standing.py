@@ -15,12 +15,13 @@ def print_standing(repo: Repository) -> None:
     if now.rule_files:
         more = len(now.rule_files) - _FILES_NAMED
         files = ", ".join(now.rule_files[:_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
-        say(f"  rule files  {files}" + (f" ({counted(now.tracked, 'rule')} tracked)" if now.tracked else ""))
+        say(f"  rule files  {files}" + (f" ({counted(now.tracked, 'check')} tracked)" if now.tracked else ""))
     if now.entries:
-        say("  entries     " + ", ".join(f"{now.entries[s]} {s}" for s in Status if s in now.entries))
+        names = {status: "on trial" if status is Status.PROVISIONAL else status for status in Status}
+        say("  entries     " + ", ".join(f"{now.entries[s]} {names[s]}" for s in Status if s in now.entries))
     if now.on or now.sessions:
-        read = f", {now.read:,} read for the audit" if now.read > now.sessions else ""
-        say(f"  sessions    {now.sessions:,} counted{read}")
+        read = f"; the audit has {now.read:,}, with the past ones" if now.read > now.sessions else ""
+        say(f"  sessions    {now.sessions:,} counted since setup{read}")
     if now.trusted:
         say(f"Agents get the entries of commit {now.trusted[:7]}, until you run a plain `rematch init`.")
     say("")

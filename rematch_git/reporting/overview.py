@@ -80,7 +80,10 @@ def _steps(repo: Repository, view: View, rows: list[Listed], rule_files: list[st
     audit = last_audit(repo)
     if edited := _edited(repo, {*rule_files, *(audit.files if audit else ())}):
         files = edited[0] if len(edited) == 1 else counted(len(edited), "rule file")
-        purpose = f"checks that your edit of {files} lost no instruction; commit it when that passes"
+        purpose = (
+            f"checks that your edit of {files} lost no instruction. When that passes, add "
+            "`--format markdown` for the pull request's text, and commit"
+        )
         yield NextStep("rematch trim --check", purpose)
     if repo.settings.get("history") != "false" and has_unread_history(repo):
         yield NextStep("rematch import --history", "reads your agents' past sessions, for the audit")

@@ -46,3 +46,10 @@ def test_a_rules_card_shows_the_check_that_sessions_tested(shop):
     work(shop, *[["ls"]] * 20, ["rare old"])
     save(shop, bans("unused", "rare"))
     assert "expects never run `rare old`" in " ".join(shop.run("audit", "--all").stdout.split())
+
+
+def test_a_ban_that_shows_no_obeying_gives_no_share_of_sessions(shop):
+    write_rules(shop, rules(TASTE))
+    work(shop, ["tool old"], *[["ls"]] * 5)
+    save(shop, [{"rule": rule_id(TASTE), "expect": {"never": {"run": "tool old"}}}])
+    assert "broken in 1, and no step could show it obeyed" in shop.run("audit", "--brief").stdout

@@ -57,8 +57,8 @@ def test_following_each_next_step_leads_from_nothing_to_the_report(plain_shop):
     assert next_step(shop) == "rematch audit"
     shop.run("audit")
     assert next_step(shop) == "rematch report"
-    assert "AGENTS.md (1 rule tracked)" in (screen := shop.run().stdout)
-    assert "3 provisional" in screen and "1 counted" in screen
+    assert "AGENTS.md (1 check tracked)" in (screen := shop.run().stdout)
+    assert "3 on trial" in screen and "1 counted" in screen
     inbox.propose(shop.repo, Entry("utc", "Store times in UTC."), "import")
     assert next_step(shop) == "rematch proposals"
     shop.run("off")
