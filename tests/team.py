@@ -359,13 +359,13 @@ class Team:
         shop.run("sync")
 
     def share(self, shop):
-        """Find some past sessions, and share all that the clone has, now or with the next commit."""
+        """Find some past sessions, and share all that the clone has, at once or after holding it back."""
         self._leave_main(shop)
         self.sharing.find_past_sessions(shop)
         is_held_back = self.random.random() < 0.3
         shop.run("audit", "--share", *["--no-commit"] * is_held_back)
         if is_held_back:
-            self.random.choice([self.commit, self.sync])(shop)
+            shop.run(*self.random.choice([("audit", "--share"), ("sync",)]))
 
     def converge(self):
         """Everyone abandons their open branches, and sends what then waits in a last pull request."""

@@ -90,8 +90,11 @@ def test_the_transcript_says_which_agents_were_told_and_when(host, project, as_u
             host.server.script(errand := f"Look around as {kind}.", host.shell(f"echo {kind}"), "Looked.")
             session.turn(f"Ask {kind}.", *host.delegate(errand, kind), "Done.")
     digest, told = recorded_as_told(project, session.transcript)
+    assert told["Never force push."].calls == 0
     had = {
-        c.command: told["Never force push."].by(n, c.thread) for n, c in enumerate(digest.calls) if c.command
+        call.command: call.thread in told["Never force push."].threads
+        for call in digest.calls
+        if call.command
     }
     assert had == {"ls": True, "echo general-purpose": True, "echo Explore": False}
     assert (told["Use only tabs."], told["Use only hooks."].calls) == (None, 2)
