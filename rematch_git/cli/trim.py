@@ -22,7 +22,7 @@ from rematch_git.trimming.ignored_places import ignored_places
 from rematch_git.trimming.survey import survey
 from rematch_git.trimming.survey_page import edit_line, survey_json, survey_page
 from rematch_git.trimming.usage import Usage
-from rematch_git.trimming.versions import compare_with_working_tree
+from rematch_git.trimming.versions import compare_with_usual_base, compare_with_working_tree
 from rematch_git.workflows.digests import past_sessions
 from rematch_git.workflows.history_import import has_unread_history
 
@@ -30,7 +30,7 @@ from rematch_git.workflows.history_import import has_unread_history
 @click.command()
 @click.option("--write", is_flag=True, help="Make the edits that code is sure of. It commits nothing.")
 @click.option("--check", "verify", is_flag=True, help="Exit 1 if an edit lost or buried an instruction.")
-@click.option("--base", metavar="REV", help="With --check: compare with this revision. The default is HEAD.")
+@click.option("--base", metavar="REV", help="With --check: compare with where the branch left REV.")
 @click.option(
     "--accept",
     metavar="ID[=REASON]",
@@ -61,9 +61,10 @@ def trim(
     By itself, it lists each section that every session loads, with its tokens, the past sessions that needed
     it, and where it could go. It changes nothing.
 
-    After you or your agent have edited the files, --check compares them with the last commit. It fails if an
-    instruction is in no file any more, or only where your agent would not load it in time. It also fails
-    if text was moved behind an `@` include, which only hides its cost.
+    After you or your agent have edited the files, --check compares them with the last commit. If the edits
+    are committed, it compares with where your branch left the default branch. It fails if an instruction is
+    in no file any more, or only where your agent would not load it in time. It also fails if text was moved
+    behind an `@` include, which only hides its cost.
 
     \b
     Examples:
@@ -83,10 +84,14 @@ def trim(
     usage, fails = Usage(past_sessions(repo, None) if repo.view().has_policy else ()), False
     if verify:
         reasons = {name.strip(): why.strip() for name, _, why in (each.partition("=") for each in accept)}
-        compared = compare_with_working_tree(repo, base or "HEAD", usage.hosts)
+        if base:
+            compared, branch = compare_with_working_tree(repo, base, usage.hosts), ""
+        else:
+            compared, branch = compare_with_usual_base(repo, usage.hosts)
         found = check_and_accept(repo, compared, usage, reasons)
         untracked = compared.new.shared - working_tree.tracked_files(repo.git)
-        fields, page = check_json(found), check_page(found, untracked)
+        fields = check_json(found) | {"base": base or branch or "HEAD"}
+        page = check_page(found, untracked, branch)
         fails = found.fails
     else:
         fields, page = _survey(repo, usage, write=write)

@@ -34,13 +34,17 @@ _BY_POINTER = (
 )
 
 
-def check_page(found: Check, untracked: Container[str]) -> Document:
-    """New text in an `untracked` file is private, unless rules were moved there."""
+def check_page(found: Check, untracked: Container[str], branch: str = "") -> Document:
+    """New text in an `untracked` file is private, unless rules were moved there.
+
+    `branch` is the base, if rematch chose it and it is not HEAD.
+    """
+    base = [Prose(("This compares with the commit at which the branch left ", Code(branch), "."))]
+    base = base if branch else []
     changes = [*move_sections(found), *_removals_and_rewordings(found)]
     if not changes and not found.added and not _has_new_cost(found):
-        return Document(
-            "", [Prose("No rule differs from the base. `--base REV` compares with another commit.")]
-        )
+        same = Prose("No rule differs from the base. `--base REV` compares with another commit.")
+        return Document("", [*base, same])
     targets = {rule.source for fate in found.fates for rule in fate.now}
     added: list[Text] = []
     for rule in found.added:
@@ -48,6 +52,7 @@ def check_page(found: Check, untracked: Container[str]) -> Document:
         added.append(Private(line) if rule.source in untracked and rule.source not in targets else line)
     blocks = [
         Prose(_introduction(found)),
+        *base,
         *map(Prose, newly_loaded_lines(found.costs)),
         *cost_blocks(found.costs),
         _verdict(found),
@@ -139,8 +144,7 @@ def _left_to_the_agent(move: Move) -> Section:
 
 
 def move_line(move: Move) -> Text:
-    size = counted(move.tokens, "token")
-    return (Code(move.to), f" (about {size}): ", _what_moved(move), ". ", _arrivals(move))
+    return (Code(move.to), ": ", _what_moved(move), ". ", _arrivals(move))
 
 
 def _what_moved(move: Move) -> Text:
@@ -149,6 +153,8 @@ def _what_moved(move: Move) -> Text:
         return "The file stays, but arrives in another way"
     edited = sum(fate.outcome == "reworded" for fate in move.fates)
     changes = f", with {counted(edited, 'passage')} edited" if edited else ""
+    if split := sum(fate.is_split for fate in move.fates):
+        changes += f", with only a part of {counted(split, 'code block')}"
     return (Verbatim(sections_of(move.fates) or "Text"), " from ", codes(sources), changes)
 
 
@@ -209,7 +215,9 @@ def _tally(found: Check) -> str:
     }
     parts = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     is_relinked = any(
-        "](" in fate.rule.text and fate.rule.own_words != fate.now[0].own_words for fate in moved
+        "](" in fate.rule.text and fate.rule.own_words != fate.now[0].own_words
+        for fate in moved
+        if not fate.is_split
     )
     links = " Relative links in moved text were changed so that they lead to the same files."
     return (f"Passages: {parts}." if parts else "") + (links if is_relinked else "")

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rematch_git.expectations.measurement import Breaks
 from rematch_git.hosts import host_named
 from rematch_git.output.numbers import counted
 from rematch_git.rules.english.reader import kind_of
-from rematch_git.rules.files.layout import Way
+from rematch_git.rules.files.layout import Layout, Way
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.team_record import TeamRecord
 from rematch_git.rules.tokens import BYTES_PER_TOKEN
@@ -55,11 +55,22 @@ class NewlyLoaded:
 
 
 @dataclass(frozen=True, slots=True)
+class OlderText:
+    """What a file held before text was moved to it."""
+
+    name: str
+    tokens: int
+    is_counted: bool  # nothing led the host to it before, so it is a cost of this change
+
+
+@dataclass(frozen=True, slots=True)
 class Cost:
     host: str
     before: int
     after: int
     expected: int | None  # `after`, and the moved text in the share of sessions that load it
+    most: int  # `after`, and all the moved text
+    older_text: tuple[OlderText, ...]
     always_opened: tuple[str, ...]  # nothing says which sessions would open these, so `expected` counts all
     was_cut: tuple[str, ...]  # the files whose end the host did not read before
     newly_loaded: tuple[NewlyLoaded, ...]
@@ -81,7 +92,8 @@ class Check:
     @property
     def ended(self) -> list[Rule]:
         """The base's rules that are deleted or reworded, or that no longer arrive."""
-        return [f.rule for f in self.fates if f.buried or f.outcome not in ("kept", "moved", "repeat")]
+        whole = ("kept", "moved", "repeat")
+        return [f.rule for f in self.fates if f.buried or f.is_split or f.outcome not in whole]
 
     @property
     def lost(self) -> list[Fate]:
@@ -111,7 +123,9 @@ def check(found: Comparison, usage: Usage, accepted: Mapping[str, str] | None = 
     by_file = defaultdict(list)
     for fate in found.fates:
         if fate.is_elsewhere and fate.outcome != "repeat":
-            by_file[fate.now[0].source].append(fate)
+            others = (part.source for part in fate.now if part.source != fate.rule.source)
+            for name in dict.fromkeys([fate.now[0].source, *others]):
+                by_file[name].append(replace(fate, now=tuple(p for p in fate.now if p.source == name)))
     moves = [_move(name, fates, found, usage) for name, fates in by_file.items()]
     costs = (_cost(host, moves, found, usage) for host in (*found.hosts, *found.other_hosts))
     doubts = (line for move in moves for line in (*_lateness(move, found, usage), *_doubts(move, found)))
@@ -127,16 +141,24 @@ def check(found: Comparison, usage: Usage, accepted: Mapping[str, str] | None = 
     )
 
 
+def _moved_text(fates: Sequence[Fate]) -> list[Rule]:
+    """Of a rule that was split or edited, only the words that are in the new place."""
+    whole = [fate.rule for fate in fates if not fate.is_split and fate.outcome != "reworded"]
+    parts = {part: fate.rule for fate in fates if fate.rule not in whole for part in fate.now}
+    return [*whole, *(replace(part, headings=old.headings) for part, old in parts.items())]
+
+
 def _move(name: str, fates: Sequence[Fate], found: Comparison, usage: Usage) -> Move:
     hosts = dict.fromkeys(host for fate in fates for host, _ in fate.ways)
     ways = tuple((host, found.new.way(host, name, fates[0].now[0].line)) for host in hosts)
     (host, way), history = ways[0], usage.history_of(ways[0][0])
-    topic = found.names.topic_of(fate.rule for fate in fates)
+    text = _moved_text(fates)
+    topic = found.names.topic_of(text)
     sessions, uses = len(history.digests), len(history.needs(topic))
     loaded, late = {"start": (sessions, 0), "never": (0, uses)}.get(way.kind, (None, None))
     if way.kind == "paths":
         loaded, late = len(history.loads(way.paths)), history.late(topic, way.paths)
-    tokens = usage.tokens(host, BYTES_PER_TOKEN * sum(fate.rule.tokens for fate in fates))
+    tokens = usage.tokens(host, BYTES_PER_TOKEN * sum(rule.tokens for rule in text))
     hides_cost = _hidden_cost(name, fates[0].rule.source, host, found)
     pointers, left = dict[str, None](), dict[Fate, None]()
     for host, way in ((host, way) for host, way in ways if way.kind in ("link", "skill")):
@@ -178,30 +200,44 @@ def _hidden_cost(name: str, source: str, host: str, found: Comparison) -> str:
 
 
 def _cost(host: str, moves: Sequence[Move], found: Comparison, usage: Usage) -> Cost:
-    """A page counts as opened by each session that needed it, or by all if that is not known."""
+    """A page counts as opened by each session that needed it, or by all if that is not known.
+
+    What the host could load on demand before is in no figure, so only what such a file gained counts.
+    """
     old, new, history = found.old, found.new, usage.history_of(host)
     start, later, always_opened = new.loaded(host).start_bytes, 0.0, []
+    everything, older = 0, []
     for move in moves:
         way = new.way(host, move.to)
         if way.kind == "skill" and not old.tree.target(move.to):
             start += len(way.detail.encode())  # every session gets the description
-        if way.kind in ("start", "never") or not history.digests:
+        if way.kind in ("start", "never"):
             continue
-        topic = found.names.topic_of(fate.rule for fate in move.fates)
+        topic = found.names.topic_of(_moved_text(move.fates))
         sessions = history.loads(way.paths) if way.paths else history.needs(topic) if topic else None
-        always_opened += [move.to] if sessions is None else []
-        share = 1 if sessions is None else len(sessions) / len(history.digests)
-        later += share * len(new.document(move.to).body.strip().encode())
+        always_opened += [move.to] if sessions is None and history.digests else []
+        share = 1 if sessions is None else len(sessions) / max(1, len(history.digests))
+        size, was = _size(new, move.to), old.way(host, move.to).kind
+        if was != "start" and move.to in old.shared and (held := min(size, _size(old, move.to))):
+            older.append(OlderText(move.to, usage.tokens(host, held), is_counted=was == "never"))
+            size -= 0 if was == "never" else held
+        later, everything = later + share * size, everything + size
     expected = usage.tokens(host, start + round(later)) if history.digests else None
     return Cost(
         host,
         usage.tokens(host, old.loaded(host).start_bytes),
         usage.tokens(host, start),
         expected,
+        usage.tokens(host, start + everything),
+        tuple(older),
         tuple(always_opened),
         tuple(name for name, skip in old.loaded(host).skipped.items() if skip.reason == "cut"),
         tuple(_newly_loaded(host, found, usage)),
     )
+
+
+def _size(layout: Layout, name: str) -> int:
+    return len(layout.document(name).body.strip().encode())
 
 
 def _newly_loaded(host: str, found: Comparison, usage: Usage) -> Iterator[NewlyLoaded]:
@@ -226,7 +262,7 @@ def _lateness(move: Move, found: Comparison, usage: Usage) -> Iterator[str]:
     late = [
         fate
         for fates in sections.values()
-        if history.late(found.names.topic_of(each.rule for each in fates), move.way.paths)
+        if history.late(found.names.topic_of(_moved_text(fates)), move.way.paths)
         for fate in fates
     ] or [*move.fates]
     is_often = move.late >= max(FEWEST_SESSIONS, OFTEN_LATE * move.uses)

@@ -11,6 +11,7 @@ from rematch_git.rules.files.layout import Layout, Way
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.trimming.burial import why_buried
+from rematch_git.trimming.code_splits import parts_of
 from rematch_git.trimming.matching import (
     NewWordings,
     Words,
@@ -35,6 +36,7 @@ class Fate:
     is_elsewhere: bool = False  # it is in another file, or its file arrives by another way
     buried: str = ""  # why it would not arrive in time
     gone: tuple[StaleName, ...] = ()  # the stale names that went with its removal or rewording
+    is_split: bool = False  # it is a code block that was cut into parts, with no line changed
 
     @property
     def fails(self) -> bool:
@@ -69,6 +71,14 @@ class Comparison:
     @cached_property
     def names(self) -> Names:
         return Names(self.new.shared)
+
+    @property
+    def has_edited_rules(self) -> bool:
+        """Whether a rule file differs, or a page that rules were moved to earlier."""
+        names = {rule.source for rule in self._on_pages}
+        for side in (self.old, self.new):
+            names |= {*side.rule_files, *filter(None, map(side.tree.target, side.rule_files))}
+        return not names.isdisjoint(self._changed)
 
     @cached_property
     def fates(self) -> list[Fate]:
@@ -157,6 +167,8 @@ class Comparison:
         if arrived := [copy for copy in copies if said not in self._words_before(copy.source)]:
             arrived.sort(key=lambda copy: copy.headings[-1:] != rule.headings[-1:])
             return self._placed(rule, "moved", [*arrived, *copies])
+        if pieces := parts_of(rule, self._fresh):
+            return replace(self._in_parts(rule, "kept", pieces), is_split=True)
         # If one of two copies was edited, that is a rewording, although the other still has the old words.
         parts = self._new_wordings.of(rule)
         other = self._left_to(rule, copies) if copies else None
@@ -196,12 +208,16 @@ class Comparison:
             return self._placed(rule, "kept", parts[:1])
         if parts[0].source == rule.source and differ_only_in_includes(rule, parts[0]):
             return self._placed(rule, "kept", parts[:1])
-        placed = [self._placed(rule, "reworded", [part]) for part in parts]
-        worst = max(placed, key=lambda fate: (bool(fate.buried), fate.is_elsewhere))
-        now = tuple(dict.fromkeys([*worst.now, *parts]))
-        said_now = " ".join(part.text for part in now)
+        fate = self._in_parts(rule, "reworded", parts)
+        said_now = " ".join(part.text for part in fate.now)
         mended = tuple(each for each in self.stale.get(rule.id, ()) if each.name not in said_now)
-        return replace(worst, now=now, gone=mended)
+        return replace(fate, gone=mended)
+
+    def _in_parts(self, rule: Rule, outcome: Outcome, parts: Sequence[Rule]) -> Fate:
+        """It fares as its worst placed part does, which comes first."""
+        placed = [self._placed(rule, outcome, [part]) for part in parts]
+        worst = max(placed, key=lambda fate: (bool(fate.buried), fate.is_elsewhere))
+        return replace(worst, now=tuple(dict.fromkeys([*worst.now, *parts])))
 
     def _left_to(self, rule: Rule, copies: Sequence[Rule]) -> Fate | None:
         """The fate of a deleted rule whose words stood in another place already.

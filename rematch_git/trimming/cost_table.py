@@ -1,5 +1,6 @@
 """What sessions load before and after an edit, with the reasons for figures that could surprise."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rematch_git.hosts import host_named
@@ -14,9 +15,10 @@ def cost_blocks(costs: Sequence[Cost]) -> list[Block]:
     costs = [cost for cost in costs if _is_concerned(cost)] or costs
     columns = ["Agent", "Tokens at the start, before", "After"]
     if any(cost.expected and cost.expected != cost.after for cost in costs):
-        columns.append("With what an average session loads later")
+        columns += ["With moved text, on average", "With all moved text"]
     rows = [[*map(Cell, _row(cost))][: len(columns)] for cost in costs]
-    return [Table(columns, rows, "<>>>"[: len(columns)]), Bullets([*_notes(costs)])]
+    notes = [*_notes(costs), *(_older_text(costs) if columns[3:] else ())]
+    return [Table(columns, rows, "<>>>>"[: len(columns)]), Bullets(notes)]
 
 
 def _is_concerned(cost: Cost) -> bool:
@@ -39,21 +41,37 @@ def newly_loaded_lines(costs: Sequence[Cost]) -> Iterator[Text]:
 def _row(cost: Cost) -> list[str]:
     percent = round(100 * (cost.after / cost.before - 1)) if cost.before else 0
     change = f" ({percent:+}%)" if percent else ""
-    average = "no past sessions"
+    average, most = "no past sessions", f"{cost.most:,}"
     if cost.expected is not None:
         average = f"{'at most ' if cost.always_opened else ''}{cost.expected:,}"
-    return [host_named(cost.host).title, f"{cost.before:,}", f"{cost.after:,}{change}", average]
+    return [host_named(cost.host).title, f"{cost.before:,}", f"{cost.after:,}{change}", average, most]
+
+
+def _older_text(costs: Sequence[Cost]) -> Iterator[Text]:
+    sizes = defaultdict(list)
+    for cost in costs:
+        for text in cost.older_text:
+            size = f"{counted(text.tokens, 'token')} in {host_named(cost.host).title}"
+            sizes[text.name, text.is_counted].append(size)
+    for (name, is_counted), each in sizes.items():
+        yield (
+            Code(name),
+            f" already held about {' and '.join(each)}. ",
+            "The figures with moved text count that too, since nothing led an agent there before."
+            if is_counted
+            else "No figure counts that, since agents could load it before too. A session that opens the "
+            "file only because of this change pays for it as well.",
+        )
 
 
 def _notes(costs: Sequence[Cost]) -> Iterator[Text]:
     if pages := [*dict.fromkeys(page for cost in costs for page in cost.always_opened)]:
         yield (
-            '"At most" supposes that every session opens ',
+            '"At most" limits the average over all sessions, and not what one session loads. It supposes '
+            "that every session opens ",
             codes(pages),
             ", because past sessions do not show how many would.",
         )
-    if any(cost.after < cost.before < (cost.expected or 0) for cost in costs):
-        yield "A session that opens the moved text pays more than before, since it also loads the new lines."
     changed = [cost for cost in costs if cost.before != cost.after]
     for cost in (cost for cost in changed if cost.was_cut):
         title = host_named(cost.host).title

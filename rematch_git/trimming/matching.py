@@ -43,8 +43,9 @@ def words_from_anywhere(rule: Rule) -> Words:
         if (path := link["path"]) is None:
             return link[0]
         joined = posixpath.join(posixpath.dirname(rule.source), unquote(path)) if path else rule.source
-        label = "" if link["label"].strip("`") == path else link["label"]
-        return f"[{label}](`{posixpath.normpath(joined).lstrip('/')}`"
+        target = posixpath.normpath(joined).lstrip("/")
+        label = "" if link["label"].strip("`") in (path, target) else link["label"]
+        return f"[{label}](`{target}`"
 
     return exact_words(replace(rule, text=_CODE_OR_LINK.sub(resolved, rule.text)))
 

@@ -1,12 +1,12 @@
 """Shows the old and the new words of a rule, as the lines of a diff."""
 
-from collections.abc import Iterator
-from difflib import unified_diff
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher, unified_diff
 
 from rematch_git.base.negation import are_opposed
 from rematch_git.base.plain import plain_line
 from rematch_git.base.secrets import redact
-from rematch_git.rules.code_blocks import CODE_SPAN, prose_of
+from rematch_git.rules.code_blocks import CODE_SPAN, FENCE, prose_of
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.trimming.comparing import Fate
@@ -34,13 +34,34 @@ def old_and_new(fate: Fate, evidence: str) -> Iterator[str]:
     explained = f"{new} {' '.join(each.name for each in fate.gone)}"
     if dropped := [code for code in CODE_SPAN.findall(prose_of(old.text)) if code not in explained]:
         notes.append(f"it no longer names {plain_line(redact(', '.join(dropped)), LONGEST)}")
-    yield f"  {old.place} → {fate.now[0].place}" + (f" ({'; '.join(notes)})" if notes else "")
+    places = {rule.source: rule.place for rule in reversed(fate.now)}
+    yield f"  {old.place} → {', '.join(reversed(places.values()))}" + (
+        f" ({'; '.join(notes)})" if notes else ""
+    )
     if evidence:
         yield f" {evidence}"
-    lines = [line for rule in fate.now for line in _lines(rule)]
+    # The diff below does not show where code was cut, nor which part kept the words that introduce it.
+    for part in fate.now if fate.now[1:] and FENCE.search(old.own_words) else ():
+        start = [line for line in _lines(part) if line and not line.startswith(("```", "~~~"))]
+        yield f"  The part at {part.place} starts: {plain_line(' '.join(start[:2]), LONGEST)}"
+    lines = _merged(_lines(old), fate.now) if fate.now[1:] else _lines(fate.now[0])
     for line in [*unified_diff(_lines(old), lines, lineterm="", n=2)][3:]:
         if not line.startswith((" ```", " ~~~")):
             yield "  …" if line[0] == "@" else f"{line[0]} {plain_line(line[1:])}"
+
+
+def _merged(old: Sequence[str], parts: Sequence[Rule]) -> list[str]:
+    """The lines of all the parts in the order of the old ones, so that only a changed line differs."""
+    kept, new = set[int](), list[tuple[int, str]]()
+    for lines in map(_lines, parts):
+        blocks = SequenceMatcher(None, old, lines, autojunk=False).get_matching_blocks()
+        was_at = {block.b + at: block.a + at for block in blocks for at in range(block.size)}
+        kept |= {*was_at.values()}
+        for number, line in enumerate(lines):
+            if number not in was_at:
+                new.append((min((at for n, at in was_at.items() if n > number), default=len(old)), line))
+    kept |= {at for at, line in enumerate(old) if not line.strip()}
+    return [line for _, line in sorted([*new, *((at, old[at]) for at in kept)], key=lambda each: each[0])]
 
 
 def _lines(rule: Rule) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from rematch_git.base.negation import FORBIDS, with_never
@@ -66,6 +67,18 @@ def is_best_kept(rule: Rule) -> bool:
             return True
     everyday = WORDS.phrases("everyday")
     return any(map(everyday.search, commands)) and any(map(everyday.search, rule.headings[-1:]))
+
+
+def beside_everyday_commands(rule: Rule) -> Rule | None:
+    """The rest of a code block, if most of it runs other programs than its everyday commands do."""
+    lines = [each for block in FENCE.finditer(rule.text) for each in block_lines(block)]
+    everyday = (line for line, _ in lines if is_command(line) and WORDS.phrases("everyday").search(line))
+    programs = {line.split()[0] for line in everyday}
+    others = [line for line, _ in lines if line.split()[0] not in programs]
+    if not programs or is_instruction(rule) or 2 * len(others) <= len(lines):
+        return None
+    text = "\n".join(["```sh", *others, "```"])
+    return replace(rule, text=text, lead="", tokens=rule.tokens * len(others) // len(lines))
 
 
 def outlives(rule: Rule, gone: Sequence[StaleName]) -> bool:

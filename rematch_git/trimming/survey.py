@@ -16,7 +16,14 @@ from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.rules.tokens import BYTES_PER_TOKEN
 from rematch_git.trimming.checking import FEWEST_SESSIONS, MOST_SESSIONS, OFTEN_LATE
-from rematch_git.trimming.staying import WORDS, is_best_kept, is_instruction, managed_lines, why_it_stays
+from rematch_git.trimming.staying import (
+    WORDS,
+    beside_everyday_commands,
+    is_best_kept,
+    is_instruction,
+    managed_lines,
+    why_it_stays,
+)
 from rematch_git.trimming.topics import Names, Topic
 from rematch_git.trimming.usage import Usage
 
@@ -46,6 +53,9 @@ class SectionUse:
     tokens: int
     instructions: int
     stays: tuple[int, ...]  # the lines of the rules that should not move
+    stays_in_part: tuple[
+        int, ...
+    ]  # of those, the code blocks of which only the everyday commands should stay
     needed: int | None  # None if it names no file or command
     paths: tuple[str, ...]  # globs under which it could load; none if no good ones were found
     loaded: int | None  # how many past sessions would have loaded it there
@@ -101,15 +111,13 @@ def _sections(
         tokens = usage.tokens(host, section.tokens * BYTES_PER_TOKEN)
         needed = len(history.needs(topic)) if topic and history.digests else None
         is_general = not names.paths_in(section.heading)
-        stays = [
-            rule
-            for rule in rules
-            if rule.line in managed
-            or rule.id in ignored
-            or why_it_stays(rule)
-            or (is_general and is_best_kept(rule))
-        ]
-        others = [rule for rule in rules if rule not in stays]
+        fixed = [rule for rule in rules if rule.line in managed or rule.id in ignored or why_it_stays(rule)]
+        stays = [rule for rule in rules if rule in fixed or (is_general and is_best_kept(rule))]
+        rests = (beside_everyday_commands(rule) for rule in stays if rule not in fixed)
+        parts = [rest for rest in rests if rest and _share([rest], rules) * tokens >= SMALL]
+        others = [*(rule for rule in rules if rule not in stays), *parts]
+        # Most sessions run the everyday commands, which says nothing of the rest of their block.
+        wanted = len(history.needs(names.topic_of(others))) if parts else needed or 0
         sessions = len(history.digests)
         # The first that holds is the advice.
         reasons: dict[Advice, object] = {
@@ -117,7 +125,7 @@ def _sections(
             "kept-lines": stays and _share(others, rules) * tokens < SMALL,
             "any-task": is_general and WORDS.phrases("any-task-headings").search(section.heading),
             "paths": paths,
-            "most-sessions": sessions >= FEWEST_SESSIONS and (needed or 0) >= MOST_SESSIONS * sessions,
+            "most-sessions": sessions >= FEWEST_SESSIONS and wanted >= MOST_SESSIONS * sessions,
             "orders": _are_mostly_orders(others),
             "page": True,
         }
@@ -129,6 +137,7 @@ def _sections(
             tokens,
             sum(map(is_instruction, rules)),
             tuple(rule.line for rule in stays),
+            tuple(rule.line for rule in parts),
             needed,
             paths,
             len(history.loads(paths)) if paths and history.digests else None,
@@ -151,7 +160,7 @@ def _candidates(heading: str, rules: Sequence[Rule], topic: Topic, names: Names)
     if len(topic.paths) > 1 and (common := posixpath.commonpath([*map(posixpath.dirname, topic.paths)])):
         yield (folder_glob(common),)
     # Orders under "Logging" are for the callers of `logging/`, so only explanations are placed by a name.
-    called = names.folders_called(heading) if not _are_mostly_orders(rules) else []
+    called = names.folders_called(heading, topic) if not _are_mostly_orders(rules) else []
     named = sorted({*called, *(f"{posixpath.dirname(path)}/" for path in topic.paths if "/" in path)})
     outermost = [
         each for each in named if not any(each != other and each.startswith(other) for other in named)

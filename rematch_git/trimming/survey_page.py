@@ -78,7 +78,7 @@ def survey_page(
     ignored = [
         (Code(rule.place), f" ({rule.id}) was broken in {breaks} sessions.")
         for rule, breaks in notes.ignored
-        if rule.source in tracked
+        if rule.source in tracked and any(section.source == rule.source for section in found.sections)
     ]
     return Document(
         "",
@@ -89,7 +89,7 @@ def survey_page(
             Section("Places that Git ignores", [places, Prose(_IGNORED)] if unusable else []),
             Section("Names that the repository no longer has", [Bullets(stale)]),
             Section("Rules that name something which fails: correct them", [Bullets([*_misleading(notes)])]),
-            Section("Rules that agents often break: keep them in the main file", [Bullets(ignored)]),
+            Section("Rules that agents often break: do not move them", [Bullets(ignored)]),
             Section("Edits that `rematch trim --write` would make", [Bullets([*map(edit_line, edits)])]),
             Prose(_NEXT),
         ],
@@ -143,10 +143,13 @@ def _suggestion(section: SectionUse, scoped: str) -> str:
         place += "" if section.loaded is None else f" (loads in {section.loaded:,})"
     elif section.advice == "orders":
         place = f"stay: mostly orders; or {scoped} if only some files need them"
-    elif section.instructions > len(section.stays):
+    elif section.instructions > len(section.stays) - len(section.stays_in_part):
         place += f", but its orders stay or go to {scoped}"
-    lines = ", ".join(map(str, section.stays))
-    return f"{place}; keep {'lines' if section.stays[1:] else 'line'} {lines}" if lines else place
+    whole = [line for line in section.stays if line not in section.stays_in_part]
+    for what, lines in (("", whole), ("the everyday commands of the code at ", section.stays_in_part)):
+        if lines:
+            place += f"; keep {what}{'lines' if lines[1:] else 'line'} {', '.join(map(str, lines))}"
+    return place
 
 
 def _row(section: SectionUse, scoped: str) -> list[Cell]:

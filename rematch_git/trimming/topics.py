@@ -6,7 +6,7 @@ topic. It does not show that the text helped, so it is never a reason to delete 
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -17,11 +17,14 @@ from rematch_git.rules.rule import Rule
 from rematch_git.rules.told import first_call_on
 from rematch_git.sessions.digest import Digest
 from rematch_git.sessions.session import Ending
-from rematch_git.trimming.staying import is_command
+from rematch_git.trimming.staying import WORDS, is_command
 
 _BARE_PATH = re.compile(r"(?<![\w/.`-])[\w.-]+/[\w./-]*")
 _NO_CODE = re.compile(r"(?i)(?:^|/)(?:\.|(?:docs?|documentation)/)")
+_WORD = re.compile(r"[^\W_]+")
+_SUBCOMMAND = re.compile(r"([a-z][\w-]*) [a-z][\w-]*(?: |$)")
 _COMMAND_WORDS = 3
+_LISTED = 3  # lines of a shell block that make a program known, such as the project's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +54,22 @@ class Names:
         names = [*CODE_SPAN.findall(prose), *_BARE_PATH.findall(CODE_SPAN.sub("", prose))]
         return set(filter(None, map(self._path, names)))
 
-    def folders_called(self, heading: str) -> list[str]:
-        """The outermost folders with a name from the heading, as `src/billing/` for "Billing rules"."""
-        said = re.findall(r"[^\W_]+", heading.lower())
+    def folders_called(self, heading: str, topic: Topic) -> list[str]:
+        """The outermost folders with a name from the heading, as `src/billing/` for "Billing rules".
+
+        One word in common may be chance, as `chat/tools/` for "Supported source tools". So the path must have
+        the heading's other words too, or the text must name something in the folder.
+        """
+        said = _WORD.findall(heading.lower())
         pairs = [mark.join(pair) for pair in pairwise(said) for mark in "-_"]
+        telling = {word for word in said if not WORDS.phrases("heading-fillers").fullmatch(word)}
+
+        def is_meant(folder: str) -> bool:
+            has_all = telling and telling <= {*_WORD.findall(folder.lower())}
+            return bool(has_all) or any(path.startswith(folder) for path in topic.paths)
+
         for names in (pairs, said):
-            found = {path for name in names for path in self._folders.get(name, ())}
+            found = {path for name in names for path in self._folders.get(name, ()) if is_meant(path)}
             if found:
                 depth = min(path.count("/") for path in found)
                 return sorted(path for path in found if path.count("/") == depth)
@@ -104,7 +117,11 @@ def _commands_in(text: str) -> set[str]:
     """Git's are left out, since nearly every session runs them."""
     lines = [line for block in FENCE.finditer(text) for line, _ in block_lines(block)]
     codes = (code for code in (*CODE_SPAN.findall(prose_of(text)), *lines) if not code.startswith("git "))
-    return {" ".join(code.split()[:_COMMAND_WORDS]) for code in codes if " " in code and is_command(code)}
+    programs = Counter(found[1] for found in map(_SUBCOMMAND.match, lines) if found)
+    own = {name for name, count in programs.items() if count >= _LISTED}
+    own = {name for name in own if not WORDS.phrases("shell-programs").fullmatch(name)}
+    commands = (code for code in codes if " " in code and (is_command(code) or code.partition(" ")[0] in own))
+    return {" ".join(code.split()[:_COMMAND_WORDS]) for code in commands}
 
 
 class History:

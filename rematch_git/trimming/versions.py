@@ -1,6 +1,7 @@
 """Reads the two versions that `trim --check`, `diff` and `check` compare."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from rematch_git.base.errors import RematchError
 from rematch_git.rules.files.layout import Layout
@@ -25,6 +26,18 @@ def compare(
     changed = working_tree.changed_since(repo.git, base, end)
     before = Layout(old)
     return Comparison(before, Layout(new), changed, hosts, rules_moved_to_pages(repo, before), ignored)
+
+
+def compare_with_usual_base(repo: Repository, hosts: Sequence[str]) -> tuple[Comparison, str]:
+    """With HEAD, or, if all edits of rules are committed, with the default branch, which it then names."""
+    found = compare_with_working_tree(repo, "HEAD", hosts)
+    if not found.has_edited_rules:
+        # There may be no such branch, no history in common with it, or no rule file in it.
+        with suppress(RematchError):
+            branch = revisions.usual_base(repo.git)
+            if not revisions.is_ancestor(repo.git, "HEAD", branch):
+                return compare_with_working_tree(repo, branch, hosts), branch
+    return found, ""
 
 
 def compare_with_working_tree(repo: Repository, base: str, hosts: Sequence[str]) -> Comparison:

@@ -80,8 +80,25 @@ def test_the_base_is_where_the_branch_left_it(project):
     project.commit({"CLAUDE.md": RULES + "\nAlways wear a hat.\n"})
     project.shop.git("switch", "trim")
     project.commit(NESTED)
-    assert project.check({})["moved"] == []
+    assert project.check({}, "--base", "HEAD")["moved"] == []
     assert [move["to"] for move in project.check({}, "--base", "main")["moved"]] == ["web/CLAUDE.md"]
+
+
+def test_committed_edits_are_compared_with_the_default_branch(project):
+    assert project.check({})["base"] == "HEAD"
+    project.shop.git("switch", "-c", "trim")
+    project.commit({"CLAUDE.md": without(MOCKS)})
+    found = project.check({"api/main.py": "print()"}, code=1)
+    assert (found["base"], [each["text"] for each in found["lost"]]) == ("main", [MOCKS])
+    assert "at which the branch left `main`" in project.shop.run("trim", "--check", code=1).stdout
+    found = project.check({"CLAUDE.md": without(MOCKS) + "\nAlways wear a hat.\n"})
+    assert (found["base"], found["lost"]) == ("HEAD", [])
+
+
+def test_without_a_default_branch_the_base_is_head(project):
+    project.shop.git("branch", "--move", "trunk")
+    project.commit(NESTED)
+    assert project.check({})["base"] == "HEAD"
 
 
 def test_the_text_leaves_out_personal_files(project):

@@ -47,6 +47,7 @@ def test_a_stale_line_may_go_although_an_unread_file_has_it_too(project):
     [
         ("[it](api/main.py)", "[it](../api/main.py)", False),
         ("[`api/main.py`](api/main.py#L3)", "[`../api/main.py`](../api/main.py#L3)", False),
+        ("[api/main.py](api/main.py)", "[api/main.py](../api/main.py)", False),
         ("[it](#data)", "[it](../CLAUDE.md#data)", False),
         ("[it](api/main.py)", "[it](../web/page.tsx)", True),
         ("[it](api/main.py#L3)", "[it](../api/main.py#L4)", True),
