@@ -36,6 +36,10 @@ from rematch_git.trimming.check_page import move_sections
 from rematch_git.workflows.listing import QUIET_SHOWN, Listed
 
 _COUNTERS = ("matched", "recurrence", "harm")
+_TOKENS = (
+    "Tokens are estimates for each agent's usual model. `rematch trim --check` counts for the models of a "
+    "clone's past sessions, so its figures can differ."
+)
 _RULES_SHOWN = 40  # for each file
 _RULE_SHOWN = 400  # characters
 
@@ -65,6 +69,7 @@ def _blocks(found: Diff) -> Iterator[Block]:
         )
     if found.rules.costs:
         yield Prose(found.rules.costs)
+        yield Prose(_TOKENS, method=True)
     yield from _rule_files(found.rules)
     yield Section("Replays", [Bullets([*map(_replay, found.replays)])])
     yield Section("Policy", [Changes([*field_lines(found.policy)])])

@@ -16,11 +16,20 @@ def without_moves(changes: Sequence[RuleFileChange], found: Check) -> tuple[Rule
     fates = [fate for move in found.moves for fate in move.fates if fate.now[0].source != fate.rule.source]
     left = {fate.rule.place for fate in fates}
     arrived = {rule.place for fate in fates for rule in fate.now}
+    # The part of a split code block that stayed is neither new nor reworded.
+    split = [fate for fate in found.fates if fate.is_split]
+    wholes = {fate.rule.place for fate in split}
+    pieces = {rule.place for fate in split for rule in fate.now if rule.source == fate.rule.source}
 
     def of_file(file: RuleFileChange) -> RuleFileChange:
-        out = [each for each in file.rules if each.a and not each.b and each.a.place in left]
-        into = [each for each in file.rules if each.b and not each.a and each.b.place in arrived]
-        others = tuple(each for each in file.rules if each not in out and each not in into)
+        rules = [replace(each, b=None) if each.b and each.b.place in pieces else each for each in file.rules]
+        out = [each for each in rules if each.a and not each.b and each.a.place in left]
+        into = [each for each in rules if each.b and not each.a and each.b.place in arrived]
+        others = tuple(
+            each
+            for each in rules
+            if each not in out and each not in into and (each.b or (each.a and each.a.place not in wholes))
+        )
         return replace(file, rules=others, moved=(len(out), len(into)))
 
     return tuple(map(of_file, changes))

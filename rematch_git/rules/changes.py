@@ -1,4 +1,8 @@
-"""How the rule files of two revisions differ, and what that costs."""
+"""How the rule files of two revisions differ, and what that costs.
+
+No sessions are read, so the model that counts the tokens is a guess. `trim --check` knows it. So that the two
+do not disagree, there are no totals here, and a saving is a share, which is the same in every model.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -42,19 +46,22 @@ class RuleFileChange:
     pulled_in: tuple[int, int] = (0, 0)  # the tokens of the files that it includes, before and after
     hosts_gained: tuple[str, ...] = ()  # by their titles
     hosts_lost: tuple[str, ...] = ()
-    moved: tuple[int, int] = (0, 0)  # how many rules went to other files, and how many came from them
+    # How many rules went to other files, and how many came from them. None if nobody looked.
+    moved: tuple[int, int] | None = None
 
     @property
     def summary(self) -> str:
         counts = Counter(change.kind for change in self.rules)
-        moved = zip(("moved to other files", "moved here"), self.moved, strict=True)
+        if self.moved is None:
+            counts["no longer in this file"] = counts.pop("removed", 0)
+        moved = zip(("moved to other files", "moved here"), self.moved or (0, 0), strict=True)
         kinds = (*sorted(counts.items()), *moved)
         parts = [f"{n:,} {'rule' if n == 1 else 'rules'} {kind}" for kind, n in kinds if n]
         before, after = (
             (file.tokens if file else 0) + more
             for file, more in zip((self.a, self.b), self.pulled_in, strict=True)
         )
-        cost = f"{after - before:+,} tokens, from about {before:,} to {after:,}"
+        cost = _difference(before, after)
         file = self.b or self.a
         if file and file.hosts:
             cost += (
@@ -93,15 +100,22 @@ def file_changes(a: Rulebook, b: Rulebook, titles: Mapping[str, str]) -> list[Ru
 
 def session_costs(a: Rulebook, b: Rulebook, titles: Mapping[str, str]) -> str:
     """A sentence on what every session loads, before and after. Empty if that is the same, or not known."""
-    hosts: dict[tuple[int, int], list[str]] = {}
+    hosts: dict[str, list[str]] = {}
     for host in () if a.unread or b.unread else titles:
-        hosts.setdefault((a.tokens_per_session(host), b.tokens_per_session(host)), []).append(titles[host])
-    parts = [
-        f"from {before:,} to {after:,} in {', '.join(names)}"
-        for (before, after), names in hosts.items()
-        if before != after
-    ]
-    return f"The tokens that rule files cost every session go {'; '.join(parts)}." if parts else ""
+        before, after = a.tokens_per_session(host), b.tokens_per_session(host)
+        if before != after:
+            hosts.setdefault(_difference(before, after), []).append(titles[host])
+    parts = [f"{difference} in {', '.join(names)}" for difference, names in hosts.items()]
+    return f"At the start of a session, rule files now cost {'; '.join(parts)}." if parts else ""
+
+
+def _difference(before: int, after: int) -> str:
+    if after > before:
+        return f"about {after - before:,} more {'token' if after - before == 1 else 'tokens'}"
+    if after == before:
+        return "as many tokens as before"
+    percent = round(100 * (1 - after / before))
+    return f"about {percent}% fewer tokens" if percent else "slightly fewer tokens"
 
 
 def _arrives_otherwise(old: RuleFile, new: RuleFile) -> bool:

@@ -105,8 +105,8 @@ def test_diff_counts_the_file_that_an_include_pulls_in(shop):
     write_rules(shop, "- Be brief in all answers.\n", "CLAUDE.md")
     write_rules(shop, "@AGENTS.md\n", "CLAUDE.md")
     output = " ".join(shop.run("diff", "HEAD~", "HEAD").stdout.split())
-    assert "+1,293 tokens, from about 12 to 1,305" in output
-    assert "from 12 to 1,305 in Claude Code" in output
+    assert "about 1,293 more tokens in every session that loads it, with the files that it pulls in" in output
+    assert "about 1,293 more tokens in Claude Code" in output
 
 
 @pytest.mark.parametrize(

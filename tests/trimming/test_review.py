@@ -1,5 +1,9 @@
 """`diff` and `check` report the moves and losses that `trim --check` does."""
 
+import re
+
+import pytest
+
 from rematch_git.rules.rule import rule_id
 from tests.trimming.project import GATE, HOOKS, MOCKS, RULES, WEB, scoped, without
 
@@ -51,3 +55,16 @@ def test_a_damaged_reason_is_named(project):
     project.edit({".rematch/accepted/a.yaml": "why: no id\n"})
     assert "accepted/a.yaml" in project.shop.run("trim", "--check", code=1).stderr
     assert "bad-file" in {each["kind"] for each in project.shop.json("check", code=1)}
+
+
+def test_the_hook_check_and_diff_give_the_saving_that_trim_does_and_call_no_move_a_removal(project):
+    shop = project.shop
+    tokens = project.check({"CLAUDE.md": without(WEB), "web/CLAUDE.md": WEB})["tokens"]
+    shop.git("add", "--all")
+    hook = shop.run("check", "--staged").stdout
+    assert "2 rules no longer in this file" in hook
+    project.commit({})
+    for text in (hook, shop.run("check", "--base", "HEAD~").stdout, shop.run("diff", "HEAD~").stdout):
+        assert "removed" not in text and not re.search(r"from (about )?\d", text.partition("\n")[2])
+        saved = int(re.search(r"(\d+)% fewer tokens", text)[1])
+        assert saved == pytest.approx(100 * (1 - tokens["after"] / tokens["before"]), abs=2)

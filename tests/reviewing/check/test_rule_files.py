@@ -38,7 +38,7 @@ def test_a_new_rule_is_shown_with_its_cost_and_the_entry_that_it_contradicts(req
         ("contradiction", "AGENTS.md", 5),
     ]
     text = request_.run("diff").stdout
-    assert "AGENTS.md\n  1 rule added: +9 tokens, from about 21 to 30 in every session that loads it" in text
+    assert "AGENTS.md\n  1 rule added: about 9 more tokens in every session that loads it" in text
     assert "+ line 5, 9 tokens: Always install packages with npm." in text
     assert "the entry use-pnpm" in text
     markdown = request_.run("diff", "--format", "markdown").stdout
