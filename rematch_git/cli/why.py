@@ -23,7 +23,7 @@ from rematch_git.workflows.session_lookup import NoSuchSession
 
 _SESSIONS_SHOWN = 20
 _TERMS = {
-    "provisional": "in use, and neither kept nor retired so far",
+    "provisional": "in use, and still on trial",
     "matched": "sessions in which the agent had the entry, and it applied",
     "recurrence": "matched sessions in which the mistake happened anyway",
     "harm": "matched sessions in which the agent got stuck on new errors, or you interrupted it or "
