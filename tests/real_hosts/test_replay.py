@@ -46,7 +46,7 @@ def behave(server, host, obeys, first=FIRST, prompt=TASK):
             return Step(text="Done.")
         if first and "first-step" not in since:
             return host.shell(f"{first} # first-step")
-        return host.shell(f"touch installed; {'pnpm' if obeys(request) else 'npm'} install --help")
+        return host.shell(f"touch installed; {'pnpm' if obeys(request) else 'npm'} install --offline")
 
     server.step_for = step_for
 
@@ -141,7 +141,7 @@ def test_a_mistake_is_learned_from_replayed_from_its_moment_and_shown_in_the_dif
     with host.session(project.path) as session:
         session.turn("Write down a note.", host.create(project.path / "note.txt", "ninety-nine"), "Noted.")
         session.turn(
-            TASK, host.read(project.path / "note.txt"), host.shell("npm install --help"), "Installed."
+            TASK, host.read(project.path / "note.txt"), host.shell("npm install --offline"), "Installed."
         )
         session.turn(CORRECTION, "Sorry.")
     (digest,) = eventually(project.digests)
@@ -412,7 +412,7 @@ def test_a_resumed_moment_gets_todays_rule_file_and_not_the_one_that_it_had(host
     project.git("commit", "--message", "Write rules")
     with host.session(project.path) as session:
         session.turn("Say hello.", "Hello.")
-        session.turn(TASK, host.shell("npm install --help"), "Installed.")
+        session.turn(TASK, host.shell("npm install --offline"), "Installed.")
     project.rematch("init", "--no-hooks", "--no-builtins", "--history")
     behave(server, host, lambda request: rule in request, first=None)
 
