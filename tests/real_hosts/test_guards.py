@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from tests.real_hosts.drivers.base import eventually
 from tests.real_hosts.project import TASK
 
 pytestmark = pytest.mark.real
@@ -67,5 +68,18 @@ def test_the_built_in_guard_stops_a_repeated_failure_but_not_an_edit_and_rerun_l
         assert runs.read_text().count("run") in (3, 4)
 
         runs.unlink()
+        if host.name == "copilot":
+            answer_once_logged(host.server, session, "I repaired the disk")
         session.turn("I repaired the disk, so build again.", fails)
         assert runs.exists()
+
+
+def answer_once_logged(server, session, prompt):
+    """Copilot logs a prompt a moment late. A real model takes longer than that, but this one may not."""
+    answer = server.step_for
+
+    def step_for(request):
+        eventually(lambda: prompt in session.transcript.read_text())
+        return answer(request)
+
+    server.step_for = step_for
