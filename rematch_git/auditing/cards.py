@@ -19,6 +19,7 @@ from rematch_git.output.spans import Code
 from rematch_git.rules.code_blocks import on_one_line
 from rematch_git.rules.findings import FINDINGS, Remedy
 from rematch_git.rules.rule import Rule
+from rematch_git.rules.stale.name import first_line
 
 _LONG_LEAD = 48  # characters
 _LONG_RULE = 240
@@ -211,8 +212,7 @@ def _gone(result: Result) -> Iterator[str]:
 
 
 def _line_of(result: Result) -> int:
-    """The line to look at. In a stale rule, that is the first with a name that is gone."""
-    return min((each.line for each in result.stale if each.line), default=result.rule.line)
+    return first_line(result.stale, result.rule.line)
 
 
 def _change(result: Result) -> Iterator[Fact]:

@@ -6,6 +6,7 @@ from rematch_git.hosts import host_named
 from rematch_git.output.blocks import Bullets, Cell, Document, Prose, Section, Table
 from rematch_git.output.numbers import counted
 from rematch_git.output.spans import Code, Private, Text
+from rematch_git.rules.stale.name import first_line
 from rematch_git.trimming.audit_notes import AuditNotes
 from rematch_git.trimming.ignored_places import SCOPED_RULES, ignored_line
 from rematch_git.trimming.line_edits import SureEdit
@@ -71,7 +72,7 @@ def survey_page(
         for name in dict.fromkeys(section.source for section in found.sections)
     ]
     stale = [
-        (Code(rule.place), " ", ". ".join(map(stale_line, gone)))
+        (Code(f"{rule.source}:{first_line(gone, rule.line)}"), " ", ". ".join(map(stale_line, gone)))
         for rule, gone in found.stale
         if rule.source in tracked
     ]

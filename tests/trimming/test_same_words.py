@@ -99,3 +99,10 @@ def test_a_gate_in_other_words_can_be_neither_deleted_nor_moved(project, rule):
     project.commit({"CLAUDE.md": f"{rule}\n"})
     assert project.check({"CLAUDE.md": ""}, code=1)["lost"]
     assert project.check({"CLAUDE.md": POINTER, "docs/tests.md": rule}, code=1)["buried"]
+
+
+def test_trim_gives_the_line_of_a_stale_name_and_not_the_start_of_its_rule(project):
+    rule = "Before you finish, run:\n\n```sh\nmake lint\npython api/old.py\n```\n"
+    project.commit({"api/old.py": "", "CLAUDE.md": f"{rule}\n{RULES}"})
+    project.commit({"api/old.py": None})
+    assert "CLAUDE.md:5 " in project.shop.run("trim").stdout.replace("`", "")

@@ -26,6 +26,11 @@ class StaleName:
         return f"{what} in {self.commit[:8] or 'an uncommitted change'}"
 
 
+def first_line(stale: Sequence[StaleName], rule_line: int) -> int:
+    """The line of a rule to look at: the first with a name that is gone, or else the rule's own."""
+    return min((each.line for each in stale if each.line), default=rule_line)
+
+
 def share_of(stale: Sequence[StaleName], expect_words: str, *, is_first: bool) -> tuple[StaleName, ...]:
     """The names that one of a rule's several expectations uses. Failing that, the first takes the rest."""
     used = expect_words.replace("`", " ").split()
