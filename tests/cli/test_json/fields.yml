@@ -1047,6 +1047,7 @@ trim:
 - .sections[].source str
 - .sections[].stays list
 - .sections[].stays[] int
+- .sections[].stays_in_part list
 - .sections[].tokens int
 - .sessions int
 - .stale list
@@ -1056,6 +1057,7 @@ trim:
 trim --check:
 - .accepted list
 - .added list
+- .base str
 - .buried list
 - .hidden list
 - .hosts.claude-code.after int
