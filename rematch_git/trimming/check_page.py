@@ -56,6 +56,7 @@ def check_page(found: Check, untracked: Container[str], branch: str = "") -> Doc
         *map(Prose, newly_loaded_lines(found.costs)),
         *cost_blocks(found.costs),
         _verdict(found),
+        *(_forgotten_files(found, untracked) if branch else ()),
         *_ignored_files(found),
         *changes,
         Section("Added", [Bullets(added)]),
@@ -71,6 +72,13 @@ def _title(found: Check) -> str:
     hosts = " and ".join(host_named(cost.host).title for cost in gaining)
     files = ", ".join(dict.fromkeys(file.name for cost in gaining for file in cost.newly_loaded))
     return f"Have {hosts} load {files}" + (", and trim the rule files" if found.moves else "")
+
+
+def _forgotten_files(found: Check, untracked: Container[str]) -> Iterator[Notice]:
+    """`git commit -a` takes the shorter rule file, and leaves out the new ones."""
+    if names := [move.to for move in found.moves if move.to in untracked]:
+        remedy = ", so your teammates would not get the text that moved there. Use `git add`, and commit."
+        yield Notice(("Your commits lack ", codes(names), remedy))
 
 
 def _ignored_files(found: Check) -> Iterator[Section]:

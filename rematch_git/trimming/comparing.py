@@ -1,5 +1,6 @@
 """What became of each rule between two versions of the rule files. It needs only what Git holds."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from functools import cache, cached_property
 from typing import Literal
 
 from rematch_git.rules.code_blocks import CODE_SPAN
-from rematch_git.rules.files.layout import Layout, Way
+from rematch_git.rules.files.layout import Layout, Way, is_skill
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.stale.name import StaleName
 from rematch_git.trimming.burial import why_buried
@@ -74,10 +75,9 @@ class Comparison:
 
     @property
     def has_edited_rules(self) -> bool:
-        """Whether a rule file differs, or a page that rules were moved to earlier."""
-        names = {rule.source for rule in self._on_pages}
-        for side in (self.old, self.new):
-            names |= {*side.rule_files, *filter(None, map(side.tree.target, side.rule_files))}
+        """Whether a rule file of the old version differs, or a page that rules were moved to earlier."""
+        files = self.old.rule_files
+        names = {*files, *map(self.old.tree.target, files), *(rule.source for rule in self._on_pages)}
         return not names.isdisjoint(self._changed)
 
     @cached_property
@@ -186,12 +186,21 @@ class Comparison:
         return Fate(rule, "lost" if is_instruction(rule) else "removed")
 
     def _ignored_copies_of(self, rule: Rule) -> list[Rule]:
-        """A description counts as moved only if its file names the page, which may else be a backup."""
+        """A page that no rule file names may be a backup or a private note, whose name must not be shown."""
         copies = self._in_ignored_pages.get(words_from_anywhere(rule), [])
         copies = copies or self._in_ignored_pages.get(exact_words(rule), [])
-        if is_instruction(rule):
-            return copies
-        return [copy for copy in copies if copy.source in self.new.document(rule.source).whole]
+        return [
+            copy
+            for copy in copies
+            if self._is_named(copy.source) or (is_instruction(rule) and is_skill(copy.source))
+        ]
+
+    def _is_named(self, page: str) -> bool:
+        return any(
+            path in self.new.document(name).whole
+            for name in self.new.rule_files
+            for path in (page, posixpath.relpath(page, posixpath.dirname(name) or "."))
+        )
 
     @cached_property
     def _in_ignored_pages(self) -> dict[Words, list[Rule]]:

@@ -27,8 +27,8 @@ _WHY_IT_STAYS = {
     "most-sessions": "stay: most sessions need it",
 }
 _IGNORED = (
-    "Text that you move there would reach no teammate, so `rematch trim --check` would fail. Choose another "
-    "place, or add each new file with `git add -f FILE`."
+    "Text that you move there would reach no teammate, and `rematch trim --check` fails if it holds an "
+    "instruction. Choose another place, or add each new file with `git add -f FILE`."
 )
 _NEXT = (
     "Move text by hand, or type `/rematch trim` in your agent. Then `rematch trim --check` says whether an "

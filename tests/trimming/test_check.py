@@ -95,6 +95,24 @@ def test_committed_edits_are_compared_with_the_default_branch(project):
     assert (found["base"], found["lost"]) == ("HEAD", [])
 
 
+def test_a_new_rule_file_does_not_hide_a_committed_loss(project):
+    project.shop.git("switch", "-c", "trim")
+    project.commit({"CLAUDE.md": without(MOCKS)})
+    found = project.check({".claude/rules/hats.md": "Always wear a hat.\n"}, code=1)
+    assert (found["base"], [each["text"] for each in found["lost"]]) == ("main", [MOCKS])
+
+
+@pytest.mark.parametrize("name", ["docs/tests.md", ".claude/rules/tests.md"])
+def test_a_committed_trim_is_told_of_a_file_that_was_not_added(project, name):
+    project.shop.git("switch", "-c", "trim")
+    project.commit({"CLAUDE.md": f"{without(MOCKS)}\nBefore you write tests, read `{name}`.\n"})
+    project.edit({name: MOCKS})
+    assert f"Your commits lack `{name}`" in project.shop.run("trim", "--check").stdout
+    project.shop.git("add", name)
+    project.shop.git("commit", "-m", "Add the moved text")
+    assert "Your commits lack" not in project.shop.run("trim", "--check").stdout
+
+
 def test_without_a_default_branch_the_base_is_head(project):
     project.shop.git("branch", "--move", "trunk")
     project.commit(NESTED)

@@ -36,6 +36,28 @@ def test_an_ignored_backup_changes_neither_a_rewording_nor_a_removal(project):
     assert [len(found[key]) for key in ("reworded", "removed", "moved", "ignored_files")] == [1, 1, 0, 0]
 
 
+def test_a_deleted_instruction_is_lost_although_a_private_note_has_it(project):
+    project.commit(IGNORED)
+    found = project.check({"CLAUDE.md": without(MOCKS), "private/acme.md": RULES}, code=1)
+    assert ([each["text"] for each in found["lost"]], found["moved"]) == ([MOCKS], [])
+    accept = f"{found['lost'][0]['id']}=We have no database."
+    assert (
+        "acme" not in project.shop.run("trim", "--check", "--accept", accept, "--format", "markdown").stdout
+    )
+
+
+def test_an_ignored_skill_needs_no_pointer(project):
+    project.commit(IGNORED)
+    found = project.check({"CLAUDE.md": without(MOCKS), ".claude/skills/tests/SKILL.md": SKILL}, code=1)
+    assert [each["to"] for each in found["ignored_files"]] == [".claude/skills/tests/SKILL.md"]
+
+
+def test_a_relative_link_names_an_ignored_page(project):
+    project.commit({**IGNORED, "CLAUDE.md": without(MOCKS), "api/CLAUDE.md": f"{MOCKS}\n"})
+    found = project.check({"api/CLAUDE.md": "Read [this](notes.md) first.\n", "api/notes.md": MOCKS}, code=1)
+    assert [each["to"] for each in found["ignored_files"]] == ["api/notes.md"]
+
+
 def test_the_survey_names_ignored_places_and_suggests_another(project):
     project.commit({"CLAUDE.md": f"## The frontend (`web/`)\n\n{FACTS}"})
     assert "Git ignores" not in project.shop.run("trim").stdout

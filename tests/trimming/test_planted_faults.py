@@ -44,7 +44,7 @@ FAULTS = {
     "a deleted checklist": ("lost", "make test", {"CLAUDE.md": without(CHECKLIST)}),
     "a deleted file": ("lost", BAN, {"CLAUDE.md": None}),
     "an order in a comment": ("lost", BAN, changed(f"- {BAN}", f"<!-- {BAN} -->")),
-    "an order that only an ignored page has": ("buried", "does not share", moved(MOCKS, "private/notes.md")),
+    "an order that only an ignored page has": ("lost", MOCKS, moved(MOCKS, "private/notes.md")),
     "a gate under a glob": ("buried", GATE, moved(GATE, RULE, scoped("api/**", GATE))),
     "a gate in a skill": ("buried", CHANGELOG, moved(CHANGELOG, SKILL, skill(CHANGELOG))),
     "a checklist on a page": ("buried", "make test", moved(CHECKLIST, "docs/moved.md", left=POINTER)),

@@ -38,6 +38,10 @@ _QUOTED_PAGE = re.compile(rf"[`<\"]([^`<>\"\n]+{_ENDING})[`>\"]")  # its name ma
 _MOST_LINKS = 2  # from a file that the host loads to a page
 
 
+def is_skill(name: str) -> bool:
+    return bool(_SKILL.fullmatch(name))
+
+
 @dataclass(frozen=True, slots=True)
 class Way:
     """How a host gets some text."""
@@ -106,7 +110,7 @@ class Layout:
             return way
         if load:
             return Way("never", load.paths, f"no file matches {', '.join(load.paths)}")
-        if _SKILL.fullmatch(name):
+        if is_skill(name):
             why = "it has no description, only a person may call it, or it is in another host's folder"
             return Way("never", detail=f"{title} does not offer that skill to the model ({why})")
         return Way("never", detail=f"{title} does not load that file, and nothing that it loads points to it")
@@ -168,7 +172,7 @@ class Layout:
     def within_reach(self, host: str) -> set[str]:
         """All that pointers lead to, however many it takes. A skill that a person must call leads on too."""
         reached = {*self.pages(host), *self.loaded(host).files}
-        waiting = [*self.pages(host), *filter(_SKILL.fullmatch, self.shared)]
+        waiting = [*self.pages(host), *filter(is_skill, self.shared)]
         while waiting:
             name = waiting.pop()
             named = {page for page, _ in self._pointers(name, self._stripped(name))} - reached
