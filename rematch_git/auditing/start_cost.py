@@ -61,7 +61,8 @@ def _items(audit: Audit) -> list[StartFile | Extension]:
 def _row(audit: Audit, item: StartFile | Extension) -> list[Cell]:
     used = "loaded in all"
     if isinstance(item, Extension):
-        used = "unknown" if item.sessions is None else f"{item.sessions:,} of {audit.sessions:,}"
+        is_known = item.sessions is not None and audit.sessions
+        used = f"{item.sessions:,} of {audit.sessions:,}" if is_known else "unknown"
     is_unused = isinstance(item, Extension) and item.unused
     return [
         Cell(item.name if item.owner == "project" else Private(item.name, "(not shown)")),

@@ -36,6 +36,7 @@ def test_files_give_the_extensions_and_an_edit_changes_their_cost(shop):
     assert extensions(shop)["skill", "deploy"]["tokens"] > 10 * found["skill", "deploy"]["tokens"]
     shared = shop.run("audit", "--format", "markdown").stdout
     assert "deploy" in shared and "diary" not in shared
+    assert "0 of 0" not in shared
 
 
 def test_the_transcript_adds_plugins_and_servers_and_reading_a_skill_is_a_use(shop):
