@@ -37,11 +37,10 @@ def check_and_accept(
         accepted[name] = redact(reasons[name]) or accepted.get(name, "")
         text = plain_line(redact(failing[name]), _STORED)
         repo.write(*accepted_file(Accepted(name, text, accepted[name]), base.revision))
+    found = check(compared, usage, accepted) if accepted else found
     # A personal CLAUDE.local.md is meant to be ignored.
     unshared = {move.to for move in found.moves if not move.to.endswith("CLAUDE.local.md")}
-    found = replace(
-        found, accepted=accepted, ignored=ignoring_lines(repo, sorted(unshared - compared.new.shared))
-    )
+    found = replace(found, ignored=ignoring_lines(repo, sorted(unshared - compared.new.shared)))
     rules = [fate.rule for fate in (*found.having("reworded"), *found.given_up)]
     records = records_before(repo, base.revision, found.ended, repo.view(personal=False))
     # Of a tracked rule with several expectations, the one that is broken most stands for it.

@@ -120,6 +120,7 @@ class Check:
 
 
 def check(found: Comparison, usage: Usage, accepted: Mapping[str, str] | None = None) -> Check:
+    found = found.giving_up(accepted) if accepted else found
     by_file = defaultdict(list)
     for fate in found.fates:
         if fate.is_elsewhere and fate.outcome != "repeat":

@@ -2,7 +2,8 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Literal
@@ -90,6 +91,19 @@ class Comparison:
             seen[rule.source, said] += 1
             fates.append(self._fate(rule, self.copies_of(rule), seen[rule.source, said]))
         return fates
+
+    def giving_up(self, ids: Container[str]) -> "Comparison":
+        """Such a rule is lost to the team if only a file that Git does not share has it, so none is named."""
+
+        def is_private(fate: Fate) -> bool:
+            return bool(fate.buried) and all(part.source not in self.new.shared for part in fate.now)
+
+        given_up = shallow_copy(self)
+        given_up.fates = [
+            Fate(f.rule, "lost") if f.rule.id in ids and is_private(f) else f for f in self.fates
+        ]
+        vars(given_up).pop("added", None)
+        return given_up
 
     @cached_property
     def added(self) -> list[Rule]:

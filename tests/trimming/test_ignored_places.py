@@ -50,6 +50,9 @@ def test_an_ignored_skill_needs_no_pointer(project):
     project.commit(IGNORED)
     found = project.check({"CLAUDE.md": without(MOCKS), ".claude/skills/tests/SKILL.md": SKILL}, code=1)
     assert [each["to"] for each in found["ignored_files"]] == [".claude/skills/tests/SKILL.md"]
+    accept = f"{found['buried'][0]['id']}=Only I need it."
+    text = project.shop.run("trim", "--check", "--accept", accept, "--format", "markdown").stdout
+    assert "Only I need it" in text and ".claude/skills" not in text
 
 
 def test_a_relative_link_names_an_ignored_page(project):
