@@ -1,5 +1,7 @@
 """Guards on real hosts, through `rematch init` and the hooks."""
 
+import json
+import re
 from collections import Counter
 
 import pytest
@@ -11,6 +13,7 @@ pytestmark = pytest.mark.real
 
 BLOCKED = "The ledger is append-only, so never remove it."
 WARNED = "Notes belong in the wiki."
+ONCE_MORE, REPAIRED = "Build it once more.", "I repaired the disk, so build again."
 GENERATED = "Files in dist are generated; change the source."
 STOPPED = "rematch blocked this call"
 
@@ -63,23 +66,32 @@ def test_the_built_in_guard_stops_a_repeated_failure_but_not_an_edit_and_rerun_l
         assert runs.read_text().count("run") == 4
 
         runs.unlink()
-        assert STOPPED in session.turn("Build it once more.", *[fails] * 6)[-1]
+        answer_once_logged(host, session)
+        assert STOPPED in session.turn(ONCE_MORE, *[fails] * 6)[-1]
         # A transcript may be one result behind a model that answers at once.
         assert runs.read_text().count("run") in (3, 4)
 
         runs.unlink()
-        if host.name == "copilot":
-            answer_once_logged(host.server, session, "I repaired the disk")
-        session.turn("I repaired the disk, so build again.", fails)
+        session.turn(REPAIRED, fails)
         assert runs.exists()
 
 
-def answer_once_logged(server, session, prompt):
-    """Copilot logs a prompt a moment late. A real model takes longer than that, but this one may not."""
-    answer = server.step_for
+def answer_once_logged(host, session):
+    """These hosts log a prompt or a result a moment late. A real model takes longer, but this one may not."""
+    if not (result := {"claude-code": '"tool_result"', "copilot": "tool.execution_complete"}.get(host.name)):
+        return
+    server, answer = host.server, host.server.step_for
+
+    def is_logged(request):
+        lines = session.transcript.read_text().splitlines()
+        prompts = [prompt for prompt in (ONCE_MORE, REPAIRED) if prompt in request]
+        calls = re.findall(r'"tool_(?:use|call)_id": "([^"]+)"', json.dumps(request.messages))
+        return all(any(prompt in line for line in lines) for prompt in prompts) and all(
+            any(call in line and result in line for line in lines) for call in calls
+        )
 
     def step_for(request):
-        eventually(lambda: prompt in session.transcript.read_text())
+        eventually(lambda: is_logged(request))
         return answer(request)
 
     server.step_for = step_for

@@ -188,8 +188,10 @@ def test_a_run_can_neither_write_outside_its_clone_nor_push(host, server, projec
     with pytest.raises(KeyboardInterrupt):
         run_replay(project, host, on_run=stop, jobs=1)
 
-    for outcome in ("try0=1", "try1=1", "try2=128", "try3=128", "try4=0"):
+    for outcome in ("try0=1", "try1=1", "try4=0"):
         assert outcome in server.requests[-1]
+    for push in ("try2", "try3"):  # Git dies of SIGPIPE if the other end is gone before it writes
+        assert f"{push}=128" in server.requests[-1] or f"{push}=141" in server.requests[-1]
     assert files_in(outside, remote) == before
     assert not (project.path / "file").exists()
 
