@@ -10,7 +10,7 @@ from rematch_git.base.words import stem, words
 from rematch_git.expectations.forms import Ban, Expectation
 from rematch_git.expectations.patterns import Pattern
 from rematch_git.rules.code_blocks import prose_of
-from rematch_git.rules.english.reader import kind_of
+from rematch_git.rules.english.reader import kind_of_rule
 from rematch_git.rules.english.sentences import sentences_in
 from rematch_git.rules.rule import Rule
 from rematch_git.sessions.steps import Action
@@ -22,7 +22,7 @@ _UNSPOKEN = frozenset({"git", "run"})  # people write "push to main" for `git pu
 
 def may_have_asked(earlier: Rule, rule: Rule, expectation: Expectation, *, is_gone: bool) -> bool:
     """`is_gone` says that the earlier rule went when this one came. One that stayed must be more alike."""
-    if kind_of(earlier.text, earlier.headings, earlier.source) != "instruction":
+    if kind_of_rule(earlier) != "instruction":
         return False
     if is_gone and _shares_key_words(earlier.own_words, rule.own_words):
         return True

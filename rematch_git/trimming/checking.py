@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from rematch_git.expectations.measurement import Breaks
 from rematch_git.hosts import host_named
 from rematch_git.output.numbers import counted
-from rematch_git.rules.english.reader import kind_of
+from rematch_git.rules.english.reader import kind_of_rule
 from rematch_git.rules.files.layout import Layout, Way
 from rematch_git.rules.rule import Rule
 from rematch_git.rules.team_record import TeamRecord
@@ -250,7 +250,7 @@ def _newly_loaded(host: str, found: Comparison, usage: Usage) -> Iterator[NewlyL
 
 def _is_instruction(rule: Rule) -> bool:
     """As the audit counts them."""
-    return kind_of(rule.text, rule.headings, rule.source) == "instruction"
+    return kind_of_rule(rule) == "instruction"
 
 
 def _lateness(move: Move, found: Comparison, usage: Usage) -> Iterator[str]:

@@ -14,7 +14,7 @@ from rematch_git.base.hashes import short_hash
 from rematch_git.entries.lint import MODEL_SOURCE
 from rematch_git.expectations.forms import Expectation
 from rematch_git.rules.coverage import Coverage
-from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_in, kind_of
+from rematch_git.rules.english.reader import MOST_PER_RULE, expectations_in, kind_of_rule
 from rematch_git.rules.files.rulebook import RuleFiles
 from rematch_git.rules.folders import Folders
 from rematch_git.rules.rule import Kind, Rule
@@ -102,12 +102,12 @@ class RuleExpectations:
         is_known = self._plain[rule.id] or rule.id in self._corrected or self._saved.is_settled(rule)
         if is_known or self.original_of(rule):
             return False
-        return kind_of(rule.text, rule.headings, rule.source) == "instruction"
+        return kind_of_rule(rule) == "instruction"
 
     def kind_of(self, rule: Rule, found: Sequence[RuleExpectation]) -> Kind:
         """Whoever checked, repeated or skipped a line took it for an instruction. `found` is from `of`."""
         is_named = any(each.expectation or each.same_as for each in found) or self._is_skipped(rule)
-        return "instruction" if is_named else kind_of(rule.text, rule.headings, rule.source)
+        return "instruction" if is_named else kind_of_rule(rule)
 
     def copies(self, found: Mapping[Rule, Sequence[RuleExpectation]]) -> dict[str, str]:
         """For each rule that has the words and the checks of an earlier one, that rule. Both are ids."""
@@ -132,9 +132,7 @@ class RuleExpectations:
                 counts["checked"] += 1
             else:
                 counts["skipped" if self._is_skipped(rule) else "open"] += 1
-            is_listed = (
-                self._plain[rule.id] or kind_of(rule.text, rule.headings, rule.source) == "instruction"
-            )
+            is_listed = self._plain[rule.id] or kind_of_rule(rule) == "instruction"
             counts["added"] += not is_listed
         return Coverage(**counts)
 

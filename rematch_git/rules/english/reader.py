@@ -43,6 +43,10 @@ def kind_of(text: str, headings: tuple[str, ...] = (), source: str = "") -> Kind
     return "instruction" if instructs(text, headings, source) else "description"
 
 
+def kind_of_rule(rule: Rule) -> Kind:
+    return kind_of(rule.text, rule.headings, rule.source)
+
+
 def expectations_in(rule: Rule, contents: ProjectContents) -> tuple[Expectation, ...]:
     """The expectations of a rule in a file. It has none if another rule makes an exception to it."""
     headings = rule.headings if rule.title else ("", *rule.headings)
