@@ -54,22 +54,25 @@ class Project:
         return rule
 
     def _at(self, place: str) -> Rule | None:
+        rules, line = self._rules_and_line(place)
+        return next((rule for rule in rules if rule.line <= line <= rule.last_line), None)
+
+    def _rules_and_line(self, place: str) -> tuple[list[Rule], int]:
+        """The rules of the file in `FILE:LINE`, and that line. There are none if it names no line."""
         source, _, line = place.rpartition(":")
         if not (line.isdecimal() and len(line) < 10):
-            return None
-        own = (rule for rule in self.files.book.rules if rule.source == source)
-        return next((rule for rule in own if rule.line <= int(line) <= rule.last_line), None)
+            return [], 0
+        return [rule for rule in self.files.book.rules if rule.source == source], int(line)
 
     def _remedy(self, name: str) -> str:
-        source, _, line = name.rpartition(":")
-        if not source:
+        if not (source := name.rpartition(":")[0]):
             close = get_close_matches(name, self._by_id, 1, 0.8)
             return f"did you mean {close[0]}?" if close else "`rematch expect todo` lists the ids"
         file = self.files.book.file(source)
-        own = [rule for rule in self.files.book.rules if rule.source == source]
-        if not (file and own and line.isdecimal() and len(line) < 10):
+        rules, line = self._rules_and_line(name)
+        if not (file and rules):
             return "give a rule file's path from the top, and the line of the rule's words"
-        nearest = min(own, key=lambda rule: min(abs(rule.line - int(line)), abs(rule.last_line - int(line))))
+        nearest = min(rules, key=lambda rule: min(abs(rule.line - line), abs(rule.last_line - line)))
         page = (
             "only the rules that moved to that page from a rule file can be checked, and "
             if file.is_page
