@@ -9,22 +9,21 @@ from rematch_git.shipped_files import SCHEMA
 from rematch_git.store.formats.history_files import Line
 
 
-def row_schema():
+def _schema(line, title, folder):
     head = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "rematch sidecar row",
-        "description": "One line of a file under .rematch/counters/.",
+        "title": title,
+        "description": f"One line of a file under {folder}.",
     }
-    return json.dumps(head | msgspec.json.schema(Row), indent=2) + "\n"
+    return json.dumps(head | msgspec.json.schema(line), indent=2) + "\n"
+
+
+def row_schema():
+    return _schema(Row, "rematch sidecar row", ".rematch/counters/")
 
 
 def history_schema():
-    head = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "rematch shared history",
-        "description": "One line of a file under .rematch/history/.",
-    }
-    return json.dumps(head | msgspec.json.schema(Line), indent=2) + "\n"
+    return _schema(Line, "rematch shared history", ".rematch/history/")
 
 
 if __name__ == "__main__":
